@@ -1,0 +1,11 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(screenhost ${sources})
+target_compile_definitions(screenhost PRIVATE SCREENHOST_VERSION="${PROJECT_VERSION}")
+target_link_libraries(screenhost PRIVATE CLI11::CLI11)
+foreach(library common hypervisor images machine store screens api)
+  if(TARGET ${library})
+    target_link_libraries(screenhost PRIVATE ${library})
+  endif()
+endforeach()

@@ -1,0 +1,38 @@
+#include <csignal>
+#include <iostream>
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "cli/commands.hpp"
+
+namespace screenhost::cli {
+namespace {
+
+int run(int argc, char** argv) {
+    std::signal(SIGPIPE, SIG_IGN);
+    spdlog::set_default_logger(spdlog::stderr_color_mt("screenhost"));
+    spdlog::set_pattern("%Y-%m-%dT%T.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+
+    CLI::App app("Full desktops for AI agents, on your own machines.", "screenhost");
+    app.set_version_flag("--version", SCREENHOST_VERSION);
+    app.require_subcommand(1);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error);
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace screenhost::cli
+
+int main(int argc, char** argv) {
+    try {
+        return screenhost::cli::run(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "screenhost: " << error.what() << '\n';
+        return 1;
+    }
+}

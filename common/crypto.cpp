@@ -1,0 +1,80 @@
+#include "common/crypto.hpp"
+
+#include <array>
+
+#include <openssl/evp.h>
+#include <sodium.h>
+
+#include "common/error.hpp"
+
+namespace screenhost {
+namespace {
+
+constexpr std::string_view id_alphabet = "0123456789abcdefghijklmnopqrstuvwxyz";
+constexpr std::size_t id_length = 20;
+using Digest = std::array<unsigned char, 32>;
+
+void start_sodium() {
+    static const int status = sodium_init();
+    if (status < 0) {
+        throw Error(Code::Internal, "libsodium could not start.");
+    }
+}
+
+std::string to_hex(const Digest& digest) {
+    std::string hex(2 * digest.size(), '\0');
+    sodium_bin2hex(hex.data(), hex.size() + 1, digest.data(), digest.size());
+    return hex;
+}
+
+}  // namespace
+
+std::string random_text(std::size_t length) {
+    start_sodium();
+    std::string text(length, '\0');
+    for (char& c : text) {
+        c = id_alphabet[randombytes_uniform(id_alphabet.size())];
+    }
+    return text;
+}
+
+std::string new_id(std::string_view prefix) {
+    return std::string(prefix) + "_" + random_text(id_length);
+}
+
+bool is_id(std::string_view text, std::string_view prefix) {
+    return text.size() == prefix.size() + 1 + id_length && text.starts_with(prefix) &&
+           text[prefix.size()] == '_' &&
+           text.find_first_not_of(id_alphabet, prefix.size() + 1) == std::string_view::npos;
+}
+
+std::string secret_hash(std::string_view secret) {
+    start_sodium();
+    Digest digest{};
+    crypto_generichash(digest.data(), digest.size(), reinterpret_cast<const unsigned char*>(secret.data()),
+                       secret.size(), nullptr, 0);
+    return to_hex(digest);
+}
+
+// OpenSSL's SHA-256 uses the processor's SHA instructions, which file transfers need.
+Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+    EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr);
+}
+
+void Sha256::add(std::string_view bytes) {
+    EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
+}
+
+std::string Sha256::hex() {
+    Digest digest{};
+    EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
+    return to_hex(digest);
+}
+
+std::string sha256_hex(std::string_view bytes) {
+    Sha256 hash;
+    hash.add(bytes);
+    return hash.hex();
+}
+
+}  // namespace screenhost

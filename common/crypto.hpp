@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace screenhost {
+
+/// `length` unpredictable characters of [0-9a-z].
+std::string random_text(std::size_t length);
+
+/// Such as new_id("scr") -> "scr_" and 20 random characters.
+std::string new_id(std::string_view prefix);
+bool is_id(std::string_view text, std::string_view prefix);
+
+/// The BLAKE2b hash, in hex, under which a high-entropy secret is stored.
+std::string secret_hash(std::string_view secret);
+
+class Sha256 {
+public:
+    Sha256();
+    void add(std::string_view bytes);
+    /// Ends the hash.
+    std::string hex();
+
+private:
+    std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
+
+std::string sha256_hex(std::string_view bytes);
+
+}  // namespace screenhost

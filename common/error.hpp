@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/names.hpp"
+
+namespace screenhost {
+
+enum class Code {
+    InvalidArgument,
+    CoordinateOutOfRange,
+    BatchTooLong,
+    Unauthenticated,
+    QuotaExceeded,
+    PermissionDenied,
+    ScreenNotFound,
+    NotFound,
+    FileNotFound,
+    StaleObservation,
+    ScreenNotRunning,
+    OperationInProgress,
+    NoCapacity,
+    IdempotencyKeyInUse,
+    UnsupportedCapability,
+    PayloadTooLarge,
+    UnsupportedMediaType,
+    IdempotencyKeyReused,
+    SecretBlocked,
+    RateLimited,
+    Internal,
+    ScreenUnavailable,
+    OutcomeUnknown,
+};
+
+constexpr auto names_of(Code /*tag*/) {
+    return make_names("INVALID_ARGUMENT", "COORDINATE_OUT_OF_RANGE", "BATCH_TOO_LONG", "UNAUTHENTICATED",
+                      "QUOTA_EXCEEDED", "PERMISSION_DENIED", "SCREEN_NOT_FOUND", "NOT_FOUND",
+                      "FILE_NOT_FOUND", "STALE_OBSERVATION", "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS",
+                      "NO_CAPACITY", "IDEMPOTENCY_KEY_IN_USE", "UNSUPPORTED_CAPABILITY", "PAYLOAD_TOO_LARGE",
+                      "UNSUPPORTED_MEDIA_TYPE", "IDEMPOTENCY_KEY_REUSED", "SECRET_BLOCKED", "RATE_LIMITED",
+                      "INTERNAL", "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN");
+}
+
+/// What is wrong with a field of a request.
+enum class Problem { Required, UnknownField, Malformed, TooLong, OutOfRange, Conflict };
+
+constexpr auto names_of(Problem /*tag*/) {
+    return make_names("required", "unknown_field", "malformed", "too_long", "out_of_range", "conflict");
+}
+
+/// The one error type. Its message is shown to the caller, and names the cause and the fix.
+/// Every code but OutcomeUnknown and Internal promises that the call changed nothing.
+class Error : public std::runtime_error {
+public:
+    using Detail = std::variant<bool, std::int64_t, std::string, std::vector<std::int64_t>>;
+
+    Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+    Error with(const std::string& name, Detail value) const;
+    Error retry_after(std::chrono::seconds delay) const;
+
+    Code code() const { return code_; }
+    const std::map<std::string, Detail>& details() const { return details_; }
+    std::optional<std::chrono::seconds> retry_delay() const { return retry_delay_; }
+    bool may_have_applied() const { return code_ == Code::OutcomeUnknown || code_ == Code::Internal; }
+
+private:
+    Code code_;
+    std::map<std::string, Detail> details_;
+    std::optional<std::chrono::seconds> retry_delay_;
+};
+
+Error invalid(const std::string& field, Problem problem, const std::string& message);
+
+/// A retryable SCREEN_UNAVAILABLE.
+Error unavailable(const std::string& message);
+
+/// An INTERNAL error for a failed system call: "<what>: <text of errno>".
+Error errno_error(const std::string& what);
+
+/// The exception itself if it is an Error, else an INTERNAL one with its text.
+Error as_error(const std::exception& exception);
+
+}  // namespace screenhost

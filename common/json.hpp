@@ -1,0 +1,95 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+struct json_t;
+
+namespace screenhost {
+
+/// A counted reference to a Jansson value. Copies share the value.
+class Json {
+public:
+    using Member = std::pair<std::string_view, Json>;
+
+    Json() = default;
+    Json(std::nullptr_t) {}
+    Json(bool value);
+    Json(double value);
+    /// Bytes that are not UTF-8 become U+FFFD.
+    Json(std::string_view text);
+    Json(const std::string& text) : Json(std::string_view(text)) {}
+    Json(const char* text) : Json(std::string_view(text)) {}
+    template <std::integral Number>
+    Json(Number value) : Json(integer(static_cast<std::int64_t>(value))) {}
+    template <typename Value>
+    Json(const std::optional<Value>& value) : Json(value ? Json(*value) : Json()) {}
+
+    Json(const Json& other);
+    Json(Json&& other) noexcept : value_(std::exchange(other.value_, nullptr)) {}
+    Json& operator=(Json other) noexcept;
+    ~Json();
+
+    static Json object(std::initializer_list<Member> members = {});
+    static Json array(std::initializer_list<Json> items = {});
+    template <typename Range, typename Convert>
+    static Json array_of(const Range& range, Convert convert) {
+        Json list = array();
+        for (const auto& item : range) {
+            list.push(convert(item));
+        }
+        return list;
+    }
+
+    /// Throws INVALID_ARGUMENT with the line and column.
+    static Json parse(std::string_view text);
+    std::string dump() const;
+    /// With sorted keys, so that equal values give equal text.
+    std::string canonical() const;
+    Json deep_copy() const;
+
+    bool is_null() const;
+    bool is_bool() const;
+    bool is_int() const;
+    bool is_number() const;
+    bool is_string() const;
+    bool is_array() const;
+    bool is_object() const;
+
+    // These throw INTERNAL for a value of another type.
+    bool as_bool() const;
+    std::int64_t as_int() const;
+    double as_double() const;
+    std::string as_string() const;
+
+    /// Null where there is no such member or item.
+    Json operator[](std::string_view key) const;
+    Json at(std::size_t index) const;
+    bool has(std::string_view key) const;
+    std::size_t size() const;
+    std::vector<Json> items() const;
+    std::vector<std::pair<std::string, Json>> members() const;
+
+    Json& set(std::string_view key, const Json& value);
+    Json& erase(std::string_view key);
+    Json& push(const Json& value);
+
+    bool operator==(const Json& other) const;
+
+private:
+    static Json integer(std::int64_t value);
+    static Json adopt(json_t* value);
+    json_t* raw() const;
+    std::string write(std::size_t flags) const;
+    void expect(bool matches, const char* type) const;
+
+    json_t* value_ = nullptr;
+};
+
+}  // namespace screenhost

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace screenhost {
+
+struct ProcessResult {
+    /// The exit code, or 128 plus the signal.
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+/// Runs a program from PATH, with no shell, and waits for it. Throws if it cannot be started.
+ProcessResult run_process(const std::vector<std::string>& argv, std::string_view input = {});
+
+/// Returns the program's output. Throws, quoting its error output, unless it exits with 0.
+std::string run_checked(const std::vector<std::string>& argv, std::string_view input = {});
+
+}  // namespace screenhost

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/geometry.hpp"
+#include "common/names.hpp"
+
+namespace screenhost {
+
+/// What a guest may reach, from least to most.
+enum class Egress { None, Internet };
+
+constexpr auto names_of(Egress /*tag*/) {
+    return make_names("none", "internet");
+}
+
+enum class Accelerator { Emulation, Kvm };
+
+constexpr auto names_of(Accelerator /*tag*/) {
+    return make_names("emulation", "kvm");
+}
+
+struct Resources {
+    int vcpu = 2;
+    int memory_mb = 2048;
+    int disk_gb = 32;
+};
+
+/// The virtual hardware of a screen.
+struct Shape {
+    Resources resources;
+    Size desktop{1920, 1080};
+    Egress egress = Egress::None;
+};
+
+}  // namespace screenhost

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace screenhost {
+
+/// The bytes, with each invalid sequence replaced by U+FFFD.
+std::string valid_utf8(std::string_view bytes);
+std::u32string to_utf32(std::string_view utf8);
+std::string to_utf8(std::u32string_view text);
+std::size_t count_characters(std::string_view utf8);
+
+/// At most `characters` characters of valid UTF-8; a cut text ends in an ellipsis.
+std::string clip(std::string_view text, std::size_t characters);
+
+std::string lower_case(std::string_view ascii);
+std::vector<std::string> split(std::string_view text, char separator);
+std::optional<std::int64_t> parse_int(std::string_view digits);
+
+void append_base64(std::string& out, std::string_view bytes);
+std::string to_base64(std::string_view bytes);
+/// Throws INVALID_ARGUMENT.
+std::string from_base64(std::string_view text);
+
+}  // namespace screenhost

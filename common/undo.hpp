@@ -1,0 +1,33 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+namespace screenhost {
+
+/// Runs a step when the scope ends, unless it was dismissed. A step that fails is logged.
+class Undo {
+public:
+    explicit Undo(std::function<void()> step) : step_(std::move(step)) {}
+    Undo(const Undo&) = delete;
+    Undo& operator=(const Undo&) = delete;
+    ~Undo() {
+        try {
+            if (step_) {
+                step_();
+            }
+        } catch (const std::exception& error) {
+            spdlog::warn("Clean-up failed: {}", error.what());
+        }
+    }
+
+    void dismiss() { step_ = nullptr; }
+
+private:
+    std::function<void()> step_;
+};
+
+}  // namespace screenhost

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "common/budget.hpp"
+#include "display/frame.hpp"
+
+namespace screenhost::display {
+
+/// Whether a person would see a difference. A blinking caret is none; one typed letter is.
+bool visibly_differs(const Frame& before, const Frame& after);
+
+/// Whether the frame shows a desktop, and not a blank or nearly blank boot screen.
+bool is_painted(const Frame& frame);
+
+struct Settled {
+    /// The newest frame.
+    FramePtr frame;
+    /// False if the desktop was still changing when the budget ran out.
+    bool quiet = false;
+    Millis waited{0};
+};
+
+/// Captures until nothing has visibly changed for `quiet`, or `budget` is spent; always at least once.
+Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget);
+
+}  // namespace screenhost::display

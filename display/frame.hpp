@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "common/geometry.hpp"
+
+namespace screenhost::display {
+
+/// One picture of a desktop, without the pointer: rows of R, G, B bytes with no padding.
+/// It never changes; `owner` keeps the pixels alive.
+struct Frame {
+    Size size;
+    std::span<const std::uint8_t> rgb;
+    std::shared_ptr<const void> owner;
+};
+
+using FramePtr = std::shared_ptr<const Frame>;
+
+/// The pointer's picture, as premultiplied 0xAARRGGBB pixels.
+struct PointerShape {
+    Size size;
+    Point hotspot;
+    std::vector<std::uint32_t> argb;
+};
+
+struct Pointer {
+    /// In desktop pixels.
+    Point at;
+    /// Null where the guest has not said: a plain arrow is drawn.
+    std::shared_ptr<const PointerShape> shape;
+};
+
+}  // namespace screenhost::display

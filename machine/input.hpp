@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/budget.hpp"
+#include "common/names.hpp"
+#include "display/frame.hpp"
+#include "qmp/chord.hpp"
+
+namespace screenhost::machine {
+
+enum class Button { Left, Right, Middle, Back, Forward };
+
+constexpr auto names_of(Button /*tag*/) {
+    return make_names("left", "right", "middle", "back", "forward");
+}
+
+/// A guest's keyboard and mouse. One caller at a time sends input; pointer() is for any thread.
+///
+/// Points are desktop pixels. A call returns once the desktop has its events. When it fails or its
+/// budget ends, it sends nothing more except the releases of what it pressed itself, and throws
+/// SCREEN_UNAVAILABLE if nothing had been sent, else OUTCOME_UNKNOWN.
+class Input {
+public:
+    virtual ~Input() = default;
+
+    virtual void move(Point to, const Budget& budget) = 0;
+    /// With no point: where the pointer is.
+    virtual void click(std::optional<Point> at, Button button, int count, const qmp::Chord& modifiers,
+                       const Budget& budget) = 0;
+    virtual void drag(const std::vector<Point>& path, Button button, const qmp::Chord& modifiers,
+                      const Budget& budget) = 0;
+    /// Wheel notches; positive is right and down.
+    virtual void scroll(std::optional<Point> at, int dx, int dy, const qmp::Chord& modifiers,
+                        const Budget& budget) = 0;
+    virtual void set_button(Button button, bool down, const Budget& budget) = 0;
+
+    /// Down and up, with no chance for the guest to repeat the key.
+    virtual void tap(const qmp::Chord& chord, const Budget& budget) = 0;
+    virtual void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) = 0;
+    /// Any text, exactly, whatever the layout and lock keys. `typed` counts the characters that the
+    /// desktop has received, also when this throws.
+    virtual void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) = 0;
+    /// Puts the text on the clipboard and presses the focused window's paste keys.
+    virtual void paste(const std::string& text, const Budget& budget) = 0;
+
+    /// Lets go of every key and button, including any that an earlier server process left down.
+    virtual void release_all(const Budget& budget) = 0;
+
+    /// The last known place and picture. It does not wait on the guest.
+    virtual display::Pointer pointer() = 0;
+};
+
+struct ClipboardText {
+    std::string text;
+    bool truncated = false;
+};
+
+constexpr std::size_t max_clipboard_characters = 100'000;
+
+class Clipboard {
+public:
+    virtual ~Clipboard() = default;
+    virtual ClipboardText read(const Budget& budget) = 0;
+    /// Empty text clears it.
+    virtual void write(const std::string& text, const Budget& budget) = 0;
+};
+
+}  // namespace screenhost::machine

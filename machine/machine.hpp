@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/shape.hpp"
+#include "machine/commands.hpp"
+#include "machine/files.hpp"
+#include "machine/input.hpp"
+
+namespace screenhost::machine {
+
+enum class Condition { Ok, Degraded, Down, Unknown };
+
+constexpr auto names_of(Condition /*tag*/) {
+    return make_names("ok", "degraded", "down", "unknown");
+}
+
+struct Health {
+    Condition display = Condition::Unknown;
+    Condition input = Condition::Unknown;
+    Condition exec = Condition::Unknown;
+};
+
+using Progress = std::function<void(const std::string& step)>;
+
+/// The connections to one running VM. They mend themselves; dropping them leaves the VM running.
+class Machine {
+public:
+    virtual ~Machine() = default;
+
+    /// Returns once the desktop is painted and takes input and commands, with a text that differs
+    /// for each boot of the guest.
+    virtual std::string await_desktop(const Progress& progress, const Budget& budget) = 0;
+    /// Does not wait on the guest.
+    virtual Health health() = 0;
+
+    /// The desktop as it is at some moment during this call. For any thread.
+    virtual display::FramePtr capture(const Budget& budget) = 0;
+    virtual Input& input() = 0;
+    virtual Clipboard& clipboard() = 0;
+    virtual Commands& commands() = 0;
+    virtual Files& files() = 0;
+
+    /// Asks the guest to shut down, and does not wait for that.
+    virtual void request_shutdown(const Budget& budget) = 0;
+};
+
+/// What a guest can do on its own.
+enum class GuestEvent { Rebooted, PoweredOff, Crashed };
+
+/// The VMs and disks of this server, by screen id. With Machine, it is the boundary to the VM.
+class Host {
+public:
+    using Listener = std::function<void(const std::string& id, GuestEvent event)>;
+
+    virtual ~Host() = default;
+
+    /// The listener must not block. Once this returns, the earlier one is no longer called.
+    virtual void listen(Listener listener) = 0;
+
+    /// Throws INVALID_ARGUMENT unless the image exists and fits in the disk.
+    virtual void check_image(const std::string& image, const Resources& resources) = 0;
+    /// Throws NO_CAPACITY unless there is room for `wanted` beside the VMs that run or are starting.
+    virtual void admit(const Resources& wanted, const std::vector<Resources>& admitted) = 0;
+
+    virtual void create_disk(const std::string& id, const std::string& image, const Resources& resources) = 0;
+    virtual void remove_disk(const std::string& id) = 0;
+    virtual std::vector<std::string> disks() = 0;
+
+    virtual void power_on(const std::string& id, const Shape& shape) = 0;
+    /// Pulls the plug, with no GuestEvent. Does nothing to a VM that is off.
+    virtual void power_off(const std::string& id) = 0;
+    virtual std::vector<std::string> powered() = 0;
+
+    virtual std::shared_ptr<Machine> connect(const std::string& id) = 0;
+};
+
+}  // namespace screenhost::machine

@@ -1,0 +1,17 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
+
+# Tests wait on servers and guests, not on their own code, and build much faster unoptimised.
+add_compile_options(-O0)
+add_compile_definitions(BOOST_TEST_DYN_LINK SCREENHOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                        SCREENHOST_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+set(libraries Boost::unit_test_framework)
+foreach(library common qmp display hypervisor images machine store screens api)
+  if(TARGET ${library})
+    list(APPEND libraries ${library})
+  endif()
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE ${libraries})
