@@ -1,0 +1,5 @@
+pkg_check_modules(HYPERVISOR REQUIRED IMPORTED_TARGET libvirt)
+find_package(pugixml REQUIRED)
+
+screenhost_library(hypervisor)
+target_link_libraries(hypervisor PUBLIC common pugixml::pugixml PRIVATE PkgConfig::HYPERVISOR)

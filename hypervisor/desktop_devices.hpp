@@ -1,0 +1,12 @@
+#pragma once
+
+#include <pugixml.hpp>
+
+#include "common/geometry.hpp"
+
+namespace screenhost::hypervisor {
+
+/// Adds the display, keyboard and pointers to a `<domain>` that has `<features>` and `<devices>`.
+void add_desktop_devices(pugi::xml_node domain, Size desktop);
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,38 @@
+#include "hypervisor/xml.hpp"
+
+#include <sstream>
+
+#include "common/error.hpp"
+
+namespace screenhost::hypervisor {
+
+pugi::xml_node add(pugi::xml_node parent, const char* name, Attributes attributes) {
+    pugi::xml_node node = parent.append_child(name);
+    for (const auto& [key, value] : attributes) {
+        node.append_attribute(key) = value.c_str();
+    }
+    return node;
+}
+
+pugi::xml_node add_text(pugi::xml_node parent, const char* name, const std::string& text,
+                        Attributes attributes) {
+    pugi::xml_node node = add(parent, name, attributes);
+    node.text() = text.c_str();
+    return node;
+}
+
+std::string to_text(const pugi::xml_document& document) {
+    std::ostringstream text;
+    document.save(text, "  ", pugi::format_indent | pugi::format_no_declaration);
+    return text.str();
+}
+
+pugi::xml_document parse_xml(const std::string& text) {
+    pugi::xml_document document;
+    if (const pugi::xml_parse_result result = document.load_string(text.c_str()); !result) {
+        throw Error(Code::Internal, std::string("Cannot read XML from libvirt: ") + result.description());
+    }
+    return document;
+}
+
+}  // namespace screenhost::hypervisor

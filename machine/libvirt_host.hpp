@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+
+#include "machine/machine.hpp"
+
+namespace screenhost::machine {
+
+/// Screens as libvirt domains on this host.
+class LibvirtHost final : public Host {
+public:
+    struct Options {
+        std::filesystem::path state;
+        std::filesystem::path images;
+        /// 8 characters of [0-9a-z] that tell this server's VMs from those of others.
+        std::string instance;
+        /// No screen reaches more than this, not even one that already runs.
+        Egress egress = Egress::None;
+    };
+
+    explicit LibvirtHost(const Options& options);
+    /// Leaves the VMs running.
+    ~LibvirtHost() override;
+
+    Accelerator accelerator() const;
+
+    void listen(Listener listener) override;
+    void check_image(const std::string& image, const Resources& resources) override;
+    void admit(const Resources& wanted, const std::vector<Resources>& admitted) override;
+    void create_disk(const std::string& id, const std::string& image, const Resources& resources) override;
+    void remove_disk(const std::string& id) override;
+    std::vector<std::string> disks() override;
+    void power_on(const std::string& id, const Shape& shape) override;
+    void power_off(const std::string& id) override;
+    std::vector<std::string> powered() override;
+    std::shared_ptr<Machine> connect(const std::string& id) override;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace screenhost::machine
