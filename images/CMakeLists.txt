@@ -1,0 +1,2 @@
+screenhost_library(images)
+target_link_libraries(images PUBLIC common)
