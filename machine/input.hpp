@@ -49,6 +49,8 @@ public:
     /// Lets go of every key and button, including any that an earlier server process left down.
     virtual void release_all(const Budget& budget) = 0;
 
+    /// The desktop's size now. For any thread; it waits only while the guest has no helper.
+    virtual Size desktop_size(const Budget& budget) = 0;
     /// The last known place and picture. It does not wait on the guest.
     virtual display::Pointer pointer() = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,5 +16,12 @@ using Chord = std::vector<Keysym>;
 /// Reads names such as "ctrl+shift+Tab": xdotool's, OpenAI's and Playwright's, in any case.
 /// Throws INVALID_ARGUMENT, naming the key that is unknown.
 Chord parse_chord(std::string_view text);
+
+/// The key that types a character; 0 for a control character that no key types.
+Keysym keysym_of(char32_t character);
+/// The character that a key types; 0 if none.
+char32_t character_of(Keysym key);
+/// Such as "Return", for messages.
+std::string keysym_name(Keysym key);
 
 }  // namespace screenhost::qmp

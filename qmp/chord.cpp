@@ -1,0 +1,150 @@
+#include "qmp/chord.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <xkbcommon/xkbcommon.h>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::qmp {
+namespace {
+
+constexpr std::size_t max_chord_keys = 8;
+
+/// Names that are no X keysym, or mean another key there, in lower case and without separators.
+const std::map<std::string, std::string, std::less<>>& key_aliases() {
+    // clang-format off
+    static const std::map<std::string, std::string, std::less<>> aliases{
+        {"ctrl", "Control_L"}, {"control", "Control_L"}, {"controlormeta", "Control_L"},
+        {"controlleft", "Control_L"}, {"controlright", "Control_R"},
+        {"ctrlleft", "Control_L"}, {"ctrlright", "Control_R"},
+        {"shift", "Shift_L"}, {"shiftleft", "Shift_L"}, {"shiftright", "Shift_R"},
+        {"alt", "Alt_L"}, {"option", "Alt_L"}, {"altleft", "Alt_L"}, {"altright", "Alt_R"},
+        {"altgr", "ISO_Level3_Shift"}, {"altgraph", "ISO_Level3_Shift"},
+        {"super", "Super_L"}, {"meta", "Super_L"}, {"cmd", "Super_L"}, {"command", "Super_L"},
+        {"win", "Super_L"}, {"windows", "Super_L"}, {"metaleft", "Super_L"}, {"metaright", "Super_R"},
+        {"metal", "Super_L"}, {"metar", "Super_R"},
+        {"enter", "Return"}, {"esc", "Escape"}, {"del", "Delete"}, {"ins", "Insert"}, {"spacebar", "space"},
+        {"arrowup", "Up"}, {"arrowdown", "Down"}, {"arrowleft", "Left"}, {"arrowright", "Right"},
+        {"pageup", "Prior"}, {"pgup", "Prior"}, {"pagedown", "Next"}, {"pgdn", "Next"},
+        {"capslock", "Caps_Lock"}, {"numlock", "Num_Lock"}, {"scrolllock", "Scroll_Lock"},
+        {"printscreen", "Print"}, {"prtsc", "Print"}, {"contextmenu", "Menu"}, {"apps", "Menu"},
+        {"backquote", "grave"}, {"backtick", "grave"}, {"quote", "apostrophe"}, {"dot", "period"},
+        {"dash", "minus"}, {"equals", "equal"}, {"tilde", "asciitilde"},
+        {"numpadenter", "KP_Enter"}, {"numpadadd", "KP_Add"}, {"numpadsubtract", "KP_Subtract"},
+        {"numpadmultiply", "KP_Multiply"}, {"numpaddivide", "KP_Divide"}, {"numpaddecimal", "KP_Decimal"},
+        {"audiovolumeup", "XF86AudioRaiseVolume"}, {"audiovolumedown", "XF86AudioLowerVolume"},
+        {"audiovolumemute", "XF86AudioMute"}, {"mediaplaypause", "XF86AudioPlay"},
+        {"mediatracknext", "XF86AudioNext"}, {"mediatrackprevious", "XF86AudioPrev"},
+        {"browserback", "XF86Back"}, {"browserforward", "XF86Forward"}, {"browserrefresh", "XF86Reload"},
+    };
+    // clang-format on
+    return aliases;
+}
+
+/// Playwright's KeyA, Digit1 and Numpad1, and the aliases, as X names them.
+std::string x_key_name(std::string_view name) {
+    std::string plain = lower_case(name);
+    std::erase_if(plain, [](char letter) { return letter == '_' || letter == ' '; });
+    if (const auto alias = key_aliases().find(plain); alias != key_aliases().end()) {
+        return alias->second;
+    }
+    if (!plain.empty()) {
+        const std::string stem = plain.substr(0, plain.size() - 1);
+        std::string last(1, plain.back());
+        const bool digit = parse_int(last).has_value();
+        if (stem == (digit ? "digit" : "key")) {
+            return last;
+        }
+        if (digit && stem == "numpad") {
+            return "KP_" + last;
+        }
+    }
+    return std::string(name);
+}
+
+Keysym named_key(std::string_view name) {
+    const std::u32string characters = to_utf32(name);
+    if (characters.size() == 1) {
+        return keysym_of(characters[0]);
+    }
+    if (name.find('\0') != std::string_view::npos) {
+        return XKB_KEY_NoSymbol;
+    }
+    const std::string x_name = x_key_name(name);
+    const Keysym exact = xkb_keysym_from_name(x_name.c_str(), XKB_KEYSYM_NO_FLAGS);
+    return exact != XKB_KEY_NoSymbol ? exact
+                                     : xkb_keysym_from_name(x_name.c_str(), XKB_KEYSYM_CASE_INSENSITIVE);
+}
+
+/// A `+` where a name should start is the plus key.
+std::vector<std::string_view> split_key_names(std::string_view text) {
+    std::vector<std::string_view> names;
+    while (true) {
+        const std::size_t start = text.find_first_not_of(' ');
+        if (start == std::string_view::npos) {
+            names.push_back(text.substr(0, names.empty() ? 1 : 0));
+            return names;
+        }
+        const std::size_t end = text.find('+', start + 1);
+        const std::string_view name = text.substr(start, end - start);
+        names.push_back(name.substr(0, name.find_last_not_of(' ') + 1));
+        if (end == std::string_view::npos) {
+            return names;
+        }
+        text.remove_prefix(end + 1);
+    }
+}
+
+}  // namespace
+
+Chord parse_chord(std::string_view text) {
+    const std::vector<std::string_view> names = split_key_names(text);
+    if (names.size() > max_chord_keys) {
+        throw Error(Code::InvalidArgument,
+                    "At most " + std::to_string(max_chord_keys) + " keys can be pressed together.");
+    }
+    Chord chord;
+    for (const std::string_view name : names) {
+        Keysym key = named_key(name);
+        if (key == XKB_KEY_NoSymbol) {
+            throw Error(Code::InvalidArgument,
+                        (name.empty() ? "A key is missing in '" + clip(text, 40) + "'"
+                                      : "Unknown key '" + clip(name, 40) + "'") +
+                            ". Join names such as ctrl, shift, Return, F5 or a with '+'; use the type "
+                            "action for text.");
+        }
+        // Beside other keys, a letter's case is only spelling: models write CTRL+S for ctrl+s.
+        if (names.size() > 1) {
+            key = xkb_keysym_to_lower(key);
+        }
+        if (std::find(chord.begin(), chord.end(), key) == chord.end()) {
+            chord.push_back(key);
+        }
+    }
+    return chord;
+}
+
+Keysym keysym_of(char32_t character) {
+    if (character == U'\n' || character == U'\r') {
+        return XKB_KEY_Return;
+    }
+    const bool has_key = character == U'\t' || character == U'\b' || character == 0x1b || character == 0x7f;
+    const bool control = character < 0x20 || (character >= 0x7f && character < 0xa0);
+    return control && !has_key ? XKB_KEY_NoSymbol : xkb_utf32_to_keysym(character);
+}
+
+char32_t character_of(Keysym key) {
+    return xkb_keysym_to_utf32(key);
+}
+
+std::string keysym_name(Keysym key) {
+    std::array<char, 64> name{};
+    xkb_keysym_get_name(key, name.data(), name.size());
+    return name.data();
+}
+
+}  // namespace screenhost::qmp

@@ -1,0 +1,54 @@
+#include "qmp/commands.hpp"
+
+namespace screenhost::qmp {
+namespace {
+
+Json tagged(const char* type, const Json& data) {
+    return Json::object({{"type", type}, {"data", data}});
+}
+
+Json input_event_json(const InputEvent& event) {
+    using Kind = InputEvent::Kind;
+    if (event.kind == Kind::Key) {
+        return tagged("key",
+                      Json::object({{"key", tagged("qcode", event.name)}, {"down", event.value != 0}}));
+    }
+    if (event.kind == Kind::Button) {
+        return tagged("btn", Json::object({{"button", event.name}, {"down", event.value != 0}}));
+    }
+    return tagged(event.kind == Kind::Absolute ? "abs" : "rel",
+                  Json::object({{"axis", event.name}, {"value", event.value}}));
+}
+
+}  // namespace
+
+void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget) {
+    session.execute("input-send-event", Json::object({{"events", Json::array_of(events, input_event_json)}}),
+                    budget);
+}
+
+std::string add_fd(Session& session, int set, const Fd& file, const Budget& budget) {
+    session.execute("add-fd", Json::object({{"fdset-id", set}}), budget, &file);
+    return "/dev/fdset/" + std::to_string(set);
+}
+
+void remove_fds(Session& session, int set, const Budget& budget) {
+    try {
+        session.execute("remove-fd", Json::object({{"fdset-id", set}}), budget);
+    } catch (const Error& error) {
+        // QEMU refuses this only for a set that it does not have.
+        if (!error.details().contains("qmp_error")) {
+            throw;
+        }
+    }
+}
+
+void screendump(Session& session, const std::string& filename, const Budget& budget) {
+    session.execute("screendump", Json::object({{"filename", filename}}), budget);
+}
+
+void system_powerdown(Session& session, const Budget& budget) {
+    session.execute("system_powerdown", Json::object(), budget);
+}
+
+}  // namespace screenhost::qmp

@@ -1,0 +1,102 @@
+#include "qmp/socket.hpp"
+
+#include <array>
+#include <cstring>
+#include <system_error>
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "common/error.hpp"
+
+namespace screenhost::qmp {
+namespace {
+
+std::string errno_text() {
+    return std::generic_category().message(errno);
+}
+
+ssize_t send_with(const Fd& socket, std::string_view bytes, const Fd* passed) {
+    iovec data{const_cast<char*>(bytes.data()), bytes.size()};
+    msghdr message{.msg_iov = &data, .msg_iovlen = 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    if (passed != nullptr) {
+        message.msg_control = control.data();
+        message.msg_controllen = control.size();
+        cmsghdr* header = CMSG_FIRSTHDR(&message);
+        header->cmsg_level = SOL_SOCKET;
+        header->cmsg_type = SCM_RIGHTS;
+        header->cmsg_len = CMSG_LEN(sizeof(int));
+        const int number = passed->get();
+        std::memcpy(CMSG_DATA(header), &number, sizeof number);
+    }
+    return ::sendmsg(socket.get(), &message, MSG_NOSIGNAL);
+}
+
+}  // namespace
+
+Socket::Socket(const std::filesystem::path& path)
+    : name_(path.filename()), socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    if (path.native().size() >= sizeof address.sun_path) {
+        throw Error(Code::Internal, "The socket path '" + path.string() + "' is too long.");
+    }
+    path.native().copy(address.sun_path, sizeof address.sun_path);
+    if (!socket_ || ::connect(socket_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+        fail(errno_text());
+    }
+}
+
+std::size_t Socket::write(std::string_view bytes, const Budget& budget, const Fd* passed) {
+    std::size_t done = 0;
+    while (done < bytes.size()) {
+        const ssize_t sent = send_with(socket_, bytes.substr(done), done == 0 ? passed : nullptr);
+        if (sent >= 0) {
+            done += static_cast<std::size_t>(sent);
+        } else if (errno != EAGAIN) {
+            fail(errno_text());
+        } else if (!await(POLLOUT, budget)) {
+            break;
+        }
+    }
+    return done;
+}
+
+std::size_t Socket::read(std::span<char> buffer, const Budget& budget) {
+    do {
+        const ssize_t size = ::recv(socket_.get(), buffer.data(), buffer.size(), 0);
+        if (size > 0) {
+            return static_cast<std::size_t>(size);
+        }
+        if (size == 0 || errno != EAGAIN) {
+            fail(size == 0 ? "it was closed" : errno_text());
+        }
+    } while (await(POLLIN, budget));
+    return 0;
+}
+
+void Socket::close() {
+    ::shutdown(socket_.get(), SHUT_RDWR);
+}
+
+bool Socket::await(short events, const Budget& budget) {
+    const Fd stopped(budget.stop_token().stop_possible() ? ::eventfd(0, EFD_CLOEXEC) : -1);
+    const std::stop_callback wake(budget.stop_token(), [&] { ::eventfd_write(stopped.get(), 1); });
+    std::array<pollfd, 2> watched{{{socket_.get(), events, 0}, {stopped.get(), POLLIN, 0}}};
+    while (!budget.spent()) {
+        const auto limit = static_cast<int>(std::min<Millis>(budget.left(), 1h).count());
+        if (::poll(watched.data(), watched.size(), limit) > 0 && watched[0].revents != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void Socket::fail(const std::string& reason) const {
+    throw unavailable("No connection to the VM's socket '" + name_ + "': " + reason +
+                      ". Try again once the screen is running.");
+}
+
+}  // namespace screenhost::qmp
