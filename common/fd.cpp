@@ -10,12 +10,6 @@
 
 namespace screenhost {
 
-Fd::~Fd() {
-    if (fd_ >= 0) {
-        ::close(fd_);
-    }
-}
-
 Fd open_file(const std::filesystem::path& path, int flags, unsigned mode) {
     Fd file(::open(path.c_str(), flags | O_CLOEXEC, mode));
     if (!file) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include <unistd.h>
+
 namespace screenhost {
 
 /// Owns a file descriptor.
@@ -16,7 +18,11 @@ public:
         std::swap(fd_, other.fd_);
         return *this;
     }
-    ~Fd();
+    ~Fd() {
+        if (fd_ >= 0) {
+            ::close(fd_);
+        }
+    }
 
     int get() const { return fd_; }
     explicit operator bool() const { return fd_ >= 0; }

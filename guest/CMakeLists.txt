@@ -1,0 +1,29 @@
+find_package(Boost 1.81 REQUIRED)
+
+# What the host and the helpers share, and the helpers' logic: portable, and free of host libraries.
+file(GLOB sources CONFIGURE_DEPENDS wire/*.cpp core/*.cpp)
+add_library(guest_core STATIC ${sources})
+target_link_libraries(guest_core PUBLIC Boost::headers Threads::Threads)
+target_compile_options(guest_core PRIVATE -ffunction-sections -fdata-sections)
+
+file(GLOB sources CONFIGURE_DEPENDS linux/*.cpp)
+add_library(guest_linux STATIC ${sources})
+target_link_libraries(guest_linux PUBLIC guest_core)
+target_compile_options(guest_linux PRIVATE -ffunction-sections -fdata-sections)
+
+# screenhost_guest_program(NAME SOURCE...): a program that the host carries and installs in every guest.
+# It is small, since qemu-ga writes slowly, and needs no C++ runtime there.
+function(screenhost_guest_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/guest/programs)
+  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
+  target_link_options(${name} PRIVATE -s -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+  target_link_libraries(${name} PRIVATE guest_linux)
+  set_property(GLOBAL APPEND PROPERTY SCREENHOST_GUEST_PROGRAMS ${name})
+endfunction()
+
+foreach(folder linux/helper desktop)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

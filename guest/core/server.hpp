@@ -1,0 +1,109 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "guest/core/port.hpp"
+#include "guest/wire/frame.hpp"
+
+namespace screenhost::guest {
+
+class Server;
+
+/// Answers one request, from any thread. An answer that outlives its session is dropped.
+class Responder {
+public:
+    Responder(Server& server, const wire::Header& request) : server_(&server), request_(request) {}
+
+    template <typename Reply>
+    void reply(const Reply& reply) const;
+    /// A wire::Refusal keeps its fault; anything else is Unavailable.
+    void fail(const std::exception& error) const;
+
+    /// Replies with what `work` returns, or fails with what it throws.
+    template <typename Work>
+    void answer(Work&& work) const {
+        try {
+            reply(work());
+        } catch (const std::exception& error) {
+            fail(error);
+        }
+    }
+
+private:
+    template <typename Message>
+    void send(wire::Kind kind, const Message& message) const;
+
+    Server* server_;
+    wire::Header request_;
+};
+
+/// Serves the host on one port. Handlers are set before serve(), and run in order on its thread.
+class Server {
+public:
+    explicit Server(Port& port) : port_(port) {}
+
+    /// `handler(Request)` returns the reply, or throws.
+    template <typename Request, typename Handler>
+    void handle(Handler handler) {
+        handlers_[Request::tag] = [handler](const wire::Frame& frame, const Responder& responder) {
+            responder.reply<typename Request::Reply>(handler(frame.as<Request>()));
+        };
+    }
+
+    /// `handler(Request, Responder)` sees to the answer, or throws. For work on other threads.
+    template <typename Request, typename Handler>
+    void handle_later(Handler handler) {
+        handlers_[Request::tag] = [handler](const wire::Frame& frame, const Responder& responder) {
+            handler(frame.as<Request>(), responder);
+        };
+    }
+
+    /// Called with true when a session has begun, and with false when it has ended.
+    void on_session(std::function<void(bool)> listener) { session_listeners_.push_back(std::move(listener)); }
+
+    /// Sends an event, from any thread. With no session it is dropped.
+    template <typename Event>
+    void push(const Event& event) {
+        const wire::Session session = session_;
+        send(session, wire::make_frame({wire::Kind::Event, Event::tag, 0, session}, event));
+    }
+
+    /// Serves one host after another, for as long as the port exists.
+    void serve();
+
+private:
+    friend class Responder;
+
+    void converse();
+    bool greet(wire::Kind kind, wire::Session session, std::uint64_t nonce);
+    void dispatch(const wire::Frame& frame);
+    void end_session();
+    void tell_listeners(bool open);
+    void send(wire::Session session, std::string_view frame);
+
+    Port& port_;
+    std::map<wire::Tag, std::function<void(const wire::Frame&, const Responder&)>> handlers_;
+    std::vector<std::function<void(bool)>> session_listeners_;
+    wire::FrameReader reader_;
+    std::mutex writing_;
+    std::atomic<wire::Session> session_ = 0;
+};
+
+template <typename Reply>
+void Responder::reply(const Reply& reply) const {
+    send(wire::Kind::Reply, reply);
+}
+
+template <typename Message>
+void Responder::send(wire::Kind kind, const Message& message) const {
+    if (request_.id != 0) {
+        server_->send(request_.session,
+                      wire::make_frame({kind, request_.tag, request_.id, request_.session}, message));
+    }
+}
+
+}  // namespace screenhost::guest

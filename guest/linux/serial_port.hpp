@@ -1,0 +1,25 @@
+#pragma once
+
+#include "common/fd.hpp"
+#include "guest/core/port.hpp"
+
+namespace screenhost::guest {
+
+/// The descriptor on which the desktop process finds its port, already open.
+constexpr int desktop_port_fd = 3;
+
+class SerialPort final : public Port {
+public:
+    explicit SerialPort(Fd device);
+
+    bool await_host() override;
+    std::size_t read(std::span<char> into) override;
+    bool write(std::string_view bytes) override;
+
+private:
+    bool await(short event) const;
+
+    Fd device_;
+};
+
+}  // namespace screenhost::guest

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cerrno>
+#include <string>
+#include <string_view>
+
+#include "common/fd.hpp"
+#include "guest/wire/frame.hpp"
+
+namespace screenhost::guest {
+
+/// "<what>: <text of the error>.", with the fault that fits the error.
+wire::Refusal system_refusal(const std::string& what, int error = errno);
+
+/// Passes on the result of a system call, or throws if it is negative.
+template <typename Result>
+Result checked(Result result, const char* what) {
+    if (result < 0) {
+        const int error = errno;
+        throw system_refusal(what, error);
+    }
+    return result;
+}
+
+/// Up to `limit` bytes from the file's position on. Stops early at its end or at an error.
+std::string read_up_to(const Fd& file, std::size_t limit);
+/// The start of a small file; empty if it cannot be read.
+std::string read_small_file(const std::string& path);
+/// False, with errno set, unless all was written.
+bool write_fully(const Fd& file, std::string_view bytes);
+
+}  // namespace screenhost::guest

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "guest/wire/codec.hpp"
+
+// What travels on a virtio-serial port between the host and a helper process.
+//
+// A port has no connections: when one side dies, the other keeps half a frame, and its successor
+// reads stale bytes. So every greeting follows a run of zeros that is longer than any frame, which
+// ends a half frame with a wrong trailer. Each side then puts a random number into the greeting, so
+// that neither stale frames nor the contents of a file in transit can pass for part of the session.
+//
+// A request is a struct with `static constexpr Tag tag` and `using Reply = ...`; an event has a tag.
+namespace screenhost::wire {
+
+using Tag = std::uint16_t;
+using Session = std::uint64_t;
+
+constexpr std::size_t max_payload = 512 << 10;
+
+enum class Kind : std::uint8_t {
+    /// Guest: "I have no session".
+    Announce,
+    /// Host: asks for a new session, with a random number as the payload.
+    Hello,
+    /// Guest: names the session, and repeats that payload.
+    Welcome,
+    /// With id 0, no reply is wanted.
+    Request,
+    Reply,
+    Failure,
+    Event,
+};
+
+struct Header {
+    Kind kind = Kind::Event;
+    Tag tag = 0;
+    std::uint32_t id = 0;
+    Session session = 0;
+};
+
+struct Frame {
+    Header header;
+    std::string_view payload;
+
+    template <typename Message>
+    bool is() const {
+        return header.tag == Message::tag;
+    }
+    template <typename Message>
+    Message as() const {
+        return decode<Message>(payload);
+    }
+};
+
+/// The reply that says nothing more.
+struct Done {};
+
+enum class Fault : std::uint8_t { Unavailable, Invalid, NotFound, Denied, NoSpace, TooLarge, Unsupported };
+
+struct Failure {
+    Fault fault = Fault::Unavailable;
+    std::string message;
+};
+
+/// Thrown in a guest to answer with a Failure. The host's caller sees the message.
+class Refusal : public std::runtime_error {
+public:
+    Refusal(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+    Fault fault() const { return fault_; }
+
+private:
+    Fault fault_;
+};
+
+/// A random number other than zero.
+std::uint64_t new_nonce();
+
+std::string begin_frame(const Header& header);
+/// Throws a Refusal if the payload is too large.
+void end_frame(std::string& frame);
+
+template <typename Message>
+std::string make_frame(const Header& header, const Message& message) {
+    std::string frame = begin_frame(header);
+    Encoder(frame).put(message);
+    end_frame(frame);
+    return frame;
+}
+
+/// A frame that gets through whatever was sent before it.
+std::string make_greeting(Kind kind, Session session, std::uint64_t nonce);
+
+/// Finds the whole frames in a stream and skips all else, in fixed memory and linear time.
+class FrameReader {
+public:
+    /// Where to put more bytes, once next() has no more. Ends the life of earlier frames' payloads.
+    std::span<char> space();
+    void filled(std::size_t count) { end_ += count; }
+    std::optional<Frame> next();
+
+private:
+    std::string buffer_;
+    std::size_t begin_ = 0;
+    std::size_t end_ = 0;
+};
+
+}  // namespace screenhost::wire

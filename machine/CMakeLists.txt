@@ -1,0 +1,7 @@
+screenhost_library(machine)
+target_link_libraries(machine PUBLIC common guest_core)
+foreach(library qmp display hypervisor images)
+  if(TARGET ${library})
+    target_link_libraries(machine PUBLIC ${library})
+  endif()
+endforeach()
