@@ -9,12 +9,25 @@
 
 namespace screenhost::display {
 
+/// The bytes that `width` pixels of R, G, B take.
+constexpr std::size_t rgb_bytes(int width) {
+    return static_cast<std::size_t>(width) * 3;
+}
+
+constexpr std::size_t rgb_bytes(Size size) {
+    return rgb_bytes(size.width) * static_cast<std::size_t>(size.height);
+}
+
 /// One picture of a desktop, without the pointer: rows of R, G, B bytes with no padding.
 /// It never changes; `owner` keeps the pixels alive.
 struct Frame {
     Size size;
     std::span<const std::uint8_t> rgb;
     std::shared_ptr<const void> owner;
+
+    const std::uint8_t* pixel(int x, int y) const {
+        return rgb.data() + rgb_bytes(Size{size.width, y}) + rgb_bytes(x);
+    }
 };
 
 using FramePtr = std::shared_ptr<const Frame>;

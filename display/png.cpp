@@ -1,0 +1,154 @@
+// libpng can only compress with zlib, which takes several times as long as ISA-L.
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include "common/error.hpp"
+#include "display/encode.hpp"
+#include "display/scratch.hpp"
+
+namespace screenhost::display {
+namespace {
+
+enum class RowFilter : std::uint8_t { None = 0, Up = 2, Paeth = 4 };
+
+/// Rows are filtered and compressed in strips of about this size, which stay in the CPU's cache.
+constexpr std::size_t strip_bytes = 256 << 10;
+constexpr std::size_t chunk_bytes = 64 << 10;
+
+void append_big_endian(std::string& out, std::uint32_t value) {
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        out.push_back(static_cast<char>(value >> shift));
+    }
+}
+
+void append_chunk(std::string& out, std::string_view type, std::string_view data) {
+    append_big_endian(out, static_cast<std::uint32_t>(data.size()));
+    const std::size_t start = out.size();
+    out.append(type).append(data);
+    append_big_endian(
+        out, crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&out[start]), out.size() - start));
+}
+
+/// Text and widgets repeat exactly, and a filter only hides that from the compressor. They are
+/// told from photographs by how often a pixel equals the one before it.
+bool is_photographic(const std::uint8_t* row, std::size_t length) {
+    constexpr std::size_t step = 3 * 7;
+    std::size_t samples = 0;
+    std::size_t flat = 0;
+    for (std::size_t at = 0; at + 7 <= length; at += step, ++samples) {
+        flat += std::memcmp(row + at, row + at + 3, 4) == 0 ? 1 : 0;
+    }
+    return flat * 8 < samples;
+}
+
+std::uint8_t distance_between(std::uint8_t a, std::uint8_t b) {
+    return std::max(a, b) - std::min(a, b);
+}
+
+void filter_paeth(const std::uint8_t* row, const std::uint8_t* above, std::size_t length,
+                  std::uint8_t* __restrict out) {
+    for (std::size_t at = 0; at < 3; ++at) {
+        out[at] = row[at] - above[at];
+    }
+    // Byte arithmetic without branches, which the compiler does 16 at a time.
+    for (std::size_t at = 3; at < length; ++at) {
+        const std::uint8_t left = row[at - 3];
+        const std::uint8_t up = above[at];
+        const std::uint8_t corner = above[at - 3];
+        const std::uint8_t to_left = distance_between(up, corner);
+        const std::uint8_t to_up = distance_between(left, corner);
+        // With both on one side of the corner the true distance is their sum, which never wins.
+        const std::uint8_t to_corner =
+            (left < corner) == (up < corner) ? 255 : distance_between(to_left, to_up);
+        const std::uint8_t nearer = to_left <= to_up ? left : up;
+        out[at] = row[at] - (std::min(to_left, to_up) <= to_corner ? nearer : corner);
+    }
+}
+
+/// Writes the filter's byte and the filtered row.
+void filter_row(const Frame& frame, int y, std::uint8_t* out) {
+    const std::size_t length = rgb_bytes(frame.size.width);
+    const std::uint8_t* row = frame.pixel(0, y);
+    RowFilter filter = RowFilter::None;
+    if (y > 0 && std::memcmp(row, row - length, length) == 0) {
+        filter = RowFilter::Up;
+        std::memset(out + 1, 0, length);
+    } else if (y > 0 && is_photographic(row, length)) {
+        filter = RowFilter::Paeth;
+        filter_paeth(row, row - length, length, out + 1);
+    } else {
+        std::memcpy(out + 1, row, length);
+    }
+    out[0] = static_cast<std::uint8_t>(filter);
+}
+
+/// Compresses what it is given into IDAT chunks.
+class Deflater {
+public:
+    explicit Deflater(std::string& png) : png_(png) {
+        isal_deflate_init(stream_);
+        stream_->gzip_flag = IGZIP_ZLIB;
+        stream_->level = 1;
+        stream_->level_buf = tables_.data();
+        stream_->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    }
+
+    void add(std::uint8_t* bytes, std::size_t size, bool last) {
+        stream_->next_in = bytes;
+        stream_->avail_in = static_cast<std::uint32_t>(size);
+        stream_->end_of_stream = last ? 1 : 0;
+        while (last ? stream_->internal_state.state != ZSTATE_END : stream_->avail_in > 0) {
+            stream_->next_out = chunk_.data();
+            stream_->avail_out = chunk_bytes;
+            if (const int status = isal_deflate(stream_); status != COMP_OK) {
+                throw Error(Code::Internal,
+                            "PNG compression failed with code " + std::to_string(status) + ".");
+            }
+            if (const std::size_t made = chunk_bytes - stream_->avail_out; made > 0) {
+                append_chunk(png_, "IDAT", {reinterpret_cast<const char*>(chunk_.data()), made});
+            }
+        }
+    }
+
+private:
+    std::string& png_;
+    Scratch state_{sizeof(isal_zstream)};
+    Scratch tables_{ISAL_DEF_LVL1_DEFAULT};
+    Scratch chunk_{chunk_bytes};
+    isal_zstream* stream_ = new (state_.data()) isal_zstream;
+};
+
+}  // namespace
+
+std::string encode_png(const Frame& frame) {
+    std::string png = "\x89PNG\r\n\x1A\n";
+    // Room for a photograph. Pages that are never written cost nothing.
+    png.reserve(frame.rgb.size() * 3 / 4);
+
+    std::string header;
+    append_big_endian(header, frame.size.width);
+    append_big_endian(header, frame.size.height);
+    header.append({8, 2, 0, 0, 0});  // 8 bits a channel, RGB, not interlaced
+    append_chunk(png, "IHDR", header);
+
+    const std::size_t line = rgb_bytes(frame.size.width) + 1;
+    const Scratch strip(strip_bytes + line);
+    Deflater deflater(png);
+    std::size_t filled = 0;
+    for (int y = 0; y < frame.size.height; ++y) {
+        filter_row(frame, y, strip.data() + filled);
+        filled += line;
+        if (const bool last = y + 1 == frame.size.height; last || filled >= strip_bytes) {
+            deflater.add(strip.data(), filled, last);
+            filled = 0;
+        }
+    }
+    append_chunk(png, "IEND", "");
+    return png;
+}
+
+}  // namespace screenhost::display

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace screenhost::display {
+
+/// Uninitialised working memory. Faulting in fresh pages costs more than the work done on them, so
+/// it comes from a pool that all screens share and that keeps a fixed amount at most.
+class Scratch {
+public:
+    explicit Scratch(std::size_t size);
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch();
+
+    std::uint8_t* data() const { return block_.bytes.get(); }
+
+    struct Block {
+        std::unique_ptr<std::uint8_t[]> bytes;
+        std::size_t size = 0;
+    };
+
+private:
+    Block block_;
+};
+
+}  // namespace screenhost::display

@@ -1,0 +1,35 @@
+#include <webp/encode.h>
+
+#include "common/error.hpp"
+#include "display/encode.hpp"
+
+namespace screenhost::display {
+
+std::string encode_webp(const Frame& frame, int quality) {
+    WebPConfig config;
+    WebPPicture picture;
+    if (WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, static_cast<float>(quality)) == 0 ||
+        WebPPictureInit(&picture) == 0) {
+        throw Error(Code::Internal, "The installed libwebp does not match this build. Rebuild screenhost.");
+    }
+    const std::unique_ptr<WebPPicture, void (*)(WebPPicture*)> planes(&picture, WebPPictureFree);
+    config.method = 2;
+
+    WebPMemoryWriter output;
+    WebPMemoryWriterInit(&output);
+    const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> bytes(&output,
+                                                                               WebPMemoryWriterClear);
+
+    picture.width = frame.size.width;
+    picture.height = frame.size.height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &output;
+    if (WebPPictureImportRGB(&picture, frame.rgb.data(), static_cast<int>(rgb_bytes(picture.width))) == 0 ||
+        WebPEncode(&config, &picture) == 0) {
+        throw Error(Code::Internal,
+                    "WebP encoding failed with code " + std::to_string(picture.error_code) + ".");
+    }
+    return {reinterpret_cast<const char*>(output.mem), output.size};
+}
+
+}  // namespace screenhost::display
