@@ -3,3 +3,4 @@ find_package(pugixml REQUIRED)
 
 screenhost_library(hypervisor)
 target_link_libraries(hypervisor PUBLIC common pugixml::pugixml PRIVATE PkgConfig::HYPERVISOR)
+screenhost_embed(hypervisor firewall_files ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/firewall.nft)

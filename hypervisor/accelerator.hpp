@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 
 #include "common/shape.hpp"
@@ -9,5 +10,12 @@ namespace screenhost::hypervisor {
 /// KVM if a guest really runs under it, else emulation. The answer is kept in `cache_folder` until
 /// the host reboots or QEMU changes. SCREENHOST_ACCELERATOR=kvm|emulation overrides it.
 Accelerator probe_accelerator(const std::filesystem::path& cache_folder);
+
+/// One of the host's kernels that this user can read, or an empty path.
+std::filesystem::path stock_kernel();
+
+/// Whether a Linux kernel gets as far as looking for its root. The limit is on processor time, so
+/// that a busy host gives the same answer as an idle one.
+bool kernel_boots(const std::filesystem::path& kernel, Accelerator accelerator, std::chrono::seconds limit);
 
 }  // namespace screenhost::hypervisor

@@ -1,0 +1,106 @@
+#include "hypervisor/capacity.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/text.hpp"
+#include "hypervisor/folders.hpp"
+
+namespace screenhost::hypervisor {
+namespace {
+
+constexpr std::int64_t host_reserve_mb = 256;
+constexpr std::int64_t qemu_overhead_mb = 128;
+/// Disks are sparse, and few ever fill, so a VM is promised only room to work in.
+constexpr std::int64_t disk_room_per_vm_mb = 1024;
+
+/// A line such as "MemAvailable:  123 kB". Zero if there is none, as for a process that has ended.
+std::int64_t proc_field_mb(const std::string& text, const std::string& field) {
+    const std::size_t start = text.find(field + ":");
+    return start == std::string::npos ? 0 : std::strtoll(&text[start + field.size() + 1], nullptr, 10) / 1024;
+}
+
+struct RunningVm {
+    std::string name;
+    std::int64_t memory_mb = 0;
+    std::int64_t held_mb = 0;
+};
+
+/// Knows the arguments that libvirt gives QEMU: `-name guest=NAME,…` and `-m MIB` or `-m size=KIBk`.
+std::optional<RunningVm> read_vm(const std::filesystem::path& process) try {
+    if (!read_file(process / "comm").starts_with("qemu-system")) {
+        return std::nullopt;
+    }
+    RunningVm vm{.held_mb = proc_field_mb(read_file(process / "status"), "RssAnon")};
+    const std::vector<std::string> arguments = split(read_file(process / "cmdline"), '\0');
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+        const std::string value = arguments[i].substr(0, arguments[i].find(','));
+        if (arguments[i - 1] == "-name" && value.starts_with("guest=")) {
+            vm.name = value.substr(6);
+        } else if (arguments[i - 1] == "-m") {
+            vm.memory_mb = value.starts_with("size=") ? std::strtoll(&value[5], nullptr, 10) / 1024
+                                                      : parse_int(value).value_or(0);
+        }
+    }
+    return vm;
+} catch (const Error&) {
+    return std::nullopt;  // It ended meanwhile.
+}
+
+Error no_room(const std::string& resource, std::int64_t needed_mb, std::int64_t left_mb, const char* fix) {
+    left_mb = std::max<std::int64_t>(left_mb, 0);
+    return Error(Code::NoCapacity,
+                 fmt::format("The host is short of {}: this screen needs {} MiB, and {} MiB is left beside "
+                             "what running screens may grow to. {}",
+                             resource, needed_mb, left_mb, fix))
+        .with("resource", resource)
+        .with("needed_mb", needed_mb)
+        .with("available_mb", left_mb)
+        .retry_after(std::chrono::seconds(30));
+}
+
+}  // namespace
+
+HostMemory measure_memory(const Instance& instance, const std::filesystem::path& proc) {
+    HostMemory memory;
+    for (const std::string& name : names_in(proc)) {
+        const auto vm = parse_int(name) ? read_vm(proc / name) : std::nullopt;
+        if (vm && instance.id_of(vm->name)) {
+            memory.held_mb += vm->held_mb;
+        } else if (vm) {
+            memory.promised_elsewhere_mb += std::max<std::int64_t>(vm->memory_mb - vm->held_mb, 0);
+        }
+    }
+    // Read last, so that memory taken during the count errs on the safe side.
+    memory.available_mb = proc_field_mb(read_file(proc / "meminfo"), "MemAvailable");
+    return memory;
+}
+
+void require_capacity(const Resources& wanted, const std::vector<Resources>& admitted,
+                      Accelerator accelerator, const HostMemory& memory, std::int64_t free_disk_mb) {
+    const std::int64_t overhead_mb =
+        qemu_overhead_mb + (accelerator == Accelerator::Emulation ? translation_cache_mb : 0);
+    std::int64_t promised_mb = 0;
+    for (const Resources& resources : admitted) {
+        promised_mb += resources.memory_mb + overhead_mb;
+    }
+    const std::int64_t memory_left_mb = memory.available_mb - host_reserve_mb - memory.promised_elsewhere_mb -
+                                        std::max<std::int64_t>(promised_mb - memory.held_mb, 0);
+    if (wanted.memory_mb + overhead_mb > memory_left_mb) {
+        throw no_room("memory", wanted.memory_mb + overhead_mb, memory_left_mb,
+                      "Stop a screen, or ask for less in resources.memory_mb.");
+    }
+    const std::int64_t disk_left_mb =
+        free_disk_mb - host_reserve_mb - disk_room_per_vm_mb * std::ssize(admitted);
+    if (disk_room_per_vm_mb > disk_left_mb) {
+        throw no_room("disk", disk_room_per_vm_mb, disk_left_mb,
+                      "Delete a screen, or free space where the server keeps its state.");
+    }
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "common/shape.hpp"
+#include "hypervisor/instance.hpp"
+
+namespace screenhost::hypervisor {
+
+/// The most translated code that an emulated VM keeps.
+inline constexpr int translation_cache_mb = 512;
+
+/// The host's memory. A VM takes memory only as its guest touches it, so free memory alone says little.
+struct HostMemory {
+    std::int64_t available_mb = 0;
+    /// What this server's VMs hold now.
+    std::int64_t held_mb = 0;
+    /// What the VMs of other servers and tools may still take.
+    std::int64_t promised_elsewhere_mb = 0;
+};
+
+/// Reads /proc and not libvirt, which would make it wait for any VM that is starting.
+HostMemory measure_memory(const Instance& instance, const std::filesystem::path& proc = "/proc");
+
+/// Throws NO_CAPACITY unless `wanted` fits once all of `admitted`, which run or are starting, have
+/// grown to their full memory.
+void require_capacity(const Resources& wanted, const std::vector<Resources>& admitted,
+                      Accelerator accelerator, const HostMemory& memory, std::int64_t free_disk_mb);
+
+}  // namespace screenhost::hypervisor

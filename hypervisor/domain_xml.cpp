@@ -1,0 +1,154 @@
+#include "hypervisor/domain_xml.hpp"
+
+#include <fmt/format.h>
+
+#include "common/crypto.hpp"
+#include "hypervisor/capacity.hpp"
+#include "hypervisor/desktop_devices.hpp"
+#include "hypervisor/xml.hpp"
+
+namespace screenhost::hypervisor {
+namespace {
+
+/// Pinned, so that a newer QEMU shows guests the same hardware.
+constexpr const char* machine_type = "pc-q35-7.2";
+
+void add_processor(pugi::xml_node domain, const DomainPlan& plan) {
+    const std::string count = std::to_string(plan.shape.resources.vcpu);
+    add_text(domain, "vcpu", count);
+    const pugi::xml_node features = add(domain, "features");
+    add(features, "acpi");
+    add(features, "apic");
+
+    pugi::xml_node cpu;
+    if (plan.accelerator == Accelerator::Kvm) {
+        cpu = add(domain, "cpu", {{"mode", "host-passthrough"}, {"check", "none"}});
+        // Nested virtualization is a large part of the host's kernel that a desktop has no need of.
+        for (const char* feature : {"vmx", "svm"}) {
+            add(cpu, "feature", {{"policy", "disable"}, {"name", feature}});
+        }
+    } else {
+        // x86-64-v2 and no more, as wider vectors are slow to emulate. On this model, unlike Intel's,
+        // guests do not switch page tables at each system call, which flushes the emulator's TLB.
+        cpu = add(domain, "cpu", {{"mode", "custom"}, {"match", "exact"}, {"check", "none"}});
+        add_text(cpu, "model", "qemu64", {{"fallback", "forbid"}});
+        for (const char* feature : {"ssse3", "sse4.1", "sse4.2", "popcnt"}) {
+            add(cpu, "feature", {{"policy", "require"}, {"name", feature}});
+        }
+        add_text(add(features, "tcg"), "tb-cache", std::to_string(translation_cache_mb), {{"unit", "MiB"}});
+    }
+    add(cpu, "topology", {{"sockets", "1"}, {"cores", count}, {"threads", "1"}});
+}
+
+void add_clock(pugi::xml_node domain, Accelerator accelerator) {
+    const pugi::xml_node clock = add(domain, "clock", {{"offset", "utc"}});
+    if (accelerator == Accelerator::Kvm) {
+        add(clock, "timer", {{"name", "rtc"}, {"tickpolicy", "catchup"}});
+        add(clock, "timer", {{"name", "pit"}, {"tickpolicy", "delay"}});
+        add(clock, "timer", {{"name", "hpet"}, {"present", "no"}});
+    }
+}
+
+void add_power_rules(pugi::xml_node domain) {
+    add_text(domain, "on_poweroff", "destroy");
+    add_text(domain, "on_reboot", "restart");
+    add_text(domain, "on_crash", "destroy");
+    const pugi::xml_node power = add(domain, "pm");
+    add(power, "suspend-to-mem", {{"enabled", "no"}});
+    add(power, "suspend-to-disk", {{"enabled", "no"}});
+}
+
+// QEMU is handed both files open, so its user needs no access to them or to any folder above them.
+// The paths are for the AppArmor rules. A write that the host's disk refuses pauses the VM, and is
+// repeated when it resumes.
+void add_disk(pugi::xml_node devices, const DiskFiles& files) {
+    const pugi::xml_node disk = add(devices, "disk", {{"type", "file"}, {"device", "disk"}});
+    add(disk, "driver",
+        {{"name", "qemu"}, {"type", "qcow2"}, {"discard", "unmap"}, {"error_policy", "enospace"}});
+    add(disk, "source", {{"file", files.overlay}, {"fdgroup", overlay_fd_group}});
+    const pugi::xml_node base = add(disk, "backingStore", {{"type", "file"}});
+    add(base, "format", {{"type", "qcow2"}});
+    add(base, "source", {{"file", files.base}, {"fdgroup", base_fd_group}});
+    add(base, "backingStore");
+    add(disk, "target", {{"dev", "vda"}, {"bus", "virtio"}});
+}
+
+void add_interface(pugi::xml_node devices, const NetworkPlan& network) {
+    const pugi::xml_node interface = add(devices, "interface", {{"type", "network"}});
+    add(interface, "mac", {{"address", network.mac}});
+    add(interface, "source", {{"network", network.name}});
+    add(interface, "target", {{"dev", network.tap}});
+    add(interface, "model", {{"type", "virtio"}});
+    add(interface, "rom", {{"enabled", "no"}});
+}
+
+void add_channel(pugi::xml_node devices, const std::string& name, const std::filesystem::path& socket) {
+    const pugi::xml_node channel = add(devices, "channel", {{"type", "unix"}});
+    const pugi::xml_node source = add(channel, "source", {{"mode", "bind"}, {"path", socket}});
+    // Left alone, the socket takes the group of its folder, which is the server's.
+    add(source, "seclabel", {{"model", "dac"}, {"relabel", "no"}});
+    add(channel, "target", {{"type", "virtio"}, {"name", "org.screenhost." + name + ".0"}});
+    add(channel, "alias", {{"name", "ua-" + name}});
+}
+
+void override_channel(pugi::xml_node overrides, const std::string& name, Attributes property) {
+    add(add(add(overrides, "qemu:device", {{"alias", "ua-" + name}}), "qemu:frontend"), "qemu:property",
+        property);
+}
+
+// libvirt makes a channel's socket and lists it in the VM's AppArmor rules, which it does not do for
+// one named only on QEMU's command line. So all four are declared as channels, and two are then bent.
+void add_sockets(pugi::xml_node domain, const Sockets& sockets) {
+    const pugi::xml_node devices = domain.child("devices");
+    add_channel(devices, "agent", sockets.agent);
+    add_channel(devices, "helper", sockets.helper);
+    add_channel(devices, "desktop", sockets.desktop);
+    add_channel(devices, "monitor", sockets.qmp);
+
+    const pugi::xml_node overrides = add(domain, "qemu:override");
+    // If libvirt saw this name, it would take the socket for itself.
+    override_channel(overrides, "agent",
+                     {{"name", "name"}, {"type", "string"}, {"value", "org.qemu.guest_agent.0"}});
+    // The guest's port is left leading nowhere, and the socket goes to a monitor.
+    override_channel(overrides, "monitor", {{"name", "chardev"}, {"type", "remove"}});
+    const pugi::xml_node arguments = add(domain, "qemu:commandline");
+    add(arguments, "qemu:arg", {{"value", "-mon"}});
+    add(arguments, "qemu:arg", {{"value", "chardev=charua-monitor,mode=control"}});
+}
+
+}  // namespace
+
+std::string domain_uuid(const std::string& name) {
+    const std::string hash = sha256_hex(name);
+    return fmt::format("{}-{}-4{}-8{}-{}", hash.substr(0, 8), hash.substr(8, 4), hash.substr(12, 3),
+                       hash.substr(15, 3), hash.substr(18, 12));
+}
+
+std::string domain_xml(const DomainPlan& plan) {
+    pugi::xml_document document;
+    const pugi::xml_node domain = add(document, "domain",
+                                      {{"type", plan.accelerator == Accelerator::Kvm ? "kvm" : "qemu"},
+                                       {"xmlns:qemu", "http://libvirt.org/schemas/domain/qemu/1.0"}});
+    add_text(domain, "name", plan.name);
+    add_text(domain, "uuid", plan.uuid);
+    add_text(domain, "memory", std::to_string(plan.shape.resources.memory_mb), {{"unit", "MiB"}});
+    const pugi::xml_node os = add(domain, "os");
+    add_text(os, "type", "hvm", {{"arch", "x86_64"}, {"machine", machine_type}});
+    add(os, "boot", {{"dev", "hd"}});
+    add_processor(domain, plan);
+    add_clock(domain, plan.accelerator);
+    add_power_rules(domain);
+
+    const pugi::xml_node devices = add(domain, "devices");
+    add_disk(devices, plan.disk);
+    add_interface(devices, plan.network);
+    add_text(add(devices, "rng", {{"model", "virtio"}}), "backend", "/dev/urandom", {{"model", "random"}});
+    add(devices, "panic", {{"model", "isa"}});
+    add(devices, "controller", {{"type", "usb"}, {"model", "none"}});
+    add(devices, "memballoon", {{"model", "none"}});
+    add_sockets(domain, plan.sockets);
+    add_desktop_devices(domain, plan.shape.desktop);
+    return to_text(document);
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,166 @@
+#include "hypervisor/domains.hpp"
+
+#include <fcntl.h>
+
+#include "common/undo.hpp"
+#include "hypervisor/domain_xml.hpp"
+#include "hypervisor/folders.hpp"
+#include "hypervisor/libvirt.hpp"
+
+namespace screenhost::hypervisor {
+namespace {
+
+/// With less room than this, a VM that was paused by a full disk would only pause again.
+constexpr std::int64_t room_to_resume_mb = 64;
+
+bool is_active(const Domain& domain) {
+    return domain && checked(virDomainIsActive(domain.get()), "Cannot read the VM's state") == 1;
+}
+
+void hand_over(const Domain& domain, const char* group, const Fd& file) {
+    int fd = file.get();
+    checked(virDomainFDAssociate(domain.get(), group, 1, &fd, 0), "Cannot hand the screen's disk to libvirt");
+}
+
+}  // namespace
+
+Domains::Domains(Instance instance, Accelerator accelerator, Egress ceiling, const Disks& disks,
+                 Listener listener)
+    : instance_(std::move(instance)),
+      accelerator_(accelerator),
+      disks_(disks),
+      listener_(std::move(listener)),
+      networks_(instance_, ceiling) {
+    remove_leftovers();
+    watcher_.emplace([this](News& news) { return catch_up(news); });
+}
+
+void Domains::start(const std::string& id, const Shape& shape) {
+    const KeyedMutex::Lock turn(turns_, id);
+    if (is_active(find_domain(connect_libvirt(), instance_.name(id)))) {
+        return;
+    }
+    tear_down(id);
+    Undo undo([&] { tear_down(id); });
+    launch(id, shape);
+    undo.dismiss();
+}
+
+void Domains::launch(const std::string& id, const Shape& shape) {
+    const DomainPlan plan{.name = instance_.name(id),
+                          .uuid = domain_uuid(instance_.name(id)),
+                          .accelerator = accelerator_,
+                          .shape = shape,
+                          .disk = disks_.files(id),
+                          .sockets = instance_.sockets(id),
+                          .network = networks_.create(id, shape.egress)};
+    // Set-group-id, so that a server that is not root can use the sockets that libvirt makes here.
+    make_folder(instance_.socket_folder(id), 02700);
+
+    // libvirt keeps the files that it is handed only while this connection lasts.
+    const Connection connection = connect_libvirt();
+    const Domain domain(virDomainDefineXML(connection.get(), domain_xml(plan).c_str()));
+    if (!domain) {
+        throw libvirt_error("Cannot define the VM");
+    }
+    hand_over(domain, overlay_fd_group, open_file(plan.disk.overlay, O_RDWR));
+    hand_over(domain, base_fd_group, open_file(plan.disk.base, O_RDONLY));
+    checked(virDomainCreate(domain.get()), "Cannot start the VM");
+}
+
+void Domains::stop(const std::string& id) {
+    const KeyedMutex::Lock turn(turns_, id);
+    tear_down(id);
+}
+
+void Domains::tear_down(const std::string& id) {
+    const Connection connection = connect_libvirt();
+    const Domain domain = find_domain(connection, instance_.name(id));
+    if (is_active(domain) && virDomainDestroy(domain.get()) < 0) {
+        const std::string failure = libvirt_error("Cannot stop the VM").what();
+        // The guest may have ended on its own just then.
+        if (is_active(domain)) {
+            throw Error(Code::Internal, failure);
+        }
+    }
+    networks_.remove(id);
+    std::filesystem::remove_all(instance_.socket_folder(id));
+    if (domain) {
+        checked(virDomainUndefineFlags(domain.get(), VIR_DOMAIN_UNDEFINE_MANAGED_SAVE),
+                "Cannot remove the VM");
+    }
+}
+
+std::vector<std::string> Domains::running() const {
+    return instance_.ids_among(domain_names(connect_libvirt(), VIR_CONNECT_LIST_DOMAINS_ACTIVE));
+}
+
+void Domains::remove_leftovers() {
+    std::set<std::string> leftovers;
+    for (const auto& ids : {instance_.ids_among(domain_names(connect_libvirt(), 0)), networks_.ids(),
+                            instance_.ids_among(names_in(runtime_folder))}) {
+        leftovers.insert(ids.begin(), ids.end());
+    }
+    for (const std::string& id : running()) {
+        leftovers.erase(id);
+    }
+    for (const std::string& id : leftovers) {
+        tear_down(id);
+    }
+}
+
+bool Domains::catch_up(News& news) {
+    const Connection connection = connect_libvirt();
+    for (const std::string& name : domain_names(connection, VIR_CONNECT_LIST_DOMAINS_ACTIVE)) {
+        const auto id = instance_.id_of(name);
+        if (id && (news.gap || news.rebooted.contains(name))) {
+            listener_(*id, DomainEvent::Rebooted);
+        }
+    }
+    news = {};
+
+    bool done = true;
+    for (const std::string& id : instance_.ids_among(
+             domain_names(connection, VIR_CONNECT_LIST_DOMAINS_SHUTOFF | VIR_CONNECT_LIST_DOMAINS_PAUSED))) {
+        try {
+            done = attend_to(id) && done;
+        } catch (const std::exception& error) {
+            spdlog::warn("{}: {}", id, error.what());
+            done = false;
+        }
+    }
+    return done;
+}
+
+/// False if the VM needs another look later.
+bool Domains::attend_to(const std::string& id) {
+    const KeyedMutex::Lock turn(turns_, id, std::try_to_lock);
+    if (!turn) {
+        return false;
+    }
+    const Connection connection = connect_libvirt();
+    const Domain domain = find_domain(connection, instance_.name(id));
+    if (!domain) {
+        return true;
+    }
+    int state = 0;
+    int reason = 0;
+    checked(virDomainGetState(domain.get(), &state, &reason, 0), "Cannot read the VM's state");
+    if (state == VIR_DOMAIN_SHUTOFF) {
+        listener_(id, reason == VIR_DOMAIN_SHUTOFF_SHUTDOWN ? DomainEvent::PoweredOff : DomainEvent::Crashed);
+        tear_down(id);
+    } else if (state == VIR_DOMAIN_PAUSED && reason == VIR_DOMAIN_PAUSED_IOERROR) {
+        if (disks_.free_mb() < room_to_resume_mb) {
+            if (out_of_space_.insert(id).second) {
+                spdlog::error("{} is paused, because the state folder's disk is full. Free some space.", id);
+            }
+            return false;
+        }
+        out_of_space_.erase(id);
+        spdlog::info("{} resumes, now that the state folder's disk has room", id);
+        checked(virDomainResume(domain.get()), "Cannot resume the VM");
+    }
+    return true;
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "hypervisor/disks.hpp"
+#include "hypervisor/networks.hpp"
+#include "hypervisor/watcher.hpp"
+
+namespace screenhost::hypervisor {
+
+enum class DomainEvent { Rebooted, PoweredOff, Crashed };
+
+/// This server's VMs, each with its network and sockets. Calls for one screen take turns, and never
+/// wait for those of another.
+///
+/// A domain stays defined until its end has been reported and cleaned up after. So libvirt itself
+/// remembers what is left to do, whether it or the server was away when the VM ended.
+class Domains {
+public:
+    using Listener = std::function<void(const std::string& id, DomainEvent event)>;
+
+    /// Leaves running VMs as they are, and removes what is left of any others.
+    Domains(Instance instance, Accelerator accelerator, Egress ceiling, const Disks& disks,
+            Listener listener);
+
+    /// Does nothing to a VM that runs.
+    void start(const std::string& id, const Shape& shape);
+    /// Pulls the plug, with no event.
+    void stop(const std::string& id);
+    std::vector<std::string> running() const;
+
+private:
+    void launch(const std::string& id, const Shape& shape);
+    void tear_down(const std::string& id);
+    void remove_leftovers();
+    bool catch_up(News& news);
+    bool attend_to(const std::string& id);
+
+    Instance instance_;
+    Accelerator accelerator_;
+    const Disks& disks_;
+    Listener listener_;
+    KeyedMutex turns_;
+    Networks networks_;
+    /// Screens whose pause has been logged. Only for the watcher's thread.
+    std::set<std::string> out_of_space_;
+    std::optional<Watcher> watcher_;
+};
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,56 @@
+#include "hypervisor/instance.hpp"
+
+#include "common/error.hpp"
+
+namespace screenhost::hypervisor {
+
+bool is_plain_id(std::string_view id) {
+    return !id.empty() && id.size() <= 40 &&
+           id.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+}
+
+const std::string& plain_id(const std::string& id) {
+    if (!is_plain_id(id)) {
+        throw Error(Code::Internal, "'" + id + "' is not a screen id.");
+    }
+    return id;
+}
+
+Instance::Instance(std::string mark) : mark_(std::move(mark)) {
+    if (mark_.size() != 8 || !is_plain_id(mark_)) {
+        throw Error(Code::Internal, "The instance mark '" + mark_ + "' is not 8 letters or digits.");
+    }
+}
+
+std::string Instance::name(const std::string& id) const {
+    return name_prefix() + plain_id(id);
+}
+
+std::optional<std::string> Instance::id_of(std::string_view name) const {
+    const std::string prefix = name_prefix();
+    if (!name.starts_with(prefix) || !is_plain_id(name.substr(prefix.size()))) {
+        return std::nullopt;
+    }
+    return std::string(name.substr(prefix.size()));
+}
+
+std::vector<std::string> Instance::ids_among(const std::vector<std::string>& names) const {
+    std::vector<std::string> ids;
+    for (const std::string& name : names) {
+        if (const auto id = id_of(name)) {
+            ids.push_back(*id);
+        }
+    }
+    return ids;
+}
+
+std::filesystem::path Instance::socket_folder(const std::string& id) const {
+    return std::filesystem::path(runtime_folder) / name(id);
+}
+
+Sockets Instance::sockets(const std::string& id) const {
+    const std::filesystem::path folder = socket_folder(id);
+    return {folder / "qmp", folder / "agent", folder / "helper", folder / "desktop"};
+}
+
+}  // namespace screenhost::hypervisor

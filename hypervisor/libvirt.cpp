@@ -1,0 +1,95 @@
+#include "hypervisor/libvirt.hpp"
+
+#include <cstdlib>
+#include <thread>
+
+#include <libvirt/virterror.h>
+
+namespace screenhost::hypervisor {
+namespace {
+
+/// libvirt has one event loop for the process, which must exist before the first connection.
+class EventLoop {
+public:
+    EventLoop() {
+        virSetErrorFunc(nullptr, [](void*, virErrorPtr) {});  // Errors are thrown, not printed.
+        checked(virEventRegisterDefaultImpl(), "Cannot start libvirt's event loop");
+        thread_ = std::jthread([](const std::stop_token& stop) {
+            const std::stop_callback wake(stop, [] {
+                virEventAddTimeout(
+                    0, [](int, void*) {}, nullptr, nullptr);
+            });
+            while (!stop.stop_requested()) {
+                virEventRunDefaultImpl();
+            }
+        });
+    }
+
+private:
+    std::jthread thread_;
+};
+
+template <typename Object>
+std::vector<std::string> take_names(Object** objects, int count, const char* (*name_of_object)(Object*)) {
+    const std::unique_ptr<Object*, decltype(&std::free)> list(objects, &std::free);
+    std::vector<std::string> names;
+    for (int i = 0; i < count; ++i) {
+        const std::unique_ptr<Object, Release> object(objects[i]);
+        names.emplace_back(name_of_object(object.get()));
+    }
+    return names;
+}
+
+}  // namespace
+
+Connection connect_libvirt() {
+    static const EventLoop loop;
+    Connection connection(virConnectOpen("qemu:///system"));
+    if (!connection) {
+        throw unavailable(std::string("Cannot reach libvirt: ") + virGetLastErrorMessage() +
+                          ". Start libvirtd, and run the server as root or in the group 'libvirt'.");
+    }
+    return connection;
+}
+
+Error libvirt_error(const std::string& what) {
+    return {Code::Internal, what + ": " + virGetLastErrorMessage()};
+}
+
+int checked(int result, const std::string& what) {
+    if (result < 0) {
+        throw libvirt_error(what);
+    }
+    return result;
+}
+
+Domain find_domain(const Connection& connection, const std::string& name) {
+    Domain domain(virDomainLookupByName(connection.get(), name.c_str()));
+    if (!domain && virGetLastErrorCode() != VIR_ERR_NO_DOMAIN) {
+        throw libvirt_error("Cannot look up the VM '" + name + "'");
+    }
+    return domain;
+}
+
+Network find_network(const Connection& connection, const std::string& name) {
+    Network network(virNetworkLookupByName(connection.get(), name.c_str()));
+    if (!network && virGetLastErrorCode() != VIR_ERR_NO_NETWORK) {
+        throw libvirt_error("Cannot look up the network '" + name + "'");
+    }
+    return network;
+}
+
+std::vector<std::string> domain_names(const Connection& connection, unsigned flags) {
+    virDomain** domains = nullptr;
+    const int count = checked(virConnectListAllDomains(connection.get(), &domains, flags), "Cannot list VMs");
+    return take_names(domains, count, virDomainGetName);
+}
+
+std::vector<std::string> network_names(const Connection& connection) {
+    virNetwork** networks = nullptr;
+    const int count =
+        checked(virConnectListAllNetworks(connection.get(), &networks, 0), "Cannot list networks");
+    return take_names(networks, count, virNetworkGetName);
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <libvirt/libvirt.h>
+
+#include "common/error.hpp"
+
+// libvirt's handles and errors. Only this folder's .cpp files include it.
+namespace screenhost::hypervisor {
+
+struct Release {
+    void operator()(virConnect* connection) const { virConnectClose(connection); }
+    void operator()(virDomain* domain) const { virDomainFree(domain); }
+    void operator()(virNetwork* network) const { virNetworkFree(network); }
+};
+
+using Connection = std::unique_ptr<virConnect, Release>;
+using Domain = std::unique_ptr<virDomain, Release>;
+using Network = std::unique_ptr<virNetwork, Release>;
+
+/// A new connection to qemu:///system. A connection serves only five calls at a time and dies with
+/// libvirtd, so each piece of work opens its own.
+Connection connect_libvirt();
+
+/// "<what>: <libvirt's message>" for the call that just failed on this thread.
+Error libvirt_error(const std::string& what);
+/// Throws libvirt_error(what) for a negative result.
+int checked(int result, const std::string& what);
+
+/// Null if there is none.
+Domain find_domain(const Connection& connection, const std::string& name);
+Network find_network(const Connection& connection, const std::string& name);
+
+/// `flags` are virConnectListAllDomainsFlags.
+std::vector<std::string> domain_names(const Connection& connection, unsigned flags);
+std::vector<std::string> network_names(const Connection& connection);
+
+}  // namespace screenhost::hypervisor

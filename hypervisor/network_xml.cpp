@@ -1,0 +1,45 @@
+#include "hypervisor/network_xml.hpp"
+
+#include <fmt/format.h>
+
+#include "common/crypto.hpp"
+#include "hypervisor/firewall.hpp"
+#include "hypervisor/xml.hpp"
+
+namespace screenhost::hypervisor {
+
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress) {
+    // The screen keeps its MAC address for life, since guests tie their settings to it.
+    const std::string hash = sha256_hex(id);
+    return {.name = instance.name(id),
+            .bridge = fmt::format("{}{:04x}", bridge_prefix(instance, egress), slot.number),
+            // The firewall must match the tap too: frames to some group addresses reach the host on it.
+            .tap = fmt::format("{}t{:04x}", instance.interface_prefix(), slot.number),
+            .mac = fmt::format("52:54:00:{}:{}:{}", hash.substr(0, 2), hash.substr(2, 2), hash.substr(4, 2)),
+            .subnet = slot.subnet,
+            .egress = egress};
+}
+
+std::string network_xml(const NetworkPlan& plan) {
+    const bool online = plan.egress == Egress::Internet;
+    pugi::xml_document document;
+    const pugi::xml_node network =
+        add(document, "network", {{"xmlns:dnsmasq", "http://libvirt.org/schemas/network/dnsmasq/1.0"}});
+    add_text(network, "name", plan.name);
+    if (online) {
+        add(network, "forward", {{"mode", "nat"}});
+    }
+    add(network, "bridge", {{"name", plan.bridge}, {"stp", "off"}, {"delay", "0"}});
+    add(network, "dns", {{"enable", online ? "yes" : "no"}});
+
+    const pugi::xml_node ip = add(
+        network, "ip", {{"address", plan.subnet.address(1)}, {"prefix", std::to_string(plan.subnet.prefix)}});
+    const pugi::xml_node dhcp = add(ip, "dhcp");
+    add(dhcp, "host", {{"mac", plan.mac}, {"ip", plan.subnet.address(2)}});
+
+    // The names in the host's /etc/hosts are none of the guest's business.
+    add(add(network, "dnsmasq:options"), "dnsmasq:option", {{"value", "no-hosts"}});
+    return to_text(document);
+}
+
+}  // namespace screenhost::hypervisor

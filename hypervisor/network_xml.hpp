@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "common/shape.hpp"
+#include "hypervisor/instance.hpp"
+#include "hypervisor/subnet.hpp"
+
+namespace screenhost::hypervisor {
+
+/// The network of one screen: a bridge that holds only its VM, so that it has no neighbours to reach
+/// or pose as.
+struct NetworkPlan {
+    std::string name;
+    std::string bridge;
+    std::string tap;
+    std::string mac;
+    Subnet subnet;
+    Egress egress = Egress::None;
+};
+
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress);
+
+std::string network_xml(const NetworkPlan& plan);
+
+}  // namespace screenhost::hypervisor

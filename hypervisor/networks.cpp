@@ -1,0 +1,52 @@
+#include "hypervisor/networks.hpp"
+
+#include "common/fd.hpp"
+#include "common/process.hpp"
+#include "hypervisor/libvirt.hpp"
+
+namespace screenhost::hypervisor {
+
+Networks::Networks(Instance instance, Egress ceiling)
+    : instance_(std::move(instance)), ceiling_(ceiling), firewall_(instance_, ceiling, ids()) {}
+
+NetworkPlan Networks::create(const std::string& id, Egress egress) {
+    firewall_.cover(id);
+    NetworkPlan plan = plan_network(instance_, id, reserve_slot(id), std::min(egress, ceiling_));
+    const Connection connection = connect_libvirt();
+    if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
+        throw libvirt_error("Cannot start the screen's network");
+    }
+    return plan;
+}
+
+Slot Networks::reserve_slot(const std::string& id) {
+    std::vector<Subnet> taken =
+        routed_subnets(run_checked({"ip", "-json", "-4", "route", "show", "table", "all"}));
+    if (const std::filesystem::path resolv_conf = "/etc/resolv.conf"; exists(resolv_conf)) {
+        const std::vector<Subnet> servers = name_servers(read_file(resolv_conf));
+        taken.insert(taken.end(), servers.begin(), servers.end());
+    }
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [other, subnet] : reserved_) {
+        taken.push_back(subnet);
+    }
+    const Slot slot = free_slot(instance_.name(id), taken);
+    reserved_[id] = slot.subnet;
+    return slot;
+}
+
+void Networks::remove(const std::string& id) {
+    const Connection connection = connect_libvirt();
+    if (const Network network = find_network(connection, instance_.name(id))) {
+        checked(virNetworkDestroy(network.get()), "Cannot remove the screen's network");
+    }
+    firewall_.release(id);
+    const std::scoped_lock lock(mutex_);
+    reserved_.erase(id);
+}
+
+std::vector<std::string> Networks::ids() const {
+    return instance_.ids_among(network_names(connect_libvirt()));
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "hypervisor/firewall.hpp"
+#include "hypervisor/network_xml.hpp"
+
+namespace screenhost::hypervisor {
+
+/// The screens' networks, each of which lasts as long as its VM runs.
+class Networks {
+public:
+    Networks(Instance instance, Egress ceiling);
+
+    /// Gives no more than the ceiling. After a failure, remove() cleans up.
+    NetworkPlan create(const std::string& id, Egress egress);
+    /// Does nothing if the screen has no network.
+    void remove(const std::string& id);
+    std::vector<std::string> ids() const;
+
+private:
+    Slot reserve_slot(const std::string& id);
+
+    Instance instance_;
+    Egress ceiling_;
+    Firewall firewall_;
+    std::mutex mutex_;
+    /// A subnet shows among the host's routes only once its bridge is up.
+    std::map<std::string, Subnet> reserved_;
+};
+
+}  // namespace screenhost::hypervisor
