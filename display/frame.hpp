@@ -9,6 +9,9 @@
 
 namespace screenhost::display {
 
+/// For frames and pictures. It is WebP's limit, the lowest of the three formats.
+constexpr int max_side = 16383;
+
 /// The bytes that `width` pixels of R, G, B take.
 constexpr std::size_t rgb_bytes(int width) {
     return static_cast<std::size_t>(width) * 3;

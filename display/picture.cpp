@@ -10,9 +10,6 @@
 namespace screenhost::display {
 namespace {
 
-/// WebP's limit, which is the lowest of the three formats.
-constexpr int max_picture_side = 16383;
-
 Size times(Size size, double factor) {
     const auto side = [factor](int length) {
         return std::max(1, static_cast<int>(std::lround(length * factor)));
@@ -29,9 +26,9 @@ void check_options(const Frame& frame, const PictureOptions& options) {
                       "choose a region within it.");
     }
     const auto [shorter, longer] = std::minmax(options.size.width, options.size.height);
-    if (shorter < 1 || longer > max_picture_side) {
+    if (shorter < 1 || longer > max_side) {
         throw invalid("size", Problem::OutOfRange,
-                      "Each side of a picture must be 1 to " + std::to_string(max_picture_side) + " pixels.");
+                      "Each side of a picture must be 1 to " + std::to_string(max_side) + " pixels.");
     }
 }
 

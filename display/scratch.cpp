@@ -4,8 +4,26 @@
 #include <mutex>
 #include <vector>
 
+#include <sys/mman.h>
+
+#include "common/error.hpp"
+
 namespace screenhost::display {
 namespace {
+
+std::size_t size_of_block(const Scratch::Block& block) {
+    return block.get_deleter().size;
+}
+
+/// Not from malloc, which would keep freed frames in the arena of each screen's thread.
+Scratch::Block map_block(std::size_t size) {
+    void* bytes = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (bytes == MAP_FAILED) {
+        throw errno_error("Cannot allocate memory for a screenshot");
+    }
+    ::madvise(bytes, size, MADV_HUGEPAGE);
+    return {static_cast<std::uint8_t*>(bytes), {size}};
+}
 
 class ScratchPool {
 public:
@@ -14,32 +32,32 @@ public:
     Scratch::Block take(std::size_t size) {
         const std::lock_guard lock(mutex_);
         const auto fit = std::find_if(idle_.rbegin(), idle_.rend(), [size](const Scratch::Block& block) {
-            return block.size >= size && block.size / 2 <= size;
+            return size_of_block(block) >= size && size_of_block(block) / 2 <= size;
         });
         if (fit == idle_.rend()) {
-            return {std::make_unique_for_overwrite<std::uint8_t[]>(size), size};
+            return map_block(size);
         }
         Scratch::Block block = std::move(*fit);
         idle_.erase(std::next(fit).base());
-        idle_bytes_ -= block.size;
+        idle_bytes_ -= size_of_block(block);
         return block;
     }
 
     void give_back(Scratch::Block block) {
-        if (block.size > max_bytes) {
+        if (size_of_block(block) > max_bytes) {
             return;
         }
         const std::lock_guard lock(mutex_);
-        idle_bytes_ += block.size;
+        idle_bytes_ += size_of_block(block);
         idle_.push_back(std::move(block));
         while (idle_bytes_ > max_bytes || idle_.size() > max_blocks) {
-            idle_bytes_ -= idle_.front().size;
+            idle_bytes_ -= size_of_block(idle_.front());
             idle_.erase(idle_.begin());
         }
     }
 
 private:
-    static constexpr std::size_t max_bytes = 16 << 20;
+    static constexpr std::size_t max_bytes = 32 << 20;
     static constexpr std::size_t max_blocks = 16;
 
     std::mutex mutex_;
@@ -54,6 +72,10 @@ ScratchPool& scratch_pool() {
 }
 
 }  // namespace
+
+void Scratch::Unmap::operator()(std::uint8_t* bytes) const {
+    ::munmap(bytes, size);
+}
 
 Scratch::Scratch(std::size_t size) : block_(scratch_pool().take(size)) {}
 

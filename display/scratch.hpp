@@ -15,12 +15,13 @@ public:
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch();
 
-    std::uint8_t* data() const { return block_.bytes.get(); }
+    std::uint8_t* data() const { return block_.get(); }
 
-    struct Block {
-        std::unique_ptr<std::uint8_t[]> bytes;
-        std::size_t size = 0;
+    struct Unmap {
+        std::size_t size;
+        void operator()(std::uint8_t* bytes) const;
     };
+    using Block = std::unique_ptr<std::uint8_t, Unmap>;
 
 private:
     Block block_;

@@ -12,6 +12,13 @@ foreach(library common qmp display hypervisor images machine store screens api)
   endif()
 endforeach()
 
+pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng libturbojpeg libwebp)
+add_library(test_pixels STATIC support/pixels.cpp)
+target_link_libraries(test_pixels PRIVATE PkgConfig::DECODERS)
+# Unlike the tests, this walks millions of pixels.
+target_compile_options(test_pixels PRIVATE -O2)
+list(APPEND libraries test_pixels)
+
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE ${libraries})

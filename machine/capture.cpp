@@ -1,0 +1,96 @@
+#include "machine/capture.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "display/ppm.hpp"
+#include "qmp/commands.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+/// Always the same set, so that each server process replaces what the one before it left in QEMU.
+constexpr int capture_fd_set = 1000;
+constexpr Seconds dump_limit = 10s;
+
+}  // namespace
+
+Capture::Capture(qmp::Monitor& monitor)
+    : monitor_(monitor), worker_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+display::FramePtr Capture::frame(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    std::shared_ptr<Round> round = next_.lock();
+    if (!round) {
+        next_ = round = std::make_shared<Round>();
+        asked_.notify_one();
+    }
+    if (!budget.wait(answered_, lock, [&] { return round->frame || round->error; })) {
+        throw unavailable("The VM's display did not answer in time. Try again, or restart the screen.");
+    }
+    if (const std::optional<Error>& error = round->error) {
+        throw Error(*error);
+    }
+    return round->frame;
+}
+
+Condition Capture::condition() const {
+    const std::lock_guard lock(mutex_);
+    return condition_;
+}
+
+void Capture::serve(const std::stop_token& stop) {
+    while (true) {
+        std::shared_ptr<Round> round;
+        {
+            std::unique_lock lock(mutex_);
+            if (!asked_.wait(lock, stop, [&] { return (round = next_.lock()) != nullptr; })) {
+                return;
+            }
+            next_.reset();
+        }
+        Round result = dump(Budget(dump_limit, stop));
+        {
+            const std::lock_guard lock(mutex_);
+            condition_ = result.frame ? Condition::Ok : Condition::Down;
+            *std::exchange(round, nullptr) = std::move(result);
+        }
+        answered_.notify_all();
+        // QEMU empties the file before each dump, so its pages are of no use to the next one.
+        if (::ftruncate(file_.get(), 0) != 0) {
+            attached_.reset();
+        }
+    }
+}
+
+Capture::Round Capture::dump(const Budget& budget) {
+    try {
+        const auto session = monitor_.session(budget);
+        if (attached_.lock() != session) {
+            attach(session, budget);
+        }
+        // QEMU's copy of the descriptor shares this offset, and never rewinds it.
+        ::lseek(writer_.get(), 0, SEEK_SET);
+        qmp::screendump(*session, name_in_qemu_, budget);
+        return {.frame = display::read_ppm(file_)};
+    } catch (const std::exception& error) {
+        // A dump that timed out may still be written, so the next one gets a file of its own.
+        attached_.reset();
+        return {.error = unavailable(error.what())};
+    }
+}
+
+void Capture::attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget) {
+    file_ = Fd(::memfd_create("screendump", MFD_CLOEXEC));
+    if (!file_) {
+        throw errno_error("Cannot make a file for the VM's display");
+    }
+    // QEMU only picks a descriptor whose access mode is exactly the one that it wants.
+    writer_ = open_file("/proc/self/fd/" + std::to_string(file_.get()), O_WRONLY);
+    qmp::remove_fds(*session, capture_fd_set, budget);
+    name_in_qemu_ = qmp::add_fd(*session, capture_fd_set, writer_, budget);
+    attached_ = session;
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <thread>
+
+#include "display/frame.hpp"
+#include "machine/machine.hpp"
+#include "qmp/monitor.hpp"
+
+namespace screenhost::machine {
+
+/// Takes frames from a VM's display. It needs nothing in the guest, and holds no pixels while idle.
+class Capture {
+public:
+    /// Does not block. One for each VM; the monitor must outlive it.
+    explicit Capture(qmp::Monitor& monitor);
+
+    /// The display as it is at some moment during this call. Callers on several threads share a
+    /// dump that begins after they have all asked. Throws SCREEN_UNAVAILABLE.
+    display::FramePtr frame(const Budget& budget);
+
+    /// How the last dump went. Does not block.
+    Condition condition() const;
+
+private:
+    /// One dump, and its result for those who wait.
+    struct Round {
+        display::FramePtr frame;
+        std::optional<Error> error;
+    };
+
+    void serve(const std::stop_token& stop);
+    Round dump(const Budget& budget);
+    void attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget);
+
+    qmp::Monitor& monitor_;
+
+    mutable std::mutex mutex_;
+    std::condition_variable_any asked_;
+    std::condition_variable_any answered_;
+    /// The round that has not begun yet. It lapses if all its callers give up.
+    std::weak_ptr<Round> next_;
+    Condition condition_ = Condition::Unknown;
+
+    // Only the worker uses these.
+    /// The connection on which QEMU was given `writer_`.
+    std::weak_ptr<qmp::Session> attached_;
+    Fd file_;
+    Fd writer_;
+    std::string name_in_qemu_;
+
+    /// Dumps run here, so that a caller who gives up ends nobody else's, and so that no caller
+    /// waits while the file's pages are freed.
+    std::jthread worker_;
+};
+
+}  // namespace screenhost::machine
