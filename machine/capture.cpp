@@ -12,12 +12,13 @@ namespace {
 
 /// Always the same set, so that each server process replaces what the one before it left in QEMU.
 constexpr int capture_fd_set = 1000;
-constexpr Seconds dump_limit = 10s;
 
 }  // namespace
 
-Capture::Capture(qmp::Monitor& monitor)
-    : monitor_(monitor), worker_([this](const std::stop_token& stop) { serve(stop); }) {}
+Capture::Capture(qmp::Monitor& monitor, Millis dump_limit)
+    : monitor_(monitor),
+      dump_limit_(dump_limit),
+      worker_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 display::FramePtr Capture::frame(const Budget& budget) {
     std::unique_lock lock(mutex_);
@@ -50,7 +51,7 @@ void Capture::serve(const std::stop_token& stop) {
             }
             next_.reset();
         }
-        Round result = dump(Budget(dump_limit, stop));
+        Round result = dump(Budget(dump_limit_, stop));
         {
             const std::lock_guard lock(mutex_);
             condition_ = result.frame ? Condition::Ok : Condition::Down;

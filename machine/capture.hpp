@@ -11,8 +11,9 @@ namespace screenhost::machine {
 /// Takes frames from a VM's display. It needs nothing in the guest, and holds no pixels while idle.
 class Capture {
 public:
-    /// Does not block. One for each VM; the monitor must outlive it.
-    explicit Capture(qmp::Monitor& monitor);
+    /// Does not block. One for each VM; the monitor must outlive it. A dump that takes longer than
+    /// `dump_limit` is given up.
+    explicit Capture(qmp::Monitor& monitor, Millis dump_limit = 10s);
 
     /// The display as it is at some moment during this call. Callers on several threads share a
     /// dump that begins after they have all asked. Throws SCREEN_UNAVAILABLE.
@@ -33,6 +34,7 @@ private:
     void attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget);
 
     qmp::Monitor& monitor_;
+    Millis dump_limit_;
 
     mutable std::mutex mutex_;
     std::condition_variable_any asked_;
