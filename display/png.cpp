@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
@@ -13,7 +14,7 @@
 namespace screenhost::display {
 namespace {
 
-enum class RowFilter : std::uint8_t { None = 0, Up = 2, Paeth = 4 };
+enum class RowFilter : std::uint8_t { None = 0, Up = 2 };
 
 /// Rows are filtered and compressed in strips of about this size, which stay in the CPU's cache.
 constexpr std::size_t strip_bytes = 256 << 10;
@@ -33,57 +34,33 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
         out, crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&out[start]), out.size() - start));
 }
 
-/// Text and widgets repeat exactly, and a filter only hides that from the compressor. They are
-/// told from photographs by how often a pixel equals the one before it.
-bool is_photographic(const std::uint8_t* row, std::size_t length) {
-    constexpr std::size_t step = 3 * 7;
-    std::size_t samples = 0;
-    std::size_t flat = 0;
-    for (std::size_t at = 0; at + 7 <= length; at += step, ++samples) {
-        flat += std::memcmp(row + at, row + at + 3, 4) == 0 ? 1 : 0;
+/// Text and widgets repeat exactly, and a filter only hides that from the compressor. From one row
+/// to the next they stay the same or jump, where a photograph takes small steps.
+bool is_photographic(const std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
+    constexpr int small_step = 8;
+    int steps = 0;
+    int jumps = 0;
+    for (std::size_t at = 0; at < length; at += 31) {
+        const int distance = std::abs(row[at] - above[at]);
+        steps += distance > 0 && distance <= small_step ? 1 : 0;
+        jumps += distance > small_step ? 1 : 0;
     }
-    return flat * 8 < samples;
-}
-
-std::uint8_t distance_between(std::uint8_t a, std::uint8_t b) {
-    return std::max(a, b) - std::min(a, b);
-}
-
-void filter_paeth(const std::uint8_t* row, const std::uint8_t* above, std::size_t length,
-                  std::uint8_t* __restrict out) {
-    for (std::size_t at = 0; at < 3; ++at) {
-        out[at] = row[at] - above[at];
-    }
-    // Byte arithmetic without branches, which the compiler does 16 at a time.
-    for (std::size_t at = 3; at < length; ++at) {
-        const std::uint8_t left = row[at - 3];
-        const std::uint8_t up = above[at];
-        const std::uint8_t corner = above[at - 3];
-        const std::uint8_t to_left = distance_between(up, corner);
-        const std::uint8_t to_up = distance_between(left, corner);
-        // With both on one side of the corner the true distance is their sum, which never wins.
-        const std::uint8_t to_corner =
-            (left < corner) == (up < corner) ? 255 : distance_between(to_left, to_up);
-        const std::uint8_t nearer = to_left <= to_up ? left : up;
-        out[at] = row[at] - (std::min(to_left, to_up) <= to_corner ? nearer : corner);
-    }
+    return steps * 2 > jumps;
 }
 
 /// Writes the filter's byte and the filtered row.
-void filter_row(const Frame& frame, int y, std::uint8_t* out) {
+void filter_row(const Frame& frame, int y, std::uint8_t* __restrict out) {
     const std::size_t length = rgb_bytes(frame.size.width);
     const std::uint8_t* row = frame.pixel(0, y);
-    RowFilter filter = RowFilter::None;
-    if (y > 0 && std::memcmp(row, row - length, length) == 0) {
-        filter = RowFilter::Up;
-        std::memset(out + 1, 0, length);
-    } else if (y > 0 && is_photographic(row, length)) {
-        filter = RowFilter::Paeth;
-        filter_paeth(row, row - length, length, out + 1);
+    const std::uint8_t* above = frame.pixel(0, std::max(y - 1, 0));
+    const bool filtered =
+        y > 0 && (std::memcmp(row, above, length) == 0 || is_photographic(row, above, length));
+    *out++ = static_cast<std::uint8_t>(filtered ? RowFilter::Up : RowFilter::None);
+    if (filtered) {
+        std::transform(row, row + length, above, out, std::minus<std::uint8_t>());
     } else {
-        std::memcpy(out + 1, row, length);
+        std::copy_n(row, length, out);
     }
-    out[0] = static_cast<std::uint8_t>(filter);
 }
 
 /// Compresses what it is given into IDAT chunks.
@@ -92,9 +69,9 @@ public:
     explicit Deflater(std::string& png) : png_(png) {
         isal_deflate_init(stream_);
         stream_->gzip_flag = IGZIP_ZLIB;
-        stream_->level = 1;
+        stream_->level = 2;
         stream_->level_buf = tables_.data();
-        stream_->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+        stream_->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
     }
 
     void add(std::uint8_t* bytes, std::size_t size, bool last) {
@@ -117,7 +94,7 @@ public:
 private:
     std::string& png_;
     Scratch state_{sizeof(isal_zstream)};
-    Scratch tables_{ISAL_DEF_LVL1_DEFAULT};
+    Scratch tables_{ISAL_DEF_LVL2_DEFAULT};
     Scratch chunk_{chunk_bytes};
     isal_zstream* stream_ = new (state_.data()) isal_zstream;
 };

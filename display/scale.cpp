@@ -1,30 +1,40 @@
-// libyuv's scaler does not do this job: it darkens every colour (white becomes 253), skips pixels
-// at most ratios above 2, and shifts an enlarged picture by up to half a source pixel.
+// libyuv's scaler does not do this job: it darkens colours (white becomes 253), and it wants the
+// whole frame as four bytes a pixel.
 #include "display/scale.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
-#include <emmintrin.h>
+#include <tmmintrin.h>
 
+#include "common/error.hpp"
 #include "display/scratch.hpp"
 
 namespace screenhost::display {
 namespace {
 
-constexpr int weight_bits = 14;
-/// Vector loads and stores run this far past the end of a row.
-constexpr std::size_t row_slack = 32;
+/// Weights are signed bytes in 64ths, which is what the quickest multiplying instruction takes.
+constexpr int full_weight = 64;
+/// This many vectors are worked out before any is stored, which measures twice as fast as one by one.
+constexpr std::size_t batch = 4;
+constexpr std::size_t pixel_group = 4 * batch;
+/// Vector loads and stores run up to this far past the end of a row.
+constexpr std::size_t row_slack = 16 * batch;
 
 /// How each output pixel of one axis is mixed from a run of source pixels. Taps come in pairs,
 /// since one instruction multiplies and adds two.
 struct Taps {
-    int pairs = 0;
+    std::size_t pairs = 0;
+    /// For each output, padded to whole groups: its first source pixel.
     std::vector<int> first;
-    std::vector<std::int16_t> weights;
+    /// For each pair and then each output: the two weights, repeated to cover R, G, B and a spare.
+    std::vector<std::array<std::int8_t, 8>> weights;
 
-    const std::int16_t* of(int output) const { return &weights[std::size_t{2} * pairs * output]; }
+    const void* of(std::size_t pair, std::size_t output) const {
+        return &weights[pair * first.size() + output];
+    }
 };
 
 double catmull_rom(double distance) {
@@ -57,22 +67,22 @@ int shares_of(std::int64_t output, std::int64_t from, std::int64_t to, std::vect
 
 Taps make_taps(int from, int to) {
     Taps taps;
+    taps.first.resize((static_cast<std::size_t>(to) + pixel_group - 1) / pixel_group * pixel_group);
     std::vector<double> shares;
     for (int output = 0; output < to; ++output) {
-        taps.first.push_back(shares_of(output, from, to, shares));
-        taps.pairs = std::max(taps.pairs, static_cast<int>(shares.size() + 1) / 2);
-    }
-    taps.weights.reserve(std::size_t{2} * taps.pairs * to);
-    for (int output = 0; output < to; ++output) {
-        shares_of(output, from, to, shares);
-        shares.resize(std::size_t{2} * taps.pairs);
+        taps.first[output] = shares_of(output, from, to, shares);
+        taps.pairs = std::max(taps.pairs, (shares.size() + 1) / 2);
+        taps.weights.resize(taps.pairs * taps.first.size());
         // Rounding the running total makes the weights add up to exactly one.
         double total = 0;
         long given = 0;
-        for (const double share : shares) {
-            total += share;
-            const long due = std::lround(total * (1 << weight_bits));
-            taps.weights.push_back(static_cast<std::int16_t>(due - given));
+        for (std::size_t tap = 0; tap < shares.size(); ++tap) {
+            total += shares[tap];
+            const long due = std::lround(total * full_weight);
+            auto& weights = taps.weights[tap / 2 * taps.first.size() + output];
+            for (std::size_t lane = tap % 2; lane < weights.size(); lane += 2) {
+                weights[lane] = static_cast<std::int8_t>(due - given);
+            }
             given = due;
         }
     }
@@ -83,75 +93,95 @@ __m128i load_16(const void* bytes) {
     return _mm_loadu_si128(static_cast<const __m128i*>(bytes));
 }
 
-__m128i load_8(const void* bytes) {
-    return _mm_loadl_epi64(static_cast<const __m128i*>(bytes));
+void store_16(void* bytes, __m128i value) {
+    _mm_storeu_si128(static_cast<__m128i*>(bytes), value);
 }
 
-__m128i weight_pair(const std::int16_t* weights) {
-    return _mm_shuffle_epi32(_mm_loadu_si32(weights), 0);
+__m128i load_8_twice(const void* low, const void* high) {
+    const __m128 half = _mm_castsi128_ps(_mm_loadl_epi64(static_cast<const __m128i*>(low)));
+    return _mm_castps_si128(_mm_loadh_pi(half, static_cast<const __m64*>(high)));
 }
 
-__m128i rounding() {
-    return _mm_set1_epi32(1 << (weight_bits - 1));
-}
+/// Sixteen running sums of weighted bytes.
+struct Sums {
+    __m128i low = _mm_setzero_si128();
+    __m128i high = _mm_setzero_si128();
 
-__m128i narrow_sums(__m128i low, __m128i high) {
-    return _mm_packs_epi32(_mm_srai_epi32(low, weight_bits), _mm_srai_epi32(high, weight_bits));
-}
+    [[gnu::target("ssse3")]] static void add(__m128i& sums, __m128i byte_pairs, __m128i weights) {
+        sums = _mm_add_epi16(sums, _mm_maddubs_epi16(byte_pairs, weights));
+    }
+
+    [[gnu::target("ssse3")]] __m128i rounded() const {
+        const __m128i divide = _mm_set1_epi16(0x8000 / full_weight);
+        return _mm_packus_epi16(_mm_mulhrs_epi16(low, divide), _mm_mulhrs_epi16(high, divide));
+    }
+};
 
 // `Pairs` is the number of tap pairs where that is known, so that the inner loops unroll; else 0.
 
-/// Mixes rows of `length` bytes into one row of 16-bit values.
-template <int Pairs>
-void mix_rows(const std::vector<const std::uint8_t*>& rows, const std::int16_t* weights, std::size_t length,
-              std::int16_t* __restrict out) {
-    const std::size_t taps = Pairs != 0 ? std::size_t{2} * Pairs : rows.size();
-    const __m128i zero = _mm_setzero_si128();
+/// Mixes source rows of `length` bytes into output row `y`.
+template <std::size_t Pairs>
+[[gnu::target("ssse3")]] void mix_rows(const std::uint8_t* const* rows, std::size_t length, const Taps& taps,
+                                       int y, std::uint8_t* __restrict out) {
+    const std::size_t pairs = Pairs != 0 ? Pairs : taps.pairs;
     std::size_t at = 0;
-    for (; at + 16 <= length; at += 16) {
-        __m128i sums[] = {rounding(), rounding(), rounding(), rounding()};
-        for (std::size_t tap = 0; tap < taps; tap += 2) {
-            const __m128i upper = load_16(rows[tap] + at);
-            const __m128i lower = load_16(rows[tap + 1] + at);
-            const __m128i low = _mm_unpacklo_epi8(upper, lower);
-            const __m128i high = _mm_unpackhi_epi8(upper, lower);
-            const __m128i pair = weight_pair(weights + tap);
-            sums[0] = _mm_add_epi32(sums[0], _mm_madd_epi16(_mm_unpacklo_epi8(low, zero), pair));
-            sums[1] = _mm_add_epi32(sums[1], _mm_madd_epi16(_mm_unpackhi_epi8(low, zero), pair));
-            sums[2] = _mm_add_epi32(sums[2], _mm_madd_epi16(_mm_unpacklo_epi8(high, zero), pair));
-            sums[3] = _mm_add_epi32(sums[3], _mm_madd_epi16(_mm_unpackhi_epi8(high, zero), pair));
+    for (; at + batch * 16 <= length; at += batch * 16) {
+        std::array<Sums, batch> sums;
+        for (std::size_t pair = 0; pair < pairs; ++pair) {
+            const __m128i weights = load_8_twice(taps.of(pair, y), taps.of(pair, y));
+            for (std::size_t part = 0; part < batch; ++part) {
+                const __m128i upper = load_16(rows[2 * pair] + at + part * 16);
+                const __m128i lower = load_16(rows[2 * pair + 1] + at + part * 16);
+                Sums::add(sums[part].low, _mm_unpacklo_epi8(upper, lower), weights);
+                Sums::add(sums[part].high, _mm_unpackhi_epi8(upper, lower), weights);
+            }
         }
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + at), narrow_sums(sums[0], sums[1]));
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + at + 8), narrow_sums(sums[2], sums[3]));
+        for (std::size_t part = 0; part < batch; ++part) {
+            store_16(out + at + part * 16, sums[part].rounded());
+        }
     }
     for (; at < length; ++at) {
-        int sum = 1 << (weight_bits - 1);
-        for (std::size_t tap = 0; tap < taps; ++tap) {
-            sum += rows[tap][at] * weights[tap];
+        int sum = full_weight / 2;
+        for (std::size_t tap = 0; tap < 2 * pairs; ++tap) {
+            sum += rows[tap][at] * static_cast<const std::int8_t*>(taps.of(tap / 2, y))[tap % 2];
         }
-        out[at] = static_cast<std::int16_t>(sum >> weight_bits);
+        out[at] = static_cast<std::uint8_t>(std::clamp(sum / full_weight, 0, 255));
     }
 }
 
-/// Mixes the pixels of one row. It writes one byte past the last pixel.
-template <int Pairs>
-void mix_columns(const std::int16_t* row, const Taps& taps, std::uint8_t* __restrict out) {
-    const int pairs = Pairs != 0 ? Pairs : taps.pairs;
-    const std::int16_t* weights = taps.of(0);
-    for (const int first : taps.first) {
-        const std::int16_t* pixel = row + rgb_bytes(first);
-        __m128i sum = rounding();
-        for (int pair = 0; pair < pairs; ++pair, pixel += 6, weights += 2) {
-            const __m128i both = _mm_unpacklo_epi16(load_8(pixel), load_8(pixel + 3));
-            sum = _mm_add_epi32(sum, _mm_madd_epi16(both, weight_pair(weights)));
+template <std::size_t Pairs>
+[[gnu::target("ssse3")]] void mix_columns(const std::uint8_t* row, const Taps& taps,
+                                          std::uint8_t* __restrict out) {
+    const std::size_t pairs = Pairs != 0 ? Pairs : taps.pairs;
+    const __m128i pair_channels = _mm_setr_epi8(0, 3, 1, 4, 2, 5, -1, -1, 8, 11, 9, 12, 10, 13, -1, -1);
+    const __m128i drop_spares = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+    for (std::size_t x = 0; x < taps.first.size(); x += pixel_group) {
+        std::array<Sums, batch> sums;
+        for (std::size_t pair = 0; pair < pairs; ++pair) {
+            const std::uint8_t* start = row + pair * rgb_bytes(2);
+            for (std::size_t part = 0; part < batch; ++part) {
+                const std::size_t at = x + part * 4;
+                const int* first = &taps.first[at];
+                const __m128i left = load_8_twice(start + rgb_bytes(first[0]), start + rgb_bytes(first[1]));
+                const __m128i right = load_8_twice(start + rgb_bytes(first[2]), start + rgb_bytes(first[3]));
+                Sums::add(sums[part].low, _mm_shuffle_epi8(left, pair_channels), load_16(taps.of(pair, at)));
+                Sums::add(sums[part].high, _mm_shuffle_epi8(right, pair_channels),
+                          load_16(taps.of(pair, at + 2)));
+            }
         }
-        const __m128i words = narrow_sums(sum, sum);
-        _mm_storeu_si32(out, _mm_packus_epi16(words, words));
-        out += 3;
+        for (const Sums& four_pixels : sums) {
+            store_16(out, _mm_shuffle_epi8(four_pixels.rounded(), drop_spares));
+            out += rgb_bytes(4);
+        }
     }
 }
 
 void resample(const Cutout& source, Size size, std::uint8_t* out) {
+    if (!__builtin_cpu_supports("ssse3")) {
+        throw Error(
+            Code::Internal,
+            "Scaling a screenshot needs a CPU with SSSE3. If this host is a VM, give it a newer CPU model.");
+    }
     const Size from = source.size();
     const Taps down = make_taps(from.height, size.height);
     const Taps across = make_taps(from.width, size.width);
@@ -161,14 +191,14 @@ void resample(const Cutout& source, Size size, std::uint8_t* out) {
                                                 : mix_columns<0>;
 
     // Taps past the last row or column have no weight, but are still read.
-    std::vector<const std::uint8_t*> rows(std::size_t{2} * down.pairs);
-    std::vector<std::int16_t> mixed(rgb_bytes(from.width + 2 * across.pairs) + row_slack);
+    std::vector<const std::uint8_t*> rows(2 * down.pairs);
+    std::vector<std::uint8_t> mixed(rgb_bytes(from.width) + across.pairs * rgb_bytes(2) + row_slack);
     for (int y = 0; y < size.height; ++y, out += rgb_bytes(size.width)) {
         int next = down.first[y];
         for (const std::uint8_t*& row : rows) {
             row = source.row(std::min(next++, from.height - 1));
         }
-        vertical(rows, down.of(y), rgb_bytes(from.width), mixed.data());
+        vertical(rows.data(), rgb_bytes(from.width), down, y, mixed.data());
         horizontal(mixed.data(), across, out);
     }
 }

@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(a_thin_stroke_keeps_its_weight_wherever_it_falls) {
             desktop.fill({x, 0, x + 1, 1}, 0x0000FF);
             const Pixels seen = rendered(desktop, whole(desktop, {width, 1}));
             BOOST_TEST(std::abs(std::accumulate(seen.rgb.begin(), seen.rgb.end(), 0) - 255 * width / 120) <=
-                       2);
+                       5);
         }
     }
 }
