@@ -56,6 +56,21 @@ std::string secret_hash(std::string_view secret) {
     return to_hex(digest);
 }
 
+std::string password_hash(std::string_view password) {
+    start_sodium();
+    std::array<char, crypto_pwhash_STRBYTES> hash{};
+    if (crypto_pwhash_str(hash.data(), password.data(), password.size(), crypto_pwhash_OPSLIMIT_INTERACTIVE,
+                          crypto_pwhash_MEMLIMIT_INTERACTIVE) != 0) {
+        throw Error(Code::Internal, "There is not enough memory to hash a password.");
+    }
+    return hash.data();
+}
+
+bool password_matches(const std::string& hash, std::string_view password) {
+    start_sodium();
+    return crypto_pwhash_str_verify(hash.c_str(), password.data(), password.size()) == 0;
+}
+
 // OpenSSL's SHA-256 uses the processor's SHA instructions, which file transfers need.
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
     EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr);

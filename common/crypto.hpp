@@ -18,6 +18,10 @@ bool is_id(std::string_view text, std::string_view prefix);
 /// The BLAKE2b hash, in hex, under which a high-entropy secret is stored.
 std::string secret_hash(std::string_view secret);
 
+/// Argon2id with a fresh salt. Each call takes tens of milliseconds and 64 MiB.
+std::string password_hash(std::string_view password);
+bool password_matches(const std::string& hash, std::string_view password);
+
 class Sha256 {
 public:
     Sha256();

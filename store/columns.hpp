@@ -1,0 +1,134 @@
+#pragma once
+
+#include "store/records.hpp"
+
+// Which column holds which field. Each function calls `column(name, field)` for all but `seq`,
+// and returns the table's name.
+namespace screenhost::store {
+
+const char* columns(Key& row, auto&& column) {
+    column("id", row.id);
+    column("name", row.name);
+    column("hash", row.hash);
+    column("permissions", row.permissions);
+    column("screen_ids", row.screen_ids);
+    column("created_at", row.created_at);
+    column("expires_at", row.expires_at);
+    column("revoked_at", row.revoked_at);
+    return "keys";
+}
+
+const char* columns(User& row, auto&& column) {
+    column("id", row.id);
+    column("name", row.name);
+    column("password_hash", row.password_hash);
+    column("created_at", row.created_at);
+    return "users";
+}
+
+const char* columns(ScreenRow& row, auto&& column) {
+    column("id", row.id);
+    column("name", row.name);
+    column("kind", row.kind);
+    column("color", row.color);
+    column("labels", row.labels);
+    column("history_detail", row.history_detail);
+    column("image", row.image);
+    column("vcpu", row.shape.resources.vcpu);
+    column("memory_mb", row.shape.resources.memory_mb);
+    column("disk_gb", row.shape.resources.disk_gb);
+    column("width", row.shape.desktop.width);
+    column("height", row.shape.desktop.height);
+    column("egress", row.shape.egress);
+    column("state", row.state);
+    column("state_reason", row.state_reason);
+    column("operation_id", row.operation_id);
+    column("has_disk", row.has_disk);
+    column("incarnation", row.incarnation);
+    column("boot_id", row.boot_id);
+    column("input_seq", row.input_seq);
+    column("created_by", row.created_by);
+    column("created_at", row.created_at);
+    column("updated_at", row.updated_at);
+    column("last_action_at", row.last_action_at);
+    column("ends_at", row.ends_at);
+    column("deleted_at", row.deleted_at);
+    return "screens";
+}
+
+const char* columns(Operation& row, auto&& column) {
+    column("id", row.id);
+    column("screen_id", row.screen_id);
+    column("kind", row.kind);
+    column("status", row.status);
+    column("progress", row.progress);
+    column("error_code", row.error_code);
+    column("error_message", row.error_message);
+    column("actor", row.actor);
+    column("request_id", row.request_id);
+    column("created_at", row.created_at);
+    column("updated_at", row.updated_at);
+    column("done_at", row.done_at);
+    return "operations";
+}
+
+const char* columns(CommandRow& row, auto&& column) {
+    column("id", row.id);
+    column("screen_id", row.screen_id);
+    column("incarnation", row.incarnation);
+    column("status", row.status);
+    column("exit_code", row.exit_code);
+    column("signal", row.signal);
+    column("started_at", row.started_at);
+    column("ended_at", row.ended_at);
+    column("duration_ms", row.duration_ms);
+    column("stdout_offset", row.out_offset);
+    column("stderr_offset", row.err_offset);
+    column("stdout", row.out);
+    column("stderr", row.err);
+    return "commands";
+}
+
+const char* columns(ScreenshotRow& row, auto&& column) {
+    column("id", row.id);
+    column("screen_id", row.screen_id);
+    column("incarnation", row.incarnation);
+    column("input_seq", row.input_seq);
+    column("format", row.format);
+    column("width", row.size.width);
+    column("height", row.size.height);
+    column("space_width", row.space.width);
+    column("space_height", row.space.height);
+    column("desktop_width", row.desktop.width);
+    column("desktop_height", row.desktop.height);
+    column("captured_at", row.captured_at);
+    column("saved_bytes", row.saved_bytes);
+    return "screenshots";
+}
+
+const char* columns(HistoryRow& row, auto&& column) {
+    column("id", row.id);
+    column("screen_id", row.screen_id);
+    column("at", row.at);
+    column("kind", row.kind);
+    column("operation", row.operation);
+    column("actor", row.actor);
+    column("run", row.run);
+    column("summary", row.summary);
+    column("params", row.params);
+    column("result", row.result);
+    column("duration_ms", row.duration_ms);
+    column("screenshot_id", row.screenshot_id);
+    column("request_id", row.request_id);
+    return "history";
+}
+
+const char* columns(IdempotencyRow& row, auto&& column) {
+    column("id", row.id);
+    column("fingerprint", row.fingerprint);
+    column("expires_at", row.expires_at);
+    column("reply", row.reply);
+    return "idempotency";
+}
+
+}  // namespace screenhost::store

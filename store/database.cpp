@@ -1,0 +1,150 @@
+#include "store/database.hpp"
+
+#include <mutex>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include "common/fd.hpp"
+#include "common/undo.hpp"
+
+namespace screenhost::store {
+namespace {
+
+constexpr int busy_timeout_ms = 10'000;
+
+void bind_value(SQLite::Statement& statement, int index, const Value& value) {
+    if (const auto* number = std::get_if<std::int64_t>(&value)) {
+        statement.bind(index, *number);
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+        statement.bindNoCopy(index, *text);
+    } else if (const auto* blob = std::get_if<Blob>(&value)) {
+        statement.bindNoCopy(index, blob->bytes.data(), static_cast<int>(blob->bytes.size()));
+    } else {
+        statement.bind(index);
+    }
+}
+
+Value column_value(const SQLite::Column& column) {
+    if (column.isNull()) {
+        return {};
+    }
+    if (column.isInteger()) {
+        return column.getInt64();
+    }
+    return column.isBlob() ? Value(Blob{column.getString()}) : Value(column.getString());
+}
+
+}  // namespace
+
+class Database::Connection {
+public:
+    explicit Connection(const std::filesystem::path& file)
+        : sqlite_(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, busy_timeout_ms) {
+        sqlite_.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+                     "PRAGMA wal_autocheckpoint = 20000; PRAGMA journal_size_limit = 16777216");
+    }
+
+    std::vector<Values> run(const std::string& sql, const Values& arguments) {
+        const auto lock = hold();
+        try {
+            return step(statements_.try_emplace(sql, sqlite_, sql).first->second, arguments);
+        } catch (const SQLite::Exception& error) {
+            if (error.getErrorCode() == SQLITE_FULL) {
+                throw Error(Code::NoCapacity, "The host's disk is full. Free some space, then try again.")
+                    .retry_after(60s);
+            }
+            throw;
+        }
+    }
+
+    void run_script(std::string_view sql) { sqlite_.exec(std::string(sql)); }
+
+    std::unique_lock<std::recursive_mutex> hold() { return std::unique_lock(mutex_); }
+
+private:
+    static std::vector<Values> step(SQLite::Statement& statement, const Values& arguments) {
+        const Undo reset([&] { statement.tryReset(); });
+        for (std::size_t i = 0; i < arguments.size(); ++i) {
+            bind_value(statement, static_cast<int>(i) + 1, arguments[i]);
+        }
+        std::vector<Values> rows;
+        while (statement.executeStep()) {
+            Values& row = rows.emplace_back();
+            for (int i = 0; i < statement.getColumnCount(); ++i) {
+                row.push_back(column_value(statement.getColumn(i)));
+            }
+        }
+        return rows;
+    }
+
+    std::recursive_mutex mutex_;
+    SQLite::Database sqlite_;
+    std::map<std::string, SQLite::Statement> statements_;
+};
+
+Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations) : file_(file) {
+    // SQLite would make the file readable by everyone. It copies this mode to its log.
+    if (!std::filesystem::exists(file)) {
+        open_file(file, O_WRONLY | O_CREAT, 0600);
+    }
+    try {
+        writer_ = std::make_unique<Connection>(file);
+        migrate(migrations);
+        reader_ = std::make_unique<Connection>(file);
+        checkpointer_ = std::make_unique<Connection>(file);
+    } catch (const SQLite::Exception& error) {
+        throw Error(Code::Internal, fmt::format("Cannot open the database '{}': {}.", file.string(), error.what()));
+    }
+}
+
+Database::~Database() = default;
+
+void Database::migrate(std::span<const EmbeddedFile> migrations) {
+    transaction([&] {
+        auto version = static_cast<std::size_t>(std::get<std::int64_t>(write("PRAGMA user_version").at(0).at(0)));
+        if (version > migrations.size()) {
+            throw Error(Code::Internal,
+                        fmt::format("The database '{}' has format {}, but this screenhost knows only up to {}. "
+                                    "Upgrade screenhost.",
+                                    file_.string(), version, migrations.size()));
+        }
+        for (; version < migrations.size(); ++version) {
+            writer_->run_script(migrations[version].bytes);
+            writer_->run_script(fmt::format("PRAGMA user_version = {}", version + 1));
+        }
+    });
+}
+
+std::vector<Values> Database::read(const std::string& sql, const Values& arguments) {
+    return reader_->run(sql, arguments);
+}
+
+std::vector<Values> Database::write(const std::string& sql, const Values& arguments) {
+    return writer_->run(sql, arguments);
+}
+
+void Database::transaction(const std::function<void()>& work) {
+    const auto lock = writer_->hold();
+    write("BEGIN IMMEDIATE");
+    Undo rollback([&] { write("ROLLBACK"); });
+    work();
+    write("COMMIT");
+    rollback.dismiss();
+}
+
+// What `synchronous = FULL` does at each commit, but without holding up other writers.
+void Database::sync() {
+    if (::fdatasync(open_file(file_.string() + "-wal", O_RDONLY).get()) != 0) {
+        throw errno_error("Cannot write the database to disk");
+    }
+}
+
+void Database::checkpoint() {
+    checkpointer_->run("PRAGMA wal_checkpoint(PASSIVE)", {});
+}
+
+}  // namespace screenhost::store

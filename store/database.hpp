@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "common/embedded.hpp"
+#include "store/records.hpp"
+
+namespace screenhost::store {
+
+using Value = std::variant<std::monostate, std::int64_t, std::string, Blob>;
+using Values = std::vector<Value>;
+
+/// The SQLite file, for any thread and for several processes at once.
+///
+/// A write survives a crash of the process as soon as it returns, and a loss of power after sync().
+/// So no call waits for the disk unless it has to, and readers never wait for writers.
+class Database {
+public:
+    /// Brings the schema up to date: migration N takes it from version N-1 to N.
+    Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations);
+    ~Database();
+
+    /// Each returns the rows of its statement.
+    std::vector<Values> read(const std::string& sql, const Values& arguments = {});
+    std::vector<Values> write(const std::string& sql, const Values& arguments = {});
+
+    /// The writes that `work` makes on this thread happen together or not at all.
+    void transaction(const std::function<void()>& work);
+    void sync();
+    /// Moves the log into the main file, so that no writer has to.
+    void checkpoint();
+
+private:
+    class Connection;
+
+    void migrate(std::span<const EmbeddedFile> migrations);
+
+    std::filesystem::path file_;
+    std::unique_ptr<Connection> writer_;
+    std::unique_ptr<Connection> reader_;
+    std::unique_ptr<Connection> checkpointer_;
+};
+
+}  // namespace screenhost::store

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "common/error.hpp"
+#include "common/shape.hpp"
+#include "common/time.hpp"
+
+// The rows of the database. `seq` is their order of creation, which the database assigns.
+namespace screenhost::store {
+
+enum class Permission { Read, Control, Exec, Power };
+
+constexpr auto names_of(Permission /*tag*/) {
+    return make_names("read", "control", "exec", "power");
+}
+
+struct Key {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string name;
+    std::string hash;
+    std::set<Permission> permissions;
+    /// Empty optional: every screen.
+    std::optional<std::set<std::string>> screen_ids;
+    Time created_at;
+    std::optional<Time> expires_at;
+    std::optional<Time> revoked_at;
+};
+
+struct User {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string name;
+    std::string password_hash;
+    Time created_at;
+};
+
+enum class ActorType { System, ApiKey, Person };
+
+constexpr auto names_of(ActorType /*tag*/) {
+    return make_names("system", "api_key", "person");
+}
+
+struct Actor {
+    ActorType type = ActorType::System;
+    /// Of the key or the person.
+    std::string id;
+    std::string name;
+    bool operator==(const Actor&) const = default;
+};
+
+enum class State { Provisioning, Starting, Running, Stopping, Stopped, Restarting, Deleting, Failed, Deleted };
+
+constexpr auto names_of(State /*tag*/) {
+    return make_names("provisioning", "starting", "running", "stopping", "stopped", "restarting", "deleting",
+                      "failed", "deleted");
+}
+
+enum class Kind { Persistent, Disposable };
+
+constexpr auto names_of(Kind /*tag*/) {
+    return make_names("persistent", "disposable");
+}
+
+enum class Color { Green, Lime, Teal, Cyan, Blue, Indigo, Violet, Pink, Orange, Amber };
+
+constexpr auto names_of(Color /*tag*/) {
+    return make_names("green", "lime", "teal", "cyan", "blue", "indigo", "violet", "pink", "orange", "amber");
+}
+
+using Labels = std::map<std::string, std::string>;
+
+struct ScreenRow {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string name;
+    Kind kind = Kind::Persistent;
+    Color color = Color::Green;
+    Labels labels;
+    bool history_detail = true;
+    std::string image;
+    Shape shape;
+    State state = State::Provisioning;
+    std::optional<std::string> state_reason;
+    std::optional<std::string> operation_id;
+    bool has_disk = false;
+    int incarnation = 0;
+    /// The guest's own name for the boot that `incarnation` counts.
+    std::string boot_id;
+    /// Input actions that have begun.
+    std::int64_t input_seq = 0;
+    Actor created_by;
+    Time created_at;
+    Time updated_at;
+    std::optional<Time> last_action_at;
+    std::optional<Time> ends_at;
+    std::optional<Time> deleted_at;
+};
+
+enum class OperationKind { Create, Start, Stop, Restart, Delete, Convert };
+
+constexpr auto names_of(OperationKind /*tag*/) {
+    return make_names("screen.create", "screen.start", "screen.stop", "screen.restart", "screen.delete",
+                      "screen.convert");
+}
+
+enum class OperationStatus { Running, Succeeded, Failed };
+
+constexpr auto names_of(OperationStatus /*tag*/) {
+    return make_names("running", "succeeded", "failed");
+}
+
+struct Operation {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string screen_id;
+    OperationKind kind = OperationKind::Create;
+    OperationStatus status = OperationStatus::Running;
+    std::optional<std::string> progress;
+    std::optional<Code> error_code;
+    std::optional<std::string> error_message;
+    Actor actor;
+    std::string request_id;
+    Time created_at;
+    Time updated_at;
+    std::optional<Time> done_at;
+    bool operator==(const Operation&) const = default;
+};
+
+/// Bytes that need not be text.
+struct Blob {
+    std::string bytes;
+};
+
+struct CommandRow {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string screen_id;
+    int incarnation = 0;
+    std::string status;
+    std::optional<std::int64_t> exit_code;
+    std::optional<std::string> signal;
+    Time started_at;
+    std::optional<Time> ended_at;
+    std::optional<std::int64_t> duration_ms;
+    /// Where the kept end of each stream begins.
+    std::int64_t out_offset = 0;
+    std::int64_t err_offset = 0;
+    Blob out;
+    Blob err;
+};
+
+struct ScreenshotRow {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string screen_id;
+    int incarnation = 0;
+    std::int64_t input_seq = 0;
+    std::string format;
+    Size size;
+    /// The units of points that refer to it. For a zoom, those of the whole picture that it was cut from.
+    Size space;
+    Size desktop;
+    Time captured_at;
+    std::optional<std::int64_t> saved_bytes;
+};
+
+struct HistoryRow {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string screen_id;
+    Time at;
+    std::string kind;
+    std::optional<std::string> operation;
+    Actor actor;
+    std::optional<std::string> run;
+    std::string summary;
+    /// JSON text.
+    std::optional<std::string> params;
+    std::string result = "ok";
+    std::optional<std::int64_t> duration_ms;
+    std::optional<std::string> screenshot_id;
+    std::optional<std::string> request_id;
+};
+
+struct IdempotencyRow {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string fingerprint;
+    Time expires_at;
+    std::optional<std::string> reply;
+};
+
+}  // namespace screenhost::store

@@ -1,0 +1,99 @@
+#include "store/store.hpp"
+
+#include <limits>
+
+#include "store/values.hpp"
+
+namespace screenhost {
+
+std::span<const EmbeddedFile> migration_files();
+
+namespace store {
+namespace {
+
+constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
+
+std::filesystem::path database_in(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) {
+        throw Error(Code::InvalidArgument, "Cannot make the state folder '" + folder.string() +
+                                               "': " + error.message() + ". Run as root, or choose another --state.");
+    }
+    return folder / "screenhost.db";
+}
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& folder)
+    : database(database_in(folder), migration_files()), pictures(database, folder / "screenshots") {}
+
+std::string Store::setting(const std::string& name, const std::string& initial) {
+    const auto rows = database.write(
+        "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value RETURNING value", {name, initial});
+    return std::get<std::string>(rows.at(0).at(0));
+}
+
+std::vector<Key> Store::all_keys() {
+    return keys.select("ORDER BY seq DESC");
+}
+
+std::optional<Key> Store::key_by_hash(const std::string& hash) {
+    return keys.select_one("hash", hash);
+}
+
+std::vector<User> Store::all_users() {
+    return users.select("ORDER BY name");
+}
+
+std::optional<User> Store::user_by_name(const std::string& name) {
+    return users.select_one("name", name);
+}
+
+std::vector<ScreenRow> Store::live_screens() {
+    return screens.select("WHERE has_disk IN (0, 1) AND deleted_at IS NULL");
+}
+
+std::vector<ScreenRow> Store::kept_screens() {
+    return screens.select("WHERE has_disk = 1 AND deleted_at IS NOT NULL ORDER BY deleted_at");
+}
+
+std::vector<Operation> Store::operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
+                                            int limit) {
+    return operations.select("WHERE screen_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
+                             {screen_id, before.value_or(newest), limit});
+}
+
+std::vector<CommandRow> Store::unfinished_commands() {
+    return commands.select("WHERE ended_at IS NULL");
+}
+
+std::vector<HistoryRow> Store::find_history(const HistoryQuery& query) {
+    std::string sql = "WHERE screen_id = ? AND seq > ? AND seq < ?";
+    Values arguments{query.screen_id, query.since.value_or(0), query.before.value_or(newest)};
+    if (query.run) {
+        sql += " AND run = ?";
+        arguments.emplace_back(*query.run);
+    }
+    if (query.actor) {
+        sql += " AND actor ->> 'type' = ?";
+        arguments.push_back(to_value(*query.actor));
+    }
+    if (query.errors_only) {
+        sql += " AND result <> 'ok'";
+    }
+    sql += query.since ? " ORDER BY seq LIMIT ?" : " ORDER BY seq DESC LIMIT ?";
+    arguments.emplace_back(query.limit);
+    return history.select(sql, arguments);
+}
+
+void Store::prune(Time now, Time records, Time output) {
+    idempotency.erase_before("expires_at", now);
+    commands.erase_before("ended_at", output);
+    history.erase_before("at", records);
+    operations.erase_before("done_at", records);
+    database.write("DELETE FROM screens WHERE has_disk = 0 AND deleted_at < ?", {to_value(records)});
+}
+
+}  // namespace store
+}  // namespace screenhost

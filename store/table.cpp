@@ -1,0 +1,77 @@
+#include "store/table.hpp"
+
+#include <fmt/format.h>
+
+#include "store/columns.hpp"
+#include "store/values.hpp"
+
+namespace screenhost::store {
+
+template <typename Row>
+Table<Row>::Table(Database& database) : database_(database) {
+    std::vector<std::string> names;
+    std::vector<std::string> updates;
+    Row row;
+    name_ = columns(row, [&](const char* name, const auto& /*field*/) {
+        names.emplace_back(name);
+        updates.push_back(fmt::format("{0} = excluded.{0}", name));
+    });
+    const std::vector<char> marks(names.size(), '?');
+    select_sql_ = fmt::format("SELECT seq, {} FROM {} ", fmt::join(names, ", "), name_);
+    put_sql_ = fmt::format("INSERT INTO {} ({}) VALUES ({}) ON CONFLICT (id) DO UPDATE SET {} RETURNING seq",
+                           name_, fmt::join(names, ", "), fmt::join(marks, ", "), fmt::join(updates, ", "));
+}
+
+template <typename Row>
+std::int64_t Table<Row>::put(Row row) {
+    Values values;
+    columns(row, [&](const char* /*name*/, const auto& field) { values.push_back(to_value(field)); });
+    return std::get<std::int64_t>(database_.write(put_sql_, values).at(0).at(0));
+}
+
+template <typename Row>
+std::vector<Row> Table<Row>::select(const std::string& rest, const Values& arguments) {
+    std::vector<Row> rows;
+    for (Values& values : database_.read(select_sql_ + rest, arguments)) {
+        Row& row = rows.emplace_back();
+        auto value = values.begin();
+        from_value(*value++, row.seq);
+        columns(row, [&](const char* /*name*/, auto& field) { from_value(*value++, field); });
+    }
+    return rows;
+}
+
+template <typename Row>
+std::optional<Row> Table<Row>::select_one(const std::string& column, const std::string& value) {
+    std::vector<Row> rows = select("WHERE " + column + " = ?", {value});
+    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
+}
+
+template <typename Row>
+std::optional<Row> Table<Row>::find(const std::string& id) {
+    return select_one("id", id);
+}
+
+template <typename Row>
+void Table<Row>::erase(const std::string& id) {
+    database_.write("DELETE FROM " + name_ + " WHERE id = ?", {id});
+}
+
+template <typename Row>
+void Table<Row>::erase_before(const std::string& column, Time limit) {
+    const std::string sql = fmt::format(
+        "DELETE FROM {0} WHERE seq IN (SELECT seq FROM {0} WHERE {1} < ? LIMIT 200) RETURNING seq", name_, column);
+    while (!database_.write(sql, {to_value(limit)}).empty()) {
+    }
+}
+
+template class Table<Key>;
+template class Table<User>;
+template class Table<ScreenRow>;
+template class Table<Operation>;
+template class Table<CommandRow>;
+template class Table<ScreenshotRow>;
+template class Table<HistoryRow>;
+template class Table<IdempotencyRow>;
+
+}  // namespace screenhost::store

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "store/database.hpp"
+
+namespace screenhost::store {
+
+/// What every table can do with its rows.
+template <typename Row>
+class Table {
+public:
+    explicit Table(Database& database);
+
+    /// Inserts the row or replaces the one with its id, and returns its `seq`.
+    std::int64_t put(Row row);
+    std::optional<Row> find(const std::string& id);
+    void erase(const std::string& id);
+
+private:
+    friend class Store;
+    friend class Pictures;
+
+    /// `rest` follows "SELECT … FROM table".
+    std::vector<Row> select(const std::string& rest, const Values& arguments = {});
+    std::optional<Row> select_one(const std::string& column, const std::string& value);
+    /// Deletes in small steps, so that other writers get their turns.
+    void erase_before(const std::string& column, Time limit);
+
+    Database& database_;
+    std::string name_;
+    std::string select_sql_;
+    std::string put_sql_;
+};
+
+}  // namespace screenhost::store
