@@ -49,7 +49,13 @@ public:
 };
 
 /// What a guest can do on its own.
-enum class GuestEvent { Rebooted, PoweredOff, Crashed };
+enum class GuestEvent {
+    Rebooted,
+    /// Events were missed for a while, so the guest has to be asked.
+    MayHaveRebooted,
+    PoweredOff,
+    Crashed,
+};
 
 /// The VMs and disks of this server, by screen id. With Machine, it is the boundary to the VM.
 class Host {
