@@ -1,5 +1,5 @@
 screenhost_library(machine)
-target_link_libraries(machine PUBLIC common guest_core)
+target_link_libraries(machine PUBLIC common guest_core guest_desktop)
 foreach(library qmp display hypervisor images)
   if(TARGET ${library})
     target_link_libraries(machine PUBLIC ${library})

@@ -51,6 +51,8 @@ public:
 
     /// The desktop's size now. For any thread; it waits only while the guest has no helper.
     virtual Size desktop_size(const Budget& budget) = 0;
+    /// Where the pointer is now, even if a guest program has just moved it. For any thread.
+    virtual Point locate(const Budget& /*budget*/) { return pointer().at; }
     /// The last known place and picture. It does not wait on the guest.
     virtual display::Pointer pointer() = 0;
 };

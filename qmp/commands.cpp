@@ -16,8 +16,7 @@ Json input_event_json(const InputEvent& event) {
     if (event.kind == Kind::Button) {
         return tagged("btn", Json::object({{"button", event.name}, {"down", event.value != 0}}));
     }
-    return tagged(event.kind == Kind::Absolute ? "abs" : "rel",
-                  Json::object({{"axis", event.name}, {"value", event.value}}));
+    return tagged("abs", Json::object({{"axis", event.name}, {"value", event.value}}));
 }
 
 }  // namespace
@@ -25,6 +24,17 @@ Json input_event_json(const InputEvent& event) {
 void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget) {
     session.execute("input-send-event", Json::object({{"events", Json::array_of(events, input_event_json)}}),
                     budget);
+}
+
+void select_pointer(Session& session, PointerDevice device, const Budget& budget) {
+    for (const Json& mouse : session.execute("query-mice", Json::object(), budget).items()) {
+        if (mouse["absolute"].as_bool() == (device == PointerDevice::Tablet)) {
+            // QMP has no command of its own for this.
+            const std::string line = "mouse_set " + std::to_string(mouse["index"].as_int());
+            session.execute("human-monitor-command", Json::object({{"command-line", line}}), budget);
+            return;
+        }
+    }
 }
 
 std::string add_fd(Session& session, int set, const Fd& file, const Budget& budget) {

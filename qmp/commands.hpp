@@ -11,7 +11,7 @@ constexpr int axis_max = 32767;
 
 /// One event for a keyboard or pointer.
 struct InputEvent {
-    enum class Kind { Key, Button, Absolute, Relative };
+    enum class Kind { Key, Button, Absolute };
 
     Kind kind = Kind::Key;
     /// QEMU's name of the key, button or axis.
@@ -22,6 +22,11 @@ struct InputEvent {
 
 /// The guest gets the events as one report. Success does not mean that it had room for them.
 void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget);
+
+enum class PointerDevice { Tablet, Mouse };
+
+/// Chooses the device that gets buttons and wheels from now on.
+void select_pointer(Session& session, PointerDevice device, const Budget& budget);
 
 /// Puts a copy of `file` into QEMU's descriptor set `set`, and returns the name by which QEMU
 /// opens it. libvirt counts its own sets up from 0.

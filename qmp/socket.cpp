@@ -7,9 +7,9 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include "common/error.hpp"
+#include "common/socket.hpp"
 
 namespace screenhost::qmp {
 namespace {
@@ -38,13 +38,8 @@ ssize_t send_with(const Fd& socket, std::string_view bytes, const Fd* passed) {
 }  // namespace
 
 Socket::Socket(const std::filesystem::path& path)
-    : name_(path.filename()), socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
-    sockaddr_un address{.sun_family = AF_UNIX};
-    if (path.native().size() >= sizeof address.sun_path) {
-        throw Error(Code::Internal, "The socket path '" + path.string() + "' is too long.");
-    }
-    path.native().copy(address.sun_path, sizeof address.sun_path);
-    if (!socket_ || ::connect(socket_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+    : name_(path.filename()), socket_(unix_socket(::connect, path.native(), SOCK_NONBLOCK)) {
+    if (!socket_) {
         fail(errno_text());
     }
 }

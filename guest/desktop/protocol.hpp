@@ -1,0 +1,162 @@
+#pragma once
+
+#include <chrono>
+
+#include "common/geometry.hpp"
+#include "guest/wire/frame.hpp"
+
+// The messages on the port org.screenhost.desktop.0. The host sends all input through QEMU's devices;
+// the desktop process says what arrived, and which keys to press.
+namespace screenhost::wire::desktop {
+
+/// A key by its place, as Linux numbers it. Zero is none.
+using Key = std::uint16_t;
+/// A key by its meaning, as X numbers it.
+using Keysym = std::uint32_t;
+
+struct Arrival {
+    /// Buttons have no number, since a guest may swap them.
+    enum class Kind : std::uint8_t { KeyDown, KeyUp, ButtonDown, ButtonUp, Motion, Notch };
+
+    Kind kind = Kind::Motion;
+    Key key = 0;
+    bool operator==(const Arrival&) const = default;
+};
+
+/// Event: what the desktop has received from its devices, in order.
+struct Arrivals {
+    static constexpr Tag tag = 101;
+    std::vector<Arrival> events;
+};
+
+constexpr std::chrono::milliseconds heartbeat{500};
+
+/// Event: sent at each change and each heartbeat.
+struct Status {
+    static constexpr Tag tag = 102;
+    Size size;
+    /// Left out if the pointer moved while it was read.
+    std::optional<Point> pointer;
+    /// Whether the desktop has the keyboard and tablet. A text console takes them away.
+    bool listening = false;
+};
+
+constexpr int max_cursor_side = 256;
+
+/// Event: the pointer's picture, as premultiplied 0xAARRGGBB pixels.
+struct Cursor {
+    static constexpr Tag tag = 103;
+    Size size;
+    Point hotspot;
+    std::vector<std::uint32_t> argb;
+};
+
+/// A key, and the modifier keys to hold round it.
+struct Stroke {
+    Key key = 0;
+    Key shift = 0;
+    Key alt_gr = 0;
+    bool operator==(const Stroke&) const = default;
+};
+
+struct Binding {
+    Keysym keysym = 0;
+    Stroke stroke;
+};
+
+/// Event: the layout, for the host to go on with should this process hang or die.
+struct LayoutNews {
+    static constexpr Tag tag = 104;
+    std::vector<Binding> bindings;
+    bool caps_lock = false;
+};
+
+struct Wanted {
+    Keysym keysym = 0;
+    /// What it types; zero if nothing.
+    std::uint32_t character = 0;
+};
+
+enum class Purpose : std::uint8_t {
+    /// Lock keys are lifted until RestoreKeys.
+    Text,
+    Keys,
+    /// Keys with Ctrl, Alt or Super, which applications also match in the layout's other groups.
+    Shortcut,
+};
+
+struct KeyPlan {
+    /// For as many of the wanted keys as fit at once. None while an application may still need the
+    /// keys that were borrowed before: AwaitApplication frees them.
+    std::vector<Stroke> strokes;
+    /// Whether the keyboard needs a RestoreKeys.
+    bool changed = false;
+};
+
+/// Finds keys on the layout, and borrows spare ones for what it lacks.
+struct PlanKeys {
+    static constexpr Tag tag = 110;
+    using Reply = KeyPlan;
+    Purpose purpose = Purpose::Text;
+    std::vector<Wanted> wanted;
+};
+
+/// Undoes PlanKeys, once the application has read its keys.
+struct RestoreKeys {
+    static constexpr Tag tag = 111;
+    using Reply = Done;
+};
+
+/// Answered once an application has read all the input that has arrived.
+struct AwaitApplication {
+    enum class Which : std::uint8_t { Focused, UnderPointer };
+
+    static constexpr Tag tag = 112;
+    using Reply = Done;
+    Which which = Which::Focused;
+};
+
+struct ListKeysDown {
+    static constexpr Tag tag = 113;
+    using Reply = std::vector<Key>;
+};
+
+struct LocatePointer {
+    static constexpr Tag tag = 114;
+    using Reply = Point;
+};
+
+/// Makes sure that the application under the pointer counts the first notch of a wheel.
+struct PrepareWheel {
+    static constexpr Tag tag = 115;
+    using Reply = Done;
+    bool horizontal = false;
+};
+
+/// Enough for one character more than the clipboard's limit.
+constexpr std::size_t max_clipboard_bytes = 400'004;
+
+/// The reply is UTF-8, cut at `max_clipboard_bytes`.
+struct ReadClipboard {
+    static constexpr Tag tag = 120;
+    using Reply = std::string;
+};
+
+struct WriteClipboard {
+    static constexpr Tag tag = 121;
+    using Reply = Done;
+    std::string text;
+};
+
+/// Answered once an application has fetched the text of the last WriteClipboard.
+struct AwaitPaste {
+    static constexpr Tag tag = 122;
+    using Reply = Done;
+};
+
+struct IsTerminalFocused {
+    static constexpr Tag tag = 123;
+    using Reply = bool;
+};
+
+}  // namespace screenhost::wire::desktop

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "guest/core/server.hpp"
+#include "guest/desktop/x11/loop.hpp"
+
+namespace screenhost::guest::x11 {
+
+/// Owns the CLIPBOARD selection for the host, and hands its text to applications.
+class ClipboardOwner {
+public:
+    ClipboardOwner(Connection& x, Loop& loop);
+
+    void write(std::string text);
+    /// Answers once the text has been fetched.
+    void await_paste(const Responder& responder);
+
+private:
+    void serve(const xcb_selection_request_event_t& request);
+    void mark_fetched();
+
+    Connection& x_;
+    xcb_window_t window_;
+    std::string text_;
+    bool fetched_ = true;
+    std::optional<Responder> waiter_;
+};
+
+/// Fetches the CLIPBOARD selection from whichever application owns it.
+class ClipboardReader {
+public:
+    ClipboardReader(Connection& x, Loop& loop);
+
+    void read(const Responder& responder);
+
+private:
+    struct Transfer {
+        Responder responder;
+        std::string text;
+        bool in_pieces = false;
+        std::size_t steps = 0;
+    };
+
+    void handle(const xcb_generic_event_t& event);
+    void take_piece(xcb_window_t window);
+    void expect_progress(xcb_window_t window);
+    void end(xcb_window_t window);
+
+    Connection& x_;
+    Loop& loop_;
+    /// Each has a window of its own, so that a late answer cannot pass for that of another.
+    std::map<xcb_window_t, Transfer> transfers_;
+};
+
+}  // namespace screenhost::guest::x11

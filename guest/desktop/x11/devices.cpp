@@ -1,0 +1,61 @@
+#include "guest/desktop/x11/devices.hpp"
+
+#include <array>
+
+#include <sys/uio.h>
+#include <xcb/xcbext.h>
+#include <xcb/xinput.h>
+
+namespace screenhost::guest::x11 {
+
+Devices find_devices(Connection& x) {
+    const auto reply =
+        x.need(xcb_input_xi_query_device_reply, xcb_input_xi_query_device(x.get(), XCB_INPUT_DEVICE_ALL));
+    Devices devices;
+    for (auto each = xcb_input_xi_query_device_infos_iterator(reply.get()); each.rem > 0;
+         xcb_input_xi_device_info_next(&each)) {
+        const xcb_input_xi_device_info_t& info = *each.data;
+        const std::string_view name(xcb_input_xi_device_info_name(&info), info.name_len);
+        if (info.enabled == 0 || info.type == XCB_INPUT_DEVICE_TYPE_FLOATING_SLAVE) {
+            continue;
+        }
+        if (name == "QEMU Virtio Keyboard") {
+            devices.keyboard = info.deviceid;
+        } else if (name == "QEMU Virtio Tablet") {
+            devices.tablet = info.deviceid;
+        } else if (name.starts_with("ImExPS/2")) {
+            devices.mouse = info.deviceid;
+        }
+    }
+    return devices;
+}
+
+void announce_wheel_position(Connection& x, std::uint16_t device) {
+    // XTEST's FakeInput in its form for one device's axes, for which xcb has no function.
+    static xcb_extension_t xtest{"XTEST", 0};
+    constexpr std::uint8_t fake_input = 2;
+    constexpr std::uint8_t relative = 1;
+    const std::uint8_t first_event = xcb_get_extension_data(x.get(), &xcb_input_id)->first_event;
+    const auto id = static_cast<std::uint8_t>(device);
+    struct {
+        std::uint32_t header;
+        xcb_input_device_motion_notify_event_t motion;
+        xcb_input_device_valuator_event_t axes;
+    } request{0,
+              {.response_type = static_cast<std::uint8_t>(first_event + XCB_INPUT_DEVICE_MOTION_NOTIFY),
+               .detail = relative,
+               .device_id = static_cast<std::uint8_t>(id | XCB_INPUT_MORE_EVENTS_MASK_MORE_EVENTS)},
+              {.response_type = static_cast<std::uint8_t>(first_event + XCB_INPUT_DEVICE_VALUATOR),
+               .device_id = id,
+               .num_valuators = 2,
+               .first_valuator = 2}};
+    if (xcb_get_extension_data(x.get(), &xtest)->present == 0) {
+        return;
+    }
+    // xcb needs two free entries before the request.
+    std::array<iovec, 3> parts{{{}, {}, {&request, sizeof request}}};
+    const xcb_protocol_request_t kind{.count = 1, .ext = &xtest, .opcode = fake_input, .isvoid = 1};
+    x.confirm({xcb_send_request(x.get(), XCB_REQUEST_CHECKED, &parts[2], &kind)}, "report the wheel");
+}
+
+}  // namespace screenhost::guest::x11

@@ -1,0 +1,120 @@
+// The desktop process of a Linux guest. It runs as the desktop user, for as long as one X server does.
+
+#include <cstdio>
+#include <thread>
+
+#include "guest/desktop/x11/clipboard.hpp"
+#include "guest/desktop/x11/keyboard.hpp"
+#include "guest/linux/serial_port.hpp"
+
+namespace screenhost::guest::x11 {
+namespace {
+
+/// Hands the host's requests to the loop's thread.
+class Routes {
+public:
+    Routes(Server& server, Loop& loop) : server_(server), loop_(loop) {}
+
+    /// `handler(request, responder)` sees to the answer, or throws.
+    template <typename Request, typename Handler>
+    void later(Handler handler) {
+        server_.handle_later<Request>(
+            [&loop = loop_, handler](const Request& request, const Responder& responder) {
+                loop.post([handler, request, responder] {
+                    try {
+                        handler(request, responder);
+                    } catch (const std::exception& error) {
+                        responder.fail(error);
+                    }
+                });
+            });
+    }
+
+    /// `handler(request)` returns the answer, or throws.
+    template <typename Request, typename Handler>
+    void now(Handler handler) {
+        later<Request>([handler](const Request& request, const Responder& responder) {
+            responder.reply<typename Request::Reply>(handler(request));
+        });
+    }
+
+private:
+    Server& server_;
+    Loop& loop_;
+};
+
+[[noreturn]] void serve_desktop() {
+    SerialPort port{Fd(desktop_port_fd)};
+    Server server(port);
+    Connection x;
+    // For the desktop's size, and for applications' answers to pings.
+    const std::uint32_t root_events = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
+    xcb_change_window_attributes(x.get(), x.root(), XCB_CW_EVENT_MASK, &root_events);
+
+    Loop loop(x);
+    ArrivalWatch arrivals(server);
+    StatusWatch status(x, loop, server, arrivals);
+    Applications applications(x, loop);
+    Keyboard keyboard(x, loop, server, applications, status);
+    ClipboardOwner clipboard(x, loop);
+    ClipboardReader clipboard_reader(x, loop);
+
+    Routes routes(server, loop);
+    routes.now<wire::DescribeDesktop>([&](wire::DescribeDesktop) { return status.describe(); });
+    routes.now<PlanKeys>([&](const PlanKeys& request) { return keyboard.plan(request); });
+    routes.later<RestoreKeys>([&](RestoreKeys, const Responder& responder) {
+        keyboard.restore([responder] { responder.reply(wire::Done{}); });
+    });
+    routes.later<AwaitApplication>([&](AwaitApplication request, const Responder& responder) {
+        applications.await(request.which, [&keyboard, request, responder] {
+            if (request.which == Applications::Which::Focused) {
+                keyboard.mark_read();
+            }
+            responder.reply(wire::Done{});
+        });
+    });
+    routes.now<ListKeysDown>([&](ListKeysDown) { return keyboard.keys_down(); });
+    routes.now<LocatePointer>([&](LocatePointer) { return status.locate_pointer(); });
+    routes.now<PrepareWheel>([&](PrepareWheel request) {
+        announce_wheel_position(x, request.horizontal ? status.devices().mouse : status.devices().tablet);
+        return wire::Done{};
+    });
+    routes.later<ReadClipboard>(
+        [&](ReadClipboard, const Responder& responder) { clipboard_reader.read(responder); });
+    routes.now<WriteClipboard>([&](const WriteClipboard& request) {
+        clipboard.write(request.text);
+        return wire::Done{};
+    });
+    routes.later<AwaitPaste>(
+        [&](AwaitPaste, const Responder& responder) { clipboard.await_paste(responder); });
+    routes.now<IsTerminalFocused>([&](IsTerminalFocused) { return applications.is_terminal_focused(); });
+
+    server.on_session([&](bool open) {
+        loop.post([&, open] {
+            if (open) {
+                keyboard.push_layout();
+                status.push_all();
+            } else {
+                keyboard.restore([] {});
+            }
+        });
+    });
+
+    const std::jthread arrival_thread([&] { arrivals.run(); });
+    const std::jthread loop_thread([&] { loop.run(); });
+    server.serve();
+    // The threads wait on the X server, and end with the process.
+    std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace
+}  // namespace screenhost::guest::x11
+
+int main() {
+    try {
+        screenhost::guest::x11::serve_desktop();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return EXIT_FAILURE;
+    }
+}

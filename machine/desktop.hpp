@@ -1,0 +1,43 @@
+#pragma once
+
+#include "guest/wire/readiness.hpp"
+#include "machine/desktop_input.hpp"
+#include "machine/machine.hpp"
+
+namespace screenhost::machine {
+
+class DesktopClipboard final : public Clipboard {
+public:
+    explicit DesktopClipboard(DesktopLink& desktop) : desktop_(desktop) {}
+
+    ClipboardText read(const Budget& budget) override;
+    void write(const std::string& text, const Budget& budget) override;
+
+private:
+    Link& answering_link(const Budget& budget);
+
+    DesktopLink& desktop_;
+};
+
+/// A VM's keyboard, pointer and clipboard.
+class Desktop {
+public:
+    /// Does not block. `socket` leads to the port org.screenhost.desktop.0.
+    Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, DesktopInput::Measure measure)
+        : link_(socket), clipboard_(link_), input_(monitor, link_, clipboard_, std::move(measure)) {}
+
+    Input& input() { return input_; }
+    Clipboard& clipboard() { return clipboard_; }
+
+    /// Throws SCREEN_UNAVAILABLE unless input is acknowledged.
+    wire::DesktopParts describe(const Budget& budget);
+    /// Degraded while input is not acknowledged. Does not wait.
+    Condition condition();
+
+private:
+    DesktopLink link_;
+    DesktopClipboard clipboard_;
+    DesktopInput input_;
+};
+
+}  // namespace screenhost::machine

@@ -1,0 +1,170 @@
+#include <spdlog/fmt/fmt.h>
+
+#include "machine/desktop_input.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+using wire::desktop::Stroke;
+using wire::desktop::Wanted;
+
+/// Linux splits a keyboard's longer reports, which could part a key's release from its press.
+constexpr std::size_t max_report_events = 8;
+constexpr auto paste_limit = 5s;
+
+struct TextKeys {
+    std::vector<Wanted> keys;
+    /// How many characters each key stands for.
+    std::vector<std::size_t> characters;
+};
+
+TextKeys keys_for_text(std::u32string_view text) {
+    TextKeys result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (i > 0 && text[i - 1] == U'\r' && text[i] == U'\n') {
+            ++result.characters.back();
+            continue;
+        }
+        const qmp::Keysym key = qmp::keysym_of(text[i]);
+        if (key == 0) {
+            throw invalid("text", Problem::Malformed,
+                          fmt::format("No key types U+{:04X}, character {} of the text. Remove it, or use "
+                                      "\"via\": \"paste\".",
+                                      static_cast<std::uint32_t>(text[i]), i + 1));
+        }
+        result.keys.push_back({key, text[i]});
+        result.characters.push_back(1);
+    }
+    return result;
+}
+
+void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
+                  std::span<const std::size_t> characters, Millis delay) {
+    // With no acknowledgement the keyboard may be a PS/2 one, whose queue holds a single stroke.
+    const bool singly = delay > 0ms || stream.session() == 0;
+    std::vector<KeyMove> report;
+    for (std::size_t i = 0; i < strokes.size(); ++i) {
+        const Stroke& stroke = strokes[i];
+        std::vector<KeyMove> moves{
+            {stroke.alt_gr, true}, {stroke.shift, true},  {stroke.key, true, characters[i]},
+            {stroke.key, false},   {stroke.shift, false}, {stroke.alt_gr, false}};
+        std::erase_if(moves, [](const KeyMove& move) { return move.key == 0; });
+        if (!report.empty() && (singly || report.size() + moves.size() > max_report_events)) {
+            stream.move_keys(std::exchange(report, {}));
+            if (delay > 0ms) {
+                stream.pause(delay);
+            }
+        }
+        report.insert(report.end(), moves.begin(), moves.end());
+    }
+    stream.move_keys(report);
+}
+
+/// So that key_up `a` ends key_down `A`.
+qmp::Keysym held_name(qmp::Keysym key) {
+    return key >= 'A' && key <= 'Z' ? key | 0x20 : key;
+}
+
+}  // namespace
+
+void DesktopInput::tap(const qmp::Chord& chord, const Budget& budget) {
+    run(budget, [&](Call& call) { tap(call, call.planner.plan_chord(chord)); });
+}
+
+void DesktopInput::tap(Call& call, std::span<const Stroke> strokes) {
+    std::vector<KeyMove> moves = presses(strokes);
+    const std::vector<KeyMove> releases = releases_of(moves);
+    // A key that is being held has to come up before it can go down.
+    if (!strokes.empty() && pressed_.keys.contains(strokes.back().key)) {
+        moves.insert(moves.end(), {{strokes.back().key, false}, {strokes.back().key, true}});
+    }
+    moves.insert(moves.end(), releases.begin(), releases.end());
+    call.stream.move_keys(moves);
+}
+
+void DesktopInput::set_keys(const qmp::Chord& chord, bool down, const Budget& budget) {
+    run(budget, [&](Call& call) {
+        if (down) {
+            const std::vector<Stroke> strokes = call.planner.plan_chord(chord);
+            call.stream.move_keys(presses(strokes));
+            for (std::size_t i = 0; i < chord.size(); ++i) {
+                std::vector<Key>& keys = held_[held_name(chord[i])];
+                std::erase(keys, strokes[i].key);
+                keys.insert(keys.end(), {strokes[i].alt_gr, strokes[i].shift, strokes[i].key});
+            }
+            return;
+        }
+        Held remaining = held_;
+        std::vector<KeyMove> pressed;
+        for (const qmp::Keysym keysym : chord) {
+            for (const Key key : std::exchange(remaining[held_name(keysym)], {})) {
+                pressed.push_back({key, true});
+            }
+            remaining.erase(held_name(keysym));
+        }
+        // Shift stays down for as long as another held key needs it.
+        for (const auto& [keysym, keys] : remaining) {
+            for (const Key key : keys) {
+                std::erase_if(pressed, [&](const KeyMove& move) { return move.key == key; });
+            }
+        }
+        call.stream.move_keys(releases_of(pressed));
+        held_ = remaining;
+    });
+}
+
+void DesktopInput::type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) {
+    typed = 0;
+    const TextKeys wanted = keys_for_text(text);
+    if (wanted.keys.empty()) {
+        return;
+    }
+    run(budget, [&](Call& call) {
+        call.typed = &typed;
+        std::vector<Stroke> strokes = call.planner.plan_text(wanted.keys);
+        without_held_keys(call, [&] {
+            for (std::size_t done = 0;;) {
+                type_strokes(call.stream, strokes, std::span(wanted.characters).subspan(done), delay);
+                done += strokes.size();
+                if (done == wanted.keys.size()) {
+                    return;
+                }
+                call.stream.pause(delay);
+                strokes = call.planner.plan_text(std::span(wanted.keys).subspan(done));
+            }
+        });
+    });
+}
+
+void DesktopInput::paste(const std::string& text, const Budget& budget) {
+    if (text.empty()) {
+        return;
+    }
+    run(budget, [&](Call& call) {
+        clipboard_.write(text, budget);
+        const bool terminal = desktop_.link().call(wire::desktop::IsTerminalFocused{}, budget);
+        const auto strokes = call.planner.plan_chord(qmp::parse_chord(terminal ? "ctrl+shift+v" : "ctrl+v"));
+        without_held_keys(call, [&] { tap(call, strokes); });
+        call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
+        // A window with no place for text never asks for it, just as it ignores typing.
+        desktop_.try_call(wire::desktop::AwaitPaste{}, budget.at_most(paste_limit));
+    });
+}
+
+void DesktopInput::without_held_keys(Call& call, const std::function<void()>& steps) {
+    std::vector<KeyMove> moves;
+    for (const Key key : pressed_.keys) {
+        moves.push_back({key, false});
+    }
+    call.stream.move_keys(moves);
+    // Pressing any other key again would type it.
+    std::erase_if(held_, [](const auto& held) { return !is_modifier(held.first); });
+    steps();
+    moves.clear();
+    for (const auto& [keysym, keys] : held_) {
+        moves.push_back({keys.back(), true});
+    }
+    call.stream.move_keys(moves);
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,158 @@
+#include "machine/desktop_link.hpp"
+
+#include "guest/desktop/keys.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+constexpr int max_desktop_side = 16384;
+
+bool lies_within(Point point, Size size) {
+    return point.x >= 0 && point.y >= 0 && point.x < size.width && point.y < size.height;
+}
+
+bool is_size_up_to(Size size, int side) {
+    return size.width > 0 && size.height > 0 && size.width <= side && size.height <= side;
+}
+
+}  // namespace
+
+DesktopLink::DesktopLink(const std::filesystem::path& socket)
+    : link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
+                     .on_event = [this](const wire::Frame& event) { receive(event); }}) {}
+
+void DesktopLink::await_status(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, [&] {
+        return status_.has_value();
+    });
+}
+
+wire::Session DesktopLink::acknowledging_session() {
+    const std::lock_guard lock(mutex_);
+    return answering() && status_->listening ? session_ : 0;
+}
+
+std::optional<Size> DesktopLink::size() {
+    const std::lock_guard lock(mutex_);
+    return answering() ? std::optional(status_->size) : std::nullopt;
+}
+
+display::Pointer DesktopLink::pointer() {
+    const std::lock_guard lock(mutex_);
+    return pointer_;
+}
+
+void DesktopLink::set_pointer(Point at) {
+    const std::lock_guard lock(mutex_);
+    pointer_.at = at;
+}
+
+DesktopLink::KnownKeyboard DesktopLink::keyboard() {
+    const std::lock_guard lock(mutex_);
+    return keyboard_;
+}
+
+void DesktopLink::toggle_caps_lock() {
+    const std::lock_guard lock(mutex_);
+    keyboard_.caps_lock = !keyboard_.caps_lock;
+}
+
+void DesktopLink::expect(std::span<const InFlight::Expected> report, std::size_t entries) {
+    const std::lock_guard lock(mutex_);
+    in_flight_.add(report, entries);
+}
+
+// Silence does not end this wait: the whole guest may be standing still, and then more would be lost.
+bool DesktopLink::await_room(std::size_t entries, wire::Session session, const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    return budget.wait(changed_, lock, [&] { return !listening(session) || in_flight_.has_room(entries); }) &&
+           listening(session);
+}
+
+bool DesktopLink::await_arrival(wire::Session session, const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    const auto over = [&] { return in_flight_.empty() || !listening(session) || !answering(); };
+    while (!over() && !budget.spent()) {
+        budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, over);
+    }
+    return in_flight_.empty();
+}
+
+std::size_t DesktopLink::characters_arrived() {
+    const std::lock_guard lock(mutex_);
+    return in_flight_.characters();
+}
+
+std::size_t DesktopLink::stop_expecting() {
+    const std::lock_guard lock(mutex_);
+    return in_flight_.clear();
+}
+
+void DesktopLink::forget_session() {
+    const std::lock_guard lock(mutex_);
+    heard_ = Budget::Steady::now();
+    status_.reset();
+    pointer_.shape.reset();
+    changed_.notify_all();
+}
+
+void DesktopLink::receive(const wire::Frame& event) {
+    using namespace wire::desktop;
+    const std::lock_guard lock(mutex_);
+    heard_ = Budget::Steady::now();
+    session_ = event.header.session;
+    if (event.is<Arrivals>()) {
+        for (const Arrival& arrival : event.as<Arrivals>().events) {
+            in_flight_.arrive(arrival);
+        }
+    } else if (event.is<Status>()) {
+        take(event.as<Status>());
+    } else if (event.is<Cursor>()) {
+        take(event.as<Cursor>());
+    } else if (event.is<LayoutNews>()) {
+        take(event.as<LayoutNews>());
+    }
+    changed_.notify_all();
+}
+
+void DesktopLink::take(const wire::desktop::Status& status) {
+    if (!is_size_up_to(status.size, max_desktop_side)) {
+        return;
+    }
+    status_ = status;
+    // While a move is on its way, the guest still reports the place before it.
+    if (status.pointer && lies_within(*status.pointer, status.size) && in_flight_.empty()) {
+        pointer_.at = *status.pointer;
+    }
+}
+
+void DesktopLink::take(wire::desktop::Cursor cursor) {
+    const Size size = cursor.size;
+    pointer_.shape.reset();
+    if (is_size_up_to(size, wire::desktop::max_cursor_side) &&
+        lies_within(cursor.hotspot, {size.width + 1, size.height + 1}) &&
+        std::cmp_equal(cursor.argb.size(), size.width * size.height)) {
+        pointer_.shape = std::make_shared<display::PointerShape>(
+            display::PointerShape{size, cursor.hotspot, std::move(cursor.argb)});
+    }
+}
+
+void DesktopLink::take(const wire::desktop::LayoutNews& news) {
+    keyboard_ = {{}, news.caps_lock};
+    for (const auto& [keysym, stroke] : news.bindings) {
+        if (wire::desktop::can_press(stroke)) {
+            keyboard_.layout[keysym] = stroke;
+        }
+    }
+}
+
+bool DesktopLink::answering() const {
+    return status_ && Budget::Steady::now() < heard_ + patience;
+}
+
+bool DesktopLink::listening(wire::Session session) const {
+    return session == session_ && status_ && status_->listening;
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "display/frame.hpp"
+#include "guest/desktop/key_plan.hpp"
+#include "machine/in_flight.hpp"
+#include "machine/link.hpp"
+
+namespace screenhost::machine {
+
+/// The connection to a guest's desktop process, and all that it has said. For any thread.
+class DesktopLink {
+public:
+    /// A process that has been silent for this long counts as hung.
+    static constexpr auto patience = 10 * wire::desktop::heartbeat;
+
+    struct KnownKeyboard {
+        wire::desktop::Layout layout = wire::desktop::us_layout();
+        bool caps_lock = false;
+    };
+
+    explicit DesktopLink(const std::filesystem::path& socket);
+
+    Link& link() { return link_; }
+
+    /// The reply, or nothing if the process is not there, refuses or takes too long.
+    template <typename Request>
+    std::optional<typename Request::Reply> try_call(const Request& request, const Budget& budget) {
+        try {
+            return size() ? std::optional(link_.call(request, budget)) : std::nullopt;
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    }
+
+    /// Gives a process that is connecting, or has only just gone, the time to report.
+    void await_status(const Budget& budget);
+    /// The session in which input is being acknowledged; zero if it is not.
+    wire::Session acknowledging_session();
+    /// Nothing unless the process is answering.
+    std::optional<Size> size();
+
+    display::Pointer pointer();
+    void set_pointer(Point at);
+    /// As it was last reported; a US keyboard if it never was.
+    KnownKeyboard keyboard();
+    void toggle_caps_lock();
+
+    void expect(std::span<const InFlight::Expected> report, std::size_t entries);
+    /// False if the budget or the session ended first.
+    bool await_room(std::size_t entries, wire::Session session, const Budget& budget);
+    /// False if the budget ended first, or the session stopped acknowledging.
+    bool await_arrival(wire::Session session, const Budget& budget);
+    /// See InFlight.
+    std::size_t characters_arrived();
+    std::size_t stop_expecting();
+
+private:
+    void forget_session();
+    void receive(const wire::Frame& event);
+    void take(const wire::desktop::Status& status);
+    void take(wire::desktop::Cursor cursor);
+    void take(const wire::desktop::LayoutNews& news);
+    bool answering() const;
+    bool listening(wire::Session session) const;
+
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    Budget::Steady::time_point heard_ = Budget::Steady::now();
+    wire::Session session_ = 0;
+    std::optional<wire::desktop::Status> status_;
+    display::Pointer pointer_;
+    KnownKeyboard keyboard_;
+    InFlight in_flight_;
+    Link link_;
+};
+
+}  // namespace screenhost::machine

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <set>
+
+#include "machine/desktop_link.hpp"
+#include "machine/input.hpp"
+#include "qmp/commands.hpp"
+
+namespace screenhost::machine {
+
+using wire::desktop::Key;
+
+/// What QEMU's devices have down.
+struct Pressed {
+    std::set<Key> keys;
+    std::set<Button> buttons;
+};
+
+struct KeyMove {
+    Key key = 0;
+    bool down = false;
+    /// How many characters of a text this types.
+    std::size_t characters = 0;
+};
+
+enum class Wheel { Up, Down, Left, Right };
+
+/// The events of one call. They go out as fast as the desktop acknowledges them or, where nothing
+/// acknowledges them, at a pace that the devices can take.
+class InputStream {
+public:
+    InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget);
+
+    /// Chooses between the two ways, and lets what an earlier call left in flight arrive.
+    void begin();
+    /// Zero while nothing acknowledges.
+    wire::Session session() const { return session_; }
+    void go_unacknowledged();
+    bool has_sent() const { return has_sent_; }
+    /// Whether QEMU may have missed some of what Pressed records.
+    bool has_failed() const { return has_failed_; }
+    std::size_t characters_typed();
+
+    /// One report, which the guest reads at once: a key that goes down and up in it cannot repeat.
+    /// Leaves out moves that would change nothing.
+    void move_keys(std::span<const KeyMove> moves);
+    void move_pointer(Point to, Size desktop);
+    void set_button(Button button, bool down);
+    void turn(Wheel wheel);
+    void select(qmp::PointerDevice device);
+    /// Waits until this many clicks can follow each other with no wait between them.
+    void make_room_for_clicks(int count);
+    /// Waits until the desktop has all that was sent.
+    void drain();
+    void pause(Millis duration);
+
+    /// Lets go of all but `kept`. Neither a spent budget nor a full window holds that back.
+    void release(const Pressed& kept);
+    /// Lets go of keys, and of all buttons, that may be down without our knowledge.
+    void release_unknown(std::span<const Key> keys);
+
+private:
+    void wait_for_room(std::size_t entries);
+    void send(std::span<const qmp::InputEvent> events, std::span<const InFlight::Expected> expected);
+    [[noreturn]] void fail_for_time() const;
+
+    qmp::Monitor& monitor_;
+    DesktopLink& desktop_;
+    Pressed& pressed_;
+    Budget budget_;
+    wire::Session session_;
+    bool releasing_ = false;
+    bool has_sent_ = false;
+    bool has_failed_ = false;
+    std::size_t characters_before_;
+    std::size_t characters_unacknowledged_ = 0;
+};
+
+}  // namespace screenhost::machine
