@@ -5,5 +5,7 @@
 namespace screenhost::cli {
 
 // Each adds its subcommands. A subcommand fails by throwing; CLI::RuntimeError sets the exit code alone.
+void add_image_commands(CLI::App& app);
+void add_doctor_command(CLI::App& app);
 
 }  // namespace screenhost::cli

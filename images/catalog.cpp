@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
-#include "common/error.hpp"
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "common/fd.hpp"
 #include "common/text.hpp"
 #include "images/qcow2.hpp"
 
@@ -12,6 +15,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr std::string_view hash_file_name = "recipe.sha256";
+
 bool is_image_name(std::string_view name) {
     return !name.empty() && name.size() <= 64 && name.find_first_of("._-") != 0 &&
            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
@@ -19,13 +24,24 @@ bool is_image_name(std::string_view name) {
 
 }  // namespace
 
-void check_image_name(std::string_view name) {
-    if (!is_image_name(name)) {
-        throw Error(Code::InvalidArgument,
-                    "\"" + clip(name, 80) +
-                        "\" cannot name an image. Use up to 64 lower-case letters, digits, dots, dashes and "
-                        "underscores, starting with a letter or digit.");
+void check_own_image_name(std::string_view name) {
+    if (name == default_image) {
+        throw Error(Code::InvalidArgument, std::string(name) +
+                                               " is the default image's name, and an update would replace "
+                                               "yours. Choose another with --name.");
     }
+    if (!is_image_name(name)) {
+        throw Error(
+            Code::InvalidArgument,
+            "\"" + clip(name, 80) +
+                "\" cannot name an image. Give --name up to 64 lower-case letters, digits, dots, dashes and "
+                "underscores, starting with a letter or digit.");
+    }
+}
+
+Error name_taken(std::string_view name) {
+    return {Code::InvalidArgument, "There already is an image \"" + std::string(name) +
+                                       "\". Choose another name with --name, or delete that image first."};
 }
 
 Catalog::Catalog(const fs::path& folder) : folder_(fs::absolute(folder)) {}
@@ -57,13 +73,26 @@ std::optional<Image> Catalog::find(std::string_view name) const {
     if (!header) {
         return std::nullopt;
     }
+    const fs::path hash_file = folder_ / name / hash_file_name;
     return Image{
         .name = std::string(name),
         .os = "linux",
         .disk = disk,
         .virtual_size = header->virtual_size,
         .created_at = std::chrono::floor<Millis>(std::chrono::file_clock::to_sys(fs::last_write_time(disk))),
+        .recipe_hash = fs::exists(hash_file) ? read_file(hash_file) : "",
     };
+}
+
+void Catalog::publish(std::string_view name, const fs::path& disk, std::string_view recipe_hash) const {
+    fs::permissions(disk, fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
+    if (::fsync(open_file(disk, O_RDONLY).get()) != 0) {
+        throw errno_error("Cannot write the image");
+    }
+    fs::create_directories(folder_ / name);
+    fs::rename(disk, disk_of(name));
+    // Last, so that a crash never leaves an old disk that passes for a new one.
+    replace_file(folder_ / name / hash_file_name, recipe_hash, 0644);
 }
 
 void Catalog::remove(std::string_view name) const {

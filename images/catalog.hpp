@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/error.hpp"
 #include "common/time.hpp"
 
 namespace screenhost::images {
@@ -23,10 +24,14 @@ struct Image {
     /// Bytes, as the guest sees the disk.
     std::uint64_t virtual_size = 0;
     Time created_at;
+    /// Stands for all that the image was built from. Empty if it was imported.
+    std::string recipe_hash;
 };
 
-/// Throws INVALID_ARGUMENT unless `name` can name an image.
-void check_image_name(std::string_view name);
+/// Throws INVALID_ARGUMENT unless `name` can name an image other than the default one.
+void check_own_image_name(std::string_view name);
+
+Error name_taken(std::string_view name);
 
 /// The images in a folder, each as NAME/disk.qcow2. The folder is the only state, so any number of
 /// processes can share it.
@@ -42,6 +47,9 @@ public:
     std::vector<Image> list() const;
     /// Takes any text: one that is no valid name finds nothing.
     std::optional<Image> find(std::string_view name) const;
+    /// Moves a finished disk, from the same file system, into place in one step.
+    void publish(std::string_view name, const std::filesystem::path& disk,
+                 std::string_view recipe_hash) const;
     /// Throws NOT_FOUND.
     void remove(std::string_view name) const;
 

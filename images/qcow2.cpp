@@ -1,11 +1,10 @@
 #include "images/qcow2.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
 
 #include <boost/endian/conversion.hpp>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "common/fd.hpp"
 

@@ -1,5 +1,5 @@
 # The default image. Every other recipe adds to this one. See docs/images.md.
-size_gb: 8
+# The folder early/ is copied in before any package is installed.
 
 packages: [
   # System
@@ -12,7 +12,7 @@ packages: [
   # Desktop
   xfce4-session, xfce4-panel, xfce4-settings, xfce4-appfinder, xfwm4, xfdesktop4, xdg-utils,
   xdg-user-dirs, desktop-file-utils, libglib2.0-bin, dconf-gsettings-backend, librsvg2-common,
-  greybird-gtk-theme, elementary-xfce-icon-theme,
+  arc-theme, elementary-xfce-icon-theme,
   # Applications
   chromium, chromium-sandbox, xfce4-terminal, mousepad, thunar, ristretto,
   # Fonts
@@ -21,9 +21,6 @@ packages: [
   bash-completion, curl, file, git, jq, less, nano, openssh-client, procps, psmisc, unzip, wget,
   xz-utils, zip, python3, python3-gi, python3-venv, gir1.2-gtk-3.0,
 ]
-
-early_files:
-  /: early
 
 files:
   /: files

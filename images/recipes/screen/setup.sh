@@ -20,8 +20,8 @@ if [ -d /etc/cloud ]; then
 fi
 
 # A screen's network card is not the one that the system was installed with.
-if [ ! -e /usr/sbin/NetworkManager ]; then
-    systemctl --quiet enable systemd-networkd.service
+if [ -e /lib/systemd/systemd-resolved ]; then
+    systemctl --quiet enable systemd-networkd.service systemd-resolved.service
     systemctl --quiet mask systemd-networkd-wait-online.service
 fi
 

@@ -26,7 +26,9 @@
   </property>
   <property name="plugins" type="empty">
     <property name="plugin-1" type="string" value="applicationsmenu"/>
-    <property name="plugin-2" type="string" value="separator"/>
+    <property name="plugin-2" type="string" value="separator">
+      <property name="style" type="uint" value="0"/>
+    </property>
     <property name="plugin-3" type="string" value="launcher">
       <property name="items" type="array">
         <value type="string" value="browser.desktop"/>
@@ -47,7 +49,9 @@
         <value type="string" value="files.desktop"/>
       </property>
     </property>
-    <property name="plugin-7" type="string" value="separator"/>
+    <property name="plugin-7" type="string" value="separator">
+      <property name="style" type="uint" value="0"/>
+    </property>
     <property name="plugin-8" type="string" value="tasklist">
       <property name="grouping" type="bool" value="false"/>
       <property name="show-handle" type="bool" value="false"/>

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <channel name="xfwm4" version="1.0">
   <property name="general" type="empty">
-    <property name="theme" type="string" value="Greybird"/>
+    <property name="theme" type="string" value="Arc-Darker"/>
     <property name="title_font" type="string" value="Noto Sans Bold 10"/>
     <property name="button_layout" type="string" value="O|HMC"/>
     <property name="use_compositing" type="bool" value="false"/>

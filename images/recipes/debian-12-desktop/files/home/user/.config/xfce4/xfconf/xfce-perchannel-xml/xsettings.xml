@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <channel name="xsettings" version="1.0">
   <property name="Net" type="empty">
-    <property name="ThemeName" type="string" value="Greybird"/>
+    <property name="ThemeName" type="string" value="Arc-Darker"/>
     <property name="IconThemeName" type="string" value="elementary-xfce"/>
     <!-- A screen at rest shows the same pixels, so that a screenshot can tell when it has settled. -->
     <property name="CursorBlink" type="bool" value="false"/>

@@ -1,0 +1,98 @@
+#include "images/apt_sources.hpp"
+
+#include <map>
+#include <regex>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/process.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::images {
+namespace {
+
+struct Mirror {
+    std::string uri;
+    std::set<std::string> components{"main"};
+};
+
+// Debian's cloud images name their mirror through a file, which the guest would not have.
+std::string resolve_mirror_list(const std::string& uri) {
+    std::smatch match;
+    if (!std::regex_match(uri, match, std::regex("mirror\\+file:(.*?)/?"))) {
+        return uri;
+    }
+    for (const std::string& line : split(read_file(match.str(1)), '\n')) {
+        if (line.starts_with("http")) {
+            return line.substr(0, line.find_first_of(" \t\r"));
+        }
+    }
+    return uri;
+}
+
+/// By suite. A host on another Debian release has Debian 12 on the same mirrors.
+std::map<std::string, Mirror> debian_mirrors(std::string_view targets) {
+    const std::regex debian_index(R"(Debian\|[a-z]+(|-updates|-security)\|([a-z-]+)\|(.+))");
+    std::map<std::string, Mirror> mirrors;
+    for (const std::string& line : split(targets, '\n')) {
+        std::smatch match;
+        if (!std::regex_match(line, match, debian_index)) {
+            continue;
+        }
+        const std::string uri = resolve_mirror_list(match.str(3));
+        if (uri.starts_with("http")) {
+            Mirror& mirror = mirrors.try_emplace("bookworm" + match.str(1), Mirror{uri}).first->second;
+            if (mirror.uri == uri) {
+                mirror.components.insert(match.str(2));
+            }
+        }
+    }
+    return mirrors;
+}
+
+}  // namespace
+
+AptSetup apt_setup_from(std::string_view targets, std::string_view config) {
+    const auto mirrors = debian_mirrors(targets);
+    if (!mirrors.contains("bookworm")) {
+        throw Error(Code::InvalidArgument,
+                    "This host's apt knows no Debian mirror to build from. Run `apt-get update`, after "
+                    "adding an http or https mirror of Debian to /etc/apt/sources.list if it has none.");
+    }
+    AptSetup setup;
+    for (const auto& [suite, mirror] : mirrors) {
+        setup.build.sources +=
+            fmt::format("deb {} {} {}\n", mirror.uri, suite, fmt::join(mirror.components, " "));
+    }
+    setup.guest.sources = std::regex_replace(setup.build.sources, std::regex("://[^/ ]*@"), "://");
+
+    // mmdebstrap's apt reads none of the host's settings.
+    setup.build.options =
+        "Dir::Etc::netrc \"/etc/apt/auth.conf\";\n"
+        "Dir::Etc::netrcparts \"/etc/apt/auth.conf.d\";\n";
+    for (const std::string& line : split(config, '\n')) {
+        const std::string key = lower_case(line);
+        const bool about_mirror = key.starts_with("acquire::check-");
+        if (about_mirror || key.starts_with("acquire::http") || key.starts_with("acquire::forceipv") ||
+            key.starts_with("acquire::retries")) {
+            setup.build.options += line + '\n';
+        }
+        if (about_mirror) {
+            setup.guest.options += line + '\n';
+        }
+    }
+    return setup;
+}
+
+AptSetup host_apt_setup() {
+    return apt_setup_from(
+        run_checked({"apt-get", "indextargets", "--format", "$(ORIGIN)|$(CODENAME)|$(COMPONENT)|$(REPO_URI)",
+                     "Created-By: Packages"}),
+        run_checked({"apt-config", "dump", "Acquire"}));
+}
+
+}  // namespace screenhost::images

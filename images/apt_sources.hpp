@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace screenhost::images {
+
+/// The contents of a sources.list and of an apt.conf.
+struct AptSettings {
+    std::string sources;
+    std::string options;
+};
+
+/// How to get Debian 12 from the mirrors that a host uses.
+struct AptSetup {
+    AptSettings build;
+    /// Without the host's passwords and proxies.
+    AptSettings guest;
+};
+
+/// Asks this host's apt. Throws if it knows no Debian mirror.
+AptSetup host_apt_setup();
+
+/// `targets` has a line "ORIGIN|CODENAME|COMPONENT|URI" for each package index of the host, and
+/// `config` is the output of `apt-config dump`.
+AptSetup apt_setup_from(std::string_view targets, std::string_view config);
+
+}  // namespace screenhost::images

@@ -1,0 +1,137 @@
+#include "images/build.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/error.hpp"
+#include "common/process.hpp"
+#include "images/appliance.hpp"
+#include "images/apt_sources.hpp"
+#include "images/provision.hpp"
+#include "images/workshop.hpp"
+
+namespace screenhost::images {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::int64_t mebibyte = 1 << 20;
+constexpr std::int64_t gibibyte = 1 << 30;
+constexpr std::int64_t sector_bytes = 512;
+
+/// Puts all that decides an image's contents into `plan`, for bootstrap.sh.
+void write_plan(const fs::path& plan, const std::optional<Recipe>& addition) {
+    const fs::path builtin = plan / "recipes";
+    unpack_builtin_recipes(builtin);
+    std::vector recipes{load_recipe(builtin / "screen/recipe.yaml"),
+                        load_recipe(builtin / default_image / "recipe.yaml")};
+    if (addition) {
+        recipes.push_back(*addition);
+    }
+    stage_provisioning(plan / "provision", builtin, recipes);
+    std::string packages;
+    for (const Recipe& recipe : recipes) {
+        packages += fmt::format("{}\n", fmt::join(recipe.packages, " "));
+    }
+    replace_file(plan / "packages", packages);
+}
+
+void write_apt_settings(const fs::path& folder, const AptSettings& settings) {
+    fs::create_directory(folder);
+    replace_file(folder / "sources.list", settings.sources, 0644);
+    replace_file(folder / "apt.conf", settings.options, 0644);
+}
+
+// Not run_process(), which would hold back mmdebstrap's progress.
+void bootstrap_root() {
+    const pid_t child = ::fork();
+    if (child == 0) {
+        std::signal(SIGPIPE, SIG_DFL);
+        ::dup2(STDERR_FILENO, STDOUT_FILENO);
+        ::execlp("sh", "sh", "plan/recipes/bootstrap.sh", guest_provision_folder.c_str(), nullptr);
+        ::_exit(127);
+    }
+    int status = -1;
+    // As process 1, we also reap what the packages' scripts leave behind.
+    while (child > 0 && ::wait(&status) != child) {
+    }
+    if (status != 0) {
+        throw Error(Code::InvalidArgument,
+                    "The system could not be installed, and no image was changed. The lines above name the "
+                    "package, script or download at fault.");
+    }
+}
+
+/// Room for the files and half as much again. A screen's disk cannot be smaller than its image's.
+std::int64_t disk_bytes_for(const fs::path& root) {
+    const std::int64_t used = std::stoll(run_checked({"du", "--summarize", "--block-size=1", root}));
+    return std::max<std::int64_t>(8, used * 3 / 2 / gibibyte + 1) * gibibyte;
+}
+
+// mke2fs fills the file system at native speed, where libguestfs would do it inside its VM. The
+// boot loader reads neither 64-bit ext4 nor checksum seeds.
+void pack_root(const fs::path& root, const fs::path& disk) {
+    const std::int64_t bytes = disk_bytes_for(root);
+    replace_file(disk, "");
+    fs::resize_file(disk, bytes);
+    run_checked({"mke2fs", "-q", "-t", "ext4", "-O", "^64bit,^metadata_csum_seed", "-m", "1", "-E",
+                 fmt::format("offset={}", mebibyte), "-d", root, disk,
+                 fmt::format("{}M", bytes / mebibyte - 2)});
+    fs::remove_all(root);
+}
+
+void make_bootable(const fs::path& disk, Accelerator accelerator) {
+    const auto end = static_cast<std::int64_t>(fs::file_size(disk)) - mebibyte;
+    const std::string boot_code = read_file("/usr/lib/EXTLINUX/mbr.bin");
+    const Appliance appliance(disk, "raw", accelerator);
+    appliance.call(guestfs_part_init, "/dev/sda", "mbr");
+    appliance.call(guestfs_part_add, "/dev/sda", "primary", mebibyte / sector_bytes, end / sector_bytes - 1);
+    appliance.call(guestfs_part_set_bootable, "/dev/sda", 1, 1);
+    appliance.call(guestfs_pwrite_device, "/dev/sda", boot_code.data(), boot_code.size(), 0);
+    appliance.call(guestfs_mount, "/dev/sda1", "/");
+    appliance.call(guestfs_extlinux, "/boot/extlinux");
+    appliance.call(guestfs_shutdown);
+}
+
+}  // namespace
+
+bool build_image(const Catalog& catalog, const BuildRequest& request) {
+    const auto addition = request.recipe ? std::optional(load_recipe(*request.recipe)) : std::nullopt;
+    const auto existing = catalog.find(request.name);
+    if (addition || request.name != default_image) {
+        check_own_image_name(request.name);
+        if (existing && existing->recipe_hash.empty()) {
+            throw name_taken(request.name);
+        }
+    }
+    const Workshop workshop(catalog);
+    write_plan(workshop.bench() / "plan", addition);
+    const std::string recipe_hash = hash_tree(workshop.bench() / "plan");
+    if (request.only_if_changed && existing && existing->recipe_hash == recipe_hash) {
+        return false;
+    }
+    const AptSetup apt = host_apt_setup();
+    write_apt_settings(workshop.bench() / "build-apt", apt.build);
+    write_apt_settings(workshop.bench() / "guest-apt", apt.guest);
+    workshop.run([&] {
+        announce(1, 4, "Installing Debian 12 for the image " + request.name);
+        bootstrap_root();
+        announce(2, 4, "Packing the file system");
+        pack_root("root", "disk.raw");
+        announce(3, 4,
+                 fmt::format("Installing the boot loader (libguestfs, {})", name_of(request.accelerator)));
+        make_bootable("disk.raw", request.accelerator);
+        announce(4, 4, "Writing the image");
+        run_checked({"qemu-img", "convert", "-f", "raw", "-O", "qcow2", "disk.raw", "disk.qcow2"});
+    });
+    catalog.publish(request.name, workshop.bench() / "disk.qcow2", recipe_hash);
+    return true;
+}
+
+}  // namespace screenhost::images

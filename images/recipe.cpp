@@ -1,0 +1,154 @@
+#include "images/recipe.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::images {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::uintmax_t max_recipe_bytes = 1 << 20;
+
+[[noreturn]] void reject(const YAML::Node& node, const std::string& message) {
+    throw YAML::Exception(node.Mark(), message);
+}
+
+struct IgnoredEvents : YAML::EventHandler {
+    using Mark = const YAML::Mark&;
+    using Text = const std::string&;
+    void OnDocumentStart(Mark) override {}
+    void OnDocumentEnd() override {}
+    void OnNull(Mark, YAML::anchor_t) override {}
+    void OnAlias(Mark, YAML::anchor_t) override {}
+    void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+    void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+};
+
+// YAML::Load would drop whatever follows the first document, and LoadAll never returns from a stray comma.
+YAML::Node only_document(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    IgnoredEvents events;
+    parser.HandleNextDocument(events);
+    if (parser) {
+        throw YAML::Exception(YAML::Mark::null_mark(),
+                              "More text follows the recipe. Start every key in the same column, and "
+                              "remove any \"---\" between them.");
+    }
+    return YAML::Load(text);
+}
+
+std::string text_of(const YAML::Node& node, std::string_view what) {
+    if (!node.IsScalar() || node.Scalar().empty() || node.Scalar().find('\0') != std::string::npos) {
+        reject(node, fmt::format("Expected {} here.", what));
+    }
+    return node.Scalar();
+}
+
+/// A single value counts as a list of one.
+std::vector<YAML::Node> items_of(const YAML::Node& node) {
+    return node.IsSequence() ? std::vector<YAML::Node>(node.begin(), node.end()) : std::vector{node};
+}
+
+// Names go on apt's command line, where other characters make options and patterns.
+std::string package_in(const YAML::Node& node) {
+    std::string name = lower_case(text_of(node, "a package name"));
+    if (name.find_first_of("+.-") == 0 || name.ends_with('-') ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+.-") != std::string::npos) {
+        reject(node, fmt::format("\"{}\" is not a package name. List packages like this: [vim, gimp].",
+                                 clip(node.Scalar(), 80)));
+    }
+    return name;
+}
+
+fs::path source_in(const YAML::Node& node, const fs::path& folder) {
+    const fs::path path = folder / text_of(node, "the path of a file on this host");
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored) && !fs::is_directory(path, ignored)) {
+        reject(node, fmt::format("There is no file or folder \"{}\". Paths start from the recipe's folder.",
+                                 clip(path.string(), 300)));
+    }
+    return fs::canonical(path);
+}
+
+Copy copy_in(const YAML::Node& target, const YAML::Node& source, const fs::path& folder) {
+    fs::path to = text_of(target, "a path in the guest");
+    if (!to.is_absolute()) {
+        reject(target, fmt::format("\"{}\" is not an absolute path. The path in the guest comes first, like "
+                                   "this: \"/etc/motd: motd.txt\".",
+                                   clip(to.string(), 300)));
+    }
+    const fs::path from = source_in(source, folder);
+    to = to.lexically_normal();
+    if (!to.has_filename()) {
+        to = fs::is_directory(from) ? to.parent_path() : to / fs::path(source.Scalar()).filename();
+    }
+    return {from, to};
+}
+
+void read_section(Recipe& recipe, const std::string& key, const YAML::Node& value, const fs::path& folder) {
+    for (const YAML::Node& item : items_of(value)) {
+        if (key == "packages") {
+            recipe.packages.push_back(package_in(item));
+        } else if (key == "scripts") {
+            recipe.scripts.push_back(source_in(item, folder));
+            if (fs::is_directory(recipe.scripts.back())) {
+                reject(item, "This is a folder. Name each script in it.");
+            }
+        } else if (item.IsMap()) {
+            for (const auto& entry : item) {
+                recipe.files.push_back(copy_in(entry.first, entry.second, folder));
+            }
+        } else {
+            reject(item, "Write each file as \"/path/in/guest: path/on/host\".");
+        }
+    }
+}
+
+Recipe recipe_in(const YAML::Node& document, const fs::path& folder) {
+    if (!document.IsMap()) {
+        reject(document, "A recipe is YAML with any of the keys packages, files and scripts.");
+    }
+    Recipe recipe;
+    for (const auto& entry : document) {
+        const std::string key = lower_case(text_of(entry.first, "a key"));
+        if (key != "packages" && key != "files" && key != "scripts") {
+            reject(entry.first, fmt::format("Unknown key \"{}\". The keys are packages, files and scripts.",
+                                            clip(entry.first.Scalar(), 80)));
+        }
+        if (!entry.second.IsNull()) {
+            read_section(recipe, key, entry.second, folder);
+        }
+    }
+    return recipe;
+}
+
+}  // namespace
+
+Recipe load_recipe(const fs::path& file) {
+    if (!fs::is_regular_file(file) || fs::file_size(file) > max_recipe_bytes) {
+        throw Error(Code::InvalidArgument,
+                    file.string() + " is not a recipe. Give the path of a YAML file of at most 1 MiB.");
+    }
+    try {
+        return recipe_in(only_document(read_file(file)), fs::absolute(file).parent_path());
+    } catch (const YAML::Exception& error) {
+        const std::string line = error.mark.is_null() ? "" : fmt::format(", line {}", error.mark.line + 1);
+        throw Error(Code::InvalidArgument,
+                    fmt::format("{}{}: {}", file.string(), line, valid_utf8(error.msg)));
+    }
+}
+
+}  // namespace screenhost::images

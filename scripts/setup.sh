@@ -1,0 +1,103 @@
+# shellcheck shell=bash
+# The set-up that scripts/run, scripts/test and scripts/lint share. Each step is quick when it has
+# nothing to do. Progress goes to stderr.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+export PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
+
+say() {
+    echo "==> $*" >&2
+}
+
+die() {
+    echo "$*" >&2
+    exit 1
+}
+
+# What to put before a command that needs root.
+as_root=()
+if [ "$EUID" -ne 0 ]; then
+    command -v sudo >/dev/null || die "This needs root. Run it as root, or install sudo."
+    as_root=(sudo "--preserve-env=$(IFS=, && echo "http_proxy,https_proxy,no_proxy,${!SCREENHOST_*}")")
+fi
+
+apt_get() {
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=600 "$@" >&2
+}
+
+# install_packages run|test
+install_packages() {
+    command -v apt-get >/dev/null || die "These scripts need Debian 12. scripts/packages.txt lists what to install."
+    local wanted missing last='^\[test\]'
+    if [ "$1" = test ]; then
+        last='^\[end\]'
+    fi
+    wanted=$(sed -n "/$last/q; /^[a-z0-9]/p" "$root/scripts/packages.txt")
+    # libguestfs boots one of the host's kernels, and a container has none.
+    compgen -G '/boot/vmlinuz*' >/dev/null || wanted+=$'\nlinux-image-amd64'
+    mapfile -t missing < <(grep -vxFf <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' |
+        sed -n 's/^installed //p') <<<"$wanted")
+
+    # Image builds find the Debian mirror through apt's package lists.
+    if [ ${#missing[@]} -gt 0 ] || [ -z "$(apt-get indextargets 'Origin: Debian')" ]; then
+        apt_get update || say "Some package lists could not be updated; going on with the others"
+    fi
+    if [ ${#missing[@]} -gt 0 ]; then
+        say "Installing ${#missing[@]} packages"
+        apt_get install -y --no-install-recommends --no-remove "${missing[@]}"
+    fi
+}
+
+# One job for each core, as far as there is 2 GiB of memory for each.
+job_count() {
+    awk -v cores="$(nproc)" '/^MemAvailable/ { fit = int($2 / 2097152); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' \
+        /proc/meminfo
+}
+
+configure() {
+    # Most of the compile time is library headers, which a unity build reads once for many files.
+    if [ ! -e "$build/build.ninja" ] || ! grep -qs '^CMAKE_UNITY_BUILD:.*=ON' "$build/CMakeCache.txt"; then
+        cmake --fresh -S "$root" -B "$build" -G Ninja --log-level=WARNING \
+            -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 >&2
+    fi
+}
+
+# compile TARGET
+compile() {
+    say "Building $1"
+    configure
+    ninja -C "$build" -j "$(job_count)" "$1" >&2
+}
+
+# A socket or pid file may be left from a daemon that was killed, so ask the kernel who listens.
+is_listening() {
+    [ -n "$(ss --unix --listening --no-header src "/run/libvirt/$1")" ]
+}
+
+# start_daemon NAME SOCKET
+start_daemon() {
+    if is_listening "$2"; then
+        return
+    fi
+    say "Starting $1"
+    if [ -d /run/systemd/system ]; then
+        "${as_root[@]}" systemctl start "$1"
+    else
+        # Both daemons take over a stale pid file and socket, and return once they listen. Another
+        # run of this script may have been first.
+        "${as_root[@]}" "$1" --daemon </dev/null >/dev/null || is_listening "$2" ||
+            die "$1 did not start. Run it by hand, as root, to see why."
+    fi
+}
+
+start_libvirt() {
+    start_daemon virtlogd virtlogd-sock
+    start_daemon libvirtd libvirt-sock
+}
+
+# build_default_image [--images DIR]
+build_default_image() {
+    say "Checking the default image"
+    "${as_root[@]}" "$build/screenhost" image build --if-changed "$@" >&2
+}
