@@ -1,0 +1,1 @@
+"""Times screenhost beside the recipes that other products use. See docs/speed.md."""

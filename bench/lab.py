@@ -1,0 +1,60 @@
+"""What the rows measure with. Each part starts when a row first asks for it."""
+
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bench.plain_vm import PlainVm, domain_of, start_plain_vm, wait_until_idle
+from bench.rest import Screen
+from bench.server import Server, create_screen, start_server
+from bench.support import SCENES
+from bench.xvfb import Xvfb, start_xvfb
+
+#: Where the guest has the files of bench/scenes.
+GUEST_FOLDER = "/home/user/bench"
+
+
+@dataclass(frozen=True)
+class Settings:
+    program: Path
+    images: Path
+    samples: int
+    file_mib: int
+
+
+class Lab(ExitStack):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        # Disks grow by gigabytes, and /tmp may be memory.
+        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir="/var/tmp")))
+
+    @property
+    def slow_samples(self) -> int:
+        """For peers that take a large part of a second."""
+        return max(1, self.settings.samples // 3)
+
+    @cached_property
+    def server(self) -> Server:
+        return self.enter_context(start_server(self.settings.program, self.settings.images, self.folder))
+
+    @cached_property
+    def screen(self) -> Screen:
+        screen = self.enter_context(create_screen(self.server.rest))
+        for file in SCENES.glob("*.*"):
+            screen.upload(f"{GUEST_FOLDER}/{file.name}", file.read_bytes(), file.stat().st_size)
+        return screen
+
+    @cached_property
+    def xvfb(self) -> Xvfb:
+        return self.enter_context(start_xvfb(self.folder))
+
+    @cached_property
+    def plain_vm(self) -> PlainVm:
+        image = self.settings.images / "debian-12-desktop" / "disk.qcow2"
+        return self.enter_context(start_plain_vm(self.screen.id, image, self.folder))
+
+    def let_screen_rest(self) -> None:
+        wait_until_idle(domain_of(self.screen.id))

@@ -1,0 +1,130 @@
+"""The peers' VM: a plain libvirt domain with our screen's image, processor and memory.
+
+libvirt does not hold the qemu-ga socket of a screen, so `virsh` cannot be timed on one.
+"""
+
+import base64
+import json
+import re
+import socket
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from bench.support import MIB, BenchError, require, run, say, wait_until
+
+DIRECT_PORT = "org.screenhost.bench.0"
+
+
+def virsh(*arguments: str | Path) -> str:
+    return run("virsh", "--connect", "qemu:///system", *arguments)
+
+
+def domain_of(screen_id: str) -> str:
+    names = virsh("list", "--name").split()
+    return next(name for name in names if name.endswith(screen_id.removeprefix("scr_")))
+
+
+def wait_until_idle(domain: str) -> None:
+    """A guest that is still starting programs would slow both sides."""
+    def cpu_seconds() -> float:
+        return int(re.findall(r"cpu\.time=(\d+)", virsh("domstats", "--cpu-total", domain))[0]) / 1e9
+
+    def idle() -> bool:
+        before = cpu_seconds()
+        time.sleep(2)
+        return cpu_seconds() - before < 0.2
+
+    wait_until(idle, f"{domain} to be idle", limit_s=600, every_s=0)
+
+
+class AgentFiles:
+    """qemu-ga's file calls at their best: on a socket of their own, without libvirt, in large pieces."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._replies = connection.makefile("rb", MIB)
+
+    def upload(self, path: str, blocks: Iterable[bytes]) -> None:
+        handle = self._call("guest-file-open", {"path": path, "mode": "w"})
+        for block in blocks:
+            self._call("guest-file-write", {"handle": handle, "buf-b64": base64.b64encode(block).decode()})
+        self._call("guest-file-close", {"handle": handle})
+
+    def download(self, path: str) -> Iterator[bytes]:
+        handle = self._call("guest-file-open", {"path": path})
+        while text := self._call("guest-file-read", {"handle": handle, "count": MIB})["buf-b64"]:
+            yield base64.b64decode(text)
+        self._call("guest-file-close", {"handle": handle})
+
+    def _call(self, command: str, arguments: dict[str, object]) -> Any:
+        self._connection.sendall(json.dumps({"execute": command, "arguments": arguments}).encode())
+        reply = json.loads(self._replies.readline())
+        require("return" in reply, f"{command} failed: {reply.get('error')}")
+        return reply["return"]
+
+
+class PlainVm:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def answers(self) -> bool:
+        try:
+            return bool(self._call("guest-ping", {}) == {})
+        except BenchError:
+            return False
+
+    def execute(self, *argv: str) -> None:
+        pid = self._call("guest-exec", {"path": argv[0], "arg": argv[1:], "capture-output": True})["pid"]
+        while not (status := self._call("guest-exec-status", {"pid": pid}))["exited"]:
+            pass
+        require(status.get("exitcode") == 0, f"A command in the plain VM failed: {status}")
+
+    @contextmanager
+    def files(self) -> Iterator[AgentFiles]:
+        self.execute("systemd-run", "qemu-ga", "--path", f"/dev/virtio-ports/{DIRECT_PORT}",
+                     "--pidfile", "/run/bench.pid", "--statedir", "/tmp")
+        channels = ElementTree.fromstring(virsh("dumpxml", self._name))
+        source = channels.findall(f"devices/channel/target[@name='{DIRECT_PORT}']/../source")[0]
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(300)
+            connection.connect(source.attrib["path"])
+            wait_until_idle(self._name)
+            yield AgentFiles(connection)
+
+    def _call(self, command: str, arguments: dict[str, object]) -> Any:
+        request = json.dumps({"execute": command, "arguments": arguments})
+        return json.loads(virsh("qemu-agent-command", self._name, request))["return"]
+
+
+def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.Element:
+    domain = ElementTree.parse(Path(__file__).with_name("plain_vm.xml")).getroot()
+    domain.set("type", model.attrib["type"])
+    ElementTree.SubElement(domain, "name").text = name
+    for tag in ("memory", "vcpu", "os", "features", "cpu", "clock"):
+        domain.extend(model.findall(tag))
+    domain.findall("devices/disk/source")[0].set("file", str(disk))
+    domain.findall("devices")[0].extend(model.findall("devices/video"))
+    return domain
+
+
+@contextmanager
+def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainVm]:
+    say("Starting a plain VM for the peers")
+    name, disk, xml = folder.name, folder / "plain.qcow2", folder / "plain.xml"
+    # QEMU's user must reach its disk and the image, and libvirt would take over the image itself.
+    folder.chmod(0o711)
+    run("qemu-img", "convert", "-f", "qcow2", "-O", "qcow2", image, disk)
+    model = ElementTree.fromstring(virsh("dumpxml", "--inactive", domain_of(screen_id)))
+    ElementTree.ElementTree(describe(name, model, disk)).write(xml)
+    virsh("create", xml)
+    try:
+        vm = PlainVm(name)
+        wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=2)
+        wait_until_idle(name)
+        yield vm
+    finally:
+        virsh("destroy", name)

@@ -1,0 +1,17 @@
+"""The rows of the table. A row is a function from the lab to its comparisons."""
+
+from collections.abc import Callable
+
+from bench.lab import Lab
+from bench.report import Comparison
+from bench.rows import commands, files, pointer_and_keys, screenshots
+
+#: In the order in which they run: the peers' VM starts only once the display rows are done.
+ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
+    "text": screenshots.text,
+    "photo": screenshots.photo,
+    "click": pointer_and_keys.click,
+    "typing": pointer_and_keys.typing,
+    "command": commands.nothing,
+    "files": files.both_ways,
+}
