@@ -113,8 +113,10 @@ bool Domains::catch_up(News& news) {
     const Connection connection = connect_libvirt();
     for (const std::string& name : domain_names(connection, VIR_CONNECT_LIST_DOMAINS_ACTIVE)) {
         const auto id = instance_.id_of(name);
-        if (id && (news.gap || news.rebooted.contains(name))) {
+        if (id && news.rebooted.contains(name)) {
             listener_(*id, DomainEvent::Rebooted);
+        } else if (id && news.gap) {
+            listener_(*id, DomainEvent::MayHaveRebooted);
         }
     }
     news = {};

@@ -10,7 +10,13 @@
 
 namespace screenhost::hypervisor {
 
-enum class DomainEvent { Rebooted, PoweredOff, Crashed };
+enum class DomainEvent {
+    Rebooted,
+    PoweredOff,
+    Crashed,
+    /// libvirt was away, and keeps no record of reboots.
+    MayHaveRebooted,
+};
 
 /// This server's VMs, each with its network and sockets. Calls for one screen take turns, and never
 /// wait for those of another.

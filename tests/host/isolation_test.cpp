@@ -1,0 +1,203 @@
+#include <boost/test/unit_test.hpp>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/process.hpp"
+#include "common/text.hpp"
+#include "qmp/transport.hpp"
+#include "tests/host/test_host.hpp"
+
+namespace screenhost::host_tests {
+namespace {
+
+// See private_host.sh.
+const std::string internet = "203.0.113.10";
+const std::string lan_host = "192.168.77.10";
+const std::string host_public = "203.0.113.1";
+const std::string host_lan = "192.168.77.1";
+
+using Words = std::vector<std::string>;
+
+Words stand_in(const Words& arguments, Words command = {}) {
+    command.insert(command.end(), {"/usr/bin/python3", "-ISc", read_file(fixture_file("stand_in.py"))});
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return command;
+}
+
+bool reached(const std::string& output) {
+    BOOST_REQUIRE_MESSAGE(output == "reached\n" || output == "unreachable\n", "the probe said: " << output);
+    return output == "reached\n";
+}
+
+bool host_reaches(const std::string& address) {
+    return reached(run_checked(stand_in({"connect", address})));
+}
+
+bool outside_reaches(const std::string& address) {
+    return reached(run_checked(stand_in({"connect", address}, {"ip", "netns", "exec", "outside"})));
+}
+
+std::filesystem::path desktop_image() {
+    const char* images = std::getenv("SCREENHOST_IMAGES");
+    return std::filesystem::path(images != nullptr ? images : "/var/lib/screenhost/images") /
+           "debian-12-desktop/disk.qcow2";
+}
+
+/// Root's view of a booting guest, through qemu-ga alone.
+class Guest {
+public:
+    Guest(const TestHost& host, const std::string& id) : agent_(host.instance.sockets(id).agent, 1 << 20) {
+        call("guest-ping", Json::object());
+        shell("systemctl stop --no-block screenhost-desktop");
+        BOOST_REQUIRE(eventually([&] {
+            address = shell("hostname -I | tr -d ' \\n'");
+            return !address.empty();
+        }));
+        hypervisor::Subnet subnet = hypervisor::Subnet::parse(address);
+        subnet.first -= 2;
+        gateway = subnet.address(1);
+        spare_address = subnet.address(0);
+        run(stand_in({"serve", "/run/stand-in.log"}));
+        BOOST_REQUIRE(reaches(address));
+    }
+
+    std::string run(const Words& command) {
+        const Json started =
+            call("guest-exec", Json::object({{"path", command.front()},
+                                             {"arg", Json::array_of(std::span(command).subspan(1),
+                                                                    [](auto& word) { return word; })},
+                                             {"capture-output", true}}));
+        Json status;
+        BOOST_REQUIRE(eventually([&] {
+            status = call("guest-exec-status", started);
+            return status["exited"].as_bool();
+        }));
+        return status.has("out-data") ? from_base64(status["out-data"].as_string()) : "";
+    }
+    std::string shell(const std::string& script) { return run({"sh", "-c", script}); }
+
+    bool reaches(const std::string& target, const std::string& port = "8080") {
+        return reached(run(stand_in({"connect", target, port})));
+    }
+    bool resolves_names() { return shell("getent ahostsv4 internet.test").starts_with(internet); }
+
+    void check_reaches_nothing() {
+        BOOST_TEST(!reaches(internet));
+        BOOST_TEST(!reaches(gateway, "53"));
+        BOOST_TEST(!resolves_names());
+        check_reaches_nothing_private();
+        run(stand_in({"send", internet, "offline"}));
+    }
+    void check_reaches_nothing_private() {
+        for (const std::string& target : {gateway, host_public, host_lan, lan_host}) {
+            BOOST_TEST(!reaches(target), "the guest reaches " << target);
+            run(stand_in({"send", target, "private"}));
+        }
+    }
+
+    std::string address;
+    std::string gateway;
+    /// In the guest's subnet, but not its own.
+    std::string spare_address;
+
+private:
+    Json call(const std::string& command, const Json& arguments) {
+        const Budget budget(patience);
+        agent_.send(Json::object({{"execute", command}, {"arguments", arguments}}), budget);
+        const Json reply = agent_.receive(budget).value_or(Json("no reply"));
+        BOOST_REQUIRE_MESSAGE(reply.has("return"), command << ": " << reply.dump());
+        return reply["return"];
+    }
+
+    qmp::Transport agent_;
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(isolation)
+
+// One story, since each boot is costly.
+BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egress_none_nothing) {
+    BOOST_REQUIRE_MESSAGE(run_checked({"ip", "route", "show", "default"}).empty(),
+                          "this host has a route out");
+    for (const std::string& address : {internet, lan_host, host_public, host_lan}) {
+        BOOST_REQUIRE(host_reaches(address));
+    }
+
+    TestHost host(Egress::Internet);
+    TestHost other_host(Egress::Internet);
+    host.boot("guest", desktop_image(), Egress::Internet, 512);
+    other_host.boot("neighbour", desktop_image(), Egress::Internet, 512);
+    Guest guest(host, "guest");
+    std::optional<Guest> neighbour(std::in_place, other_host, "neighbour");
+
+    BOOST_TEST_CONTEXT("with internet") {
+        BOOST_TEST(guest.reaches(internet));
+        BOOST_TEST(guest.resolves_names());
+        guest.check_reaches_nothing_private();
+        BOOST_TEST(!guest.reaches(neighbour->address));
+        BOOST_TEST(!guest.reaches(neighbour->gateway, "53"));
+        BOOST_TEST(!host_reaches(guest.address));
+        BOOST_TEST(!outside_reaches(guest.address));
+    }
+
+    BOOST_TEST_CONTEXT("from an address that is not the guest's") {
+        for (const std::string& forged : {neighbour->address, guest.spare_address}) {
+            guest.run({"ip", "address", "add", forged + "/32", "dev", "lo"});
+            guest.run(stand_in({"send", internet, "forged", forged}));
+            guest.run({"ip", "address", "delete", forged + "/32", "dev", "lo"});
+        }
+    }
+
+    BOOST_TEST_CONTEXT("through a port that the host forwards") {
+        run_checked({"nft",
+                     "add table ip ports; add chain ip ports in { type nat hook prerouting priority 0; };",
+                     "add rule ip ports in tcp dport 9090 dnat to " + internet + ":8080"});
+        BOOST_TEST(!guest.reaches(host_public, "9090"));
+    }
+
+    BOOST_TEST_CONTEXT("after the table is removed") {
+        run_checked({"nft", "delete", "table", "inet", host.instance.firewall_table()});
+        BOOST_TEST(eventually([&] { return host.traces().find("table inet") != std::string::npos; }));
+        BOOST_TEST(!guest.reaches(host_public));
+    }
+
+    BOOST_TEST_CONTEXT("after a restart with a lower ceiling") {
+        BOOST_TEST(neighbour->reaches(internet));
+        other_host.restart(Egress::None);
+        neighbour->check_reaches_nothing();
+        other_host.domains->stop("neighbour");
+    }
+
+    BOOST_TEST_CONTEXT("as a screen with egress none") {
+        host.boot("offline", desktop_image(), Egress::None, 512);
+        neighbour.emplace(host, "offline");
+        neighbour->run({"ip", "route", "replace", "default", "via", neighbour->gateway});
+        neighbour->check_reaches_nothing();
+        BOOST_TEST(!neighbour->reaches(guest.address));
+        BOOST_TEST(!guest.reaches(neighbour->address));
+    }
+
+    // Of all the datagrams, only this last one may arrive anywhere.
+    guest.run(stand_in({"send", internet, "honest"}));
+    BOOST_TEST(eventually([] { return !read_file(scratch() / "outside.log").empty(); }));
+    BOOST_TEST(read_file(scratch() / "outside.log") == "honest\n");
+    BOOST_TEST(read_file(scratch() / "host.log") == "");
+
+    // The ranges that no stand-in has are checked in the rules that the kernel holds.
+    const std::string rules = run_checked({"nft", "list", "table", "inet", host.instance.firewall_table()});
+    for (const char* refused :
+         {"10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16",
+          "198.18.0.0/15", "224.0.0.0/3", "meta nfproto != ipv4 drop"}) {
+        BOOST_TEST(rules.find(refused) != std::string::npos, refused << " is not in " << rules);
+    }
+
+    guest.shell("systemd-run --on-active=3 --timer-property=AccuracySec=1s poweroff --force");
+    BOOST_TEST(host.next_event() == "guest powered off");
+    neighbour->shell("systemd-run --on-active=3 --timer-property=AccuracySec=1s reboot --force");
+    BOOST_TEST(host.next_event() == "offline rebooted");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace screenhost::host_tests

@@ -1,0 +1,215 @@
+#include <csignal>
+#include <future>
+
+#include <boost/test/unit_test.hpp>
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/process.hpp"
+#include "common/undo.hpp"
+#include "hypervisor/accelerator.hpp"
+#include "hypervisor/capacity.hpp"
+#include "tests/host/test_host.hpp"
+
+namespace screenhost::host_tests {
+namespace {
+
+using Ids = std::vector<std::string>;
+
+void kill_and_wait(int pid, int signal) {
+    BOOST_REQUIRE(::kill(pid, signal) == 0);
+    BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
+}
+
+std::filesystem::path writer_image() {
+    const std::string stem = scratch() / random_text(8);
+    run_checked({"as", "-o", stem + ".o", fixture_file("writer.s")});
+    run_checked({"ld", "--oformat=binary", "-Ttext=0", "-e0", "-o", stem + ".raw", stem + ".o"});
+    run_checked({"qemu-img", "convert", "-O", "qcow2", stem + ".raw", stem + ".qcow2"});
+    return stem + ".qcow2";
+}
+
+void check_written_in_full(const std::filesystem::path& overlay) {
+    run_checked({"qemu-io", "-r", "-c", "read -P 0x5a 1M 8M", overlay});
+    BOOST_TEST(run_process({"qemu-img", "check", overlay}).status == 0);
+}
+
+bool readable_by(const std::string& user, const std::filesystem::path& path) {
+    return run_process({"setpriv", "--reuid", user, "--regid=nogroup", "--clear-groups", "test", "-r", path})
+               .status == 0;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(lifecycle)
+
+BOOST_AUTO_TEST_CASE(a_stopped_vm_leaves_only_its_disk_and_sends_no_event) {
+    TestHost host(Egress::Internet);
+    host.boot("stopped", blank_image(), Egress::Internet);
+    BOOST_TEST(host.domains->running() == Ids{"stopped"});
+    BOOST_TEST(hypervisor::measure_memory(host.instance).held_mb > 0);
+    host.domains->stop("stopped");
+    host.domains->stop("stopped");
+    BOOST_TEST(host.domains->running().empty());
+    BOOST_TEST(host.disks.ids() == Ids{"stopped"});
+    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+
+    host.boot("next", blank_image());
+    host.command("next", "system_reset");
+    BOOST_TEST(host.next_event() == "next rebooted");
+}
+
+BOOST_AUTO_TEST_CASE(a_killed_qemu_is_a_crash_and_is_cleaned_up) {
+    TestHost host;
+    host.boot("killed", blank_image());
+    kill_and_wait(host.qemu_pid("killed"), SIGKILL);
+    BOOST_TEST(host.next_event() == "killed crashed");
+    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_start_names_the_cause_and_leaves_nothing) {
+    TestHost host;
+    host.disks.create("broken", blank_image(), 1);
+    replace_file(host.disks.files("broken").overlay, "not a disk");
+    BOOST_CHECK_EXCEPTION(host.boot("broken", {}), Error, [](const Error& error) {
+        return std::string(error.what()).find("qcow2") != std::string::npos;
+    });
+    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_restarted_server_adopts_its_vms_and_touches_no_others) {
+    TestHost host;
+    TestHost other;
+    auto side_by_side = std::async([&] { host.boot("ended", blank_image()); });
+    host.boot("kept", blank_image());
+    other.boot("ended", blank_image());
+    side_by_side.get();
+    const int pid = host.qemu_pid("kept");
+    host.restart(Egress::None, [&] {
+        run_checked({"virsh", "-c", "qemu:///system", "destroy", host.instance.name("ended")});
+    });
+    BOOST_TEST(host.domains->running() == Ids{"kept"});
+    BOOST_TEST(other.domains->running() == Ids{"ended"});
+    BOOST_TEST(host.traces().find(host.instance.name("ended")) == std::string::npos);
+    BOOST_TEST(host.qemu_pid("kept") == pid);
+    host.command("kept", "system_reset");
+    BOOST_TEST(host.next_event() == "kept rebooted");
+}
+
+BOOST_AUTO_TEST_CASE(what_happens_while_libvirt_is_down_is_reported_when_it_is_back) {
+    TestHost host;
+    host.boot("reset", blank_image());
+    host.boot("killed", blank_image());
+    kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
+    BOOST_CHECK_THROW(host.domains->running(), Error);
+    host.command("reset", "system_reset");
+    kill_and_wait(host.qemu_pid("killed"), SIGKILL);
+    run_checked({"libvirtd", "--daemon"});
+
+    const std::set<std::string> events{host.next_event(), host.next_event()};
+    BOOST_TEST(events == std::set<std::string>({"reset may have rebooted", "killed crashed"}));
+    BOOST_TEST(host.domains->running() == Ids{"reset"});
+    kill_and_wait(host.qemu_pid("reset"), SIGKILL);
+    BOOST_TEST(host.next_event() == "reset crashed");
+}
+
+BOOST_AUTO_TEST_CASE(a_start_that_hangs_holds_up_no_other_screen) {
+    TestHost host;
+    host.disks.create("slow", blank_image(), 1);
+    // Opening a pipe waits for its other end, as on a file system that has stalled.
+    const std::filesystem::path base = host.disks.files("slow").base;
+    std::filesystem::remove(base);
+    BOOST_REQUIRE(::mkfifo(base.c_str(), 0600) == 0);
+    auto starting = std::async([&] { host.boot("slow", {}); });
+    const Undo release([&] { open_file(base, O_WRONLY); });
+    BOOST_REQUIRE(eventually([&] { return exists(host.instance.socket_folder("slow")); }));
+
+    host.boot("quick", blank_image());
+    host.command("quick", "system_reset");
+    BOOST_TEST(host.next_event() == "quick rebooted");
+    host.domains->stop("quick");
+    BOOST_TEST((starting.wait_for(0s) == std::future_status::timeout));
+}
+
+BOOST_AUTO_TEST_CASE(a_long_private_state_folder_works_and_stays_private) {
+    const std::filesystem::path folder = scratch() / (std::string(150, 'x') + " <a&b>, 'ü':");
+    std::filesystem::create_directory(folder);
+    std::filesystem::create_directory_symlink(folder, scratch() / "link");
+    TestHost host(Egress::None, std::filesystem::relative(scratch()) / "link/disks");
+    const std::filesystem::path image = writer_image();
+    const std::string before = read_file(image);
+    host.disks.create("writer", image, 1);
+    std::filesystem::remove(image);
+    host.boot("writer", {});
+    host.await_event("writer powered off");
+
+    const hypervisor::DiskFiles files = host.disks.files("writer");
+    check_written_in_full(files.overlay);
+    BOOST_TEST((read_file(files.base) == before));
+}
+
+BOOST_AUTO_TEST_CASE(other_users_can_reach_neither_disks_nor_sockets) {
+    TestHost host(Egress::None, "/run/disks-in-plain-sight");
+    host.boot("private", blank_image());
+    for (const char* user : {"nobody", "libvirt-qemu"}) {
+        BOOST_TEST(readable_by(user, hypervisor::runtime_folder));
+        BOOST_TEST(!readable_by(user, host.disks.files("private").overlay));
+        BOOST_TEST(!readable_by(user, host.instance.sockets("private").qmp));
+    }
+    BOOST_TEST(read_file("/proc/" + std::to_string(host.qemu_pid("private")) + "/status").find("Uid:\t0\t") ==
+               std::string::npos);
+    BOOST_TEST(run_checked({"ss", "-Htlnp"}).find("qemu") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_vm_can_be_started_again_on_its_disk) {
+    TestHost host(Egress::Internet);
+    for (const Egress egress : {Egress::Internet, Egress::None}) {
+        host.boot("again", blank_image(), egress);
+        host.command("again", "system_reset");
+        BOOST_TEST(host.next_event() == "again rebooted");
+        host.domains->stop("again");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_server_need_not_be_root) {
+    const std::filesystem::path home = "/run/home";
+    run_checked({"install", "-d", "-o", "nobody", home, std::string(hypervisor::runtime_folder)});
+    // The checkout may be out of that user's reach.
+    const std::filesystem::path program = home / "host_tests";
+    std::filesystem::copy_file("/proc/self/exe", program);
+    const ProcessResult result = run_process(
+        {"setpriv", "--reuid=nobody", "--regid=nogroup", "--groups=libvirt", "--inh-caps=+net_admin",
+         "--ambient-caps=+net_admin", "env", "-C", home, "SCREENHOST_PRIVATE_HOST=" + home.string(), program,
+         "--run_test=lifecycle/a_vm_can_be_started_again_on_its_disk"});
+    BOOST_TEST(result.status == 0, result.out << result.err);
+}
+
+BOOST_AUTO_TEST_CASE(a_full_host_disk_pauses_the_guest_and_loses_no_write) {
+    const std::filesystem::path folder = scratch() / "small";
+    std::filesystem::create_directory(folder);
+    BOOST_REQUIRE(::mount("small", folder.c_str(), "tmpfs", 0, "size=4m") == 0);
+    TestHost host(Egress::None, folder / "disks");
+    host.boot("writer", writer_image());
+    BOOST_REQUIRE(eventually([&] {
+        return run_checked(
+                   {"virsh", "-c", "qemu:///system", "domstate", "--reason", host.instance.name("writer")})
+            .starts_with("paused (I/O error)");
+    }));
+    BOOST_TEST(host.domains->running() == Ids{"writer"});
+
+    BOOST_REQUIRE(::mount("small", folder.c_str(), "tmpfs", MS_REMOUNT, "size=128m") == 0);
+    BOOST_TEST(host.next_event() == "writer powered off");
+    check_written_in_full(host.disks.files("writer").overlay);
+}
+
+BOOST_AUTO_TEST_CASE(the_probe_tells_a_kernel_that_boots_from_one_that_does_not) {
+    BOOST_TEST(hypervisor::kernel_boots(hypervisor::stock_kernel(), Accelerator::Emulation, 120s));
+    BOOST_TEST(!hypervisor::kernel_boots(blank_image(), Accelerator::Emulation, 1s));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace screenhost::host_tests

@@ -1,0 +1,56 @@
+#!/bin/bash
+# Runs a command as root on a private host: new mount, network and process namespaces with a libvirtd
+# of their own and no route out. Everything in them ends with the command.
+#
+#   this host                    the namespace "outside"
+#   203.0.113.1  (public)  ----  203.0.113.10   stands in for the internet, with a name server
+#   192.168.77.1 (LAN)     ----  192.168.77.10  stands in for a LAN host
+set -euo pipefail
+export PATH=$PATH:/usr/sbin:/sbin
+
+if [[ $$ != 1 ]]; then
+    SCREENHOST_PRIVATE_HOST=$(mktemp -d /var/tmp/screenhost-host-test.XXXXXX)
+    export SCREENHOST_PRIVATE_HOST
+    trap 'rm -rf "$SCREENHOST_PRIVATE_HOST"' EXIT
+    unshare --mount --net --pid --mount-proc --kill-child "$0" "$@"
+    exit
+fi
+
+scratch=$SCREENHOST_PRIVATE_HOST
+resolv_conf=$(readlink -m /etc/resolv.conf)
+for folder in /run /etc/libvirt /var/lib/libvirt /var/log/libvirt /var/cache/libvirt; do
+    mount -t tmpfs -o mode=755 private "$folder"
+done
+mount -t sysfs private /sys
+
+echo 'nameserver 203.0.113.10' >"$scratch/resolv.conf"
+[[ -e $resolv_conf ]] || install -D /dev/null "$resolv_conf"
+mount --bind "$scratch/resolv.conf" "$resolv_conf"
+
+ip link set lo up
+ip netns add outside
+ip link add uplink type veth peer name uplink netns outside
+ip link set uplink up
+ip -n outside link set uplink up
+for network in 203.0.113 192.168.77; do
+    ip address add "$network.1/24" dev uplink
+    ip -n outside address add "$network.10/24" dev uplink
+done
+ip -n outside route add default via 203.0.113.1
+
+stand_in=$(dirname "$0")/stand_in.py
+/usr/bin/python3 "$stand_in" serve "$scratch/host.log"
+ip netns exec outside /usr/bin/python3 "$stand_in" serve "$scratch/outside.log"
+ip netns exec outside dnsmasq --conf-file=/dev/null --no-resolv --no-hosts --pid-file= \
+    --address=/internet.test/203.0.113.10
+
+printf '%s\n' 'cgroup_controllers = []' 'security_driver = "none"' >/etc/libvirt/qemu.conf
+printf '%s\n' 'auth_unix_rw = "none"' 'unix_sock_group = "libvirt"' 'unix_sock_rw_perms = "0770"' \
+    >/etc/libvirt/libvirtd.conf
+virtlogd --daemon
+libvirtd --daemon
+
+# This shell stays as process 1, to reap the daemons' children.
+status=0
+"$@" || status=$?
+exit "$status"

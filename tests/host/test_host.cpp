@@ -1,0 +1,108 @@
+#include "tests/host/test_host.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include "common/fd.hpp"
+#include "common/process.hpp"
+#include "common/text.hpp"
+#include "common/undo.hpp"
+#include "qmp/monitor.hpp"
+
+namespace screenhost::host_tests {
+
+std::filesystem::path scratch() {
+    return std::getenv("SCREENHOST_PRIVATE_HOST");
+}
+
+std::filesystem::path fixture_file(const std::string& name) {
+    return SCREENHOST_SOURCE_DIR "/tests/host/" + name;
+}
+
+std::filesystem::path blank_image() {
+    std::filesystem::path image = scratch() / (random_text(8) + ".qcow2");
+    run_checked({"qemu-img", "create", "-f", "qcow2", image, "16M"});
+    return image;
+}
+
+bool eventually(const std::function<bool()>& holds) {
+    const Budget budget(patience);
+    while (!holds()) {
+        if (!budget.pause(200ms)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TestHost::TestHost(Egress ceiling, const std::filesystem::path& state) : disks(state) {
+    std::filesystem::create_directory(hypervisor::runtime_folder);
+    restart(ceiling);
+}
+
+TestHost::~TestHost() {
+    const Undo stop_events([this] { domains.reset(); });
+    const Undo clean_up([this] {
+        for (const std::string& id : disks.ids()) {
+            domains->stop(id);
+            disks.remove(id);
+        }
+    });
+}
+
+void TestHost::boot(const std::string& id, const std::filesystem::path& image, Egress egress, int memory_mb) {
+    disks.create(id, image, 32);
+    domains->start(
+        id, {.resources = {.vcpu = 1, .memory_mb = memory_mb}, .desktop = {640, 480}, .egress = egress});
+}
+
+void TestHost::restart(Egress ceiling, const std::function<void()>& meanwhile) {
+    domains.reset();
+    meanwhile();
+    domains.emplace(instance, Accelerator::Emulation, ceiling, disks,
+                    [this](const std::string& id, hypervisor::DomainEvent event) {
+                        const std::array words{" rebooted", " powered off", " crashed", " may have rebooted"};
+                        const std::scoped_lock lock(mutex_);
+                        events_.push_back(id + words.at(static_cast<std::size_t>(event)));
+                        changed_.notify_all();
+                    });
+}
+
+std::string TestHost::next_event() {
+    std::unique_lock lock(mutex_);
+    BOOST_REQUIRE_MESSAGE(Budget(patience).wait(changed_, lock, [this] { return !events_.empty(); }),
+                          "no event came");
+    std::string event = events_.front();
+    events_.pop_front();
+    return event;
+}
+
+void TestHost::await_event(const std::string& event) {
+    while (next_event() != event) {
+    }
+}
+
+int TestHost::qemu_pid(const std::string& id) const {
+    return std::stoi(read_file("/run/libvirt/qemu/" + instance.name(id) + ".pid"));
+}
+
+void TestHost::command(const std::string& id, const std::string& name) const {
+    const Budget budget(patience);
+    qmp::Session(instance.sockets(id).qmp, budget).execute(name, Json::object(), budget);
+}
+
+std::string TestHost::traces() const {
+    const std::string everything =
+        run_checked({"sh", "-ec",
+                     "virsh -c qemu:///system 'list --all --name; net-list --all --name'; ip -brief link; "
+                     "nft list tables; "
+                     "iptables-save; ls /run/screenhost /var/lib/libvirt/dnsmasq; ps -eww -o args"});
+    std::string traces;
+    for (const std::string& line : split(everything, '\n')) {
+        if (line.find(mark) != std::string::npos) {
+            traces += line + "\n";
+        }
+    }
+    return traces;
+}
+
+}  // namespace screenhost::host_tests

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "common/budget.hpp"
+#include "common/crypto.hpp"
+#include "hypervisor/domains.hpp"
+
+namespace screenhost::host_tests {
+
+/// How long to wait for anything. Only a failing test waits this long.
+inline constexpr Seconds patience = 600s;
+
+/// A private folder that is removed when the tests end.
+std::filesystem::path scratch();
+std::filesystem::path fixture_file(const std::string& name);
+
+/// An image whose guest never boots, and so costs next to nothing.
+std::filesystem::path blank_image();
+
+/// For states that come with no event.
+bool eventually(const std::function<bool()>& holds);
+
+/// The hypervisor's part of one server, with a state folder of its own. Removes its screens at the end.
+class TestHost {
+public:
+    explicit TestHost(Egress ceiling = Egress::None,
+                      const std::filesystem::path& state = scratch() / random_text(8));
+    ~TestHost();
+
+    void boot(const std::string& id, const std::filesystem::path& image, Egress egress = Egress::None,
+              int memory_mb = 64);
+    /// As when the server exits and starts again, with `meanwhile` done in between.
+    void restart(
+        Egress ceiling, const std::function<void()>& meanwhile = [] {});
+
+    /// Waits for the next event, and gives it in words, such as "ID powered off".
+    std::string next_event();
+    /// Skips other events.
+    void await_event(const std::string& event);
+
+    int qemu_pid(const std::string& id) const;
+    /// Sends a command without arguments on the VM's own QMP socket.
+    void command(const std::string& id, const std::string& name) const;
+    /// Every domain, network, interface, table, socket folder and process that bears this server's mark.
+    std::string traces() const;
+
+    const std::string mark = random_text(8);
+    const hypervisor::Instance instance{mark};
+    hypervisor::Disks disks;
+    std::optional<hypervisor::Domains> domains;
+
+private:
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    std::deque<std::string> events_;
+};
+
+}  // namespace screenhost::host_tests

@@ -1,0 +1,13 @@
+<network xmlns:dnsmasq="http://libvirt.org/schemas/network/dnsmasq/1.0">
+  <name>screenhost-abcd1234-scr_1</name>
+  <bridge name="shabcd1234n0001" stp="off" delay="0" />
+  <dns enable="no" />
+  <ip address="10.213.0.5" prefix="30">
+    <dhcp>
+      <host mac="52:54:00:bd:fa:4f" ip="10.213.0.6" />
+    </dhcp>
+  </ip>
+  <dnsmasq:options>
+    <dnsmasq:option value="no-hosts" />
+  </dnsmasq:options>
+</network>
