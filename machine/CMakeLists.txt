@@ -5,3 +5,12 @@ foreach(library qmp display hypervisor images)
     target_link_libraries(machine PUBLIC ${library})
   endif()
 endforeach()
+
+# The guest's programs, by name: screenhost-helper must come last (see install.sh).
+get_property(programs GLOBAL PROPERTY SCREENHOST_GUEST_PROGRAMS)
+list(SORT programs)
+add_dependencies(machine ${programs})
+list(TRANSFORM programs PREPEND ${PROJECT_BINARY_DIR}/guest/programs/)
+screenhost_embed(machine helper_programs ${PROJECT_BINARY_DIR}/guest/programs ${programs})
+screenhost_embed(machine helper_install_script ${PROJECT_SOURCE_DIR}/guest/linux
+                 ${PROJECT_SOURCE_DIR}/guest/linux/install.sh)

@@ -73,8 +73,8 @@ Link::Ticket::~Ticket() {
 
 Link::Link(std::filesystem::path socket, Listener listener)
     : path_(std::move(socket)),
-      listener_(std::move(listener)),
-      wakeup_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+      wakeup_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      listener_(std::move(listener)) {
     if (!wakeup_) {
         throw errno_error("Cannot create an eventfd");
     }
@@ -99,10 +99,9 @@ wire::Session Link::await_session(const Budget& budget) {
     return session_;
 }
 
-void Link::reset() {
-    const std::lock_guard lock(mutex_);
-    greet();
-    wake();
+void Link::listen(Listener listener) {
+    const std::lock_guard lock(listening_);
+    listener_ = std::move(listener);
 }
 
 std::shared_ptr<Link::Exchange> Link::submit(wire::Tag tag, std::string_view payload, wire::Session session) {
@@ -271,10 +270,13 @@ void Link::receive(const wire::Frame& frame) {
         }
     } else if (session_ == 0 || header.session != session_) {
         return;
-    } else if (header.kind == wire::Kind::Event && listener_.on_event) {
+    } else if (header.kind == wire::Kind::Event) {
         lock.unlock();
         try {
-            listener_.on_event(frame);
+            const std::lock_guard listening(listening_);
+            if (listener_.on_event) {
+                listener_.on_event(frame);
+            }
         } catch (const std::exception& error) {
             spdlog::debug("Dropped an event from {}: {}", path_.string(), error.what());
         }
@@ -291,6 +293,7 @@ void Link::receive(const wire::Frame& frame) {
 void Link::report_session() {
     const wire::Session current = session();
     const wire::Session earlier = std::exchange(reported_session_, current);
+    const std::lock_guard listening(listening_);
     if (current == earlier || !listener_.on_session) {
         return;
     }

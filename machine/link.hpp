@@ -60,8 +60,8 @@ public:
     wire::Session session() const;
     /// Throws SCREEN_UNAVAILABLE if there is none in time.
     wire::Session await_session(const Budget& budget);
-    /// Gives up the session and asks for another, for when the guest is thought to have lost it.
-    void reset();
+    /// Replaces the listener, and waits for a call of the earlier one to end. Not for a listener to call.
+    void listen(Listener listener);
 
     /// Waits for a session, sends the request, and waits for its reply.
     template <typename Request>
@@ -108,8 +108,10 @@ private:
     void wake() const;
 
     const std::filesystem::path path_;
-    const Listener listener_;
     const Fd wakeup_;
+
+    std::mutex listening_;
+    Listener listener_;
 
     mutable std::mutex mutex_;
     std::condition_variable_any session_changed_;
@@ -123,5 +125,18 @@ private:
     wire::Session reported_session_ = 0;
     std::jthread thread_;
 };
+
+/// Runs calls that change nothing a user could see, so that a missing reply is SCREEN_UNAVAILABLE too.
+template <typename Calls>
+auto harmless(Calls&& calls) {
+    try {
+        return calls();
+    } catch (const Error& error) {
+        if (error.code() != Code::OutcomeUnknown) {
+            throw;
+        }
+        throw unavailable("The helper in the guest did not answer. Try again, or restart the screen.");
+    }
+}
 
 }  // namespace screenhost::machine

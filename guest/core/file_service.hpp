@@ -1,0 +1,28 @@
+#pragma once
+
+#include "guest/core/file_system.hpp"
+#include "guest/core/server.hpp"
+
+namespace screenhost::guest {
+
+/// Answers the host's file requests. Each transfer has a thread, so a stuck disk holds up only its own.
+class FileService {
+public:
+    FileService(Server& server, FileSystem& files);
+    ~FileService();
+
+private:
+    class Transfer;
+    struct Handles;
+
+    template <typename Request, typename Work>
+    void handle(Server& server, bool opens, Work work);
+    Transfer& find(wire::TransferId id, bool opens);
+    void close(wire::TransferId id);
+
+    std::map<wire::TransferId, std::unique_ptr<Transfer>> open_;
+    /// Their threads may still be inside a system call.
+    std::vector<std::unique_ptr<Transfer>> closed_;
+};
+
+}  // namespace screenhost::guest

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "guest/wire/files.hpp"
+
+// What a platform provides for file calls. All of it acts as the desktop user, and throws wire::Refusal.
+namespace screenhost::guest {
+
+/// A file that nobody sees until commit(), and that leaves no trace without it.
+class NewFile {
+public:
+    virtual ~NewFile() = default;
+    virtual void write(std::string_view bytes) = 0;
+    virtual void sync() = 0;
+    /// Returns its absolute path.
+    virtual std::string commit() = 0;
+};
+
+class OpenFile {
+public:
+    virtual ~OpenFile() = default;
+    virtual std::uint64_t size() const = 0;
+    virtual std::string read(std::uint64_t offset, std::size_t length) = 0;
+};
+
+/// For any thread.
+class FileSystem {
+public:
+    virtual ~FileSystem() = default;
+    virtual std::unique_ptr<NewFile> create(const std::string& path, std::optional<std::uint32_t> mode) = 0;
+    virtual std::unique_ptr<OpenFile> open(const std::string& path) = 0;
+    virtual std::vector<wire::Entry> list(const std::string& path, const std::optional<wire::Entry>& after,
+                                          std::size_t limit) = 0;
+};
+
+}  // namespace screenhost::guest

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "guest/wire/commands.hpp"
+
+namespace screenhost::guest {
+
+/// The end of a stream, and an exact count of the whole. It takes memory only as it fills.
+class Spool {
+public:
+    explicit Spool(std::size_t capacity = wire::kept_output) : capacity_(capacity) {}
+
+    void append(std::string_view bytes);
+    std::uint64_t total() const { return total_; }
+    /// Up to `limit` bytes from `from` on, or from the oldest that are kept.
+    wire::Output read(std::uint64_t from, std::size_t limit) const;
+
+private:
+    std::size_t capacity_;
+    /// Byte n of the stream is at n % capacity_.
+    std::string ring_;
+    std::uint64_t total_ = 0;
+};
+
+}  // namespace screenhost::guest

@@ -1,0 +1,102 @@
+#include "guest/linux/helper/daemon.hpp"
+
+#include <cstdio>
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "guest/core/file_service.hpp"
+#include "guest/linux/helper/command_service.hpp"
+#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/helper/places.hpp"
+#include "guest/linux/helper/spawn.hpp"
+#include "guest/linux/helper/staged_file.hpp"
+#include "guest/linux/helper/user_files.hpp"
+#include "guest/linux/serial_port.hpp"
+#include "guest/linux/system.hpp"
+#include "guest/wire/helper.hpp"
+
+namespace screenhost::guest {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A port can be open only once, so this also keeps a second daemon out.
+Fd open_port(const std::string& name) {
+    const std::string failure = "Cannot open the port " + name;
+    return Fd(checked(::open(("/dev/virtio-ports/" + name).c_str(), O_RDWR | O_CLOEXEC), failure.c_str()));
+}
+
+/// Returns when the process has ended, or at once if nobody is signed in.
+void run_desktop_process(SessionFinder& sessions) {
+    const UserSession session = sessions.current();
+    if (session.has_display) {
+        static_assert(desktop_port_fd == 3);
+        const Fd port = open_port("org.screenhost.desktop.0");
+        const pid_t pid =
+            spawn(session, {.argv = {places::desktop_program},
+                            .cwd = "/",
+                            .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, port.get()},
+                            .dies_with_caller = true});
+        TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
+    }
+}
+
+[[noreturn]] void keep_desktop_process(SessionFinder& sessions) {
+    for (std::string last_problem;;) {
+        const auto next_try = std::chrono::steady_clock::now() + 1s;
+        try {
+            run_desktop_process(sessions);
+        } catch (const std::exception& error) {
+            if (std::exchange(last_problem, error.what()) != error.what()) {
+                std::fprintf(stderr, "%s\n", error.what());
+            }
+        }
+        // No event says that someone has signed in, on every kind of desktop.
+        std::this_thread::sleep_until(next_try);
+    }
+}
+
+void answer_state_requests(Server& server, const std::string& boot_id) {
+    const std::string version = name_in_folder(parent_of(link_target("/proc/self/exe")));
+    server.handle<wire::DescribeHelper>([version, boot_id](wire::DescribeHelper) {
+        return wire::HelperState{version, boot_id, ::access(places::ready_mark, F_OK) == 0};
+    });
+    server.handle<wire::MarkDesktopReady>([](wire::MarkDesktopReady) {
+        const Fd mark(
+            checked(::open(places::ready_mark, O_CREAT | O_CLOEXEC, 0600), "Cannot mark the desktop"));
+        return wire::Done{};
+    });
+}
+
+}  // namespace
+
+void run_daemon() {
+    // Each piece of a file would otherwise get fresh pages, and page faults are dear in a guest.
+    ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    ::umask(022);
+
+    SerialPort port(open_port("org.screenhost.helper.0"));
+    StagedFile::sweep();
+    const std::string boot_id = read_small_file("/proc/sys/kernel/random/boot_id").substr(0, 36);
+
+    Server server(port);
+    SessionFinder sessions;
+    UserFiles files(sessions);
+    const FileService file_service(server, files);
+    const CommandService command_service(server, sessions, boot_id);
+    answer_state_requests(server, boot_id);
+    const std::jthread desktop([&] { keep_desktop_process(sessions); });
+    try {
+        server.serve();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+    }
+    // The other threads never end, so they cannot be joined.
+    ::_exit(1);
+}
+
+}  // namespace screenhost::guest

@@ -1,0 +1,24 @@
+#include <cstdio>
+#include <exception>
+#include <string_view>
+
+#include "guest/linux/helper/daemon.hpp"
+#include "guest/linux/helper/wrapper.hpp"
+
+int main(int argc, char** argv) {
+    try {
+        const std::string_view role = argc > 1 ? argv[1] : "";
+        if (role == "daemon" && argc == 2) {
+            screenhost::guest::run_daemon();
+        }
+        if (role == "run" && argc == 3) {
+            return screenhost::guest::run_wrapper(argv[2]);
+        }
+        std::fputs("The screenhost server runs this program. Usage: screenhost-helper daemon | run ID\n",
+                   stderr);
+        return 2;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/fd.hpp"
+#include "guest/core/file_system.hpp"
+#include "guest/linux/helper/user.hpp"
+
+namespace screenhost::guest {
+
+/// An upload. It has no name until its commit, where the file system allows that. The temporary name
+/// that it needs otherwise, and for a moment in the commit, is noted so that a later daemon can remove it.
+class StagedFile final : public NewFile {
+public:
+    /// The path is absolute.
+    StagedFile(User user, const std::string& path, std::optional<std::uint32_t> mode);
+    ~StagedFile() override;
+
+    void write(std::string_view bytes) override;
+    void sync() override;
+    std::string commit() override;
+
+    /// Removes the temporary files of a daemon that was killed.
+    static void sweep();
+
+private:
+    void inspect_target(std::optional<std::uint32_t> mode);
+    void put_in_place();
+    void require(bool succeeded) const;
+
+    User user_;
+    std::string target_;
+    mode_t mode_ = 0644;
+    std::optional<gid_t> group_;
+    std::string scrap_;
+    std::string note_;
+    Fd file_;
+    bool named_ = false;
+    std::uint64_t size_ = 0;
+    std::uint64_t flushed_ = 0;
+};
+
+}  // namespace screenhost::guest

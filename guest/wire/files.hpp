@@ -1,0 +1,84 @@
+#pragma once
+
+#include "guest/wire/frame.hpp"
+
+// The requests of one transfer run in order; different transfers run side by side. The host numbers
+// them, and each lasts until CloseTransfer or the end of the session.
+namespace screenhost::wire {
+
+using TransferId = std::uint64_t;
+
+constexpr std::size_t max_piece = 256 << 10;
+constexpr std::size_t max_listed = 1001;
+
+struct OpenUpload {
+    static constexpr Tag tag = 20;
+    using Reply = Done;
+    TransferId transfer = 0;
+    std::string path;
+    std::optional<std::uint32_t> mode;
+};
+
+struct WriteUpload {
+    static constexpr Tag tag = 21;
+    using Reply = Done;
+    TransferId transfer = 0;
+    std::string bytes;
+};
+
+/// The slow half of a commit, which changes nothing that can be seen.
+struct SyncUpload {
+    static constexpr Tag tag = 22;
+    using Reply = Done;
+    TransferId transfer = 0;
+};
+
+struct CommitUpload {
+    static constexpr Tag tag = 23;
+    /// The file's absolute path.
+    using Reply = std::string;
+    TransferId transfer = 0;
+};
+
+struct OpenDownload {
+    static constexpr Tag tag = 24;
+    /// The file's size.
+    using Reply = std::uint64_t;
+    TransferId transfer = 0;
+    std::string path;
+};
+
+struct ReadDownload {
+    static constexpr Tag tag = 25;
+    /// Short only at the end of the file.
+    using Reply = std::string;
+    TransferId transfer = 0;
+    std::uint64_t offset = 0;
+    std::uint32_t length = 0;
+};
+
+enum class EntryType : std::uint8_t { File, Dir, Symlink, Other };
+
+struct Entry {
+    std::string name;
+    EntryType type = EntryType::File;
+    std::uint64_t size = 0;
+    std::int64_t modified_ms = 0;
+};
+
+struct ListFolder {
+    static constexpr Tag tag = 26;
+    using Reply = std::vector<Entry>;
+    TransferId transfer = 0;
+    std::string path;
+    std::optional<Entry> after;
+    std::uint32_t limit = 0;
+};
+
+struct CloseTransfer {
+    static constexpr Tag tag = 27;
+    using Reply = Done;
+    TransferId transfer = 0;
+};
+
+}  // namespace screenhost::wire

@@ -1,0 +1,104 @@
+#include "machine/virtual_machine.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/crypto.hpp"
+#include "common/text.hpp"
+#include "display/change.hpp"
+#include "machine/helper_installer.hpp"
+#include "qmp/commands.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+constexpr auto start_poll_pause = 250ms;
+constexpr auto start_step_limit = 5s;
+/// A panel fills in, and a wallpaper is drawn, a moment after their windows appear.
+constexpr auto painted_quiet = 1s;
+constexpr auto painted_limit = 10s;
+
+}  // namespace
+
+VirtualMachine::VirtualMachine(const hypervisor::Sockets& sockets)
+    : monitor_(sockets.qmp),
+      agent_(sockets.agent),
+      link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
+      commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
+          keeper_.collect_later(agent_.start(argv, budget));
+      }) {}
+
+std::string VirtualMachine::await_desktop(const Progress& progress, const Budget& budget) {
+    keeper_.hurry();
+    std::string step;
+    const auto enter = [&](const std::string& next) {
+        if (std::exchange(step, next) != next && progress) {
+            progress(next);
+        }
+    };
+    enter("Waiting for the guest to boot");
+    std::string obstacle;
+    do {
+        try {
+            // Tying the steps to one session ties them to one boot.
+            const wire::Session session = link_->await_session(budget.at_most(start_step_limit));
+            const wire::HelperState helper = require_helper(session, budget);
+            if (!helper.desktop_was_ready) {
+                enter("Waiting for the desktop");
+                require_desktop(budget);
+                require_commands(budget);
+                link_->begin(wire::MarkDesktopReady{}, session)
+                    .get<wire::Done>(budget.at_most(start_step_limit));
+            }
+            return clip(helper.boot_id, 64);
+        } catch (const Error& error) {
+            obstacle = budget.spent() && !obstacle.empty() ? obstacle : error.what();
+        }
+    } while (budget.pause(start_poll_pause));
+    const std::string problem = keeper_.problem();
+    throw unavailable("The desktop did not come up in time. " + (problem.empty() ? obstacle : problem));
+}
+
+wire::HelperState VirtualMachine::require_helper(wire::Session session, const Budget& budget) {
+    auto helper = link_->begin(wire::DescribeHelper{}, session)
+                      .get<wire::HelperState>(budget.at_most(start_step_limit));
+    // A desktop that is in use is not held back for an update that cannot be made now.
+    if (helper.version != helper_version() &&
+        !(helper.desktop_was_ready && keeper_.condition() == Condition::Degraded)) {
+        throw unavailable("The guest's helper is being updated.");
+    }
+    return helper;
+}
+
+void VirtualMachine::require_desktop(const Budget& budget) {
+    const auto look = [&] { return capture(budget.at_most(start_step_limit)); };
+    if (!display::is_painted(*look()) ||
+        !display::is_painted(*display::settle(look, painted_quiet, budget.at_most(painted_limit)).frame)) {
+        throw unavailable("The screen is still blank. Check that the image signs a user in to a desktop.");
+    }
+}
+
+void VirtualMachine::require_commands(const Budget& budget) {
+    const std::string id = new_id("probe");
+    commands_.start(
+        id, {.argv = {"true"}}, [](const CommandUpdate&) {}, budget);
+    commands_.forget(id);
+    keeper_.hurry();
+}
+
+Health VirtualMachine::health() {
+    return {.display = capture_.condition(),
+            .exec = keeper_.condition() == Condition::Unknown || link_->session() != 0 ? keeper_.condition()
+                                                                                       : Condition::Down};
+}
+
+void VirtualMachine::request_shutdown(const Budget& budget) {
+    try {
+        // A desktop may answer the power button with a dialog, so that is the second choice.
+        agent_.shut_down(budget.at_most(std::min<Millis>(start_step_limit, budget.left() / 2)));
+    } catch (const Error& error) {
+        spdlog::debug("Pressing the power button instead: {}", error.what());
+        qmp::system_powerdown(*monitor_.session(budget), budget);
+    }
+}
+
+}  // namespace screenhost::machine

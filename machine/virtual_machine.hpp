@@ -1,0 +1,45 @@
+#pragma once
+
+#include "guest/wire/helper.hpp"
+#include "hypervisor/sockets.hpp"
+#include "machine/capture.hpp"
+#include "machine/guest_commands.hpp"
+#include "machine/guest_files.hpp"
+#include "machine/helper_keeper.hpp"
+
+namespace screenhost::machine {
+
+/// A running VM, reached through its QEMU's sockets. It serves across the guest's reboots.
+class VirtualMachine final : public Machine {
+public:
+    /// Does not block.
+    explicit VirtualMachine(const hypervisor::Sockets& sockets);
+
+    std::string await_desktop(const Progress& progress, const Budget& budget) override;
+    Health health() override;
+
+    display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
+    Input& input() override { throw unavailable("This build has no input."); }
+    Clipboard& clipboard() override { throw unavailable("This build has no clipboard."); }
+    Commands& commands() override { return commands_; }
+    Files& files() override { return files_; }
+
+    void request_shutdown(const Budget& budget) override;
+
+private:
+    // Each step of a start throws while the guest has not come that far.
+    wire::HelperState require_helper(wire::Session session, const Budget& budget);
+    void require_desktop(const Budget& budget);
+    void require_commands(const Budget& budget);
+
+    qmp::Monitor monitor_;
+    Capture capture_{monitor_};
+
+    qmp::Agent agent_;
+    std::shared_ptr<Link> link_;
+    HelperKeeper keeper_{agent_, *link_};
+    GuestFiles files_{link_};
+    GuestCommands commands_;
+};
+
+}  // namespace screenhost::machine

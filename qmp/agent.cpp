@@ -1,0 +1,143 @@
+#include "qmp/agent.hpp"
+
+#include <random>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::qmp {
+namespace {
+
+constexpr std::size_t longest_agent_reply = 1 << 20;
+/// Never part of JSON: it resets the agent's parser, and marks its reply to guest-sync-delimited.
+constexpr char agent_delimiter = '\xff';
+constexpr auto agent_poll_pause = 50ms;
+
+Error agent_silent() {
+    return unavailable("The guest's agent (qemu-ga) is not answering. Try again, or restart the screen.");
+}
+
+}  // namespace
+
+/// One caller's use of the connection.
+class Agent::Turn {
+public:
+    Turn(Agent& agent, const Budget& budget) : agent_(agent) {
+        std::unique_lock lock(agent_.mutex_);
+        if (budget.spent() || !budget.wait(agent_.turn_ended_, lock, [this] { return !agent_.busy_; })) {
+            throw agent_silent();
+        }
+        agent_.busy_ = true;
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        const std::lock_guard lock(agent_.mutex_);
+        agent_.busy_ = false;
+        agent_.turn_ended_.notify_all();
+    }
+
+private:
+    Agent& agent_;
+};
+
+void Agent::check(const Budget& budget) {
+    const Turn turn(*this, budget);
+    synchronize(budget);
+}
+
+std::int64_t Agent::start(const std::vector<std::string>& argv, const Budget& budget) {
+    return exec(argv, Json::object(), budget);
+}
+
+std::optional<Agent::Finished> Agent::collect(std::int64_t pid, const Budget& budget) {
+    const Json status = execute("guest-exec-status", Json::object({{"pid", pid}}), budget);
+    if (status["exited"] == Json(false)) {
+        return std::nullopt;
+    }
+    return Finished{status["exitcode"].is_int() ? status["exitcode"].as_int() : -1,
+                    status["err-data"].is_string() ? from_base64(status["err-data"].as_string()) : ""};
+}
+
+Agent::Finished Agent::run(const std::vector<std::string>& argv, std::string_view input,
+                           const Budget& budget) {
+    Json options = Json::object({{"capture-output", true}});
+    if (!input.empty()) {
+        options.set("input-data", to_base64(input));
+    }
+    const std::int64_t pid = exec(argv, options, budget);
+    // The agent has no event for the end of a process.
+    while (budget.pause(agent_poll_pause)) {
+        if (auto finished = collect(pid, budget)) {
+            return *finished;
+        }
+    }
+    throw agent_silent();
+}
+
+void Agent::shut_down(const Budget& budget) {
+    const Turn turn(*this, budget);
+    // Success has no reply, so first make sure that someone is listening.
+    synchronize(budget);
+    send("guest-shutdown", Json::object({{"mode", "powerdown"}}), budget);
+}
+
+std::int64_t Agent::exec(const std::vector<std::string>& argv, Json options, const Budget& budget) {
+    options.set("path", argv.at(0));
+    options.set("arg",
+                Json::array_of(std::span(argv).subspan(1), [](const std::string& text) { return text; }));
+    const Json pid = execute("guest-exec", options, budget)["pid"];
+    if (!pid.is_int()) {
+        throw unavailable("The guest's agent (qemu-ga) sent a malformed reply. Restart the screen.");
+    }
+    return pid.as_int();
+}
+
+Json Agent::execute(std::string_view command, const Json& arguments, const Budget& budget) {
+    const Turn turn(*this, budget);
+    if (!in_step_) {
+        synchronize(budget);
+    }
+    send(command, arguments, budget);
+    const std::optional<Json> reply = transport_->receive(budget);
+    if (!reply) {
+        throw agent_silent();
+    }
+    // An agent that started in the middle of a request sends several errors, so one leaves us out of step.
+    if (!reply->has("return")) {
+        const Json reason = (*reply)["error"]["desc"];
+        throw unavailable("The guest's agent (qemu-ga) refused " + std::string(command) + ": " +
+                          (reason.is_string() ? clip(reason.as_string(), 300) : "it gave no reason") + ".");
+    }
+    in_step_ = true;
+    return (*reply)["return"];
+}
+
+void Agent::synchronize(const Budget& budget) {
+    in_step_ = false;
+    const Json token(std::random_device{}() >> 1);
+    try {
+        if (!transport_) {
+            transport_.emplace(path_, longest_agent_reply);
+        }
+        transport_->send_bytes({&agent_delimiter, 1}, budget);
+        send("guest-sync-delimited", Json::object({{"id", token}}), budget);
+        while (!in_step_ && transport_->skip_past(agent_delimiter, budget)) {
+            in_step_ = transport_->receive(budget).value_or(Json())["return"] == token;
+        }
+    } catch (const Error&) {
+        transport_.reset();
+        throw;
+    }
+    // Mere silence keeps the connection: QEMU would not take a new one until the guest had read the old.
+    if (!in_step_) {
+        throw agent_silent();
+    }
+}
+
+void Agent::send(std::string_view command, const Json& arguments, const Budget& budget) {
+    in_step_ = false;
+    transport_->send(Json::object({{"execute", command}, {"arguments", arguments}}), budget);
+}
+
+}  // namespace screenhost::qmp
