@@ -16,11 +16,15 @@ constexpr auto start_step_limit = 5s;
 /// A panel fills in, and a wallpaper is drawn, a moment after their windows appear.
 constexpr auto painted_quiet = 1s;
 constexpr auto painted_limit = 10s;
+/// How long after its window manager a desktop is taken to have all the parts that it will get.
+constexpr auto desktop_patience = 3min;
 
 }  // namespace
 
 VirtualMachine::VirtualMachine(const hypervisor::Sockets& sockets)
     : monitor_(sockets.qmp),
+      desktop_(monitor_, sockets.desktop,
+               [this](const Budget& budget) { return capture_.frame(budget)->size; }),
       agent_(sockets.agent),
       link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
       commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
@@ -37,14 +41,17 @@ std::string VirtualMachine::await_desktop(const Progress& progress, const Budget
     };
     enter("Waiting for the guest to boot");
     std::string obstacle;
+    std::optional<Budget> patience;
     do {
         try {
             // Tying the steps to one session ties them to one boot.
             const wire::Session session = link_->await_session(budget.at_most(start_step_limit));
             const wire::HelperState helper = require_helper(session, budget);
-            if (!helper.desktop_was_ready) {
+            if (helper.desktop_was_ready) {
+                await_input(budget.at_most(start_step_limit));
+            } else {
                 enter("Waiting for the desktop");
-                require_desktop(budget);
+                require_desktop(patience, budget);
                 require_commands(budget);
                 link_->begin(wire::MarkDesktopReady{}, session)
                     .get<wire::Done>(budget.at_most(start_step_limit));
@@ -69,12 +76,39 @@ wire::HelperState VirtualMachine::require_helper(wire::Session session, const Bu
     return helper;
 }
 
-void VirtualMachine::require_desktop(const Budget& budget) {
-    const auto look = [&] { return capture(budget.at_most(start_step_limit)); };
-    if (!display::is_painted(*look()) ||
-        !display::is_painted(*display::settle(look, painted_quiet, budget.at_most(painted_limit)).frame)) {
-        throw unavailable("The screen is still blank. Check that the image signs a user in to a desktop.");
+void VirtualMachine::require_desktop(std::optional<Budget>& patience, const Budget& budget) {
+    const wire::DesktopParts parts = desktop_.describe(budget.at_most(start_step_limit));
+    if (!parts.window_manager) {
+        throw unavailable("No window manager runs. Check that the image signs a user in to an X11 desktop.");
     }
+    if (!patience) {
+        patience = budget.at_most(std::min<Millis>(desktop_patience, budget.left() * 3 / 4));
+    }
+    const bool whole = parts.panel && parts.wallpaper;
+    if (!whole && !patience->spent()) {
+        throw unavailable("The desktop has no panel or wallpaper yet.");
+    }
+    const auto look = [&] { return capture_.frame(budget.at_most(start_step_limit)); };
+    const bool painted =
+        display::is_painted(*look()) &&
+        display::is_painted(*display::settle(look, painted_quiet, budget.at_most(painted_limit)).frame);
+    // A whole desktop that stays blank has a black window over it.
+    if (!painted && !(whole && patience->spent())) {
+        throw unavailable(
+            "The screen is still blank. Check that the image signs a user in to an X11 desktop.");
+    }
+}
+
+void VirtualMachine::await_input(const Budget& budget) {
+    do {
+        try {
+            desktop_.describe(budget);
+            return;
+        } catch (const Error& error) {
+            // Input works without acknowledgement too, as on a login screen.
+            spdlog::trace("{}", error.what());
+        }
+    } while (budget.pause(start_poll_pause));
 }
 
 void VirtualMachine::require_commands(const Budget& budget) {
@@ -86,9 +120,7 @@ void VirtualMachine::require_commands(const Budget& budget) {
 }
 
 Health VirtualMachine::health() {
-    return {.display = capture_.condition(),
-            .exec = keeper_.condition() == Condition::Unknown || link_->session() != 0 ? keeper_.condition()
-                                                                                       : Condition::Down};
+    return {capture_.condition(), desktop_.condition(), keeper_.condition()};
 }
 
 void VirtualMachine::request_shutdown(const Budget& budget) {

@@ -3,6 +3,7 @@
 #include "guest/wire/helper.hpp"
 #include "hypervisor/sockets.hpp"
 #include "machine/capture.hpp"
+#include "machine/desktop.hpp"
 #include "machine/guest_commands.hpp"
 #include "machine/guest_files.hpp"
 #include "machine/helper_keeper.hpp"
@@ -19,8 +20,8 @@ public:
     Health health() override;
 
     display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
-    Input& input() override { throw unavailable("This build has no input."); }
-    Clipboard& clipboard() override { throw unavailable("This build has no clipboard."); }
+    Input& input() override { return desktop_.input(); }
+    Clipboard& clipboard() override { return desktop_.clipboard(); }
     Commands& commands() override { return commands_; }
     Files& files() override { return files_; }
 
@@ -29,11 +30,13 @@ public:
 private:
     // Each step of a start throws while the guest has not come that far.
     wire::HelperState require_helper(wire::Session session, const Budget& budget);
-    void require_desktop(const Budget& budget);
+    void require_desktop(std::optional<Budget>& patience, const Budget& budget);
     void require_commands(const Budget& budget);
+    void await_input(const Budget& budget);
 
     qmp::Monitor monitor_;
     Capture capture_{monitor_};
+    Desktop desktop_;
 
     qmp::Agent agent_;
     std::shared_ptr<Link> link_;
