@@ -5,13 +5,15 @@
 set -eu
 export PROVISION="$1"
 
+# The recipe's scripts may still use the host's proxy, which is in 99mmdebstrap.
 exec mmdebstrap --mode=root --variant=apt --architectures=amd64 \
     --include="$(xargs <plan/packages)" \
     --aptopt=build-apt/apt.conf \
     --setup-hook='cp -R plan/recipes/debian-12-desktop/early/. "$1"' \
-    --customize-hook='mv plan/provision "$1$PROVISION"' \
-    --customize-hook='env -u APT_CONFIG chroot "$1" "$PROVISION/provision.sh"' \
-    --customize-hook='rm "$1/etc/apt/apt.conf.d/99mmdebstrap"' \
-    --customize-hook='cp guest-apt/apt.conf "$1/etc/apt/apt.conf.d/50mirror"' \
-    --customize-hook='cp guest-apt/sources.list "$1/etc/apt/sources.list"' \
+    --customize-hook='set -e
+        cp guest-apt/sources.list "$1/etc/apt/sources.list"
+        cp guest-apt/apt.conf "$1/etc/apt/apt.conf.d/50mirror"
+        mv plan/provision "$1$PROVISION"
+        env -u APT_CONFIG -u TMPDIR chroot "$1" "$PROVISION/provision.sh"
+        rm "$1/etc/apt/apt.conf.d/99mmdebstrap"' \
     bookworm root - <build-apt/sources.list
