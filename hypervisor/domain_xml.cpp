@@ -13,6 +13,12 @@ namespace {
 /// Pinned, so that a newer QEMU shows guests the same hardware.
 constexpr const char* machine_type = "pc-q35-7.2";
 
+void add_qemu_option(pugi::xml_node domain, const char* option, const char* value) {
+    for (const char* argument : {option, value}) {
+        add(domain.child("qemu:commandline"), "qemu:arg", {{"value", argument}});
+    }
+}
+
 void add_processor(pugi::xml_node domain, const DomainPlan& plan) {
     const std::string count = std::to_string(plan.shape.resources.vcpu);
     add_text(domain, "vcpu", count);
@@ -28,13 +34,13 @@ void add_processor(pugi::xml_node domain, const DomainPlan& plan) {
             add(cpu, "feature", {{"policy", "disable"}, {"name", feature}});
         }
     } else {
-        // x86-64-v2 and no more, as wider vectors are slow to emulate. On this model, unlike Intel's,
-        // guests do not switch page tables at each system call, which flushes the emulator's TLB.
+        // SSE4.2 and AES but no AVX, as wide vectors are slow to emulate.
         cpu = add(domain, "cpu", {{"mode", "custom"}, {"match", "exact"}, {"check", "none"}});
-        add_text(cpu, "model", "qemu64", {{"fallback", "forbid"}});
-        for (const char* feature : {"ssse3", "sse4.1", "sse4.2", "popcnt"}) {
-            add(cpu, "feature", {{"policy", "require"}, {"name", feature}});
-        }
+        add_text(cpu, "model", "Westmere", {{"fallback", "forbid"}});
+        // The model number of an Atom that never speculates. On other Intel models Linux guards against
+        // Meltdown, which flushes the emulator's TLB at each system call and makes it 20 times slower.
+        // On AMD's it distrusts the TSC, and reading the clock is 15 times slower.
+        add_qemu_option(domain, "-global", "x86_64-cpu.model=54");
         add_text(add(features, "tcg"), "tb-cache", std::to_string(translation_cache_mb), {{"unit", "MiB"}});
     }
     add(cpu, "topology", {{"sockets", "1"}, {"cores", count}, {"threads", "1"}});
@@ -111,9 +117,7 @@ void add_sockets(pugi::xml_node domain, const Sockets& sockets) {
                      {{"name", "name"}, {"type", "string"}, {"value", "org.qemu.guest_agent.0"}});
     // The guest's port is left leading nowhere, and the socket goes to a monitor.
     override_channel(overrides, "monitor", {{"name", "chardev"}, {"type", "remove"}});
-    const pugi::xml_node arguments = add(domain, "qemu:commandline");
-    add(arguments, "qemu:arg", {{"value", "-mon"}});
-    add(arguments, "qemu:arg", {{"value", "chardev=charua-monitor,mode=control"}});
+    add_qemu_option(domain, "-mon", "chardev=charua-monitor,mode=control");
 }
 
 }  // namespace
@@ -135,6 +139,7 @@ std::string domain_xml(const DomainPlan& plan) {
     const pugi::xml_node os = add(domain, "os");
     add_text(os, "type", "hvm", {{"arch", "x86_64"}, {"machine", machine_type}});
     add(os, "boot", {{"dev", "hd"}});
+    add(domain, "qemu:commandline");
     add_processor(domain, plan);
     add_clock(domain, plan.accelerator);
     add_power_rules(domain);

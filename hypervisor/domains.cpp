@@ -35,6 +35,11 @@ Domains::Domains(Instance instance, Accelerator accelerator, Egress ceiling, con
     watcher_.emplace([this](News& news) { return catch_up(news); });
 }
 
+Domains::~Domains() {
+    watcher_.reset();
+    const Undo clean_up([this] { remove_leftovers(); });
+}
+
 void Domains::start(const std::string& id, const Shape& shape) {
     const KeyedMutex::Lock turn(turns_, id);
     if (is_active(find_domain(connect_libvirt(), instance_.name(id)))) {
@@ -93,6 +98,11 @@ void Domains::tear_down(const std::string& id) {
 
 std::vector<std::string> Domains::running() const {
     return instance_.ids_among(domain_names(connect_libvirt(), VIR_CONNECT_LIST_DOMAINS_ACTIVE));
+}
+
+void Domains::remove_log(const std::string& id) const {
+    std::error_code ignored;
+    std::filesystem::remove("/var/log/libvirt/qemu/" + instance_.name(id) + ".log", ignored);
 }
 
 void Domains::remove_leftovers() {

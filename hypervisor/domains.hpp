@@ -30,12 +30,16 @@ public:
     /// Leaves running VMs as they are, and removes what is left of any others.
     Domains(Instance instance, Accelerator accelerator, Egress ceiling, const Disks& disks,
             Listener listener);
+    /// Likewise.
+    ~Domains();
 
     /// Does nothing to a VM that runs.
     void start(const std::string& id, const Shape& shape);
     /// Pulls the plug, with no event.
     void stop(const std::string& id);
     std::vector<std::string> running() const;
+    /// Removes the log that libvirt keeps of a screen that is gone for good, if this user may.
+    void remove_log(const std::string& id) const;
 
 private:
     void launch(const std::string& id, const Shape& shape);

@@ -31,10 +31,17 @@ std::filesystem::path writable_runtime_folder() {
 
 GuestEvent to_guest_event(hypervisor::DomainEvent event) {
     using enum hypervisor::DomainEvent;
-    if (event == Rebooted) {
-        return GuestEvent::Rebooted;
+    switch (event) {
+        case Rebooted:
+            return GuestEvent::Rebooted;
+        case MayHaveRebooted:
+            return GuestEvent::MayHaveRebooted;
+        case PoweredOff:
+            return GuestEvent::PoweredOff;
+        case Crashed:
+            break;
     }
-    return event == PoweredOff ? GuestEvent::PoweredOff : GuestEvent::Crashed;
+    return GuestEvent::Crashed;
 }
 
 images::Image fitting_image(const images::Catalog& catalog, const std::string& name,
@@ -111,6 +118,7 @@ void LibvirtHost::create_disk(const std::string& id, const std::string& image, c
 
 void LibvirtHost::remove_disk(const std::string& id) {
     parts_->disks.remove(id);
+    parts_->domains.remove_log(id);
 }
 
 std::vector<std::string> LibvirtHost::disks() {

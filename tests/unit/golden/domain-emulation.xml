@@ -6,6 +6,12 @@
     <type arch="x86_64" machine="pc-q35-7.2">hvm</type>
     <boot dev="hd" />
   </os>
+  <qemu:commandline>
+    <qemu:arg value="-global" />
+    <qemu:arg value="x86_64-cpu.model=54" />
+    <qemu:arg value="-mon" />
+    <qemu:arg value="chardev=charua-monitor,mode=control" />
+  </qemu:commandline>
   <vcpu>2</vcpu>
   <features>
     <acpi />
@@ -16,11 +22,7 @@
     <vmport state="off" />
   </features>
   <cpu mode="custom" match="exact" check="none">
-    <model fallback="forbid">qemu64</model>
-    <feature policy="require" name="ssse3" />
-    <feature policy="require" name="sse4.1" />
-    <feature policy="require" name="sse4.2" />
-    <feature policy="require" name="popcnt" />
+    <model fallback="forbid">Westmere</model>
     <topology sockets="1" cores="2" threads="1" />
   </cpu>
   <clock offset="utc" />
@@ -103,8 +105,4 @@
       </qemu:frontend>
     </qemu:device>
   </qemu:override>
-  <qemu:commandline>
-    <qemu:arg value="-mon" />
-    <qemu:arg value="chardev=charua-monitor,mode=control" />
-  </qemu:commandline>
 </domain>

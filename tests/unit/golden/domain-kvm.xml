@@ -6,6 +6,10 @@
     <type arch="x86_64" machine="pc-q35-7.2">hvm</type>
     <boot dev="hd" />
   </os>
+  <qemu:commandline>
+    <qemu:arg value="-mon" />
+    <qemu:arg value="chardev=charua-monitor,mode=control" />
+  </qemu:commandline>
   <vcpu>2</vcpu>
   <features>
     <acpi />
@@ -101,8 +105,4 @@
       </qemu:frontend>
     </qemu:device>
   </qemu:override>
-  <qemu:commandline>
-    <qemu:arg value="-mon" />
-    <qemu:arg value="chardev=charua-monitor,mode=control" />
-  </qemu:commandline>
 </domain>
