@@ -124,6 +124,8 @@ def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainV
     try:
         vm = PlainVm(name)
         wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=2)
+        # qemu-ga needs no desktop, which would take most of a minute to start.
+        vm.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
         wait_until_idle(name)
         yield vm
     finally:

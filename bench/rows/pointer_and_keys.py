@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -30,7 +31,7 @@ def our_terminal(lab: Lab, name: str) -> Iterator[Recording]:
 def peer_terminal(lab: Lab, name: str) -> Iterator[Recording]:
     file = lab.folder / f"{name}.log"
     with background("xterm", "-geometry", "200x60+0+0", "-e", "sh", SCENES / "record.sh", file,
-                    env=lab.xvfb.env):
+                    env=lab.xvfb.env, stderr=subprocess.DEVNULL):
         wait_until(file.exists, "xterm")
         # With no window manager, keys go to the window under the pointer.
         lab.xvfb.run("xdotool", "mousemove", "100", "100")
