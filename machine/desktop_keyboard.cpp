@@ -45,9 +45,18 @@ void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
     std::vector<KeyMove> report;
     for (std::size_t i = 0; i < strokes.size(); ++i) {
         const Stroke& stroke = strokes[i];
-        std::vector<KeyMove> moves{
-            {stroke.alt_gr, true}, {stroke.shift, true},  {stroke.key, true, characters[i]},
-            {stroke.key, false},   {stroke.shift, false}, {stroke.alt_gr, false}};
+        // Each change of a modifier wakes every application, so it stays down for a run of strokes.
+        const auto shares_modifiers = [&](std::size_t other) {
+            return !singly && other < strokes.size() && strokes[other].shift == stroke.shift &&
+                   strokes[other].alt_gr == stroke.alt_gr;
+        };
+        std::vector<KeyMove> moves{{stroke.key, true, characters[i]}, {stroke.key, false}};
+        if (i == 0 || !shares_modifiers(i - 1)) {
+            moves.insert(moves.begin(), {{stroke.alt_gr, true}, {stroke.shift, true}});
+        }
+        if (!shares_modifiers(i + 1)) {
+            moves.insert(moves.end(), {{stroke.shift, false}, {stroke.alt_gr, false}});
+        }
         std::erase_if(moves, [](const KeyMove& move) { return move.key == 0; });
         if (!report.empty() && (singly || report.size() + moves.size() > max_report_events)) {
             stream.move_keys(std::exchange(report, {}));

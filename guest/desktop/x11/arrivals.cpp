@@ -1,5 +1,7 @@
 #include "guest/desktop/x11/arrivals.hpp"
 
+#include <thread>
+
 #include <xcb/xinput.h>
 
 namespace screenhost::guest::x11 {
@@ -12,6 +14,8 @@ constexpr std::uint32_t raw_events =
 
 /// The server's first devices are its two masters and the two through which programs fake input.
 constexpr xcb_input_device_id_t first_real_device = 6;
+
+constexpr auto key_batch_time = 4ms;
 
 /// A wheel also reports motion, on its own axes.
 bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
@@ -39,6 +43,10 @@ void ArrivalWatch::run() {
         x_.exit_if_lost();
         if (!batch.events.empty()) {
             server_.push(batch);
+            // A report for every key would cost an emulated guest as much as the typing itself.
+            if (batch.events.back().key != 0) {
+                std::this_thread::sleep_for(key_batch_time);
+            }
         }
     }
 }
