@@ -146,8 +146,10 @@ Recipe load_recipe(const fs::path& file) {
         return recipe_in(only_document(read_file(file)), fs::absolute(file).parent_path());
     } catch (const YAML::Exception& error) {
         const std::string line = error.mark.is_null() ? "" : fmt::format(", line {}", error.mark.line + 1);
+        const char* kind =
+            dynamic_cast<const YAML::ParserException*>(&error) != nullptr ? "Not valid YAML: " : "";
         throw Error(Code::InvalidArgument,
-                    fmt::format("{}{}: {}", file.string(), line, valid_utf8(error.msg)));
+                    fmt::format("{}{}: {}{}", file.string(), line, kind, valid_utf8(error.msg)));
     }
 }
 
