@@ -9,8 +9,8 @@
 
 namespace screenhost::hypervisor {
 
-/// The most translated code that an emulated VM keeps.
-inline constexpr int translation_cache_mb = 512;
+/// The most translated code that an emulated VM keeps. Each time it fills, all is translated anew.
+inline constexpr int translation_cache_mb = 1024;
 
 /// The host's memory. A VM takes memory only as its guest touches it, so free memory alone says little.
 struct HostMemory {

@@ -79,12 +79,13 @@ public:
     bool reaches(const std::string& target, const std::string& port = "8080") {
         return reached(run(stand_in({"connect", target, port})));
     }
-    bool resolves_names() { return shell("getent ahostsv4 internet.test").starts_with(internet); }
+    bool reaches_name_server(const std::string& target) { return reached(run(stand_in({"ask", target}))); }
 
     void check_reaches_nothing() {
         BOOST_TEST(!reaches(internet));
         BOOST_TEST(!reaches(gateway, "53"));
-        BOOST_TEST(!resolves_names());
+        BOOST_TEST(!reaches_name_server(gateway));
+        BOOST_TEST(!reaches_name_server(internet));
         check_reaches_nothing_private();
         run(stand_in({"send", internet, "offline"}));
     }
@@ -133,10 +134,11 @@ BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egre
 
     BOOST_TEST_CONTEXT("with internet") {
         BOOST_TEST(guest.reaches(internet));
-        BOOST_TEST(guest.resolves_names());
+        BOOST_TEST(guest.reaches_name_server(guest.gateway));
+        BOOST_TEST(guest.shell("getent ahostsv4 internet.test").starts_with(internet));
         guest.check_reaches_nothing_private();
         BOOST_TEST(!guest.reaches(neighbour->address));
-        BOOST_TEST(!guest.reaches(neighbour->gateway, "53"));
+        BOOST_TEST(!guest.reaches_name_server(neighbour->gateway));
         BOOST_TEST(!host_reaches(guest.address));
         BOOST_TEST(!outside_reaches(guest.address));
     }

@@ -2,6 +2,7 @@
 
 serve LOG                  in the background: answers on the port, and logs the datagrams that it gets
 connect ADDRESS [PORT]     prints whether a TCP connection can be made
+ask ADDRESS                prints whether a name server answers
 send ADDRESS TEXT [FROM]   sends a datagram
 """
 
@@ -11,6 +12,7 @@ import socket
 import sys
 
 PORT = 8080
+DNS_QUERY = b"id\1\0\0\1\0\0\0\0\0\0\10internet\4test\0\0\1\0\1"
 
 
 def serve(log: str) -> None:
@@ -28,12 +30,15 @@ def serve(log: str) -> None:
                 file.write(datagrams.recv(100) + b"\n")
 
 
-def connect(address: str, port: int = PORT) -> None:
-    try:
-        socket.create_connection((address, port), timeout=5).close()
-        print("reached")
-    except OSError:
-        print("unreachable")
+def connect(address: str, port: str = str(PORT)) -> None:
+    socket.create_connection((address, int(port))).close()
+
+
+def ask(address: str) -> None:
+    with socket.socket(type=socket.SOCK_DGRAM) as client:
+        client.connect((address, 53))
+        client.send(DNS_QUERY)
+        client.recv(512)
 
 
 def send(address: str, text: str, source: str = "") -> None:
@@ -49,4 +54,12 @@ if __name__ == "__main__":
     elif verb == "send":
         send(*arguments)
     else:
-        connect(arguments[0], *map(int, arguments[1:]))
+        socket.setdefaulttimeout(5)
+        try:
+            if verb == "ask":
+                ask(*arguments)
+            else:
+                connect(*arguments)
+            print("reached")
+        except OSError:
+            print("unreachable")

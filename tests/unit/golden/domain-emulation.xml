@@ -17,7 +17,7 @@
     <acpi />
     <apic />
     <tcg>
-      <tb-cache unit="MiB">512</tb-cache>
+      <tb-cache unit="MiB">1024</tb-cache>
     </tcg>
     <vmport state="off" />
   </features>
