@@ -12,12 +12,12 @@ target_link_libraries(guest_linux PUBLIC guest_core)
 target_compile_options(guest_linux PRIVATE -ffunction-sections -fdata-sections)
 
 # screenhost_guest_program(NAME SOURCE...): a program that the host carries and installs in every guest.
-# It is small, since qemu-ga writes slowly, and needs no C++ runtime there.
+# It is small, since qemu-ga writes slowly, and static, since the guest's libraries may be older.
 function(screenhost_guest_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/guest/programs)
   target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
-  target_link_options(${name} PRIVATE -s -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+  target_link_options(${name} PRIVATE -s -static -Wl,--gc-sections,--wrap=getaddrinfo,-u,__wrap_getaddrinfo)
   target_link_libraries(${name} PRIVATE guest_linux)
   set_property(GLOBAL APPEND PROPERTY SCREENHOST_GUEST_PROGRAMS ${name})
 endfunction()

@@ -6,7 +6,7 @@ namespace screenhost::machine {
 namespace {
 
 /// Enough to keep the port and the guest's disk busy, and little for other requests to queue behind.
-constexpr std::size_t pieces_in_flight = 4;
+constexpr std::size_t pieces_in_flight = 8;
 
 /// One transfer's requests, all in one session. The guest lets go of the file when this ends.
 class Transfer {

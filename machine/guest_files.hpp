@@ -8,7 +8,7 @@
 
 namespace screenhost::machine {
 
-/// Files through the guest's helper. A transfer holds about 1 MiB at a time, whatever its size.
+/// Files through the guest's helper. A transfer holds about 2 MiB at a time, whatever its size.
 class GuestFiles final : public Files {
 public:
     /// Transfers share the link, and so may outlive this.

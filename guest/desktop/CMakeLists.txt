@@ -3,7 +3,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(guest_desktop STATIC ${sources})
 target_link_libraries(guest_desktop PUBLIC guest_core)
 
-# Every X desktop has libxcb, but not every one has the libraries of its extensions.
 file(GLOB sources CONFIGURE_DEPENDS x11/*.cpp)
 screenhost_guest_program(screenhost-desktop ${sources})
-target_link_libraries(screenhost-desktop PRIVATE guest_desktop libxcb-xinput.a libxcb-xkb.a libxcb-xfixes.a xcb)
+target_link_libraries(screenhost-desktop PRIVATE guest_desktop xcb-xinput xcb-xkb xcb-xfixes xcb Xau Xdmcp)

@@ -29,8 +29,9 @@ Fd open_port(const std::string& name) {
     return Fd(checked(::open(("/dev/virtio-ports/" + name).c_str(), O_RDWR | O_CLOEXEC), failure.c_str()));
 }
 
-/// Returns when the process has ended, or at once if nobody is signed in.
-void run_desktop_process(SessionFinder& sessions) {
+/// Returns the process's wait status when it has ended; 0 at once if nobody is signed in.
+int run_desktop_process(SessionFinder& sessions) {
+    int status = 0;
     const UserSession session = sessions.current();
     if (session.has_display) {
         static_assert(desktop_port_fd == 3);
@@ -40,22 +41,26 @@ void run_desktop_process(SessionFinder& sessions) {
                             .cwd = "/",
                             .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, port.get()},
                             .dies_with_caller = true});
-        TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
+        TEMP_FAILURE_RETRY(::waitpid(pid, &status, 0));
     }
+    return status;
 }
 
 [[noreturn]] void keep_desktop_process(SessionFinder& sessions) {
-    for (std::string last_problem;;) {
-        const auto next_try = std::chrono::steady_clock::now() + 1s;
+    // Grows while the process fails at once, so that it does not fill the guest's log.
+    std::chrono::seconds interval = 1s;
+    for (;;) {
+        const auto started = std::chrono::steady_clock::now();
+        bool failed = true;
         try {
-            run_desktop_process(sessions);
+            failed = WEXITSTATUS(run_desktop_process(sessions)) != 0;
         } catch (const std::exception& error) {
-            if (std::exchange(last_problem, error.what()) != error.what()) {
-                std::fprintf(stderr, "%s\n", error.what());
-            }
+            std::fprintf(stderr, "%s\n", error.what());
         }
+        const bool brief = std::chrono::steady_clock::now() < started + 10s;
+        interval = failed && brief ? std::min(interval + 1s, 10s) : 1s;
         // No event says that someone has signed in, on every kind of desktop.
-        std::this_thread::sleep_until(next_try);
+        std::this_thread::sleep_until(started + interval);
     }
 }
 

@@ -14,9 +14,6 @@
 namespace screenhost::guest {
 namespace {
 
-/// Writing to the disk along the way keeps the final sync short.
-constexpr std::uint64_t flush_step = 8 << 20;
-
 /// Also through a link that leads nowhere yet. A loop is left for stat() to report.
 std::string follow_links(std::string path) {
     constexpr int most_links = 40;
@@ -94,6 +91,17 @@ void StagedFile::inspect_target(std::optional<std::uint32_t> mode) {
 }
 
 void StagedFile::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const std::size_t count = bytes.copy(block_->data() + held_, block_->size() - held_);
+        bytes.remove_prefix(count);
+        held_ += count;
+        if (held_ == block_->size()) {
+            write_block();
+        }
+    }
+}
+
+void StagedFile::write_block() {
     // Root could fill the blocks that the file system keeps in reserve.
     const AsUser as_user(user_);
     if (!file_) {
@@ -101,16 +109,20 @@ void StagedFile::write(std::string_view bytes) {
         named_ = static_cast<bool>(file_);
         require(named_);
     }
-    require(write_fully(file_, bytes));
-    size_ += bytes.size();
-    if (size_ - flushed_ >= flush_step) {
-        ::sync_file_range(file_.get(), static_cast<off_t>(flushed_), 0, SYNC_FILE_RANGE_WRITE);
-        flushed_ = size_;
+    std::string_view rest(block_->data(), std::exchange(held_, 0));
+    // Whole blocks go round the page cache, where the file system can. That takes a third of the work under
+    // emulation, leaves the final sync little to do, and does not swell the VM's memory.
+    if (rest.size() == block_->size() && ::fcntl(file_.get(), F_SETFL, O_DIRECT) == 0) {
+        const ssize_t written = ::write(file_.get(), rest.data(), rest.size());
+        require(written >= 0 || errno == EINVAL);
+        rest.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+        ::fcntl(file_.get(), F_SETFL, 0);
     }
+    require(write_fully(file_, rest));
 }
 
 void StagedFile::sync() {
-    write({});
+    write_block();
     const AsUser as_user(user_);
     // The user may not be in the old file's group, and some file systems have no owners or modes.
     require(!group_ || ::fchown(file_.get(), user_.uid, *group_) == 0 || errno == EPERM || errno == ENOSYS);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "common/fd.hpp"
 #include "guest/core/file_system.hpp"
 #include "guest/linux/helper/user.hpp"
@@ -22,6 +24,9 @@ public:
     static void sweep();
 
 private:
+    struct alignas(4096) Block : std::array<char, 1 << 20> {};
+
+    void write_block();
     void inspect_target(std::optional<std::uint32_t> mode);
     void put_in_place();
     void require(bool succeeded) const;
@@ -34,8 +39,9 @@ private:
     std::string note_;
     Fd file_;
     bool named_ = false;
-    std::uint64_t size_ = 0;
-    std::uint64_t flushed_ = 0;
+    /// The first `held_` bytes are not written yet.
+    std::unique_ptr<Block> block_ = std::make_unique_for_overwrite<Block>();
+    std::size_t held_ = 0;
 };
 
 }  // namespace screenhost::guest

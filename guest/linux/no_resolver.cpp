@@ -1,0 +1,7 @@
+#include <netdb.h>
+
+// The linker puts this in place of getaddrinfo(), which libxcb refers to but a static program cannot use.
+// The helpers reach everything by Unix sockets.
+extern "C" int __wrap_getaddrinfo(const char*, const char*, const addrinfo*, addrinfo**) {
+    return EAI_FAIL;
+}
