@@ -12,7 +12,7 @@ static_assert(kept_output_bytes == wire::kept_output);
 
 constexpr std::size_t command_piece = 128 << 10;
 /// Long enough for a very busy guest, and for a helper or agent that is being restarted.
-constexpr auto launch_limit = 15s;
+constexpr auto launch_limit = 20s;
 /// An agent that dies takes the request with it. Asking again is safe, as only one wrapper gets the claim.
 constexpr auto relaunch_after = 5s;
 

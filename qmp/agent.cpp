@@ -12,6 +12,8 @@ constexpr std::size_t longest_agent_reply = 1 << 20;
 /// Never part of JSON: it resets the agent's parser, and marks its reply to guest-sync-delimited.
 constexpr char agent_delimiter = '\xff';
 constexpr auto agent_poll_pause = 50ms;
+/// An agent that dies takes the request with it, and other callers wait for their turn meanwhile.
+constexpr auto agent_reply_limit = 15s;
 
 Error agent_silent() {
     return unavailable("The guest's agent (qemu-ga) is not answering. Try again, or restart the screen.");
@@ -19,21 +21,23 @@ Error agent_silent() {
 
 }  // namespace
 
-/// One caller's use of the connection.
+/// One caller's use of the connection. Turns go in order, so that a run of calls starves nobody.
 class Agent::Turn {
 public:
     Turn(Agent& agent, const Budget& budget) : agent_(agent) {
         std::unique_lock lock(agent_.mutex_);
-        if (budget.spent() || !budget.wait(agent_.turn_ended_, lock, [this] { return !agent_.busy_; })) {
+        agent_.turns_.push_back(this);
+        if (budget.spent() ||
+            !budget.wait(agent_.turn_ended_, lock, [this] { return agent_.turns_.front() == this; })) {
+            agent_.turns_.remove(this);
             throw agent_silent();
         }
-        agent_.busy_ = true;
     }
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn() {
         const std::lock_guard lock(agent_.mutex_);
-        agent_.busy_ = false;
+        agent_.turns_.pop_front();
         agent_.turn_ended_.notify_all();
     }
 
@@ -65,10 +69,10 @@ Agent::Finished Agent::run(const std::vector<std::string>& argv, std::string_vie
     if (!input.empty()) {
         options.set("input-data", to_base64(input));
     }
-    const std::int64_t pid = exec(argv, options, budget);
+    const std::int64_t pid = exec(argv, options, input.empty() ? budget.at_most(agent_reply_limit) : budget);
     // The agent has no event for the end of a process.
     while (budget.pause(agent_poll_pause)) {
-        if (auto finished = collect(pid, budget)) {
+        if (auto finished = collect(pid, budget.at_most(agent_reply_limit))) {
             return *finished;
         }
     }

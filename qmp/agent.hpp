@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "qmp/transport.hpp"
 
 namespace screenhost::qmp {
@@ -43,7 +45,8 @@ private:
     const std::filesystem::path path_;
     std::mutex mutex_;
     std::condition_variable_any turn_ended_;
-    bool busy_ = false;
+    /// The first has the connection.
+    std::list<const Turn*> turns_;
 
     std::optional<Transport> transport_;
     /// Whether the next line to come will be the reply to the next request.
