@@ -24,9 +24,10 @@ void kill_and_wait(int pid, int signal) {
     BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
 }
 
-std::filesystem::path writer_image() {
+std::filesystem::path writer_image(bool panics = false) {
     const std::string stem = scratch() / random_text(8);
-    run_checked({"as", "-o", stem + ".o", fixture_file("writer.s")});
+    run_checked(
+        {"as", "--defsym", panics ? "PANIC=1" : "PANIC=0", "-o", stem + ".o", fixture_file("writer.s")});
     run_checked({"ld", "--oformat=binary", "-Ttext=0", "-e0", "-o", stem + ".raw", stem + ".o"});
     run_checked({"qemu-img", "convert", "-O", "qcow2", stem + ".raw", stem + ".qcow2"});
     return stem + ".qcow2";
@@ -68,6 +69,12 @@ BOOST_AUTO_TEST_CASE(a_killed_qemu_is_a_crash_and_is_cleaned_up) {
     kill_and_wait(host.qemu_pid("killed"), SIGKILL);
     BOOST_TEST(host.next_event() == "killed crashed");
     BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_guest_that_panics_is_a_crash) {
+    TestHost host;
+    host.boot("panicked", writer_image(true));
+    BOOST_TEST(host.next_event() == "panicked crashed");
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_start_names_the_cause_and_leaves_nothing) {

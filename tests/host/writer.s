@@ -1,8 +1,11 @@
 # A boot sector that fills the disk's bytes from 1 MiB to 9 MiB with 0x5a and then powers off.
-# If a write fails, it reports a panic instead.
+# If a write fails, or PANIC is set, it reports a panic instead.
         .code16
         ljmp    $0x07c0, $start
-start:  push    %cs
+start:  .if     PANIC
+        jmp     panic
+        .endif
+        push    %cs
         pop     %ds
         push    $0x1000
         pop     %es
