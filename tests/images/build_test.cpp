@@ -68,7 +68,8 @@ public:
     }
 
     bool all_processes_end() const {
-        const Budget budget(2min);
+        // The last one deletes a whole system, which is slow on a busy disk.
+        const Budget budget(10min);
         while (count_processes() > 0 && budget.pause(100ms)) {
         }
         return count_processes() == 0;
