@@ -1,0 +1,74 @@
+#pragma once
+
+#include "display/picture.hpp"
+#include "screens/history.hpp"
+
+namespace screenhost::screens {
+
+struct SettleOptions {
+    Millis quiet = 300ms;
+    Millis max = 2000ms;
+};
+
+struct ShotOptions {
+    /// With neither, the default size.
+    std::optional<Size> size;
+    bool full_size = false;
+    display::Format format = display::Format::Png;
+    int quality = 80;
+    std::optional<std::size_t> max_bytes;
+    bool cursor = true;
+    /// A zoom, in `space`.
+    std::optional<Rect> region;
+    /// By default, the size of a default screenshot.
+    std::optional<Size> space;
+    std::optional<double> max_upscale;
+    std::optional<SettleOptions> settle;
+};
+
+/// A frame, with what is needed to tell later whether it is stale.
+struct Capture {
+    display::FramePtr frame;
+    Time at;
+    int incarnation = 0;
+    std::int64_t input_seq = 0;
+    /// If it waited for quiet: how long, and whether quiet came.
+    std::optional<Millis> waited;
+    std::optional<bool> settled;
+};
+
+struct Shot {
+    std::string id;
+    Capture capture;
+    std::optional<Rect> region;
+    display::Picture picture;
+};
+
+/// Takes screenshots, and remembers them for the calls that refer to one.
+class Camera {
+public:
+    Camera(const Context& context, History& history) : context_(context), history_(history) {}
+
+    Shot take(const Pass& pass, const ShotOptions& options);
+    Capture capture(const Pass& pass, const std::optional<SettleOptions>& settle = {}) const;
+    Shot develop(const Pass& pass, Capture capture, const ShotOptions& options);
+
+    /// Throws INVALID_ARGUMENT unless it is a screenshot of this screen.
+    store::ScreenshotRow recall(const Pass& pass, const std::string& id) const;
+    /// The frame behind a screen's latest screenshot; null for any other, or after a while.
+    display::FramePtr frame_of(const Screen& screen, const std::string& id);
+    void forget_old_frames();
+
+private:
+    struct Latest {
+        std::string id;
+        Capture capture;
+    };
+
+    const Context& context_;
+    History& history_;
+    std::mutex mutex_;
+    std::map<std::string, Latest> latest_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,175 @@
+#include "screens/command_book.hpp"
+
+#include "common/crypto.hpp"
+#include "common/undo.hpp"
+
+namespace screenhost::screens {
+
+using machine::CommandStatus;
+
+CommandBook::CommandBook(const Context& context) : context_(context) {
+    for (const store::CommandRow& row : context.store.unfinished_commands()) {
+        unstored_[row.id].row = row;
+    }
+}
+
+std::vector<std::string> CommandBook::running_on(const Screen& screen) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::string> ids;
+    for (const auto& [id, entry] : unstored_) {
+        if (entry.row.screen_id == screen.id() && !entry.row.ended_at) {
+            ids.push_back(id);
+        }
+    }
+    return ids;
+}
+
+CommandView CommandBook::start(const Pass& pass, const machine::CommandSpec& spec,
+                               const CommandQuery& query) {
+    Screen& screen = pass.screen();
+    if (running_on(screen).size() >= max_running) {
+        throw Error(
+            Code::RateLimited,
+            fmt::format("{} commands are running on this screen. Wait for one, or kill one.", max_running))
+            .retry_after(1s);
+    }
+    const store::CommandRow row{.id = new_id("ex"),
+                                .screen_id = screen.id(),
+                                .incarnation = screen.row().incarnation,
+                                .status = std::string(name_of(CommandStatus::Running)),
+                                .started_at = context_.clock.now()};
+    context_.store.commands.put(row);
+    {
+        const std::scoped_lock lock(mutex_);
+        unstored_[row.id].row = row;
+    }
+    try {
+        // After an interruption, lose() may have run without seeing this command.
+        pass.check();
+        machine::Commands& commands = pass.machine().commands();
+        commands.start(row.id, spec, watcher(screen, commands, row.id), pass.budget());
+    } catch (const Error& error) {
+        if (error.may_have_applied()) {
+            throw error.with("exec_id", row.id);
+        }
+        std::unique_lock lock(mutex_);
+        unstored_.erase(row.id);
+        lock.unlock();
+        context_.store.commands.erase(row.id);
+        throw;
+    }
+    return read(pass, row.id, query);
+}
+
+CommandView CommandBook::read(const Pass& pass, const std::string& id, const CommandQuery& query) {
+    CommandView seen;
+    const auto ready = [&] {
+        seen = view(pass.screen(), id, query);
+        const bool news = seen.out.total > query.out.from || seen.err.total > query.err.from;
+        return seen.row.ended_at || (query.until == Until::Output && news);
+    };
+    pass.screen().changes.wait(pass.budget().at_most(query.wait), ready);
+    return seen;
+}
+
+CommandView CommandBook::kill(const Pass& pass, const std::string& id, machine::Signal signal) {
+    if (!view(pass.screen(), id, {}).row.ended_at) {
+        pass.machine().commands().kill(id, signal, pass.budget());
+    }
+    // Most programs end at once, and then the reply can say so.
+    return read(pass, id, {.wait = 1s});
+}
+
+CommandView CommandBook::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
+    const auto view_of = [&](const Entry& entry) {
+        const bool ended = entry.row.ended_at.has_value();
+        return CommandView{entry.row, entry.out.slice(query.out, ended), entry.err.slice(query.err, ended)};
+    };
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto found = unstored_.find(id);
+            found != unstored_.end() && found->second.row.screen_id == screen.id()) {
+            return view_of(found->second);
+        }
+    }
+    std::optional<store::CommandRow> row = context_.store.commands.find(id);
+    if (!row || row->screen_id != screen.id()) {
+        throw Error(Code::NotFound,
+                    "This screen has no command with that id. Ended commands are kept for 24 hours.");
+    }
+    Entry entry;
+    entry.out.append({static_cast<std::uint64_t>(row->out_offset), std::exchange(row->out.bytes, {})});
+    entry.err.append({static_cast<std::uint64_t>(row->err_offset), std::exchange(row->err.bytes, {})});
+    entry.row = std::move(*row);
+    return view_of(entry);
+}
+
+// The screen outlives its machine, and the machine its watchers.
+machine::Commands::Watcher CommandBook::watcher(Screen& screen, machine::Commands& commands,
+                                                const std::string& id) {
+    return [this, &screen, &commands, id](const machine::CommandUpdate& update) {
+        const bool stored = apply(id, update);
+        screen.changes.notify();
+        if (stored) {
+            commands.forget(id);
+        }
+    };
+}
+
+bool CommandBook::apply(const std::string& id, const machine::CommandUpdate& update) {
+    std::unique_lock lock(mutex_);
+    const auto found = unstored_.find(id);
+    if (found == unstored_.end() || found->second.row.ended_at) {
+        return found == unstored_.end();
+    }
+    Entry& entry = found->second;
+    entry.out.append(update.out);
+    entry.err.append(update.err);
+    if (update.status == CommandStatus::Running) {
+        return false;
+    }
+    entry.row.status = name_of(update.status);
+    entry.row.exit_code = update.exit_code;
+    entry.row.signal = update.signal;
+    entry.row.ended_at = context_.clock.now();
+    if (update.duration) {
+        // The guest's word counts only within what the host has seen.
+        const Millis duration =
+            std::clamp(*update.duration, 0ms, std::max(0ms, *entry.row.ended_at - entry.row.started_at));
+        entry.row.duration_ms = duration.count();
+        entry.row.ended_at = entry.row.started_at + duration;
+    }
+    store::CommandRow row = entry.row;
+    machine::OutputChunk out = entry.out.kept();
+    machine::OutputChunk err = entry.err.kept();
+    lock.unlock();
+
+    row.out_offset = static_cast<std::int64_t>(out.offset);
+    row.err_offset = static_cast<std::int64_t>(err.offset);
+    row.out.bytes = std::move(out.bytes);
+    row.err.bytes = std::move(err.bytes);
+    try {
+        context_.store.commands.put(std::move(row));
+    } catch (const std::exception& error) {
+        spdlog::error("Cannot store the result of {}, so it stays in memory: {}", id, error.what());
+        return false;
+    }
+    lock.lock();
+    unstored_.erase(id);
+    return true;
+}
+
+void CommandBook::follow(Screen& screen, machine::Machine& machine) {
+    for (const std::string& id : running_on(screen)) {
+        machine.commands().follow(id, watcher(screen, machine.commands(), id));
+    }
+}
+
+void CommandBook::lose(Screen& screen) {
+    for (const std::string& id : running_on(screen)) {
+        apply(id, {.status = CommandStatus::Lost});
+    }
+    screen.changes.notify();
+}
+
+}  // namespace screenhost::screens

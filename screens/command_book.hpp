@@ -1,0 +1,63 @@
+#pragma once
+
+#include "screens/gate.hpp"
+#include "screens/output_tail.hpp"
+
+namespace screenhost::screens {
+
+enum class Until { Exit, Output };
+
+constexpr auto names_of(Until /*tag*/) {
+    return make_names("exit", "output");
+}
+
+struct CommandQuery {
+    Seconds wait{0};
+    Until until = Until::Exit;
+    OutputWindow out;
+    OutputWindow err;
+};
+
+struct CommandView {
+    /// Without its output.
+    store::CommandRow row;
+    OutputSlice out;
+    OutputSlice err;
+};
+
+/// The commands on all screens. The output of a running one is in memory and in the guest; it is
+/// stored when the command ends.
+class CommandBook {
+public:
+    static constexpr std::size_t max_running = 256;
+
+    explicit CommandBook(const Context& context);
+
+    CommandView start(const Pass& pass, const machine::CommandSpec& spec, const CommandQuery& query);
+    CommandView read(const Pass& pass, const std::string& id, const CommandQuery& query);
+    CommandView kill(const Pass& pass, const std::string& id, machine::Signal signal);
+
+    /// Picks up the commands that an earlier server process left running.
+    void follow(Screen& screen, machine::Machine& machine);
+    /// The guest has gone, and with it whatever was running.
+    void lose(Screen& screen);
+
+private:
+    struct Entry {
+        store::CommandRow row;
+        OutputTail out;
+        OutputTail err;
+    };
+
+    std::vector<std::string> running_on(const Screen& screen);
+    CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
+    machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
+    /// True once the command has ended and is stored.
+    bool apply(const std::string& id, const machine::CommandUpdate& update);
+
+    const Context& context_;
+    std::mutex mutex_;
+    std::map<std::string, Entry> unstored_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+
+#include "machine/machine.hpp"
+#include "store/store.hpp"
+
+namespace screenhost::screens {
+
+using store::Actor;
+using store::Operation;
+using store::OperationKind;
+using store::Permission;
+using store::ScreenRow;
+using store::State;
+
+struct Settings {
+    /// Large downloads pass through unnamed files here.
+    std::filesystem::path scratch_folder;
+    std::string default_image;
+    /// No screen reaches more than this.
+    Egress egress = Egress::None;
+    std::string region = "local";
+    int max_screens = 1000;
+    int requests_per_minute = 60'000;
+    std::int64_t max_file_bytes = std::int64_t{16} << 30;
+    bool history_detail = true;
+    int history_days = 30;
+    std::int64_t screenshot_budget_mb = 10'240;
+    int keep_deleted_days = 7;
+    Seconds boot_timeout{600};
+    Seconds shutdown_timeout{60};
+};
+
+/// What every part of the rules works with.
+struct Context {
+    Settings settings;
+    store::Store& store;
+    machine::Host& host;
+    const Clock& clock;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "screens/context.hpp"
+
+namespace screenhost::screens {
+
+/// Who makes a call, and what they may do.
+struct Caller {
+    Actor actor;
+    std::set<Permission> permissions;
+    /// Empty optional: every screen.
+    std::optional<std::set<std::string>> screen_ids;
+    std::optional<Time> expires_at;
+
+    bool may_use(const std::string& screen_id) const {
+        return !screen_ids || screen_ids->contains(screen_id);
+    }
+};
+
+/// API keys and people. It keeps nothing in memory, so the command line can change them under a
+/// running server.
+class Credentials {
+public:
+    Credentials(store::Store& store, const Clock& clock) : store_(store), clock_(clock) {}
+
+    /// Fills in the key's id and time, and returns its secret, which is not stored.
+    std::string create_key(store::Key& key);
+    /// By id, or by a name that only one live key has.
+    store::Key revoke_key(const std::string& id_or_name);
+
+    /// Throws UNAUTHENTICATED.
+    Caller authenticate_key(std::string_view secret);
+    /// Throws SECRET_BLOCKED if the text holds a key of this server.
+    void refuse_own_keys(std::string_view text);
+
+    void create_user(const std::string& name, const std::string& password);
+    void set_password(const std::string& name, const std::string& password);
+    void delete_user(const std::string& name);
+
+private:
+    store::User user_named(const std::string& name);
+
+    store::Store& store_;
+    const Clock& clock_;
+};
+
+}  // namespace screenhost::screens

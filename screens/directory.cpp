@@ -1,0 +1,88 @@
+#include "screens/directory.hpp"
+
+namespace screenhost::screens {
+
+ScreenView Directory::view_of(const Screen& screen) const {
+    using enum machine::Condition;
+    ScreenView view{screen.row(), screen.desktop, {Down, Down, Down}, context_.settings.region};
+    view.row.shape.egress = std::min(view.row.shape.egress, context_.settings.egress);
+    if (const auto machine = screen.machine(); machine && view.row.state == State::Running) {
+        view.health = machine->health();
+    }
+    return view;
+}
+
+Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) const {
+    std::vector<ScreenView> views;
+    for (const ScreenPtr& screen : registry_.all()) {
+        ScreenView view = view_of(*screen);
+        const ScreenRow& row = view.row;
+        const bool matches =
+            std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(), filter.labels.end()) &&
+            filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind;
+        if (matches && !row.deleted_at && pass.caller().may_use(row.id) &&
+            (!filter.before || row.seq < *filter.before)) {
+            views.push_back(std::move(view));
+        }
+    }
+    std::sort(views.begin(), views.end(),
+              [](const ScreenView& a, const ScreenView& b) { return a.row.seq > b.row.seq; });
+    return Page<ScreenView>::of(std::move(views), filter.limit);
+}
+
+ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
+    const Time now = context_.clock.now();
+    const auto apply = [&](Status& status) {
+        ScreenRow& row = status.row;
+        if (const std::optional<Time> end = edit.ends_at.value_or(std::nullopt)) {
+            if (row.kind != store::Kind::Disposable) {
+                throw invalid("ends_at", Problem::Conflict,
+                              "Only a disposable screen has an end time. Convert it first.");
+            }
+            if (*end <= now) {
+                throw invalid("ends_at", Problem::OutOfRange,
+                              "'ends_at' is in the past. To end the screen now, delete it.");
+            }
+        }
+        row.name = edit.name.value_or(row.name);
+        row.color = edit.color.value_or(row.color);
+        row.labels = edit.labels.value_or(row.labels);
+        row.history_detail = edit.history_detail.value_or(row.history_detail);
+        row.ends_at = edit.ends_at.value_or(row.ends_at);
+        row.updated_at = now;
+    };
+    Screen& screen = pass.screen();
+    registry_.with_name(edit.name.value_or(""), screen.id(), [&] { screen.update(Saving::Required, apply); });
+    context_.store.database.sync();
+    return view_of(screen);
+}
+
+Operation Directory::operation(const Pass& pass, const std::string& id, Seconds wait) const {
+    std::optional<Operation> operation = context_.store.operations.find(id);
+    if (!operation) {
+        throw Error(Code::NotFound, "There is no operation with that id.");
+    }
+    if (!pass.caller().may_use(operation->screen_id)) {
+        throw Error(Code::PermissionDenied, "This key is bound to other screens than the operation's.");
+    }
+    const ScreenPtr screen = registry_.find(operation->screen_id);
+    if (!screen || operation->done_at) {
+        return screen ? *operation : context_.store.operations.find(id).value();
+    }
+    const Operation first = *operation;
+    screen->changes.wait(pass.budget().at_most(wait), [&] {
+        // The screen has its latest operation even when the disk is too full to store it.
+        operation = screen->status().operation;
+        if (!operation || operation->id != id) {
+            operation = context_.store.operations.find(id);
+        }
+        return operation != first;
+    });
+    return operation.value();
+}
+
+Page<Operation> Directory::operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
+    return Page<Operation>::of(context_.store.operations_of(pass.screen().id(), before, limit + 1), limit);
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "screens/history.hpp"
+
+namespace screenhost::screens {
+
+struct ScreenView {
+    ScreenRow row;
+    Size desktop;
+    machine::Health health;
+    std::string region;
+};
+
+struct ScreenFilter {
+    store::Labels labels;
+    std::optional<State> state;
+    std::optional<store::Kind> kind;
+    /// Screens older than this `seq`.
+    std::optional<std::int64_t> before;
+    int limit = 20;
+};
+
+/// Only what is set changes.
+struct ScreenEdit {
+    std::optional<std::string> name;
+    std::optional<store::Color> color;
+    std::optional<store::Labels> labels;
+    std::optional<bool> history_detail;
+    std::optional<std::optional<Time>> ends_at;
+};
+
+/// Looks screens and their operations up, and edits what describes them.
+class Directory {
+public:
+    Directory(const Context& context, Registry& registry) : context_(context), registry_(registry) {}
+
+    ScreenView view(const Pass& pass) const { return view_of(pass.screen()); }
+    Page<ScreenView> list(const Pass& pass, const ScreenFilter& filter) const;
+    ScreenView edit(const Pass& pass, const ScreenEdit& edit);
+
+    /// Returns as soon as the operation changes or has ended.
+    Operation operation(const Pass& pass, const std::string& id, Seconds wait) const;
+    Page<Operation> operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
+
+private:
+    ScreenView view_of(const Screen& screen) const;
+
+    const Context& context_;
+    Registry& registry_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,121 @@
+#include "screens/gate.hpp"
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+/// Kept back from a call's time for encoding and sending its reply.
+constexpr Millis reply_allowance = 700ms;
+
+Error shutting_down() {
+    return unavailable("The server is shutting down. Try again shortly.");
+}
+
+}  // namespace
+
+Pass::Pass(Caller caller, std::string request_id, Arrival arrival, std::stop_token stop)
+    : caller_(std::move(caller)),
+      request_id_(std::move(request_id)),
+      screen_(std::move(arrival.screen)),
+      ticket_(std::move(arrival.ticket)),
+      budget_(arrival.at + call_time_limit - reply_allowance, std::move(stop)) {}
+
+std::optional<Error> Pass::interruption() const {
+    if (!budget_.stopped()) {
+        return std::nullopt;
+    }
+    const State state = machine_ ? screen_->row().state : State::Running;
+    return state != State::Running ? not_running(state)
+                                   : unavailable("The call was interrupted by a restart. Try again shortly.");
+}
+
+void Pass::check() const {
+    if (const std::optional<Error> error = interruption()) {
+        throw Error(*error);
+    }
+}
+
+TurnQueue::Ticket Pass::await_turn(Millis work) {
+    TurnQueue::Ticket ticket = std::move(ticket_.value());
+    ticket_.reset();
+    const bool turn = ticket.await_turn(Budget(budget_.deadline() - work, budget_.stop_token()));
+    check();
+    if (!turn) {
+        throw unavailable(
+            "Earlier input on this screen is still running, so this call could not start in time. "
+            "Nothing was done; send it again.");
+    }
+    return ticket;
+}
+
+Gate::Gate(const Context& context, Registry& registry)
+    : context_(context), registry_(registry), rates_(context.settings.requests_per_minute, 60s) {}
+
+void Gate::count(const Caller& caller) {
+    if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.clock.now())) {
+        throw Error(Code::RateLimited,
+                    fmt::format("This key has made more than {} calls in a minute. Wait {} s.",
+                                context_.settings.requests_per_minute, wait->count()))
+            .retry_after(*wait);
+    }
+}
+
+ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string& screen_id) const {
+    if (access.permission && !caller.permissions.contains(*access.permission)) {
+        const std::string needed(name_of(*access.permission));
+        throw Error(Code::PermissionDenied,
+                    fmt::format("This key lacks the '{}' permission. Use one that has it.", needed))
+            .with("needed", needed);
+    }
+    if (access.target == Target::None) {
+        return nullptr;
+    }
+    if (!caller.may_use(screen_id)) {
+        throw Error(Code::PermissionDenied,
+                    "This key is bound to other screens. Use one that covers this screen.");
+    }
+    const bool records = access.target == Target::Records;
+    ScreenPtr screen = records ? registry_.find_even_deleted(screen_id) : registry_.find(screen_id);
+    if (!screen || (!records && screen->row().deleted_at)) {
+        throw Error(
+            Code::ScreenNotFound,
+            fmt::format("There is no screen '{}'. List the screens for their ids.", clip(screen_id, 40)));
+    }
+    return screen;
+}
+
+Arrival Gate::arrive(Access access, ScreenPtr screen) {
+    Arrival arrival{Budget::Steady::now(), std::move(screen)};
+    if (access.target == Target::Input) {
+        arrival.ticket.emplace(arrival.screen->turns.join());
+    }
+    return arrival;
+}
+
+Pass Gate::admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const {
+    const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
+    // The token is taken before the checks, so that no change slips between them.
+    std::stop_token stop = desktop ? arrival.screen->interruption() : closing_.get_token();
+    if (closing_.stop_requested()) {
+        throw shutting_down();
+    }
+    Pass pass(caller, request_id, std::move(arrival), std::move(stop));
+    if (desktop) {
+        pass.machine_ = pass.screen().running_machine();
+    }
+    return pass;
+}
+
+void Gate::close() {
+    closing_.request_stop();
+    for (const ScreenPtr& screen : registry_.all()) {
+        if (screen->row().state == State::Running) {
+            screen->interrupt();
+        }
+    }
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "screens/credentials.hpp"
+#include "screens/rate_limiter.hpp"
+#include "screens/registry.hpp"
+
+namespace screenhost::screens {
+
+/// Every call but a file transfer answers within this time of its arrival.
+constexpr Seconds call_time_limit{30};
+
+/// What a call needs of the screen that it names.
+enum class Target {
+    /// It names none.
+    None,
+    /// Its records, which outlive it.
+    Records,
+    /// The screen, in any state.
+    Screen,
+    /// Its running desktop. The call is interrupted if that goes away.
+    Desktop,
+    /// The desktop, and a turn at its keyboard and mouse.
+    Input,
+};
+
+/// What a kind of call must have to get through the gate.
+struct Access {
+    /// Empty: any valid credential will do.
+    std::optional<Permission> permission;
+    Target target = Target::None;
+    /// It needs no credential.
+    bool open_to_all = false;
+};
+
+/// A call that has been read whole. An input call holds its place in the screen's line from here on.
+struct Arrival {
+    Budget::Steady::time_point at;
+    ScreenPtr screen;
+    std::optional<TurnQueue::Ticket> ticket;
+};
+
+/// Proof that a call got through the gate. Everything that a call can do asks for one.
+class Pass {
+public:
+    const Caller& caller() const { return caller_; }
+    const std::string& request_id() const { return request_id_; }
+    Screen& screen() const { return *screen_; }
+    const ScreenPtr& screen_ptr() const { return screen_; }
+    /// For Target::Desktop and Target::Input.
+    machine::Machine& machine() const { return *machine_; }
+
+    /// The time that the call has left.
+    const Budget& budget() const { return budget_; }
+    /// A new budget for one step of a transfer, which has no limit as a whole.
+    Budget step(Seconds limit) const { return Budget(limit, budget_.stop_token()); }
+    /// Why the call has been interrupted, if it has.
+    std::optional<Error> interruption() const;
+    /// Throws that.
+    void check() const;
+
+    /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if it
+    /// does not come. The turn lasts as long as the ticket.
+    TurnQueue::Ticket await_turn(Millis work);
+    void leave_line() { ticket_.reset(); }
+
+private:
+    friend class Gate;
+    Pass(Caller caller, std::string request_id, Arrival arrival, std::stop_token stop);
+
+    Caller caller_;
+    std::string request_id_;
+    ScreenPtr screen_;
+    std::shared_ptr<machine::Machine> machine_;
+    std::optional<TurnQueue::Ticket> ticket_;
+    Budget budget_;
+};
+
+/// The one way in, for every interface. It decides permission, rate and order.
+class Gate {
+public:
+    Gate(const Context& context, Registry& registry);
+
+    /// Counts a call against the caller's rate. Throws RATE_LIMITED.
+    void count(const Caller& caller);
+    /// Throws unless the caller may make such a call, and returns its screen.
+    ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
+    /// To be called the moment that an authorized call has been read whole.
+    static Arrival arrive(Access access, ScreenPtr screen);
+    /// Throws unless the screen's state allows the call now.
+    Pass admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const;
+
+    /// Ends waiting calls and refuses new ones, for the server's shutdown.
+    void close();
+    void prune() { rates_.prune(context_.clock.now()); }
+
+private:
+    const Context& context_;
+    Registry& registry_;
+    RateLimiter rates_;
+    std::stop_source closing_;
+};
+
+}  // namespace screenhost::screens

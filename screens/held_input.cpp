@@ -1,0 +1,46 @@
+#include "screens/held_input.hpp"
+
+namespace screenhost::screens {
+
+void HeldInput::set_keys(machine::Input& input, const qmp::Chord& chord, bool down, Time now,
+                         const Budget& budget) {
+    input.set_keys(chord, down, budget);
+    for (const qmp::Keysym key : chord) {
+        if (down) {
+            keys_[key] = now + limit;
+        } else {
+            keys_.erase(key);
+        }
+    }
+}
+
+void HeldInput::set_button(machine::Input& input, machine::Button button, bool down, Time now,
+                           const Budget& budget) {
+    input.set_button(button, down, budget);
+    if (down) {
+        buttons_[button] = now + limit;
+    } else {
+        buttons_.erase(button);
+    }
+}
+
+void HeldInput::release_due(machine::Input& input, Time now, const Budget& budget) {
+    if (unknown_) {
+        input.release_all(budget);
+        keys_.clear();
+        buttons_.clear();
+        unknown_ = false;
+    }
+    for (const auto& [key, due] : std::map(keys_)) {
+        if (due <= now) {
+            set_keys(input, {key}, false, now, budget);
+        }
+    }
+    for (const auto& [button, due] : std::map(buttons_)) {
+        if (due <= now) {
+            set_button(input, button, false, now, budget);
+        }
+    }
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,90 @@
+#include "screens/history.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/crypto.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::screens {
+
+bool History::keeps_detail(const Screen& screen) const {
+    return context_.settings.history_detail && screen.row().history_detail;
+}
+
+void History::add_call(Screen& screen, CallNote note) {
+    note.row.kind = "call";
+    if (!keeps_detail(screen)) {
+        note.row.params.reset();
+    } else if (!note.detailed_summary.empty()) {
+        note.row.summary = note.detailed_summary;
+    }
+    add(screen, std::move(note.row));
+}
+
+void History::add_event(Screen& screen, const std::string& kind, const Actor& actor,
+                        const std::string& summary) {
+    add(screen, {.kind = kind, .actor = actor, .summary = summary});
+}
+
+void History::add(Screen& screen, store::HistoryRow row) {
+    row.id = new_id("evt");
+    row.screen_id = screen.id();
+    row.at = context_.clock.now();
+    row.summary = clip(row.summary, 300);
+    try {
+        context_.store.history.put(std::move(row));
+    } catch (const std::exception& error) {
+        spdlog::error("Cannot add to the history of {}: {}", screen.id(), error.what());
+    }
+    screen.changes.notify();
+}
+
+std::optional<std::int64_t> History::position(const Screen& screen, const std::optional<std::string>& id,
+                                              const std::string& field) const {
+    if (!id) {
+        return std::nullopt;
+    }
+    const std::optional<store::HistoryRow> row = context_.store.history.find(*id);
+    if (!row || row->screen_id != screen.id()) {
+        throw invalid(field, Problem::Malformed,
+                      fmt::format("'{}' must be the id of a row in this screen's history.", field));
+    }
+    return row->seq;
+}
+
+Page<HistoryEntry> History::list(const Pass& pass, const HistoryRequest& request) const {
+    store::HistoryQuery query = request.filter;
+    query.screen_id = pass.screen().id();
+    query.limit += 1;
+    query.since = position(pass.screen(), request.since_id, "since");
+    // `after` continues the list in whichever direction it runs.
+    if (const std::optional<std::int64_t> after = position(pass.screen(), request.after_id, "after")) {
+        (query.since ? query.since : query.before) = after;
+    }
+    std::vector<store::HistoryRow> rows;
+    pass.screen().changes.wait(pass.budget().at_most(request.wait), [&] {
+        rows = context_.store.find_history(query);
+        return !rows.empty();
+    });
+    std::vector<HistoryEntry> entries;
+    for (store::HistoryRow& row : rows) {
+        const auto picture =
+            row.screenshot_id ? context_.store.pictures.find(*row.screenshot_id) : std::nullopt;
+        entries.push_back({std::move(row), picture && picture->saved_bytes});
+    }
+    return Page<HistoryEntry>::of(std::move(entries), request.filter.limit);
+}
+
+SavedScreenshot History::screenshot(const Pass& pass, const std::string& id) const {
+    const std::optional<store::ScreenshotRow> row = context_.store.pictures.find(id);
+    if (row && row->screen_id == pass.screen().id()) {
+        if (std::optional<std::string> bytes = context_.store.pictures.image(*row)) {
+            return {*row, std::move(*bytes)};
+        }
+    }
+    throw Error(Code::NotFound,
+                "This screen has no saved screenshot with that id. Images are not saved while "
+                "history detail is off, and the oldest make room for new ones.");
+}
+
+}  // namespace screenhost::screens

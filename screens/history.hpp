@@ -1,0 +1,66 @@
+#pragma once
+
+#include "screens/gate.hpp"
+
+namespace screenhost::screens {
+
+template <typename Item>
+struct Page {
+    std::vector<Item> items;
+    bool more = false;
+
+    /// From a query that asked for one more than `limit`.
+    static Page of(std::vector<Item> items, int limit) {
+        const bool more = std::ssize(items) > limit;
+        items.erase(more ? items.begin() + limit : items.end(), items.end());
+        return {std::move(items), more};
+    }
+};
+
+/// What history says about a call.
+struct CallNote {
+    store::HistoryRow row;
+    /// Replaces the summary where detail is kept. Unlike the summary, it may quote the caller's text.
+    std::string detailed_summary;
+};
+
+struct HistoryEntry {
+    store::HistoryRow row;
+    bool screenshot_saved = false;
+};
+
+struct HistoryRequest {
+    /// Without its screen and positions.
+    store::HistoryQuery filter;
+    std::optional<std::string> after_id;
+    std::optional<std::string> since_id;
+    Seconds wait{0};
+};
+
+struct SavedScreenshot {
+    store::ScreenshotRow row;
+    std::string bytes;
+};
+
+/// The record of what was done on each screen. A row that cannot be stored fails no call.
+class History {
+public:
+    explicit History(const Context& context) : context_(context) {}
+
+    bool keeps_detail(const Screen& screen) const;
+
+    void add_call(Screen& screen, CallNote note);
+    void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary);
+
+    Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
+    SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;
+
+private:
+    void add(Screen& screen, store::HistoryRow row);
+    std::optional<std::int64_t> position(const Screen& screen, const std::optional<std::string>& id,
+                                         const std::string& field) const;
+
+    const Context& context_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,299 @@
+#include "screens/lifecycle.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/crypto.hpp"
+#include "common/undo.hpp"
+#include "screens/states.hpp"
+
+namespace screenhost::screens {
+
+using machine::GuestEvent;
+
+Lifecycle::Lifecycle(const Context& context, Registry& registry, CommandBook& commands, History& history)
+    : context_(context), registry_(registry), commands_(commands), history_(history) {
+    // Events wait for the lock, so none falls between this list and the adoption.
+    Undo deafen([this] { context_.host.listen([](const std::string& /*id*/, GuestEvent /*event*/) {}); });
+    const std::scoped_lock lock(mutex_);
+    context.host.listen([this](const std::string& id, GuestEvent event) { on_guest_event(id, event); });
+    const std::vector<std::string> powered = context.host.powered();
+    for (const ScreenPtr& screen : registry.all()) {
+        adopt(screen, std::find(powered.begin(), powered.end(), screen->id()) != powered.end());
+    }
+    for (const std::string& id : powered) {
+        if (!registry.find(id)) {
+            spdlog::warn("Powering off {}, which is no screen of this server", id);
+            context.host.power_off(id);
+        }
+    }
+    // A screen is stored before its disk is made, so no crash leaves one behind. Such a disk means
+    // that the database was replaced, and it may be the only copy of someone's work.
+    for (const std::string& id : context.host.disks()) {
+        if (!context.store.screens.find(id)) {
+            spdlog::warn("The disk of {} belongs to no screen in the database, and is left alone", id);
+        }
+    }
+    deafen.dismiss();
+}
+
+Lifecycle::~Lifecycle() {
+    context_.host.listen([](const std::string& /*id*/, GuestEvent /*event*/) {});
+    for (auto& [id, worker] : workers_) {
+        worker.request_stop();
+    }
+    workers_.clear();
+    for (const ScreenPtr& screen : registry_.all()) {
+        screen->attach(nullptr);
+    }
+}
+
+void Lifecycle::adopt(const ScreenPtr& screen, bool powered) {
+    const Status status = screen->status();
+    if (powered) {
+        screen->attach(context_.host.connect(screen->id()));
+        commands_.follow(*screen, *screen->machine());
+    } else if (uses_memory(status.row.state) && !status.busy()) {
+        screen->update(Saving::Eventually, [](Status& next) {
+            next.row.state = State::Stopped;
+            next.row.state_reason = "stopped_while_server_was_down";
+        });
+        history_.add_event(*screen, "screen.stopped", {}, "the VM ended while the server was down");
+    }
+    if (powered || uses_memory(status.row.state)) {
+        launch(screen);
+    }
+}
+
+void Lifecycle::launch(const ScreenPtr& screen) {
+    std::jthread& worker = workers_[screen->id()];
+    worker.request_stop();
+    worker =
+        std::jthread([previous = std::move(worker), task = PowerTask(context_, commands_, history_, screen)](
+                         const std::stop_token& stop) mutable {
+            previous = {};  // Waits for it.
+            task.run(stop);
+        });
+}
+
+void Lifecycle::on_guest_event(const std::string& id, GuestEvent event) {
+    const ScreenPtr screen = registry_.find(id);
+    if (!screen) {
+        return;
+    }
+    const std::scoped_lock lock(mutex_);
+    if (event == GuestEvent::MayHaveRebooted) {
+        if (screen->row().state == State::Running) {
+            launch(screen);
+        }
+        return;
+    }
+    bool unasked = false;
+    screen->update(Saving::Eventually, [&](Status& status) {
+        ScreenRow& row = status.row;
+        if (event == GuestEvent::Rebooted) {
+            unasked = row.state == State::Running;
+        } else {
+            screen->vm_end = event;
+            unasked = !status.busy() && uses_memory(row.state);
+        }
+        if (unasked) {
+            static const std::map<GuestEvent, std::pair<State, const char*>> outcomes = {
+                {GuestEvent::Rebooted, {State::Restarting, "guest_rebooted"}},
+                {GuestEvent::PoweredOff, {State::Stopped, "guest_powered_off"}},
+                {GuestEvent::Crashed, {State::Failed, "crashed"}}};
+            std::tie(row.state, row.state_reason) = outcomes.at(event);
+        }
+    });
+    if (event != GuestEvent::Rebooted) {
+        screen->interrupt();
+    }
+    if (unasked) {
+        if (event != GuestEvent::Rebooted) {
+            const bool crashed = event == GuestEvent::Crashed;
+            history_.add_event(*screen, crashed ? "screen.failed" : "screen.stopped", {},
+                               crashed ? "the VM crashed" : "the guest powered itself off");
+        }
+        launch(screen);
+    }
+}
+
+Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Actor& actor,
+                           const std::string& request_id, const Plan& plan) {
+    std::unique_lock lock(mutex_);
+    bool has_work = false;
+    const Status status = screen->update(Saving::Required, [&](Status& next) {
+        if (next.row.deleted_at) {
+            throw Error(Code::ScreenNotFound, "The screen has been deleted.");
+        }
+        if (next.busy() && kind == OperationKind::Delete && next.operation->kind == kind) {
+            return;
+        }
+        if (next.busy() && kind != OperationKind::Delete) {
+            throw Error(Code::OperationInProgress,
+                        fmt::format("{} is running on this screen. Wait for operation {}.",
+                                    name_of(next.operation->kind), next.operation->id))
+                .with("operation_id", next.operation->id)
+                .retry_after(2s);
+        }
+        const Time now = context_.clock.now();
+        next.operation = Operation{.id = new_id("op"),
+                                   .screen_id = screen->id(),
+                                   .kind = kind,
+                                   .actor = actor,
+                                   .request_id = request_id,
+                                   .created_at = now,
+                                   .updated_at = now};
+        next.row.updated_at = now;
+        const std::optional<State> state = plan(next.row);
+        has_work = state.has_value();
+        if (has_work) {
+            next.row.state = *state;
+        } else {
+            finish(*next.operation, now);
+        }
+    });
+    if (has_work) {
+        registry_.add(screen);
+        launch(screen);
+    }
+    lock.unlock();
+    context_.store.database.sync();
+    return status.operation.value();
+}
+
+void Lifecycle::admit(const Resources& wanted) {
+    std::vector<Resources> admitted;
+    for (const ScreenPtr& screen : registry_.all()) {
+        if (const ScreenRow row = screen->row(); uses_memory(row.state)) {
+            admitted.push_back(row.shape.resources);
+        }
+    }
+    context_.host.admit(wanted, admitted);
+}
+
+Operation Lifecycle::create(const Pass& pass, const NewScreen& request) {
+    const Settings& settings = context_.settings;
+    if (pass.caller().screen_ids) {
+        throw Error(Code::PermissionDenied, "This key is bound to certain screens, so it cannot create one.");
+    }
+    if (request.egress > settings.egress) {
+        throw invalid("egress", Problem::OutOfRange,
+                      "This server runs with '--egress none', so no screen can have more.");
+    }
+    if (request.ends_in && request.kind != store::Kind::Disposable) {
+        throw invalid("ends_in_s", Problem::Conflict,
+                      "Only a disposable screen has an end time. Add \"kind\": \"disposable\".");
+    }
+    const Time now = context_.clock.now();
+    ScreenRow row{.id = new_id("scr"),
+                  .name = request.name.empty() ? "screen-" + random_text(6) : request.name,
+                  .kind = request.kind,
+                  .color = request.color,
+                  .labels = request.labels,
+                  .history_detail = request.history_detail,
+                  .image = request.image.value_or(settings.default_image),
+                  .shape = {request.resources, request.desktop, request.egress.value_or(settings.egress)},
+                  .created_by = pass.caller().actor,
+                  .created_at = now,
+                  .ends_at = request.ends_in ? std::optional(now + *request.ends_in) : std::nullopt};
+    context_.host.check_image(row.image, row.shape.resources);
+
+    const std::scoped_lock lock(admission_);
+    Operation operation;
+    registry_.with_name(row.name, row.id, [&] {
+        if (registry_.count() >= settings.max_screens) {
+            throw Error(Code::QuotaExceeded,
+                        fmt::format("This server has its limit of {} screens. Delete one, or raise "
+                                    "--max-screens.",
+                                    settings.max_screens))
+                .with("screen_cap", settings.max_screens);
+        }
+        admit(row.shape.resources);
+        operation =
+            begin(std::make_shared<Screen>(context_, Status{row}), OperationKind::Create, pass.caller().actor,
+                  pass.request_id(), [](ScreenRow& /*row*/) { return State::Provisioning; });
+    });
+    return operation;
+}
+
+Operation Lifecycle::power_up(const Pass& pass, OperationKind kind, std::optional<State> if_up) {
+    const std::scoped_lock lock(admission_);
+    if (const ScreenRow row = pass.screen().row(); !uses_memory(row.state)) {
+        admit(row.shape.resources);
+    }
+    return begin(pass.screen_ptr(), kind, pass.caller().actor, pass.request_id(), [&](ScreenRow& row) {
+        if (kind == OperationKind::Start && row.state == State::Restarting) {
+            throw Error(Code::OperationInProgress,
+                        "The guest is rebooting. Wait until the screen is running.")
+                .retry_after(2s);
+        }
+        row.state_reason.reset();
+        return uses_memory(row.state) ? if_up : State::Starting;
+    });
+}
+
+Operation Lifecycle::start(const Pass& pass) {
+    return power_up(pass, OperationKind::Start, std::nullopt);
+}
+
+Operation Lifecycle::restart(const Pass& pass) {
+    return power_up(pass, OperationKind::Restart, State::Restarting);
+}
+
+Operation Lifecycle::stop(const Pass& pass) {
+    return begin(pass.screen_ptr(), OperationKind::Stop, pass.caller().actor, pass.request_id(),
+                 [](ScreenRow& row) {
+                     return row.state == State::Stopped ? std::nullopt : std::optional(State::Stopping);
+                 });
+}
+
+Operation Lifecycle::convert(const Pass& pass, store::Kind kind) {
+    return begin(pass.screen_ptr(), OperationKind::Convert, pass.caller().actor, pass.request_id(),
+                 [&](ScreenRow& row) {
+                     row.kind = kind;
+                     if (kind == store::Kind::Persistent) {
+                         row.ends_at.reset();
+                     }
+                     return std::nullopt;
+                 });
+}
+
+Operation Lifecycle::remove(const Pass& pass) {
+    return remove(pass.screen_ptr(), pass.caller().actor, pass.request_id());
+}
+
+Operation Lifecycle::remove(const ScreenPtr& screen, const Actor& actor, const std::string& request_id) {
+    return begin(screen, OperationKind::Delete, actor, request_id, [](ScreenRow& row) {
+        const bool up = row.state == State::Running || row.state == State::Stopping;
+        row.state_reason = up ? std::optional("was_running") : std::nullopt;
+        return State::Deleting;
+    });
+}
+
+void Lifecycle::tick() {
+    for (const ScreenPtr& screen : registry_.all()) {
+        screen->save_if_behind();
+        const ScreenRow row = screen->row();
+        if (row.deleted_at) {
+            std::unique_lock lock(mutex_);
+            const auto worker = workers_.extract(row.id);
+            registry_.remove(row.id);
+            lock.unlock();
+        } else if (row.ends_at && *row.ends_at <= context_.clock.now() && row.state != State::Deleting) {
+            remove(screen, {}, new_id("req"));
+        }
+    }
+}
+
+void Lifecycle::purge() {
+    const Time oldest = context_.clock.now() - std::chrono::days(context_.settings.keep_deleted_days);
+    for (ScreenRow& row : context_.store.kept_screens()) {
+        if (row.deleted_at <= oldest) {
+            context_.host.remove_disk(row.id);
+            row.has_disk = false;
+            context_.store.screens.put(row);
+        }
+    }
+}
+
+}  // namespace screenhost::screens

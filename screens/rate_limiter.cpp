@@ -1,0 +1,28 @@
+#include "screens/rate_limiter.hpp"
+
+#include <algorithm>
+
+namespace screenhost::screens {
+
+RateLimiter::RateLimiter(int count, Seconds period)
+    : period_(period), cost_(std::chrono::microseconds(period) / count) {}
+
+std::optional<Seconds> RateLimiter::take(const std::string& name, Time now) {
+    const std::scoped_lock lock(mutex_);
+    Instant& refilled_at = refilled_at_[name];
+    // The upper bound matters when the clock has been set back.
+    refilled_at = std::clamp<Instant>(refilled_at, now, now + period_);
+    const auto excess = refilled_at + cost_ - (now + period_);
+    if (excess > 0s) {
+        return std::chrono::ceil<Seconds>(excess);
+    }
+    refilled_at += cost_;
+    return std::nullopt;
+}
+
+void RateLimiter::prune(Time now) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(refilled_at_, [&](const auto& entry) { return entry.second <= now; });
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,66 @@
+#include "screens/registry.hpp"
+
+#include <fmt/format.h>
+
+namespace screenhost::screens {
+
+Registry::Registry(const Context& context) : context_(context) {
+    for (ScreenRow& row : context.store.live_screens()) {
+        auto operation = row.operation_id ? context.store.operations.find(*row.operation_id) : std::nullopt;
+        add(std::make_shared<Screen>(context, Status{std::move(row), std::move(operation)}));
+    }
+}
+
+ScreenPtr Registry::find(const std::string& id) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = screens_.find(id);
+    return found != screens_.end() ? found->second : nullptr;
+}
+
+ScreenPtr Registry::find_even_deleted(const std::string& id) const {
+    if (ScreenPtr screen = find(id)) {
+        return screen;
+    }
+    const std::optional<ScreenRow> row = context_.store.screens.find(id);
+    return row && row->deleted_at ? std::make_shared<Screen>(context_, Status{*row}) : nullptr;
+}
+
+std::vector<ScreenPtr> Registry::all() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<ScreenPtr> screens;
+    screens.reserve(screens_.size());
+    for (const auto& [id, screen] : screens_) {
+        screens.push_back(screen);
+    }
+    return screens;
+}
+
+std::ptrdiff_t Registry::count() const {
+    const std::vector<ScreenPtr> screens = all();
+    return std::count_if(screens.begin(), screens.end(),
+                         [](const ScreenPtr& screen) { return !screen->row().deleted_at; });
+}
+
+void Registry::with_name(const std::string& name, const std::string& id, const std::function<void()>& use) {
+    const std::scoped_lock lock(naming_);
+    for (const ScreenPtr& screen : all()) {
+        const ScreenRow row = screen->row();
+        if (row.id != id && row.name == name && !row.deleted_at) {
+            throw invalid("name", Problem::Conflict,
+                          fmt::format("A screen named '{}' exists already. Choose another name.", name));
+        }
+    }
+    use();
+}
+
+void Registry::add(const ScreenPtr& screen) {
+    const std::scoped_lock lock(mutex_);
+    screens_[screen->id()] = screen;
+}
+
+void Registry::remove(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    screens_.erase(id);
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "screens/screen.hpp"
+
+namespace screenhost::screens {
+
+using ScreenPtr = std::shared_ptr<Screen>;
+
+/// The screens that exist, with their unique names.
+class Registry {
+public:
+    explicit Registry(const Context& context);
+
+    /// Null if there is none.
+    ScreenPtr find(const std::string& id) const;
+    /// Also finds a deleted screen, while its history is kept.
+    ScreenPtr find_even_deleted(const std::string& id) const;
+    std::vector<ScreenPtr> all() const;
+    std::ptrdiff_t count() const;
+
+    /// Runs `use`, unless another screen than `id` has the name. No name is taken meanwhile.
+    void with_name(const std::string& name, const std::string& id, const std::function<void()>& use);
+    void add(const ScreenPtr& screen);
+    void remove(const std::string& id);
+
+private:
+    const Context& context_;
+    std::mutex naming_;
+    mutable std::mutex mutex_;
+    std::map<std::string, ScreenPtr> screens_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,131 @@
+#include "screens/screen.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "screens/states.hpp"
+
+namespace screenhost::screens {
+
+void finish(Operation& operation, Time now, const std::optional<Error>& error) {
+    operation.status = error ? store::OperationStatus::Failed : store::OperationStatus::Succeeded;
+    if (error) {
+        operation.error_code = error->code();
+        operation.error_message = error->what();
+    }
+    operation.progress.reset();
+    operation.updated_at = now;
+    operation.done_at = now;
+}
+
+Error not_running(State state) {
+    return Error(Code::ScreenNotRunning,
+                 fmt::format("The screen's state is '{}'. {}", name_of(state),
+                             uses_memory(state) ? "Wait until that has ended." : "Start it first."))
+        .with("state", std::string(name_of(state)));
+}
+
+Screen::Screen(const Context& context, Status status)
+    : desktop(status.row.shape.desktop),
+      inputs_done(status.row.input_seq),
+      vm_end(std::nullopt),
+      context_(context),
+      id_(status.row.id),
+      status_(std::move(status)) {}
+
+Status Screen::status() const {
+    const std::scoped_lock lock(mutex_);
+    return status_;
+}
+
+Status Screen::update(Saving saving, const std::function<void(Status&)>& change) {
+    std::unique_lock lock(mutex_);
+    Status next = status_;
+    change(next);
+    const State from = status_.row.state;
+    const State to = next.row.state;
+    if (from != to) {
+        if (!may_change(from, to)) {
+            throw Error(Code::Internal,
+                        fmt::format("A screen cannot go from {} to {}.", name_of(from), name_of(to)));
+        }
+        next.row.updated_at = context_.clock.now();
+    }
+    next.row.operation_id = next.busy() ? std::optional(next.operation->id) : std::nullopt;
+    try {
+        save(next);
+        behind_ = false;
+    } catch (const std::exception& error) {
+        if (saving == Saving::Required) {
+            throw;
+        }
+        if (!std::exchange(behind_, true)) {
+            spdlog::error("Cannot store the state of {} yet: {}", id_, error.what());
+        }
+    }
+    status_ = next;
+    std::stop_source interrupted(std::nostopstate);
+    if (from == State::Running && to != State::Running) {
+        interrupted = std::exchange(interruption_, {});
+    }
+    lock.unlock();
+    interrupted.request_stop();
+    changes.notify();
+    return next;
+}
+
+void Screen::save(Status& next) {
+    store::Store& store = context_.store;
+    store.database.transaction([&] {
+        if (status_.busy() && status_.operation->id != next.operation.value().id) {
+            Operation replaced = *status_.operation;
+            finish(replaced, context_.clock.now(),
+                   Error(Code::ScreenNotFound, "The screen was deleted before this operation ended."));
+            store.operations.put(replaced);
+        }
+        if (next.operation && (behind_ || next.operation != status_.operation)) {
+            next.operation->seq = store.operations.put(*next.operation);
+        }
+        next.row.seq = store.screens.put(next.row);
+    });
+}
+
+void Screen::save_if_behind() {
+    std::unique_lock lock(mutex_);
+    if (behind_) {
+        lock.unlock();
+        update(Saving::Eventually, [](Status& /*unchanged*/) {});
+    }
+}
+
+std::shared_ptr<machine::Machine> Screen::machine() const {
+    const std::scoped_lock lock(mutex_);
+    return machine_;
+}
+
+void Screen::attach(std::shared_ptr<machine::Machine> machine) {
+    // The old one goes after the lock does, since closing it waits for its threads.
+    const std::scoped_lock lock(mutex_);
+    machine_.swap(machine);
+}
+
+std::shared_ptr<machine::Machine> Screen::running_machine() const {
+    const std::scoped_lock lock(mutex_);
+    if (status_.row.state != State::Running || !machine_) {
+        throw not_running(status_.row.state);
+    }
+    return machine_;
+}
+
+std::stop_token Screen::interruption() const {
+    const std::scoped_lock lock(mutex_);
+    return interruption_.get_token();
+}
+
+void Screen::interrupt() {
+    std::unique_lock lock(mutex_);
+    std::stop_source interrupted = std::exchange(interruption_, {});
+    lock.unlock();
+    interrupted.request_stop();
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+
+#include "screens/context.hpp"
+#include "screens/held_input.hpp"
+#include "screens/notifier.hpp"
+#include "screens/turn_queue.hpp"
+
+namespace screenhost::screens {
+
+/// A screen's stored facts, which change together.
+struct Status {
+    ScreenRow row;
+    /// Its latest operation.
+    std::optional<Operation> operation;
+
+    bool busy() const { return operation && !operation->done_at; }
+};
+
+enum class Saving {
+    /// A request: if it cannot be stored, it throws and changes nothing.
+    Required,
+    /// Something that has happened: it holds even if it cannot be stored yet.
+    Eventually,
+};
+
+/// One screen: its status, its connection to the VM, and what calls on it share. For any thread.
+class Screen {
+public:
+    Screen(const Context& context, Status status);
+
+    const std::string& id() const { return id_; }
+    Status status() const;
+    ScreenRow row() const { return status().row; }
+
+    /// Changes the status at once; `change` may throw to refuse. An unfinished operation that is
+    /// replaced fails. Leaving the running state interrupts the calls that are under way.
+    Status update(Saving saving, const std::function<void(Status&)>& change);
+    /// Stores what an earlier update() could not.
+    void save_if_behind();
+
+    /// Null while the VM is off.
+    std::shared_ptr<machine::Machine> machine() const;
+    void attach(std::shared_ptr<machine::Machine> machine);
+    /// Throws SCREEN_NOT_RUNNING.
+    std::shared_ptr<machine::Machine> running_machine() const;
+
+    /// Stops at the next interrupt().
+    std::stop_token interruption() const;
+    void interrupt();
+
+    /// The desktop's size as last seen. The guest may change it.
+    std::atomic<Size> desktop;
+    /// Input actions that have ended. A screenshot is stale once this has moved on.
+    std::atomic<std::int64_t> inputs_done;
+    /// Set when the VM has ended without being told to.
+    std::atomic<std::optional<machine::GuestEvent>> vm_end;
+
+    /// Wakes at any change of status, history or command.
+    Notifier changes;
+    TurnQueue turns;
+    HeldInput held;
+
+private:
+    void save(Status& next);
+
+    const Context& context_;
+    const std::string id_;
+    mutable std::mutex mutex_;
+    Status status_;
+    bool behind_ = false;
+    std::shared_ptr<machine::Machine> machine_;
+    std::stop_source interruption_;
+};
+
+Error not_running(State state);
+
+/// Ends an operation, as failed if there is an error.
+void finish(Operation& operation, Time now, const std::optional<Error>& error = {});
+
+}  // namespace screenhost::screens

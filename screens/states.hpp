@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+
+#include "store/records.hpp"
+
+namespace screenhost::screens {
+
+/// Every legal change of a screen's state.
+inline bool may_change(store::State from, store::State to) {
+    using enum store::State;
+    const auto to_any = [to](std::initializer_list<store::State> states) {
+        return std::find(states.begin(), states.end(), to) != states.end();
+    };
+    // clang-format off
+    switch (from) {
+        case Provisioning: return to_any({Starting, Failed, Deleting});
+        case Starting:     return to_any({Running, Failed, Deleting});
+        case Running:      return to_any({Stopping, Restarting, Stopped, Failed, Deleting});
+        case Restarting:   return to_any({Running, Stopping, Stopped, Failed, Deleting});
+        case Stopping:     return to_any({Stopped, Failed, Deleting});
+        case Stopped:      return to_any({Starting, Deleting});
+        case Failed:       return to_any({Starting, Stopping, Deleting});
+        case Deleting:     return to_any({Deleted, Failed});
+        case Deleted:      return false;
+    }
+    // clang-format on
+    return false;
+}
+
+/// Whether a screen in this state has, or is about to have, a VM.
+inline bool uses_memory(store::State state) {
+    using enum store::State;
+    return state != Stopped && state != Failed && state != Deleted;
+}
+
+}  // namespace screenhost::screens

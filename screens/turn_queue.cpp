@@ -1,0 +1,24 @@
+#include "screens/turn_queue.hpp"
+
+namespace screenhost::screens {
+
+TurnQueue::Ticket TurnQueue::join() {
+    const std::scoped_lock lock(line_->mutex);
+    line_->waiting.insert(++line_->issued);
+    return {line_, line_->issued};
+}
+
+TurnQueue::Ticket::~Ticket() {
+    if (line_) {
+        const std::scoped_lock lock(line_->mutex);
+        line_->waiting.erase(number_);
+        line_->moved.notify_all();
+    }
+}
+
+bool TurnQueue::Ticket::await_turn(const Budget& budget) const {
+    std::unique_lock lock(line_->mutex);
+    return budget.wait(line_->moved, lock, [&] { return *line_->waiting.begin() == number_; });
+}
+
+}  // namespace screenhost::screens
