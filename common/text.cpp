@@ -40,6 +40,10 @@ std::string clip(std::string_view text, std::size_t characters) {
     return to_utf8(decoded);
 }
 
+std::string_view without_bom(std::string_view text) {
+    return text.substr(utf8::starts_with_bom(text) ? 3 : 0);
+}
+
 std::string lower_case(std::string_view ascii) {
     std::string lower(ascii);
     std::transform(lower.begin(), lower.end(), lower.begin(),

@@ -17,6 +17,9 @@ std::size_t count_characters(std::string_view utf8);
 /// At most `characters` characters of valid UTF-8; a cut text ends in an ellipsis.
 std::string clip(std::string_view text, std::size_t characters);
 
+/// Editors on Windows put a byte order mark in front of UTF-8.
+std::string_view without_bom(std::string_view text);
+
 std::string lower_case(std::string_view ascii);
 std::vector<std::string> split(std::string_view text, char separator);
 std::optional<std::int64_t> parse_int(std::string_view digits);

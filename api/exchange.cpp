@@ -1,0 +1,195 @@
+#include "api/exchange.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/crypto.hpp"
+
+namespace screenhost::api {
+namespace {
+
+const BodySource no_source;
+
+std::string bearer_token(const Request& request) {
+    const std::string header = request.header("authorization");
+    const std::size_t space = header.find(' ');
+    if (!header.empty() && lower_case(header.substr(0, space)) != "bearer") {
+        throw Error(Code::Unauthenticated, "The Authorization header must be 'Bearer KEY'.")
+            .with("reason", "malformed");
+    }
+    return header.substr(std::min(header.find_first_not_of(' ', space), header.size()));
+}
+
+std::optional<std::string> short_header(const Request& request, const std::string& name, std::size_t limit) {
+    const std::string value = request.header(lower_case(name));
+    return value.empty() ? std::nullopt : Field(name, value, Notation::Query).text(limit);
+}
+
+}  // namespace
+
+Exchange::Exchange(screens::Service& service, Request request)
+    : service_(service), request_(std::move(request)), id_(new_id("req")) {}
+
+const Route& Exchange::open() {
+    target_ = parse_target(request_.target);
+    match_ = match_route(request_.method, target_.segments);
+    const Route& route = *match_.route;
+    if (route.access.open_to_all) {
+        caller_.emplace();
+        return route;
+    }
+    const screens::Caller caller = service_.credentials.authenticate_key(bearer_token(request_));
+    service_.gate.count(caller);
+    // From here on, a refusal is a row in the screen's history.
+    caller_ = caller;
+    screen_ = service_.registry.find(match_.screen_id);
+    const std::optional<std::string> run = short_header(request_, "Kubi-Run", 100);
+    service_.credentials.refuse_own_keys(run.value_or("") + " " + target_.query.dump());
+    note_.row.run = run;
+    screen_ = service_.gate.authorize(caller, route.access, match_.screen_id);
+    return route;
+}
+
+void Exchange::arrive() {
+    arrival_.emplace(screens::Gate::arrive(match_.route->access, screen_));
+}
+
+Json Exchange::parse_body(std::string_view body) const {
+    body = without_bom(body);
+    if (body.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+        return Json::object();
+    }
+    // `curl -d` calls any body a form.
+    const std::string type = lower_case(split(request_.header("content-type"), ';').front());
+    if (!type.empty() && type.find("json") == std::string::npos &&
+        type != "application/x-www-form-urlencoded") {
+        throw Error(Code::UnsupportedMediaType,
+                    fmt::format("The body is sent as '{}'. Send JSON, with 'Content-Type: application/json'.",
+                                clip(type, 80)));
+    }
+    Json json;
+    try {
+        json = Json::parse(body);
+    } catch (const Error& error) {
+        throw invalid("body", Problem::Malformed, error.what());
+    }
+    if (!json.is_object()) {
+        throw invalid("body", Problem::Malformed, "The body must be a JSON object, in braces.");
+    }
+    return json;
+}
+
+Reply Exchange::run(std::string_view body, const BodySource& source) {
+    try {
+        const Json json = parse_body(body);
+        service_.credentials.refuse_own_keys(json.dump());
+        const auto key =
+            request_.method == "POST" ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
+        return conclude(key ? run_once(json, *key) : match_.route->handle(admit(json, source)));
+    } catch (const std::exception& error) {
+        return refuse(as_error(error));
+    }
+}
+
+Call& Exchange::admit(const Json& body, const BodySource& source) {
+    pass_.emplace(service_.gate.admit(*caller_, match_.route->access, id_, std::move(arrival_.value())));
+    return call_.emplace(Call{service_, *pass_, request_, match_.item_id,
+                              Fields(target_.query, "", Notation::Query), Fields(body, "", Notation::Json),
+                              source, note_});
+}
+
+Reply Exchange::run_once(const Json& body, const std::string& key) {
+    const Route& route = *match_.route;
+    const Json request =
+        Json::array({route.operation, match_.screen_id, match_.item_id, target_.query, body});
+    screens::Idempotency::Claim claim(
+        service_.idempotency, *caller_, key, request.canonical(),
+        route.access.permission == store::Permission::Power ? Seconds(24h) : 10min);
+    if (claim.stored_reply()) {
+        return repeat(body, Json::parse(*claim.stored_reply()));
+    }
+    const auto keep = [&](const Reply& reply, const std::string& text) {
+        const auto location = reply.headers.find("Location");
+        claim.store(
+            Json::object({{"status", reply.status},
+                          {"location", location != reply.headers.end() ? Json(location->second) : Json()},
+                          {"body", text},
+                          {"summary", note_.row.summary}})
+                .dump());
+    };
+    try {
+        Reply reply = route.handle(admit(body, no_source));
+        keep(reply, call_->repeat_body ? call_->repeat_body->dump() : reply.body);
+        return reply;
+    } catch (const std::exception& exception) {
+        if (const Error error = as_error(exception); error.may_have_applied()) {
+            const Reply reply = error_reply(error, id_);
+            keep(reply, reply.body);
+        } else {
+            claim.release();
+        }
+        throw;
+    }
+}
+
+Reply Exchange::repeat(const Json& body, const Json& stored) {
+    arrival_->ticket.reset();
+    const Json first = Json::parse(stored["body"].as_string());
+    Reply reply = json_reply(first, static_cast<int>(stored["status"].as_int()));
+    if (first.has("error") && reply.status >= 500) {
+        note_.row.result = first["error"]["code"].as_string();
+    } else if (match_.route->repeat) {
+        try {
+            reply = match_.route->repeat(admit(body, no_source), first);
+        } catch (const Error& error) {
+            // An error would say that the call was not applied, but it was.
+            spdlog::debug("{} is answered as stored: {}", id_, error.what());
+        }
+    }
+    if (stored["location"].is_string()) {
+        reply.headers["Location"] = stored["location"].as_string();
+    }
+    reply.headers["Idempotent-Replayed"] = "true";
+    note_.row.summary = "repeat, not run again: " + stored["summary"].as_string();
+    note_.detailed_summary.clear();
+    return reply;
+}
+
+Reply Exchange::refuse(const Error& failure) {
+    // Whatever failed in an interrupted call, the interruption is the cause.
+    const Error error =
+        pass_ && !failure.may_have_applied() ? pass_->interruption().value_or(failure) : failure;
+    if (error.code() == Code::Internal) {
+        spdlog::error("{} failed: {}", id_, error.what());
+    }
+    note_.row.result = name_of(error.code());
+    return conclude(error_reply(error, id_));
+}
+
+Reply Exchange::conclude(Reply reply) {
+    // A call that never took its turn gives up its place now, not when its reply has been read.
+    arrival_.reset();
+    if (pass_) {
+        pass_->leave_line();
+    }
+    if (caller_ && screen_ && match_.route->recorded == Recorded::Yes) {
+        store::HistoryRow& row = note_.row;
+        row.operation = match_.route->operation;
+        row.actor = caller_->actor;
+        row.request_id = id_;
+        row.duration_ms = std::chrono::round<Millis>(Budget::Steady::now() - began_).count();
+        if (row.summary.empty()) {
+            row.summary = match_.route->operation;
+        }
+        service_.history.add_call(*screen_, note_);
+    }
+    reply.headers["Request-Id"] = id_;
+    reply.headers["X-Content-Type-Options"] = "nosniff";
+    reply.headers.emplace("Cache-Control", "no-store");
+    return reply;
+}
+
+std::stop_token Exchange::interruption() const {
+    return pass_ ? pass_->budget().stop_token() : std::stop_token();
+}
+
+}  // namespace screenhost::api

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "api/route.hpp"
+#include "api/target.hpp"
+
+namespace screenhost::api {
+
+/// One request on its way through the gate to its handler, whatever carries it.
+/// The steps are open(), arrive() and run(); refuse() can take the place of any.
+class Exchange {
+public:
+    Exchange(screens::Service& service, Request request);
+
+    const std::string& id() const { return id_; }
+
+    /// Finds the route and checks the caller, before any of the body is read. Throws to refuse.
+    const Route& open();
+    /// The body has been read, or is a stream.
+    void arrive();
+    /// Does the work, and turns any failure into a reply. A streamed reply needs this exchange to live on.
+    Reply run(std::string_view body, const BodySource& source = {});
+    Reply refuse(const Error& error);
+
+    /// Stops when a streamed reply should be cut off.
+    std::stop_token interruption() const;
+
+private:
+    Json parse_body(std::string_view body) const;
+    Reply run_once(const Json& body, const std::string& key);
+    Reply repeat(const Json& body, const Json& stored);
+    Call& admit(const Json& body, const BodySource& source);
+    Reply conclude(Reply reply);
+
+    screens::Service& service_;
+    const Request request_;
+    const std::string id_;
+    const Budget::Steady::time_point began_ = Budget::Steady::now();
+    Target target_;
+    RouteMatch match_;
+    std::optional<screens::Caller> caller_;
+    screens::ScreenPtr screen_;
+    std::optional<screens::Arrival> arrival_;
+    std::optional<screens::Pass> pass_;
+    std::optional<Call> call_;
+    screens::CallNote note_;
+};
+
+}  // namespace screenhost::api

@@ -1,0 +1,165 @@
+#include "api/http/connection.hpp"
+
+#include <boost/asio/write.hpp>
+#include <boost/beast/http.hpp>
+#include <spdlog/spdlog.h>
+
+namespace screenhost::api {
+namespace {
+
+namespace http = boost::beast::http;
+
+constexpr Seconds idle_limit{120};
+constexpr Seconds head_limit{10};
+constexpr Seconds json_body_limit{30};
+/// For a whole reply, or for one piece of a file.
+constexpr Seconds send_limit{60};
+constexpr std::uint32_t max_head_bytes = 32 << 10;
+
+Request request_of(const http::request_parser<http::buffer_body>& parser) {
+    const auto& head = parser.get();
+    Request request{std::string(head.method_string()), std::string(head.target())};
+    for (const auto& field : head) {
+        request.headers[lower_case(std::string(field.name_string()))] = std::string(field.value());
+    }
+    if (parser.content_length()) {
+        request.content_length = *parser.content_length();
+    }
+    return request;
+}
+
+Error unreadable(const boost::system::error_code& error) {
+    if (error == http::error::header_limit) {
+        return Error(Code::PayloadTooLarge, "The request's URL and headers are over 32 KiB.")
+            .with("limit_bytes", max_head_bytes);
+    }
+    if (error == boost::asio::error::timed_out) {
+        return {Code::InvalidArgument, "The rest of the request did not arrive in time."};
+    }
+    return {Code::InvalidArgument, "The request is not whole, plain HTTP/1.1: " + error.message() + "."};
+}
+
+}  // namespace
+
+Connection::Connection(Fd socket, screens::Service& service, RestServer& rest)
+    : service_(service), rest_(rest), stream_(std::move(socket)) {}
+
+void Connection::serve() noexcept {
+    try {
+        while (serve_one()) {
+        }
+    } catch (const std::exception& error) {
+        spdlog::debug("A connection ended: {}", error.what());
+    }
+    stream_.shut(SHUT_RDWR);
+}
+
+bool Connection::serve_one() {
+    stream_.set_budget(Budget(idle_limit));
+    if (buffer_.size() == 0 && !stream_.await_input()) {
+        return false;
+    }
+    Parser parser;
+    parser.header_limit(max_head_bytes);
+    parser.body_limit(std::numeric_limits<std::uint64_t>::max());
+    stream_.set_budget(Budget(head_limit));
+    boost::system::error_code error;
+    http::read_header(stream_, buffer_, parser, error);
+    if (error == http::error::end_of_stream) {
+        return false;
+    }
+    idle_since_ = Budget::Steady::time_point::max();
+    owes_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
+
+    Exchange exchange(service_, error ? Request() : request_of(parser));
+    Reply reply = error ? exchange.refuse(unreadable(error)) : answer(parser, exchange);
+    const bool read_whole = !error && parser.is_done();
+    const bool keep_alive = read_whole && parser.keep_alive();
+    send(std::move(reply), keep_alive, parser.get().method() == http::verb::head, exchange.interruption());
+    idle_since_ = Budget::Steady::now();
+    if (!read_whole) {
+        stream_.linger();
+    }
+    return keep_alive;
+}
+
+Reply Connection::answer(Parser& parser, Exchange& exchange) {
+    try {
+        const Route& route = exchange.open();
+        if (route.payload == Payload::Stream) {
+            exchange.arrive();
+            return exchange.run({}, [&](const Budget& budget) { return read_piece(parser, budget); });
+        }
+        std::string body = read_json_body(parser);
+        exchange.arrive();
+        Stream upstream = upstream_ ? std::move(*std::exchange(upstream_, {})) : rest_.connect();
+        Reply reply = rest_.relay(upstream, exchange, route, std::move(body));
+        upstream_ = std::move(upstream);
+        return reply;
+    } catch (const std::exception& error) {
+        return exchange.refuse(as_error(error));
+    }
+}
+
+std::string Connection::read_json_body(Parser& parser) {
+    const Budget budget(json_body_limit);
+    std::string body;
+    while (std::max<std::uint64_t>(body.size(), parser.content_length().value_or(0)) <= max_json_bytes) {
+        const std::string_view piece = read_piece(parser, budget);
+        if (piece.empty()) {
+            return body;
+        }
+        body += piece;
+    }
+    throw Error(Code::PayloadTooLarge, "The body is over 4 MiB. Send large data as a file.")
+        .with("limit_bytes", static_cast<std::int64_t>(max_json_bytes));
+}
+
+std::string_view Connection::read_piece(Parser& parser, const Budget& budget) {
+    if (parser.is_done()) {
+        return {};
+    }
+    stream_.set_budget(budget);
+    // Only now, so that a client which asks first sends no body for a call that is refused.
+    if (std::exchange(owes_continue_, false)) {
+        boost::asio::write(stream_, boost::asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")));
+    }
+    piece_.resize(std::min<std::uint64_t>(256 << 10, parser.content_length_remaining().value_or(256 << 10)));
+    buffer_.reserve(std::min<std::size_t>(piece_.size(), 65'536));
+    http::buffer_body::value_type& body = parser.get().body();
+    body.data = piece_.data();
+    body.size = piece_.size();
+    boost::system::error_code error;
+    http::read(stream_, buffer_, parser, error);
+    if (error && error != http::error::need_buffer) {
+        throw unreadable(error);
+    }
+    return {piece_.data(), piece_.size() - body.size};
+}
+
+void Connection::send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption) {
+    http::response<http::string_body> response(static_cast<http::status>(reply.status), 11);
+    for (const auto& [name, value] : reply.headers) {
+        response.set(name, value);
+    }
+    response.keep_alive(keep_alive);
+    if (response.result() != http::status::no_content) {
+        response.content_length(reply.stream ? reply.stream_size : reply.body.size());
+    }
+    if (!head_only) {
+        response.body() = std::move(reply.body);
+    }
+    stream_.set_budget(Budget(send_limit));
+    http::write(stream_, response);
+    // A failure from here on closes the connection, and the client sees that the body is short.
+    for (std::uint64_t left = reply.stream ? reply.stream_size : 0; left > 0;) {
+        const std::string_view piece = reply.stream().substr(0, left);
+        if (piece.empty()) {
+            throw Error(Code::Internal, "A file ended early.");
+        }
+        stream_.set_budget(Budget(send_limit, interruption));
+        left -= boost::asio::write(stream_, boost::asio::buffer(piece));
+    }
+}
+
+}  // namespace screenhost::api

@@ -1,0 +1,74 @@
+#include "api/http/stream.hpp"
+
+#include <boost/asio/error.hpp>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+namespace screenhost::api {
+
+Stream::Stream(Fd socket) : socket_(std::move(socket)) {
+    const int on = 1;
+    ::setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+}
+
+void Stream::shut(int how) const {
+    ::shutdown(socket_.get(), how);
+}
+
+bool Stream::await_input() {
+    return await(Direction::In);
+}
+
+bool Stream::await(Direction direction) {
+    const bool in = direction == Direction::In;
+    // A stop ends only the direction that waits, so an interrupted upload can still be told why.
+    const std::stop_callback wake(budget_.stop_token(), [&] { shut(in ? SHUT_RD : SHUT_RDWR); });
+    pollfd wanted{socket_.get(), static_cast<short>(in ? POLLIN : POLLOUT), 0};
+    return TEMP_FAILURE_RETRY(::poll(&wanted, 1, static_cast<int>(budget_.left().count()))) > 0;
+}
+
+std::size_t Stream::transfer(Direction direction, Pieces pieces, ErrorCode& error) {
+    error = {};
+    if (pieces.count == 0) {
+        return 0;
+    }
+    msghdr message{.msg_iov = pieces.items.data(), .msg_iovlen = pieces.count};
+    while (!budget_.spent()) {
+        const ssize_t size = direction == Direction::In
+                                 ? ::recvmsg(socket_.get(), &message, MSG_DONTWAIT)
+                                 : ::sendmsg(socket_.get(), &message, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (size > 0) {
+            return static_cast<std::size_t>(size);
+        }
+        if (size == 0 || errno != EAGAIN) {
+            error = size == 0 ? ErrorCode(boost::asio::error::eof)
+                              : ErrorCode(errno, boost::system::system_category());
+            return 0;
+        }
+        await(direction);
+    }
+    error = boost::asio::error::timed_out;
+    return 0;
+}
+
+std::size_t Stream::transfer_or_throw(Direction direction, const Pieces& pieces) {
+    ErrorCode error;
+    const std::size_t size = transfer(direction, pieces, error);
+    if (error) {
+        throw boost::system::system_error(error);
+    }
+    return size;
+}
+
+void Stream::linger() {
+    shut(SHUT_WR);
+    set_budget(Budget(5s));
+    std::array<char, 16'384> waste;
+    for (ErrorCode error; !error;) {
+        read_some(boost::asio::buffer(waste), error);
+    }
+}
+
+}  // namespace screenhost::api

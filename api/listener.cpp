@@ -1,0 +1,132 @@
+#include "api/listener.hpp"
+
+#include <list>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/url/authority_view.hpp>
+#include <spdlog/spdlog.h>
+
+#include "api/http/connection.hpp"
+
+namespace screenhost::api {
+
+Port::Port(const std::string& wanted) {
+    using boost::asio::ip::tcp;
+    const auto authority = boost::urls::parse_authority(wanted);
+    const auto number = authority ? parse_int(std::string(authority->port())) : std::nullopt;
+    if (!number || *number > 65'535 || authority->host().empty()) {
+        throw Error(Code::InvalidArgument,
+                    fmt::format("--listen is '{}', and must be HOST:PORT, such as 127.0.0.1:7070.", wanted));
+    }
+    try {
+        boost::asio::io_context io;
+        tcp::acceptor acceptor(
+            io, *tcp::resolver(io).resolve(authority->host_address(), std::to_string(*number)).begin());
+        address = fmt::format("{}:{}", authority->host(), acceptor.local_endpoint().port());
+        socket = Fd(::fcntl(acceptor.native_handle(), F_DUPFD_CLOEXEC, 0));
+    } catch (const boost::system::system_error& error) {
+        throw Error(Code::InvalidArgument,
+                    fmt::format("Cannot listen on {}: {}. Choose another address with --listen.", wanted,
+                                error.code().message()));
+    }
+}
+
+class Listener::Acceptor {
+public:
+    Acceptor(Port port, screens::Service& service)
+        : port_(std::move(port)),
+          service_(service),
+          thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+    ~Acceptor() {
+        thread_.request_stop();
+        ::shutdown(port_.socket.get(), SHUT_RDWR);
+        thread_.join();
+        service_.gate.close();
+        for (const Client& client : clients_) {
+            client.connection->shut(SHUT_RD);
+        }
+        ended_.wait(Budget(3s), [this] { return std::all_of(clients_.begin(), clients_.end(), is_done); });
+        for (const Client& client : clients_) {
+            client.connection->shut(SHUT_RDWR);
+        }
+    }
+
+private:
+    static constexpr std::size_t max_connections = 1024;
+
+    struct Client {
+        std::unique_ptr<Connection> connection;
+        std::atomic<bool> done = false;
+        std::jthread thread;
+    };
+
+    static bool is_done(const Client& client) { return client.done; }
+
+    void run(const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            // Wakes now and then, to let go of connections that have ended.
+            pollfd wanted{port_.socket.get(), POLLIN, 0};
+            const bool ready = ::poll(&wanted, 1, 1000) > 0;
+            clients_.remove_if(is_done);
+            try {
+                if (ready && make_room()) {
+                    accept_one();
+                } else if (ready) {
+                    ended_.wait(Budget(100ms, stop),
+                                [this] { return std::any_of(clients_.begin(), clients_.end(), is_done); });
+                }
+            } catch (const std::exception& error) {
+                if (Budget(1s, stop).pause(100ms)) {
+                    spdlog::warn("Cannot take a connection: {}", error.what());
+                }
+            }
+        }
+    }
+
+    /// Idle connections, and those that send their request slowly, give way to new ones.
+    bool make_room() {
+        if (clients_.size() < max_connections) {
+            return true;
+        }
+        const auto idlest =
+            std::min_element(clients_.begin(), clients_.end(), [](const Client& a, const Client& b) {
+                return a.connection->idle_since() < b.connection->idle_since();
+            });
+        if (idlest->connection->idle_since() < Budget::Steady::now()) {
+            idlest->connection->shut(SHUT_RDWR);
+        }
+        return false;
+    }
+
+    void accept_one() {
+        Fd socket(::accept4(port_.socket.get(), nullptr, nullptr, SOCK_CLOEXEC));
+        if (!socket) {
+            throw errno_error("accept");
+        }
+        std::list<Client> added(1);
+        Client& client = added.front();
+        client.connection = std::make_unique<Connection>(std::move(socket), service_, rest_);
+        client.thread = std::jthread([this, &client] {
+            client.connection->serve();
+            client.done = true;
+            ended_.notify();
+        });
+        clients_.splice(clients_.end(), added);
+    }
+
+    Port port_;
+    screens::Service& service_;
+    RestServer rest_;
+    screens::Notifier ended_;
+    std::list<Client> clients_;
+    std::jthread thread_;
+};
+
+Listener::Listener(Port port, screens::Service& service)
+    : acceptor_(std::make_unique<Acceptor>(std::move(port), service)) {}
+
+Listener::~Listener() = default;
+
+}  // namespace screenhost::api

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "common/fd.hpp"
+#include "screens/service.hpp"
+
+namespace screenhost::api {
+
+/// A listening TCP socket. It is opened before anything else starts, so that a port in use stops
+/// the server at once.
+struct Port {
+    /// Takes "HOST:PORT"; port 0 picks a free one.
+    explicit Port(const std::string& address);
+
+    Fd socket;
+    /// With the port that was picked.
+    std::string address;
+};
+
+/// Serves the API on the one public port for as long as it lives.
+class Listener {
+public:
+    Listener(Port port, screens::Service& service);
+    /// Closes the service's gate, and gives the calls under way a moment to answer.
+    ~Listener();
+
+private:
+    class Acceptor;
+    std::unique_ptr<Acceptor> acceptor_;
+};
+
+}  // namespace screenhost::api

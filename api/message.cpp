@@ -1,0 +1,96 @@
+#include "api/message.hpp"
+
+#include "common/text.hpp"
+
+namespace screenhost::api {
+namespace {
+
+int status_of(Code code) {
+    switch (code) {
+        case Code::InvalidArgument:
+        case Code::CoordinateOutOfRange:
+        case Code::BatchTooLong:
+            return 400;
+        case Code::Unauthenticated:
+            return 401;
+        case Code::QuotaExceeded:
+            return 402;
+        case Code::PermissionDenied:
+            return 403;
+        case Code::ScreenNotFound:
+        case Code::NotFound:
+        case Code::FileNotFound:
+            return 404;
+        case Code::StaleObservation:
+        case Code::ScreenNotRunning:
+        case Code::OperationInProgress:
+        case Code::NoCapacity:
+        case Code::IdempotencyKeyInUse:
+        case Code::UnsupportedCapability:
+            return 409;
+        case Code::PayloadTooLarge:
+            return 413;
+        case Code::UnsupportedMediaType:
+            return 415;
+        case Code::IdempotencyKeyReused:
+        case Code::SecretBlocked:
+            return 422;
+        case Code::RateLimited:
+            return 429;
+        case Code::Internal:
+            return 500;
+        case Code::ScreenUnavailable:
+            return 503;
+        case Code::OutcomeUnknown:
+            return 504;
+    }
+    return 500;
+}
+
+struct DetailToJson {
+    Json operator()(const std::vector<std::int64_t>& numbers) const {
+        return Json::array_of(numbers, std::identity());
+    }
+    Json operator()(const auto& value) const { return value; }
+};
+
+}  // namespace
+
+std::string Request::header(const std::string& lower_case_name) const {
+    const auto found = headers.find(lower_case_name);
+    return found != headers.end() ? found->second : "";
+}
+
+Reply json_reply(const Json& body, int status) {
+    return {status, {{"Content-Type", "application/json"}}, body.dump() + "\n"};
+}
+
+Json error_json(const Error& error, const std::string& request_id) {
+    Json details = Json::object();
+    for (const auto& [name, value] : error.details()) {
+        details.set(name, std::visit(DetailToJson(), value));
+    }
+    const std::optional<Seconds> delay = error.retry_delay();
+    return Json::object(
+        {{"code", name_of(error.code())},
+         {"message", clip(error.what(), 1000)},
+         {"request_id", request_id},
+         {"retryable", !error.may_have_applied() && (delay || error.code() == Code::ScreenUnavailable)},
+         {"retry_after", delay ? Json(delay->count()) : Json()},
+         {"outcome", error.may_have_applied() ? "unknown" : "not_applied"},
+         {"details", details}});
+}
+
+Reply error_reply(const Error& error, const std::string& request_id) {
+    Reply reply =
+        json_reply(Json::object({{"error", error_json(error, request_id)}}), status_of(error.code()));
+    if (const std::optional<Seconds> delay = error.retry_delay()) {
+        reply.headers["Retry-After"] = std::to_string(delay->count());
+    }
+    if (error.code() == Code::Unauthenticated) {
+        reply.headers["WWW-Authenticate"] = "Bearer";
+    }
+    return reply;
+}
+
+}  // namespace screenhost::api

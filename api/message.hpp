@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "common/budget.hpp"
+#include "common/error.hpp"
+#include "common/json.hpp"
+
+namespace screenhost::api {
+
+constexpr std::size_t max_json_bytes = 4 << 20;
+
+/// A request's line and headers.
+struct Request {
+    std::string method;
+    /// As it was sent: the path and query, still percent-encoded.
+    std::string target;
+    /// By lower-case name.
+    std::map<std::string, std::string> headers;
+    std::optional<std::uint64_t> content_length;
+
+    /// Empty if there is none.
+    std::string header(const std::string& lower_case_name) const;
+};
+
+/// Gives the next piece of a request's body, valid until the next call; empty at the end.
+using BodySource = std::function<std::string_view(const Budget&)>;
+
+struct Reply {
+    int status = 200;
+    std::map<std::string, std::string> headers;
+    std::string body;
+    /// In place of `body`: gives pieces that add up to `stream_size`.
+    std::function<std::string_view()> stream;
+    std::uint64_t stream_size = 0;
+};
+
+Reply json_reply(const Json& body, int status = 200);
+Reply error_reply(const Error& error, const std::string& request_id);
+Json error_json(const Error& error, const std::string& request_id);
+
+}  // namespace screenhost::api

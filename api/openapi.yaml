@@ -1,0 +1,925 @@
+openapi: 3.1.0
+info:
+  title: screenhost
+  version: '1'
+  description: >-
+    Full desktops for AI agents. Send `Authorization: Bearer KEY`. Every call but a file transfer
+    answers within 30 seconds, and slow work returns an operation to wait on. Unknown request fields
+    are refused. Replies may gain fields and values.
+servers:
+  - url: /v1
+security:
+  - key: []
+tags:
+  - {name: Screens, description: 'Create, list, power and delete screens.'}
+  - {name: Looking, description: Screenshots and zoom.}
+  - {name: Acting, description: 'Mouse, keyboard and clipboard. Calls on one screen run one at a time, in order of arrival.'}
+  - {name: Commands, description: Programs that run as the desktop user.}
+  - {name: Files, description: 'Streamed transfers, with the desktop user''s rights.'}
+  - {name: History, description: What was done on a screen.}
+  - {name: Account, description: The caller and this file.}
+
+paths:
+  /screens:
+    post:
+      operationId: createScreen
+      tags: [Screens]
+      summary: Create a screen and start it
+      x-permission: power
+      parameters: [&idempotency {$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/ScreenCreate'}}}
+      responses: &begun
+        '202':
+          description: The work has begun.
+          headers:
+            Location: {required: true, description: Where to wait for it., schema: {type: string}}
+          content: {application/json: {schema: &operation {$ref: '#/components/schemas/Operation'}}}
+        default: &error {$ref: '#/components/responses/Error'}
+    get:
+      operationId: listScreens
+      tags: [Screens]
+      summary: List screens, newest first
+      x-permission: read
+      parameters:
+        - &limit {$ref: '#/components/parameters/Limit'}
+        - &after {$ref: '#/components/parameters/After'}
+        - {name: label, in: query, description: 'KEY:VALUE', schema: {type: string}}
+        - {name: state, in: query, schema: &state {$ref: '#/components/schemas/State'}}
+        - {name: kind, in: query, schema: &kind {$ref: '#/components/schemas/Kind'}}
+      responses:
+        '200':
+          description: One page.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ScreenList'}}}
+        default: *error
+  /screens/{screen_id}:
+    parameters: &screen [&screen_id {$ref: '#/components/parameters/ScreenId'}]
+    get:
+      operationId: getScreen
+      tags: [Screens]
+      summary: Read a screen's status
+      x-permission: read
+      responses: &one_screen
+        '200':
+          description: The screen.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Screen'}}}
+        default: *error
+    patch:
+      operationId: updateScreen
+      tags: [Screens]
+      summary: Change what describes a screen
+      x-permission: power
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/ScreenUpdate'}}}
+      responses: *one_screen
+    delete:
+      operationId: deleteScreen
+      tags: [Screens]
+      summary: Delete a screen
+      description: Ends any other operation on it. A persistent screen's disk is kept for 7 days.
+      x-permission: power
+      responses: *begun
+  /screens/{screen_id}/start:
+    parameters: *screen
+    post:
+      operationId: startScreen
+      tags: [Screens]
+      summary: Boot a stopped or failed screen
+      x-permission: power
+      parameters: &write [*idempotency, &run {$ref: '#/components/parameters/Run'}]
+      responses: *begun
+  /screens/{screen_id}/stop:
+    parameters: *screen
+    post:
+      operationId: stopScreen
+      tags: [Screens]
+      summary: Shut a screen down and keep its disk
+      description: A guest that has not shut down after 60 seconds is powered off.
+      x-permission: power
+      parameters: *write
+      responses: *begun
+  /screens/{screen_id}/restart:
+    parameters: *screen
+    post:
+      operationId: restartScreen
+      tags: [Screens]
+      summary: Stop a screen and start it again
+      x-permission: power
+      parameters: *write
+      responses: *begun
+  /screens/{screen_id}/convert:
+    parameters: *screen
+    post:
+      operationId: convertScreen
+      tags: [Screens]
+      summary: Make a screen persistent or disposable
+      x-permission: power
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [kind], properties: {kind: *kind}}
+      responses: *begun
+  /screens/{screen_id}/operations:
+    parameters: *screen
+    get:
+      operationId: listOperations
+      tags: [Screens]
+      summary: List a screen's operations, newest first
+      x-permission: read
+      parameters: [*limit, *after]
+      responses:
+        '200':
+          description: One page.
+          content: {application/json: {schema: {$ref: '#/components/schemas/OperationList'}}}
+        default: *error
+  /operations/{operation_id}:
+    parameters: [{name: operation_id, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getOperation
+      tags: [Screens]
+      summary: Read an operation, or wait for it to change
+      description: The wait also ends when `progress` changes, so repeat the call until `done_at` is set.
+      x-permission: read
+      parameters: [&wait {$ref: '#/components/parameters/Wait'}]
+      responses:
+        '200':
+          description: The operation.
+          content: {application/json: {schema: *operation}}
+        default: *error
+
+  /screens/{screen_id}/screenshot:
+    parameters: *screen
+    get:
+      operationId: getScreenshot
+      tags: [Looking]
+      summary: Take a screenshot, as JSON
+      x-permission: read
+      parameters: &looking
+        - {name: size, in: query, schema: &shot_size {$ref: '#/components/schemas/ShotSize'}}
+        - {name: format, in: query, schema: &format {type: string, enum: [png, webp, jpeg], default: png}}
+        - {name: quality, in: query, schema: &quality {type: integer, minimum: 1, maximum: 100, default: 80}}
+        - name: max_bytes
+          in: query
+          schema: &max_bytes
+            {type: integer, minimum: 1000, maximum: 40000000, description: 'Lowers quality, then size, to fit.'}
+        - {name: region, in: query, description: 'Zooms in on x0,y0,x1,y1.', schema: {type: string}}
+        - {name: screenshot_id, in: query, description: Gives the units of `region`., schema: {type: string}}
+        - {name: max_upscale, in: query, schema: &max_upscale {$ref: '#/components/schemas/MaxUpscale'}}
+        - {name: cursor, in: query, schema: &cursor {type: boolean, default: true, description: Draws the pointer.}}
+        - name: settle
+          in: query
+          description: First waits for 300 ms without change, 2 seconds at most.
+          schema: {type: boolean, default: false}
+        - *run
+      responses:
+        '200':
+          description: The screenshot.
+          content: {application/json: {schema: &screenshot {$ref: '#/components/schemas/Screenshot'}}}
+        default: *error
+  /screens/{screen_id}/screenshot/image:
+    parameters: *screen
+    get:
+      operationId: getScreenshotImage
+      tags: [Looking]
+      summary: Take a screenshot, as image bytes
+      x-permission: read
+      parameters: *looking
+      responses: &image
+        '200':
+          description: The image.
+          headers:
+            Kubi-Screenshot-Id: {required: true, schema: &shot_id {type: string, pattern: '^shot_[0-9a-z]{20}$'}}
+            Kubi-Image-Size: &size_header {required: true, schema: {type: string, pattern: '^[0-9]+x[0-9]+$'}}
+            Kubi-Screen-Size: *size_header
+            Kubi-Input-Seq: {required: true, schema: {type: string, pattern: '^[0-9]+$'}}
+          content: {image/png: {}, image/webp: {}, image/jpeg: {}}
+        default: *error
+
+  /screens/{screen_id}/actions:
+    parameters: *screen
+    post:
+      operationId: runActions
+      tags: [Acting]
+      summary: Run up to 20 actions in order
+      description: The batch is checked whole before anything runs, and stops at its first failure.
+      x-permission: control
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [actions]
+              properties:
+                actions: {type: array, minItems: 1, maxItems: 20, items: {$ref: '#/components/schemas/Action'}}
+                gap_ms: {type: integer, minimum: 0, maximum: 5000, default: 100, description: The pause between actions.}
+                <<: &step
+                  space: &space {$ref: '#/components/schemas/Space'}
+                  screenshot_id:
+                    <<: *shot_id
+                    description: The screenshot that the call was planned on. After any later input, nothing runs.
+                  screenshot:
+                    type: string
+                    enum: [none, after, if_changed]
+                    default: none
+                    description: Attaches the settled desktop to the reply.
+                  screenshot_options: {$ref: '#/components/schemas/ScreenshotOptions'}
+      responses: &acted
+        '200':
+          description: At least one action ran.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ActionsReply'}}}
+        default: *error
+  /screens/{screen_id}/click:
+    parameters: *screen
+    post:
+      operationId: click
+      tags: [Acting]
+      summary: Click at a point, or where the pointer is
+      x-permission: control
+      parameters: *write
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                <<:
+                  - &click
+                    x: &coordinate {type: integer, minimum: 0, description: In the call's space.}
+                    'y': *coordinate
+                    button: &button {type: string, enum: [left, right, middle, back, forward], default: left}
+                    count: {type: integer, minimum: 1, maximum: 3, default: 1}
+                    modifiers: &modifiers {type: array, maxItems: 4, items: {type: string, enum: [shift, ctrl, alt, super]}}
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/type:
+    parameters: *screen
+    post:
+      operationId: typeText
+      tags: [Acting]
+      summary: Type any Unicode text
+      x-permission: control
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [text]
+              properties:
+                <<:
+                  - &type
+                    text: {type: string, minLength: 1, maxLength: 100000, description: 'Up to 5,000 characters as keys.'}
+                    enter: {type: boolean, default: false, description: Presses Enter afterwards.}
+                    delay_ms: {type: integer, minimum: 0, maximum: 100, default: 0, description: A pause after each key.}
+                    via: {type: string, enum: [keys, paste], default: keys, description: A paste replaces the clipboard.}
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/press:
+    parameters: *screen
+    post:
+      operationId: pressKey
+      tags: [Acting]
+      summary: Press a key or a chord
+      x-permission: control
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [keys]
+              properties:
+                <<:
+                  - &press
+                    keys: &keys {type: string, maxLength: 100, description: 'Such as `enter` or `ctrl+s`, in any case.'}
+                    repeat: {type: integer, minimum: 1, maximum: 100, default: 1}
+                    hold_ms: {type: integer, minimum: 0, maximum: 20000, default: 0}
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/scroll:
+    parameters: *screen
+    post:
+      operationId: scroll
+      tags: [Acting]
+      summary: Turn the wheel
+      x-permission: control
+      parameters: *write
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                <<:
+                  - &scroll
+                    x: *coordinate
+                    'y': *coordinate
+                    dx: {type: integer, minimum: -10000, maximum: 10000, default: 0, description: Positive is right.}
+                    dy: {type: integer, minimum: -10000, maximum: 10000, default: 0, description: Positive is down.}
+                    unit: {type: string, enum: [notch, px], default: notch, description: 100 px make a notch.}
+                    modifiers: *modifiers
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/drag:
+    parameters: *screen
+    post:
+      operationId: drag
+      tags: [Acting]
+      summary: Drag along a path
+      x-permission: control
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path]
+              properties:
+                <<:
+                  - &drag
+                    path: {type: array, minItems: 2, maxItems: 100, items: &point {$ref: '#/components/schemas/Point'}}
+                    button: *button
+                    modifiers: *modifiers
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/move:
+    parameters: *screen
+    post:
+      operationId: movePointer
+      tags: [Acting]
+      summary: Move the pointer
+      x-permission: control
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [x, 'y']
+              properties:
+                <<:
+                  - &move
+                    x: *coordinate
+                    'y': *coordinate
+                    dwell_ms: {type: integer, minimum: 0, maximum: 5000, default: 0, description: A rest on arrival.}
+                  - *step
+      responses: *acted
+  /screens/{screen_id}/clipboard:
+    parameters: *screen
+    get:
+      operationId: getClipboard
+      tags: [Acting]
+      summary: Read the clipboard's text
+      x-permission: control
+      parameters: [*run]
+      responses: &clipboard
+        '200':
+          description: What the clipboard holds.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Clipboard'}}}
+        default: *error
+    put:
+      operationId: setClipboard
+      tags: [Acting]
+      summary: Put text on the clipboard
+      x-permission: control
+      parameters: [*run]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [text]
+              properties: {text: {type: string, maxLength: 100000, description: Empty text clears it.}}
+      responses: *clipboard
+
+  /screens/{screen_id}/exec:
+    parameters: *screen
+    post:
+      operationId: startExec
+      tags: [Commands]
+      summary: Run a command
+      description: It runs on if the caller leaves or the server restarts.
+      x-permission: exec
+      parameters: *write
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ExecCreate'}}}
+      responses:
+        '200':
+          description: It ended within `wait_s`.
+          content: &exec {application/json: {schema: {$ref: '#/components/schemas/Exec'}}}
+        '202': {description: It is still running., content: *exec}
+        default: *error
+  /screens/{screen_id}/exec/{exec_id}:
+    parameters: &screen_exec [*screen_id, {name: exec_id, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getExec
+      tags: [Commands]
+      summary: Follow a command
+      x-permission: exec
+      parameters:
+        - *wait
+        - {name: until, in: query, description: What ends the wait., schema: {type: string, enum: [exit, output], default: exit}}
+        - {name: stdout_from, in: query, schema: &offset {type: integer, minimum: 0, default: 0, description: A byte offset.}}
+        - {name: stderr_from, in: query, schema: *offset}
+        - name: max_bytes
+          in: query
+          schema: &output_bytes {type: integer, minimum: 1, maximum: 1048576, default: 65536, description: For each stream.}
+        - {name: tail, in: query, schema: &tail {type: boolean, default: false, description: Gives the last bytes.}}
+      responses: &one_exec
+        '200': {description: The command., content: *exec}
+        default: *error
+  /screens/{screen_id}/exec/{exec_id}/kill:
+    parameters: *screen_exec
+    post:
+      operationId: killExec
+      tags: [Commands]
+      summary: Signal a command's process group
+      description: TERM becomes KILL after 10 seconds.
+      x-permission: exec
+      parameters: *write
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {signal: {type: string, enum: [TERM, INT, KILL], default: TERM}}
+      responses: *one_exec
+
+  /screens/{screen_id}/files:
+    parameters: *screen
+    put:
+      operationId: writeFile
+      tags: [Files]
+      summary: Upload a file
+      description: It appears whole or not at all. Parent folders are created.
+      x-permission: exec
+      parameters:
+        - &path {name: path, in: query, required: true, description: 'Absolute, or from the home folder.', schema: {type: string}}
+        - {name: mode, in: query, description: Octal. By default 0644 or that of the file replaced., schema: {type: string}}
+        - *run
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        '200':
+          description: It is in place.
+          content: {application/json: {schema: {$ref: '#/components/schemas/FileWritten'}}}
+        default: *error
+    get:
+      operationId: readFile
+      tags: [Files]
+      summary: Download a file
+      x-permission: exec
+      parameters: [*path, {name: Range, in: header, description: One range of bytes., schema: {type: string}}, *run]
+      responses:
+        '200':
+          description: The whole file.
+          headers:
+            Kubi-File-Sha256: {description: For files up to 64 MiB., schema: &sha256 {type: string, pattern: '^[0-9a-f]{64}$'}}
+          content: {application/octet-stream: {}}
+        '206':
+          description: The range.
+          headers: {Content-Range: {required: true, schema: {type: string}}}
+          content: {application/octet-stream: {}}
+        default: *error
+  /screens/{screen_id}/dir:
+    parameters: *screen
+    get:
+      operationId: listFiles
+      tags: [Files]
+      summary: List a folder, folders first
+      x-permission: exec
+      parameters:
+        - {name: path, in: query, description: By default the home folder., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+        - *after
+        - *run
+      responses:
+        '200':
+          description: One page.
+          content: {application/json: {schema: {$ref: '#/components/schemas/FileList'}}}
+        default: *error
+
+  /screens/{screen_id}/history:
+    parameters: *screen
+    get:
+      operationId: listHistory
+      tags: [History]
+      summary: List calls and events, newest first
+      x-permission: read
+      parameters:
+        - *limit
+        - *after
+        - {name: since, in: query, description: 'A row''s id. Gives newer rows, oldest first.', schema: {type: string}}
+        - *wait
+        - {name: run, in: query, schema: {type: string}}
+        - {name: actor, in: query, schema: &actor_type {type: string, enum: [api_key, person, system]}}
+        - {name: errors_only, in: query, schema: {type: boolean, default: false}}
+      responses:
+        '200':
+          description: One page.
+          content: {application/json: {schema: {$ref: '#/components/schemas/HistoryList'}}}
+        default: *error
+  /screens/{screen_id}/screenshots/{screenshot_id}:
+    parameters: [*screen_id, {name: screenshot_id, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getSavedScreenshot
+      tags: [History]
+      summary: Get an earlier screenshot, exactly as it was sent
+      x-permission: read
+      responses: *image
+
+  /me:
+    get:
+      operationId: getMe
+      tags: [Account]
+      summary: Describe the caller and the server's limits
+      responses:
+        '200':
+          description: The caller.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Me'}}}
+        default: *error
+  /openapi.json:
+    get:
+      operationId: getOpenApi
+      tags: [Account]
+      summary: Get this file
+      security: []
+      responses:
+        '200':
+          description: This file.
+          content: {application/json: {schema: {type: object}}}
+        default: *error
+
+components:
+  securitySchemes:
+    key: {type: http, scheme: bearer}
+  parameters:
+    ScreenId: {name: screen_id, in: path, required: true, schema: &scr_id {type: string, pattern: '^scr_[0-9a-z]{20}$'}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
+    After: {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+    Wait:
+      name: wait_s
+      in: query
+      description: Waits up to this long for news.
+      schema: {type: integer, minimum: 0, maximum: 25, default: 0}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: A repeat with the same key gets the first reply, with `Idempotent-Replayed`, and does not run again.
+      schema: {type: string, maxLength: 255}
+    Run: {name: Kubi-Run, in: header, description: Labels the call in history., schema: {type: string, maxLength: 100}}
+  responses:
+    Error:
+      description: The call was refused or failed.
+      headers:
+        Retry-After: {description: Seconds., schema: {type: string}}
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties: {error: &error_body {$ref: '#/components/schemas/Error'}}
+  schemas:
+    Error:
+      type: object
+      required: [code, message, request_id, retryable, retry_after, outcome, details]
+      properties:
+        code:
+          type: string
+          enum: [INVALID_ARGUMENT, COORDINATE_OUT_OF_RANGE, BATCH_TOO_LONG, UNAUTHENTICATED, QUOTA_EXCEEDED,
+                 PERMISSION_DENIED, SCREEN_NOT_FOUND, NOT_FOUND, FILE_NOT_FOUND, STALE_OBSERVATION,
+                 SCREEN_NOT_RUNNING, OPERATION_IN_PROGRESS, NO_CAPACITY, IDEMPOTENCY_KEY_IN_USE,
+                 UNSUPPORTED_CAPABILITY, PAYLOAD_TOO_LARGE, UNSUPPORTED_MEDIA_TYPE, IDEMPOTENCY_KEY_REUSED,
+                 SECRET_BLOCKED, RATE_LIMITED, INTERNAL, SCREEN_UNAVAILABLE, OUTCOME_UNKNOWN]
+        message: {type: string, maxLength: 1000, description: The cause and the fix.}
+        request_id: {type: string, pattern: '^req_[0-9a-z]{20}$'}
+        retryable: {type: boolean, description: The same request may succeed later.}
+        retry_after: {type: [integer, 'null'], minimum: 0, description: Seconds.}
+        outcome: {type: string, enum: [not_applied, unknown], description: 'After `unknown`, look before you act again.'}
+        details: {type: object, description: 'For bad input, `field` and `problem`.'}
+    Time: &time {type: string, format: date-time}
+    State:
+      type: string
+      enum: [provisioning, starting, running, stopping, stopped, restarting, deleting, failed]
+      description: '`running` means that the desktop is painted, and takes input and commands.'
+    Kind:
+      type: string
+      enum: [persistent, disposable]
+      description: A disposable screen can have an end time, and its disk goes as soon as it is deleted.
+    Size:
+      type: object
+      required: [width, height]
+      properties: {width: &pixels {type: integer, minimum: 1}, height: *pixels}
+    Point: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0}, description: '[x, y]'}
+    Region: {type: array, minItems: 4, maxItems: 4, items: {type: integer, minimum: 0}, description: '[x0, y0, x1, y1]'}
+    Space:
+      type: array
+      minItems: 2
+      maxItems: 2
+      items: {type: integer, minimum: 1, maximum: 9999}
+      description: The [width, height] that points are in. By default that of the named screenshot, else of a default one.
+    ShotSize: {type: string, description: '`WIDTHxHEIGHT` or `full`. By default the desktop''s shape in the area of 1280x720.'}
+    MaxUpscale:
+      description: How far a zoom may enlarge. `fit` fills the usual screenshot size.
+      default: fit
+      oneOf: [{const: fit}, {type: number, minimum: 1, maximum: 8}]
+    Resources:
+      type: object
+      additionalProperties: false
+      properties:
+        vcpu: {type: integer, minimum: 1, maximum: 64, default: 2}
+        memory_mb: {type: integer, minimum: 512, maximum: 262144, default: 2048}
+        disk_gb: {type: integer, minimum: 1, maximum: 4096, default: 32}
+    Actor:
+      type: object
+      required: [type, credential_id, credential_name, user_id]
+      properties:
+        type: *actor_type
+        credential_id: &text_or_null {type: [string, 'null']}
+        credential_name: *text_or_null
+        user_id: *text_or_null
+    ScreenUpdate:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: &described
+          name: {type: string, pattern: '^[a-z0-9][a-z0-9-]{0,62}$', description: Unique on the server.}
+          color: {type: string, enum: [green, lime, teal, cyan, blue, indigo, violet, pink, orange, amber]}
+          labels:
+            type: object
+            maxProperties: 20
+            additionalProperties: {type: string, maxLength: 100}
+            description: Keys are up to 40 of `a-z0-9_.-`. A change replaces them all.
+          history_detail: {type: boolean, description: Whether history keeps images and parameters.}
+        ends_at: &time_or_null {type: [string, 'null'], format: date-time}
+    ScreenCreate:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: *described
+        kind: *kind
+        ends_in_s: {type: integer, minimum: 1, maximum: 2592000, description: When a disposable screen is deleted.}
+        image: {type: string, default: debian-12-desktop}
+        size: {type: string, enum: [standard]}
+        resources: &resources {$ref: '#/components/schemas/Resources'}
+        desktop: {type: string, default: 1920x1080, description: From 640x480 to 4096x4096.}
+        egress: &egress {type: string, enum: [internet, none], description: Never more than the server's `--egress`.}
+    Screen:
+      type: object
+      required: [id, name, kind, color, labels, state, state_reason, desktop, screenshot_default, image, size,
+                 resources, egress, region, health, control, viewers, history_detail, incarnation, template_id,
+                 ends_at, operation_id, last_action_at, created_by, created_at, updated_at]
+      properties:
+        id: *scr_id
+        <<: *described
+        kind: *kind
+        state: *state
+        state_reason: *text_or_null
+        desktop: &size {$ref: '#/components/schemas/Size'}
+        screenshot_default: *size
+        image: {type: string}
+        size: {type: string}
+        resources: *resources
+        egress: *egress
+        region: {type: string}
+        health:
+          type: object
+          required: [display, input, exec, viewer]
+          properties:
+            display: &condition {type: string, enum: [ok, degraded, down, unknown]}
+            input: *condition
+            exec: *condition
+            viewer: *condition
+        control: {$ref: '#/components/schemas/Control'}
+        viewers: &count {type: integer, minimum: 0}
+        incarnation: {type: integer, minimum: 0, description: Rises at every boot.}
+        template_id: *text_or_null
+        ends_at: *time_or_null
+        operation_id: *text_or_null
+        last_action_at: *time_or_null
+        created_by: &actor {$ref: '#/components/schemas/Actor'}
+        created_at: *time
+        updated_at: *time
+    Control:
+      type: object
+      required: [held, since, releases_at]
+      properties: {held: {type: boolean}, since: *time_or_null, releases_at: *time_or_null}
+    ScreenList:
+      <<: &page {type: object, required: [data, next]}
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Screen'}}, next: *text_or_null}
+    Operation:
+      type: object
+      required: [id, kind, status, screen_id, template_id, snapshot_id, error, progress, created_at, updated_at, done_at]
+      properties:
+        id: {type: string, pattern: '^op_[0-9a-z]{20}$'}
+        kind: {type: string, enum: [screen.create, screen.start, screen.stop, screen.restart, screen.delete, screen.convert]}
+        status: {type: string, enum: [queued, running, succeeded, failed]}
+        screen_id: *scr_id
+        template_id: *text_or_null
+        snapshot_id: *text_or_null
+        error: {oneOf: [*error_body, {type: 'null'}]}
+        progress: *text_or_null
+        created_at: *time
+        updated_at: *time
+        done_at: *time_or_null
+    OperationList:
+      <<: *page
+      properties: {data: {type: array, items: *operation}, next: *text_or_null}
+    Screenshot:
+      type: object
+      required: [screenshot_id, mime_type, width, height, screen_width, screen_height, region, captured_at,
+                 input_seq, settle_ms, settled, quality, size_bytes, data]
+      properties:
+        screenshot_id: *shot_id
+        mime_type: {type: string, enum: [image/png, image/webp, image/jpeg]}
+        width: *pixels
+        height: *pixels
+        screen_width: *pixels
+        screen_height: *pixels
+        region: {oneOf: [&region {$ref: '#/components/schemas/Region'}, {type: 'null'}]}
+        captured_at: *time
+        input_seq: {type: integer, minimum: 0, description: How many input actions had ended before it.}
+        settle_ms: &count_or_null {type: [integer, 'null'], minimum: 0}
+        settled: {type: [boolean, 'null'], description: False if the desktop was still changing.}
+        quality: *count_or_null
+        size_bytes: *count
+        data: {type: string, contentEncoding: base64}
+    ScreenshotOptions:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: &picture {size: *shot_size, format: *format, quality: *quality, max_bytes: *max_bytes, cursor: *cursor}
+        settle_quiet_ms: &quiet {type: integer, minimum: 0, maximum: 2000, default: 300}
+        settle_max_ms: &patience {type: integer, minimum: 0, maximum: 5000, default: 2000}
+    Action:
+      oneOf:
+        - <<: &action {type: object, additionalProperties: false, required: [type]}
+          properties: {type: {const: click}, <<: *click}
+        - {<<: *action, required: [type, x, 'y'], properties: {type: {const: move}, <<: *move}}
+        - <<: *action
+          description: A held button lets go after 30 seconds.
+          properties: {type: {enum: [mouse_down, mouse_up]}, x: *coordinate, 'y': *coordinate, button: *button}
+        - {<<: *action, required: [type, path], properties: {type: {const: drag}, <<: *drag}}
+        - {<<: *action, properties: {type: {const: scroll}, <<: *scroll}}
+        - {<<: *action, required: [type, text], properties: {type: {const: type}, <<: *type}}
+        - {<<: *action, required: [type, keys], properties: {type: {const: key}, <<: *press}}
+        - <<: *action
+          description: A held key lets go after 30 seconds.
+          required: [type, keys]
+          properties: {type: {enum: [key_down, key_up]}, keys: *keys}
+        - {<<: *action, required: [type, ms], properties: {type: {const: wait}, ms: {type: integer, minimum: 0, maximum: 20000}}}
+        - {<<: *action, properties: {type: {const: settle}, quiet_ms: *quiet, max_ms: *patience}}
+        - {<<: *action, properties: {type: {const: cursor_position}}}
+        - {<<: *action, properties: {type: {const: screenshot}, <<: *picture}}
+        - <<: *action
+          required: [type, region]
+          properties: {type: {const: zoom}, region: *region, max_upscale: *max_upscale, <<: *picture}
+    ActionResult:
+      type: object
+      required: [index, type, status, duration_ms]
+      properties:
+        index: *count
+        type: {type: string}
+        status: {type: string, enum: [ok, failed, not_executed]}
+        error: *error_body
+        duration_ms: *count
+        typed_chars: {type: integer, minimum: 0, description: 'How many went in, also after a failure.'}
+        cursor: *point
+        screen_changed: {type: boolean, description: Only in a call that asks for a screenshot afterwards.}
+        screenshot: *screenshot
+    ActionsReply:
+      type: object
+      required: [status, results, screenshot, screenshot_unchanged, space]
+      properties:
+        status: {type: string, enum: [completed, partial]}
+        results: {type: array, items: {$ref: '#/components/schemas/ActionResult'}}
+        screenshot: {oneOf: [*screenshot, {type: 'null'}]}
+        screenshot_unchanged: {type: boolean, description: '`if_changed` found no change.'}
+        space: *space
+    Clipboard:
+      type: object
+      required: [text, truncated]
+      properties: {text: {type: string, maxLength: 100000}, truncated: {type: boolean}}
+    ExecCreate:
+      type: object
+      additionalProperties: false
+      properties:
+        command: {type: string, maxLength: 10000, description: For `bash -lc`. Give this or `argv`.}
+        argv: {type: array, minItems: 1, maxItems: 200, items: {type: string, maxLength: 4000}}
+        cwd: {type: string, maxLength: 1024, description: By default the home folder.}
+        env: {type: object, maxProperties: 50, additionalProperties: {type: string, maxLength: 4000}}
+        stdin: {type: string, maxLength: 65536}
+        timeout_s: {type: integer, minimum: 0, maximum: 86400, default: 3600, description: 0 for none.}
+        wait_s: {type: integer, minimum: 0, maximum: 25, default: 25}
+        max_bytes: *output_bytes
+        tail: *tail
+    Exec:
+      type: object
+      required: [id, screen_id, status, exit_code, signal, started_at, ended_at, duration_ms, stdout, stderr,
+                 stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation]
+      properties:
+        id: {type: string, pattern: '^ex_[0-9a-z]{20}$'}
+        screen_id: *scr_id
+        status:
+          type: string
+          enum: [running, exited, killed, timed_out, lost]
+          description: '`lost`: the guest stopped or rebooted, and the result is unknown.'
+        exit_code: {type: [integer, 'null']}
+        signal: *text_or_null
+        started_at: *time
+        ended_at: *time_or_null
+        duration_ms: *count_or_null
+        stdout: &output {type: string, description: 'UTF-8, with invalid bytes replaced.'}
+        stderr: *output
+        stdout_bytes: &written {type: integer, minimum: 0, description: All that the stream has had.}
+        stderr_bytes: *written
+        stdout_next: &next {type: integer, minimum: 0, description: The offset behind this reply's output.}
+        stderr_next: *next
+        output_dropped: {type: boolean, description: Some of what was asked for is older than the last 1 MiB.}
+        incarnation: *count
+    FileWritten:
+      type: object
+      required: [path, size_bytes, sha256]
+      properties: {path: {type: string}, size_bytes: *count, sha256: *sha256}
+    FileEntry:
+      type: object
+      required: [name, type, size_bytes, modified_at]
+      properties:
+        name: {type: string}
+        type: {type: string, enum: [file, dir, symlink, other]}
+        size_bytes: *count
+        modified_at: *time
+    FileList:
+      <<: *page
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/FileEntry'}}, next: *text_or_null}
+    HistoryEntry:
+      type: object
+      required: [id, at, screen_id, kind, operation, actor, run, summary, params, result, duration_ms,
+                 screenshot_id, screenshot_saved, request_id]
+      properties:
+        id: {type: string, pattern: '^evt_[0-9a-z]{20}$'}
+        at: *time
+        screen_id: *scr_id
+        kind: {type: string, description: '`call`, or an event such as `screen.created`.'}
+        operation: {type: [string, 'null'], description: A call's operationId.}
+        actor: *actor
+        run: *text_or_null
+        summary: {type: string, maxLength: 300}
+        params: {type: [object, 'null'], description: 'Null without detail, or for a call refused before it was read.'}
+        result: {type: string, description: '`ok`, or an error code.'}
+        duration_ms: *count_or_null
+        screenshot_id: *text_or_null
+        screenshot_saved: {type: boolean}
+        request_id: *text_or_null
+    HistoryList:
+      <<: *page
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/HistoryEntry'}}, next: *text_or_null}
+    Named:
+      type: object
+      required: [id, name]
+      properties: {id: {type: string}, name: {type: string}}
+    Me:
+      type: object
+      required: [organization, user, credential, screens, limits]
+      properties:
+        organization: &named {$ref: '#/components/schemas/Named'}
+        user: {oneOf: [*named, {type: 'null'}]}
+        credential:
+          type: object
+          required: [type, id, name, permissions, screen_ids, expires_at]
+          properties:
+            type: {type: string, enum: [api_key]}
+            id: *text_or_null
+            name: *text_or_null
+            permissions: {type: array, items: {type: string, enum: [read, control, exec, power]}}
+            screen_ids: {type: [array, 'null'], items: *scr_id, description: Null for every screen.}
+            expires_at: *time_or_null
+        screens: {type: object, required: [count, cap], properties: {count: *count, cap: *count}}
+        limits:
+          type: object
+          properties:
+            actions_per_call: *count
+            images_per_reply: *count
+            call_time_limit_s: *count
+            file_max_bytes: *count
+            requests_per_minute: *count
+            image_calls_per_second: *count
+            calls_per_second: *count

@@ -1,0 +1,93 @@
+#include "api/route.hpp"
+
+#include <fmt/format.h>
+
+namespace screenhost::api {
+namespace {
+
+/// A paste or a clipboard can be twenty times as long, and history keeps rows for weeks.
+constexpr std::size_t recorded_characters = 5000;
+
+Json for_history(const Json& value) {
+    if (value.is_string()) {
+        return clip(value.as_string(), recorded_characters);
+    }
+    if (value.is_array()) {
+        return Json::array_of(value.items(), for_history);
+    }
+    if (!value.is_object()) {
+        return value;
+    }
+    Json copy = Json::object();
+    for (const auto& [name, member] : value.members()) {
+        copy.set(name, for_history(member));
+    }
+    return copy;
+}
+
+std::optional<RouteMatch> match_path(const Route& route, const std::vector<std::string>& segments) {
+    const std::vector<std::string> pattern = split(std::string_view(route.path).substr(1), '/');
+    if (pattern.size() != segments.size()) {
+        return std::nullopt;
+    }
+    RouteMatch match{&route};
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+        if (pattern[i].starts_with('{')) {
+            (pattern[i] == "{screen_id}" ? match.screen_id : match.item_id) = segments[i];
+        } else if (pattern[i] != lower_case(segments[i])) {
+            return std::nullopt;
+        }
+    }
+    return match;
+}
+
+}  // namespace
+
+void Call::accept() {
+    query.finish();
+    body.finish();
+    Json params = for_history(body.json().size() > 0 ? body.json() : query.json());
+    if (params.has("stdin")) {
+        params.set("stdin", "[hidden]");
+    }
+    for (const auto& [name, value] : params["env"].members()) {
+        params["env"].set(name, "[hidden]");
+    }
+    note.row.params = params.dump();
+}
+
+const Routes& all_routes() {
+    static const Routes routes = [] {
+        Routes all;
+        add_account_routes(all);
+        add_screen_routes(all);
+        add_screenshot_routes(all);
+        add_action_routes(all);
+        add_command_routes(all);
+        add_file_routes(all);
+        add_history_routes(all);
+        return all;
+    }();
+    return routes;
+}
+
+RouteMatch match_route(const std::string& method, const std::vector<std::string>& segments) {
+    for (const Route& route : all_routes()) {
+        if (const auto match = route.method == method ? match_path(route, segments) : std::nullopt) {
+            return *match;
+        }
+    }
+    std::vector<std::string> methods;
+    for (const Route& route : all_routes()) {
+        if (match_path(route, segments)) {
+            methods.push_back(route.method);
+        }
+    }
+    const std::string path = clip(fmt::format("/{}", fmt::join(segments, "/")), 200);
+    throw Error(Code::NotFound,
+                methods.empty() ? fmt::format("There is no route {}. /v1/openapi.json lists them all.", path)
+                                : fmt::format("{} takes {}, not {}.", path, fmt::join(methods, " or "),
+                                              clip(method, 20)));
+}
+
+}  // namespace screenhost::api

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "api/fields.hpp"
+#include "api/message.hpp"
+#include "screens/service.hpp"
+
+namespace screenhost::api {
+
+/// A call that is through the gate, as its handler sees it.
+struct Call {
+    screens::Service& service;
+    screens::Pass& pass;
+    const Request& request;
+    /// The path's parameter other than the screen, if it has one.
+    const std::string& item_id;
+    Fields query;
+    Fields body;
+    /// For Payload::Stream.
+    const BodySource& source;
+    screens::CallNote& note;
+    /// What a repeat with the same Idempotency-Key gets, if not the reply's own body.
+    std::optional<Json> repeat_body;
+
+    /// To be called once the request has been read, before anything is done. Refuses unknown
+    /// fields, and gives history its parameters, with those that can be secret hidden.
+    void accept();
+};
+
+enum class Payload {
+    Json,
+    /// File contents, in either direction. These calls do not go through Pistache.
+    Stream,
+};
+
+enum class Recorded { No, Yes };
+
+struct Route {
+    std::string method;
+    /// "{screen_id}" names the screen. A path can have one more parameter.
+    std::string path;
+    /// Its operationId in the OpenAPI file.
+    std::string operation;
+    screens::Access access;
+    /// Whether each call is a row in the screen's history.
+    Recorded recorded;
+    std::function<Reply(Call&)> handle;
+    Payload payload = Payload::Json;
+    /// Makes the reply to a repeated call from the stored body, where that is not enough.
+    std::function<Reply(Call&, Json)> repeat;
+};
+
+using Routes = std::vector<Route>;
+
+void add_account_routes(Routes& routes);
+void add_screen_routes(Routes& routes);
+void add_screenshot_routes(Routes& routes);
+void add_action_routes(Routes& routes);
+void add_command_routes(Routes& routes);
+void add_file_routes(Routes& routes);
+void add_history_routes(Routes& routes);
+
+const Routes& all_routes();
+
+struct RouteMatch {
+    const Route* route = nullptr;
+    std::string screen_id;
+    std::string item_id;
+};
+
+/// Throws NOT_FOUND.
+RouteMatch match_route(const std::string& method, const std::vector<std::string>& segments);
+
+}  // namespace screenhost::api

@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include "api/routes/common.hpp"
+
+namespace screenhost::api {
+namespace {
+
+Json command_json(const screens::CommandView& view) {
+    const store::CommandRow& row = view.row;
+    return Json::object({{"id", row.id},
+                         {"screen_id", row.screen_id},
+                         {"status", row.status},
+                         {"exit_code", row.exit_code},
+                         {"signal", row.signal},
+                         {"started_at", time_json(row.started_at)},
+                         {"ended_at", time_json(row.ended_at)},
+                         {"duration_ms", row.duration_ms},
+                         {"stdout", view.out.bytes},
+                         {"stderr", view.err.bytes},
+                         {"stdout_bytes", view.out.total},
+                         {"stderr_bytes", view.err.total},
+                         {"stdout_next", view.out.next},
+                         {"stderr_next", view.err.next},
+                         {"output_dropped", view.out.dropped || view.err.dropped},
+                         {"incarnation", row.incarnation}});
+}
+
+screens::CommandQuery read_command_query(Fields& fields, Seconds usual_wait) {
+    screens::OutputWindow window;
+    window.max_bytes = fields["max_bytes"].integer(1, machine::kept_output_bytes).value_or(window.max_bytes);
+    window.tail = fields["tail"].boolean().value_or(false);
+    return {.wait = wait_of(fields, usual_wait), .out = window, .err = window};
+}
+
+bool is_variable_name(const std::string& name) {
+    return !name.empty() && name.size() <= 64 && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
+           std::all_of(name.begin(), name.end(),
+                       [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+machine::CommandSpec read_command(Fields& body) {
+    machine::CommandSpec spec;
+    const Field command = body["command"];
+    spec.command = command.text(10'000).value_or("");
+    for (const Field& argument : body["argv"].list(1, 200)) {
+        spec.argv.push_back(argument.text(4000).value());
+    }
+    if (spec.command.empty() == spec.argv.empty()) {
+        throw spec.argv.empty() ? command.error(Problem::Required, "or 'argv' is required")
+                                : command.error(Problem::Conflict, "and 'argv' cannot both be given");
+    }
+    spec.cwd = body["cwd"].text(1024).value_or("");
+    for (const auto& [name, value] : body["env"].entries(50)) {
+        if (!is_variable_name(name)) {
+            throw value.error(Problem::Malformed,
+                              "must be named with letters, digits and '_', and not start with a digit");
+        }
+        spec.env[name] = value.text(4000).value();
+    }
+    spec.input = body["stdin"].any_text(65'536).value_or("");
+    spec.timeout = body["timeout_s"].seconds(0, 86'400).value_or(spec.timeout);
+    return spec;
+}
+
+Reply start_exec(Call& call) {
+    const machine::CommandSpec spec = read_command(call.body);
+    const screens::CommandQuery query = read_command_query(call.body, 25s);
+    call.accept();
+    call.note.row.summary = "run a command";
+    call.note.detailed_summary = fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " "));
+    const screens::CommandView view = call.service.commands.start(call.pass, spec, query);
+    Reply reply = json_reply(command_json(view), view.row.ended_at ? 200 : 202);
+    if (!view.row.ended_at) {
+        reply.headers["Location"] = fmt::format("/v1/screens/{}/exec/{}", view.row.screen_id, view.row.id);
+    }
+    return reply;
+}
+
+Reply get_exec(Call& call) {
+    constexpr std::int64_t farthest = std::int64_t{1} << 52;
+    screens::CommandQuery query = read_command_query(call.query, 0s);
+    query.until = call.query["until"].choice<screens::Until>().value_or(query.until);
+    query.out.from = call.query["stdout_from"].large_integer(0, farthest).value_or(0);
+    query.err.from = call.query["stderr_from"].large_integer(0, farthest).value_or(0);
+    call.accept();
+    return json_reply(command_json(call.service.commands.read(call.pass, call.item_id, query)));
+}
+
+Reply kill_exec(Call& call) {
+    const machine::Signal signal =
+        call.body["signal"].choice<machine::Signal>().value_or(machine::Signal::Term);
+    call.accept();
+    call.note.row.summary = fmt::format("send {} to {}", name_of(signal), clip(call.item_id, 30));
+    return json_reply(command_json(call.service.commands.kill(call.pass, call.item_id, signal)));
+}
+
+}  // namespace
+
+void add_command_routes(Routes& routes) {
+    using enum screens::Target;
+    const std::string exec = "/v1/screens/{screen_id}/exec";
+    routes.push_back({"POST", exec, "startExec", {Permission::Exec, Desktop}, Recorded::Yes, start_exec});
+    routes.push_back(
+        {"GET", exec + "/{exec_id}", "getExec", {Permission::Exec, Records}, Recorded::No, get_exec});
+    routes.push_back({"POST",
+                      exec + "/{exec_id}/kill",
+                      "killExec",
+                      {Permission::Exec, Desktop},
+                      Recorded::Yes,
+                      kill_exec});
+}
+
+}  // namespace screenhost::api

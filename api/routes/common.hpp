@@ -1,0 +1,27 @@
+#pragma once
+
+#include "api/route.hpp"
+
+// What the routes share.
+namespace screenhost::api {
+
+using store::Permission;
+
+/// The `limit` of a list.
+int page_limit(Call& call);
+/// The `after` of a list whose cursor is a `seq`.
+std::optional<std::int64_t> page_position(Call& call);
+/// The `wait_s` of a long poll.
+Seconds wait_of(Fields& fields, Seconds otherwise = 0s);
+
+template <typename Item, typename Encode, typename Cursor>
+Reply page_reply(const screens::Page<Item>& page, Encode encode, Cursor cursor) {
+    return json_reply(Json::object({{"data", Json::array_of(page.items, encode)},
+                                    {"next", page.more ? Json(cursor(page.items.back())) : Json()}}));
+}
+
+Json time_json(const std::optional<Time>& time);
+Json size_json(Size size);
+Json actor_json(const store::Actor& actor);
+
+}  // namespace screenhost::api

@@ -1,0 +1,149 @@
+#include <boost/algorithm/hex.hpp>
+#include <fmt/format.h>
+
+#include "api/routes/common.hpp"
+#include "screens/transfers.hpp"
+
+namespace screenhost::api {
+namespace {
+
+std::string read_path(const Field& field) {
+    std::string path = field.text(4096).value();
+    if (path.empty()) {
+        throw field.error(Problem::Required, "must not be empty");
+    }
+    return path;
+}
+
+std::optional<unsigned> read_mode(const Field& field) {
+    const std::optional<std::string> digits = field.text(10);
+    if (!digits) {
+        return std::nullopt;
+    }
+    if (digits->size() < 3 || digits->size() > 4 ||
+        digits->find_first_not_of("01234567") != std::string::npos) {
+        throw field.error(Problem::Malformed, "must be 3 or 4 octal digits, such as 0644");
+    }
+    return std::stoul(*digits, nullptr, 8);
+}
+
+Reply write_file(Call& call) {
+    const screens::FileUpload file{read_path(call.query.require("path")), read_mode(call.query["mode"]),
+                                   call.request.content_length};
+    call.accept();
+    call.note.row.summary = "upload a file";
+    call.note.detailed_summary = "upload " + file.path;
+    if (lower_case(call.request.header("content-type")).starts_with("multipart/form-data")) {
+        throw Error(Code::UnsupportedMediaType,
+                    "Send the file itself as the body, not a form: with curl, -T FILE.");
+    }
+    const screens::FileWritten written =
+        screens::upload_file(call.service.context, call.pass, file, call.source);
+    return json_reply(
+        Json::object({{"path", written.path}, {"size_bytes", written.size}, {"sha256", written.sha256}}));
+}
+
+struct ByteRange {
+    std::int64_t first = 0;
+    /// Before `first` if the file has none of the range.
+    std::int64_t last = 0;
+};
+
+/// Nothing for a header that HTTP lets a server ignore: one that is malformed, or has several ranges.
+std::optional<ByteRange> read_range(const std::string& header, std::int64_t size) {
+    constexpr std::string_view unit = "bytes=";
+    if (!lower_case(header).starts_with(unit)) {
+        return std::nullopt;
+    }
+    const std::vector<std::string> ends = split(header.substr(unit.size()), '-');
+    const std::optional<std::int64_t> first = parse_int(ends.front());
+    const std::optional<std::int64_t> last = parse_int(ends.back());
+    if (ends.size() == 2 && ends.front().empty() && last) {
+        return ByteRange{std::max<std::int64_t>(0, size - *last), size - 1};
+    }
+    if (ends.size() == 2 && first && (ends.back().empty() || last >= first)) {
+        return ByteRange{*first, std::min(last.value_or(size), size - 1)};
+    }
+    return std::nullopt;
+}
+
+Reply read_guest_file(Call& call) {
+    const std::string path = read_path(call.query.require("path"));
+    call.accept();
+    call.note.row.summary = "download a file";
+    call.note.detailed_summary = "download " + path;
+    const auto file = std::make_shared<screens::FileReader>(call.service.context, call.pass, path);
+    const auto size = static_cast<std::int64_t>(file->size());
+    Reply reply{.headers = {{"Content-Type", "application/octet-stream"}, {"Accept-Ranges", "bytes"}},
+                .stream = [file] { return file->read(); },
+                .stream_size = file->size()};
+    if (const std::optional<ByteRange> range = read_range(call.request.header("range"), size)) {
+        if (range->last < range->first) {
+            const Error error =
+                invalid("Range", Problem::OutOfRange, fmt::format("The file has only {} bytes.", size));
+            reply = error_reply(error, call.pass.request_id());
+            reply.status = 416;
+            reply.headers["Content-Range"] = fmt::format("bytes */{}", size);
+            call.note.row.result = name_of(error.code());
+            return reply;
+        }
+        reply.status = 206;
+        reply.stream_size = range->last - range->first + 1;
+        reply.headers["Content-Range"] = fmt::format("bytes {}-{}/{}", range->first, range->last, size);
+        file->select(range->first, reply.stream_size);
+    } else if (const std::optional<std::string> hash = file->sha256()) {
+        reply.headers["Kubi-File-Sha256"] = *hash;
+    }
+    return reply;
+}
+
+// A name need not be UTF-8, so the cursor has it in hex.
+std::string entry_cursor(const machine::FileEntry& entry) {
+    return (entry.type == machine::FileType::Dir ? "d" : "f") + boost::algorithm::hex(entry.name);
+}
+
+std::optional<machine::FileEntry> read_entry_cursor(const Field& field) {
+    const std::optional<std::string> cursor = field.text(2100);
+    if (!cursor) {
+        return std::nullopt;
+    }
+    if (cursor->size() % 2 == 0 || cursor->find_first_not_of("0123456789ABCDEF", 1) != std::string::npos) {
+        throw field.error(Problem::Malformed, "must be the 'next' of an earlier page");
+    }
+    return machine::FileEntry{boost::algorithm::unhex(cursor->substr(1)),
+                              cursor->front() == 'd' ? machine::FileType::Dir : machine::FileType::File};
+}
+
+Json entry_json(const machine::FileEntry& entry) {
+    return Json::object({{"name", entry.name},
+                         {"type", name_of(entry.type)},
+                         {"size_bytes", entry.size},
+                         {"modified_at", time_json(entry.modified_at)}});
+}
+
+Reply list_files(Call& call) {
+    const Field given = call.query["path"];
+    const std::string path = given ? read_path(given) : ".";
+    const std::optional<machine::FileEntry> after = read_entry_cursor(call.query["after"]);
+    const int limit = call.query["limit"].integer(1, 1000).value_or(1000);
+    call.accept();
+    call.note.row.summary = "list a folder";
+    call.note.detailed_summary = "list " + path;
+    auto entries = call.pass.machine().files().list(path, after, limit + 1, call.pass.budget());
+    return page_reply(screens::Page<machine::FileEntry>::of(std::move(entries), limit), entry_json,
+                      entry_cursor);
+}
+
+}  // namespace
+
+void add_file_routes(Routes& routes) {
+    const std::string screen = "/v1/screens/{screen_id}";
+    const screens::Access access{Permission::Exec, screens::Target::Desktop};
+    routes.push_back(
+        {"PUT", screen + "/files", "writeFile", access, Recorded::Yes, write_file, Payload::Stream});
+    routes.push_back(
+        {"GET", screen + "/files", "readFile", access, Recorded::Yes, read_guest_file, Payload::Stream});
+    routes.push_back({"GET", screen + "/dir", "listFiles", access, Recorded::Yes, list_files});
+}
+
+}  // namespace screenhost::api

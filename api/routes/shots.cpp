@@ -1,0 +1,142 @@
+#include "api/routes/shots.hpp"
+
+#include <fmt/format.h>
+
+namespace screenhost::api {
+namespace {
+
+std::string data_stand_in(const screens::Shot& shot) {
+    return "data of " + shot.id;
+}
+
+bool is_word(const Field& field, std::string_view word) {
+    return field.json().is_string() && lower_case(field.json().as_string()) == word;
+}
+
+screens::Shot take_screenshot(Call& call) {
+    screens::ShotOptions options = read_shot_options(call.query);
+    read_zoom(call.query, options);
+    if (call.query["settle"].boolean().value_or(false)) {
+        options.settle.emplace();
+    }
+    for (const char* name : {"windows", "marks"}) {
+        if (call.query[name].boolean().value_or(false)) {
+            throw unsupported(fmt::format("'{}'", name));
+        }
+    }
+    const std::optional<std::string> named = call.query["screenshot_id"].text(40);
+    call.accept();
+    call.note.row.summary = options.region ? "zoom" : "screenshot";
+    if (named) {
+        options.space = call.service.camera.recall(call.pass, *named).space;
+    }
+    screens::Shot shot = call.service.camera.take(call.pass, options);
+    call.note.row.screenshot_id = shot.id;
+    return shot;
+}
+
+Reply get_screenshot(Call& call) {
+    const screens::Shot shot = take_screenshot(call);
+    return reply_with_images(shot_json(shot), {&shot});
+}
+
+Reply get_screenshot_image(Call& call) {
+    screens::Shot shot = take_screenshot(call);
+    return image_reply(std::move(shot.picture.bytes), name_of(shot.picture.format), shot.id,
+                       shot.picture.size, shot.capture.frame->size, shot.capture.input_seq);
+}
+
+}  // namespace
+
+std::optional<int> read_coordinate(const Field& field) {
+    return field.integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
+}
+
+screens::ShotOptions read_shot_options(Fields& fields) {
+    screens::ShotOptions options;
+    const Field size = fields["size"];
+    options.full_size = is_word(size, "full");
+    options.size = options.full_size ? std::nullopt : size.size({10, 10}, {4096, 4096});
+    const Field format = fields["format"];
+    options.format = is_word(format, "jpg") ? display::Format::Jpeg
+                                            : format.choice<display::Format>().value_or(options.format);
+    options.quality = fields["quality"].integer(1, 100).value_or(options.quality);
+    options.max_bytes = fields["max_bytes"].integer(1000, 40'000'000);
+    options.cursor = fields["cursor"].boolean().value_or(true);
+    return options;
+}
+
+void read_zoom(Fields& fields, screens::ShotOptions& options) {
+    const Field upscale = fields["max_upscale"];
+    options.max_upscale = is_word(upscale, "fit") ? std::nullopt : upscale.number(1, 8);
+    if (const Field region = fields["region"]) {
+        const std::vector<Field> corners = region.list(4, 4);
+        const auto at = [&](std::size_t i) { return read_coordinate(corners[i]).value(); };
+        options.region = Rect{at(0), at(1), at(2), at(3)};
+        if (options.region->empty()) {
+            throw region.error(Problem::Malformed,
+                               "must be x0, y0, x1, y1: the top left corner, then the bottom right");
+        }
+    }
+}
+
+Json shot_json(const screens::Shot& shot) {
+    const screens::Capture& capture = shot.capture;
+    const std::optional<Rect>& region = shot.region;
+    return Json::object(
+        {{"screenshot_id", shot.id},
+         {"mime_type", fmt::format("image/{}", name_of(shot.picture.format))},
+         {"width", shot.picture.size.width},
+         {"height", shot.picture.size.height},
+         {"screen_width", capture.frame->size.width},
+         {"screen_height", capture.frame->size.height},
+         {"region", region ? Json::array({region->x0, region->y0, region->x1, region->y1}) : Json()},
+         {"captured_at", time_json(capture.at)},
+         {"input_seq", capture.input_seq},
+         {"settle_ms", capture.waited ? Json(capture.waited->count()) : Json()},
+         {"settled", capture.settled},
+         {"quality", shot.picture.quality},
+         {"size_bytes", shot.picture.bytes.size()},
+         {"data", data_stand_in(shot)}});
+}
+
+Reply reply_with_images(const Json& body, const std::vector<const screens::Shot*>& shots_in_order) {
+    Reply reply = json_reply(body);
+    const std::string text = std::exchange(reply.body, {});
+    std::size_t size = text.size();
+    for (const screens::Shot* shot : shots_in_order) {
+        size += shot->picture.bytes.size() / 3 * 4 + 4;
+    }
+    reply.body.reserve(size);
+    std::size_t done = 0;
+    for (const screens::Shot* shot : shots_in_order) {
+        const std::string stand_in = data_stand_in(*shot);
+        const std::size_t at = text.find(stand_in, done);
+        reply.body.append(text, done, at - done);
+        append_base64(reply.body, shot->picture.bytes);
+        done = at + stand_in.size();
+    }
+    reply.body.append(text, done);
+    return reply;
+}
+
+Reply image_reply(std::string bytes, std::string_view format, const std::string& id, Size size, Size desktop,
+                  std::int64_t input_seq) {
+    return {200,
+            {{"Content-Type", fmt::format("image/{}", format)},
+             {"Kubi-Screenshot-Id", id},
+             {"Kubi-Image-Size", fmt::format("{}x{}", size.width, size.height)},
+             {"Kubi-Screen-Size", fmt::format("{}x{}", desktop.width, desktop.height)},
+             {"Kubi-Input-Seq", std::to_string(input_seq)}},
+            std::move(bytes)};
+}
+
+void add_screenshot_routes(Routes& routes) {
+    const screens::Access look{Permission::Read, screens::Target::Desktop};
+    routes.push_back(
+        {"GET", "/v1/screens/{screen_id}/screenshot", "getScreenshot", look, Recorded::Yes, get_screenshot});
+    routes.push_back({"GET", "/v1/screens/{screen_id}/screenshot/image", "getScreenshotImage", look,
+                      Recorded::Yes, get_screenshot_image});
+}
+
+}  // namespace screenhost::api
