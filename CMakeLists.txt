@@ -27,7 +27,5 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 
 foreach(folder common guest qmp display hypervisor images machine store screens api cli tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -17,6 +17,8 @@ int run(int argc, char** argv) {
     CLI::App app("Full desktops for AI agents, on your own machines.", "screenhost");
     app.set_version_flag("--version", SCREENHOST_VERSION);
     app.require_subcommand(1);
+    add_serve_command(app);
+    add_credential_commands(app);
     add_image_commands(app);
     add_doctor_command(app);
     try {

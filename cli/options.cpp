@@ -1,5 +1,13 @@
 #include "cli/options.hpp"
 
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "common/error.hpp"
+#include "common/fd.hpp"
+#include "common/text.hpp"
+
 namespace screenhost::cli {
 
 std::string variable_for(const std::string& flag) {
@@ -8,6 +16,31 @@ std::string variable_for(const std::string& flag) {
         name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
     }
     return name;
+}
+
+// CLI11 would let the file override variables, and reads one only for the top command.
+void apply_config_file(CLI::App& command, const std::filesystem::path& file) {
+    std::istringstream text{std::string(without_bom(read_file(file)))};
+    for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
+        if (item.name == "++" || item.name == "--") {  // The start and end of a [section].
+            continue;
+        }
+        std::string flag = "--" + lower_case(item.fullname());
+        std::replace(flag.begin(), flag.end(), '_', '-');
+        CLI::Option* option = command.get_option_no_throw(flag);
+        if (option == nullptr) {
+            throw Error(Code::InvalidArgument,
+                        fmt::format("{}: '{}' is not a setting. 'screenhost {} --help' lists them.",
+                                    file.string(), clip(item.fullname(), 60), command.get_name()));
+        }
+        try {
+            if (option->count() == 0) {
+                option->add_result(item.inputs)->run_callback();
+            }
+        } catch (const CLI::Error& error) {
+            throw Error(Code::InvalidArgument, fmt::format("{}: {}", file.string(), error.what()));
+        }
+    }
 }
 
 void add_state_option(CLI::App& command, std::filesystem::path& folder) {

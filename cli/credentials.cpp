@@ -1,0 +1,132 @@
+#include "screens/credentials.hpp"
+
+#include <iostream>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/table.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::cli {
+namespace {
+
+struct CredentialOptions {
+    std::filesystem::path state;
+    std::string name;
+    std::vector<std::string> permissions;
+    std::vector<std::string> screens;
+    std::string expires_at;
+};
+
+using CredentialWork = void (*)(const CredentialOptions&, store::Store&, screens::Credentials&);
+
+std::string read_password() {
+    if (::isatty(STDIN_FILENO) != 0) {
+        const char* typed = ::getpass("Password: ");
+        return typed != nullptr ? typed : "";
+    }
+    std::string line;
+    std::getline(std::cin, line);
+    line.erase(line.find_last_not_of('\r') + 1);
+    return std::string(without_bom(line));
+}
+
+void create_key(const CredentialOptions& options, store::Store& /*store*/,
+                screens::Credentials& credentials) {
+    store::Key key{.name = options.name};
+    for (const std::string& word : options.permissions) {
+        const auto permission = from_name<store::Permission>(lower_case(CLI::detail::trim_copy(word)));
+        if (!permission) {
+            throw Error(Code::InvalidArgument, fmt::format("'{}' is not a permission. They are: {}.", word,
+                                                           list_names<store::Permission>()));
+        }
+        key.permissions.insert(*permission);
+    }
+    if (!options.screens.empty()) {
+        key.screen_ids.emplace(options.screens.begin(), options.screens.end());
+    }
+    key.expires_at = parse_time(options.expires_at);
+    if (!options.expires_at.empty() && !key.expires_at) {
+        throw Error(Code::InvalidArgument,
+                    "--expires-at must be an RFC 3339 time, such as 2030-01-31T12:00:00Z.");
+    }
+    std::cout << credentials.create_key(key) << '\n';
+}
+
+void list_keys(const CredentialOptions& /*options*/, store::Store& store,
+               screens::Credentials& /*credentials*/) {
+    Rows rows{{"ID", "NAME", "PERMISSIONS", "SCREENS", "EXPIRES"}};
+    for (const store::Key& key : store.all_keys()) {
+        std::vector<std::string_view> permissions(key.permissions.size());
+        std::transform(key.permissions.begin(), key.permissions.end(), permissions.begin(),
+                       name_of<store::Permission>);
+        const std::string expiry = key.expires_at ? format_time(*key.expires_at) : "never";
+        rows.push_back({key.id, key.name, fmt::to_string(fmt::join(permissions, ",")),
+                        key.screen_ids ? fmt::to_string(fmt::join(*key.screen_ids, ",")) : "all",
+                        key.revoked_at ? "revoked" : expiry});
+    }
+    print_table(rows);
+}
+
+void list_users(const CredentialOptions& /*options*/, store::Store& store,
+                screens::Credentials& /*credentials*/) {
+    Rows rows{{"ID", "NAME", "CREATED"}};
+    for (const store::User& user : store.all_users()) {
+        rows.push_back({user.id, user.name, format_time(user.created_at)});
+    }
+    print_table(rows);
+}
+
+}  // namespace
+
+void add_credential_commands(CLI::App& app) {
+    const auto options = std::make_shared<CredentialOptions>();
+    const auto add = [options](CLI::App* parent, const std::string& name, const std::string& help,
+                               CredentialWork work) {
+        CLI::App* command = parent->add_subcommand(name, help);
+        add_state_option(*command, options->state);
+        return command->callback([options, work] {
+            store::Store store(options->state);
+            const Clock clock;
+            screens::Credentials credentials(store, clock);
+            work(*options, store, credentials);
+        });
+    };
+
+    CLI::App* key = app.add_subcommand("key", "Manage API keys")->require_subcommand(1);
+    CLI::App* create = add(key, "create", "Make a key and print it", create_key);
+    create->add_option("--name", options->name, "Shown in history")->required();
+    create->add_option("--permissions", options->permissions, "Any of read,control,exec,power")
+        ->delimiter(',')
+        ->required();
+    create->add_option("--screens", options->screens, "Ids of the only screens that it may use")
+        ->delimiter(',');
+    create->add_option("--expires-at", options->expires_at, "Such as 2030-01-31T12:00:00Z");
+    add(key, "list", "List keys", list_keys);
+    add(key, "revoke", "End a key at once",
+        [](auto& given, auto& /*store*/, auto& credentials) { credentials.revoke_key(given.name); })
+        ->add_option("key", options->name, "Its id or name")
+        ->required();
+
+    CLI::App* user = app.add_subcommand("user", "Manage people")->require_subcommand(1);
+    add(user, "list", "List people", list_users);
+    for (CLI::App* command : {
+             add(user, "create", "Add a person, with the password from stdin",
+                 [](auto&given, auto& /*store*/, auto&credentials) {
+                     credentials.create_user(given.name, read_password());
+                 }),
+             add(user, "passwd", "Set a password from stdin",
+                 [](auto&given, auto& /*store*/, auto&credentials) {
+                     credentials.set_password(given.name, read_password());
+                 }),
+             add(user, "delete", "Remove a person",
+                 [](auto&given, auto& /*store*/, auto&credentials) { credentials.delete_user(given.name); }),
+         }) {
+        command->add_option("name", options->name, "The name that they sign in with")->required();
+    }
+}
+
+}  // namespace screenhost::cli

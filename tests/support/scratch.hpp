@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "common/error.hpp"
+
+namespace screenhost::test {
+
+/// A private folder that goes with the object.
+class Scratch {
+public:
+    Scratch() {
+        std::string name = std::filesystem::temp_directory_path() / "screenhost-test-XXXXXX";
+        if (::mkdtemp(name.data()) == nullptr) {
+            throw errno_error("Cannot make a scratch folder");
+        }
+        path_ = name;
+    }
+    Scratch(const Scratch&) = delete;
+    ~Scratch() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace screenhost::test

@@ -1,0 +1,87 @@
+#include "tests/support/server.hpp"
+
+#include <csignal>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/process.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::test {
+
+Server::Server(std::filesystem::path state, std::vector<std::string> flags)
+    : state_(std::move(state)), flags_(std::move(flags)) {
+    std::signal(SIGPIPE, SIG_IGN);
+    key_ = split(run_checked({program, "key", "create", "--state", state_, "--name", "tests", "--permissions",
+                              "read,control,exec,power"}),
+                 '\n')
+               .front();
+    start();
+}
+
+Server::~Server() {
+    if (pid_ != 0) {
+        end_with(SIGTERM);
+    }
+}
+
+void Server::start() {
+    std::vector<std::string> argv = {program,    "serve", "--state",  state_,
+                                     "--egress", "none",  "--listen", "127.0.0.1:" + std::to_string(port_)};
+    argv.insert(argv.end(), flags_.begin(), flags_.end());
+    std::vector<char*> arguments(argv.size() + 1);
+    std::transform(argv.begin(), argv.end(), arguments.begin(),
+                   [](std::string& argument) { return argument.data(); });
+    const Fd out = open_file(state_ / "server.out", O_WRONLY | O_CREAT | O_TRUNC);
+    const Fd log = open_file(state_ / "server.log", O_WRONLY | O_CREAT | O_APPEND);
+    pid_ = ::fork();
+    if (pid_ == 0) {
+        ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+        ::dup2(out.get(), STDOUT_FILENO);
+        ::dup2(log.get(), STDERR_FILENO);
+        ::execv(arguments[0], arguments.data());
+        ::_exit(127);
+    }
+    std::string said;
+    eventually("the server to listen", [&] {
+        if (::waitpid(pid_, nullptr, WNOHANG) != 0) {
+            pid_ = 0;
+            throw std::runtime_error("The server ended: " + read_file(state_ / "server.log"));
+        }
+        said = read_file(state_ / "server.out");
+        return said.ends_with('\n');
+    });
+    port_ = std::stoi(said.substr(said.rfind(':') + 1));
+}
+
+int Server::end_with(int signal) {
+    int status = 0;
+    ::kill(pid_, signal);
+    ::waitpid(std::exchange(pid_, 0), &status, 0);
+    return status;
+}
+
+void Server::stop() {
+    if (const int status = end_with(SIGTERM); status != 0) {
+        throw std::runtime_error("The server ended with wait status " + std::to_string(status));
+    }
+}
+
+void Server::kill() {
+    end_with(SIGKILL);
+}
+
+void Server::delete_all_screens() {
+    if (pid_ == 0 || ::waitpid(pid_, nullptr, WNOHANG) != 0) {
+        start();
+    }
+    Client api = client();
+    for (const Json& screen : api.get("/screens?limit=100").ok()["data"].items()) {
+        api.finish(api.del("/screens/" + screen["id"].as_string()));
+    }
+}
+
+}  // namespace screenhost::test

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/support/client.hpp"
+
+namespace screenhost::test {
+
+inline const std::string program = SCREENHOST_BUILD_DIR "/screenhost";
+
+/// The real program, serving a state folder with `--egress none`. Its log is server.log there.
+class Server {
+public:
+    explicit Server(std::filesystem::path state, std::vector<std::string> flags = {});
+    Server(const Server&) = delete;
+    ~Server();
+
+    /// With every permission. It stays good across restarts.
+    Client client() const { return {port_, key_}; }
+    int port() const { return port_; }
+    int pid() const { return pid_; }
+    const std::filesystem::path& state() const { return state_; }
+
+    void start();
+    /// SIGTERM. Throws unless the server exits with 0.
+    void stop();
+    /// SIGKILL.
+    void kill();
+    void delete_all_screens();
+
+private:
+    int end_with(int signal);
+
+    std::filesystem::path state_;
+    std::vector<std::string> flags_;
+    std::string key_;
+    int port_ = 0;
+    int pid_ = 0;
+};
+
+}  // namespace screenhost::test
