@@ -57,17 +57,21 @@ void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
     }
     std::optional<std::vector<Key>> down;
     if (stream.session() != 0) {
-        down = desktop_.try_call(wire::desktop::ListKeysDown{}, budget.at_most(500ms));
+        down = desktop_.try_call(wire::desktop::ListKeysDown{},
+                                 budget.at_most(std::min(500ms, budget.left() / 2)));
     }
-    std::vector<Key> strays;
-    for (const wire::desktop::KeyInfo& info : wire::desktop::all_keys()) {
-        if (!down || pressed_.keys.contains(info.key) ||
-            std::count(down->begin(), down->end(), info.key) > 0) {
-            strays.push_back(info.key);
+    // Releasing every key takes half a second, so a call with less time leaves the rest to the next.
+    if (down || strays_.empty()) {
+        strays_.clear();
+        for (const wire::desktop::KeyInfo& info : wire::desktop::all_keys()) {
+            if (!down || pressed_.keys.contains(info.key) ||
+                std::count(down->begin(), down->end(), info.key) > 0) {
+                strays_.push_back(info.key);
+            }
         }
     }
     stream.select(qmp::PointerDevice::Tablet);
-    stream.release_unknown(strays);
+    stream.release_unknown(strays_);
     pressed_ = {};
     held_.clear();
     matched_ = stream.session();

@@ -66,6 +66,8 @@ private:
     Held held_;
     /// The session in which `pressed_` was last made to match the guest.
     std::optional<wire::Session> matched_;
+    /// Keys that may be down although `pressed_` does not say so.
+    std::vector<Key> strays_;
 };
 
 /// The moves that undo `presses`.

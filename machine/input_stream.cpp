@@ -171,21 +171,23 @@ void InputStream::release(const Pressed& kept) {
 }
 
 // The guest's kernel drops the release of what is not down, so none of this is acknowledged.
-void InputStream::release_unknown(std::span<const Key> keys) {
+void InputStream::release_unknown(std::vector<Key>& keys) {
+    // As many as a PS/2 keyboard's queue holds.
+    constexpr std::size_t max_report = 5;
+    const Undo no_effect([this, had_sent = has_sent_] { has_sent_ = had_sent; });
     std::vector<qmp::InputEvent> events;
     for (const std::string_view button : qemu_buttons) {
         events.push_back({EventKind::Button, button, 0});
     }
-    for (const Key key : keys) {
-        events.push_back(key_event(key, false));
-    }
-    // As many as a PS/2 keyboard's queue holds.
-    constexpr std::size_t report = 5;
-    const bool had_sent = has_sent_;
-    for (std::size_t start = 0; start < events.size(); start += report) {
-        send(std::span(events).subspan(start, std::min(report, events.size() - start)), {});
-        has_sent_ = had_sent;
-        if (budget_.spent()) {
+    send(events, {});
+    while (!keys.empty()) {
+        events.clear();
+        for (auto key = keys.rbegin(); key != keys.rend() && events.size() < max_report; ++key) {
+            events.push_back(key_event(*key, false));
+        }
+        send(events, {});
+        keys.resize(keys.size() - events.size());
+        if (budget_.spent() && !keys.empty()) {
             fail_for_time();
         }
     }

@@ -50,14 +50,17 @@ public:
     void select(qmp::PointerDevice device);
     /// Waits until this many clicks can follow each other with no wait between them.
     void make_room_for_clicks(int count);
-    /// Waits until the desktop has all that was sent.
+    /// Waits until nothing is in flight, however long the guest is silent.
+    void make_room_for_all() { wait_for_room(InFlight::window); }
+    /// Waits until the desktop has all that was sent, or its helper is no longer there to say so.
     void drain();
     void pause(Millis duration);
 
     /// Lets go of all but `kept`. Neither a spent budget nor a full window holds that back.
     void release(const Pressed& kept);
-    /// Lets go of keys, and of all buttons, that may be down without our knowledge.
-    void release_unknown(std::span<const Key> keys);
+    /// Lets go of keys, and of all buttons, that may be down without our knowledge. Takes each key
+    /// off the list as it goes.
+    void release_unknown(std::vector<Key>& keys);
 
 private:
     void wait_for_room(std::size_t entries);

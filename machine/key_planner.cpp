@@ -50,6 +50,8 @@ KeyPlanner::~KeyPlanner() {
 }
 
 std::vector<KeyPlanner::Stroke> KeyPlanner::plan_text(std::span<const Wanted> text) {
+    // The rest of a text must not go unacknowledged into a guest that is standing still.
+    stream_.make_room_for_all();
     return plan(text, Purpose::Text);
 }
 

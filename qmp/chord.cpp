@@ -71,7 +71,8 @@ Keysym named_key(std::string_view name) {
     if (characters.size() == 1) {
         return keysym_of(characters[0]);
     }
-    if (name.find('\0') != std::string_view::npos) {
+    // X also reads any number as a key, whether or not there is one.
+    if (name.find('\0') != std::string_view::npos || lower_case(name).starts_with("0x")) {
         return XKB_KEY_NoSymbol;
     }
     const std::string x_name = x_key_name(name);

@@ -66,6 +66,7 @@ class Probe:
             self.window.add(area)
         self.window.connect("key-press-event", self.on_key, editor)
         self.window.connect("window-state-event", self.on_state)
+        self.window.connect("destroy", Gtk.main_quit)
         self.window.fullscreen()
         self.window.show_all()
 

@@ -72,11 +72,12 @@ public:
     std::uint8_t select_input_events(std::uint16_t devices, std::uint32_t mask) const;
 
     template <typename Event>
-    void send_event(xcb_window_t window, const Event& event) const {
+    void send_event(xcb_window_t window, const Event& event,
+                    std::uint32_t mask = XCB_EVENT_MASK_NO_EVENT) const {
         // The server takes 32 bytes, whatever the event's size.
         std::string bytes(reinterpret_cast<const char*>(&event), sizeof event);
         bytes.resize(32);
-        xcb_send_event(get(), 0, window, XCB_EVENT_MASK_NO_EVENT, bytes.data());
+        xcb_send_event(get(), 0, window, mask, bytes.data());
     }
 
     /// Ends the process if there is no server. Its successor connects to the next one.

@@ -60,7 +60,7 @@ KeyChanges changes_for(const KeyMap& map, const std::vector<Keysym>& keysyms,
 
 Keyboard::Keyboard(Connection& x, Loop& loop, Server& server, Applications& applications,
                    const StatusWatch& status)
-    : x_(x), server_(server), applications_(applications), status_(status) {
+    : x_(x), server_(server), applications_(applications), status_(status), shortcuts_(x, loop) {
     x.need(xcb_xkb_use_extension_reply, xcb_xkb_use_extension(x.get(), 1, 0));
     constexpr std::uint16_t whole = XCB_XKB_EVENT_TYPE_NEW_KEYBOARD_NOTIFY | XCB_XKB_EVENT_TYPE_MAP_NOTIFY;
     constexpr std::uint16_t locks = XCB_XKB_STATE_PART_MODIFIER_LOCK | XCB_XKB_STATE_PART_GROUP_LOCK;
@@ -76,7 +76,20 @@ Keyboard::Keyboard(Connection& x, Loop& loop, Server& server, Applications& appl
     });
 }
 
-KeyPlan Keyboard::plan(const PlanKeys& request) {
+void Keyboard::plan(const PlanKeys& request, const Responder& responder) {
+    const auto answer = [this, request, responder] { responder.answer([&] { return make_plan(request); }); };
+    const auto is_alt_or_super = [](const Wanted& wanted) {
+        return wanted.keysym >= XKB_KEY_Meta_L && wanted.keysym <= XKB_KEY_Hyper_R;
+    };
+    // Waiting takes a while, and window managers leave Ctrl alone to applications.
+    if (std::any_of(request.wanted.begin(), request.wanted.end(), is_alt_or_super)) {
+        shortcuts_.await(answer);
+    } else {
+        answer();
+    }
+}
+
+KeyPlan Keyboard::make_plan(const PlanKeys& request) {
     const auto state = keyboard_state(x_);
     KeyMap map = read_map();
     const std::vector<Key> spare = find_spare_keys(map);
@@ -121,6 +134,7 @@ void Keyboard::restore(Loop::Task then) {
             originals[key] = loan.original;
         }
         map.change(x_, originals);
+        shortcuts_.key_map_changed();
         loans_.clear();
         unread_ = false;
         then();
@@ -177,6 +191,7 @@ void Keyboard::lend(KeyMap& map, const KeyChanges& changes) {
         loans_.try_emplace(key, Loan{map.symbols(key)}).first->second.lent = symbols.keysyms;
     }
     map.change(x_, changes);
+    shortcuts_.key_map_changed();
 }
 
 void Keyboard::set_locks(std::uint8_t mask, std::uint8_t locks) {

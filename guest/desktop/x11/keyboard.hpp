@@ -2,6 +2,7 @@
 
 #include "guest/desktop/x11/applications.hpp"
 #include "guest/desktop/x11/key_map.hpp"
+#include "guest/desktop/x11/shortcuts.hpp"
 #include "guest/desktop/x11/status.hpp"
 
 namespace screenhost::guest::x11 {
@@ -15,7 +16,7 @@ public:
     Keyboard(Connection& x, Loop& loop, Server& server, Applications& applications,
              const StatusWatch& status);
 
-    KeyPlan plan(const PlanKeys& request);
+    void plan(const PlanKeys& request, const Responder& responder);
     /// The focused application has read the keys of every plan so far.
     void mark_read() { unread_ = false; }
     void restore(Loop::Task then);
@@ -28,6 +29,7 @@ private:
         std::vector<Keysym> lent;
     };
 
+    KeyPlan make_plan(const PlanKeys& request);
     KeyMap read_map();
     /// Also drops the loans that a new layout has overwritten.
     std::vector<Key> find_spare_keys(const KeyMap& map);
@@ -38,6 +40,7 @@ private:
     Server& server_;
     Applications& applications_;
     const StatusWatch& status_;
+    Shortcuts shortcuts_;
     std::map<Key, Loan> loans_;
     bool unread_ = false;
     std::uint8_t lifted_locks_ = 0;

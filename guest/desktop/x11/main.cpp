@@ -61,7 +61,8 @@ private:
 
     Routes routes(server, loop);
     routes.now<wire::DescribeDesktop>([&](wire::DescribeDesktop) { return status.describe(); });
-    routes.now<PlanKeys>([&](const PlanKeys& request) { return keyboard.plan(request); });
+    routes.later<PlanKeys>(
+        [&](const PlanKeys& request, const Responder& responder) { keyboard.plan(request, responder); });
     routes.later<RestoreKeys>([&](RestoreKeys, const Responder& responder) {
         keyboard.restore([responder] { responder.reply(wire::Done{}); });
     });

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "guest/desktop/x11/loop.hpp"
+
+namespace screenhost::guest::x11 {
+
+/// Knows when the window manager's shortcuts work again.
+///
+/// Shortly after any change of the key map, a window manager lets go of all its shortcuts and takes
+/// them anew. One that is pressed in between goes to the application instead.
+class Shortcuts {
+public:
+    Shortcuts(Connection& x, Loop& loop);
+
+    void key_map_changed() { changed_at_ = std::chrono::steady_clock::now(); }
+    /// Calls `then` once they work, or after a few seconds.
+    void await(Loop::Task then);
+
+private:
+    /// Calls `then` once the window manager has dealt with all that came before.
+    void ask_window_manager(Loop::Task then);
+
+    Connection& x_;
+    Loop& loop_;
+    xcb_window_t window_;
+    std::optional<std::chrono::steady_clock::time_point> changed_at_;
+    Loop::Task on_answer_;
+};
+
+}  // namespace screenhost::guest::x11
