@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/table.hpp"
 #include "common/text.hpp"
 #include "hypervisor/accelerator.hpp"
 #include "hypervisor/instance.hpp"
@@ -56,13 +57,13 @@ void run_image_import(const ImageOptions& options) {
 }
 
 void run_image_list(const ImageOptions& options) {
-    constexpr std::string_view row = "{:<24}  {:<6}  {:>9}  {}\n";
-    std::cout << fmt::format(row, "NAME", "OS", "DISK", "CREATED");
+    Rows rows{{"NAME", "OS", "DISK", "CREATED"}};
     for (const images::Image& image : images::Catalog(options.folder).list()) {
         const std::string size =
             fmt::format("{:.1f} GiB", static_cast<double>(image.virtual_size) / (1 << 30));
-        std::cout << fmt::format(row, image.name, image.os, size, format_time(image.created_at));
+        rows.push_back({image.name, image.os, size, format_time(image.created_at)});
     }
+    print_table(std::move(rows));
 }
 
 void run_image_delete(const ImageOptions& options) {

@@ -12,6 +12,7 @@
 #include "common/embedded.hpp"
 #include "common/error.hpp"
 #include "common/fd.hpp"
+#include "common/text.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> recipe_files();
@@ -40,10 +41,7 @@ void stage_copy(const Copy& copy, const fs::path& step) {
 
 // A script that was saved on Windows would not get past its first line.
 void stage_script(const fs::path& script, const fs::path& step) {
-    std::string text = read_file(script);
-    if (text.starts_with("\xEF\xBB\xBF")) {
-        text.erase(0, 3);
-    }
+    std::string text(without_bom(read_file(script)));
     if (text.substr(0, text.find('\n')).ends_with('\r')) {
         boost::replace_all(text, "\r\n", "\n");
     }
