@@ -21,6 +21,10 @@ int run(int argc, char** argv) {
     add_credential_commands(app);
     add_image_commands(app);
     add_doctor_command(app);
+    add_screen_commands(app);
+    add_exec_command(app);
+    add_copy_command(app);
+    app.footer("The commands from ls on call the server at SCREENHOST_URL with the key in SCREENHOST_KEY.");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -8,6 +8,11 @@ TurnQueue::Ticket TurnQueue::join() {
     return {line_, line_->issued};
 }
 
+std::size_t TurnQueue::length() const {
+    const std::scoped_lock lock(line_->mutex);
+    return line_->waiting.size();
+}
+
 TurnQueue::Ticket::~Ticket() {
     if (line_) {
         const std::scoped_lock lock(line_->mutex);

@@ -35,6 +35,8 @@ public:
     };
 
     Ticket join();
+    /// With the call that has the turn.
+    std::size_t length() const;
 
 private:
     std::shared_ptr<Line> line_ = std::make_shared<Line>();

@@ -15,10 +15,7 @@ namespace screenhost::test {
 Server::Server(std::filesystem::path state, std::vector<std::string> flags)
     : state_(std::move(state)), flags_(std::move(flags)) {
     std::signal(SIGPIPE, SIG_IGN);
-    key_ = split(run_checked({program, "key", "create", "--state", state_, "--name", "tests", "--permissions",
-                              "read,control,exec,power"}),
-                 '\n')
-               .front();
+    key_ = make_key("read,control,exec,power");
     start();
 }
 
@@ -26,6 +23,13 @@ Server::~Server() {
     if (pid_ != 0) {
         end_with(SIGTERM);
     }
+}
+
+std::string Server::make_key(const std::string& permissions) const {
+    return split(run_checked({program, "key", "create", "--state", state_, "--name", "tests", "--permissions",
+                              permissions}),
+                 '\n')
+        .front();
 }
 
 void Server::start() {

@@ -21,6 +21,7 @@ public:
     int pid() const { return pid_; }
     const std::filesystem::path& state() const { return state_; }
 
+    std::string make_key(const std::string& permissions) const;
     void start();
     /// SIGTERM. Throws unless the server exits with 0.
     void stop();

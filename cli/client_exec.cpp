@@ -1,0 +1,93 @@
+#include <csignal>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/remote.hpp"
+
+namespace screenhost::cli {
+namespace {
+
+struct ExecOptions {
+    std::vector<std::string> words;
+    std::optional<std::string> cwd;
+    int timeout_s = 3600;
+};
+
+volatile std::sig_atomic_t exec_interrupted = 0;
+
+/// As a shell and timeout(1) report them.
+int exit_status_of(const Json& exec) {
+    if (exec["status"] == "exited") {
+        return static_cast<int>(exec["exit_code"].as_int());
+    }
+    std::cerr << "screenhost: the command's status is " << exec["status"].as_string() << '\n';
+    if (exec["status"] == "killed") {
+        return 128 + (exec["signal"] == "KILL" ? SIGKILL : (exec["signal"] == "INT" ? SIGINT : SIGTERM));
+    }
+    return exec["status"] == "timed_out" ? 124 : 125;
+}
+
+int run_remotely(const std::string& screen, const ExecOptions& options) {
+    constexpr int all_kept_output = 1 << 20;
+    Remote remote;
+    Json body = Json::object({{"cwd", options.cwd},
+                              {"timeout_s", options.timeout_s},
+                              {"wait_s", 0},
+                              {"max_bytes", all_kept_output}});
+    if (options.words.size() == 1) {
+        body.set("command", options.words.front());
+    } else {
+        body.set("argv", Json::array_of(options.words, std::identity()));
+    }
+    const std::string execs = remote.screen_path(screen) + "/exec";
+    // A second Ctrl+C leaves the command to itself.
+    struct sigaction once {};
+    once.sa_handler = [](int /*signal*/) { exec_interrupted = 1; };
+    once.sa_flags = SA_RESETHAND;
+    sigaction(SIGINT, &once, nullptr);
+
+    for (Json exec = remote.post(execs, body);;) {
+        if (exec["output_dropped"].as_bool()) {
+            std::cerr
+                << "screenhost: some output came too fast to be kept; write it to a file and copy that\n";
+        }
+        std::cout << exec["stdout"].as_string() << std::flush;
+        std::cerr << exec["stderr"].as_string();
+        if (exec["status"] != "running") {
+            return exit_status_of(exec);
+        }
+        const std::string path = execs + "/" + exec["id"].as_string();
+        if (exec_interrupted != 0) {
+            exec_interrupted = 0;
+            remote.post(path + "/kill", Json::object({{"signal", "INT"}}));
+        }
+        exec = remote.get(fmt::format("{}?until=output&wait_s=1&max_bytes={}&stdout_from={}&stderr_from={}",
+                                      path, all_kept_output, exec["stdout_next"].as_int(),
+                                      exec["stderr_next"].as_int()));
+    }
+}
+
+}  // namespace
+
+void add_exec_command(CLI::App& app) {
+    CLI::App& command = *app.add_subcommand("exec", "Run a command, show its output, and exit as it does");
+    const CLI::Option* screen = add_screen_argument(command);
+    const auto options = std::make_shared<ExecOptions>();
+    // Not bound to the vector, since CLI11 would read a word in brackets as a list.
+    const CLI::Option* words =
+        command.add_option("command", "One word for the shell, or a program and its arguments")
+            ->expected(1, -1)
+            ->take_all()
+            ->required();
+    command.add_option("--cwd", options->cwd, "The folder to run in");
+    command.add_option("--timeout-s", options->timeout_s, "0 for none")->capture_default_str();
+    command.positionals_at_end();
+    command.callback([=] {
+        options->words = words->results();
+        throw CLI::RuntimeError(run_remotely(screen->as<std::string>(), *options));
+    });
+}
+
+}  // namespace screenhost::cli

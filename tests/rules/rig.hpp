@@ -1,0 +1,66 @@
+#pragma once
+
+#include <future>
+
+#include <boost/test/unit_test.hpp>
+
+#include "api/listener.hpp"
+#include "tests/rules/fake_host.hpp"
+#include "tests/support/client.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace screenhost::test {
+
+using Log = std::vector<std::string>;
+
+class TestClock : public Clock {
+public:
+    Time now() const override { return now_; }
+    void advance(Millis time) { now_ = now() + time; }
+
+private:
+    std::atomic<Time> now_ = Clock::now();
+};
+
+/// The whole server in this process, on fake VMs and a clock that only the test moves, with one
+/// running screen.
+struct Rig {
+    Rig();
+
+    /// As a new server process would, with the settings as they are now.
+    void restart();
+    /// Moves the clock, and runs the timers.
+    void pass_time(Millis time);
+    std::string make_key(std::set<store::Permission> permissions, store::Key key = {});
+    std::string create(const Body& body = "{}");
+    void await_state(const std::string& state);
+    std::string shot();
+    Json last_history();
+
+    /// Sends a call from another thread, and returns once it holds its place in the screen's line.
+    std::future<Response> queue(const std::string& path, const Body& body, const Headers& headers = {});
+    /// Starts typing that holds the screen's turn until `vm->typing.open()`.
+    std::future<Response> block_with(const std::string& text, const Headers& headers = {});
+
+    Scratch folder;
+    TestClock clock;
+    FakeHost host;
+    screens::Settings settings{.scratch_folder = folder.path(), .default_image = "fake"};
+    store::Store store{folder.path()};
+    std::optional<screens::Service> service;
+    std::optional<api::Listener> listener;
+    const int port = start(0);
+    Client api{port, make_key({store::Permission::Read, store::Permission::Control, store::Permission::Exec,
+                               store::Permission::Power})};
+    const std::string id = create();
+    Client screen = api.on(id);
+    std::shared_ptr<FakeMachine> vm = host.vm(id);
+
+private:
+    int start(int wanted_port);
+};
+
+/// Reads from a raw connection until the server closes it.
+std::string read_to_end(const Fd& socket);
+
+}  // namespace screenhost::test

@@ -1,0 +1,123 @@
+#include <future>
+
+#include "common/process.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/vm/shared_screen.hpp"
+
+using namespace screenhost;
+using namespace screenhost::test;
+
+namespace {
+
+struct Shell : SharedScreen {
+    ProcessResult cli(std::vector<std::string> arguments, std::string_view input = {}) {
+        arguments.insert(arguments.begin(),
+                         {"env", "-C", folder.path(),
+                          "SCREENHOST_URL=http://127.0.0.1:" + std::to_string(server.port()) + "/",
+                          "SCREENHOST_KEY=" + api.key(), program});
+        return run_process(arguments, input);
+    }
+
+    Scratch folder;
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(command_line, Shell)
+
+BOOST_AUTO_TEST_CASE(exec_passes_arguments_output_and_the_exit_code) {
+    const ProcessResult line = cli({"exec", "shared", "echo out; sleep 1; echo err >&2; exit 7"});
+    BOOST_TEST(line.out == "out\n");
+    BOOST_TEST(line.err == "err\n");
+    BOOST_TEST(line.status == 7);
+    BOOST_TEST(cli({"exec", id, "printf", "%s|", "-n", "--help", "[a,b]", "", "ls", "$HOME"}).out ==
+               "-n|--help|[a,b]||ls|$HOME|");
+    BOOST_TEST(cli({"exec", "--cwd", "/etc", id, "--", "ls", "-d", "passwd"}).out == "passwd\n");
+    BOOST_TEST(cli({"exec", "--timeout-s", "1", id, "sleep", "60"}).status == 124);
+}
+
+BOOST_AUTO_TEST_CASE(cp_copies_both_ways_and_a_failed_copy_changes_nothing) {
+    const std::string bytes("a\0b\xFF", 4);
+    replace_file(folder.path() / "東京 1.bin", bytes, 0755);
+    BOOST_TEST(cli({"cp", "東京 1.bin", "shared:/tmp/cli/"}).status == 0);
+    BOOST_TEST(sh("stat -c %a /tmp/cli/*") == "755\n");
+    BOOST_TEST(cli({"cp", "shared:/tmp/cli/東京 1.bin", "back"}).status == 0);
+    const ProcessResult missing = cli({"cp", "shared:nope", "back"});
+    BOOST_TEST(missing.status == 1);
+    BOOST_TEST(missing.err.find("FILE_NOT_FOUND") != std::string::npos);
+    BOOST_TEST(read_file(folder.path() / "back") == bytes);
+}
+
+BOOST_AUTO_TEST_CASE(click_type_and_shot_reach_the_desktop) {
+    launch("xfce4-terminal --disable-server --maximize -T cli-test -x sh -c 'cat > /tmp/cli-typed'");
+    await_window("cli-test");
+    BOOST_TEST(cli({"click", "shared", "640", "360"}).status == 0);
+    BOOST_TEST(sh("xdotool getmouselocation").starts_with("x:960 y:540"));
+    BOOST_TEST(cli({"type", "--enter", "shared", "--", "--help"}).status == 0);
+    BOOST_TEST(cli({"type", "shared"}, "Žena\n").status == 0);
+    eventually("the text", [&] { return download("/tmp/cli-typed") == "--help\nŽena\n"; });
+    BOOST_TEST(cli({"shot", "shared", "a.JPG", "--size", "320x180"}).status == 0);
+    BOOST_TEST(decode_image(read_file(folder.path() / "a.JPG")).size.width == 320);
+    BOOST_TEST(decode_image(cli({"shot", "shared", "-"}).out).size.width == 1280);
+    BOOST_TEST(cli({"click", "shared", "5000", "1"}).err.find("outside the 1280x720 space") !=
+               std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(create_ls_and_rm_manage_screens) {
+    auto creating = std::async(std::launch::async, [&] {
+        return cli({"create", "brief", "--label", "a:b", "--memory-mb", "512"});
+    });
+    eventually("the screen", [&] { return cli({"ls"}).out.find("a:b") != std::string::npos; });
+    BOOST_TEST(api.get("/screens?label=a:b").ok()["data"].at(0)["resources"]["memory_mb"] == 512);
+    BOOST_TEST(cli({"rm", "brief"}).status == 0);
+    BOOST_TEST(creating.get().err.find("was deleted") != std::string::npos);
+    BOOST_TEST(cli({"ls"}).out.find("brief") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(keys_and_people_change_under_a_running_server) {
+    const std::string state = server.state();
+    Client caller = api.with_key(server.make_key("read"));
+    const std::string key_id = caller.get("/me").ok()["credential"]["id"].as_string();
+    BOOST_TEST(cli({"key", "list", "--state", state}).out.find(key_id) != std::string::npos);
+    BOOST_TEST(cli({"key", "revoke", "--state", state, key_id}).status == 0);
+    BOOST_TEST(caller.get("/me").outcome() == "401 UNAUTHENTICATED");
+    BOOST_TEST(cli({"key", "create", "--state", state, "--name", "x", "--permissions", "admin"})
+                   .err.find("'admin' is not a permission") != std::string::npos);
+
+    BOOST_TEST(cli({"user", "create", "--state", state, "operator"}, "short\n").status == 1);
+    BOOST_TEST(cli({"user", "create", "--state", state, "operator"}, "long enough\r\n").status == 0);
+    BOOST_TEST(cli({"user", "passwd", "--state", state, "Operator"}, "another one\n").status == 0);
+    BOOST_TEST(cli({"user", "list", "--state", state}).out.find("operator") != std::string::npos);
+    BOOST_TEST(cli({"user", "delete", "--state", state, "operator"}).status == 0);
+    BOOST_TEST(cli({"user", "list", "--state", state}).out.find("operator") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(serve_takes_flags_then_variables_then_its_file_and_names_what_is_wrong) {
+    const std::filesystem::path config = folder.path() / "screenhost.conf";
+    replace_file(config,
+                 "\xEF\xBB\xBF# mine\r\nMax_Screens = 3\r\nrequests-per-minute = 600\r\nmax-file-bytes = "
+                 "1MiB\r\negress = internet\r\n");
+    ::setenv("SCREENHOST_MAX_SCREENS", "4", 1);
+    Server second(folder.path() / "state", {"--config", config});
+    ::unsetenv("SCREENHOST_MAX_SCREENS");
+    const Json me = second.client().get("/me").ok();
+    BOOST_TEST(me["screens"]["cap"] == 4);
+    BOOST_TEST(me["limits"]["requests_per_minute"] == 600);
+    BOOST_TEST(me["limits"]["file_max_bytes"] == 1 << 20);
+    BOOST_TEST(second.client().post("/screens", R"({"egress": "internet"})").status == 400);
+
+    const auto complaint = [&](const std::string& line, const std::string& state) {
+        replace_file(config, line);
+        return cli({"serve", "--egress", "none", "--state", state, "--config", config}).err;
+    };
+    BOOST_TEST(complaint("colour = red", "unused").find("'colour' is not a setting") != std::string::npos);
+    BOOST_TEST(complaint("max-screens = many", "unused").find("--max-screens") != std::string::npos);
+    BOOST_TEST(
+        complaint("listen = 127.0.0.1:" + std::to_string(second.port()), "unused").find("already in use") !=
+        std::string::npos);
+    BOOST_TEST(complaint("listen = 127.0.0.1:0", "state").find("Another server") != std::string::npos);
+    BOOST_TEST(!std::filesystem::exists(folder.path() / "unused"));
+    second.stop();
+}
+
+BOOST_AUTO_TEST_SUITE_END()

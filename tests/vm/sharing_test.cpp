@@ -1,0 +1,115 @@
+#include <future>
+
+#include "tests/vm/shared_screen.hpp"
+
+using namespace screenhost;
+using namespace screenhost::test;
+
+namespace {
+
+/// An editor with the keyboard, for several callers to type into.
+struct SharedEditor : SharedScreen {
+    SharedEditor() {
+        upload("shared.txt", "");
+        launch("mousepad --disable-server shared.txt");
+        await_window("shared.txt");
+    }
+
+    std::string saved_text() {
+        screen.post("/type", R"({"text": "."})").ok();
+        screen.post("/press", R"({"keys": "ctrl+s"})").ok();
+        std::string text;
+        eventually("the file to be saved",
+                   [&] { return (text = screen.get("/files?path=shared.txt").body).ends_with('.'); });
+        text.pop_back();
+        return text;
+    }
+
+    /// Starts typing slowly, and returns once that call has the screen's turn.
+    Fd begin_slow_typing(const std::string& body, const std::string& headers = "") {
+        const Json before = screen.get("").ok()["last_action_at"];
+        Fd call = screen.open_raw("POST", "/type",
+                                  headers + "Content-Length: " + std::to_string(body.size()) + "\r\n");
+        write_all(call, body);
+        eventually("typing to begin", [&] { return screen.get("").ok()["last_action_at"] != before; });
+        return call;
+    }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(sharing, SharedEditor)
+
+BOOST_AUTO_TEST_CASE(rules_14_and_15_eight_keys_type_at_once_in_order_of_arrival) {
+    std::vector<Client> callers;
+    callers.reserve(8);
+    for (int i = 0; i < 8; ++i) {
+        callers.push_back(screen.with_key(server.make_key("control")));
+    }
+    const auto text_of = [](std::size_t caller) { return std::string(60, static_cast<char>('a' + caller)); };
+    const auto slowly = [&](std::size_t caller) {
+        return Json::object({{"text", text_of(caller)}, {"delay_ms", caller == 0 ? 80 : 0}});
+    };
+
+    std::string expected = text_of(0);
+    const Fd first = begin_slow_typing(slowly(0).dump());
+    std::vector<std::future<Response>> replies;
+    for (std::size_t i = 1; i < callers.size(); ++i) {
+        replies.push_back(
+            std::async(std::launch::async, [&, i] { return callers[i].post("/type", slowly(i)); }));
+        expected += text_of(i);
+        // Arrival cannot be seen from outside, so the calls are sent well apart.
+        Budget(1s).pause(400ms);
+    }
+    for (auto& reply : replies) {
+        BOOST_TEST(reply.get().ok()["results"].at(0)["typed_chars"] == 60);
+    }
+
+    replies.clear();
+    for (std::size_t i = 0; i < callers.size(); ++i) {
+        replies.push_back(std::async(std::launch::async, [&, i] {
+            return callers[i].post("/type", Json::object({{"text", text_of(i)}}));
+        }));
+    }
+    for (auto& reply : replies) {
+        BOOST_TEST(reply.get().ok()["status"] == "completed");
+    }
+    const std::string text = saved_text();
+    BOOST_TEST_REQUIRE(text.size() == 2 * expected.size());
+    BOOST_TEST(text.substr(0, expected.size()) == expected);
+    std::multiset<std::string> together;
+    for (std::size_t at = expected.size(); at < text.size(); at += 60) {
+        together.insert(text.substr(at, 60));
+    }
+    for (std::size_t i = 0; i < callers.size(); ++i) {
+        BOOST_TEST(together.count(text_of(i)) == 1U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_call_never_runs_twice_even_if_the_server_is_killed_during_it) {
+    const std::string seen = screen.get("/screenshot").ok()["screenshot_id"].as_string();
+    screen.post("/type", R"({"text": "once "})", {{"Idempotency-Key", "done-" + seen}}).ok();
+    const std::string body = Json::object({{"text", std::string(200, 'x')}, {"delay_ms", 100}}).dump();
+    const Fd call = begin_slow_typing(body, "Idempotency-Key: cut-" + seen + "\r\n");
+    server.kill();
+    server.start();
+
+    BOOST_TEST(screen.post("/type", R"({"text": "once "})", {{"Idempotency-Key", "done-" + seen}})
+                   .header("Idempotent-Replayed") == "true");
+    const Response repeat = screen.post("/type", body, {{"Idempotency-Key", "cut-" + seen}});
+    BOOST_TEST(repeat.outcome() == "504 OUTCOME_UNKNOWN");
+    BOOST_TEST(repeat.error()["outcome"] == "unknown");
+    BOOST_TEST(screen.post("/click", Json::object({{"screenshot_id", seen}})).outcome() ==
+               "409 STALE_OBSERVATION");
+    const std::string text = saved_text();
+    BOOST_TEST(text.substr(0, text.find_last_not_of('x') + 1) == "once ");
+    BOOST_TEST(text.size() < 205U);
+
+    const Json row = screen.get("/history?limit=100").ok()["data"];
+    const std::vector<Json> rows = row.items();
+    BOOST_TEST(
+        std::any_of(rows.begin(), rows.end(), [&](const Json& one) { return one["screenshot_id"] == seen; }));
+    BOOST_TEST(decode_image(screen.get("/screenshots/" + seen).body).size.width == 1280);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
