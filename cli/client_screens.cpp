@@ -83,7 +83,8 @@ void add_shot(CLI::App& app) {
     const Json query = Json::object();
     add_field<std::string>(command, "--size", query, "size", "WIDTHxHEIGHT, or full");
     add_field<std::string>(command, "--region", query, "region", "Zoom in on x0,y0,x1,y1");
-    const CLI::Option* settle = command.add_flag("--settle", "First wait until the desktop is still");
+    const CLI::Option* settle =
+        command.add_flag("--settle")->description("First wait until the desktop is still");
     command.callback([=] {
         const std::filesystem::path target = file->as<std::string>();
         const std::string extension = lower_case(target.extension().string());
@@ -128,8 +129,8 @@ void add_type(CLI::App& app) {
     const CLI::Option* screen = add_screen_argument(command);
     const CLI::Option* text =
         command.add_option("text", "After -- if it starts with a hyphen; by default stdin");
-    const CLI::Option* enter = command.add_flag("--enter", "Press Enter afterwards");
-    const CLI::Option* paste = command.add_flag("--paste", "Paste it instead");
+    const CLI::Option* enter = command.add_flag("--enter")->description("Press Enter afterwards");
+    const CLI::Option* paste = command.add_flag("--paste")->description("Paste it instead");
     command.callback([=] {
         const std::string given = text->count() > 0
                                       ? text->results().front()
