@@ -57,11 +57,9 @@ job_count() {
 
 configure() {
     # Most of the compile time is library headers, which a unity build reads once for many files.
-    # GCC then takes our .cpp files for headers, and warns of their anonymous namespaces.
     if [ ! -e "$build/build.ninja" ] || ! grep -qs '^CMAKE_UNITY_BUILD:.*=ON' "$build/CMakeCache.txt"; then
         cmake --fresh -S "$root" -B "$build" -G Ninja --log-level=WARNING \
-            -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
-            -DCMAKE_CXX_FLAGS=-Wno-subobject-linkage >&2
+            -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 >&2
     fi
 }
 

@@ -5,14 +5,14 @@ add_compile_options(-O0)
 add_compile_definitions(BOOST_TEST_DYN_LINK SCREENHOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                         SCREENHOST_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
-set(libraries Boost::unit_test_framework machine images hypervisor)
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC Boost::unit_test_framework)
 
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng libturbojpeg libwebp)
 add_library(test_pixels STATIC support/pixels.cpp)
 target_link_libraries(test_pixels PRIVATE PkgConfig::DECODERS)
 # Unlike the tests, this walks millions of pixels.
 target_compile_options(test_pixels PRIVATE -O2)
-list(APPEND libraries test_pixels)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER sources EXCLUDE REGEX pixels.cpp)
@@ -23,14 +23,14 @@ add_dependencies(test_support screenhost)
 # The rules and the API, with a fake in place of the VM.
 file(GLOB sources CONFIGURE_DEPENDS rules/*.cpp)
 add_executable(rules_tests ${sources})
-target_link_libraries(rules_tests PRIVATE api test_support test_pixels Boost::unit_test_framework)
+target_link_libraries(rules_tests PRIVATE api test_support test_pixels test_main)
 
 file(GLOB sources CONFIGURE_DEPENDS vm/*.cpp)
 add_executable(vm_tests ${sources})
-target_link_libraries(vm_tests PRIVATE test_support test_pixels Boost::unit_test_framework)
+target_link_libraries(vm_tests PRIVATE test_support test_pixels test_main)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE ${libraries})
+target_link_libraries(unit_tests PRIVATE machine images hypervisor test_pixels test_main)
 add_subdirectory(host)
 add_subdirectory(images)
