@@ -50,7 +50,8 @@ BOOST_AUTO_TEST_CASE(arguments_folder_environment_and_input_arrive_exactly) {
                     {"env", Json::object({{"ODD", "a=b\n'c'"}, {"LANG", "C"}})}})["stdout"] ==
                "a=b\n'c'\nC\nuser\n");
 
-    const std::string input = random_text(600'000);
+    // As long as it may be, and several times what a pipe holds.
+    const std::string input = random_text(536) + to_utf8(std::u32string(65'000, U'🙂'));
     BOOST_TEST(run({{"argv", Json::array({"sha256sum"})}, {"stdin", input}})["stdout"] ==
                sha256_hex(input) + "  -\n");
     BOOST_TEST(run({{"argv", Json::array({"true"})}, {"stdin", input}})["exit_code"] == 0);
