@@ -12,6 +12,7 @@ namespace {
 
 /// Always the same set, so that each server process replaces what the one before it left in QEMU.
 constexpr int capture_fd_set = 1000;
+constexpr Millis repaint_interval = 100ms;
 
 }  // namespace
 
@@ -21,6 +22,21 @@ Capture::Capture(qmp::Monitor& monitor, Millis dump_limit)
       worker_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 display::FramePtr Capture::frame(const Budget& budget) {
+    Round round = await_round(budget);
+    if (const std::optional<Error>& error = round.error) {
+        throw Error(*error);
+    }
+    while (round.unfinished && budget.pause(repaint_interval)) {
+        Round next = await_round(budget);
+        if (!next.frame) {
+            break;
+        }
+        round = std::move(next);
+    }
+    return round.frame;
+}
+
+Capture::Round Capture::await_round(const Budget& budget) {
     std::unique_lock lock(mutex_);
     std::shared_ptr<Round> round = next_.lock();
     if (!round) {
@@ -28,12 +44,10 @@ display::FramePtr Capture::frame(const Budget& budget) {
         asked_.notify_one();
     }
     if (!budget.wait(answered_, lock, [&] { return round->frame || round->error; })) {
-        throw unavailable("The VM's display did not answer in time. Try again, or restart the screen.");
+        return {.error = unavailable(
+                    "The VM's display did not answer in time. Try again, or restart the screen.")};
     }
-    if (const std::optional<Error>& error = round->error) {
-        throw Error(*error);
-    }
-    return round->frame;
+    return *round;
 }
 
 Condition Capture::condition() const {
@@ -74,7 +88,8 @@ Capture::Round Capture::dump(const Budget& budget) {
         // QEMU's copy of the descriptor shares this offset, and never rewinds it.
         ::lseek(writer_.get(), 0, SEEK_SET);
         qmp::screendump(*session, name_in_qemu_, budget);
-        return {.frame = display::read_ppm(file_)};
+        const display::FramePtr frame = display::read_ppm(file_);
+        return {.frame = frame, .unfinished = repaint_.is_unfinished(*frame, Budget::Steady::now())};
     } catch (const std::exception& error) {
         // A dump that timed out may still be written, so the next one gets a file of its own.
         attached_.reset();

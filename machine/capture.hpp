@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "display/frame.hpp"
+#include "display/repaint.hpp"
 #include "machine/machine.hpp"
 #include "qmp/monitor.hpp"
 
@@ -16,7 +16,8 @@ public:
     explicit Capture(qmp::Monitor& monitor, Millis dump_limit = 10s);
 
     /// The display as it is at some moment during this call. Callers on several threads share a
-    /// dump that begins after they have all asked. Throws SCREEN_UNAVAILABLE.
+    /// dump that begins after they have all asked. After a change of resolution it waits for the
+    /// desktop to be drawn again, as far as the budget allows. Throws SCREEN_UNAVAILABLE.
     display::FramePtr frame(const Budget& budget);
 
     /// How the last dump went. Does not block.
@@ -27,8 +28,10 @@ private:
     struct Round {
         display::FramePtr frame;
         std::optional<Error> error;
+        bool unfinished = false;
     };
 
+    Round await_round(const Budget& budget);
     void serve(const std::stop_token& stop);
     Round dump(const Budget& budget);
     void attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget);
@@ -49,6 +52,7 @@ private:
     Fd file_;
     Fd writer_;
     std::string name_in_qemu_;
+    display::RepaintWatch repaint_;
 
     /// Dumps run here, so that a caller who gives up ends nobody else's, and so that no caller
     /// waits while the file's pages are freed.

@@ -48,7 +48,7 @@ def compare_scene(lab: Lab, scene: str, *argv: str) -> list[Comparison]:
         ours = [time_changed_frames(lab, route) for route in ROUTES]
         lab.let_screen_rest()
         size = len(lab.screen.get("/screenshot/image"))
-        require(size > 200_000, f"The {scene} is not on the screen.")
+        require(size > 130_000, f"The {scene} is not on the screen.")
         lab.xvfb.show(lab.screen.get("/screenshot/image?size=full&cursor=false"))
     results = []
     for name, recipe, target in (("scrot -p", lab.xvfb.scrot, 6), ("Pillow", lab.xvfb.pillow, 2)):

@@ -2,6 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "display/repaint.hpp"
 #include "tests/unit/frames.hpp"
 
 using namespace screenhost;
@@ -114,6 +115,24 @@ BOOST_AUTO_TEST_CASE(only_a_desktop_counts_as_painted) {
     screen.fill({0, 0, 800, 26}, 0x2B2B2B);
     BOOST_TEST(display::is_painted(*frame_of(screen)), "a terminal under a dark panel");
     BOOST_TEST(!display::is_painted(*frame_of(Pixels::filled({800, 600}, 0x204060))));
+}
+
+BOOST_AUTO_TEST_CASE(black_is_unfinished_only_just_after_a_change_of_size) {
+    display::RepaintWatch watch;
+    const auto unfinished = [&](int width, int lit_width, Seconds at) {
+        Pixels screen = Pixels::filled({width, 48}, 0);
+        screen.fill({0, 0, lit_width, 48}, paper);
+        return watch.is_unfinished(*frame_of(screen), Budget::Steady::time_point(at));
+    };
+    BOOST_TEST(!unfinished(100, 100, 0s));
+    BOOST_TEST(!unfinished(100, 0, 1s), "black at the same size");
+    BOOST_TEST(!unfinished(200, 0, 2s), "black before the change too");
+    BOOST_TEST(!unfinished(200, 200, 20s));
+    BOOST_TEST(unfinished(400, 0, 21s));
+    BOOST_TEST(unfinished(400, 200, 22s));
+    BOOST_TEST(!unfinished(400, 400, 23s));
+    BOOST_TEST(unfinished(100, 0, 40s));
+    BOOST_TEST(!unfinished(100, 0, 50s), "black for good");
 }
 
 BOOST_AUTO_TEST_CASE(settling_outlasts_typing_but_not_a_caret) {

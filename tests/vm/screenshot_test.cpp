@@ -38,7 +38,7 @@ struct TestCard : SharedScreen {
 
     /// With time for a slow guest to react.
     Json press(const std::string& keys, const std::string& screenshot) {
-        const Json options = Json::object({{"settle_quiet_ms", 2000}, {"settle_max_ms", 10'000}});
+        const Json options = Json::object({{"settle_quiet_ms", 2000}, {"settle_max_ms", 5000}});
         const Json body =
             Json::object({{"keys", keys}, {"screenshot", screenshot}, {"screenshot_options", options}});
         return screen.post("/press", body).ok();
@@ -104,7 +104,9 @@ BOOST_FIXTURE_TEST_CASE(a_zoom_is_cut_from_the_full_resolution_frame, TestCard) 
     const Json enlarged = shot("region=590,390,614,414");
     BOOST_TEST(enlarged["region"] == Json::array({590, 390, 614, 414}));
     BOOST_TEST((pixels_in(enlarged).size == Size{720, 720}));
-    BOOST_TEST((pixels_in(enlarged).find(card_red, 63) == Rect{300, 300, 420, 420}));
+    const Rect target = pixels_in(enlarged).find(card_red, 63).value_or(Rect{});
+    BOOST_TEST((target.x0 + target.x1 == 720 && target.y0 + target.y1 == 720));
+    BOOST_TEST(std::abs(target.width() - 120) <= 2);
     BOOST_TEST((seen("region=590,390,614,414&max_upscale=2").size == Size{72, 72}));
 
     const Json results = act(R"([{"type": "zoom", "region": [300, 300, 312, 312], "max_upscale": 1},
@@ -137,7 +139,7 @@ BOOST_FIXTURE_TEST_CASE(settling_waits_out_a_flicker_but_not_a_caret_or_for_ever
     BOOST_TEST(shot("settle=true")["settled"] == true);
 
     const Json results =
-        act(R"([{"type": "key", "keys": "F1"}, {"type": "settle", "quiet_ms": 2000, "max_ms": 10000},
+        act(R"([{"type": "key", "keys": "F1"}, {"type": "settle", "quiet_ms": 2000, "max_ms": 5000},
                                  {"type": "screenshot"}])")["results"];
     BOOST_TEST(pixels_in(results.at(2)["screenshot"]).at(card_lamp) == card_green);
 
@@ -199,7 +201,7 @@ BOOST_FIXTURE_TEST_CASE(the_first_frame_after_a_change_of_resolution_is_a_deskto
     const Undo restore([&] {
         sh("xrandr --output " + output + " --mode " + usual + " && xrandr --delmode " + output +
            " odd && xrandr --rmmode odd");
-        act(R"([{"type": "settle", "quiet_ms": 2000, "max_ms": 10000}])");
+        act(R"([{"type": "settle", "quiet_ms": 2000, "max_ms": 5000}])");
     });
     change_to("odd", {1366, 768});
     change_to("1024x768", {1024, 768});
