@@ -92,12 +92,12 @@ std::string look_at_room(const std::filesystem::path& state) {
 
 std::vector<HostCheck> host_checks(const HostFolders& folders) {
     return {
-        {"user", true,
+        {"user", false,
          [] {
-             insist(::geteuid() == 0, "The server needs root for its firewall.");
+             insist(::geteuid() == 0, "This is not root, so the checks below may fail.");
              return "root";
          },
-         "Run this, and the server, with sudo."},
+         "Run this, and the server, with sudo, or as the kind of user that docs/hosts.md describes."},
         program_check("qemu-system-x86_64", "qemu-system-x86", true),
         program_check("qemu-img", "qemu-utils", true),
         program_check("dnsmasq", "dnsmasq-base", true),

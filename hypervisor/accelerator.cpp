@@ -1,5 +1,6 @@
 #include "hypervisor/accelerator.hpp"
 
+#include <csignal>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -40,6 +41,14 @@ bool processor_can_virtualize() {
     return processors.find(" vmx ") != std::string::npos || processors.find(" svm ") != std::string::npos;
 }
 
+/// In a container, /dev/kvm can have the number of a group on the host, which root does not notice.
+bool qemu_user_lacks_kvm() {
+    return ::geteuid() == 0 && run_process({"id", "libvirt-qemu"}).status == 0 &&
+           run_process(
+               {"setpriv", "--reuid=libvirt-qemu", "--regid=kvm", "--init-groups", "test", "-w", "/dev/kvm"})
+                   .status != 0;
+}
+
 Accelerator try_kvm(const fs::path& cache_folder) {
     const fs::path cache = cache_folder / "accelerator";
     const std::string key =
@@ -56,8 +65,15 @@ Accelerator try_kvm(const fs::path& cache_folder) {
             "do not boot, set SCREENHOST_ACCELERATOR=emulation.");
         return Accelerator::Kvm;
     }
-    const Accelerator answer =
-        kernel_boots(kernel, Accelerator::Kvm, kvm_boot_limit) ? Accelerator::Kvm : Accelerator::Emulation;
+    Accelerator answer = Accelerator::Emulation;
+    try {
+        answer = kernel_boots(kernel, Accelerator::Kvm, kvm_boot_limit) ? Accelerator::Kvm
+                                                                        : Accelerator::Emulation;
+    } catch (const Error& error) {
+        // That may pass, as when another hypervisor has the processor, so it is not kept.
+        spdlog::warn("KVM could not be tried, so guests are emulated. {}", error.what());
+        return answer;
+    }
     try {
         fs::create_directories(cache_folder);
         replace_file(cache, key + std::string(name_of(answer)), 0644);
@@ -89,7 +105,13 @@ bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::
                     kvm ? "host" : "qemu64"),
         ' ');
     command.insert(command.end(), {"-kernel", kernel, "-append", "console=ttyS0 quiet panic=-1"});
-    return run_process(command).out.find("Unable to mount root fs") != std::string::npos;
+    const ProcessResult run = run_process(command);
+    const bool booted = run.out.find("Unable to mount root fs") != std::string::npos;
+    if (!booted && run.status != 128 + SIGKILL) {
+        throw Error(Code::Internal,
+                    fmt::format("QEMU ended with status {}: {}", run.status, clip(run.err, 300)));
+    }
+    return booted;
 }
 
 Accelerator probe_accelerator(const fs::path& cache_folder) {
@@ -101,6 +123,12 @@ Accelerator probe_accelerator(const fs::path& cache_folder) {
     }
     if (::access("/dev/kvm", R_OK | W_OK) != 0) {
         spdlog::warn("This user cannot open /dev/kvm, so guests are emulated. Add it to the group 'kvm'.");
+        return Accelerator::Emulation;
+    }
+    if (qemu_user_lacks_kvm()) {
+        spdlog::warn(
+            "QEMU's user cannot open /dev/kvm, so guests are emulated. Run: chgrp kvm /dev/kvm && chmod 660 "
+            "/dev/kvm");
         return Accelerator::Emulation;
     }
     return try_kvm(cache_folder);

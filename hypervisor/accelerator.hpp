@@ -15,7 +15,7 @@ Accelerator probe_accelerator(const std::filesystem::path& cache_folder);
 std::filesystem::path stock_kernel();
 
 /// Whether a Linux kernel gets as far as looking for its root. The limit is on processor time, so
-/// that a busy host gives the same answer as an idle one.
+/// that a busy host gives the same answer as an idle one. Throws if QEMU ends by itself before that.
 bool kernel_boots(const std::filesystem::path& kernel, Accelerator accelerator, std::chrono::seconds limit);
 
 }  // namespace screenhost::hypervisor

@@ -71,6 +71,7 @@ void Domains::launch(const std::string& id, const Shape& shape) {
     hand_over(domain, overlay_fd_group, open_file(plan.disk.overlay, O_RDWR));
     hand_over(domain, base_fd_group, open_file(plan.disk.base, O_RDONLY));
     checked(virDomainCreate(domain.get()), "Cannot start the VM");
+    restrict_arp(plan.network.tap);
 }
 
 void Domains::stop(const std::string& id) {

@@ -1,10 +1,16 @@
 #include "hypervisor/networks.hpp"
 
+#include <fcntl.h>
+
 #include "common/fd.hpp"
 #include "common/process.hpp"
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
+
+void restrict_arp(const std::string& interface) {
+    write_all(open_file("/proc/sys/net/ipv4/conf/" + interface + "/arp_ignore", O_WRONLY), "2");
+}
 
 Networks::Networks(Instance instance, Egress ceiling)
     : instance_(std::move(instance)), ceiling_(ceiling), firewall_(instance_, ceiling, ids()) {}
@@ -16,6 +22,7 @@ NetworkPlan Networks::create(const std::string& id, Egress egress) {
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
         throw libvirt_error("Cannot start the screen's network");
     }
+    restrict_arp(plan.bridge);
     return plan;
 }
 

@@ -9,6 +9,10 @@
 
 namespace screenhost::hypervisor {
 
+/// Makes the host ignore ARP from outside an interface's own subnet. The firewall does not see ARP, and
+/// forged requests would fill the host's neighbour table and reveal its addresses.
+void restrict_arp(const std::string& interface);
+
 /// The screens' networks, each of which lasts as long as its VM runs.
 class Networks {
 public:

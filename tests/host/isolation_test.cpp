@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egre
     const std::string rules = run_checked({"nft", "list", "table", "inet", host.instance.firewall_table()});
     for (const char* refused :
          {"10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16",
-          "198.18.0.0/15", "224.0.0.0/3", "meta nfproto != ipv4 drop"}) {
+          "198.18.0.0/15", "224.0.0.0/3", "meta nfproto != ipv4 drop", "ct count over 4096"}) {
         BOOST_TEST(rules.find(refused) != std::string::npos, refused << " is not in " << rules);
     }
 

@@ -214,7 +214,8 @@ BOOST_AUTO_TEST_CASE(a_full_host_disk_pauses_the_guest_and_loses_no_write) {
 
 BOOST_AUTO_TEST_CASE(the_probe_tells_a_kernel_that_boots_from_one_that_does_not) {
     BOOST_TEST(hypervisor::kernel_boots(hypervisor::stock_kernel(), Accelerator::Emulation, 120s));
-    BOOST_TEST(!hypervisor::kernel_boots(blank_image(), Accelerator::Emulation, 1s));
+    BOOST_TEST(!hypervisor::kernel_boots(hypervisor::stock_kernel(), Accelerator::Emulation, 1s));
+    BOOST_CHECK_THROW(hypervisor::kernel_boots("/no/such/kernel", Accelerator::Emulation, 1s), Error);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
