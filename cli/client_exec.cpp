@@ -55,10 +55,14 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
         }
         std::cout << exec["stdout"].as_string() << std::flush;
         std::cerr << exec["stderr"].as_string();
+        const std::string path = execs + "/" + exec["id"].as_string();
+        if (!std::cout) {  // Such as a pipe whose reader has left.
+            remote.post(path + "/kill", Json::object());
+            return 128 + SIGPIPE;
+        }
         if (exec["status"] != "running") {
             return exit_status_of(exec);
         }
-        const std::string path = execs + "/" + exec["id"].as_string();
         if (exec_interrupted != 0) {
             exec_interrupted = 0;
             remote.post(path + "/kill", Json::object({{"signal", "INT"}}));
@@ -71,21 +75,34 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
 
 }  // namespace
 
-void add_exec_command(CLI::App& app) {
+// CLI11 would take the command's own flags for ours, and read a word in brackets as a list.
+std::vector<std::string> take_exec_words(std::vector<std::string>& arguments) {
+    if (arguments.empty() || arguments.front() != "exec") {
+        return {};
+    }
+    std::size_t screen = 1;
+    while (screen < arguments.size() && arguments[screen].starts_with('-')) {
+        // Each of our flags has a value.
+        screen += arguments[screen] == "--" || arguments[screen].find('=') != std::string::npos ? 1 : 2;
+    }
+    const auto rest = arguments.begin() + static_cast<std::ptrdiff_t>(std::min(screen + 1, arguments.size()));
+    std::vector<std::string> words(rest != arguments.end() && *rest == "--" ? rest + 1 : rest,
+                                   arguments.end());
+    arguments.erase(rest, arguments.end());
+    return words;
+}
+
+void add_exec_command(CLI::App& app, std::vector<std::string> words) {
     CLI::App& command = *app.add_subcommand("exec", "Run a command, show its output, and exit as it does");
     const CLI::Option* screen = add_screen_argument(command);
-    const auto options = std::make_shared<ExecOptions>();
-    // Not bound to the vector, since CLI11 would read a word in brackets as a list.
-    const CLI::Option* words =
-        command.add_option("command", "One word for the shell, or a program and its arguments")
-            ->expected(1, -1)
-            ->take_all()
-            ->required();
+    const auto options = std::make_shared<ExecOptions>(ExecOptions{std::move(words)});
     command.add_option("--cwd", options->cwd, "The folder to run in");
     command.add_option("--timeout-s", options->timeout_s, "0 for none")->capture_default_str();
-    command.positionals_at_end();
+    command.footer("After the screen comes one word for the shell, or a program and its arguments.");
     command.callback([=] {
-        options->words = words->results();
+        if (options->words.empty()) {
+            throw CLI::RequiredError("A command, after the screen,");
+        }
         throw CLI::RuntimeError(run_remotely(screen->as<std::string>(), *options));
     });
 }

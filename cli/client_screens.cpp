@@ -117,8 +117,8 @@ void add_click(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("click", "Click at a point of a default screenshot");
     const CLI::Option* screen = add_screen_argument(command);
     const Json body = Json::object();
-    add_field<int>(command, "x", body, "x", "From the left")->required();
-    add_field<int>(command, "y", body, "y", "From the top")->required();
+    add_field<double>(command, "x", body, "x", "From the left")->required();
+    add_field<double>(command, "y", body, "y", "From the top")->required();
     add_field<std::string>(command, "--button", body, "button", "left, right, middle, back or forward");
     add_field<int>(command, "--count", body, "count", "2 for a double click");
     command.callback([=] { act_on(screen, "/click", body); });

@@ -10,9 +10,11 @@ void add_credential_commands(CLI::App& app);
 void add_image_commands(CLI::App& app);
 void add_doctor_command(CLI::App& app);
 void add_screen_commands(CLI::App& app);
-void add_exec_command(CLI::App& app);
+void add_exec_command(CLI::App& app, std::vector<std::string> words);
 void add_copy_command(CLI::App& app);
 
+/// Takes what follows the screen off the arguments of `exec`.
+std::vector<std::string> take_exec_words(std::vector<std::string>& arguments);
 const CLI::Option* add_screen_argument(CLI::App& command);
 
 }  // namespace screenhost::cli

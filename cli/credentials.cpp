@@ -18,7 +18,7 @@ struct CredentialOptions {
     std::string name;
     std::vector<std::string> permissions;
     std::vector<std::string> screens;
-    std::string expires_at;
+    std::optional<std::string> expires_at;
 };
 
 using CredentialWork = void (*)(const CredentialOptions&, store::Store&, screens::Credentials&);
@@ -48,8 +48,8 @@ void create_key(const CredentialOptions& options, store::Store& /*store*/,
     if (!options.screens.empty()) {
         key.screen_ids.emplace(options.screens.begin(), options.screens.end());
     }
-    key.expires_at = parse_time(options.expires_at);
-    if (!options.expires_at.empty() && !key.expires_at) {
+    key.expires_at = parse_time(options.expires_at.value_or(""));
+    if (options.expires_at && !key.expires_at) {
         throw Error(Code::InvalidArgument,
                     "--expires-at must be an RFC 3339 time, such as 2030-01-31T12:00:00Z.");
     }
@@ -84,11 +84,16 @@ void list_users(const CredentialOptions& /*options*/, store::Store& store,
 
 void add_credential_commands(CLI::App& app) {
     const auto options = std::make_shared<CredentialOptions>();
-    const auto add = [options](CLI::App* parent, const std::string& name, const std::string& help,
-                               CredentialWork work) {
+    const auto add = [options, &app](CLI::App* parent, const std::string& name, const std::string& help,
+                                     CredentialWork work) {
         CLI::App* command = parent->add_subcommand(name, help);
         add_state_option(*command, options->state);
-        return command->callback([options, work] {
+        add_config_option(*command);
+        return command->callback([options, work, command, &app] {
+            apply_config_file(*command, *app.get_subcommand("serve"));
+            if (!std::filesystem::exists(options->state)) {
+                std::cerr << "screenhost: making a new state folder, " << options->state << '\n';
+            }
             store::Store store(options->state);
             const Clock clock;
             screens::Credentials credentials(store, clock);
@@ -104,7 +109,9 @@ void add_credential_commands(CLI::App& app) {
         ->required();
     create->add_option("--screens", options->screens, "Ids of the only screens that it may use")
         ->delimiter(',');
-    create->add_option("--expires-at", options->expires_at, "Such as 2030-01-31T12:00:00Z");
+    create->add_option_function<std::string>(
+        "--expires-at", [options](const std::string& time) { options->expires_at = time; },
+        "Such as 2030-01-31T12:00:00Z");
     add(key, "list", "List keys", list_keys);
     add(key, "revoke", "End a key at once",
         [](auto& given, auto& /*store*/, auto& credentials) { credentials.revoke_key(given.name); })

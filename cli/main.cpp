@@ -22,11 +22,12 @@ int run(int argc, char** argv) {
     add_image_commands(app);
     add_doctor_command(app);
     add_screen_commands(app);
-    add_exec_command(app);
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    add_exec_command(app, take_exec_words(arguments));
     add_copy_command(app);
     app.footer("The commands from ls on call the server at SCREENHOST_URL with the key in SCREENHOST_KEY.");
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {
         return app.exit(error);
     }

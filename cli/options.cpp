@@ -18,8 +18,19 @@ std::string variable_for(const std::string& flag) {
     return name;
 }
 
+void add_config_option(CLI::App& command) {
+    command.add_option("--config")
+        ->description("File of 'flag = value' lines")
+        ->envname(variable_for("--config"))
+        ->type_name("FILE");
+}
+
 // CLI11 would let the file override variables, and reads one only for the top command.
-void apply_config_file(CLI::App& command, const std::filesystem::path& file) {
+void apply_config_file(CLI::App& command, const CLI::App& serve) {
+    if (command.count("--config") == 0) {
+        return;
+    }
+    const std::filesystem::path file = command["--config"]->as<std::string>();
     std::istringstream text{std::string(without_bom(read_file(file)))};
     for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
         if (item.name == "++" || item.name == "--") {  // The start and end of a [section].
@@ -28,13 +39,13 @@ void apply_config_file(CLI::App& command, const std::filesystem::path& file) {
         std::string flag = "--" + lower_case(item.fullname());
         std::replace(flag.begin(), flag.end(), '_', '-');
         CLI::Option* option = command.get_option_no_throw(flag);
-        if (option == nullptr) {
+        if (serve.get_option_no_throw(flag) == nullptr) {
             throw Error(Code::InvalidArgument,
                         fmt::format("{}: '{}' is not a setting. 'screenhost {} --help' lists them.",
-                                    file.string(), clip(item.fullname(), 60), command.get_name()));
+                                    file.string(), clip(item.fullname(), 60), serve.get_name()));
         }
         try {
-            if (option->count() == 0) {
+            if (option != nullptr && option->count() == 0) {
                 option->add_result(item.inputs)->run_callback();
             }
         } catch (const CLI::Error& error) {

@@ -16,8 +16,10 @@ CLI::Option* add_setting(CLI::App& command, const std::string& flag, Value& valu
     return command.add_option(flag, value, help)->envname(variable_for(flag))->capture_default_str();
 }
 
-/// Gives each flag that neither the command line nor its variable has set the value from the file.
-void apply_config_file(CLI::App& command, const std::filesystem::path& file);
+void add_config_option(CLI::App& command);
+/// Gives each flag that neither the command line nor its variable has set the value from the --config
+/// file. The file can have any flag of `serve`.
+void apply_config_file(CLI::App& command, const CLI::App& serve);
 
 void add_state_option(CLI::App& command, std::filesystem::path& folder);
 void add_images_option(CLI::App& command, std::filesystem::path& folder);

@@ -17,7 +17,6 @@ namespace screenhost::cli {
 namespace {
 
 struct ServeOptions {
-    std::filesystem::path config;
     std::filesystem::path state;
     std::filesystem::path images;
     std::string listen = "127.0.0.1:7070";
@@ -74,8 +73,9 @@ void serve(ServeOptions options) {
     settings.boot_timeout = Seconds(options.boot_timeout_s);
     settings.scratch_folder = options.state;
 
+    // Locked first, so that a newer program cannot migrate the database under a running server.
+    const Fd lock = lock_state(store::make_state_folder(options.state));
     store::Store store(options.state);
-    const Fd lock = lock_state(options.state);
     const std::string instance = store.setting("instance", random_text(8));
     store.database.sync();
     machine::LibvirtHost host({options.state, options.images, instance, settings.egress});
@@ -103,7 +103,7 @@ void add_serve_command(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("serve", "Run the server");
     const auto options = std::make_shared<ServeOptions>();
     screens::Settings& settings = options->settings;
-    add_setting(command, "--config", options->config, "File of 'flag = value' lines")->type_name("FILE");
+    add_config_option(command);
     add_state_option(command, options->state);
     add_images_option(command, options->images);
     add_setting(command, "--listen", options->listen, "Address of the API")->type_name("HOST:PORT");
@@ -132,11 +132,16 @@ void add_serve_command(CLI::App& app) {
                 "After this, a screen with no desktop has failed")
         ->check(CLI::Range(1, 86'400));
     command.add_flag("--welcome", options->welcome, "On the first run, make an API key and print it");
-    command.callback([options, &command] {
-        if (!options->config.empty()) {
-            apply_config_file(command, options->config);
+    const CLI::Option* print_images =
+        command.add_flag("--print-images")
+            ->description("Only check the settings, and print the images folder");
+    command.callback([options, print_images, &command] {
+        apply_config_file(command, command);
+        if (print_images->as<bool>()) {
+            std::cout << options->images.string() << '\n';
+        } else {
+            serve(*options);
         }
-        serve(*options);
     });
 }
 
