@@ -168,8 +168,10 @@ Reply Exchange::refuse(const Error& failure) {
 Reply Exchange::conclude(Reply reply) {
     // A call that never took its turn gives up its place now, not when its reply has been read.
     arrival_.reset();
-    if (pass_) {
-        pass_->leave_line();
+    // Nor may a slow reader keep the connections to a VM that is being replaced.
+    if (!reply.stream) {
+        call_.reset();
+        pass_.reset();
     }
     if (caller_ && screen_ && match_.route->recorded == Recorded::Yes) {
         store::HistoryRow& row = note_.row;

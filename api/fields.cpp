@@ -179,7 +179,9 @@ std::vector<std::pair<std::string, Field>> Field::entries(std::size_t max) const
     }
     std::vector<std::pair<std::string, Field>> entries;
     for (const auto& [key, value] : value_.members()) {
-        entries.emplace_back(key, fields.require(key));
+        if (!value.is_null()) {
+            entries.emplace_back(key, fields[key]);
+        }
     }
     return entries;
 }

@@ -59,6 +59,12 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
 
 Operation Directory::operation(const Pass& pass, const std::string& id, Seconds wait) const {
     std::optional<Operation> operation = context_.store.operations.find(id);
+    // A screen has its latest operation even when the disk is too full to store it.
+    for (const ScreenPtr& screen : operation ? std::vector<ScreenPtr>() : registry_.all()) {
+        if (const Status status = screen->status(); status.operation && status.operation->id == id) {
+            operation = status.operation;
+        }
+    }
     if (!operation) {
         throw Error(Code::NotFound, "There is no operation with that id.");
     }
@@ -71,10 +77,9 @@ Operation Directory::operation(const Pass& pass, const std::string& id, Seconds 
     }
     const Operation first = *operation;
     screen->changes.wait(pass.budget().at_most(wait), [&] {
-        // The screen has its latest operation even when the disk is too full to store it.
         operation = screen->status().operation;
         if (!operation || operation->id != id) {
-            operation = context_.store.operations.find(id);
+            operation = context_.store.operations.find(id).value_or(first);
         }
         return operation != first;
     });

@@ -61,7 +61,6 @@ public:
     /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if it
     /// does not come. The turn lasts as long as the ticket.
     TurnQueue::Ticket await_turn(Millis work);
-    void leave_line() { ticket_.reset(); }
 
 private:
     friend class Gate;

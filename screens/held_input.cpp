@@ -24,6 +24,12 @@ void HeldInput::set_button(machine::Input& input, machine::Button button, bool d
     }
 }
 
+bool HeldInput::is_due(Time now) const {
+    const auto due = [now](const auto& entry) { return entry.second <= now; };
+    return unknown_ || std::any_of(keys_.begin(), keys_.end(), due) ||
+           std::any_of(buttons_.begin(), buttons_.end(), due);
+}
+
 void HeldInput::release_due(machine::Input& input, Time now, const Budget& budget) {
     if (unknown_) {
         input.release_all(budget);

@@ -17,6 +17,7 @@ public:
 
     /// Notes that anything may be down, as after a failure. The next release_due() lets go of it all.
     void distrust() { unknown_ = true; }
+    bool is_due(Time now) const;
     void release_due(machine::Input& input, Time now, const Budget& budget);
 
 private:

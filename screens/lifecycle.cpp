@@ -10,6 +10,20 @@ namespace screenhost::screens {
 
 using machine::GuestEvent;
 
+namespace {
+
+constexpr Seconds removal_retry_pause{60};
+
+State plan_removal(ScreenRow& row) {
+    // A guest that is still booting has nothing to save, and may not hear a request to shut down.
+    const bool up =
+        row.state == State::Running || row.state == State::Stopping || row.state == State::Restarting;
+    row.state_reason = up ? std::optional("was_running") : std::nullopt;
+    return State::Deleting;
+}
+
+}  // namespace
+
 Lifecycle::Lifecycle(const Context& context, Registry& registry, CommandBook& commands, History& history)
     : context_(context), registry_(registry), commands_(commands), history_(history) {
     // Events wait for the lock, so none falls between this list and the adoption.
@@ -58,6 +72,9 @@ void Lifecycle::adopt(const ScreenPtr& screen, bool powered) {
             next.row.state_reason = "stopped_while_server_was_down";
         });
         history_.add_event(*screen, "screen.stopped", {}, "the VM ended while the server was down");
+    }
+    if (!powered) {
+        commands_.lose(*screen);
     }
     if (powered || uses_memory(status.row.state)) {
         launch(screen);
@@ -121,7 +138,9 @@ Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Ac
                            const std::string& request_id, const Plan& plan) {
     std::unique_lock lock(mutex_);
     bool has_work = false;
-    const Status status = screen->update(Saving::Required, [&](Status& next) {
+    // These are how room is made on a disk that is too full to record them.
+    const bool frees = kind == OperationKind::Delete || kind == OperationKind::Stop;
+    const Status status = screen->update(frees ? Saving::Eventually : Saving::Required, [&](Status& next) {
         if (next.row.deleted_at) {
             throw Error(Code::ScreenNotFound, "The screen has been deleted.");
         }
@@ -259,40 +278,41 @@ Operation Lifecycle::convert(const Pass& pass, store::Kind kind) {
 }
 
 Operation Lifecycle::remove(const Pass& pass) {
-    return remove(pass.screen_ptr(), pass.caller().actor, pass.request_id());
+    return begin(pass.screen_ptr(), OperationKind::Delete, pass.caller().actor, pass.request_id(),
+                 plan_removal);
 }
 
-Operation Lifecycle::remove(const ScreenPtr& screen, const Actor& actor, const std::string& request_id) {
-    return begin(screen, OperationKind::Delete, actor, request_id, [](ScreenRow& row) {
-        const bool up = row.state == State::Running || row.state == State::Stopping;
-        row.state_reason = up ? std::optional("was_running") : std::nullopt;
-        return State::Deleting;
-    });
-}
-
-void Lifecycle::tick() {
-    for (const ScreenPtr& screen : registry_.all()) {
-        screen->save_if_behind();
-        const ScreenRow row = screen->row();
-        if (row.deleted_at) {
+void Lifecycle::tick(const ScreenPtr& screen) {
+    const bool stored = screen->save_if_behind();
+    const Status status = screen->status();
+    const Time now = context_.clock.now();
+    if (status.row.deleted_at) {
+        if (stored) {
             std::unique_lock lock(mutex_);
-            const auto worker = workers_.extract(row.id);
-            registry_.remove(row.id);
+            const auto worker = workers_.extract(screen->id());
+            registry_.remove(screen->id());
             lock.unlock();
-        } else if (row.ends_at && *row.ends_at <= context_.clock.now() && row.state != State::Deleting) {
-            remove(screen, {}, new_id("req"));
         }
+        return;
+    }
+    const auto is_over = [now](const ScreenRow& row) { return row.ends_at && *row.ends_at <= now; };
+    const bool just_tried = status.operation && status.operation->kind == OperationKind::Delete &&
+                            status.operation->done_at.value_or(now) + removal_retry_pause > now;
+    if (is_over(status.row) && !just_tried) {
+        begin(screen, OperationKind::Delete, {}, new_id("req"), [&](ScreenRow& row) {
+            if (!is_over(row)) {
+                throw Error(Code::OperationInProgress, "The screen's end was moved just as it came.");
+            }
+            return plan_removal(row);
+        });
     }
 }
 
-void Lifecycle::purge() {
-    const Time oldest = context_.clock.now() - std::chrono::days(context_.settings.keep_deleted_days);
-    for (ScreenRow& row : context_.store.kept_screens()) {
-        if (row.deleted_at <= oldest) {
-            context_.host.remove_disk(row.id);
-            row.has_disk = false;
-            context_.store.screens.put(row);
-        }
+void Lifecycle::purge(ScreenRow deleted) {
+    if (deleted.deleted_at <= context_.clock.now() - std::chrono::days(context_.settings.keep_deleted_days)) {
+        context_.host.remove_disk(deleted.id);
+        deleted.has_disk = false;
+        context_.store.screens.put(std::move(deleted));
     }
 }
 

@@ -36,10 +36,10 @@ public:
     /// The one operation that does not wait for another, but ends it.
     Operation remove(const Pass& pass);
 
-    /// Deletes screens whose time is up, and lets go of deleted ones.
-    void tick();
-    /// Removes the disks of screens that were deleted long enough ago.
-    void purge();
+    /// Deletes a screen whose time is up, and lets go of a deleted one.
+    void tick(const ScreenPtr& screen);
+    /// Removes a deleted screen's disk, if it has been kept long enough.
+    void purge(ScreenRow deleted);
 
 private:
     /// Given the screen, returns the state in which the operation begins; nothing if it is done already.
@@ -48,7 +48,7 @@ private:
     Operation begin(const ScreenPtr& screen, OperationKind kind, const Actor& actor,
                     const std::string& request_id, const Plan& plan);
     Operation power_up(const Pass& pass, OperationKind kind, std::optional<State> if_up);
-    Operation remove(const ScreenPtr& screen, const Actor& actor, const std::string& request_id);
+
     void admit(const Resources& wanted);
     void adopt(const ScreenPtr& screen, bool powered);
     void on_guest_event(const std::string& id, machine::GuestEvent event);

@@ -67,15 +67,12 @@ void PowerTask::run(const std::stop_token& stop) {
 void PowerTask::provision() {
     if (!start_.row.has_disk) {
         progress("making the disk");
-        context_.host.remove_disk(screen_->id());
         context_.host.create_disk(screen_->id(), start_.row.image, start_.row.shape.resources);
     }
     change([](Status& status) {
         status.row.has_disk = true;
         status.row.state = State::Starting;
     });
-    // The next provision() would otherwise replace a disk that has been in use.
-    context_.store.database.sync();
 }
 
 void PowerTask::boot() {
@@ -151,10 +148,11 @@ void PowerTask::shut_down() {
     if (const auto machine = screen_->machine(); machine && !screen_->vm_end.load()) {
         try {
             machine->request_shutdown(wait.budget.at_most(10s));
-            wait.budget.pause(context_.settings.shutdown_timeout);  // The VM's end interrupts this.
+
         } catch (const Error& error) {
             spdlog::warn("Cannot ask {} to shut down: {}", screen_->id(), error.what());
         }
+        wait.budget.pause(context_.settings.shutdown_timeout);  // The VM's end interrupts this.
         check_standing(screen_->row());
         if (!screen_->vm_end.load()) {
             spdlog::warn("{} did not shut down, so it is powered off", screen_->id());
@@ -203,7 +201,9 @@ void PowerTask::fail(const Error& error) {
         status.row.state = State::Failed;
         status.row.state_reason = "failed_while_" + std::string(name_of(start_.row.state));
     };
-    conclude("screen.failed", error.what(), edit, error);
+    conclude(
+        "screen.failed", error.what(), edit,
+        Error(error.code(), fmt::format("{} Start {} again, or delete it.", error.what(), screen_->id())));
 }
 
 void PowerTask::check_standing(const ScreenRow& row) const {

@@ -89,12 +89,14 @@ void Screen::save(Status& next) {
     });
 }
 
-void Screen::save_if_behind() {
+bool Screen::save_if_behind() {
     std::unique_lock lock(mutex_);
     if (behind_) {
         lock.unlock();
         update(Saving::Eventually, [](Status& /*unchanged*/) {});
+        lock.lock();
     }
+    return !behind_;
 }
 
 std::shared_ptr<machine::Machine> Screen::machine() const {

@@ -37,8 +37,8 @@ public:
     /// Changes the status at once; `change` may throw to refuse. An unfinished operation that is
     /// replaced fails. Leaving the running state interrupts the calls that are under way.
     Status update(Saving saving, const std::function<void(Status&)>& change);
-    /// Stores what an earlier update() could not.
-    void save_if_behind();
+    /// Stores what an earlier update() could not. False if that still fails.
+    bool save_if_behind();
 
     /// Null while the VM is off.
     std::shared_ptr<machine::Machine> machine() const;

@@ -7,15 +7,23 @@
 namespace screenhost::screens {
 namespace {
 
+constexpr std::int64_t command_output_budget = std::int64_t{1} << 30;
+
+/// One chore that fails must not keep the others from being done.
+void attempt(const std::function<void()>& chore) {
+    try {
+        chore();
+    } catch (const std::exception& error) {
+        spdlog::error("Housekeeping failed: {}", error.what());
+    }
+}
+
 std::jthread repeat(Millis interval, std::function<void()> chore) {
     return std::jthread([interval, chore = std::move(chore)](const std::stop_token& stop) {
-        do {
-            try {
-                chore();
-            } catch (const std::exception& error) {
-                spdlog::error("Housekeeping failed: {}", error.what());
-            }
-        } while (Budget(2 * interval, stop).pause(interval) || !stop.stop_requested());
+        while (!stop.stop_requested()) {
+            attempt(chore);
+            Budget(interval, stop).pause(interval);
+        }
     });
 }
 
@@ -25,36 +33,49 @@ Service::Service(Context given)
     : context(std::move(given)), organization_id(context.store.setting("organization", new_id("org"))) {}
 
 void Service::tick() {
+    std::erase_if(releases_,
+                  [](const auto& release) { return release.wait_for(0s) == std::future_status::ready; });
     for (const ScreenPtr& screen : registry.all()) {
-        release_held_input(*screen);
+        attempt([&] { release_held_input(screen); });
+        attempt([&] { lifecycle.tick(screen); });
     }
     camera.forget_old_frames();
-    lifecycle.tick();
 }
 
 // A call that has the turn does this itself, before each of its actions.
-void Service::release_held_input(Screen& screen) {
-    const std::shared_ptr<machine::Machine> machine = screen.machine();
-    if (!machine || screen.row().state != State::Running) {
+void Service::release_held_input(const ScreenPtr& screen) {
+    std::shared_ptr<machine::Machine> machine = screen->machine();
+    const Budget budget(2s, screen->interruption());
+    const Time now = context.clock.now();
+    TurnQueue::Ticket ticket = screen->turns.join();
+    if (!machine || screen->row().state != State::Running || !ticket.await_turn(Budget(0s)) ||
+        !screen->held.is_due(now)) {
         return;
     }
-    const TurnQueue::Ticket ticket = screen.turns.join();
-    if (ticket.await_turn(Budget(0s))) {
+    const auto release = [screen, now, budget](std::shared_ptr<machine::Machine>&& kept,
+                                               TurnQueue::Ticket&& waiting) {
+        // Both go when this ends, not when its future does.
+        const TurnQueue::Ticket turn = std::move(waiting);
+        const std::shared_ptr<machine::Machine> guest = std::move(kept);
         try {
-            screen.held.release_due(machine->input(), context.clock.now(), Budget(2s));
+            screen->held.release_due(guest->input(), now, budget);
         } catch (const Error& error) {
-            spdlog::debug("Cannot release the keys of {} yet: {}", screen.id(), error.what());
+            spdlog::debug("Cannot release the keys of {} yet: {}", screen->id(), error.what());
         }
-    }
+    };
+    releases_.push_back(std::async(std::launch::async, release, std::move(machine), std::move(ticket)));
 }
 
 void Service::sweep() {
     const Time now = context.clock.now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
     gate.prune();
-    lifecycle.purge();
-    context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20);
-    context.store.prune(now, oldest, now - 24h);
+    for (const ScreenRow& deleted : context.store.kept_screens()) {
+        attempt([&] { lifecycle.purge(deleted); });
+    }
+    attempt([&] { context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20); });
+    attempt([&] { context.store.prune(now, oldest, now - 24h); });
+    attempt([&] { context.store.limit_output(command_output_budget); });
     context.store.database.checkpoint();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "screens/camera.hpp"
 #include "screens/directory.hpp"
 #include "screens/idempotency.hpp"
@@ -30,7 +32,10 @@ public:
     void sweep();
 
 private:
-    void release_held_input(Screen& screen);
+    void release_held_input(const ScreenPtr& screen);
+
+    /// Each has a thread, so that a hung guest delays no other screen's timers.
+    std::vector<std::future<void>> releases_;
 };
 
 /// Calls a service's tick() and sweep() for as long as it lives.

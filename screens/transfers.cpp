@@ -47,7 +47,13 @@ std::optional<std::string> FileReader::sha256() {
     if (size() > max_hashed_bytes) {
         return std::nullopt;
     }
-    Fd spool = size() > piece_bytes ? open_file(context_.settings.scratch_folder, O_TMPFILE | O_RDWR) : Fd();
+    Fd spool(size() > piece_bytes
+                 ? ::open(context_.settings.scratch_folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
+                 : -1);
+    // On a full host disk, getting files out matters more than flat memory.
+    if (spool && ::posix_fallocate(spool.get(), 0, static_cast<off_t>(size())) != 0) {
+        spool = Fd();
+    }
     std::string held;
     Sha256 hash;
     for (std::string_view piece = read(); !piece.empty(); piece = read()) {

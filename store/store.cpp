@@ -13,24 +13,26 @@ namespace {
 
 constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
 
-std::filesystem::path database_in(const std::filesystem::path& folder) {
+}  // namespace
+
+std::filesystem::path make_state_folder(const std::filesystem::path& folder) {
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) {
-        throw Error(Code::InvalidArgument, "Cannot make the state folder '" + folder.string() +
-                                               "': " + error.message() + ". Run as root, or choose another --state.");
+        throw Error(Code::InvalidArgument, "Cannot make the state folder '" + folder.string() + "': " +
+                                               error.message() + ". Run as root, or choose another --state.");
     }
-    return folder / "screenhost.db";
+    return folder;
 }
 
-}  // namespace
-
 Store::Store(const std::filesystem::path& folder)
-    : database(database_in(folder), migration_files()), pictures(database, folder / "screenshots") {}
+    : database(make_state_folder(folder) / "screenhost.db", migration_files()),
+      pictures(database, folder / "screenshots") {}
 
 std::string Store::setting(const std::string& name, const std::string& initial) {
     const auto rows = database.write(
-        "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value RETURNING value", {name, initial});
+        "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value RETURNING value",
+        {name, initial});
     return std::get<std::string>(rows.at(0).at(0));
 }
 
@@ -85,6 +87,22 @@ std::vector<HistoryRow> Store::find_history(const HistoryQuery& query) {
     sql += query.since ? " ORDER BY seq LIMIT ?" : " ORDER BY seq DESC LIMIT ?";
     arguments.emplace_back(query.limit);
     return history.select(sql, arguments);
+}
+
+void Store::limit_output(std::int64_t budget_bytes) {
+    const auto rows = database.read(
+        "SELECT seq, length(stdout) + length(stderr) FROM commands WHERE length(stdout) + length(stderr) > "
+        "4096 "
+        "ORDER BY seq DESC");
+    for (const Values& row : rows) {
+        budget_bytes -= std::get<std::int64_t>(row.at(1));
+        if (budget_bytes < 0) {
+            database.write(
+                "UPDATE commands SET stdout_offset = stdout_offset + length(stdout), stdout = x'', "
+                "stderr_offset = stderr_offset + length(stderr), stderr = x'' WHERE seq = ?",
+                {row.at(0)});
+        }
+    }
 }
 
 void Store::prune(Time now, Time records, Time output) {

@@ -17,6 +17,9 @@ struct HistoryQuery {
     int limit = 20;
 };
 
+/// Returns the folder, which exists by then.
+std::filesystem::path make_state_folder(const std::filesystem::path& folder);
+
 /// Everything that the server keeps in its state folder, except disks.
 class Store {
 public:
@@ -43,13 +46,16 @@ public:
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.
     std::vector<ScreenRow> kept_screens();
-    std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before, int limit);
+    std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
+                                         int limit);
     std::vector<CommandRow> unfinished_commands();
     std::vector<HistoryRow> find_history(const HistoryQuery& query);
 
     /// Drops history, operations and deleted screens from before `records`, and ended commands
     /// from before `output`.
     void prune(Time now, Time records, Time output);
+    /// Drops the output of the oldest commands until the rest fits. Output of a few lines does not count.
+    void limit_output(std::int64_t budget_bytes);
 };
 
 }  // namespace screenhost::store

@@ -12,7 +12,7 @@ namespace http = boost::beast::http;
 constexpr Seconds idle_limit{120};
 constexpr Seconds head_limit{10};
 constexpr Seconds json_body_limit{30};
-/// For a whole reply, or for one piece of a file.
+/// How long a client may read nothing of its reply.
 constexpr Seconds send_limit{60};
 constexpr std::uint32_t max_head_bytes = 32 << 10;
 
@@ -88,7 +88,10 @@ Reply Connection::answer(Parser& parser, Exchange& exchange) {
         const Route& route = exchange.open();
         if (route.payload == Payload::Stream) {
             exchange.arrive();
-            return exchange.run({}, [&](const Budget& budget) { return read_piece(parser, budget); });
+            return exchange.run({}, [&](const Budget& budget) {
+                stream_.set_budget(budget, Stream::Limit::Stall);
+                return read_piece(parser);
+            });
         }
         std::string body = read_json_body(parser);
         exchange.arrive();
@@ -102,10 +105,10 @@ Reply Connection::answer(Parser& parser, Exchange& exchange) {
 }
 
 std::string Connection::read_json_body(Parser& parser) {
-    const Budget budget(json_body_limit);
+    stream_.set_budget(Budget(json_body_limit));
     std::string body;
     while (std::max<std::uint64_t>(body.size(), parser.content_length().value_or(0)) <= max_json_bytes) {
-        const std::string_view piece = read_piece(parser, budget);
+        const std::string_view piece = read_piece(parser);
         if (piece.empty()) {
             return body;
         }
@@ -115,11 +118,10 @@ std::string Connection::read_json_body(Parser& parser) {
         .with("limit_bytes", static_cast<std::int64_t>(max_json_bytes));
 }
 
-std::string_view Connection::read_piece(Parser& parser, const Budget& budget) {
+std::string_view Connection::read_piece(Parser& parser) {
     if (parser.is_done()) {
         return {};
     }
-    stream_.set_budget(budget);
     // Only now, so that a client which asks first sends no body for a call that is refused.
     if (std::exchange(owes_continue_, false)) {
         boost::asio::write(stream_, boost::asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")));
@@ -149,7 +151,7 @@ void Connection::send(Reply reply, bool keep_alive, bool head_only, const std::s
     if (!head_only) {
         response.body() = std::move(reply.body);
     }
-    stream_.set_budget(Budget(send_limit));
+    stream_.set_budget(Budget(send_limit), Stream::Limit::Stall);
     http::write(stream_, response);
     // A failure from here on closes the connection, and the client sees that the body is short.
     for (std::uint64_t left = reply.stream ? reply.stream_size : 0; left > 0;) {
@@ -157,7 +159,7 @@ void Connection::send(Reply reply, bool keep_alive, bool head_only, const std::s
         if (piece.empty()) {
             throw Error(Code::Internal, "A file ended early.");
         }
-        stream_.set_budget(Budget(send_limit, interruption));
+        stream_.set_budget(Budget(send_limit, interruption), Stream::Limit::Stall);
         left -= boost::asio::write(stream_, boost::asio::buffer(piece));
     }
 }

@@ -13,6 +13,11 @@ Stream::Stream(Fd socket) : socket_(std::move(socket)) {
     ::setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 }
 
+void Stream::set_budget(Budget budget, Limit limit) {
+    budget_ = std::move(budget);
+    renewal_ = limit == Limit::Stall ? std::optional(budget_.left()) : std::nullopt;
+}
+
 void Stream::shut(int how) const {
     ::shutdown(socket_.get(), how);
 }
@@ -40,6 +45,9 @@ std::size_t Stream::transfer(Direction direction, Pieces pieces, ErrorCode& erro
                                  ? ::recvmsg(socket_.get(), &message, MSG_DONTWAIT)
                                  : ::sendmsg(socket_.get(), &message, MSG_DONTWAIT | MSG_NOSIGNAL);
         if (size > 0) {
+            if (renewal_) {
+                budget_ = Budget(*renewal_, budget_.stop_token());
+            }
             return static_cast<std::size_t>(size);
         }
         if (size == 0 || errno != EAGAIN) {

@@ -18,8 +18,14 @@ public:
 
     explicit Stream(Fd socket);
 
-    /// Applies to everything that follows.
-    void set_budget(Budget budget) { budget_ = std::move(budget); }
+    enum class Limit {
+        /// On all that follows.
+        Total,
+        /// On each stretch without progress.
+        Stall,
+    };
+
+    void set_budget(Budget budget, Limit limit = Limit::Total);
     /// False if nothing came in time. The peer's leaving counts as something.
     bool await_input();
     /// shutdown(2), from any thread.
@@ -76,6 +82,7 @@ private:
 
     Fd socket_;
     Budget budget_{30s};
+    std::optional<Millis> renewal_;
 };
 
 }  // namespace screenhost::api

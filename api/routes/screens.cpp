@@ -85,10 +85,14 @@ Json screen_json(const screens::ScreenView& view) {
 }
 
 Json operation_json(const store::Operation& operation) {
-    const Json error = operation.error_code
-                           ? error_json(Error(*operation.error_code, operation.error_message.value_or("")),
-                                        operation.request_id)
-                           : Json();
+    Json error;
+    if (operation.error_code) {
+        // Whatever the cause, its earlier steps have been taken.
+        error = error_json(Error(*operation.error_code, operation.error_message.value_or("")),
+                           operation.request_id)
+                    .set("outcome", "unknown")
+                    .set("retryable", false);
+    }
     return Json::object({{"id", operation.id},
                          {"kind", name_of(operation.kind)},
                          {"status", name_of(operation.status)},

@@ -91,6 +91,7 @@ CREATE TABLE commands (
     stderr BLOB NOT NULL
 ) STRICT;
 CREATE INDEX commands_by_age ON commands (ended_at);
+CREATE INDEX commands_with_output ON commands (seq) WHERE length(stdout) + length(stderr) > 4096;
 
 CREATE TABLE screenshots (
     seq INTEGER PRIMARY KEY,

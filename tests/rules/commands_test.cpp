@@ -29,6 +29,21 @@ BOOST_FIXTURE_TEST_CASE(a_command_is_followed_across_a_restart_and_kept_for_a_da
     BOOST_TEST(screen.get(path).outcome() == "404 NOT_FOUND");
 }
 
+BOOST_FIXTURE_TEST_CASE(the_oldest_stored_output_makes_room_and_its_loss_is_flagged, Rig) {
+    std::vector<std::string> paths;
+    for (int i = 0; i < 2; ++i) {
+        const std::string exec =
+            screen.post("/exec", R"({"command": "x", "wait_s": 0})").ok()["id"].as_string();
+        vm->report(exec, {.out = {0, std::string(5000, 'x')}, .status = machine::CommandStatus::Exited});
+        paths.push_back("/exec/" + exec);
+    }
+    store.limit_output(5000);
+    const Json oldest = screen.get(paths[0]).ok();
+    BOOST_TEST(oldest["output_dropped"] == true);
+    BOOST_TEST(oldest["stdout_bytes"] == 5000);
+    BOOST_TEST(screen.get(paths[1]).ok()["stdout"].as_string().size() == 5000U);
+}
+
 BOOST_AUTO_TEST_CASE(output_read_in_any_pieces_adds_up_and_splits_no_character) {
     std::mt19937 random(5);
     for (int round = 0; round < 200; ++round) {

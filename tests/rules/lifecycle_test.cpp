@@ -81,6 +81,21 @@ BOOST_AUTO_TEST_CASE(a_deleted_persistent_disk_is_kept_7_days_and_a_disposable_o
     BOOST_TEST(host.disks().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_screen_can_be_deleted_while_the_database_takes_no_writes) {
+    Client brief = api.on(create(R"({"kind": "disposable"})"));
+    store.database.write("PRAGMA query_only = 1");
+    BOOST_TEST(api.post("/screens").status >= 400);
+    const Response deleting = brief.del("");
+    api.finish(deleting);
+    BOOST_TEST(host.disks() == Log({id}));
+    service->tick();
+    store.database.write("PRAGMA query_only = 0");
+    pass_time(1s);
+    restart();
+    BOOST_TEST(brief.get("").status == 404);
+    BOOST_TEST(api.get(deleting.header("Location")).ok()["status"] == "succeeded");
+}
+
 BOOST_AUTO_TEST_CASE(converting_to_persistent_drops_the_end_time) {
     const Json soon = Json::object({{"ends_at", format_time(clock.now() + 1h)}});
     BOOST_TEST(screen.patch("", soon).status == 400);
@@ -118,7 +133,10 @@ BOOST_AUTO_TEST_CASE(a_boot_that_crashes_or_never_ends_fails_its_operation) {
     const Response starting = screen.post("/start");
     eventually("the boot", [&] { return !host.powered().empty() && host.vm(id)->booting.waiting() > 0; });
     host.happen(id, GuestEvent::Crashed);
-    BOOST_TEST(api.await(starting)["error"]["message"] == "The VM crashed before its desktop was up.");
+    const Json error = api.await(starting)["error"];
+    BOOST_TEST(error["message"].as_string().starts_with("The VM crashed before its desktop was up."));
+    BOOST_TEST(error["outcome"] == "unknown");
+    BOOST_TEST(error["retryable"] == false);
     settings.boot_timeout = 1s;
     restart();
     BOOST_TEST(api.await(screen.post("/start"))["status"] == "failed");

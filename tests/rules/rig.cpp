@@ -29,6 +29,10 @@ void Rig::pass_time(Millis time) {
     clock.advance(time);
     service->tick();
     service->sweep();
+    for (const screens::ScreenPtr& one : service->registry.all()) {
+        eventually(
+            "keys to be released", [&] { return one->turns.length() == 0; }, 20s);
+    }
 }
 
 std::string Rig::make_key(std::set<store::Permission> permissions, store::Key key) {
