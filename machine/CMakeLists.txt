@@ -1,10 +1,5 @@
 screenhost_library(machine)
-target_link_libraries(machine PUBLIC common guest_core guest_desktop)
-foreach(library qmp display hypervisor images)
-  if(TARGET ${library})
-    target_link_libraries(machine PUBLIC ${library})
-  endif()
-endforeach()
+target_link_libraries(machine PUBLIC common guest_core guest_desktop qmp display hypervisor images)
 
 # The guest's programs, by name: screenhost-helper must come last (see install.sh).
 get_property(programs GLOBAL PROPERTY SCREENHOST_GUEST_PROGRAMS)

@@ -254,6 +254,11 @@ void Link::converse(const std::stop_token& stop) {
         while (const auto frame = reader.next()) {
             receive(*frame);
             report_session();
+            // An announcement costs the guest a few bytes and the host a whole greeting.
+            const bool announced = frame->header.kind == wire::Kind::Announce;
+            if (announced ? !Budget(1h, stop).pause(20ms) : stop.stop_requested()) {
+                return;
+            }
         }
     }
 }
