@@ -1,4 +1,5 @@
 #include <csignal>
+#include <set>
 
 #include "common/process.hpp"
 #include "tests/vm/shared_screen.hpp"

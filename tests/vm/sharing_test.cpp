@@ -1,4 +1,5 @@
 #include <future>
+#include <set>
 
 #include "tests/vm/shared_screen.hpp"
 
