@@ -3,9 +3,9 @@
 namespace screenhost::display {
 namespace {
 
-constexpr Seconds repaint_limit = 8s;
 /// Windows and panels cover a different share of another resolution.
 constexpr double black_tolerance = 0.1;
+constexpr double all_black = 0.99;
 
 double share_of_black(const Frame& frame) {
     constexpr int grid = 24;
@@ -14,7 +14,8 @@ double share_of_black(const Frame& frame) {
         for (int column = 0; column < grid; ++column) {
             const std::uint8_t* pixel = frame.pixel((2 * column + 1) * frame.size.width / (2 * grid),
                                                     (2 * row + 1) * frame.size.height / (2 * grid));
-            black += (pixel[0] | pixel[1] | pixel[2]) == 0 ? 1 : 0;
+            // XFCE shows #000001 until it has drawn its wallpaper.
+            black += (pixel[0] | pixel[1] | pixel[2]) < 8 ? 1 : 0;
         }
     }
     return static_cast<double>(black) / (grid * grid);
@@ -24,13 +25,12 @@ double share_of_black(const Frame& frame) {
 
 bool RepaintWatch::is_unfinished(const Frame& frame, Budget::Steady::time_point now) {
     if (frame.size != size_) {
-        // The first frame of all is no change.
-        patient_until_ = size_ == Size{} ? now : now + repaint_limit;
+        patient_until_ = now + limit_;
         size_ = frame.size;
     }
     const double black = share_of_black(frame);
     // Not ended by a good frame: a guest may show the old picture at the new size, and only then clear it.
-    if (now < patient_until_ && black > black_ + black_tolerance) {
+    if (now < patient_until_ && black > std::min(black_ + black_tolerance, all_black)) {
         return true;
     }
     black_ = black;

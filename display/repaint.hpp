@@ -9,14 +9,17 @@ namespace screenhost::display {
 /// such frames from those of a desktop that is black on purpose.
 class RepaintWatch {
 public:
-    /// Takes each frame of one display, in order. True for one that is much blacker than the
-    /// desktop was before it changed size, in the first seconds after that change was seen.
+    explicit RepaintWatch(Millis limit) : limit_(limit) {}
+
+    /// Takes each frame of one display, in order. True for one that is all black, or much blacker
+    /// than the desktop was, within `limit` of the first frame of its size.
     bool is_unfinished(const Frame& frame, Budget::Steady::time_point now);
 
 private:
+    Millis limit_;
     Size size_;
-    /// The share of black in the last finished frame.
-    double black_ = 1;
+    /// The share of black in the last finished frame. Before the first, a panel alone does not pass.
+    double black_ = 0.7;
     Budget::Steady::time_point patient_until_;
 };
 

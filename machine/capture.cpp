@@ -16,9 +16,10 @@ constexpr Millis repaint_interval = 100ms;
 
 }  // namespace
 
-Capture::Capture(qmp::Monitor& monitor, Millis dump_limit)
+Capture::Capture(qmp::Monitor& monitor, Millis dump_limit, Millis repaint_limit)
     : monitor_(monitor),
       dump_limit_(dump_limit),
+      repaint_(repaint_limit),
       worker_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 display::FramePtr Capture::frame(const Budget& budget) {

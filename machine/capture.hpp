@@ -12,8 +12,8 @@ namespace screenhost::machine {
 class Capture {
 public:
     /// Does not block. One for each VM; the monitor must outlive it. A dump that takes longer than
-    /// `dump_limit` is given up.
-    explicit Capture(qmp::Monitor& monitor, Millis dump_limit = 10s);
+    /// `dump_limit` is given up, and so is a repaint after `repaint_limit`.
+    explicit Capture(qmp::Monitor& monitor, Millis dump_limit = 10s, Millis repaint_limit = 8s);
 
     /// The display as it is at some moment during this call. Callers on several threads share a
     /// dump that begins after they have all asked. After a change of resolution it waits for the

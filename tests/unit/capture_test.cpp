@@ -88,7 +88,8 @@ struct CaptureFixture {
 
     GuestlessQemu qemu;
     qmp::Monitor monitor{qemu.socket()};
-    machine::Capture capture{monitor, 4s};
+    // With no guest, nothing ever repaints the display.
+    machine::Capture capture{monitor, 4s, 0s};
 };
 
 }  // namespace
@@ -163,7 +164,7 @@ BOOST_AUTO_TEST_CASE(restarted_servers_leave_one_empty_file_in_qemu) {
     for (const char* state : {"cont", "stop", "stop", "cont", "cont"}) {
         qemu.execute(state);
         qmp::Monitor next_monitor(qemu.socket());
-        BOOST_TEST(machine::Capture(next_monitor).frame(Budget(1min))->size.width == 640);
+        BOOST_TEST(machine::Capture(next_monitor, 1min, 0s).frame(Budget(1min))->size.width == 640);
     }
     BOOST_TEST(qemu.execute("query-fdsets").size() == 1U);
     BOOST_TEST(qemu.dump_files() == std::vector<std::uintmax_t>{0});

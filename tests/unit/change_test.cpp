@@ -118,15 +118,16 @@ BOOST_AUTO_TEST_CASE(only_a_desktop_counts_as_painted) {
 }
 
 BOOST_AUTO_TEST_CASE(black_is_unfinished_only_just_after_a_change_of_size) {
-    display::RepaintWatch watch;
+    display::RepaintWatch watch(8s);
     const auto unfinished = [&](int width, int lit_width, Seconds at) {
-        Pixels screen = Pixels::filled({width, 48}, 0);
+        Pixels screen = Pixels::filled({width, 48}, 0x000001);
         screen.fill({0, 0, lit_width, 48}, paper);
         return watch.is_unfinished(*frame_of(screen), Budget::Steady::time_point(at));
     };
-    BOOST_TEST(!unfinished(100, 100, 0s));
-    BOOST_TEST(!unfinished(100, 0, 1s), "black at the same size");
-    BOOST_TEST(!unfinished(200, 0, 2s), "black before the change too");
+    BOOST_TEST(unfinished(100, 0, 0s), "the size may have changed before the first frame");
+    BOOST_TEST(!unfinished(100, 100, 1s));
+    BOOST_TEST(!unfinished(100, 10, 9s), "black at the same size");
+    BOOST_TEST(!unfinished(200, 20, 10s), "as black before the change");
     BOOST_TEST(!unfinished(200, 200, 20s));
     BOOST_TEST(unfinished(400, 0, 21s));
     BOOST_TEST(unfinished(400, 200, 22s));
