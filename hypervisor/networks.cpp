@@ -47,6 +47,11 @@ void Networks::remove(const std::string& id) {
     if (const Network network = find_network(connection, instance_.name(id))) {
         checked(virNetworkDestroy(network.get()), "Cannot remove the screen's network");
     }
+    // libvirt 9.0 leaves these behind for each network. Only a server that is root can remove them.
+    for (const char* suffix : {"", ".pid"}) {
+        std::error_code ignored;
+        std::filesystem::remove_all("/run/libvirt/network/" + instance_.name(id) + suffix, ignored);
+    }
     firewall_.release(id);
     const std::scoped_lock lock(mutex_);
     reserved_.erase(id);

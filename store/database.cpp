@@ -44,8 +44,9 @@ class Database::Connection {
 public:
     explicit Connection(const std::filesystem::path& file)
         : sqlite_(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, busy_timeout_ms) {
-        sqlite_.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
-                     "PRAGMA wal_autocheckpoint = 20000; PRAGMA journal_size_limit = 16777216");
+        sqlite_.exec(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+            "PRAGMA wal_autocheckpoint = 20000; PRAGMA journal_size_limit = 16777216");
     }
 
     std::vector<Values> run(const std::string& sql, const Values& arguments) {
@@ -86,7 +87,8 @@ private:
     std::map<std::string, SQLite::Statement> statements_;
 };
 
-Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations) : file_(file) {
+Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations)
+    : file_(file) {
     // SQLite would make the file readable by everyone. It copies this mode to its log.
     if (!std::filesystem::exists(file)) {
         open_file(file, O_WRONLY | O_CREAT, 0600);
@@ -97,7 +99,8 @@ Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFi
         reader_ = std::make_unique<Connection>(file);
         checkpointer_ = std::make_unique<Connection>(file);
     } catch (const SQLite::Exception& error) {
-        throw Error(Code::Internal, fmt::format("Cannot open the database '{}': {}.", file.string(), error.what()));
+        throw Error(Code::Internal,
+                    fmt::format("Cannot open the database '{}': {}.", file.string(), error.what()));
     }
 }
 
@@ -105,12 +108,14 @@ Database::~Database() = default;
 
 void Database::migrate(std::span<const EmbeddedFile> migrations) {
     transaction([&] {
-        auto version = static_cast<std::size_t>(std::get<std::int64_t>(write("PRAGMA user_version").at(0).at(0)));
+        auto version =
+            static_cast<std::size_t>(std::get<std::int64_t>(write("PRAGMA user_version").at(0).at(0)));
         if (version > migrations.size()) {
-            throw Error(Code::Internal,
-                        fmt::format("The database '{}' has format {}, but this screenhost knows only up to {}. "
-                                    "Upgrade screenhost.",
-                                    file_.string(), version, migrations.size()));
+            throw Error(
+                Code::Internal,
+                fmt::format("The database '{}' has format {}, but this screenhost knows only up to {}. "
+                            "Upgrade screenhost.",
+                            file_.string(), version, migrations.size()));
         }
         for (; version < migrations.size(); ++version) {
             writer_->run_script(migrations[version].bytes);

@@ -54,7 +54,17 @@ struct Actor {
     bool operator==(const Actor&) const = default;
 };
 
-enum class State { Provisioning, Starting, Running, Stopping, Stopped, Restarting, Deleting, Failed, Deleted };
+enum class State {
+    Provisioning,
+    Starting,
+    Running,
+    Stopping,
+    Stopped,
+    Restarting,
+    Deleting,
+    Failed,
+    Deleted
+};
 
 constexpr auto names_of(State /*tag*/) {
     return make_names("provisioning", "starting", "running", "stopping", "stopped", "restarting", "deleting",
