@@ -14,6 +14,9 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
     const Undo conclude([&] {
         if (stream.has_failed()) {
             matched_.reset();
+        } else if (stream.has_sent() && stream.session() == 0) {
+            // A release may have been dropped unseen, so the guest is asked once it answers again.
+            matched_ = 0;
         }
         if (call.typed != nullptr) {
             *call.typed = stream.characters_typed();

@@ -127,7 +127,9 @@ void InputStream::turn(Wheel wheel) {
 
 void InputStream::select(qmp::PointerDevice device) {
     const Budget budget(qemu_limit);
+    Undo failed([this] { has_failed_ = true; });
     qmp::select_pointer(*monitor_.session(budget), device, budget);
+    failed.dismiss();
 }
 
 void InputStream::make_room_for_clicks(int count) {

@@ -83,7 +83,9 @@ private:
 struct Rank {
     bool behind_folders = false;
     std::string name;
-    auto operator<=>(const Rank&) const = default;
+    bool operator<(const Rank& other) const {
+        return std::tie(behind_folders, name) < std::tie(other.behind_folders, other.name);
+    }
 };
 
 wire::Entry describe_entry(const std::string& folder, const std::string& name, bool is_folder) {
