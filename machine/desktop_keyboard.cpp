@@ -157,6 +157,8 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
         // A window with no place for text never asks for it, just as it ignores typing.
         desktop_.try_call(wire::desktop::AwaitPaste{}, budget.at_most(paste_limit));
+        // Terminals fetch the text once to check it, and then again to paste it.
+        call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
     });
 }
 

@@ -178,6 +178,7 @@ void InputStream::release_unknown(std::vector<Key>& keys) {
     constexpr std::size_t max_report = 5;
     const Undo no_effect([this, had_sent = has_sent_] { has_sent_ = had_sent; });
     std::vector<qmp::InputEvent> events;
+    events.reserve(qemu_buttons.size());
     for (const std::string_view button : qemu_buttons) {
         events.push_back({EventKind::Button, button, 0});
     }

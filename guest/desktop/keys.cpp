@@ -47,8 +47,9 @@ constexpr auto key_table = std::to_array<KeyInfo>({
 });
 // clang-format on
 
-constexpr auto spare_key_table = std::to_array<Key>(
-    {89, 91, 92, 93, 94, 101, 117, 121, 122, 123, 124, 129, 130, 131, 132, 133, 134, 135, 137});
+// Not Copy, Paste or Cut: Chromium acts on those by their place, whatever they are mapped to.
+constexpr auto spare_key_table =
+    std::to_array<Key>({89, 91, 92, 93, 94, 101, 117, 121, 122, 123, 124, 129, 130, 131, 132, 134});
 
 }  // namespace
 

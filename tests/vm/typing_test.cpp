@@ -82,11 +82,15 @@ BOOST_AUTO_TEST_CASE(a_terminal_takes_typed_and_pasted_text) {
 }
 
 BOOST_AUTO_TEST_CASE(a_busy_guest_loses_and_repeats_nothing) {
-    open_editor();
+    // An editor would lay the line out again for each key, and take minutes over it.
+    launch("exec xfce4-terminal --disable-server -T Reader -x sh -c 'cat >/tmp/busy'");
+    await_window("Reader");
     make_busy();
     const std::string text = repeated("QRS0 tuv1 ", 200);
-    type(text);
-    BOOST_TEST(received()["text"] == text);
+    const Json reply = screen.post("/type", Json::object({{"text", text}, {"enter", true}})).ok();
+    BOOST_TEST(reply["results"].at(0)["typed_chars"] == 2000);
+    eventually("the line", [&] { return download("/tmp/busy").ends_with('\n'); });
+    BOOST_TEST(download("/tmp/busy") == text + "\n");
     BOOST_TEST(held_down() == "");
 }
 
