@@ -45,8 +45,13 @@ void DesktopInput::click(std::optional<Point> at, Button button, int count, cons
         }
         with_modifiers(call, modifiers, [&] {
             call.stream.set_button(button, false);
-            call.stream.make_room_for_clicks(count);
             for (int i = 0; i < count; ++i) {
+                // A window manager holds each press while it decides on the focus, and xfwm4 loses a
+                // click that has queued up behind one.
+                if (i > 0) {
+                    call.stream.drain();
+                }
+                call.stream.make_room_for_click();
                 call.stream.set_button(button, true);
                 call.stream.set_button(button, false);
             }

@@ -132,8 +132,8 @@ void InputStream::select(qmp::PointerDevice device) {
     failed.dismiss();
 }
 
-void InputStream::make_room_for_clicks(int count) {
-    wait_for_room(4 * static_cast<std::size_t>(count));
+void InputStream::make_room_for_click() {
+    wait_for_room(4);
 }
 
 void InputStream::drain() {

@@ -48,8 +48,8 @@ public:
     void set_button(Button button, bool down);
     void turn(Wheel wheel);
     void select(qmp::PointerDevice device);
-    /// Waits until this many clicks can follow each other with no wait between them.
-    void make_room_for_clicks(int count);
+    /// Waits until a press and its release can follow each other with no wait between them.
+    void make_room_for_click();
     /// Waits until nothing is in flight, however long the guest is silent.
     void make_room_for_all() { wait_for_room(InFlight::window); }
     /// Waits until the desktop has all that was sent, or its helper is no longer there to say so.
