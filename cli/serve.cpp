@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -45,6 +46,13 @@ void allow_all_descriptors() {
     ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/// By default glibc gives a screenshot's buffers back to the kernel, and the next one faults them in again.
+void keep_freed_buffers() {
+    ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    ::mallopt(M_ARENA_MAX, 2);
+}
+
 void welcome(screens::Service& service, const std::string& url) {
     if (!service.context.store.all_keys().empty()) {
         return;
@@ -65,6 +73,7 @@ void serve(ServeOptions options) {
     sigaddset(&stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
     allow_all_descriptors();
+    keep_freed_buffers();
 
     api::Port port(options.listen);
     const std::string url = "http://" + port.address;
