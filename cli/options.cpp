@@ -31,7 +31,9 @@ void apply_config_file(CLI::App& command, const CLI::App& serve) {
         return;
     }
     const std::filesystem::path file = command["--config"]->as<std::string>();
-    std::istringstream text{std::string(without_bom(read_file(file)))};
+    std::string lines(without_bom(read_file(file)));
+    std::replace(lines.begin(), lines.end(), '\r', '\n');
+    std::istringstream text(lines);
     for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
         if (item.name == "++" || item.name == "--") {  // The start and end of a [section].
             continue;

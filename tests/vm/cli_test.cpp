@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(keys_and_people_change_under_a_running_server) {
 BOOST_AUTO_TEST_CASE(serve_takes_flags_then_variables_then_its_file_and_names_what_is_wrong) {
     const std::filesystem::path config = folder.path() / "screenhost.conf";
     replace_file(config,
-                 "\xEF\xBB\xBF# mine\r\nMax_Screens = 3\r\nrequests-per-minute = 600\r\nmax-file-bytes = "
+                 "\xEF\xBB\xBF# mine\r\nMax_Screens = 3\rrequests-per-minute = 600\r\nmax-file-bytes = "
                  "1MiB\r\negress = internet\r\n");
     ::setenv("SCREENHOST_MAX_SCREENS", "4", 1);
     Server second(folder.path() / "state", {"--config", config});
