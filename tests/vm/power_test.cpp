@@ -35,7 +35,7 @@ void await_screen_state(Client& screen, const std::string& state) {
 
 BOOST_FIXTURE_TEST_SUITE(power, SharedScreen)
 
-// One test, since each boot takes a minute under emulation.
+// One test, since boots are slow under emulation.
 BOOST_AUTO_TEST_CASE(screens_survive_reboots_stops_crashes_and_a_killed_server_and_leave_nothing) {
     const std::string own_id =
         api.finish(api.post("/screens", R"({"desktop": "1366x768"})"))["screen_id"].as_string();

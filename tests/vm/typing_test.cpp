@@ -61,12 +61,17 @@ BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_in_a_browser_field) {
     afterwards("rm -rf /tmp/typing-profile");
     launch("exec chromium --user-data-dir=/tmp/typing-profile --app=file://" + install("field.html"));
     await_window("Field is ready");
-    const std::string text = no_key_text + characters_from(0x4e00, 100);
-    type(text);
+    // The paste comes first: Chromium can drop one that follows much typing (docs/input.md).
     type("pasted ✓", "paste");
+    eventually("the pasted text", [&] {
+        press("F9");
+        return sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓]\n";
+    });
+    const std::string text = no_key_text + characters_from(0x4e00, 100);
+    type(text + "!");
     press("F9");
-    await_window("Field holds");
-    BOOST_TEST(sh("xdotool getactivewindow getwindowname") == "Field holds [" + text + "pasted ✓]\n");
+    await_window("!]");
+    BOOST_TEST(sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓" + text + "!]\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_terminal_takes_typed_and_pasted_text) {
