@@ -5,25 +5,29 @@ info:
   description: >-
     Full desktops for AI agents. Send `Authorization: Bearer KEY`. Every call but a file transfer
     answers within 30 seconds, and slow work returns an operation to wait on. Unknown request fields
-    are refused. Replies may gain fields and values.
+    are refused. Replies may gain fields and values. `x-hold` says what a key's call gets while a person
+    has control of the screen: `refused` is 409 CONTROL_HELD. `x-people-only` calls need a signed-in person.
 servers:
   - url: /v1
 security:
   - key: []
+  - session: []
 tags:
   - {name: Screens, description: 'Create, list, power and delete screens.'}
   - {name: Looking, description: Screenshots and zoom.}
   - {name: Acting, description: 'Mouse, keyboard and clipboard. Calls on one screen run one at a time, in order of arrival.'}
   - {name: Commands, description: Programs that run as the desktop user.}
   - {name: Files, description: 'Streamed transfers, with the desktop user''s rights.'}
+  - {name: People, description: 'The live view, view links and taking control.'}
   - {name: History, description: What was done on a screen.}
-  - {name: Account, description: The caller and this file.}
+  - {name: Account, description: 'Sign-in, keys, the caller and this file.'}
 
 paths:
   /screens:
     post:
       operationId: createScreen
       tags: [Screens]
+      x-hold: allowed
       summary: Create a screen and start it
       x-permission: power
       parameters: [&idempotency {$ref: '#/components/parameters/IdempotencyKey'}]
@@ -39,13 +43,14 @@ paths:
     get:
       operationId: listScreens
       tags: [Screens]
+      x-hold: allowed
       summary: List screens, newest first
       x-permission: read
       parameters:
         - &limit {$ref: '#/components/parameters/Limit'}
         - &after {$ref: '#/components/parameters/After'}
         - {name: label, in: query, description: 'KEY:VALUE', schema: {type: string}}
-        - {name: state, in: query, schema: &state {$ref: '#/components/schemas/State'}}
+        - {name: state, in: query, description: '`deleted` lists those that can be restored.', schema: &state {$ref: '#/components/schemas/State'}}
         - {name: kind, in: query, schema: &kind {$ref: '#/components/schemas/Kind'}}
       responses:
         '200':
@@ -57,6 +62,7 @@ paths:
     get:
       operationId: getScreen
       tags: [Screens]
+      x-hold: allowed
       summary: Read a screen's status
       x-permission: read
       responses: &one_screen
@@ -67,7 +73,9 @@ paths:
     patch:
       operationId: updateScreen
       tags: [Screens]
+      x-hold: allowed
       summary: Change what describes a screen
+      description: While a person has control, a change of `ends_at` is refused.
       x-permission: power
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ScreenUpdate'}}}
@@ -75,6 +83,7 @@ paths:
     delete:
       operationId: deleteScreen
       tags: [Screens]
+      x-hold: refused
       summary: Delete a screen
       description: Ends any other operation on it. A persistent screen's disk is kept for 7 days.
       x-permission: power
@@ -84,6 +93,7 @@ paths:
     post:
       operationId: startScreen
       tags: [Screens]
+      x-hold: allowed
       summary: Boot a stopped or failed screen
       x-permission: power
       parameters: &write [*idempotency, &run {$ref: '#/components/parameters/Run'}]
@@ -93,6 +103,7 @@ paths:
     post:
       operationId: stopScreen
       tags: [Screens]
+      x-hold: refused
       summary: Shut a screen down and keep its disk
       description: A guest that has not shut down after 60 seconds is powered off.
       x-permission: power
@@ -103,6 +114,7 @@ paths:
     post:
       operationId: restartScreen
       tags: [Screens]
+      x-hold: refused
       summary: Stop a screen and start it again
       x-permission: power
       parameters: *write
@@ -112,6 +124,7 @@ paths:
     post:
       operationId: convertScreen
       tags: [Screens]
+      x-hold: refused
       summary: Make a screen persistent or disposable
       x-permission: power
       parameters: *write
@@ -121,11 +134,24 @@ paths:
           application/json:
             schema: {type: object, additionalProperties: false, required: [kind], properties: {kind: *kind}}
       responses: *begun
+  /screens/{screen_id}/restore:
+    parameters: *screen
+    post:
+      operationId: restoreScreen
+      tags: [Screens]
+      x-hold: allowed
+      summary: Bring back a deleted persistent screen
+      description: It comes back stopped. If its name has been taken since, it gets a suffix.
+      x-permission: power
+      x-people-only: true
+      parameters: *write
+      responses: *begun
   /screens/{screen_id}/operations:
     parameters: *screen
     get:
       operationId: listOperations
       tags: [Screens]
+      x-hold: allowed
       summary: List a screen's operations, newest first
       x-permission: read
       parameters: [*limit, *after]
@@ -139,6 +165,7 @@ paths:
     get:
       operationId: getOperation
       tags: [Screens]
+      x-hold: allowed
       summary: Read an operation, or wait for it to change
       description: The wait also ends when `progress` changes, so repeat the call until `done_at` is set.
       x-permission: read
@@ -154,6 +181,7 @@ paths:
     get:
       operationId: getScreenshot
       tags: [Looking]
+      x-hold: refused
       summary: Take a screenshot, as JSON
       x-permission: read
       parameters: &looking
@@ -183,6 +211,7 @@ paths:
     get:
       operationId: getScreenshotImage
       tags: [Looking]
+      x-hold: refused
       summary: Take a screenshot, as image bytes
       x-permission: read
       parameters: *looking
@@ -202,6 +231,7 @@ paths:
     post:
       operationId: runActions
       tags: [Acting]
+      x-hold: refused
       summary: Run up to 20 actions in order
       description: The batch is checked whole before anything runs, and stops at its first failure.
       x-permission: control
@@ -238,6 +268,7 @@ paths:
     post:
       operationId: click
       tags: [Acting]
+      x-hold: refused
       summary: Click at a point, or where the pointer is
       x-permission: control
       parameters: *write
@@ -262,6 +293,7 @@ paths:
     post:
       operationId: typeText
       tags: [Acting]
+      x-hold: refused
       summary: Type any Unicode text
       x-permission: control
       parameters: *write
@@ -287,6 +319,7 @@ paths:
     post:
       operationId: pressKey
       tags: [Acting]
+      x-hold: refused
       summary: Press a key or a chord
       x-permission: control
       parameters: *write
@@ -311,6 +344,7 @@ paths:
     post:
       operationId: scroll
       tags: [Acting]
+      x-hold: refused
       summary: Turn the wheel
       x-permission: control
       parameters: *write
@@ -336,6 +370,7 @@ paths:
     post:
       operationId: drag
       tags: [Acting]
+      x-hold: refused
       summary: Drag along a path
       x-permission: control
       parameters: *write
@@ -360,6 +395,7 @@ paths:
     post:
       operationId: movePointer
       tags: [Acting]
+      x-hold: refused
       summary: Move the pointer
       x-permission: control
       parameters: *write
@@ -384,6 +420,7 @@ paths:
     get:
       operationId: getClipboard
       tags: [Acting]
+      x-hold: refused
       summary: Read the clipboard's text
       x-permission: control
       parameters: [*run]
@@ -395,6 +432,7 @@ paths:
     put:
       operationId: setClipboard
       tags: [Acting]
+      x-hold: refused
       summary: Put text on the clipboard
       x-permission: control
       parameters: [*run]
@@ -414,6 +452,7 @@ paths:
     post:
       operationId: startExec
       tags: [Commands]
+      x-hold: refused
       summary: Run a command
       description: It runs on if the caller leaves or the server restarts.
       x-permission: exec
@@ -427,11 +466,24 @@ paths:
           content: &exec {application/json: {schema: {$ref: '#/components/schemas/Exec'}}}
         '202': {description: It is still running., content: *exec}
         default: *error
+    get:
+      operationId: listExecs
+      tags: [Commands]
+      x-hold: allowed
+      summary: List the commands that are running, newest first
+      description: The list is whole, and leaves their output out.
+      x-permission: exec
+      responses:
+        '200':
+          description: The commands.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ExecList'}}}
+        default: *error
   /screens/{screen_id}/exec/{exec_id}:
     parameters: &screen_exec [*screen_id, {name: exec_id, in: path, required: true, schema: {type: string}}]
     get:
       operationId: getExec
       tags: [Commands]
+      x-hold: allowed
       summary: Follow a command
       x-permission: exec
       parameters:
@@ -451,6 +503,7 @@ paths:
     post:
       operationId: killExec
       tags: [Commands]
+      x-hold: refused
       summary: Signal a command's process group
       description: TERM becomes KILL after 10 seconds.
       x-permission: exec
@@ -469,6 +522,7 @@ paths:
     put:
       operationId: writeFile
       tags: [Files]
+      x-hold: refused
       summary: Upload a file
       description: It appears whole or not at all. Parent folders are created.
       x-permission: exec
@@ -485,6 +539,7 @@ paths:
     get:
       operationId: readFile
       tags: [Files]
+      x-hold: refused
       summary: Download a file
       x-permission: exec
       parameters: [*path, {name: Range, in: header, description: One range of bytes., schema: {type: string}}, *run]
@@ -504,6 +559,7 @@ paths:
     get:
       operationId: listFiles
       tags: [Files]
+      x-hold: refused
       summary: List a folder, folders first
       x-permission: exec
       parameters:
@@ -517,11 +573,104 @@ paths:
           content: {application/json: {schema: {$ref: '#/components/schemas/FileList'}}}
         default: *error
 
+  /screens/{screen_id}/viewer:
+    parameters: *screen
+    post:
+      operationId: createViewer
+      tags: [People]
+      x-hold: allowed
+      summary: Make a link to the live view
+      description: It opens once, within 60 seconds, and its view ends after 60 minutes.
+      x-permission: read
+      parameters: [*run]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                mode: &view_mode
+                  type: string
+                  enum: [view, interactive]
+                  default: view
+                  description: '`interactive` is for people. It carries input while its maker has control.'
+      responses:
+        '201':
+          description: The link.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ViewLink'}}}
+        default: *error
+    get:
+      operationId: openViewer
+      tags: [People]
+      x-hold: allowed
+      summary: Open the live view, as RFB 3.8 in a WebSocket
+      description: Offer the subprotocols `kubi.v1` and the link's ticket. A bad, used or late ticket gets 401.
+      security: []
+      responses:
+        '101': {description: The WebSocket is open.}
+        default: *error
+  /screens/{screen_id}/viewer/check:
+    parameters: *screen
+    post:
+      operationId: checkViewer
+      tags: [People]
+      x-hold: allowed
+      summary: Ask whether a link would open, without using it up
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [ticket], properties: {ticket: {type: string}}}
+      responses:
+        '200':
+          description: It would. Otherwise the reply is the error that opening it would get.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ViewLinkCheck'}}}
+        default: *error
+  /screens/{screen_id}/control:
+    parameters: *screen
+    get:
+      operationId: getControl
+      tags: [People]
+      x-hold: allowed
+      summary: See who has control, or wait until that changes
+      x-permission: read
+      parameters:
+        - *wait
+        - name: held
+          in: query
+          description: What you last saw. The wait ends as soon as `held` differs from it, so no change is missed.
+          schema: {type: boolean}
+      responses: &control
+        '200':
+          description: The screen's control.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Control'}}}
+        default: *error
+    post:
+      operationId: takeControl
+      tags: [People]
+      x-hold: allowed
+      summary: Take control
+      description: Once this has answered, no key can see or change the desktop. A repeat restarts the timer.
+      x-permission: control
+      x-people-only: true
+      responses: *control
+    delete:
+      operationId: releaseControl
+      tags: [People]
+      x-hold: allowed
+      summary: Hand control back
+      x-permission: control
+      x-people-only: true
+      responses: *control
+
   /screens/{screen_id}/history:
     parameters: *screen
     get:
       operationId: listHistory
       tags: [History]
+      x-hold: allowed
       summary: List calls and events, newest first
       x-permission: read
       parameters:
@@ -542,14 +691,87 @@ paths:
     get:
       operationId: getSavedScreenshot
       tags: [History]
+      x-hold: allowed
       summary: Get an earlier screenshot, exactly as it was sent
       x-permission: read
       responses: *image
 
+  /session:
+    post:
+      operationId: signIn
+      tags: [Account]
+      x-hold: allowed
+      summary: Sign a person in
+      description: Later requests with the cookie that change anything need the server's own `Origin`.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [name, password]
+              properties: {name: {type: string}, password: {type: string}}
+      responses:
+        '200':
+          description: Signed in.
+          headers: &cookie {Set-Cookie: {required: true, schema: {type: string}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
+        default: *error
+    delete:
+      operationId: signOut
+      tags: [Account]
+      x-hold: allowed
+      summary: Sign out, and close the session's views
+      x-people-only: true
+      responses:
+        '204': {description: Signed out., headers: *cookie}
+        default: *error
+  /keys:
+    post:
+      operationId: createKey
+      tags: [Account]
+      x-hold: allowed
+      summary: Make an API key
+      x-people-only: true
+      parameters: [*idempotency]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/KeyCreate'}}}
+      responses:
+        '201':
+          description: The key. No other reply has its `secret`.
+          content: &one_key {application/json: {schema: {$ref: '#/components/schemas/Key'}}}
+        default: *error
+    get:
+      operationId: listKeys
+      tags: [Account]
+      x-hold: allowed
+      summary: List API keys, newest first
+      x-people-only: true
+      parameters: [*limit, *after]
+      responses:
+        '200':
+          description: One page.
+          content: {application/json: {schema: {$ref: '#/components/schemas/KeyList'}}}
+        default: *error
+  /keys/{key_id}:
+    parameters: [{name: key_id, in: path, required: true, schema: {type: string}}]
+    delete:
+      operationId: revokeKey
+      tags: [Account]
+      x-hold: allowed
+      summary: Revoke an API key, and close the views that it made
+      x-people-only: true
+      responses:
+        '200': {description: The key., content: *one_key}
+        default: *error
   /me:
     get:
       operationId: getMe
       tags: [Account]
+      x-hold: allowed
       summary: Describe the caller and the server's limits
       responses:
         '200':
@@ -560,6 +782,7 @@ paths:
     get:
       operationId: getOpenApi
       tags: [Account]
+      x-hold: allowed
       summary: Get this file
       security: []
       responses:
@@ -571,6 +794,7 @@ paths:
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}
+    session: {type: apiKey, in: cookie, name: screenhost_session}
   parameters:
     ScreenId: {name: screen_id, in: path, required: true, schema: &scr_id {type: string, pattern: '^scr_[0-9a-z]{20}$'}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
@@ -605,7 +829,8 @@ components:
         code:
           type: string
           enum: [INVALID_ARGUMENT, COORDINATE_OUT_OF_RANGE, BATCH_TOO_LONG, UNAUTHENTICATED, QUOTA_EXCEEDED,
-                 PERMISSION_DENIED, SCREEN_NOT_FOUND, NOT_FOUND, FILE_NOT_FOUND, STALE_OBSERVATION,
+                 PERMISSION_DENIED, HUMAN_ONLY, CSRF_REJECTED, SCREEN_NOT_FOUND, NOT_FOUND, FILE_NOT_FOUND,
+                 CONTROL_HELD, STALE_OBSERVATION,
                  SCREEN_NOT_RUNNING, OPERATION_IN_PROGRESS, NO_CAPACITY, IDEMPOTENCY_KEY_IN_USE,
                  UNSUPPORTED_CAPABILITY, PAYLOAD_TOO_LARGE, UNSUPPORTED_MEDIA_TYPE, IDEMPOTENCY_KEY_REUSED,
                  SECRET_BLOCKED, RATE_LIMITED, INTERNAL, SCREEN_UNAVAILABLE, OUTCOME_UNKNOWN]
@@ -618,7 +843,7 @@ components:
     Time: &time {type: string, format: date-time}
     State:
       type: string
-      enum: [provisioning, starting, running, stopping, stopped, restarting, deleting, failed]
+      enum: [provisioning, starting, running, stopping, stopped, restarting, deleting, failed, deleted]
       description: '`running` means that the desktop is painted, and takes input and commands.'
     Kind:
       type: string
@@ -650,12 +875,13 @@ components:
         disk_gb: {type: integer, minimum: 1, maximum: 4096, default: 32}
     Actor:
       type: object
-      required: [type, credential_id, credential_name, user_id]
+      required: [type, credential_id, credential_name, user_id, user_name]
       properties:
         type: *actor_type
         credential_id: &text_or_null {type: [string, 'null']}
         credential_name: *text_or_null
         user_id: *text_or_null
+        user_name: *text_or_null
     ScreenUpdate:
       type: object
       additionalProperties: false
@@ -686,7 +912,7 @@ components:
       type: object
       required: [id, name, kind, color, labels, state, state_reason, desktop, screenshot_default, image, size,
                  resources, egress, region, health, control, viewers, history_detail, incarnation, template_id,
-                 ends_at, operation_id, last_action_at, created_by, created_at, updated_at]
+                 ends_at, operation_id, last_action_at, created_by, created_at, updated_at, restorable_until]
       properties:
         id: *scr_id
         <<: *described
@@ -718,10 +944,27 @@ components:
         created_by: &actor {$ref: '#/components/schemas/Actor'}
         created_at: *time
         updated_at: *time
+        restorable_until: {<<: *time_or_null, description: For a deleted screen.}
     Control:
       type: object
-      required: [held, since, releases_at]
-      properties: {held: {type: boolean}, since: *time_or_null, releases_at: *time_or_null}
+      required: [held, held_by, since, releases_at]
+      properties:
+        held: {type: boolean}
+        held_by: {oneOf: [&named {$ref: '#/components/schemas/Named'}, {type: 'null'}]}
+        since: *time_or_null
+        releases_at: {<<: *time_or_null, description: When control ends unless the person sends more input.}
+    ViewLink:
+      type: object
+      required: [url, mode, expires_at, session_expires_at]
+      properties:
+        url: {type: string, pattern: '#t=vt_[A-Za-z0-9_-]{20}$', description: The ticket is in the fragment.}
+        mode: *view_mode
+        expires_at: *time
+        session_expires_at: *time
+    ViewLinkCheck:
+      type: object
+      required: [screen_name, mode, expires_at, session_expires_at]
+      properties: {screen_name: {type: string}, mode: *view_mode, expires_at: *time, session_expires_at: *time}
     ScreenList:
       <<: &page {type: object, required: [data, next]}
       properties: {data: {type: array, items: {$ref: '#/components/schemas/Screen'}}, next: *text_or_null}
@@ -730,7 +973,9 @@ components:
       required: [id, kind, status, screen_id, template_id, snapshot_id, error, progress, created_at, updated_at, done_at]
       properties:
         id: {type: string, pattern: '^op_[0-9a-z]{20}$'}
-        kind: {type: string, enum: [screen.create, screen.start, screen.stop, screen.restart, screen.delete, screen.convert]}
+        kind:
+          type: string
+          enum: [screen.create, screen.start, screen.stop, screen.restart, screen.delete, screen.convert, screen.restore]
         status: {type: string, enum: [queued, running, succeeded, failed]}
         screen_id: *scr_id
         template_id: *text_or_null
@@ -833,11 +1078,12 @@ components:
         tail: *tail
     Exec:
       type: object
-      required: [id, screen_id, status, exit_code, signal, started_at, ended_at, duration_ms, stdout, stderr,
+      required: [id, screen_id, command, status, exit_code, signal, started_at, ended_at, duration_ms, stdout, stderr,
                  stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation]
       properties:
         id: {type: string, pattern: '^ex_[0-9a-z]{20}$'}
         screen_id: *scr_id
+        command: {type: [string, 'null'], description: Its first 200 characters. Null without history detail.}
         status:
           type: string
           enum: [running, exited, killed, timed_out, lost]
@@ -855,6 +1101,9 @@ components:
         stderr_next: *next
         output_dropped: {type: boolean, description: Some of what was asked for is older than the last 1 MiB.}
         incarnation: *count
+    ExecList:
+      <<: *page
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Exec'}}, next: *text_or_null}
     FileWritten:
       type: object
       required: [path, size_bytes, sha256]
@@ -896,21 +1145,47 @@ components:
       type: object
       required: [id, name]
       properties: {id: {type: string}, name: {type: string}}
+    Session:
+      type: object
+      required: [user, expires_at]
+      properties: {user: *named, expires_at: *time}
+    KeyCreate:
+      type: object
+      additionalProperties: false
+      required: [name, permissions]
+      properties:
+        <<: &key_rights
+          name: {type: string, minLength: 1, maxLength: 100}
+          permissions: &permissions {type: array, items: {type: string, enum: [read, control, exec, power]}}
+          screen_ids: &screen_ids {type: [array, 'null'], items: *scr_id, description: Null for every screen.}
+          expires_at: *time_or_null
+    Key:
+      type: object
+      required: [id, name, permissions, screen_ids, expires_at, created_at, revoked_at, secret]
+      properties:
+        id: {type: string}
+        <<: *key_rights
+        created_at: *time
+        revoked_at: *time_or_null
+        secret: *text_or_null
+    KeyList:
+      <<: *page
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Key'}}, next: *text_or_null}
     Me:
       type: object
       required: [organization, user, credential, screens, limits]
       properties:
-        organization: &named {$ref: '#/components/schemas/Named'}
+        organization: *named
         user: {oneOf: [*named, {type: 'null'}]}
         credential:
           type: object
           required: [type, id, name, permissions, screen_ids, expires_at]
           properties:
-            type: {type: string, enum: [api_key]}
+            type: {type: string, enum: [api_key, cookie]}
             id: *text_or_null
             name: *text_or_null
-            permissions: {type: array, items: {type: string, enum: [read, control, exec, power]}}
-            screen_ids: {type: [array, 'null'], items: *scr_id, description: Null for every screen.}
+            permissions: *permissions
+            screen_ids: *screen_ids
             expires_at: *time_or_null
         screens: {type: object, required: [count, cap], properties: {count: *count, cap: *count}}
         limits:
@@ -923,3 +1198,5 @@ components:
             requests_per_minute: *count
             image_calls_per_second: *count
             calls_per_second: *count
+            control_idle_s: *count
+            keep_deleted_days: *count

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/shape.hpp"
+#include "display/mirror.hpp"
 #include "machine/commands.hpp"
 #include "machine/files.hpp"
 #include "machine/input.hpp"
@@ -22,6 +23,7 @@ struct Health {
     Condition display = Condition::Unknown;
     Condition input = Condition::Unknown;
     Condition exec = Condition::Unknown;
+    Condition viewer = Condition::Unknown;
 };
 
 using Progress = std::function<void(const std::string& step)>;
@@ -39,6 +41,9 @@ public:
 
     /// The desktop as it is at some moment during this call. For any thread.
     virtual display::FramePtr capture(const Budget& budget) = 0;
+    /// A mirror that follows the display for as long as anyone holds it, and wakes when the pointer moves
+    /// or changes shape. It does not block, and the machine must outlive the result.
+    virtual std::shared_ptr<display::Mirror> watch() = 0;
     virtual Input& input() = 0;
     virtual Clipboard& clipboard() = 0;
     virtual Commands& commands() = 0;

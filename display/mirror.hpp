@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "display/frame.hpp"
+
+namespace screenhost::display {
+
+/// A copy of a part of a desktop.
+struct Patch {
+    Point at;
+    Frame pixels;
+};
+
+/// A live copy of a desktop, without the pointer. One thread paints it. Any number of readers each
+/// take what has changed since they last looked, so a slow one skips frames and costs no memory.
+class Mirror {
+public:
+    /// Zero is before the first picture.
+    using Version = std::uint64_t;
+    /// The listener is called for as long as this lives, and never after.
+    using Subscription = std::shared_ptr<void>;
+
+    struct Changes {
+        /// Empty while there is no picture yet.
+        Size size;
+        Version version = 0;
+        /// They do not overlap.
+        std::vector<Patch> patches;
+    };
+
+    /// Replaces the whole picture. Each pixel is the bytes B, G, R and one that is ignored.
+    void replace(Size size, const std::uint8_t* bgrx, std::size_t stride);
+    /// Replaces a part, given as its own rows. What lies outside the picture is ignored.
+    void paint(Rect area, const std::uint8_t* bgrx, std::size_t stride);
+    /// Calls the listeners, as for a pointer that has moved.
+    void wake();
+
+    /// Covers all that has changed after `since`, and the areas in `also`, which may reach outside.
+    Changes changes(Version since, std::span<const Rect> also = {}) const;
+    /// The listener is called after each change, and must neither block nor use the mirror.
+    Subscription subscribe(std::function<void()> listener);
+};
+
+}  // namespace screenhost::display
