@@ -36,6 +36,8 @@ install_packages() {
     wanted=$(sed -n "/$last/q; /^[a-z0-9]/p" "$root/scripts/packages.txt")
     # libguestfs boots one of the host's kernels, and a container has none.
     compgen -G '/boot/vmlinuz*' >/dev/null || wanted+=$'\nlinux-image-amd64'
+    # Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+    command -v npm >/dev/null || wanted+=$'\nnodejs\nnpm'
     mapfile -t missing < <(grep -vxFf <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' |
         sed -n 's/^installed //p') <<<"$wanted")
 
