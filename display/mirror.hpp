@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <list>
 #include <mutex>
+#include <optional>
 
 #include "display/frame.hpp"
+#include "display/scratch.hpp"
 
 namespace screenhost::display {
 
@@ -24,7 +26,7 @@ public:
     using Subscription = std::shared_ptr<void>;
 
     struct Changes {
-        /// Empty while there is no picture yet.
+        /// Empty while there is no picture.
         Size size;
         Version version = 0;
         /// They do not overlap.
@@ -32,9 +34,12 @@ public:
     };
 
     /// Replaces the whole picture. Each pixel is the bytes B, G, R and one that is ignored.
+    /// A size that is too large for a screenshot leaves no picture.
     void replace(Size size, const std::uint8_t* bgrx, std::size_t stride);
     /// Replaces a part, given as its own rows. What lies outside the picture is ignored.
     void paint(Rect area, const std::uint8_t* bgrx, std::size_t stride);
+    /// Drops the picture, once it can no longer be kept up to date.
+    void clear();
     /// Calls the listeners, as for a pointer that has moved.
     void wake();
 
@@ -42,6 +47,35 @@ public:
     Changes changes(Version since, std::span<const Rect> also = {}) const;
     /// The listener is called after each change, and must neither block nor use the mirror.
     Subscription subscribe(std::function<void()> listener);
+
+private:
+    struct Listeners {
+        std::mutex mutex;
+        std::list<std::function<void()>> all;
+    };
+
+    /// A patch that a reader still holds.
+    struct Lent {
+        Rect area;
+        std::weak_ptr<const std::uint8_t> rgb;
+    };
+
+    void resize(Size size);
+    bool merge(Rect area, const std::uint8_t* bgrx, std::size_t stride);
+    void advance();
+    Patch copy(Rect area) const;
+
+    mutable std::mutex mutex_;
+    Size size_;
+    Version version_ = 0;
+    std::optional<Scratch> rgb_;
+    /// The version at which each tile last changed, row by row.
+    std::vector<Version> tiles_;
+    /// Of this version. Readers that keep pace ask for the same areas, and share one copy.
+    mutable std::vector<Lent> lent_;
+
+    /// Shared, so that a subscription may outlive the mirror.
+    std::shared_ptr<Listeners> listeners_ = std::make_shared<Listeners>();
 };
 
 }  // namespace screenhost::display
