@@ -12,6 +12,8 @@ void add_desktop_devices(pugi::xml_node domain, Size desktop) {
     const pugi::xml_node model =
         add(add(devices, "video"), "model", {{"type", "virtio"}, {"heads", "1"}, {"primary", "yes"}});
     add(model, "resolution", {{"x", std::to_string(desktop.width)}, {"y", std::to_string(desktop.height)}});
+    // For the live view. It listens nowhere: a connection is handed to QEMU through its monitor.
+    add(devices, "graphics", {{"type", "dbus"}, {"p2p", "yes"}});
 
     // The PS/2 keyboard and mouse are part of the machine, and serve until the guest has drivers.
     add(devices, "input", {{"type", "keyboard"}, {"bus", "virtio"}});

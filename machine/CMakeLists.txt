@@ -1,5 +1,8 @@
+pkg_check_modules(SD_BUS REQUIRED IMPORTED_TARGET libsystemd)
+
 screenhost_library(machine)
-target_link_libraries(machine PUBLIC common guest_core guest_desktop qmp display hypervisor images)
+target_link_libraries(machine PUBLIC common guest_core guest_desktop qmp display hypervisor images
+                      PRIVATE PkgConfig::SD_BUS)
 
 # The guest's programs, by name: screenhost-helper must come last (see install.sh).
 get_property(programs GLOBAL PROPERTY SCREENHOST_GUEST_PROGRAMS)

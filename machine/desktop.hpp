@@ -22,9 +22,13 @@ private:
 /// A VM's keyboard, pointer and clipboard.
 class Desktop {
 public:
-    /// Does not block. `socket` leads to the port org.screenhost.desktop.0.
-    Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, DesktopInput::Measure measure)
-        : link_(socket), clipboard_(link_), input_(monitor, link_, clipboard_, std::move(measure)) {}
+    /// Does not block. `socket` leads to the port org.screenhost.desktop.0. For `on_pointer`, see
+    /// DesktopLink.
+    Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, DesktopInput::Measure measure,
+            std::function<void()> on_pointer = {})
+        : link_(socket, std::move(on_pointer)),
+          clipboard_(link_),
+          input_(monitor, link_, clipboard_, std::move(measure)) {}
 
     Input& input() { return input_; }
     Clipboard& clipboard() { return clipboard_; }

@@ -17,8 +17,9 @@ bool is_size_up_to(Size size, int side) {
 
 }  // namespace
 
-DesktopLink::DesktopLink(const std::filesystem::path& socket)
-    : link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
+DesktopLink::DesktopLink(const std::filesystem::path& socket, std::function<void()> on_pointer)
+    : on_pointer_(std::move(on_pointer)),
+      link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
                      .on_event = [this](const wire::Frame& event) { receive(event); }}) {}
 
 void DesktopLink::await_status(const Budget& budget) {
@@ -44,8 +45,10 @@ display::Pointer DesktopLink::pointer() {
 }
 
 void DesktopLink::set_pointer(Point at) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    const display::Pointer before = pointer_;
     pointer_.at = at;
+    announce_pointer(std::move(lock), before);
 }
 
 DesktopLink::KnownKeyboard DesktopLink::keyboard() {
@@ -90,16 +93,19 @@ std::size_t DesktopLink::stop_expecting() {
 }
 
 void DesktopLink::forget_session() {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    const display::Pointer before = pointer_;
     heard_ = Budget::Steady::now();
     status_.reset();
     pointer_.shape.reset();
     changed_.notify_all();
+    announce_pointer(std::move(lock), before);
 }
 
 void DesktopLink::receive(const wire::Frame& event) {
     using namespace wire::desktop;
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    const display::Pointer before = pointer_;
     heard_ = Budget::Steady::now();
     session_ = event.header.session;
     if (event.is<Arrivals>()) {
@@ -114,6 +120,7 @@ void DesktopLink::receive(const wire::Frame& event) {
         take(event.as<LayoutNews>());
     }
     changed_.notify_all();
+    announce_pointer(std::move(lock), before);
 }
 
 void DesktopLink::take(const wire::desktop::Status& status) {
@@ -144,6 +151,15 @@ void DesktopLink::take(const wire::desktop::LayoutNews& news) {
         if (wire::desktop::can_press(stroke)) {
             keyboard_.layout[keysym] = stroke;
         }
+    }
+}
+
+void DesktopLink::announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before) {
+    const bool changed = pointer_.at != before.at || pointer_.shape != before.shape;
+    // Whoever is told may ask for the pointer.
+    lock.unlock();
+    if (changed && on_pointer_) {
+        on_pointer_();
     }
 }
 

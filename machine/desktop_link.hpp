@@ -18,7 +18,8 @@ public:
         bool caps_lock = false;
     };
 
-    explicit DesktopLink(const std::filesystem::path& socket);
+    /// `on_pointer` is called after the pointer has moved or changed shape, and must not block.
+    explicit DesktopLink(const std::filesystem::path& socket, std::function<void()> on_pointer = {});
 
     Link& link() { return link_; }
 
@@ -60,9 +61,11 @@ private:
     void take(const wire::desktop::Status& status);
     void take(wire::desktop::Cursor cursor);
     void take(const wire::desktop::LayoutNews& news);
+    void announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before);
     bool answering() const;
     bool listening(wire::Session session) const;
 
+    std::function<void()> on_pointer_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
     Budget::Steady::time_point heard_ = Budget::Steady::now();

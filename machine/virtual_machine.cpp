@@ -23,8 +23,9 @@ constexpr auto desktop_patience = 3min;
 
 VirtualMachine::VirtualMachine(const hypervisor::Sockets& sockets)
     : monitor_(sockets.qmp),
-      desktop_(monitor_, sockets.desktop,
-               [this](const Budget& budget) { return capture_.frame(budget)->size; }),
+      desktop_(
+          monitor_, sockets.desktop, [this](const Budget& budget) { return capture_.frame(budget)->size; },
+          [this] { feed_.wake(); }),
       agent_(sockets.agent),
       link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
       commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
@@ -120,7 +121,7 @@ void VirtualMachine::require_commands(const Budget& budget) {
 }
 
 Health VirtualMachine::health() {
-    return {capture_.condition(), desktop_.condition(), keeper_.condition()};
+    return {capture_.condition(), desktop_.condition(), keeper_.condition(), feed_.condition()};
 }
 
 void VirtualMachine::request_shutdown(const Budget& budget) {

@@ -4,6 +4,7 @@
 #include "hypervisor/sockets.hpp"
 #include "machine/capture.hpp"
 #include "machine/desktop.hpp"
+#include "machine/display_feed.hpp"
 #include "machine/guest_commands.hpp"
 #include "machine/guest_files.hpp"
 #include "machine/helper_keeper.hpp"
@@ -20,6 +21,7 @@ public:
     Health health() override;
 
     display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
+    std::shared_ptr<display::Mirror> watch() override { return feed_.watch(); }
     Input& input() override { return desktop_.input(); }
     Clipboard& clipboard() override { return desktop_.clipboard(); }
     Commands& commands() override { return commands_; }
@@ -36,6 +38,7 @@ private:
 
     qmp::Monitor monitor_;
     Capture capture_{monitor_};
+    DisplayFeed feed_{monitor_};
     Desktop desktop_;
 
     qmp::Agent agent_;

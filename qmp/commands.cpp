@@ -57,6 +57,13 @@ void screendump(Session& session, const std::string& filename, const Budget& bud
     session.execute("screendump", Json::object({{"filename", filename}}), budget);
 }
 
+void add_display_client(Session& session, const Fd& socket, const Budget& budget) {
+    // Always the same name, so that it replaces a descriptor which a failed attempt left in QEMU.
+    const char* const name = "screenhost-display";
+    session.execute("getfd", Json::object({{"fdname", name}}), budget, &socket);
+    session.execute("add_client", Json::object({{"protocol", "@dbus-display"}, {"fdname", name}}), budget);
+}
+
 void system_powerdown(Session& session, const Budget& budget) {
     session.execute("system_powerdown", Json::object(), budget);
 }

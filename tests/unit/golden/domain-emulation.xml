@@ -90,6 +90,7 @@
         <resolution x="1920" y="1080" />
       </model>
     </video>
+    <graphics type="dbus" p2p="yes" />
     <input type="keyboard" bus="virtio" />
     <input type="tablet" bus="virtio" />
   </devices>
