@@ -1,1 +1,14 @@
+import { render } from 'preact';
+import { App } from './shell/App';
 import './styles/base.css';
+import './styles/controls.css';
+import './styles/overlays.css';
+import './styles/shell.css';
+import './styles/screens.css';
+import './styles/stage.css';
+import './styles/screen.css';
+import './styles/history.css';
+import './styles/keys.css';
+import './styles/reference.css';
+
+render(<App />, document.body);

@@ -1,0 +1,98 @@
+import { Store } from '../lib/store';
+import { learnServerTime } from './clock';
+import type { ErrorBody, Me, Page } from './types';
+
+/** Undefined until the server has said, and null when nobody is signed in. */
+export const session = new Store<Me | null | undefined>(undefined);
+export const reachable = new Store(true);
+/** Counts this tab's changes, so that whatever shows server state can read it again at once. */
+export const changes = new Store(0);
+
+// The server answers every call within 30 seconds.
+const timeLimitMs = 35_000;
+
+export class ApiError extends Error {
+  constructor(
+    readonly body: ErrorBody,
+    readonly status = 0,
+  ) {
+    super(body.message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const hasStatus = (error: unknown, status: number): error is ApiError =>
+  error instanceof ApiError && error.status === status;
+
+interface Options {
+  body?: object;
+  signal?: AbortSignal;
+}
+
+async function exchange(method: string, path: string, { body, signal }: Options): Promise<Response | null> {
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const timer = setTimeout(abort, timeLimitMs);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', abort);
+  try {
+    return await fetch(`/v1${path}`, {
+      method,
+      headers: body && { 'Content-Type': 'application/json' },
+      body: body && JSON.stringify(body),
+      cache: 'no-store',
+      signal: stop.signal,
+    });
+  } catch {
+    signal?.throwIfAborted();
+    return null;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+export async function request(method: string, path: string, options: Options = {}): Promise<Response> {
+  const response = await exchange(method, path, options);
+  // A failure that is not JSON comes from a proxy that has lost the server.
+  if (!response || !(response.ok || response.headers.get('Content-Type')?.includes('json'))) {
+    reachable.set(false);
+    throw new Error('The server cannot be reached.');
+  }
+  reachable.set(true);
+  learnServerTime(response.headers.get('Date'));
+  if (response.ok) return response;
+  if (response.status === 401) session.set(null);
+  throw new ApiError(((await response.json()) as { error: ErrorBody }).error, response.status);
+}
+
+export async function call<T>(method: string, path: string, options?: Options): Promise<T> {
+  const response = await request(method, path, options);
+  return (response.status === 204 ? undefined : await response.json()) as T;
+}
+
+export const get = <T>(path: string, signal?: AbortSignal): Promise<T> => call<T>('GET', path, { signal });
+
+export async function change<T>(method: 'POST' | 'DELETE', path: string, body?: object): Promise<T> {
+  try {
+    return await call<T>(method, path, { body });
+  } finally {
+    changes.set(changes.value + 1);
+  }
+}
+
+export function withQuery(path: string, query: Record<string, string | number | boolean | null | undefined>): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return `${path}?${new URLSearchParams(pairs).toString()}`;
+}
+
+export async function getAll<T>(path: string, query: Record<string, string>, signal?: AbortSignal): Promise<T[]> {
+  const all: T[] = [];
+  let after: string | null = null;
+  do {
+    const page: Page<T> = await get(withQuery(path, { ...query, limit: 100, after }), signal);
+    all.push(...page.data);
+    after = page.next;
+  } while (after);
+  return all;
+}

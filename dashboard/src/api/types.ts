@@ -1,0 +1,125 @@
+// The parts of api/openapi.yaml that the dashboard reads.
+
+export interface Page<T> {
+  data: T[];
+  next: string | null;
+}
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface ErrorBody {
+  code: string;
+  message: string;
+  retry_after: number | null;
+  details: { reason?: string };
+}
+
+export interface Me {
+  user: Named;
+  screens: { count: number; cap: number };
+  limits: { control_idle_s: number; keep_deleted_days: number };
+}
+
+export interface Control {
+  held: boolean;
+  held_by: Named | null;
+  since: string | null;
+  releases_at: string | null;
+}
+
+export type State =
+  | 'provisioning'
+  | 'starting'
+  | 'running'
+  | 'stopping'
+  | 'stopped'
+  | 'restarting'
+  | 'deleting'
+  | 'failed'
+  | 'deleted';
+
+export interface Screen {
+  id: string;
+  name: string;
+  kind: 'persistent' | 'disposable';
+  color: string;
+  labels: Record<string, string>;
+  state: State;
+  state_reason: string | null;
+  desktop: Size;
+  screenshot_default: Size;
+  image: string;
+  resources: { vcpu: number; memory_mb: number; disk_gb: number };
+  egress: 'internet' | 'none';
+  control: Control;
+  viewers: number;
+  ends_at: string | null;
+  operation_id: string | null;
+  last_action_at: string | null;
+  created_at: string;
+  restorable_until: string | null;
+}
+
+export interface Operation {
+  id: string;
+  screen_id: string;
+  error: ErrorBody | null;
+  progress: string | null;
+  done_at: string | null;
+}
+
+export interface Exec {
+  id: string;
+  command: string | null;
+  started_at: string;
+}
+
+export interface ViewLinkCheck {
+  screen_name: string;
+  expires_at: string;
+  session_expires_at: string;
+}
+
+export type Point = [number, number];
+
+export interface ActionParams {
+  type?: string;
+  x?: number;
+  y?: number;
+  path?: Point[] | string;
+  region?: unknown;
+}
+
+export interface HistoryRow {
+  id: string;
+  at: string;
+  kind: string;
+  operation: string | null;
+  actor: { type: 'api_key' | 'person' | 'system'; credential_name: string | null; user_name: string | null };
+  run: string | null;
+  summary: string;
+  params: (ActionParams & { actions?: ActionParams[]; space?: Point; screenshot_id?: string }) | null;
+  result: string;
+  duration_ms: number | null;
+  screenshot_id: string | null;
+  screenshot_saved: boolean;
+}
+
+export interface Key {
+  id: string;
+  name: string;
+  permissions: string[];
+  screen_ids: string[] | null;
+  expires_at: string | null;
+  created_at: string;
+  revoked_at: string | null;
+  secret: string | null;
+}

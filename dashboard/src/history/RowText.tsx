@@ -1,0 +1,19 @@
+import type { HistoryRow } from '../api/types';
+import { capitalized, dateAndTime, milliseconds, timeOfDay } from '../lib/format';
+
+export function RowText({ row }: { row: HistoryRow }) {
+  const { type, credential_name: key, user_name: person } = row.actor;
+  const notes = [type === 'person' ? person : key, row.duration_ms !== null && milliseconds(row.duration_ms)];
+  return (
+    <span class="row-text">
+      <span class="summary">{capitalized(row.summary)}</span>
+      {row.result !== 'ok' && <span class="badge bad">{row.result}</span>}
+      <small>
+        <time dateTime={row.at} title={dateAndTime(row.at)}>
+          {timeOfDay(row.at)}
+        </time>
+        {notes.map((note) => note && ` · ${note}`)}
+      </small>
+    </span>
+  );
+}

@@ -1,0 +1,12 @@
+// noVNC ships no types. This is the part of its API that is used here.
+declare module '@novnc/novnc' {
+  export default class RFB extends EventTarget {
+    constructor(target: HTMLElement, socket: WebSocket);
+    viewOnly: boolean;
+    scaleViewport: boolean;
+    focusOnClick: boolean;
+    background: string;
+    sendKey(keysym: number, code: null, down: boolean): void;
+    sendCtrlAltDel(): void;
+  }
+}

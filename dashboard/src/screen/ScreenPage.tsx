@@ -1,0 +1,55 @@
+import { get, hasStatus } from '../api/client';
+import type { Me, Screen } from '../api/types';
+import { usePoll } from '../api/usePoll';
+import { Timeline } from '../history/Timeline';
+import { useTitle } from '../lib/useTitle';
+import { ScreenMenu } from '../screens/ScreenMenu';
+import { Labels, StateBadge } from '../screens/Status';
+import { Icon } from '../ui/Icon';
+import { Loading, Notice } from '../ui/Notice';
+import { Facts } from './Facts';
+import { LivePanel } from './LivePanel';
+
+export function ScreenPage({ id, me }: { id: string; me: Me }) {
+  const { data: screen, error } = usePoll((signal) => get<Screen>(`/screens/${id}`, signal), 1000);
+  useTitle(screen?.name ?? 'Screen');
+
+  if (hasStatus(error, 404) || screen?.state === 'deleted') {
+    return (
+      <main class="page">
+        <Notice icon="monitor" title="There is no such screen">
+          <p>It may have been deleted.</p>
+          <a class="button" href="#/screens">
+            All screens
+          </a>
+        </Notice>
+      </main>
+    );
+  }
+  if (!screen) {
+    return (
+      <main class="page">
+        <Loading error={error} />
+      </main>
+    );
+  }
+  return (
+    <main class="screen-page">
+      <div class="screen-head row">
+        <a class="button quiet square" href="#/screens" aria-label="All screens" title="All screens">
+          <Icon name="arrowLeft" />
+        </a>
+        <span class="swatch" data-color={screen.color} />
+        <h1 class="truncate">{screen.name}</h1>
+        <StateBadge state={screen.state} />
+        <div class="row labels roomy">
+          <Labels screen={screen} />
+        </div>
+        <ScreenMenu screen={screen} me={me} onDeleted={() => (location.hash = '#/screens')} />
+      </div>
+      <LivePanel screen={screen} me={me} />
+      <Timeline screen={screen} />
+      <Facts screen={screen} />
+    </main>
+  );
+}

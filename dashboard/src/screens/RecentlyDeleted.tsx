@@ -1,0 +1,49 @@
+import { getAll } from '../api/client';
+import type { Me, Screen } from '../api/types';
+import { usePoll } from '../api/usePoll';
+import { fromNow, plural } from '../lib/format';
+import { useTask } from '../lib/useTask';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { Loading, Notice, Problem } from '../ui/Notice';
+import { restore } from './power';
+
+function Deleted({ screen }: { screen: Screen }) {
+  const task = useTask();
+  return (
+    <li>
+      <div>
+        <strong>{screen.name}</strong>
+        {screen.restorable_until && <small>Erased {fromNow(screen.restorable_until)}</small>}
+        <Problem error={task.error} />
+      </div>
+      <Button busy={task.busy} onClick={() => task.run(() => restore(screen))}>
+        Restore
+      </Button>
+    </li>
+  );
+}
+
+export function RecentlyDeleted({ me, onClose }: { me: Me; onClose: () => void }) {
+  const { data, error } = usePoll((signal) => getAll<Screen>('/screens', { state: 'deleted' }, signal), 2000);
+  return (
+    <Dialog title="Recently deleted" onClose={onClose}>
+      <div class="stack">
+        <p class="muted">
+          A persistent screen’s disk is kept for {plural(me.limits.keep_deleted_days, 'day')}. It comes back stopped.
+        </p>
+        {!data ? (
+          <Loading error={error} />
+        ) : data.length === 0 ? (
+          <Notice icon="trash" title="Nothing to restore" />
+        ) : (
+          <ul class="item-list">
+            {data.map((screen) => (
+              <Deleted key={screen.id} screen={screen} />
+            ))}
+          </ul>
+        )}
+      </div>
+    </Dialog>
+  );
+}
