@@ -92,7 +92,7 @@ export function LivePanel({ screen, me }: { screen: Screen; me: Me }) {
       controlling={controlling}
       header={<ControlBar screen={screen} me={me} live={rfb !== undefined} onKept={backToScreen} />}
       notice={running ? !rfb && connecting : <NotRunning screen={screen} />}
-      tools={controlling ? tools : running && <span class="muted">View only, until you take control</span>}
+      tools={controlling ? tools : rfb && <span class="muted">View only, until you take control</span>}
     >
       {controlling && (
         <KeyCatcher
