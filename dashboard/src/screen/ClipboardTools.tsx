@@ -36,10 +36,10 @@ export function ClipboardTools({ clipboard, onDone }: Props) {
   return (
     <>
       <Button look="quiet" icon="paste" onClick={() => setPasting(true)}>
-        <span class="tool-name">Paste</span>
+        <span class="wide-label">Paste</span>
       </Button>
       <Button look="quiet" icon="copy" onClick={() => void copy().catch(toastError)}>
-        <span class="tool-name">Copy</span>
+        <span class="wide-label">Copy</span>
       </Button>
       {pasting && (
         <FormDialog

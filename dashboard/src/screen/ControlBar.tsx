@@ -52,7 +52,7 @@ export function ControlBar({ screen, me, live, onKept }: Props) {
             <Icon name={mine ? 'pointer' : 'person'} />
             <strong class="truncate">{mine ? 'You have control' : `${holder.name} has control`}</strong>
             <span class="muted roomy">
-              Agents are locked out{mine && ` until you release it, or idle for ${span(me.limits.control_idle_s)}`}
+              Agents are locked out{mine && ` until you release it, or are idle for ${span(me.limits.control_idle_s)}`}
             </span>
           </>
         ) : (

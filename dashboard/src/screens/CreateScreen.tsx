@@ -45,7 +45,7 @@ export function CreateScreen({ onClose }: { onClose: () => void }) {
     ({ type: 'radio', name: 'kind', value, checked: kind === value, onChange: () => setKind(value) }) as const;
   return (
     <FormDialog title="New screen" action="Create screen" onSubmit={create} onClose={onClose}>
-      <Field label="Name" hint="Lower-case letters, digits and dashes. Leave it empty to get one.">
+      <Field label="Name" hint="Optional. Lower-case letters, digits and dashes.">
         <input name="name" pattern="[a-z0-9][a-z0-9\-]{0,62}" autocomplete="off" autocapitalize="off" autofocus />
       </Field>
       <fieldset class="columns">
@@ -73,7 +73,7 @@ export function CreateScreen({ onClose }: { onClose: () => void }) {
           </select>
         </Field>
         <Field label="Labels">
-          <input name="labels" placeholder="team:qa, job:invoices" autocomplete="off" autocapitalize="off" />
+          <input name="labels" placeholder="team:qa, job:42" autocomplete="off" autocapitalize="off" />
         </Field>
       </div>
       <details>

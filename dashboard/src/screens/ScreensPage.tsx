@@ -50,7 +50,9 @@ export function ScreensPage({ me }: { me: Me }) {
             />
           </label>
         )}
-        <Button icon="trash" label="Recently deleted" onClick={() => setDialog('deleted')} />
+        <Button icon="trash" onClick={() => setDialog('deleted')}>
+          <span class="wide-label">Recently deleted</span>
+        </Button>
         <Button look="primary" icon="plus" onClick={() => setDialog('create')}>
           New screen
         </Button>

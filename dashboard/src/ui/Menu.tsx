@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button } from './Button';
 import { Icon, type IconName } from './Icon';
 
@@ -18,10 +18,12 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
     buttons()[0]?.focus();
   };
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!open) return;
     buttons()[1]?.focus();
-    const closeIfOutside = (event: Event) => setOpen(root.current?.contains(event.target as Node) ?? false);
+    const closeIfOutside = (event: Event) => {
+      if (!root.current?.contains(event.target as Node)) setOpen(false);
+    };
     const listening = new AbortController();
     document.addEventListener('pointerdown', closeIfOutside, listening);
     document.addEventListener('focusin', closeIfOutside, listening);
