@@ -51,6 +51,16 @@ install_packages() {
     fi
 }
 
+node_tools=$root/dashboard/node_modules/.bin
+
+# The linters and test tools for TypeScript. The build installs the few packages that it needs itself.
+install_node_tools() {
+    if [ ! "$node_tools/../.package-lock.json" -nt "$root/dashboard/package-lock.json" ]; then
+        say "Installing the TypeScript tools"
+        (cd "$root/dashboard" && npm ci --include=dev --loglevel=error >&2)
+    fi
+}
+
 # One job for each core, as far as there is 2 GiB of memory for each.
 job_count() {
     awk -v cores="$(nproc)" '/^MemAvailable/ { fit = int($2 / 2097152); print (fit < 1 ? 1 : fit < cores ? fit : cores) }' \

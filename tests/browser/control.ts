@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import {
+  button,
+  canvas,
+  dialog,
+  hasControl,
+  hasKeyboard,
+  release,
+  sees,
+  showsEditor,
+  takeControl,
+  typedInto,
+} from './support/pages';
+import { password, type Rig } from './support/Rig';
+
+export function controlTests(rig: Rig): void {
+  rig.test('a person watches an agent, takes over to type a password, and hands back', async () => {
+    const secret = 'Tr0ub4dor&3-Zq';
+    const { route, agent, editor } = await rig.desk();
+    const page = await rig.signedIn(route);
+    await showsEditor(canvas(page), 'empty');
+    await agent.call('POST', '/type', { text: 'Password: ' });
+    await showsEditor(canvas(page), 'text');
+    const click = { x: 600, y: 400, screenshot_id: await agent.look() };
+
+    await takeControl(page);
+    await hasKeyboard(page);
+    await page.keyboard.type(secret);
+    assert.equal(await agent.outcome('POST', '/click', click), 'CONTROL_HELD');
+    assert.equal(await agent.outcome('GET', '/screenshot'), 'CONTROL_HELD');
+
+    await page.reload();
+    await hasControl(page);
+    assert.equal(await typedInto(page, editor), `Password: ${secret}`);
+    await release(page);
+
+    assert.equal(await agent.outcome('POST', '/click', click), 'STALE_OBSERVATION');
+    assert.equal(await agent.outcome('POST', '/click', { ...click, screenshot_id: await agent.look() }), 'ok');
+    await sees(page.getByRole('complementary', { name: 'History' }), 'STALE_OBSERVATION');
+    assert.notDeepEqual(rig.server.filesContaining('Password: '), []);
+    assert.deepEqual(
+      [secret, password].flatMap((text) => rig.server.filesContaining(text)),
+      [],
+    );
+  });
+
+  rig.test('the confirm dialog lists running commands and stops one', async () => {
+    const { route, agent } = await rig.desk();
+    const { id } = await agent.call<{ id: string }>('POST', '/exec', { command: 'sleep 600', wait_s: 0 });
+    const page = await rig.signedIn(route);
+    await button(page, 'Take control').click();
+    await sees(dialog(page), 'Programs on the screen keep running');
+    const command = dialog(page).getByRole('listitem').filter({ hasText: 'sleep 600' });
+    await button(command, 'Stop').click();
+    await command.waitFor({ state: 'detached' });
+    assert.equal((await agent.call<{ status: string }>('GET', `/exec/${id}`)).status, 'killed');
+  });
+
+  rig.test('a second person sees who has control, and cannot take it or type', async () => {
+    const { route, editor } = await rig.desk();
+    const ada = await rig.signedIn(route);
+    const grace = await rig.signedIn(route, 'grace');
+    await takeControl(ada);
+    await sees(grace, 'ada has control');
+    await showsEditor(canvas(grace), 'empty');
+    await grace.locator('.picture').click();
+    await grace.keyboard.type('grace');
+    await button(grace, 'Take control').click();
+    await button(dialog(grace), 'Take control').click();
+    await dialog(grace).getByRole('alert').waitFor();
+    assert.equal(await typedInto(ada, editor), '');
+  });
+
+  rig.test('the last minute of control shows a countdown, whatever the local clock says', async () => {
+    const { route } = await rig.desk();
+    await rig.server.stop();
+    await rig.server.start('--control-idle-s', '59');
+    const page = await rig.signedIn(route);
+    await page.clock.setSystemTime(Date.now() - 3_600_000);
+    await takeControl(page);
+    await page.getByRole('timer').waitFor();
+    const renewed = page.waitForResponse((response) => response.url().endsWith('/control') && response.ok());
+    await button(page, 'Keep control').click();
+    await renewed;
+    await release(page);
+    await rig.server.stop();
+  });
+}
