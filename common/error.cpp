@@ -17,6 +17,12 @@ Error Error::retry_after(std::chrono::seconds delay) const {
     return copy;
 }
 
+Error Error::midway() const {
+    Error copy = *this;
+    copy.midway_ = true;
+    return copy;
+}
+
 Error invalid(const std::string& field, Problem problem, const std::string& message) {
     return Error(Code::InvalidArgument, message)
         .with("field", field)

@@ -20,9 +20,12 @@ enum class Code {
     Unauthenticated,
     QuotaExceeded,
     PermissionDenied,
+    HumanOnly,
+    CsrfRejected,
     ScreenNotFound,
     NotFound,
     FileNotFound,
+    ControlHeld,
     StaleObservation,
     ScreenNotRunning,
     OperationInProgress,
@@ -41,8 +44,8 @@ enum class Code {
 
 constexpr auto names_of(Code /*tag*/) {
     return make_names("INVALID_ARGUMENT", "COORDINATE_OUT_OF_RANGE", "BATCH_TOO_LONG", "UNAUTHENTICATED",
-                      "QUOTA_EXCEEDED", "PERMISSION_DENIED", "SCREEN_NOT_FOUND", "NOT_FOUND",
-                      "FILE_NOT_FOUND", "STALE_OBSERVATION", "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS",
+                      "QUOTA_EXCEEDED", "PERMISSION_DENIED", "HUMAN_ONLY", "CSRF_REJECTED", "SCREEN_NOT_FOUND", "NOT_FOUND",
+                      "FILE_NOT_FOUND", "CONTROL_HELD", "STALE_OBSERVATION", "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS",
                       "NO_CAPACITY", "IDEMPOTENCY_KEY_IN_USE", "UNSUPPORTED_CAPABILITY", "PAYLOAD_TOO_LARGE",
                       "UNSUPPORTED_MEDIA_TYPE", "IDEMPOTENCY_KEY_REUSED", "SECRET_BLOCKED", "RATE_LIMITED",
                       "INTERNAL", "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN");
@@ -56,7 +59,7 @@ constexpr auto names_of(Problem /*tag*/) {
 }
 
 /// The one error type. Its message is shown to the caller, and names the cause and the fix.
-/// Every code but OutcomeUnknown and Internal promises that the call changed nothing.
+/// Every code but OutcomeUnknown and Internal promises that the call changed nothing, unless it is midway().
 class Error : public std::runtime_error {
 public:
     using Detail = std::variant<bool, std::int64_t, std::string, std::vector<std::int64_t>>;
@@ -65,14 +68,17 @@ public:
 
     Error with(const std::string& name, Detail value) const;
     Error retry_after(std::chrono::seconds delay) const;
+    /// The same cause, for work that it cut short.
+    Error midway() const;
 
     Code code() const { return code_; }
     const std::map<std::string, Detail>& details() const { return details_; }
     std::optional<std::chrono::seconds> retry_delay() const { return retry_delay_; }
-    bool may_have_applied() const { return code_ == Code::OutcomeUnknown || code_ == Code::Internal; }
+    bool may_have_applied() const { return midway_ || code_ == Code::OutcomeUnknown || code_ == Code::Internal; }
 
 private:
     Code code_;
+    bool midway_ = false;
     std::map<std::string, Detail> details_;
     std::optional<std::chrono::seconds> retry_delay_;
 };

@@ -41,14 +41,6 @@ PointerShape make_arrow() {
     return arrow;
 }
 
-const PointerShape& shape_of(const Pointer& pointer) {
-    static const PointerShape arrow = make_arrow();
-    const PointerShape* shape = pointer.shape.get();
-    const bool whole = shape != nullptr && shape->size.width >= 0 && shape->size.height >= 0 &&
-                       std::ssize(shape->argb) == std::int64_t{shape->size.width} * shape->size.height;
-    return whole ? *shape : arrow;
-}
-
 void blend_pixel(std::uint32_t argb, std::uint8_t* rgb) {
     const std::uint32_t clear = 255 - (argb >> 24);
     for (int channel = 0; channel < 3; ++channel) {
@@ -58,6 +50,34 @@ void blend_pixel(std::uint32_t argb, std::uint8_t* rgb) {
 }
 
 }  // namespace
+
+const PointerShape& shape_of(const Pointer& pointer) {
+    static const PointerShape arrow = make_arrow();
+    const PointerShape* shape = pointer.shape.get();
+    const bool whole = shape != nullptr && shape->size.width >= 0 && shape->size.height >= 0 &&
+                       std::ssize(shape->argb) == std::int64_t{shape->size.width} * shape->size.height;
+    return whole ? *shape : arrow;
+}
+
+Rect area_of(const Pointer& pointer) {
+    const PointerShape& shape = shape_of(pointer);
+    const Point corner{pointer.at.x - shape.hotspot.x, pointer.at.y - shape.hotspot.y};
+    return {corner.x, corner.y, corner.x + shape.size.width, corner.y + shape.size.height};
+}
+
+Frame with_pointer(const Frame& frame, const Pointer& pointer) {
+    const Rect area = area_of(pointer);
+    if (area.x1 <= 0 || area.y1 <= 0 || area.x0 >= frame.size.width || area.y0 >= frame.size.height) {
+        return frame;
+    }
+    const Cutout cutout(frame, {0, 0, frame.size.width, frame.size.height}, pointer);
+    const auto pixels = std::make_shared<std::vector<std::uint8_t>>();
+    pixels->reserve(frame.rgb.size());
+    for (int y = 0; y < frame.size.height; ++y) {
+        pixels->insert(pixels->end(), cutout.row(y), cutout.row(y) + rgb_bytes(frame.size.width));
+    }
+    return {frame.size, *pixels, pixels};
+}
 
 Cutout::Cutout(const Frame& frame, Rect area, const std::optional<Pointer>& pointer)
     : frame_(frame), area_(area) {

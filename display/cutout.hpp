@@ -7,6 +7,13 @@
 
 namespace screenhost::display {
 
+/// The pointer's own picture, or a plain arrow.
+const PointerShape& shape_of(const Pointer& pointer);
+/// What the pointer covers.
+Rect area_of(const Pointer& pointer);
+/// The frame itself if the pointer is outside it, else a copy with the pointer drawn in.
+Frame with_pointer(const Frame& frame, const Pointer& pointer);
+
 /// A part of a frame with the pointer drawn on it. Only the rows under the pointer are copied, so
 /// the frame must outlive it.
 class Cutout {

@@ -47,6 +47,7 @@ struct Pointer {
     Point at;
     /// Null where the guest has not said: a plain arrow is drawn.
     std::shared_ptr<const PointerShape> shape;
+    bool operator==(const Pointer&) const = default;
 };
 
 }  // namespace screenhost::display

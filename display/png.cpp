@@ -36,7 +36,7 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
 
 /// Text and widgets repeat exactly, and a filter only hides that from the compressor. From one row
 /// to the next they stay the same or jump, where a photograph takes small steps.
-bool is_photographic(const std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
+bool is_photographic_row(const std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
     constexpr int small_step = 8;
     int steps = 0;
     int jumps = 0;
@@ -54,7 +54,7 @@ void filter_row(const Frame& frame, int y, std::uint8_t* __restrict out) {
     const std::uint8_t* row = frame.pixel(0, y);
     const std::uint8_t* above = frame.pixel(0, std::max(y - 1, 0));
     const bool filtered =
-        y > 0 && (std::memcmp(row, above, length) == 0 || is_photographic(row, above, length));
+        y > 0 && (std::memcmp(row, above, length) == 0 || is_photographic_row(row, above, length));
     *out++ = static_cast<std::uint8_t>(filtered ? RowFilter::Up : RowFilter::None);
     if (filtered) {
         std::transform(row, row + length, above, out, std::minus<std::uint8_t>());
@@ -100,6 +100,15 @@ private:
 };
 
 }  // namespace
+
+bool is_photographic(const Frame& frame) {
+    int lead = 0;
+    for (int y = 1; y < frame.size.height; y += 7) {
+        const std::size_t length = rgb_bytes(frame.size.width);
+        lead += is_photographic_row(frame.pixel(0, y), frame.pixel(0, y - 1), length) ? 1 : -1;
+    }
+    return lead > 0;
+}
 
 std::string encode_png(const Frame& frame) {
     std::string png = "\x89PNG\r\n\x1A\n";

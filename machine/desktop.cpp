@@ -16,7 +16,7 @@ ClipboardText DesktopClipboard::read(const Budget& budget) {
 }
 
 void DesktopClipboard::write(const std::string& text, const Budget& budget) {
-    answering_link(budget).call(wire::desktop::WriteClipboard{text}, budget);
+    answering_link(budget).see_through(wire::desktop::WriteClipboard{text}, budget);
 }
 
 Link& DesktopClipboard::answering_link(const Budget& budget) {

@@ -47,6 +47,7 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
 void DesktopInput::release_all(const Budget& budget) {
     InputStream stream(monitor_, desktop_, pressed_, budget);
     held_.clear();
+    live_keys_ = {};
     const auto matched = std::exchange(matched_, std::nullopt);
     stream.release({});
     matched_ = matched;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/key_planner.hpp"
+#include "machine/live_keys.hpp"
 
 namespace screenhost::machine {
 
@@ -32,6 +32,9 @@ public:
     void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
     void paste(const std::string& text, const Budget& budget) override;
 
+    // In desktop_relay.cpp.
+    void relay(const live::Event& event, const Budget& budget) override;
+
     void release_all(const Budget& budget) override;
 
 private:
@@ -51,6 +54,7 @@ private:
     /// Holds modifiers round pointer events.
     void with_modifiers(Call& call, const qmp::Chord& modifiers, const std::function<void()>& steps);
     void turn_wheel(Call& call, Wheel wheel, int notches, const Budget& budget);
+    static void with_horizontal_wheel(InputStream& stream, const std::function<void()>& steps);
 
     /// The moves that press what is not yet down of these strokes.
     std::vector<KeyMove> presses(std::span<const wire::desktop::Stroke> strokes) const;
@@ -58,12 +62,18 @@ private:
     /// Lets go of held keys, which would turn text into shortcuts, and presses the modifiers again after.
     void without_held_keys(Call& call, const std::function<void()>& steps);
 
+    void relay(InputStream& stream, const live::Key& event, const Budget& budget);
+    void relay(InputStream& stream, const live::Pointer& event, const Budget& budget);
+    void relay(InputStream& stream, live::LetGo event, const Budget& budget);
+    void keep_pace(InputStream& stream);
+
     qmp::Monitor& monitor_;
     DesktopLink& desktop_;
     Clipboard& clipboard_;
     Measure measure_;
     Pressed pressed_;
     Held held_;
+    LiveKeys live_keys_;
     /// The session in which `pressed_` was last made to match the guest.
     std::optional<wire::Session> matched_;
     /// Keys that may be down although `pressed_` does not say so.

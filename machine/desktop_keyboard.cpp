@@ -69,11 +69,6 @@ void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
     stream.move_keys(report);
 }
 
-/// So that key_up `a` ends key_down `A`.
-qmp::Keysym held_name(qmp::Keysym key) {
-    return key >= 'A' && key <= 'Z' ? key | 0x20 : key;
-}
-
 }  // namespace
 
 void DesktopInput::tap(const qmp::Chord& chord, const Budget& budget) {

@@ -105,10 +105,8 @@ void DesktopInput::scroll(std::optional<Point> at, int dx, int dy, const qmp::Ch
         with_modifiers(call, modifiers, [&] {
             turn_wheel(call, dy < 0 ? Wheel::Up : Wheel::Down, std::abs(dy), budget);
             if (dx != 0) {
-                // Only the PS/2 mouse has a horizontal wheel.
-                const Undo back([&] { call.stream.select(qmp::PointerDevice::Tablet); });
-                call.stream.select(qmp::PointerDevice::Mouse);
-                turn_wheel(call, dx < 0 ? Wheel::Left : Wheel::Right, std::abs(dx), budget);
+                with_horizontal_wheel(call.stream, [&] {
+                turn_wheel(call, dx < 0 ? Wheel::Left : Wheel::Right, std::abs(dx), budget); });
             }
         });
     });
@@ -144,6 +142,13 @@ void DesktopInput::with_modifiers(Call& call, const qmp::Chord& modifiers,
     steps();
     call.stream.drain();
     call.stream.move_keys(releases_of(moves));
+}
+
+// Only the PS/2 mouse has one.
+void DesktopInput::with_horizontal_wheel(InputStream& stream, const std::function<void()>& steps) {
+    const Undo back([&] { stream.select(qmp::PointerDevice::Tablet); });
+    stream.select(qmp::PointerDevice::Mouse);
+    steps();
 }
 
 void DesktopInput::turn_wheel(Call& call, Wheel wheel, int notches, const Budget& budget) {

@@ -112,7 +112,7 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
     if (const std::optional<Error> failure = launch(prepared, *command, session, attempt)) {
         std::optional<wire::Withdrawal> withdrawal;
         try {
-            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id}, budget);
+            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id}, budget.stopped() ? Budget(Link::last_word) : budget);
         } catch (const Error& error) {
             spdlog::debug("Cannot withdraw {}: {}", id, error.what());
         }
@@ -177,7 +177,7 @@ void GuestCommands::follow(const std::string& id, Watcher watcher) {
 }
 
 void GuestCommands::kill(const std::string& id, Signal signal, const Budget& budget) {
-    link_.call(wire::KillCommand{id, signal == Signal::Kill  ? wire::Signal::Kill
+    link_.see_through(wire::KillCommand{id, signal == Signal::Kill  ? wire::Signal::Kill
                                      : signal == Signal::Int ? wire::Signal::Int
                                                              : wire::Signal::Term},
                budget);

@@ -48,6 +48,13 @@ public:
         return harmless([&] { return take<typename Request::Reply>(budget); });
     }
 
+    /// For the last request, which has an effect.
+    template <typename Request>
+    typename Request::Reply see_through(Request request, const Budget& budget) {
+        send(std::move(request));
+        return in_flight_.back().see_through<typename Request::Reply>(budget);
+    }
+
     std::size_t in_flight() const { return in_flight_.size(); }
 
 private:
@@ -103,8 +110,7 @@ public:
         if (budget.spent()) {
             throw unavailable("The upload was not finished in time, and the file is unchanged. Try again.");
         }
-        transfer_.send(wire::CommitUpload{});
-        return transfer_.take<std::string>(budget).substr(0, PATH_MAX);
+        return transfer_.see_through(wire::CommitUpload{}, budget).substr(0, PATH_MAX);
     }
 
 private:

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "common/budget.hpp"
@@ -16,6 +18,30 @@ enum class Button { Left, Right, Middle, Back, Forward };
 constexpr auto names_of(Button /*tag*/) {
     return make_names("left", "right", "middle", "back", "forward");
 }
+
+/// What a person does in the live view, as it happens.
+namespace live {
+
+/// By what it means on the person's own keyboard: `@`, not Shift and 2.
+struct Key {
+    qmp::Keysym key = 0;
+    bool down = false;
+};
+
+struct Pointer {
+    Point at;
+    Size desktop;
+    std::set<Button> buttons;
+    /// Wheel notches; positive is right and down.
+    Point wheel;
+};
+
+/// Lets go of every key and button.
+struct LetGo {};
+
+using Event = std::variant<Key, Pointer, LetGo>;
+
+}  // namespace live
 
 /// A guest's keyboard and mouse. One caller at a time sends input; pointer() is for any thread.
 ///
@@ -45,6 +71,10 @@ public:
     virtual void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) = 0;
     /// Puts the text on the clipboard and presses the focused window's paste keys.
     virtual void paste(const std::string& text, const Budget& budget) = 0;
+
+    /// Passes a person's event on at once, and returns when the next may follow, within a few hundredths
+    /// of a second. Only a character that the guest's layout lacks needs the helper.
+    virtual void relay(const live::Event& event, const Budget& budget) = 0;
 
     /// Lets go of every key and button, including any that an earlier server process left down.
     virtual void release_all(const Budget& budget) = 0;

@@ -16,7 +16,6 @@ constexpr auto stall_limit = 15s;
 /// QEMU answers whatever the guest does. A stop must not cut this wait short, or the events could land
 /// after the call has ended.
 constexpr auto qemu_limit = 10s;
-constexpr auto release_limit = 1s;
 constexpr Key caps_lock_key = 58;
 
 constexpr auto qemu_buttons = make_names("left", "right", "middle", "side", "extra");
@@ -152,7 +151,7 @@ void InputStream::pause(Millis duration) {
     }
 }
 
-void InputStream::release(const Pressed& kept) {
+void InputStream::release(const Pressed& kept, Millis wait_for_arrival) {
     releasing_ = true;
     const Undo resume([this] { releasing_ = false; });
     for (const Button button : std::set(pressed_.buttons)) {
@@ -168,7 +167,7 @@ void InputStream::release(const Pressed& kept) {
     }
     move_keys(moves);
     if (has_sent_) {
-        desktop_.await_arrival(session_, Budget(release_limit));
+        desktop_.await_arrival(session_, Budget(wait_for_arrival));
     }
 }
 

@@ -15,12 +15,17 @@ constexpr std::size_t max_planned_keys = 1024;
 constexpr auto plan_limit = 2 * DesktopLink::patience;
 constexpr auto catch_up_limit = 3s;
 
+Error bad_key_plan() {
+    return unavailable("The helper in the guest gave no usable keys. Try again, or restart the screen.");
+}
+
+}  // namespace
+
 bool starts_shortcut(qmp::Keysym key) {
     return key == XKB_KEY_Control_L || key == XKB_KEY_Control_R ||
            (key >= XKB_KEY_Meta_L && key <= XKB_KEY_Hyper_R);
 }
 
-/// Keeps only what is certain under Caps Lock: ASCII, with its letters swapped, and keys that type nothing.
 wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout) {
     wire::desktop::Layout locked;
     for (const auto& [keysym, stroke] : layout) {
@@ -32,11 +37,9 @@ wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout) {
     return locked;
 }
 
-Error bad_key_plan() {
-    return unavailable("The helper in the guest gave no usable keys. Try again, or restart the screen.");
+qmp::Keysym held_name(qmp::Keysym key) {
+    return key >= 'A' && key <= 'Z' ? key | 0x20 : key;
 }
-
-}  // namespace
 
 bool is_modifier(qmp::Keysym key) {
     return starts_shortcut(key) || key == XKB_KEY_Shift_L || key == XKB_KEY_Shift_R ||

@@ -36,5 +36,11 @@ private:
 
 /// Shift, Ctrl, Alt, AltGr or Super.
 bool is_modifier(qmp::Keysym key);
+/// Ctrl, Alt or Super.
+bool starts_shortcut(qmp::Keysym key);
+/// So that the release of `a` ends a press of `A`.
+qmp::Keysym held_name(qmp::Keysym key);
+/// Keeps only what is certain under Caps Lock: ASCII, with its letters swapped, and keys that type nothing.
+wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout);
 
 }  // namespace screenhost::machine

@@ -129,11 +129,13 @@ bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
     return true;
 }
 
+void Link::await_answer(Exchange& exchange, const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    budget.wait(exchange.changed, lock, [&] { return exchange.over; });
+}
+
 std::string Link::await_reply(Exchange& exchange, const Budget& budget) {
-    {
-        std::unique_lock lock(mutex_);
-        budget.wait(exchange.changed, lock, [&] { return exchange.over; });
-    }
+    await_answer(exchange, budget);
     abandon(exchange);
     if (exchange.answer == wire::Kind::Reply) {
         return std::move(exchange.payload);

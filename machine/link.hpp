@@ -22,6 +22,9 @@ class Link {
     struct Exchange;
 
 public:
+    /// How long the guest has to answer once a call has been stopped.
+    static constexpr Millis last_word = 1s;
+
     /// Runs on the link's thread, from the constructor on. It may post(), but not wait for the guest.
     struct Listener {
         /// True for each new session, false when it ends. The guest may be a new process each time.
@@ -37,6 +40,14 @@ public:
             : link_(&link), exchange_(std::move(exchange)) {}
         Ticket(Ticket&&) = default;
         ~Ticket();
+
+        /// Like get(), for a request that has an effect. A stop still gives a guest that has the request
+        /// a moment to answer, so that the effect does not come after the call has ended.
+        template <typename Reply>
+        Reply see_through(const Budget& budget) {
+            link_->await_answer(*exchange_, budget);
+            return get<Reply>(budget.stopped() ? Budget(last_word) : budget);
+        }
 
         /// Waits for the reply. Only once.
         template <typename Reply>
@@ -69,6 +80,12 @@ public:
         return begin(request, await_session(budget)).template get<typename Request::Reply>(budget);
     }
 
+    /// Like call(), with Ticket::see_through().
+    template <typename Request>
+    typename Request::Reply see_through(const Request& request, const Budget& budget) {
+        return begin(request, await_session(budget)).template see_through<typename Request::Reply>(budget);
+    }
+
     /// Sends without waiting. Throws SCREEN_UNAVAILABLE if that session has ended.
     template <typename Request>
     Ticket begin(const Request& request, wire::Session session) {
@@ -90,6 +107,7 @@ private:
 
     std::shared_ptr<Exchange> submit(wire::Tag tag, std::string_view payload, wire::Session session);
     bool submit_unanswered(wire::Tag tag, std::string_view payload);
+    void await_answer(Exchange& exchange, const Budget& budget);
     std::string await_reply(Exchange& exchange, const Budget& budget);
     void abandon(Exchange& exchange);
 

@@ -2,6 +2,7 @@
 #include "common/undo.hpp"
 #include "display/change.hpp"
 #include "screens/actions.hpp"
+#include "screens/control.hpp"
 #include "screens/space.hpp"
 
 namespace screenhost::screens {
@@ -135,6 +136,7 @@ public:
     BatchResult run() {
         const TurnQueue::Ticket turn = pass_.await_turn(check_batch(batch_, result_.space));
         refuse_if_stale();
+        refuse_if_blind();
         const bool watching = batch_.after != AfterShot::None;
         if (watching) {
             first_frame_ = last_frame_ = camera_.capture(pass_).frame;
@@ -186,6 +188,17 @@ private:
         }
     }
 
+    void refuse_if_blind() const {
+        if (!pass_.caller().is_person() && must_look(screen_.row(), pass_.caller().actor) &&
+            std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+            throw Error(Code::StaleObservation,
+                        "A person has used the screen since this key last saw it, so nothing was done. Take a "
+                        "new screenshot.")
+                .with("acted_since", 1)
+                .with("restarted", false);
+        }
+    }
+
     void step(std::size_t index, bool watching) {
         const Action& action = batch_.actions[index];
         ActionResult& result = result_.results[index];
@@ -204,6 +217,7 @@ private:
                 unwatched_ = &result;
             } else {
                 std::visit(performer, action.what);
+                pass_.check();
             }
             result.status = ActionStatus::Ok;
         } catch (const std::exception& exception) {
@@ -214,6 +228,11 @@ private:
 
     void send_input(const Performer& performer, const Action& action) {
         pass_.check();
+        if (pass_.caller().is_person()) {
+            const auto* type = std::get_if<action::Type>(&action.what);
+            note_person_input(context_, screen_, pass_.caller().actor,
+                              type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
+        }
         screen_.held.release_due(performer.input, context_.clock.now(), pass_.budget());
         // Stored first, so that earlier screenshots are stale even if the server dies during the action.
         screen_.update(Saving::Required, [&](Status& status) {
@@ -241,8 +260,12 @@ private:
         }
         result.status = ActionStatus::Failed;
         result.error = error;
+        if (const std::optional<Error> cause = pass_.interruption(); cause && cause->code() == Code::ControlHeld) {
+            result.error = error.may_have_applied() ? cause->midway() : *cause;
+        }
         result.cursor.reset();
-        result_.failure = error.code();
+        result.screenshot.reset();
+        result_.failure = result.error->code();
         // The actions that would have let go of a key will not run. What fails here is tried again later.
         screen_.held.distrust();
         const Undo release(
@@ -271,7 +294,9 @@ private:
             if (!sent_input_) {
                 throw;
             }
+            if (!pass_.interruption()) {
             spdlog::warn("No screenshot after the actions on {}: {}", screen_.id(), error.what());
+            }
         }
     }
 

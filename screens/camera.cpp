@@ -2,6 +2,7 @@
 
 #include "common/crypto.hpp"
 #include "display/change.hpp"
+#include "screens/control.hpp"
 #include "screens/space.hpp"
 
 namespace screenhost::screens {
@@ -62,25 +63,38 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
     Shot shot{new_id("shot"), capture, options.region, display::render(*capture.frame, pointer, picture)};
 
     Screen& screen = pass.screen();
+    const store::ScreenshotRow row{.id = shot.id,
+                                   .screen_id = screen.id(),
+                                   .incarnation = capture.incarnation,
+                                   .input_seq = capture.input_seq,
+                                   .format = std::string(name_of(options.format)),
+                                   .size = shot.picture.size,
+                                   .space = options.region ? space : shot.picture.size,
+                                   .desktop = desktop,
+                                   .captured_at = capture.at};
+    if (pass.caller().is_person()) {
+        const std::scoped_lock lock(mutex_);
+        seen_by_people_.push_back(row);
+        return shot;
+    }
+    pass.check();
+    note_look(pass);
     const bool keep = history_.keeps_detail(screen);
-    context_.store.pictures.add({.id = shot.id,
-                                 .screen_id = screen.id(),
-                                 .incarnation = capture.incarnation,
-                                 .input_seq = capture.input_seq,
-                                 .format = std::string(name_of(options.format)),
-                                 .size = shot.picture.size,
-                                 .space = options.region ? space : shot.picture.size,
-                                 .desktop = desktop,
-                                 .captured_at = capture.at},
-                                keep ? std::optional<std::string_view>(shot.picture.bytes) : std::nullopt);
+    context_.store.pictures.add(row, keep ? std::optional<std::string_view>(shot.picture.bytes) : std::nullopt);
     Latest latest{shot.id, std::move(capture)};
     const std::scoped_lock lock(mutex_);
     std::swap(latest_[screen.id()], latest);
     return shot;
 }
 
-store::ScreenshotRow Camera::recall(const Pass& pass, const std::string& id) const {
+store::ScreenshotRow Camera::recall(const Pass& pass, const std::string& id) {
     std::optional<store::ScreenshotRow> row = context_.store.pictures.find(id);
+    if (!row && pass.caller().is_person()) {
+        const std::scoped_lock lock(mutex_);
+        const auto found = std::find_if(seen_by_people_.begin(), seen_by_people_.end(),
+                                        [&](const store::ScreenshotRow& seen) { return seen.id == id; });
+        row = found != seen_by_people_.end() ? std::optional(*found) : std::nullopt;
+    }
     if (!row || row->screen_id != pass.screen().id()) {
         throw invalid("screenshot_id", Problem::Malformed,
                       "This screen has no screenshot with that id. Take a new one.");
@@ -98,6 +112,9 @@ void Camera::forget_old_frames() {
     const Time oldest = context_.clock.now() - frame_lifetime;
     const std::scoped_lock lock(mutex_);
     std::erase_if(latest_, [&](const auto& entry) { return entry.second.capture.at < oldest; });
+    while (!seen_by_people_.empty() && seen_by_people_.front().captured_at < oldest) {
+        seen_by_people_.pop_front();
+    }
 }
 
 }  // namespace screenhost::screens

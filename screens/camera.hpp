@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "display/picture.hpp"
 #include "screens/history.hpp"
 
@@ -54,7 +56,7 @@ public:
     Shot develop(const Pass& pass, Capture capture, const ShotOptions& options);
 
     /// Throws INVALID_ARGUMENT unless it is a screenshot of this screen.
-    store::ScreenshotRow recall(const Pass& pass, const std::string& id) const;
+    store::ScreenshotRow recall(const Pass& pass, const std::string& id);
     /// The frame behind a screen's latest screenshot; null for any other, or after a while.
     display::FramePtr frame_of(const Screen& screen, const std::string& id);
     void forget_old_frames();
@@ -69,6 +71,8 @@ private:
     History& history_;
     std::mutex mutex_;
     std::map<std::string, Latest> latest_;
+    /// Nothing of a person's screenshots is stored, so they can be named only for a while.
+    std::deque<store::ScreenshotRow> seen_by_people_;
 };
 
 }  // namespace screenhost::screens

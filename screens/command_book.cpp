@@ -1,13 +1,14 @@
 #include "screens/command_book.hpp"
 
 #include "common/crypto.hpp"
+#include "common/text.hpp"
 #include "common/undo.hpp"
 
 namespace screenhost::screens {
 
 using machine::CommandStatus;
 
-CommandBook::CommandBook(const Context& context) : context_(context) {
+CommandBook::CommandBook(const Context& context, const History& history) : context_(context), history_(history) {
     for (const store::CommandRow& row : context.store.unfinished_commands()) {
         unstored_[row.id].row = row;
     }
@@ -33,9 +34,11 @@ CommandView CommandBook::start(const Pass& pass, const machine::CommandSpec& spe
             fmt::format("{} commands are running on this screen. Wait for one, or kill one.", max_running))
             .retry_after(1s);
     }
+    const std::string text = clip(fmt::format("{}{}", spec.command, fmt::join(spec.argv, " ")), 200);
     const store::CommandRow row{.id = new_id("ex"),
                                 .screen_id = screen.id(),
                                 .incarnation = screen.row().incarnation,
+.command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
                                 .status = std::string(name_of(CommandStatus::Running)),
                                 .started_at = context_.clock.now()};
     context_.store.commands.put(row);
@@ -80,17 +83,36 @@ CommandView CommandBook::kill(const Pass& pass, const std::string& id, machine::
     return read(pass, id, {.wait = 1s});
 }
 
-CommandView CommandBook::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
-    const auto view_of = [&](const Entry& entry) {
-        const bool ended = entry.row.ended_at.has_value();
-        return CommandView{entry.row, entry.out.slice(query.out, ended), entry.err.slice(query.err, ended)};
-    };
-    {
-        const std::scoped_lock lock(mutex_);
-        if (const auto found = unstored_.find(id);
-            found != unstored_.end() && found->second.row.screen_id == screen.id()) {
-            return view_of(found->second);
+std::vector<CommandView> CommandBook::list_running(const Pass& pass) {
+    const OutputWindow none{.max_bytes = 0};
+    std::vector<CommandView> views;
+    for (const std::string& id : running_on(pass.screen())) {
+        if (const std::optional<CommandView> seen = view_unstored(pass.screen(), id, {.out = none, .err = none})) {
+            views.push_back(*seen);
         }
+    }
+    std::sort(views.begin(), views.end(),
+              [](const CommandView& a, const CommandView& b) { return a.row.started_at > b.row.started_at; });
+    return views;
+}
+
+CommandView CommandBook::Entry::view(const CommandQuery& query) const {
+    const bool ended = row.ended_at.has_value();
+    return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
+}
+
+std::optional<CommandView> CommandBook::view_unstored(const Screen& screen, const std::string& id, const CommandQuery& query) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = unstored_.find(id);
+    if (found == unstored_.end() || found->second.row.screen_id != screen.id()) {
+        return std::nullopt;
+    }
+    return found->second.view(query);
+}
+
+CommandView CommandBook::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
+    if (std::optional<CommandView> seen = view_unstored(screen, id, query)) {
+        return std::move(*seen);
     }
     std::optional<store::CommandRow> row = context_.store.commands.find(id);
     if (!row || row->screen_id != screen.id()) {
@@ -101,7 +123,7 @@ CommandView CommandBook::view(const Screen& screen, const std::string& id, const
     entry.out.append({static_cast<std::uint64_t>(row->out_offset), std::exchange(row->out.bytes, {})});
     entry.err.append({static_cast<std::uint64_t>(row->err_offset), std::exchange(row->err.bytes, {})});
     entry.row = std::move(*row);
-    return view_of(entry);
+    return entry.view(query);
 }
 
 // The screen outlives its machine, and the machine its watchers.

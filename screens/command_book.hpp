@@ -1,6 +1,6 @@
 #pragma once
 
-#include "screens/gate.hpp"
+#include "screens/history.hpp"
 #include "screens/output_tail.hpp"
 
 namespace screenhost::screens {
@@ -31,11 +31,13 @@ class CommandBook {
 public:
     static constexpr std::size_t max_running = 256;
 
-    explicit CommandBook(const Context& context);
+    CommandBook(const Context& context, const History& history);
 
     CommandView start(const Pass& pass, const machine::CommandSpec& spec, const CommandQuery& query);
     CommandView read(const Pass& pass, const std::string& id, const CommandQuery& query);
     CommandView kill(const Pass& pass, const std::string& id, machine::Signal signal);
+    /// Newest first, with the sizes of their output but none of it.
+    std::vector<CommandView> list_running(const Pass& pass);
 
     /// Picks up the commands that an earlier server process left running.
     void follow(Screen& screen, machine::Machine& machine);
@@ -47,15 +49,19 @@ private:
         store::CommandRow row;
         OutputTail out;
         OutputTail err;
+
+        CommandView view(const CommandQuery& query) const;
     };
 
     std::vector<std::string> running_on(const Screen& screen);
+    std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id, const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
     /// True once the command has ended and is stored.
     bool apply(const std::string& id, const machine::CommandUpdate& update);
 
     const Context& context_;
+    const History& history_;
     std::mutex mutex_;
     std::map<std::string, Entry> unstored_;
 };

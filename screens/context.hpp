@@ -8,6 +8,7 @@
 namespace screenhost::screens {
 
 using store::Actor;
+using store::Hold;
 using store::Operation;
 using store::OperationKind;
 using store::Permission;
@@ -28,6 +29,10 @@ struct Settings {
     int history_days = 30;
     std::int64_t screenshot_budget_mb = 10'240;
     int keep_deleted_days = 7;
+    /// Control ends after this long without input.
+    Seconds control_idle{300};
+    /// The scheme, host and port at which people reach the server. Empty: whatever a request names.
+    std::string public_url;
     Seconds boot_timeout{600};
     Seconds shutdown_timeout{60};
 };

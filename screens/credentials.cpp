@@ -11,10 +11,6 @@ namespace {
 constexpr std::string_view key_prefix = "shk_";
 constexpr std::size_t key_random_length = 40;
 
-Error unauthenticated(const std::string& reason, const std::string& message) {
-    return Error(Code::Unauthenticated, message).with("reason", reason);
-}
-
 void check_credential_name(const std::string& name) {
     const bool has_control =
         std::any_of(name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c); });
@@ -31,6 +27,10 @@ std::string checked_password_hash(const std::string& password) {
 }
 
 }  // namespace
+
+Error unauthenticated(const std::string& reason, const std::string& message) {
+    return Error(Code::Unauthenticated, message).with("reason", reason);
+}
 
 std::string Credentials::create_key(store::Key& key) {
     check_credential_name(key.name);
@@ -78,7 +78,31 @@ Caller Credentials::authenticate_key(std::string_view secret) {
     if (secret.empty()) {
         throw unauthenticated("missing", "No API key was sent. Send the header 'Authorization: Bearer KEY'.");
     }
-    const std::optional<store::Key> key = store_.key_by_hash(secret_hash(secret));
+    return caller_of(store_.key_by_hash(secret_hash(secret)));
+}
+
+Caller Credentials::authenticate_session(std::string_view token) {
+    return caller_of(store_.sessions.find(secret_hash(token)));
+}
+
+void Credentials::confirm(const Caller& caller) {
+    caller.is_person() ? caller_of(store_.sessions.find(caller.session_id)) : caller_of(store_.keys.find(caller.actor.id));
+}
+
+Caller Credentials::caller_of(const std::optional<store::Session>& session) const {
+    const bool live = session && session->expires_at > clock_.now();
+    const std::optional<store::User> user = live ? store_.users.find(session->user_id) : std::nullopt;
+    if (!user) {
+        throw unauthenticated("signed_out", "This session has ended. Sign in again.");
+    }
+    using enum Permission;
+    return {.actor = {store::ActorType::Person, user->id, user->name},
+            .permissions = {Read, Control, Exec, Power},
+            .expires_at = session->expires_at,
+            .session_id = session->id};
+}
+
+Caller Credentials::caller_of(const std::optional<store::Key>& key) const {
     if (!key) {
         throw unauthenticated("unknown",
                               "This server has no such API key. Make one with 'screenhost key create'.");
@@ -135,7 +159,10 @@ void Credentials::create_user(const std::string& name, const std::string& passwo
 void Credentials::set_password(const std::string& name, const std::string& password) {
     store::User user = user_named(name);
     user.password_hash = checked_password_hash(password);
+    store_.database.transaction([&] {
     store_.users.put(user);
+    store_.end_sessions_of(user.id);
+    });
     store_.database.sync();
 }
 

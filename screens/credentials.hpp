@@ -11,11 +11,16 @@ struct Caller {
     /// Empty optional: every screen.
     std::optional<std::set<std::string>> screen_ids;
     std::optional<Time> expires_at;
+    /// For a person.
+    std::string session_id;
 
+    bool is_person() const { return actor.type == store::ActorType::Person; }
     bool may_use(const std::string& screen_id) const {
         return !screen_ids || screen_ids->contains(screen_id);
     }
 };
+
+Error unauthenticated(const std::string& reason, const std::string& message);
 
 /// API keys and people. It keeps nothing in memory, so the command line can change them under a
 /// running server.
@@ -28,17 +33,23 @@ public:
     /// By id, or by a name that only one live key has.
     store::Key revoke_key(const std::string& id_or_name);
 
-    /// Throws UNAUTHENTICATED.
+    // These throw UNAUTHENTICATED.
     Caller authenticate_key(std::string_view secret);
+    Caller authenticate_session(std::string_view token);
+    /// Checks that an earlier caller's key or session still holds.
+    void confirm(const Caller& caller);
     /// Throws SECRET_BLOCKED if the text holds a key of this server.
     void refuse_own_keys(std::string_view text);
 
     void create_user(const std::string& name, const std::string& password);
+    /// This and delete_user() sign the person out everywhere.
     void set_password(const std::string& name, const std::string& password);
     void delete_user(const std::string& name);
 
 private:
     store::User user_named(const std::string& name);
+    Caller caller_of(const std::optional<store::Key>& key) const;
+    Caller caller_of(const std::optional<store::Session>& session) const;
 
     store::Store& store_;
     const Clock& clock_;

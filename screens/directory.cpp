@@ -4,7 +4,8 @@ namespace screenhost::screens {
 
 ScreenView Directory::view_of(const Screen& screen) const {
     using enum machine::Condition;
-    ScreenView view{screen.row(), screen.desktop, {Down, Down, Down}, context_.settings.region};
+    ScreenView view{screen.row(), screen.desktop, {Down, Down, Down, Down}, context_.settings.region, views_.count(screen.id())};
+    view.restorable_until = restorable_until(view.row, context_.settings);
     view.row.shape.egress = std::min(view.row.shape.egress, context_.settings.egress);
     if (const auto machine = screen.machine(); machine && view.row.state == State::Running) {
         view.health = machine->health();
@@ -13,14 +14,15 @@ ScreenView Directory::view_of(const Screen& screen) const {
 }
 
 Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) const {
+    const bool deleted = filter.state == State::Deleted;
     std::vector<ScreenView> views;
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : deleted ? registry_.restorable() : registry_.all()) {
         ScreenView view = view_of(*screen);
         const ScreenRow& row = view.row;
         const bool matches =
             std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(), filter.labels.end()) &&
             filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind;
-        if (matches && !row.deleted_at && pass.caller().may_use(row.id) &&
+        if (matches && row.deleted_at.has_value() == deleted && pass.caller().may_use(row.id) &&
             (!filter.before || row.seq < *filter.before)) {
             views.push_back(std::move(view));
         }
@@ -34,6 +36,9 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
     const Time now = context_.clock.now();
     const auto apply = [&](Status& status) {
         ScreenRow& row = status.row;
+        if (edit.ends_at) {
+            refuse_if_held(row, pass.caller().actor, now);
+        }
         if (const std::optional<Time> end = edit.ends_at.value_or(std::nullopt)) {
             if (row.kind != store::Kind::Disposable) {
                 throw invalid("ends_at", Problem::Conflict,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "screens/history.hpp"
+#include "screens/views.hpp"
 
 namespace screenhost::screens {
 
@@ -9,6 +10,8 @@ struct ScreenView {
     Size desktop;
     machine::Health health;
     std::string region;
+    int viewers = 0;
+    std::optional<Time> restorable_until;
 };
 
 struct ScreenFilter {
@@ -32,7 +35,7 @@ struct ScreenEdit {
 /// Looks screens and their operations up, and edits what describes them.
 class Directory {
 public:
-    Directory(const Context& context, Registry& registry) : context_(context), registry_(registry) {}
+    Directory(const Context& context, Registry& registry, const Views& views) : context_(context), registry_(registry), views_(views) {}
 
     ScreenView view(const Pass& pass) const { return view_of(pass.screen()); }
     Page<ScreenView> list(const Pass& pass, const ScreenFilter& filter) const;
@@ -47,6 +50,7 @@ private:
 
     const Context& context_;
     Registry& registry_;
+    const Views& views_;
 };
 
 }  // namespace screenhost::screens

@@ -16,8 +16,8 @@ Error shutting_down() {
 
 }  // namespace
 
-Pass::Pass(Caller caller, std::string request_id, Arrival arrival, std::stop_token stop)
-    : caller_(std::move(caller)),
+Pass::Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival, std::stop_token stop)
+    : clock_(&clock), caller_(std::move(caller)),
       request_id_(std::move(request_id)),
       screen_(std::move(arrival.screen)),
       ticket_(std::move(arrival.ticket)),
@@ -27,9 +27,22 @@ std::optional<Error> Pass::interruption() const {
     if (!budget_.stopped()) {
         return std::nullopt;
     }
-    const State state = machine_ ? screen_->row().state : State::Running;
-    return state != State::Running ? not_running(state)
-                                   : unavailable("The call was interrupted by a restart. Try again shortly.");
+    if (machine_) {
+        const ScreenRow row = screen_->row();
+        if (row.hold && under_way_) {
+            return control_held(*row.hold, clock_->now());
+        }
+        if (row.state != State::Running) {
+            return not_running(row.state);
+        }
+    }
+    return unavailable("The call was interrupted by a restart or a change of control. Try again shortly.");
+}
+
+void Pass::check_hold(const ScreenRow& row) const {
+    if (in_hold_ == InHold::Refused || (in_hold_ == InHold::RefusedForKeys && !caller_.is_person())) {
+        refuse_if_held(row, caller_.actor, clock_->now());
+    }
 }
 
 void Pass::check() const {
@@ -57,13 +70,16 @@ Gate::Gate(const Context& context, Registry& registry)
 void Gate::count(const Caller& caller) {
     if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.clock.now())) {
         throw Error(Code::RateLimited,
-                    fmt::format("This key has made more than {} calls in a minute. Wait {} s.",
+                    fmt::format("This caller has made more than {} calls in a minute. Wait {} s.",
                                 context_.settings.requests_per_minute, wait->count()))
             .retry_after(*wait);
     }
 }
 
 ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string& screen_id) const {
+    if (access.callers == Callers::People && !caller.is_person()) {
+        throw Error(Code::HumanOnly, "Only a person who is signed in to the dashboard can do this. An API key cannot.");
+    }
     if (access.permission && !caller.permissions.contains(*access.permission)) {
         const std::string needed(name_of(*access.permission));
         throw Error(Code::PermissionDenied,
@@ -97,14 +113,29 @@ Arrival Gate::arrive(Access access, ScreenPtr screen) {
 
 Pass Gate::admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const {
     const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
-    // The token is taken before the checks, so that no change slips between them.
-    std::stop_token stop = desktop ? arrival.screen->interruption() : closing_.get_token();
+    const bool yields_to_people = desktop && !caller.is_person() && access.in_hold != InHold::Allowed;
+    const bool needs_control = access.target == Target::Input && caller.is_person();
+    // The token and the place are taken before the checks, so that no change slips between them.
+    std::stop_token stop = closing_.get_token();
+    if (desktop) {
+        stop = yields_to_people || needs_control ? arrival.screen->tenure() : arrival.screen->interruption();
+    }
     if (closing_.stop_requested()) {
         throw shutting_down();
     }
-    Pass pass(caller, request_id, std::move(arrival), std::move(stop));
+    Pass pass(context_.clock, caller, request_id, std::move(arrival), std::move(stop));
+    if (yields_to_people) {
+        pass.under_way_.emplace(pass.screen().under_way.join());
+    }
+    if (access.target != Target::None) {
+        pass.in_hold_ = access.in_hold;
+        pass.check_hold(pass.screen().row());
+    }
     if (desktop) {
         pass.machine_ = pass.screen().running_machine();
+    }
+    if (needs_control) {
+        require_control(pass.screen().row(), caller.actor, context_.clock.now());
     }
     return pass;
 }

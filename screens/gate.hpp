@@ -23,13 +23,23 @@ enum class Target {
     Input,
 };
 
+/// What becomes of a call on a screen while a person has control, unless it is their own.
+enum class InHold {
+    Refused,
+    /// It only shows the desktop, which other people may still watch.
+    RefusedForKeys,
+    Allowed,
+};
+
+enum class Callers { KeysAndPeople, People, Anyone };
+
 /// What a kind of call must have to get through the gate.
 struct Access {
     /// Empty: any valid credential will do.
     std::optional<Permission> permission;
     Target target = Target::None;
-    /// It needs no credential.
-    bool open_to_all = false;
+    InHold in_hold = InHold::Refused;
+    Callers callers = Callers::KeysAndPeople;
 };
 
 /// A call that has been read whole. An input call holds its place in the screen's line from here on.
@@ -57,6 +67,9 @@ public:
     std::optional<Error> interruption() const;
     /// Throws that.
     void check() const;
+    /// Throws CONTROL_HELD if a hold in this row refuses the call. Within Screen::update(), it makes sure
+    /// that a change does not overlap the taking of control.
+    void check_hold(const ScreenRow& row) const;
 
     /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if it
     /// does not come. The turn lasts as long as the ticket.
@@ -64,17 +77,20 @@ public:
 
 private:
     friend class Gate;
-    Pass(Caller caller, std::string request_id, Arrival arrival, std::stop_token stop);
+    Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival, std::stop_token stop);
 
+    const Clock* clock_;
     Caller caller_;
     std::string request_id_;
     ScreenPtr screen_;
     std::shared_ptr<machine::Machine> machine_;
     std::optional<TurnQueue::Ticket> ticket_;
+    std::optional<TurnQueue::Ticket> under_way_;
+    InHold in_hold_ = InHold::Allowed;
     Budget budget_;
 };
 
-/// The one way in, for every interface. It decides permission, rate and order.
+/// The one way in, for every interface. It decides permission, rate, control and order.
 class Gate {
 public:
     Gate(const Context& context, Registry& registry);
@@ -85,7 +101,7 @@ public:
     ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
     /// To be called the moment that an authorized call has been read whole.
     static Arrival arrive(Access access, ScreenPtr screen);
-    /// Throws unless the screen's state allows the call now.
+    /// Throws unless the screen's state and control allow the call now.
     Pass admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const;
 
     /// Ends waiting calls and refuses new ones, for the server's shutdown.

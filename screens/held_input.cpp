@@ -1,5 +1,7 @@
 #include "screens/held_input.hpp"
 
+#include "common/undo.hpp"
+
 namespace screenhost::screens {
 
 void HeldInput::set_keys(machine::Input& input, const qmp::Chord& chord, bool down, Time now,
@@ -31,11 +33,12 @@ bool HeldInput::is_due(Time now) const {
 }
 
 void HeldInput::release_due(machine::Input& input, Time now, const Budget& budget) {
-    if (unknown_) {
+    if (unknown_.exchange(false)) {
+        Undo still_unknown([this] { distrust(); });
         input.release_all(budget);
         keys_.clear();
         buttons_.clear();
-        unknown_ = false;
+        still_unknown.dismiss();
     }
     for (const auto& [key, due] : std::map(keys_)) {
         if (due <= now) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 
 #include "machine/input.hpp"
@@ -7,7 +8,7 @@
 namespace screenhost::screens {
 
 /// The keys and buttons that calls have left down, so that none stays down for good.
-/// Only whoever has the screen's turn may use it.
+/// Only whoever has the screen's turn may use it, except for distrust().
 class HeldInput {
 public:
     static constexpr Seconds limit{30};
@@ -24,7 +25,7 @@ private:
     std::map<qmp::Keysym, Time> keys_;
     std::map<machine::Button, Time> buttons_;
     /// An earlier server process may have died with keys down.
-    bool unknown_ = true;
+    std::atomic<bool> unknown_ = true;
 };
 
 }  // namespace screenhost::screens

@@ -50,7 +50,9 @@ public:
     bool keeps_detail(const Screen& screen) const;
 
     void add_call(Screen& screen, CallNote note);
-    void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary);
+    /// `reason` is a plain word, which becomes the row's one parameter.
+    void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary,
+ const std::optional<std::string>& reason = {});
 
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;

@@ -141,19 +141,18 @@ Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Ac
     // These are how room is made on a disk that is too full to record them.
     const bool frees = kind == OperationKind::Delete || kind == OperationKind::Stop;
     const Status status = screen->update(frees ? Saving::Eventually : Saving::Required, [&](Status& next) {
-        if (next.row.deleted_at) {
+        if (next.row.deleted_at && kind != OperationKind::Restore) {
             throw Error(Code::ScreenNotFound, "The screen has been deleted.");
+        }
+        if (kind != OperationKind::Start) {
+            refuse_if_held(next.row, actor, context_.clock.now());
         }
         if (next.busy() && kind == OperationKind::Delete && next.operation->kind == kind) {
             return;
         }
-        if (next.busy() && kind != OperationKind::Delete) {
-            throw Error(Code::OperationInProgress,
-                        fmt::format("{} is running on this screen. Wait for operation {}.",
-                                    name_of(next.operation->kind), next.operation->id))
-                .with("operation_id", next.operation->id)
-                .retry_after(2s);
-        }
+        if (kind != OperationKind::Delete) {
+ refuse_if_busy(next);
+ }
         const Time now = context_.clock.now();
         next.operation = Operation{.id = new_id("op"),
                                    .screen_id = screen->id(),
@@ -171,8 +170,8 @@ Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Ac
             finish(*next.operation, now);
         }
     });
+    registry_.add(screen);
     if (has_work) {
-        registry_.add(screen);
         launch(screen);
     }
     lock.unlock();
@@ -188,6 +187,15 @@ void Lifecycle::admit(const Resources& wanted) {
         }
     }
     context_.host.admit(wanted, admitted);
+}
+
+void Lifecycle::check_quota() const {
+    const int cap = context_.settings.max_screens;
+    if (registry_.count() >= cap) {
+        throw Error(Code::QuotaExceeded,
+                    fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
+            .with("screen_cap", cap);
+    }
 }
 
 Operation Lifecycle::create(const Pass& pass, const NewScreen& request) {
@@ -220,13 +228,7 @@ Operation Lifecycle::create(const Pass& pass, const NewScreen& request) {
     const std::scoped_lock lock(admission_);
     Operation operation;
     registry_.with_name(row.name, row.id, [&] {
-        if (registry_.count() >= settings.max_screens) {
-            throw Error(Code::QuotaExceeded,
-                        fmt::format("This server has its limit of {} screens. Delete one, or raise "
-                                    "--max-screens.",
-                                    settings.max_screens))
-                .with("screen_cap", settings.max_screens);
-        }
+        check_quota();
         admit(row.shape.resources);
         operation =
             begin(std::make_shared<Screen>(context_, Status{row}), OperationKind::Create, pass.caller().actor,
@@ -282,13 +284,45 @@ Operation Lifecycle::remove(const Pass& pass) {
                  plan_removal);
 }
 
+Operation Lifecycle::restore(const Pass& pass) {
+    const std::scoped_lock lock(admission_);
+    // The pass's copy of a deleted screen may be from before a purge or another restore.
+    const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
+    const ScreenRow deleted = screen ? screen->row() : pass.screen().row();
+    if (screen && !deleted.deleted_at) {
+        refuse_if_busy(screen->status());
+        throw Error(Code::InvalidArgument, "The screen is not deleted, so there is nothing to restore.");
+    }
+    if (!screen || !deleted.has_disk) {
+        throw Error(Code::ScreenNotFound,
+                    fmt::format("The screen's disk is gone. Only a persistent screen that has run can be "
+                                "restored, within {} days.", context_.settings.keep_deleted_days));
+    }
+    const std::string name =
+        registry_.is_named(deleted.name, deleted.id) ? deleted.name.substr(0, 56) + "-" + random_text(6) : deleted.name;
+    Operation operation;
+    registry_.with_name(name, deleted.id, [&] {
+        check_quota();
+        operation = begin(screen, OperationKind::Restore, pass.caller().actor, pass.request_id(), [&](ScreenRow& row) {
+            row.name = name;
+            row.state = State::Stopped;
+            row.state_reason = "restored";
+            row.deleted_at.reset();
+            return std::nullopt;
+        });
+    });
+    history_.add_event(*screen, "screen.restored", pass.caller().actor, "restored");
+    return operation;
+}
+
 void Lifecycle::tick(const ScreenPtr& screen) {
     const bool stored = screen->save_if_behind();
     const Status status = screen->status();
     const Time now = context_.clock.now();
     if (status.row.deleted_at) {
-        if (stored) {
-            std::unique_lock lock(mutex_);
+        std::unique_lock lock(mutex_);
+        // It may have been restored meanwhile.
+        if (stored && screen->row().deleted_at) {
             const auto worker = workers_.extract(screen->id());
             registry_.remove(screen->id());
             lock.unlock();
@@ -298,7 +332,7 @@ void Lifecycle::tick(const ScreenPtr& screen) {
     const auto is_over = [now](const ScreenRow& row) { return row.ends_at && *row.ends_at <= now; };
     const bool just_tried = status.operation && status.operation->kind == OperationKind::Delete &&
                             status.operation->done_at.value_or(now) + removal_retry_pause > now;
-    if (is_over(status.row) && !just_tried) {
+    if (is_over(status.row) && !status.row.hold && !just_tried) {
         begin(screen, OperationKind::Delete, {}, new_id("req"), [&](ScreenRow& row) {
             if (!is_over(row)) {
                 throw Error(Code::OperationInProgress, "The screen's end was moved just as it came.");
@@ -308,11 +342,18 @@ void Lifecycle::tick(const ScreenPtr& screen) {
     }
 }
 
-void Lifecycle::purge(ScreenRow deleted) {
-    if (deleted.deleted_at <= context_.clock.now() - std::chrono::days(context_.settings.keep_deleted_days)) {
+void Lifecycle::purge(const ScreenRow& deleted) {
+    const auto is_due = [&](const ScreenRow& row) {
+        const std::optional<Time> until = restorable_until(row, context_.settings);
+        return until && *until <= context_.clock.now();
+    };
+    if (!is_due(deleted)) {
+        return;
+    }
+    const std::scoped_lock lock(admission_);
+    if (const ScreenPtr screen = registry_.find_even_deleted(deleted.id); screen && is_due(screen->row())) {
         context_.host.remove_disk(deleted.id);
-        deleted.has_disk = false;
-        context_.store.screens.put(std::move(deleted));
+        screen->update(Saving::Required, [](Status& status) { status.row.has_disk = false; });
     }
 }
 

@@ -35,11 +35,13 @@ public:
     Operation convert(const Pass& pass, store::Kind kind);
     /// The one operation that does not wait for another, but ends it.
     Operation remove(const Pass& pass);
+    /// Makes a deleted screen, whose disk is still kept, a stopped one.
+    Operation restore(const Pass& pass);
 
     /// Deletes a screen whose time is up, and lets go of a deleted one.
     void tick(const ScreenPtr& screen);
     /// Removes a deleted screen's disk, if it has been kept long enough.
-    void purge(ScreenRow deleted);
+    void purge(const ScreenRow& deleted);
 
 private:
     /// Given the screen, returns the state in which the operation begins; nothing if it is done already.
@@ -49,6 +51,7 @@ private:
                     const std::string& request_id, const Plan& plan);
     Operation power_up(const Pass& pass, OperationKind kind, std::optional<State> if_up);
 
+    void check_quota() const;
     void admit(const Resources& wanted);
     void adopt(const ScreenPtr& screen, bool powered);
     void on_guest_event(const std::string& id, machine::GuestEvent event);
@@ -59,7 +62,8 @@ private:
     Registry& registry_;
     CommandBook& commands_;
     History& history_;
-    /// Held from the check for room until the screen's state counts against it.
+    /// Held from the check for room until the screen's state counts against it, and while a deleted
+    /// screen's disk is restored or removed.
     std::mutex admission_;
     std::mutex mutex_;
     std::map<std::string, std::jthread> workers_;

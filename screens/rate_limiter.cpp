@@ -20,6 +20,11 @@ std::optional<Seconds> RateLimiter::take(const std::string& name, Time now) {
     return std::nullopt;
 }
 
+void RateLimiter::refund(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    refilled_at_[name] -= cost_;
+}
+
 void RateLimiter::prune(Time now) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(refilled_at_, [&](const auto& entry) { return entry.second <= now; });

@@ -15,6 +15,8 @@ public:
 
     /// Counts an event, or returns how long to wait before one is allowed.
     std::optional<Seconds> take(const std::string& name, Time now);
+    /// Takes back the last event that was counted.
+    void refund(const std::string& name);
     /// Forgets the names that have their whole burst again.
     void prune(Time now);
 

@@ -35,20 +35,33 @@ std::vector<ScreenPtr> Registry::all() const {
     return screens;
 }
 
+std::vector<ScreenPtr> Registry::restorable() const {
+    std::vector<ScreenPtr> screens;
+    for (ScreenRow& row : context_.store.kept_screens()) {
+        screens.push_back(std::make_shared<Screen>(context_, Status{std::move(row)}));
+    }
+    return screens;
+}
+
 std::ptrdiff_t Registry::count() const {
     const std::vector<ScreenPtr> screens = all();
     return std::count_if(screens.begin(), screens.end(),
                          [](const ScreenPtr& screen) { return !screen->row().deleted_at; });
 }
 
+bool Registry::is_named(const std::string& name, const std::string& id) const {
+    const std::vector<ScreenPtr> screens = all();
+    return std::any_of(screens.begin(), screens.end(), [&](const ScreenPtr& screen) {
+        const ScreenRow row = screen->row();
+        return row.id != id && row.name == name && !row.deleted_at;
+    });
+}
+
 void Registry::with_name(const std::string& name, const std::string& id, const std::function<void()>& use) {
     const std::scoped_lock lock(naming_);
-    for (const ScreenPtr& screen : all()) {
-        const ScreenRow row = screen->row();
-        if (row.id != id && row.name == name && !row.deleted_at) {
-            throw invalid("name", Problem::Conflict,
-                          fmt::format("A screen named '{}' exists already. Choose another name.", name));
-        }
+    if (is_named(name, id)) {
+        throw invalid("name", Problem::Conflict,
+                      fmt::format("A screen named '{}' exists already. Choose another name.", name));
     }
     use();
 }

@@ -16,8 +16,12 @@ public:
     /// Also finds a deleted screen, while its history is kept.
     ScreenPtr find_even_deleted(const std::string& id) const;
     std::vector<ScreenPtr> all() const;
+    /// The deleted screens whose disks are kept.
+    std::vector<ScreenPtr> restorable() const;
     std::ptrdiff_t count() const;
 
+    /// Whether a screen other than `id` has the name.
+    bool is_named(const std::string& name, const std::string& id) const;
     /// Runs `use`, unless another screen than `id` has the name. No name is taken meanwhile.
     void with_name(const std::string& name, const std::string& id, const std::function<void()>& use);
     void add(const ScreenPtr& screen);

@@ -17,11 +17,59 @@ void finish(Operation& operation, Time now, const std::optional<Error>& error) {
     operation.done_at = now;
 }
 
+std::optional<Time> restorable_until(const ScreenRow& row, const Settings& settings) {
+    if (!row.deleted_at || !row.has_disk) {
+        return std::nullopt;
+    }
+    return *row.deleted_at + std::chrono::days(settings.keep_deleted_days);
+}
+
 Error not_running(State state) {
     return Error(Code::ScreenNotRunning,
                  fmt::format("The screen's state is '{}'. {}", name_of(state),
                              uses_memory(state) ? "Wait until that has ended." : "Start it first."))
         .with("state", std::string(name_of(state)));
+}
+
+void refuse_if_busy(const Status& status) {
+    if (status.busy()) {
+        throw Error(Code::OperationInProgress,
+                    fmt::format("{} is running on this screen. Wait for operation {}.",
+                                name_of(status.operation->kind), status.operation->id))
+            .with("operation_id", status.operation->id)
+            .retry_after(2s);
+    }
+}
+
+Error control_held(const Hold& hold, Time now) {
+    return Error(Code::ControlHeld,
+                 "A person has control of this screen. Wait for the hand-back with GET control?wait_s=25, then "
+                 "take a new screenshot.")
+        .with("since", format_time(hold.since))
+        .with("releases_at", format_time(hold.releases_at))
+        .retry_after(std::max(1s, std::chrono::ceil<Seconds>(hold.releases_at - now)));
+}
+
+bool has_control(const ScreenRow& row, const Actor& actor) {
+    return row.hold && row.hold->person.id == actor.id;
+}
+
+void refuse_if_held(const ScreenRow& row, const Actor& actor, Time now) {
+    if (!row.hold || has_control(row, actor)) {
+        return;
+    }
+    const Error error = control_held(*row.hold, now);
+    throw actor.type != store::ActorType::Person
+        ? error
+        : Error(Code::ControlHeld, row.hold->person.name + " has control of this screen. Wait until they release it.")
+              .retry_after(error.retry_delay().value());
+}
+
+void require_control(const ScreenRow& row, const Actor& person, Time now) {
+    refuse_if_held(row, person, now);
+    if (!row.hold) {
+        throw Error(Code::PermissionDenied, "A person's input needs control of the screen. Take control first.");
+    }
 }
 
 Screen::Screen(const Context& context, Status status)
@@ -62,13 +110,15 @@ Status Screen::update(Saving saving, const std::function<void(Status&)>& change)
             spdlog::error("Cannot store the state of {} yet: {}", id_, error.what());
         }
     }
+    const bool desktop_gone = from == State::Running && to != State::Running;
+    const bool changed_hands = status_.row.hold.has_value() != next.row.hold.has_value();
     status_ = next;
-    std::stop_source interrupted(std::nostopstate);
-    if (from == State::Running && to != State::Running) {
-        interrupted = std::exchange(interruption_, {});
-    }
+    const std::stop_source none(std::nostopstate);
+    std::stop_source interrupted = desktop_gone ? std::exchange(interruption_, {}) : none;
+    std::stop_source ended = desktop_gone || changed_hands ? std::exchange(tenure_, {}) : none;
     lock.unlock();
     interrupted.request_stop();
+    ended.request_stop();
     changes.notify();
     return next;
 }
@@ -123,11 +173,25 @@ std::stop_token Screen::interruption() const {
     return interruption_.get_token();
 }
 
+std::stop_token Screen::tenure() const {
+    const std::scoped_lock lock(mutex_);
+    return tenure_.get_token();
+}
+
 void Screen::interrupt() {
+    renew(interruption_);
+    end_tenure();
+}
+
+void Screen::end_tenure() {
+    renew(tenure_);
+}
+
+void Screen::renew(std::stop_source& source) {
     std::unique_lock lock(mutex_);
-    std::stop_source interrupted = std::exchange(interruption_, {});
+    std::stop_source old = std::exchange(source, {});
     lock.unlock();
-    interrupted.request_stop();
+    old.request_stop();
 }
 
 }  // namespace screenhost::screens

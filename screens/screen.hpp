@@ -48,7 +48,10 @@ public:
 
     /// Stops at the next interrupt().
     std::stop_token interruption() const;
+    /// Stops then too, and whenever control is taken or ends.
+    std::stop_token tenure() const;
     void interrupt();
+    void end_tenure();
 
     /// The desktop's size as last seen. The guest may change it.
     std::atomic<Size> desktop;
@@ -60,10 +63,13 @@ public:
     /// Wakes at any change of status, history or command.
     Notifier changes;
     TurnQueue turns;
+    /// The keys' calls on the desktop that have not ended. Whoever joins it can wait for those ahead.
+    TurnQueue under_way;
     HeldInput held;
 
 private:
     void save(Status& next);
+    void renew(std::stop_source& source);
 
     const Context& context_;
     const std::string id_;
@@ -72,9 +78,21 @@ private:
     bool behind_ = false;
     std::shared_ptr<machine::Machine> machine_;
     std::stop_source interruption_;
+    std::stop_source tenure_;
 };
 
+/// Nothing unless the screen is deleted, and its disk still kept.
+std::optional<Time> restorable_until(const ScreenRow& row, const Settings& settings);
+
 Error not_running(State state);
+/// Throws OPERATION_IN_PROGRESS.
+void refuse_if_busy(const Status& status);
+Error control_held(const Hold& hold, Time now);
+bool has_control(const ScreenRow& row, const Actor& actor);
+/// Throws CONTROL_HELD if anyone else has control.
+void refuse_if_held(const ScreenRow& row, const Actor& actor, Time now);
+/// Throws unless this person has control.
+void require_control(const ScreenRow& row, const Actor& person, Time now);
 
 /// Ends an operation, as failed if there is an error.
 void finish(Operation& operation, Time now, const std::optional<Error>& error = {});

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <future>
-
 #include "screens/camera.hpp"
+#include "screens/control.hpp"
 #include "screens/directory.hpp"
 #include "screens/idempotency.hpp"
 #include "screens/lifecycle.hpp"
+#include "screens/sign_in.hpp"
 
 namespace screenhost::screens {
 
@@ -17,25 +17,22 @@ public:
     const Context context;
     const std::string organization_id;
     Credentials credentials{context.store, context.clock};
+    SignIn sign_in{context};
     Registry registry{context};
     Gate gate{context, registry};
     History history{context};
     Idempotency idempotency{context};
-    Directory directory{context, registry};
+    Views views{context, credentials, gate};
+    Directory directory{context, registry, views};
     Camera camera{context, history};
-    CommandBook commands{context};
+    CommandBook commands{context, history};
     Lifecycle lifecycle{context, registry, commands, history};
+    Control control{context, history};
 
     /// Fires the timers that are due. To be called a few times a second.
     void tick();
     /// Drops what has been kept long enough. To be called every few seconds, and not where tick() is.
     void sweep();
-
-private:
-    void release_held_input(const ScreenPtr& screen);
-
-    /// Each has a thread, so that a hung guest delays no other screen's timers.
-    std::vector<std::future<void>> releases_;
 };
 
 /// Calls a service's tick() and sweep() for as long as it lives.

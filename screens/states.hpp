@@ -22,7 +22,7 @@ inline bool may_change(store::State from, store::State to) {
         case Stopped:      return to_any({Starting, Deleting});
         case Failed:       return to_any({Starting, Stopping, Deleting});
         case Deleting:     return to_any({Deleted, Failed});
-        case Deleted:      return false;
+        case Deleted:      return to_any({Stopped});
     }
     // clang-format on
     return false;

@@ -26,6 +26,13 @@ const char* columns(User& row, auto&& column) {
     return "users";
 }
 
+const char* columns(Session& row, auto&& column) {
+    column("id", row.id);
+    column("user_id", row.user_id);
+    column("expires_at", row.expires_at);
+    return "sessions";
+}
+
 const char* columns(ScreenRow& row, auto&& column) {
     column("id", row.id);
     column("name", row.name);
@@ -47,6 +54,9 @@ const char* columns(ScreenRow& row, auto&& column) {
     column("incarnation", row.incarnation);
     column("boot_id", row.boot_id);
     column("input_seq", row.input_seq);
+    column("hold", row.hold);
+    column("keys_that_looked", row.keys_that_looked);
+    column("person_pasted", row.person_pasted);
     column("created_by", row.created_by);
     column("created_at", row.created_at);
     column("updated_at", row.updated_at);
@@ -76,6 +86,7 @@ const char* columns(CommandRow& row, auto&& column) {
     column("id", row.id);
     column("screen_id", row.screen_id);
     column("incarnation", row.incarnation);
+    column("command", row.command);
     column("status", row.status);
     column("exit_code", row.exit_code);
     column("signal", row.signal);

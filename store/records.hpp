@@ -40,6 +40,14 @@ struct User {
     Time created_at;
 };
 
+/// A person's sign-in. Its id is the hash of the cookie's value.
+struct Session {
+    std::int64_t seq = 0;
+    std::string id;
+    std::string user_id;
+    Time expires_at;
+};
+
 enum class ActorType { System, ApiKey, Person };
 
 constexpr auto names_of(ActorType /*tag*/) {
@@ -85,6 +93,13 @@ constexpr auto names_of(Color /*tag*/) {
 
 using Labels = std::map<std::string, std::string>;
 
+/// A person's control of a screen.
+struct Hold {
+    Actor person;
+    Time since;
+    Time releases_at;
+};
+
 struct ScreenRow {
     std::int64_t seq = 0;
     std::string id;
@@ -104,6 +119,11 @@ struct ScreenRow {
     std::string boot_id;
     /// Input actions that have begun.
     std::int64_t input_seq = 0;
+    std::optional<Hold> hold;
+    /// The keys that have seen the desktop since a person's last input. Empty optional: there was none.
+    std::optional<std::set<std::string>> keys_that_looked;
+    /// The guest's clipboard may have text that a person put there.
+    bool person_pasted = false;
     Actor created_by;
     Time created_at;
     Time updated_at;
@@ -112,11 +132,11 @@ struct ScreenRow {
     std::optional<Time> deleted_at;
 };
 
-enum class OperationKind { Create, Start, Stop, Restart, Delete, Convert };
+enum class OperationKind { Create, Start, Stop, Restart, Delete, Convert, Restore };
 
 constexpr auto names_of(OperationKind /*tag*/) {
     return make_names("screen.create", "screen.start", "screen.stop", "screen.restart", "screen.delete",
-                      "screen.convert");
+                      "screen.convert", "screen.restore");
 }
 
 enum class OperationStatus { Running, Succeeded, Failed };
@@ -152,6 +172,8 @@ struct CommandRow {
     std::string id;
     std::string screen_id;
     int incarnation = 0;
+    /// How it starts, where history keeps detail.
+    std::optional<std::string> command;
     std::string status;
     std::optional<std::int64_t> exit_code;
     std::optional<std::string> signal;

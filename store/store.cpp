@@ -44,12 +44,20 @@ std::optional<Key> Store::key_by_hash(const std::string& hash) {
     return keys.select_one("hash", hash);
 }
 
+std::vector<Key> Store::keys_before(std::optional<std::int64_t> before, int limit) {
+    return keys.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", {before.value_or(newest), limit});
+}
+
 std::vector<User> Store::all_users() {
     return users.select("ORDER BY name");
 }
 
 std::optional<User> Store::user_by_name(const std::string& name) {
     return users.select_one("name", name);
+}
+
+void Store::end_sessions_of(const std::string& user_id) {
+    database.write("DELETE FROM sessions WHERE user_id = ?", {user_id});
 }
 
 std::vector<ScreenRow> Store::live_screens() {
@@ -107,6 +115,7 @@ void Store::limit_output(std::int64_t budget_bytes) {
 
 void Store::prune(Time now, Time records, Time output) {
     idempotency.erase_before("expires_at", now);
+    sessions.erase_before("expires_at", now);
     commands.erase_before("ended_at", output);
     history.erase_before("at", records);
     operations.erase_before("done_at", records);

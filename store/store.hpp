@@ -28,6 +28,7 @@ public:
     Database database;
     Table<Key> keys{database};
     Table<User> users{database};
+    Table<Session> sessions{database};
     Table<ScreenRow> screens{database};
     Table<Operation> operations{database};
     Table<CommandRow> commands{database};
@@ -40,8 +41,10 @@ public:
 
     std::vector<Key> all_keys();
     std::optional<Key> key_by_hash(const std::string& hash);
+    std::vector<Key> keys_before(std::optional<std::int64_t> before, int limit);
     std::vector<User> all_users();
     std::optional<User> user_by_name(const std::string& name);
+    void end_sessions_of(const std::string& user_id);
 
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.

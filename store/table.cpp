@@ -68,6 +68,7 @@ void Table<Row>::erase_before(const std::string& column, Time limit) {
 
 template class Table<Key>;
 template class Table<User>;
+template class Table<Session>;
 template class Table<ScreenRow>;
 template class Table<Operation>;
 template class Table<CommandRow>;

@@ -45,6 +45,21 @@ void from_value(Value& value, Actor& actor) {
              json["name"].as_string()};
 }
 
+Value to_value(const Hold& hold) {
+    return Json::object({{"id", hold.person.id},
+                         {"name", hold.person.name},
+                         {"since", hold.since.time_since_epoch().count()},
+                         {"releases_at", hold.releases_at.time_since_epoch().count()}})
+        .dump();
+}
+
+void from_value(Value& value, Hold& hold) {
+    const Json json = stored_json(value);
+    hold = {{ActorType::Person, json["id"].as_string(), json["name"].as_string()},
+            Time(Millis(json["since"].as_int())),
+            Time(Millis(json["releases_at"].as_int()))};
+}
+
 Value to_value(const Labels& labels) {
     Json json = Json::object();
     for (const auto& [key, text] : labels) {

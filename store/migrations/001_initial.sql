@@ -25,6 +25,14 @@ CREATE TABLE users (
     created_at INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE sessions (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    user_id TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sessions_by_age ON sessions (expires_at);
+
 CREATE TABLE screens (
     seq INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -47,6 +55,9 @@ CREATE TABLE screens (
     incarnation INTEGER NOT NULL,
     boot_id TEXT NOT NULL,
     input_seq INTEGER NOT NULL,
+    hold TEXT,
+    keys_that_looked TEXT,
+    person_pasted INTEGER NOT NULL,
     created_by TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
@@ -79,6 +90,7 @@ CREATE TABLE commands (
     id TEXT NOT NULL UNIQUE,
     screen_id TEXT NOT NULL,
     incarnation INTEGER NOT NULL,
+    command TEXT,
     status TEXT NOT NULL,
     exit_code INTEGER,
     signal TEXT,

@@ -1,0 +1,75 @@
+#include "common/undo.hpp"
+#include "machine/desktop_input.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+/// The next event follows when this one has arrived, or after this long. So a hung helper slows a
+/// person to 20 characters a second, and a guest can stand still for most of a second and lose nothing.
+constexpr auto relay_pace = 25ms;
+/// For a character that needs a borrowed key.
+constexpr auto borrow_limit = 10s;
+
+}  // namespace
+
+void DesktopInput::relay(const live::Event& event, const Budget& budget) {
+    desktop_.stop_expecting();
+    InputStream stream(monitor_, desktop_, pressed_, budget);
+    const Undo conclude([&] {
+        if (stream.has_failed()) {
+            matched_.reset();
+        }
+    });
+    std::visit([&](const auto& one) { relay(stream, one, budget); }, event);
+}
+
+void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budget& budget) {
+    const auto moves = event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
+    if (moves) {
+        stream.move_keys(*moves);
+        keep_pace(stream);
+    } else if (stream.session() == 0 || is_modifier(event.key)) {
+        return;
+    } else if (live_keys_.types_text(event.key)) {
+        std::size_t typed = 0;
+        type(std::u32string(1, qmp::character_of(event.key)), 0ms, typed, budget.at_most(borrow_limit));
+    } else {
+        tap({event.key}, budget.at_most(borrow_limit));
+    }
+}
+
+void DesktopInput::relay(InputStream& stream, const live::Pointer& event, const Budget& /*budget*/) {
+    if (event.buttons != pressed_.buttons || event.wheel != Point()) {
+        stream.move_keys(live_keys_.restore_modifiers());
+        keep_pace(stream);
+    }
+    stream.move_pointer(event.at, event.desktop);
+    for (const Button button : {Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward}) {
+        stream.set_button(button, event.buttons.contains(button));
+    }
+    if (event.wheel.y != 0) {
+        stream.turn(event.wheel.y < 0 ? Wheel::Up : Wheel::Down);
+    }
+    if (event.wheel.x != 0) {
+        with_horizontal_wheel(stream, [&] { stream.turn(event.wheel.x < 0 ? Wheel::Left : Wheel::Right); });
+    }
+    keep_pace(stream);
+}
+
+void DesktopInput::relay(InputStream& stream, live::LetGo /*event*/, const Budget& /*budget*/) {
+    live_keys_ = {};
+    held_.clear();
+    stream.release({}, relay_pace);
+    keep_pace(stream);
+}
+
+void DesktopInput::keep_pace(InputStream& stream) {
+    const bool arrived = stream.session() != 0 && desktop_.await_arrival(stream.session(), Budget(relay_pace));
+    desktop_.stop_expecting();
+    // A release may have been dropped unseen, so the next call that can wait asks the guest.
+    if (!arrived && stream.has_sent() && matched_) {
+        matched_ = 0;
+    }
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <future>
+
+#include "screens/history.hpp"
+
+namespace screenhost::screens {
+
+/// Hands a screen to a person and back, and sees to it that neither side finds what the other left
+/// behind: keys that are down, or pasted text. The gate enforces the hold in between.
+class Control {
+public:
+    Control(const Context& context, History& history) : context_(context), history_(history) {}
+
+    /// Returns once the keys' calls have ended, or in time to answer within 2 s if the guest is hung.
+    Hold take(const Pass& pass);
+    /// The person's input that has arrived goes in first.
+    void release(const Pass& pass);
+    /// Waits until control is held, or not, other than `seen`: by default, than it is now.
+    static std::optional<Hold> await_change(const Pass& pass, std::optional<bool> seen, Seconds wait);
+
+    /// Ends a hold whose time is up, and lets go of keys that have been down too long.
+    void tick(const ScreenPtr& screen);
+
+private:
+    /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
+    void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
+    // These two need the turn. What they cannot do now, tick() tries again.
+    void release_keys(Screen& screen) const;
+    void clear_paste(Screen& screen) const;
+    /// Does nothing unless there is a hold for which `due` is true.
+    void end(Screen& screen, const Actor& actor, const std::string& reason, const std::string& summary,
+             const std::function<bool(const Hold&)>& due);
+
+    const Context& context_;
+    History& history_;
+    std::mutex mutex_;
+    std::vector<std::future<void>> chores_;
+};
+
+enum class Pasting { No, Yes };
+
+/// To be called in the turn, before a person's input goes out. Throws unless they have control.
+/// It restarts their timer, and makes stale whatever the keys have seen.
+void note_person_input(const Context& context, Screen& screen, const Actor& person, Pasting pasting);
+
+/// Whether a person's input has come since this key last saw the desktop.
+bool must_look(const ScreenRow& row, const Actor& key);
+/// To be called when a key is shown the desktop, in any form.
+void note_look(const Pass& pass);
+
+/// Puts text on the guest's clipboard, in the call's turn.
+void write_clipboard(const Context& context, Pass& pass, const std::string& text);
+
+}  // namespace screenhost::screens
