@@ -11,4 +11,4 @@ add_custom_command(
 
 screenhost_library(api)
 screenhost_embed(api openapi_files ${CMAKE_CURRENT_BINARY_DIR} ${spec})
-target_link_libraries(api PUBLIC screens PRIVATE PkgConfig::PISTACHE Boost::url)
+target_link_libraries(api PUBLIC screens PRIVATE dashboard PkgConfig::PISTACHE Boost::url)

@@ -2,22 +2,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include "api/identity.hpp"
+#include "api/pages.hpp"
 #include "common/crypto.hpp"
 
 namespace screenhost::api {
 namespace {
 
 const BodySource no_source;
-
-std::string bearer_token(const Request& request) {
-    const std::string header = request.header("authorization");
-    const std::size_t space = header.find(' ');
-    if (!header.empty() && lower_case(header.substr(0, space)) != "bearer") {
-        throw Error(Code::Unauthenticated, "The Authorization header must be 'Bearer KEY'.")
-            .with("reason", "malformed");
-    }
-    return header.substr(std::min(header.find_first_not_of(' ', space), header.size()));
-}
 
 std::optional<std::string> short_header(const Request& request, const std::string& name, std::size_t limit) {
     const std::string value = request.header(lower_case(name));
@@ -29,15 +21,20 @@ std::optional<std::string> short_header(const Request& request, const std::strin
 Exchange::Exchange(screens::Service& service, Request request)
     : service_(service), request_(std::move(request)), id_(new_id("req")) {}
 
-const Route& Exchange::open() {
+std::optional<Reply> Exchange::page() {
     target_ = parse_target(request_.target);
+    std::optional<Reply> reply = find_page(request_, target_);
+    return reply ? std::optional(conclude(std::move(*reply))) : std::nullopt;
+}
+
+const Route& Exchange::open() {
     match_ = match_route(request_.method, target_.segments);
     const Route& route = *match_.route;
-    if (route.access.open_to_all) {
+    if (route.access.callers == screens::Callers::Anyone) {
         caller_.emplace();
         return route;
     }
-    const screens::Caller caller = service_.credentials.authenticate_key(bearer_token(request_));
+    const screens::Caller caller = identify(service_, request_);
     service_.gate.count(caller);
     // From here on, a refusal is a row in the screen's history.
     caller_ = caller;
@@ -81,9 +78,12 @@ Json Exchange::parse_body(std::string_view body) const {
 Reply Exchange::run(std::string_view body, const BodySource& source) {
     try {
         const Json json = parse_body(body);
-        service_.credentials.refuse_own_keys(json.dump());
-        const auto key =
-            request_.method == "POST" ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
+        // Where no credential is needed, this refusal would tell anyone whether a key exists.
+        if (match_.route->access.callers != screens::Callers::Anyone) {
+            service_.credentials.refuse_own_keys(json.dump());
+        }
+        const bool once = request_.method == "POST" && match_.route->repeats == Repeats::Replayed;
+        const auto key = once ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
         return conclude(key ? run_once(json, *key) : match_.route->handle(admit(json, source)));
     } catch (const std::exception& error) {
         return refuse(as_error(error));
@@ -92,7 +92,7 @@ Reply Exchange::run(std::string_view body, const BodySource& source) {
 
 Call& Exchange::admit(const Json& body, const BodySource& source) {
     pass_.emplace(service_.gate.admit(*caller_, match_.route->access, id_, std::move(arrival_.value())));
-    return call_.emplace(Call{service_, *pass_, request_, match_.item_id,
+    return call_.emplace(Call{service_, *pass_, request_, match_.screen_id, match_.item_id,
                               Fields(target_.query, "", Notation::Query), Fields(body, "", Notation::Json),
                               source, note_});
 }
@@ -165,6 +165,12 @@ Reply Exchange::refuse(const Error& failure) {
     return conclude(error_reply(error, id_));
 }
 
+bool Exchange::is_recorded() const {
+    return caller_ && screen_ &&
+           (match_.route->recorded == Recorded::Yes ||
+            (match_.route->recorded == Recorded::ForKeys && !caller_->is_person()));
+}
+
 Reply Exchange::conclude(Reply reply) {
     // A call that never took its turn gives up its place now, not when its reply has been read.
     arrival_.reset();
@@ -173,7 +179,7 @@ Reply Exchange::conclude(Reply reply) {
         call_.reset();
         pass_.reset();
     }
-    if (caller_ && screen_ && match_.route->recorded == Recorded::Yes) {
+    if (is_recorded()) {
         store::HistoryRow& row = note_.row;
         row.operation = match_.route->operation;
         row.actor = caller_->actor;
@@ -186,6 +192,7 @@ Reply Exchange::conclude(Reply reply) {
     }
     reply.headers["Request-Id"] = id_;
     reply.headers["X-Content-Type-Options"] = "nosniff";
+    reply.headers["Cross-Origin-Resource-Policy"] = "same-origin";
     reply.headers.emplace("Cache-Control", "no-store");
     return reply;
 }

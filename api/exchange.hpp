@@ -6,13 +6,15 @@
 namespace screenhost::api {
 
 /// One request on its way through the gate to its handler, whatever carries it.
-/// The steps are open(), arrive() and run(); refuse() can take the place of any.
+/// The steps are page(), open(), arrive() and run(); refuse() can take the place of any.
 class Exchange {
 public:
     Exchange(screens::Service& service, Request request);
 
     const std::string& id() const { return id_; }
 
+    /// The reply, if the request is for one of the dashboard's files and not for the API.
+    std::optional<Reply> page();
     /// Finds the route and checks the caller, before any of the body is read. Throws to refuse.
     const Route& open();
     /// The body has been read, or is a stream.
@@ -29,6 +31,7 @@ private:
     Reply run_once(const Json& body, const std::string& key);
     Reply repeat(const Json& body, const Json& stored);
     Call& admit(const Json& body, const BodySource& source);
+    bool is_recorded() const;
     Reply conclude(Reply reply);
 
     screens::Service& service_;

@@ -16,11 +16,14 @@ int status_of(Code code) {
         case Code::QuotaExceeded:
             return 402;
         case Code::PermissionDenied:
+        case Code::HumanOnly:
+        case Code::CsrfRejected:
             return 403;
         case Code::ScreenNotFound:
         case Code::NotFound:
         case Code::FileNotFound:
             return 404;
+        case Code::ControlHeld:
         case Code::StaleObservation:
         case Code::ScreenNotRunning:
         case Code::OperationInProgress:
@@ -71,14 +74,16 @@ Json error_json(const Error& error, const std::string& request_id) {
         details.set(name, std::visit(DetailToJson(), value));
     }
     const std::optional<Seconds> delay = error.retry_delay();
-    return Json::object(
-        {{"code", name_of(error.code())},
-         {"message", clip(error.what(), 1000)},
-         {"request_id", request_id},
-         {"retryable", !error.may_have_applied() && (delay || error.code() == Code::ScreenUnavailable)},
-         {"retry_after", delay ? Json(delay->count()) : Json()},
-         {"outcome", error.may_have_applied() ? "unknown" : "not_applied"},
-         {"details", details}});
+    // What was planned before a person took control is not to be sent again.
+    const bool retryable = !error.may_have_applied() && error.code() != Code::ControlHeld &&
+                           (delay || error.code() == Code::ScreenUnavailable);
+    return Json::object({{"code", name_of(error.code())},
+                         {"message", clip(error.what(), 1000)},
+                         {"request_id", request_id},
+                         {"retryable", retryable},
+                         {"retry_after", delay ? Json(delay->count()) : Json()},
+                         {"outcome", error.may_have_applied() ? "unknown" : "not_applied"},
+                         {"details", details}});
 }
 
 Reply error_reply(const Error& error, const std::string& request_id) {

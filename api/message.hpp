@@ -2,10 +2,15 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 
 #include "common/budget.hpp"
 #include "common/error.hpp"
 #include "common/json.hpp"
+
+namespace screenhost::screens {
+class View;
+}
 
 namespace screenhost::api {
 
@@ -19,6 +24,8 @@ struct Request {
     /// By lower-case name.
     std::map<std::string, std::string> headers;
     std::optional<std::uint64_t> content_length;
+    /// The address that it came from.
+    std::string peer;
 
     /// Empty if there is none.
     std::string header(const std::string& lower_case_name) const;
@@ -34,6 +41,8 @@ struct Reply {
     /// In place of `body`: gives pieces that add up to `stream_size`.
     std::function<std::string_view()> stream;
     std::uint64_t stream_size = 0;
+    /// In place of both: the connection becomes a WebSocket that carries this view.
+    std::shared_ptr<screens::View> view;
 };
 
 Reply json_reply(const Json& body, int status = 200);

@@ -65,7 +65,9 @@ const Routes& all_routes() {
         add_action_routes(all);
         add_command_routes(all);
         add_file_routes(all);
+        add_people_routes(all);
         add_history_routes(all);
+        add_key_routes(all);
         return all;
     }();
     return routes;

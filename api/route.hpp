@@ -11,6 +11,7 @@ struct Call {
     screens::Service& service;
     screens::Pass& pass;
     const Request& request;
+    const std::string& screen_id;
     /// The path's parameter other than the screen, if it has one.
     const std::string& item_id;
     Fields query;
@@ -28,11 +29,23 @@ struct Call {
 
 enum class Payload {
     Json,
-    /// File contents, in either direction. These calls do not go through Pistache.
+    /// File contents in either direction, or a WebSocket. These calls do not go through Pistache.
     Stream,
 };
 
-enum class Recorded { No, Yes };
+enum class Recorded {
+    No,
+    /// What a person sees, types and pastes is never stored.
+    ForKeys,
+    Yes,
+};
+
+enum class Repeats {
+    /// With the same Idempotency-Key, they get the first reply.
+    Replayed,
+    /// The reply is a secret that must not be stored, and a second run does no harm.
+    RunAgain,
+};
 
 struct Route {
     std::string method;
@@ -47,6 +60,7 @@ struct Route {
     Payload payload = Payload::Json;
     /// Makes the reply to a repeated call from the stored body, where that is not enough.
     std::function<Reply(Call&, Json)> repeat;
+    Repeats repeats = Repeats::Replayed;
 };
 
 using Routes = std::vector<Route>;
@@ -57,7 +71,9 @@ void add_screenshot_routes(Routes& routes);
 void add_action_routes(Routes& routes);
 void add_command_routes(Routes& routes);
 void add_file_routes(Routes& routes);
+void add_people_routes(Routes& routes);
 void add_history_routes(Routes& routes);
+void add_key_routes(Routes& routes);
 
 const Routes& all_routes();
 

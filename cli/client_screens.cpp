@@ -145,6 +145,18 @@ void add_type(CLI::App& app) {
     });
 }
 
+void add_view(CLI::App& app) {
+    CLI::App& command =
+        *app.add_subcommand("view", "Print a view-only link, which opens once within 60 seconds");
+    const CLI::Option* screen = add_screen_argument(command);
+    command.callback([=] {
+        Remote remote;
+        const Json link =
+            remote.post(remote.screen_path(screen->as<std::string>()) + "/viewer", Json::object());
+        fmt::print("{}\n", link["url"].as_string());
+    });
+}
+
 }  // namespace
 
 const CLI::Option* add_screen_argument(CLI::App& command) {
@@ -157,6 +169,7 @@ void add_screen_commands(CLI::App& app) {
     add_shot(app);
     add_click(app);
     add_type(app);
+    add_view(app);
     add_rm(app);
 }
 

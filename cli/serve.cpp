@@ -7,6 +7,7 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 
+#include "api/identity.hpp"
 #include "api/listener.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
@@ -21,9 +22,9 @@ struct ServeOptions {
     std::filesystem::path state;
     std::filesystem::path images;
     std::string listen = "127.0.0.1:7070";
-    std::string public_url;
     std::string egress = "internet";
     int boot_timeout_s = 600;
+    int control_idle_s = 300;
     bool welcome = false;
     screens::Settings settings{.default_image = std::string(images::default_image)};
 };
@@ -54,15 +55,34 @@ void keep_freed_buffers() {
 }
 
 void welcome(screens::Service& service, const std::string& url) {
-    if (!service.context.store.all_keys().empty()) {
+    store::Store& store = service.context.store;
+    std::cout << fmt::format("\nThe dashboard is at {}/\n\n", url);
+    // Not again after the first person has been removed on purpose.
+    if (!store.all_keys().empty()) {
         return;
+    }
+    if (store.all_users().empty()) {
+        const std::string password = random_text(20);
+        service.credentials.create_user("admin", password);
+        std::cout << fmt::format(
+            "Sign in with these. They are shown only once.\n\n  Name:     admin\n  Password: {}\n\n",
+            password);
     }
     using enum store::Permission;
     store::Key key{.name = "first", .permissions = {Read, Control, Exec, Power}};
     std::cout << fmt::format(
-        "\nHere is your first API key. It is shown only once.\n\n"
+        "Here is your first API key. It is shown only once.\n\n"
         "  export SCREENHOST_URL={}\n  export SCREENHOST_KEY={}\n\n",
         url, service.credentials.create_key(key));
+}
+
+std::string checked_public_url(const std::string& url) {
+    const std::optional<std::string> origin = api::origin_of(url);
+    if (!origin && !url.empty()) {
+        throw CLI::ValidationError(
+            "must be a scheme and a host with no path, such as https://screens.example.com");
+    }
+    return origin.value_or("");
 }
 
 void serve(ServeOptions options) {
@@ -80,6 +100,7 @@ void serve(ServeOptions options) {
     screens::Settings& settings = options.settings;
     settings.egress = from_name<Egress>(options.egress).value();
     settings.boot_timeout = Seconds(options.boot_timeout_s);
+    settings.control_idle = Seconds(options.control_idle_s);
     settings.scratch_folder = options.state;
 
     // Locked first, so that a newer program cannot migrate the database under a running server.
@@ -97,7 +118,7 @@ void serve(ServeOptions options) {
     const screens::Housekeeper housekeeper(service);
     const api::Listener listener(std::move(port), service);
     if (options.welcome) {
-        welcome(service, options.public_url.empty() ? url : options.public_url);
+        welcome(service, settings.public_url.empty() ? url : settings.public_url);
     }
     std::cout << "Listening on " << url << std::endl;
 
@@ -116,8 +137,12 @@ void add_serve_command(CLI::App& app) {
     add_state_option(command, options->state);
     add_images_option(command, options->images);
     add_setting(command, "--listen", options->listen, "Address of the API")->type_name("HOST:PORT");
-    add_setting(command, "--public-url", options->public_url, "The address that callers use, behind a proxy")
-        ->type_name("URL");
+    add_setting(command, "--public-url", settings.public_url, "The address that people use, behind a proxy")
+        ->type_name("URL")
+        ->transform(checked_public_url);
+    add_setting(command, "--control-idle-s", options->control_idle_s,
+                "A person's control ends after this long without input")
+        ->check(CLI::Range(1, 86'400));
     add_setting(command, "--egress", options->egress, "The most that any screen may reach")
         ->transform(CLI::IsMember({"internet", "none"}, CLI::ignore_case));
     add_setting(command, "--default-image", settings.default_image, "Image for screens that name none");
@@ -140,7 +165,8 @@ void add_serve_command(CLI::App& app) {
     add_setting(command, "--boot-timeout-s", options->boot_timeout_s,
                 "After this, a screen with no desktop has failed")
         ->check(CLI::Range(1, 86'400));
-    command.add_flag("--welcome", options->welcome, "On the first run, make an API key and print it");
+    command.add_flag("--welcome", options->welcome,
+                     "On the first run, make a sign-in and an API key, and print them");
     const CLI::Option* print_images =
         command.add_flag("--print-images")
             ->description("Only check the settings, and print the images folder");

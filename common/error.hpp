@@ -44,11 +44,12 @@ enum class Code {
 
 constexpr auto names_of(Code /*tag*/) {
     return make_names("INVALID_ARGUMENT", "COORDINATE_OUT_OF_RANGE", "BATCH_TOO_LONG", "UNAUTHENTICATED",
-                      "QUOTA_EXCEEDED", "PERMISSION_DENIED", "HUMAN_ONLY", "CSRF_REJECTED", "SCREEN_NOT_FOUND", "NOT_FOUND",
-                      "FILE_NOT_FOUND", "CONTROL_HELD", "STALE_OBSERVATION", "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS",
-                      "NO_CAPACITY", "IDEMPOTENCY_KEY_IN_USE", "UNSUPPORTED_CAPABILITY", "PAYLOAD_TOO_LARGE",
-                      "UNSUPPORTED_MEDIA_TYPE", "IDEMPOTENCY_KEY_REUSED", "SECRET_BLOCKED", "RATE_LIMITED",
-                      "INTERNAL", "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN");
+                      "QUOTA_EXCEEDED", "PERMISSION_DENIED", "HUMAN_ONLY", "CSRF_REJECTED",
+                      "SCREEN_NOT_FOUND", "NOT_FOUND", "FILE_NOT_FOUND", "CONTROL_HELD", "STALE_OBSERVATION",
+                      "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS", "NO_CAPACITY", "IDEMPOTENCY_KEY_IN_USE",
+                      "UNSUPPORTED_CAPABILITY", "PAYLOAD_TOO_LARGE", "UNSUPPORTED_MEDIA_TYPE",
+                      "IDEMPOTENCY_KEY_REUSED", "SECRET_BLOCKED", "RATE_LIMITED", "INTERNAL",
+                      "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN");
 }
 
 /// What is wrong with a field of a request.
@@ -74,7 +75,9 @@ public:
     Code code() const { return code_; }
     const std::map<std::string, Detail>& details() const { return details_; }
     std::optional<std::chrono::seconds> retry_delay() const { return retry_delay_; }
-    bool may_have_applied() const { return midway_ || code_ == Code::OutcomeUnknown || code_ == Code::Internal; }
+    bool may_have_applied() const {
+        return midway_ || code_ == Code::OutcomeUnknown || code_ == Code::Internal;
+    }
 
 private:
     Code code_;

@@ -106,7 +106,8 @@ void DesktopInput::scroll(std::optional<Point> at, int dx, int dy, const qmp::Ch
             turn_wheel(call, dy < 0 ? Wheel::Up : Wheel::Down, std::abs(dy), budget);
             if (dx != 0) {
                 with_horizontal_wheel(call.stream, [&] {
-                turn_wheel(call, dx < 0 ? Wheel::Left : Wheel::Right, std::abs(dx), budget); });
+                    turn_wheel(call, dx < 0 ? Wheel::Left : Wheel::Right, std::abs(dx), budget);
+                });
             }
         });
     });

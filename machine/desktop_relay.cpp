@@ -24,7 +24,8 @@ void DesktopInput::relay(const live::Event& event, const Budget& budget) {
 }
 
 void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budget& budget) {
-    const auto moves = event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
+    const auto moves =
+        event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
     if (moves) {
         stream.move_keys(*moves);
         keep_pace(stream);
@@ -64,7 +65,8 @@ void DesktopInput::relay(InputStream& stream, live::LetGo /*event*/, const Budge
 }
 
 void DesktopInput::keep_pace(InputStream& stream) {
-    const bool arrived = stream.session() != 0 && desktop_.await_arrival(stream.session(), Budget(relay_pace));
+    const bool arrived =
+        stream.session() != 0 && desktop_.await_arrival(stream.session(), Budget(relay_pace));
     desktop_.stop_expecting();
     // A release may have been dropped unseen, so the next call that can wait asks the guest.
     if (!arrived && stream.has_sent() && matched_) {

@@ -112,7 +112,8 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
     if (const std::optional<Error> failure = launch(prepared, *command, session, attempt)) {
         std::optional<wire::Withdrawal> withdrawal;
         try {
-            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id}, budget.stopped() ? Budget(Link::last_word) : budget);
+            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id},
+                                    budget.stopped() ? Budget(Link::last_word) : budget);
         } catch (const Error& error) {
             spdlog::debug("Cannot withdraw {}: {}", id, error.what());
         }
@@ -178,9 +179,9 @@ void GuestCommands::follow(const std::string& id, Watcher watcher) {
 
 void GuestCommands::kill(const std::string& id, Signal signal, const Budget& budget) {
     link_.see_through(wire::KillCommand{id, signal == Signal::Kill  ? wire::Signal::Kill
-                                     : signal == Signal::Int ? wire::Signal::Int
-                                                             : wire::Signal::Term},
-               budget);
+                                            : signal == Signal::Int ? wire::Signal::Int
+                                                                    : wire::Signal::Term},
+                      budget);
 }
 
 void GuestCommands::forget(const std::string& id) {

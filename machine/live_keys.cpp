@@ -22,7 +22,8 @@ qmp::Keysym portable(qmp::Keysym key) {
 }  // namespace
 
 bool LiveKeys::in_shortcut() const {
-    return std::any_of(down_.begin(), down_.end(), [](const auto& held) { return starts_shortcut(held.first); });
+    return std::any_of(down_.begin(), down_.end(),
+                       [](const auto& held) { return starts_shortcut(held.first); });
 }
 
 bool LiveKeys::types_text(qmp::Keysym keysym) const {
@@ -40,7 +41,8 @@ std::optional<std::vector<KeyMove>> LiveKeys::press(qmp::Keysym keysym,
     // A person's Caps Lock must not turn Ctrl+C into Ctrl+Shift+C.
     const wire::desktop::Wanted wanted{text ? keysym : name, qmp::character_of(keysym)};
     const std::vector<wire::desktop::Stroke> found =
-        assign_keys({&wanted, 1}, text && keyboard.caps_lock ? under_caps_lock(keyboard.layout) : keyboard.layout, {})
+        assign_keys({&wanted, 1},
+                    text && keyboard.caps_lock ? under_caps_lock(keyboard.layout) : keyboard.layout, {})
             .strokes;
     if (found.empty()) {
         return std::nullopt;

@@ -191,9 +191,10 @@ private:
     void refuse_if_blind() const {
         if (!pass_.caller().is_person() && must_look(screen_.row(), pass_.caller().actor) &&
             std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
-            throw Error(Code::StaleObservation,
-                        "A person has used the screen since this key last saw it, so nothing was done. Take a "
-                        "new screenshot.")
+            throw Error(
+                Code::StaleObservation,
+                "A person has used the screen since this key last saw it, so nothing was done. Take a "
+                "new screenshot.")
                 .with("acted_since", 1)
                 .with("restarted", false);
         }
@@ -260,7 +261,8 @@ private:
         }
         result.status = ActionStatus::Failed;
         result.error = error;
-        if (const std::optional<Error> cause = pass_.interruption(); cause && cause->code() == Code::ControlHeld) {
+        if (const std::optional<Error> cause = pass_.interruption();
+            cause && cause->code() == Code::ControlHeld) {
             result.error = error.may_have_applied() ? cause->midway() : *cause;
         }
         result.cursor.reset();
@@ -295,7 +297,7 @@ private:
                 throw;
             }
             if (!pass_.interruption()) {
-            spdlog::warn("No screenshot after the actions on {}: {}", screen_.id(), error.what());
+                spdlog::warn("No screenshot after the actions on {}: {}", screen_.id(), error.what());
             }
         }
     }

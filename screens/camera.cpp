@@ -80,7 +80,8 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
     pass.check();
     note_look(pass);
     const bool keep = history_.keeps_detail(screen);
-    context_.store.pictures.add(row, keep ? std::optional<std::string_view>(shot.picture.bytes) : std::nullopt);
+    context_.store.pictures.add(row,
+                                keep ? std::optional<std::string_view>(shot.picture.bytes) : std::nullopt);
     Latest latest{shot.id, std::move(capture)};
     const std::scoped_lock lock(mutex_);
     std::swap(latest_[screen.id()], latest);

@@ -8,7 +8,8 @@ namespace screenhost::screens {
 
 using machine::CommandStatus;
 
-CommandBook::CommandBook(const Context& context, const History& history) : context_(context), history_(history) {
+CommandBook::CommandBook(const Context& context, const History& history)
+    : context_(context), history_(history) {
     for (const store::CommandRow& row : context.store.unfinished_commands()) {
         unstored_[row.id].row = row;
     }
@@ -38,7 +39,7 @@ CommandView CommandBook::start(const Pass& pass, const machine::CommandSpec& spe
     const store::CommandRow row{.id = new_id("ex"),
                                 .screen_id = screen.id(),
                                 .incarnation = screen.row().incarnation,
-.command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
+                                .command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
                                 .status = std::string(name_of(CommandStatus::Running)),
                                 .started_at = context_.clock.now()};
     context_.store.commands.put(row);
@@ -87,7 +88,8 @@ std::vector<CommandView> CommandBook::list_running(const Pass& pass) {
     const OutputWindow none{.max_bytes = 0};
     std::vector<CommandView> views;
     for (const std::string& id : running_on(pass.screen())) {
-        if (const std::optional<CommandView> seen = view_unstored(pass.screen(), id, {.out = none, .err = none})) {
+        if (const std::optional<CommandView> seen =
+                view_unstored(pass.screen(), id, {.out = none, .err = none})) {
             views.push_back(*seen);
         }
     }
@@ -101,7 +103,8 @@ CommandView CommandBook::Entry::view(const CommandQuery& query) const {
     return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
 }
 
-std::optional<CommandView> CommandBook::view_unstored(const Screen& screen, const std::string& id, const CommandQuery& query) {
+std::optional<CommandView> CommandBook::view_unstored(const Screen& screen, const std::string& id,
+                                                      const CommandQuery& query) {
     const std::scoped_lock lock(mutex_);
     const auto found = unstored_.find(id);
     if (found == unstored_.end() || found->second.row.screen_id != screen.id()) {

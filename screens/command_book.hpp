@@ -54,7 +54,8 @@ private:
     };
 
     std::vector<std::string> running_on(const Screen& screen);
-    std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id, const CommandQuery& query);
+    std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
+                                             const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
     /// True once the command has ended and is stored.

@@ -18,7 +18,8 @@ bool can_be_held(State state) {
     return state == State::Running || state == State::Restarting;
 }
 
-void try_on_guest(Screen& screen, const char* what, const std::function<void(machine::Machine&, const Budget&)>& work) {
+void try_on_guest(Screen& screen, const char* what,
+                  const std::function<void(machine::Machine&, const Budget&)>& work) {
     try {
         const Budget budget(chore_limit, screen.interruption());
         work(*screen.running_machine(), budget);
@@ -45,7 +46,8 @@ Hold Control::take(const Pass& pass) {
         }
         const Time now = context_.clock.now();
         taken = !next.row.hold;
-        next.row.hold = Hold{person, taken ? now : next.row.hold->since, now + context_.settings.control_idle};
+        next.row.hold =
+            Hold{person, taken ? now : next.row.hold->since, now + context_.settings.control_idle};
     });
     if (taken) {
         history_.add_event(*screen, "control.taken", person, person.name + " took control");
@@ -110,10 +112,12 @@ void Control::tick(const ScreenPtr& screen) {
             release_keys(*screen);
             clear_paste(*screen);
             end(*screen, {}, "idle",
-                fmt::format("{}'s control ended after {} s without input", name, context_.settings.control_idle.count()),
+                fmt::format("{}'s control ended after {} s without input", name,
+                            context_.settings.control_idle.count()),
                 is_idle);
         });
-    } else if (row.state == State::Running && (screen->held.is_due(now) || (row.person_pasted && !row.hold))) {
+    } else if (row.state == State::Running &&
+               (screen->held.is_due(now) || (row.person_pasted && !row.hold))) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
             if (!screen->row().hold) {

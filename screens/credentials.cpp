@@ -86,7 +86,8 @@ Caller Credentials::authenticate_session(std::string_view token) {
 }
 
 void Credentials::confirm(const Caller& caller) {
-    caller.is_person() ? caller_of(store_.sessions.find(caller.session_id)) : caller_of(store_.keys.find(caller.actor.id));
+    caller.is_person() ? caller_of(store_.sessions.find(caller.session_id))
+                       : caller_of(store_.keys.find(caller.actor.id));
 }
 
 Caller Credentials::caller_of(const std::optional<store::Session>& session) const {
@@ -160,8 +161,8 @@ void Credentials::set_password(const std::string& name, const std::string& passw
     store::User user = user_named(name);
     user.password_hash = checked_password_hash(password);
     store_.database.transaction([&] {
-    store_.users.put(user);
-    store_.end_sessions_of(user.id);
+        store_.users.put(user);
+        store_.end_sessions_of(user.id);
     });
     store_.database.sync();
 }

@@ -4,7 +4,11 @@ namespace screenhost::screens {
 
 ScreenView Directory::view_of(const Screen& screen) const {
     using enum machine::Condition;
-    ScreenView view{screen.row(), screen.desktop, {Down, Down, Down, Down}, context_.settings.region, views_.count(screen.id())};
+    ScreenView view{screen.row(),
+                    screen.desktop,
+                    {Down, Down, Down, Down},
+                    context_.settings.region,
+                    views_.count(screen.id())};
     view.restorable_until = restorable_until(view.row, context_.settings);
     view.row.shape.egress = std::min(view.row.shape.egress, context_.settings.egress);
     if (const auto machine = screen.machine(); machine && view.row.state == State::Running) {

@@ -35,7 +35,8 @@ struct ScreenEdit {
 /// Looks screens and their operations up, and edits what describes them.
 class Directory {
 public:
-    Directory(const Context& context, Registry& registry, const Views& views) : context_(context), registry_(registry), views_(views) {}
+    Directory(const Context& context, Registry& registry, const Views& views)
+        : context_(context), registry_(registry), views_(views) {}
 
     ScreenView view(const Pass& pass) const { return view_of(pass.screen()); }
     Page<ScreenView> list(const Pass& pass, const ScreenFilter& filter) const;

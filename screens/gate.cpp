@@ -17,7 +17,8 @@ Error shutting_down() {
 }  // namespace
 
 Pass::Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival, std::stop_token stop)
-    : clock_(&clock), caller_(std::move(caller)),
+    : clock_(&clock),
+      caller_(std::move(caller)),
       request_id_(std::move(request_id)),
       screen_(std::move(arrival.screen)),
       ticket_(std::move(arrival.ticket)),
@@ -78,7 +79,8 @@ void Gate::count(const Caller& caller) {
 
 ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string& screen_id) const {
     if (access.callers == Callers::People && !caller.is_person()) {
-        throw Error(Code::HumanOnly, "Only a person who is signed in to the dashboard can do this. An API key cannot.");
+        throw Error(Code::HumanOnly,
+                    "Only a person who is signed in to the dashboard can do this. An API key cannot.");
     }
     if (access.permission && !caller.permissions.contains(*access.permission)) {
         const std::string needed(name_of(*access.permission));

@@ -23,8 +23,11 @@ void History::add_call(Screen& screen, CallNote note) {
 
 void History::add_event(Screen& screen, const std::string& kind, const Actor& actor,
                         const std::string& summary, const std::optional<std::string>& reason) {
-    add(screen, {.kind = kind, .actor = actor, .summary = summary,
-    .params = reason ? std::optional(fmt::format(R"({{"reason":"{}"}})", *reason)) : std::nullopt});
+    add(screen,
+        {.kind = kind,
+         .actor = actor,
+         .summary = summary,
+         .params = reason ? std::optional(fmt::format(R"({{"reason":"{}"}})", *reason)) : std::nullopt});
 }
 
 void History::add(Screen& screen, store::HistoryRow row) {

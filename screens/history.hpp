@@ -52,7 +52,7 @@ public:
     void add_call(Screen& screen, CallNote note);
     /// `reason` is a plain word, which becomes the row's one parameter.
     void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary,
- const std::optional<std::string>& reason = {});
+                   const std::optional<std::string>& reason = {});
 
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;

@@ -151,8 +151,8 @@ Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Ac
             return;
         }
         if (kind != OperationKind::Delete) {
- refuse_if_busy(next);
- }
+            refuse_if_busy(next);
+        }
         const Time now = context_.clock.now();
         next.operation = Operation{.id = new_id("op"),
                                    .screen_id = screen->id(),
@@ -192,8 +192,9 @@ void Lifecycle::admit(const Resources& wanted) {
 void Lifecycle::check_quota() const {
     const int cap = context_.settings.max_screens;
     if (registry_.count() >= cap) {
-        throw Error(Code::QuotaExceeded,
-                    fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
+        throw Error(
+            Code::QuotaExceeded,
+            fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
             .with("screen_cap", cap);
     }
 }
@@ -296,20 +297,23 @@ Operation Lifecycle::restore(const Pass& pass) {
     if (!screen || !deleted.has_disk) {
         throw Error(Code::ScreenNotFound,
                     fmt::format("The screen's disk is gone. Only a persistent screen that has run can be "
-                                "restored, within {} days.", context_.settings.keep_deleted_days));
+                                "restored, within {} days.",
+                                context_.settings.keep_deleted_days));
     }
-    const std::string name =
-        registry_.is_named(deleted.name, deleted.id) ? deleted.name.substr(0, 56) + "-" + random_text(6) : deleted.name;
+    const std::string name = registry_.is_named(deleted.name, deleted.id)
+                                 ? deleted.name.substr(0, 56) + "-" + random_text(6)
+                                 : deleted.name;
     Operation operation;
     registry_.with_name(name, deleted.id, [&] {
         check_quota();
-        operation = begin(screen, OperationKind::Restore, pass.caller().actor, pass.request_id(), [&](ScreenRow& row) {
-            row.name = name;
-            row.state = State::Stopped;
-            row.state_reason = "restored";
-            row.deleted_at.reset();
-            return std::nullopt;
-        });
+        operation = begin(screen, OperationKind::Restore, pass.caller().actor, pass.request_id(),
+                          [&](ScreenRow& row) {
+                              row.name = name;
+                              row.state = State::Stopped;
+                              row.state_reason = "restored";
+                              row.deleted_at.reset();
+                              return std::nullopt;
+                          });
     });
     history_.add_event(*screen, "screen.restored", pass.caller().actor, "restored");
     return operation;

@@ -37,8 +37,8 @@ void LiveInput::add(Item item) {
     }
     const std::scoped_lock lock(mutex_);
     const auto* pointer = std::get_if<live::Pointer>(std::get_if<live::Event>(&item));
-    const bool motion =
-        pointer != nullptr && std::exchange(buttons_, pointer->buttons) == pointer->buttons && pointer->wheel == Point();
+    const bool motion = pointer != nullptr && std::exchange(buttons_, pointer->buttons) == pointer->buttons &&
+                        pointer->wheel == Point();
     if (motion && !queue_.empty() && queue_.back().motion) {
         queue_.back().item = std::move(item);
         return;
@@ -88,16 +88,19 @@ void LiveInput::deliver(const Waiting& waiting) {
     const auto* event = std::get_if<live::Event>(&waiting.item);
     try {
         if (std::get_if<live::LetGo>(event) == nullptr) {
-            note_person_input(context_, pass_.screen(), pass_.caller().actor, event != nullptr ? Pasting::No : Pasting::Yes);
+            note_person_input(context_, pass_.screen(), pass_.caller().actor,
+                              event != nullptr ? Pasting::No : Pasting::Yes);
         }
         if (event != nullptr) {
             pass_.machine().input().relay(*event, budget);
         } else {
-            pass_.machine().clipboard().write(std::get<std::string>(waiting.item), budget.at_most(clipboard_limit));
+            pass_.machine().clipboard().write(std::get<std::string>(waiting.item),
+                                              budget.at_most(clipboard_limit));
         }
     } catch (const std::exception& error) {
         // Not the message, which can name the key.
-        spdlog::debug("Live input on {} failed with {}", pass_.screen().id(), name_of(as_error(error).code()));
+        spdlog::debug("Live input on {} failed with {}", pass_.screen().id(),
+                      name_of(as_error(error).code()));
     }
 }
 

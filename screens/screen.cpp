@@ -42,9 +42,10 @@ void refuse_if_busy(const Status& status) {
 }
 
 Error control_held(const Hold& hold, Time now) {
-    return Error(Code::ControlHeld,
-                 "A person has control of this screen. Wait for the hand-back with GET control?wait_s=25, then "
-                 "take a new screenshot.")
+    return Error(
+               Code::ControlHeld,
+               "A person has control of this screen. Wait for the hand-back with GET control?wait_s=25, then "
+               "take a new screenshot.")
         .with("since", format_time(hold.since))
         .with("releases_at", format_time(hold.releases_at))
         .retry_after(std::max(1s, std::chrono::ceil<Seconds>(hold.releases_at - now)));
@@ -61,14 +62,16 @@ void refuse_if_held(const ScreenRow& row, const Actor& actor, Time now) {
     const Error error = control_held(*row.hold, now);
     throw actor.type != store::ActorType::Person
         ? error
-        : Error(Code::ControlHeld, row.hold->person.name + " has control of this screen. Wait until they release it.")
+        : Error(Code::ControlHeld,
+                row.hold->person.name + " has control of this screen. Wait until they release it.")
               .retry_after(error.retry_delay().value());
 }
 
 void require_control(const ScreenRow& row, const Actor& person, Time now) {
     refuse_if_held(row, person, now);
     if (!row.hold) {
-        throw Error(Code::PermissionDenied, "A person's input needs control of the screen. Take control first.");
+        throw Error(Code::PermissionDenied,
+                    "A person's input needs control of the screen. Take control first.");
     }
 }
 

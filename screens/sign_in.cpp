@@ -19,7 +19,8 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
     for (const auto& limit : {std::pair(&by_address_, address), std::pair(&by_pair_, address + " " + folded),
                               std::pair(&by_name_, folded)}) {
         if (const std::optional<Seconds> wait = limit.first->take(limit.second, now)) {
-            throw Error(Code::RateLimited, fmt::format("Too many sign-ins have failed. Wait {} s.", wait->count()))
+            throw Error(Code::RateLimited,
+                        fmt::format("Too many sign-ins have failed. Wait {} s.", wait->count()))
                 .retry_after(*wait);
         }
         counted.push_back(limit);
@@ -31,9 +32,11 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
     }
     std::string token = random_text(40);
     context_.store.database.transaction([&] {
-        context_.store.sessions.put({.id = secret_hash(token), .user_id = user->id, .expires_at = now + session_life});
+        context_.store.sessions.put(
+            {.id = secret_hash(token), .user_id = user->id, .expires_at = now + session_life});
         // The password may have been changed while it was being checked.
-        if (context_.store.users.find(user->id).value_or(store::User()).password_hash != user->password_hash) {
+        if (context_.store.users.find(user->id).value_or(store::User()).password_hash !=
+            user->password_hash) {
             throw unauthenticated("wrong_password", "The password has just been changed.");
         }
     });

@@ -84,6 +84,7 @@ std::string_view FileReader::read() {
         return {piece_.data(), static_cast<std::size_t>(size)};
     }
     piece_ = held_ ? std::exchange(*held_, {}) : download_->read(pass_.step(stall_limit));
+    pass_.check();
     return piece_;
 }
 

@@ -31,7 +31,7 @@ View::View(const Context& context, Pass pass, ViewMode mode)
         throw errno_error("Cannot open a view");
     }
     const Budget budget = pass_.step(first_picture_limit);
-    while ((size_ = mirror_->size()) == Size()) {
+    while ((size_ = mirror_->changes(std::numeric_limits<display::Mirror::Version>::max()).size) == Size()) {
         pass_.check();
         pollfd wanted{signal_.get(), POLLIN, 0};
         if (::poll(&wanted, 1, static_cast<int>(budget.left().count())) == 0) {

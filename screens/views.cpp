@@ -15,7 +15,8 @@ constexpr auto ticket_memory = 24h;
 
 std::pair<ViewLink, std::string> Views::make_link(const Pass& pass, ViewMode mode) {
     if (mode == ViewMode::Interactive && !pass.caller().is_person()) {
-        throw Error(Code::HumanOnly, "Only a person who is signed in gets an interactive view. Leave 'mode' out.");
+        throw Error(Code::HumanOnly,
+                    "Only a person who is signed in gets an interactive view. Leave 'mode' out.");
     }
     const Time now = context_.clock.now();
     const ViewLink link{pass.screen().row().name, mode, now + link_life, now + view_life};
@@ -34,11 +35,16 @@ Views::Ticket& Views::unused_ticket(const std::string& screen_id, const std::str
     if (const auto screen = screens_.find(screen_id); screen != screens_.end()) {
         for (Ticket& known : screen->second.tickets) {
             if (known.hash == hash) {
-                return !known.used ? known : throw unauthenticated("used", "This link has been opened already, and opens only once. Ask for a new one.");
+                return !known.used ? known
+                                   : throw unauthenticated("used",
+                                                           "This link has been opened already, and opens "
+                                                           "only once. Ask for a new one.");
             }
         }
     }
-    throw unauthenticated("unknown", "This link is incomplete, old, or from before a restart of the server. Ask for a new one.");
+    throw unauthenticated(
+        "unknown",
+        "This link is incomplete, old, or from before a restart of the server. Ask for a new one.");
 }
 
 std::pair<Views::Ticket, Pass> Views::admit(const std::string& screen_id, const std::string& ticket) {
@@ -52,7 +58,10 @@ std::pair<Views::Ticket, Pass> Views::admit(const std::string& screen_id, const 
     try {
         credentials_.confirm(known.maker);
     } catch (const Error& error) {
-        throw error.code() != Code::Unauthenticated ? error : unauthenticated("revoked", "The key or sign-in that made this link has ended. Ask for a new link.");
+        throw error.code() != Code::Unauthenticated
+            ? error
+            : unauthenticated("revoked",
+                              "The key or sign-in that made this link has ended. Ask for a new link.");
     }
     Arrival arrival = Gate::arrive(access, gate_.authorize(known.maker, access, screen_id));
     return {known, gate_.admit(known.maker, access, {}, std::move(arrival))};
@@ -65,14 +74,16 @@ View* Views::find_room(const std::string& screen_id, const Caller& caller) {
     for (const Open& open : screens_[screen_id].open) {
         if (!open.view->ending()) {
             ++live;
-            oldest_of_a_key = oldest_of_a_key == nullptr && !open.view->caller().is_person() ? open.view : oldest_of_a_key;
+            oldest_of_a_key =
+                oldest_of_a_key == nullptr && !open.view->caller().is_person() ? open.view : oldest_of_a_key;
         }
     }
     if (live < max_open) {
         return nullptr;
     }
     if (!caller.is_person() || oldest_of_a_key == nullptr) {
-        throw Error(Code::RateLimited, fmt::format("This screen has its limit of {} open views. Close one.", max_open))
+        throw Error(Code::RateLimited,
+                    fmt::format("This screen has its limit of {} open views. Close one.", max_open))
             .retry_after(5s);
     }
     return oldest_of_a_key;
@@ -85,11 +96,12 @@ ViewLink Views::check(const std::string& screen_id, const std::string& ticket) {
 std::shared_ptr<View> Views::open(const std::string& screen_id, const std::string& ticket) {
     auto [known, pass] = admit(screen_id, ticket);
     // It leaves the list before it goes, so tick() never ends up as its last owner, waiting for its input.
-    std::shared_ptr<View> view(new View(context_, std::move(pass), known.link.mode), [this, screen_id](View* closed) {
-        const std::unique_ptr<View> owned(closed);
-        const std::scoped_lock lock(mutex_);
-        std::erase_if(screens_[screen_id].open, [&](const Open& open) { return open.view == closed; });
-    });
+    std::shared_ptr<View> view(
+        new View(context_, std::move(pass), known.link.mode), [this, screen_id](View* closed) {
+            const std::unique_ptr<View> owned(closed);
+            const std::scoped_lock lock(mutex_);
+            std::erase_if(screens_[screen_id].open, [&](const Open& open) { return open.view == closed; });
+        });
     const std::scoped_lock lock(mutex_);
     Ticket& unused = unused_ticket(screen_id, ticket);
     if (View* displaced = find_room(screen_id, known.maker)) {
@@ -107,7 +119,8 @@ int Views::count(const std::string& screen_id) const {
         return 0;
     }
     const std::vector<Open>& open = screen->second.open;
-    return static_cast<int>(std::count_if(open.begin(), open.end(), [](const Open& one) { return !one.view->ending(); }));
+    return static_cast<int>(
+        std::count_if(open.begin(), open.end(), [](const Open& one) { return !one.view->ending(); }));
 }
 
 void Views::tick() {
@@ -129,7 +142,9 @@ void Views::tick() {
             }
         }
     }
-    std::erase_if(screens_, [](const auto& entry) { return entry.second.tickets.empty() && entry.second.open.empty(); });
+    std::erase_if(screens_, [](const auto& entry) {
+        return entry.second.tickets.empty() && entry.second.open.empty();
+    });
 }
 
 }  // namespace screenhost::screens

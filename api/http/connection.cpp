@@ -2,7 +2,10 @@
 
 #include <boost/asio/write.hpp>
 #include <boost/beast/http.hpp>
+#include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
+
+#include "api/http/view_socket.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -16,11 +19,17 @@ constexpr Seconds json_body_limit{30};
 constexpr Seconds send_limit{60};
 constexpr std::uint32_t max_head_bytes = 32 << 10;
 
-Request request_of(const http::request_parser<http::buffer_body>& parser) {
+Request request_of(const http::request_parser<http::buffer_body>& parser, const std::string& peer) {
     const auto& head = parser.get();
-    Request request{std::string(head.method_string()), std::string(head.target())};
+    Request request{
+        .method = std::string(head.method_string()), .target = std::string(head.target()), .peer = peer};
     for (const auto& field : head) {
-        request.headers[lower_case(std::string(field.name_string()))] = std::string(field.value());
+        std::string& value = request.headers[lower_case(std::string(field.name_string()))];
+        // These lists may come in several lines.
+        const bool list =
+            field.name() == http::field::cookie || field.name() == http::field::sec_websocket_protocol;
+        const char* separator = field.name() == http::field::cookie ? ";" : ",";
+        value = (list && !value.empty() ? value + separator : "") + std::string(field.value());
     }
     if (parser.content_length()) {
         request.content_length = *parser.content_length();
@@ -71,8 +80,12 @@ bool Connection::serve_one() {
     idle_since_ = Budget::Steady::time_point::max();
     owes_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
 
-    Exchange exchange(service_, error ? Request() : request_of(parser));
+    Exchange exchange(service_, error ? Request() : request_of(parser, peer_));
     Reply reply = error ? exchange.refuse(unreadable(error)) : answer(parser, exchange);
+    if (reply.view) {
+        serve_view(stream_.socket(), parser.get().base(), reply);
+        return false;
+    }
     const bool read_whole = !error && parser.is_done();
     const bool keep_alive = read_whole && parser.keep_alive();
     send(std::move(reply), keep_alive, parser.get().method() == http::verb::head, exchange.interruption());
@@ -85,6 +98,9 @@ bool Connection::serve_one() {
 
 Reply Connection::answer(Parser& parser, Exchange& exchange) {
     try {
+        if (std::optional<Reply> page = exchange.page()) {
+            return std::move(*page);
+        }
         const Route& route = exchange.open();
         if (route.payload == Payload::Stream) {
             exchange.arrive();
@@ -144,8 +160,12 @@ void Connection::send(Reply reply, bool keep_alive, bool head_only, const std::s
     for (const auto& [name, value] : reply.headers) {
         response.set(name, value);
     }
+    response.set(
+        http::field::date,
+        fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT",
+                    fmt::gmtime(std::chrono::system_clock::to_time_t(service_.context.clock.now()))));
     response.keep_alive(keep_alive);
-    if (response.result() != http::status::no_content) {
+    if (response.result() != http::status::no_content && response.result() != http::status::not_modified) {
         response.content_length(reply.stream ? reply.stream_size : reply.body.size());
     }
     if (!head_only) {

@@ -36,6 +36,7 @@ private:
     screens::Service& service_;
     RestServer& rest_;
     Stream stream_;
+    const std::string peer_ = stream_.peer();
     std::optional<Stream> upstream_;
     boost::beast::flat_buffer buffer_;
     std::string piece_;

@@ -1,6 +1,7 @@
 #include "api/http/stream.hpp"
 
 #include <boost/asio/error.hpp>
+#include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -11,6 +12,16 @@ namespace screenhost::api {
 Stream::Stream(Fd socket) : socket_(std::move(socket)) {
     const int on = 1;
     ::setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+}
+
+std::string Stream::peer() const {
+    sockaddr_storage address{};
+    socklen_t size = sizeof address;
+    std::array<char, NI_MAXHOST> text{};
+    ::getpeername(socket_.get(), reinterpret_cast<sockaddr*>(&address), &size);
+    ::getnameinfo(reinterpret_cast<sockaddr*>(&address), size, text.data(), text.size(), nullptr, 0,
+                  NI_NUMERICHOST);
+    return text.data();
 }
 
 void Stream::set_budget(Budget budget, Limit limit) {

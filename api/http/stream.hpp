@@ -18,6 +18,10 @@ public:
 
     explicit Stream(Fd socket);
 
+    const Fd& socket() const { return socket_; }
+    /// The address of the other end.
+    std::string peer() const;
+
     enum class Limit {
         /// On all that follows.
         Total,

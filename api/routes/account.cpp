@@ -1,3 +1,4 @@
+#include "api/identity.hpp"
 #include "api/routes/common.hpp"
 #include "common/embedded.hpp"
 #include "screens/actions.hpp"
@@ -13,18 +14,17 @@ Reply get_me(Call& call) {
     call.accept();
     const screens::Caller& caller = call.pass.caller();
     const screens::Settings& settings = call.service.context.settings;
+    const bool person = caller.is_person();
     const int per_second = std::max(1, settings.requests_per_minute / 60);
     return json_reply(Json::object({
         {"organization", Json::object({{"id", call.service.organization_id}, {"name", "screenhost"}})},
-        {"user", nullptr},
-        {"credential",
-         Json::object({{"type", "api_key"},
-                       {"id", caller.actor.id},
-                       {"name", caller.actor.name},
-                       {"permissions", Json::array_of(caller.permissions, name_of<Permission>)},
-                       {"screen_ids",
-                        caller.screen_ids ? Json::array_of(*caller.screen_ids, std::identity()) : Json()},
-                       {"expires_at", time_json(caller.expires_at)}})},
+        {"user", person ? person_json(caller.actor) : Json()},
+        {"credential", Json::object({{"type", person ? "cookie" : "api_key"},
+                                     {"id", person ? Json() : Json(caller.actor.id)},
+                                     {"name", person ? Json() : Json(caller.actor.name)},
+                                     {"permissions", Json::array_of(caller.permissions, name_of<Permission>)},
+                                     {"screen_ids", ids_json(caller.screen_ids)},
+                                     {"expires_at", time_json(caller.expires_at)}})},
         {"screens", Json::object({{"count", call.service.registry.count()}, {"cap", settings.max_screens}})},
         {"limits", Json::object({{"actions_per_call", screens::max_actions},
                                  {"images_per_reply", screens::max_images},
@@ -32,8 +32,31 @@ Reply get_me(Call& call) {
                                  {"file_max_bytes", settings.max_file_bytes},
                                  {"requests_per_minute", settings.requests_per_minute},
                                  {"image_calls_per_second", per_second},
-                                 {"calls_per_second", per_second}})},
+                                 {"calls_per_second", per_second},
+                                 {"control_idle_s", settings.control_idle.count()},
+                                 {"keep_deleted_days", settings.keep_deleted_days}})},
     }));
+}
+
+Reply sign_in(Call& call) {
+    const std::string name = call.body.require("name").text(100).value();
+    const std::string password = call.body.require("password").any_text(1024).value();
+    call.accept();
+    const screens::Settings& settings = call.service.context.settings;
+    refuse_other_origins(settings, call.request);
+    const std::string token = call.service.sign_in.begin(name, password, call.request.peer);
+    const screens::Caller person = call.service.credentials.authenticate_session(token);
+    Reply reply = json_reply(
+        Json::object({{"user", person_json(person.actor)}, {"expires_at", time_json(person.expires_at)}}));
+    reply.headers["Set-Cookie"] = session_cookie(settings, call.request, token);
+    return reply;
+}
+
+Reply sign_out(Call& call) {
+    call.accept();
+    call.service.sign_in.end(call.pass.caller());
+    call.service.views.tick();
+    return {204, {{"Set-Cookie", session_cookie(call.service.context.settings, call.request, "")}}};
 }
 
 Reply get_openapi(Call& call) {
@@ -45,8 +68,17 @@ Reply get_openapi(Call& call) {
 
 void add_account_routes(Routes& routes) {
     routes.push_back({"GET", "/v1/me", "getMe", {}, Recorded::No, get_me});
+    const screens::Access anyone{.callers = screens::Callers::Anyone};
+    routes.push_back({"GET", "/v1/openapi.json", "getOpenApi", anyone, Recorded::No, get_openapi});
+    routes.push_back({.method = "POST",
+                      .path = "/v1/session",
+                      .operation = "signIn",
+                      .access = anyone,
+                      .recorded = Recorded::No,
+                      .handle = sign_in,
+                      .repeats = Repeats::RunAgain});
     routes.push_back(
-        {"GET", "/v1/openapi.json", "getOpenApi", {.open_to_all = true}, Recorded::No, get_openapi});
+        {"DELETE", "/v1/session", "signOut", {.callers = screens::Callers::People}, Recorded::No, sign_out});
 }
 
 }  // namespace api

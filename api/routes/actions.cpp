@@ -106,6 +106,7 @@ Reply get_clipboard(Call& call) {
     call.accept();
     call.note.row.summary = "read the clipboard";
     const machine::ClipboardText clipboard = call.pass.machine().clipboard().read(call.pass.budget());
+    call.pass.check();
     return json_reply(Json::object({{"text", clipboard.text}, {"truncated", clipboard.truncated}}));
 }
 
@@ -113,9 +114,7 @@ Reply set_clipboard(Call& call) {
     const std::string text = call.body.require("text").text(machine::max_clipboard_characters).value();
     call.accept();
     call.note.row.summary = fmt::format("put {} chars on the clipboard", count_characters(text));
-    // In its turn, so that it cannot come between another call's copy and paste.
-    const screens::TurnQueue::Ticket turn = call.pass.await_turn(5s);
-    call.pass.machine().clipboard().write(text, call.pass.budget());
+    screens::write_clipboard(call.service.context, call.pass, text);
     return json_reply(Json::object({{"text", text}, {"truncated", false}}));
 }
 
@@ -126,7 +125,7 @@ void add_action_routes(Routes& routes) {
     const screens::Access input{Permission::Control, screens::Target::Input};
     const auto add = [&](const std::string& path, const std::string& operation,
                          std::function<Reply(Call&)> handle) {
-        routes.push_back({"POST", screen + path, operation, input, Recorded::Yes, std::move(handle),
+        routes.push_back({"POST", screen + path, operation, input, Recorded::ForKeys, std::move(handle),
                           Payload::Json, repeat_actions});
     };
     const auto one = [](const char* type) {
@@ -143,9 +142,9 @@ void add_action_routes(Routes& routes) {
                       screen + "clipboard",
                       "getClipboard",
                       {Permission::Control, screens::Target::Desktop},
-                      Recorded::Yes,
+                      Recorded::ForKeys,
                       get_clipboard});
-    routes.push_back({"PUT", screen + "clipboard", "setClipboard", input, Recorded::Yes, set_clipboard});
+    routes.push_back({"PUT", screen + "clipboard", "setClipboard", input, Recorded::ForKeys, set_clipboard});
 }
 
 }  // namespace screenhost::api

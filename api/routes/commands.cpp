@@ -9,6 +9,7 @@ Json command_json(const screens::CommandView& view) {
     const store::CommandRow& row = view.row;
     return Json::object({{"id", row.id},
                          {"screen_id", row.screen_id},
+                         {"command", row.command},
                          {"status", row.status},
                          {"exit_code", row.exit_code},
                          {"signal", row.signal},
@@ -86,6 +87,12 @@ Reply get_exec(Call& call) {
     return json_reply(command_json(call.service.commands.read(call.pass, call.item_id, query)));
 }
 
+Reply list_execs(Call& call) {
+    call.accept();
+    const Json running = Json::array_of(call.service.commands.list_running(call.pass), command_json);
+    return json_reply(Json::object({{"data", running}, {"next", nullptr}}));
+}
+
 Reply kill_exec(Call& call) {
     const machine::Signal signal =
         call.body["signal"].choice<machine::Signal>().value_or(machine::Signal::Term);
@@ -100,8 +107,9 @@ void add_command_routes(Routes& routes) {
     using enum screens::Target;
     const std::string exec = "/v1/screens/{screen_id}/exec";
     routes.push_back({"POST", exec, "startExec", {Permission::Exec, Desktop}, Recorded::Yes, start_exec});
-    routes.push_back(
-        {"GET", exec + "/{exec_id}", "getExec", {Permission::Exec, Records}, Recorded::No, get_exec});
+    const screens::Access follow{Permission::Exec, Records, screens::InHold::Allowed};
+    routes.push_back({"GET", exec, "listExecs", follow, Recorded::No, list_execs});
+    routes.push_back({"GET", exec + "/{exec_id}", "getExec", follow, Recorded::No, get_exec});
     routes.push_back({"POST",
                       exec + "/{exec_id}/kill",
                       "killExec",

@@ -22,6 +22,9 @@ Reply page_reply(const screens::Page<Item>& page, Encode encode, Cursor cursor) 
 
 Json time_json(const std::optional<Time>& time);
 Json size_json(Size size);
+Json ids_json(const std::optional<std::set<std::string>>& ids);
 Json actor_json(const store::Actor& actor);
+Json person_json(const store::Actor& person);
+Json control_json(const std::optional<store::Hold>& hold);
 
 }  // namespace screenhost::api

@@ -130,6 +130,7 @@ Reply list_files(Call& call) {
     call.note.row.summary = "list a folder";
     call.note.detailed_summary = "list " + path;
     auto entries = call.pass.machine().files().list(path, after, limit + 1, call.pass.budget());
+    call.pass.check();
     return page_reply(screens::Page<machine::FileEntry>::of(std::move(entries), limit), entry_json,
                       entry_cursor);
 }

@@ -46,7 +46,7 @@ Reply get_saved_screenshot(Call& call) {
 }  // namespace
 
 void add_history_routes(Routes& routes) {
-    const screens::Access access{Permission::Read, screens::Target::Records};
+    const screens::Access access{Permission::Read, screens::Target::Records, screens::InHold::Allowed};
     routes.push_back(
         {"GET", "/v1/screens/{screen_id}/history", "listHistory", access, Recorded::No, list_history});
     routes.push_back({"GET", "/v1/screens/{screen_id}/screenshots/{screenshot_id}", "getSavedScreenshot",

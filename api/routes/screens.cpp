@@ -69,9 +69,9 @@ Json screen_json(const screens::ScreenView& view) {
         {"health", Json::object({{"display", name_of(view.health.display)},
                                  {"input", name_of(view.health.input)},
                                  {"exec", name_of(view.health.exec)},
-                                 {"viewer", "unknown"}})},
-        {"control", Json::object({{"held", false}, {"since", nullptr}, {"releases_at", nullptr}})},
-        {"viewers", 0},
+                                 {"viewer", name_of(view.health.viewer)}})},
+        {"control", control_json(row.hold)},
+        {"viewers", view.viewers},
         {"history_detail", row.history_detail},
         {"incarnation", row.incarnation},
         {"template_id", nullptr},
@@ -81,6 +81,7 @@ Json screen_json(const screens::ScreenView& view) {
         {"created_by", actor_json(row.created_by)},
         {"created_at", time_json(row.created_at)},
         {"updated_at", time_json(row.updated_at)},
+        {"restorable_until", time_json(view.restorable_until)},
     });
 }
 
@@ -204,30 +205,40 @@ Reply list_operations(Call& call) {
 }  // namespace
 
 void add_screen_routes(Routes& routes) {
+    using screens::InHold;
     using screens::Lifecycle;
     using enum screens::Target;
     const std::string screen = "/v1/screens/{screen_id}";
     const screens::Access power{Permission::Power, Screen};
+    const screens::Access mild{Permission::Power, Screen, InHold::Allowed};
+    const screens::Access undo{Permission::Power, Records, InHold::Allowed, screens::Callers::People};
     routes.insert(
         routes.end(),
         {
             {"POST", "/v1/screens", "createScreen", {Permission::Power}, Recorded::No, create_screen},
             {"GET", "/v1/screens", "listScreens", {Permission::Read}, Recorded::No, list_screens},
-            {"GET", screen, "getScreen", {Permission::Read, Screen}, Recorded::No, get_screen},
-            {"PATCH", screen, "updateScreen", power, Recorded::Yes, update_screen},
+            {"GET",
+             screen,
+             "getScreen",
+             {Permission::Read, Screen, InHold::Allowed},
+             Recorded::No,
+             get_screen},
+            {"PATCH", screen, "updateScreen", mild, Recorded::Yes, update_screen},
             {"DELETE", screen, "deleteScreen", power, Recorded::Yes,
              power_handler("delete", &Lifecycle::remove)},
-            {"POST", screen + "/start", "startScreen", power, Recorded::Yes,
+            {"POST", screen + "/start", "startScreen", mild, Recorded::Yes,
              power_handler("start", &Lifecycle::start)},
             {"POST", screen + "/stop", "stopScreen", power, Recorded::Yes,
              power_handler("stop", &Lifecycle::stop)},
             {"POST", screen + "/restart", "restartScreen", power, Recorded::Yes,
              power_handler("restart", &Lifecycle::restart)},
             {"POST", screen + "/convert", "convertScreen", power, Recorded::Yes, convert_screen},
+            {"POST", screen + "/restore", "restoreScreen", undo, Recorded::ForKeys,
+             power_handler("restore", &Lifecycle::restore)},
             {"GET",
              screen + "/operations",
              "listOperations",
-             {Permission::Read, Records},
+             {Permission::Read, Records, InHold::Allowed},
              Recorded::No,
              list_operations},
             {"GET",

@@ -132,11 +132,11 @@ Reply image_reply(std::string bytes, std::string_view format, const std::string&
 }
 
 void add_screenshot_routes(Routes& routes) {
-    const screens::Access look{Permission::Read, screens::Target::Desktop};
-    routes.push_back(
-        {"GET", "/v1/screens/{screen_id}/screenshot", "getScreenshot", look, Recorded::Yes, get_screenshot});
+    const screens::Access look{Permission::Read, screens::Target::Desktop, screens::InHold::RefusedForKeys};
+    routes.push_back({"GET", "/v1/screens/{screen_id}/screenshot", "getScreenshot", look, Recorded::ForKeys,
+                      get_screenshot});
     routes.push_back({"GET", "/v1/screens/{screen_id}/screenshot/image", "getScreenshotImage", look,
-                      Recorded::Yes, get_screenshot_image});
+                      Recorded::ForKeys, get_screenshot_image});
 }
 
 }  // namespace screenhost::api

@@ -27,6 +27,7 @@ std::vector<std::string> FakeMachine::take_log() {
 }
 
 void FakeMachine::log(const std::string& entry) {
+    hang.pass(Budget(60s));
     if (input_fails) {
         throw unavailable("The fake does not answer.");
     }
@@ -34,10 +35,12 @@ void FakeMachine::log(const std::string& entry) {
     log_.push_back(entry);
 }
 
-void FakeMachine::paint(std::uint8_t grey) {
-    const auto pixels = std::make_shared<std::vector<std::uint8_t>>(1920 * 1080 * 3, grey);
+void FakeMachine::paint(std::uint8_t grey, Size size) {
+    const auto pixels = std::make_shared<std::vector<std::uint8_t>>(display::rgb_bytes(size), grey);
+    // With no stride, every row is this one.
+    mirror_->replace(size, pixels->data(), 0);
     const std::scoped_lock lock(mutex_);
-    frame_ = std::make_shared<display::Frame>(display::Frame{{1920, 1080}, *pixels, pixels});
+    frame_ = std::make_shared<display::Frame>(display::Frame{size, *pixels, pixels});
 }
 
 void FakeMachine::reboot() {
@@ -54,7 +57,7 @@ std::string FakeMachine::await_desktop(const Progress& progress, const Budget& b
 }
 
 Health FakeMachine::health() {
-    return {Condition::Ok, Condition::Ok, Condition::Ok};
+    return {Condition::Ok, Condition::Ok, Condition::Ok, Condition::Ok};
 }
 
 display::FramePtr FakeMachine::capture(const Budget& /*budget*/) {
@@ -68,6 +71,8 @@ void FakeMachine::request_shutdown(const Budget& /*budget*/) {
 
 void FakeMachine::move(Point to, const Budget& /*budget*/) {
     log(fmt::format("move {},{}", to.x, to.y));
+    pointer_ = to;
+    mirror_->wake();
 }
 
 void FakeMachine::click(std::optional<Point> at, Button /*button*/, int /*count*/,
@@ -108,8 +113,23 @@ void FakeMachine::type(std::u32string_view text, Millis /*delay*/, std::size_t& 
     }
 }
 
-void FakeMachine::paste(const std::string& text, const Budget& /*budget*/) {
+void FakeMachine::paste(const std::string& text, const Budget& budget) {
+    write(text, budget);
     log("paste " + text);
+}
+
+void FakeMachine::relay(const live::Event& event, const Budget& budget) {
+    if (const auto* key = std::get_if<live::Key>(&event)) {
+        log(fmt::format("live {:x} {}", key->key, key->down ? "down" : "up"));
+        down_ += key->down ? 1 : -1;
+    } else if (const auto* pointer = std::get_if<live::Pointer>(&event)) {
+        log(fmt::format("live {},{} buttons {} wheel {},{}", pointer->at.x, pointer->at.y,
+                        pointer->buttons.size(), pointer->wheel.x, pointer->wheel.y));
+        pointer_ = pointer->at;
+        mirror_->wake();
+    } else {
+        release_all(budget);
+    }
 }
 
 void FakeMachine::release_all(const Budget& /*budget*/) {
@@ -125,6 +145,9 @@ ClipboardText FakeMachine::read(const Budget& /*budget*/) {
 }
 
 void FakeMachine::write(const std::string& text, const Budget& /*budget*/) {
+    if (clipboard_fails) {
+        throw unavailable("The fake's helper does not answer.");
+    }
     const std::scoped_lock lock(mutex_);
     clipboard_ = text;
 }

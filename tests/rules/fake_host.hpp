@@ -33,7 +33,8 @@ public:
     /// unless something was down.
     std::vector<std::string> take_log();
     /// Makes the desktop look different.
-    void paint(std::uint8_t grey);
+    void paint(std::uint8_t grey, Size size = {1920, 1080});
+    std::string clipboard_text() { return read(Budget(0s)).text; }
     void reboot();
     void report(const std::string& id, const machine::CommandUpdate& update);
     std::optional<std::string> file(const std::string& path);
@@ -41,12 +42,16 @@ public:
     Barrier booting;
     /// Each typed character passes this.
     Barrier typing;
+    /// Input stands still at this whatever its budget, as it does when QEMU is hung.
+    Barrier hang;
+    std::atomic<bool> clipboard_fails = false;
     std::atomic<bool> input_fails = false;
     std::function<void()> on_shutdown;
 
     std::string await_desktop(const machine::Progress& progress, const Budget& budget) override;
     machine::Health health() override;
     display::FramePtr capture(const Budget& budget) override;
+    std::shared_ptr<display::Mirror> watch() override { return mirror_; }
     machine::Input& input() override { return *this; }
     machine::Clipboard& clipboard() override { return *this; }
     machine::Commands& commands() override { return *this; }
@@ -72,7 +77,8 @@ private:
     void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
     void paste(const std::string& text, const Budget& budget) override;
     void release_all(const Budget& budget) override;
-    display::Pointer pointer() override { return {}; }
+    void relay(const machine::live::Event& event, const Budget& budget) override;
+    display::Pointer pointer() override { return {pointer_}; }
     Size desktop_size(const Budget& /*budget*/) override { return {1920, 1080}; }
 
     machine::ClipboardText read(const Budget& budget) override;
@@ -96,6 +102,8 @@ private:
     std::atomic<int> boots_ = 0;
     std::atomic<int> down_ = 0;
     display::FramePtr frame_;
+    const std::shared_ptr<display::Mirror> mirror_ = std::make_shared<display::Mirror>();
+    std::atomic<Point> pointer_;
     std::string clipboard_;
     std::map<std::string, Watcher> watchers_;
     std::map<std::string, std::string> files_;

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "api/rfb/update.hpp"
+#include "screens/view.hpp"
+
+namespace screenhost::api::rfb {
+
+/// Speaks RFB for one view, with no socket of its own. Nothing that the client sends goes on as it is:
+/// the view gets events, and decides on them. Both steps throw INVALID_ARGUMENT to end the session.
+class Session {
+public:
+    explicit Session(screens::View& view) : view_(view) {}
+
+    void receive(std::string_view bytes);
+    /// What is due to be sent now, if anything.
+    std::string output();
+    /// Whether the first picture has been sent.
+    bool has_begun() const { return has_begun_; }
+
+private:
+    enum class Phase { Version, Security, Init, Messages };
+
+    /// False if it needs more bytes.
+    bool shake_hands();
+    std::string update();
+
+    void handle(const PixelFormat& format) { format_ = format; }
+    void handle(const SetEncodings& message) { abilities_ = Abilities(message); }
+    void handle(const UpdateRequest& request);
+    void handle(const KeyEvent& event);
+    void handle(const PointerEvent& event);
+    void handle(const CutText& message) { view_.send(message.text); }
+    void handle(Ignored /*message*/) {}
+
+    screens::View& view_;
+    Reader reader_;
+    Phase phase_ = Phase::Version;
+    std::string handshake_ = "RFB 003.008\n";
+    PixelFormat format_;
+    Abilities abilities_;
+    bool update_wanted_ = false;
+    bool has_begun_ = false;
+    unsigned button_mask_ = 0;
+
+    // As the client knows them.
+    Size size_;
+    std::string title_;
+    std::optional<display::Pointer> cursor_;
+};
+
+}  // namespace screenhost::api::rfb

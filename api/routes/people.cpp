@@ -1,0 +1,118 @@
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+#include "api/identity.hpp"
+#include "api/routes/common.hpp"
+
+namespace screenhost::api {
+namespace {
+
+constexpr const char* view_protocol = "kubi.v1";
+
+Json link_json(const screens::ViewLink& link) {
+    return Json::object({{"mode", name_of(link.mode)},
+                         {"expires_at", time_json(link.expires_at)},
+                         {"session_expires_at", time_json(link.ends_at)}});
+}
+
+Reply create_viewer(Call& call) {
+    const auto mode = call.body["mode"].choice<screens::ViewMode>().value_or(screens::ViewMode::View);
+    call.accept();
+    call.note.row.summary = "make a view link";
+    const auto [link, ticket] = call.service.views.make_link(call.pass, mode);
+    // A fragment is not sent with a request, so no proxy logs it and no link preview gets it.
+    const std::string url = fmt::format(
+        "{}/view/{}#t={}", base_url(call.service.context.settings, call.request), call.screen_id, ticket);
+    return json_reply(link_json(link).set("url", url), 201);
+}
+
+Reply check_viewer(Call& call) {
+    const std::string ticket = call.body.require("ticket").text(200).value();
+    call.accept();
+    const screens::ViewLink link = call.service.views.check(call.screen_id, ticket);
+    return json_reply(link_json(link).set("screen_name", link.screen_name));
+}
+
+Reply open_viewer(Call& call) {
+    call.accept();
+    const Request& request = call.request;
+    refuse_other_origins(call.service.context.settings, request);
+    std::string ticket;
+    bool has_protocol = false;
+    for (const std::string& part : split(request.header("sec-websocket-protocol"), ',')) {
+        const std::string offer = boost::trim_copy(part);
+        has_protocol = has_protocol || offer == view_protocol;
+        ticket = offer.starts_with("vt_") ? offer : ticket;
+    }
+    if (ticket.empty() || !has_protocol) {
+        throw screens::unauthenticated(
+            "missing",
+            "Open a WebSocket that offers two subprotocols: kubi.v1, and the ticket of a view link.");
+    }
+    if (lower_case(request.header("upgrade")) != "websocket" ||
+        request.header("sec-websocket-version") != "13" || request.header("sec-websocket-key").empty()) {
+        throw invalid("Upgrade", Problem::Required,
+                      "This route needs a WebSocket, version 13. A proxy must pass the Upgrade header on.");
+    }
+    return {.status = 101,
+            .headers = {{"Sec-WebSocket-Protocol", view_protocol}},
+            .view = call.service.views.open(call.screen_id, ticket)};
+}
+
+Reply get_control(Call& call) {
+    const Seconds wait = wait_of(call.query);
+    const std::optional<bool> seen = call.query["held"].boolean();
+    call.accept();
+    return json_reply(control_json(screens::Control::await_change(call.pass, seen, wait)));
+}
+
+Reply take_control(Call& call) {
+    call.accept();
+    return json_reply(control_json(call.service.control.take(call.pass)));
+}
+
+Reply release_control(Call& call) {
+    call.accept();
+    call.service.control.release(call.pass);
+    return json_reply(control_json(call.pass.screen().row().hold));
+}
+
+}  // namespace
+
+void add_people_routes(Routes& routes) {
+    using screens::Callers;
+    using screens::InHold;
+    using enum screens::Target;
+    const std::string viewer = "/v1/screens/{screen_id}/viewer";
+    const std::string control = "/v1/screens/{screen_id}/control";
+    const screens::Access by_ticket{.callers = Callers::Anyone};
+    const screens::Access person{Permission::Control, Screen, InHold::Refused, Callers::People};
+    routes.insert(routes.end(),
+                  {
+                      {.method = "POST",
+                       .path = viewer,
+                       .operation = "createViewer",
+                       .access = screens::Views::access,
+                       .recorded = Recorded::ForKeys,
+                       .handle = create_viewer,
+                       .repeats = Repeats::RunAgain},
+                      {"GET", viewer, "openViewer", by_ticket, Recorded::No, open_viewer, Payload::Stream},
+                      {.method = "POST",
+                       .path = viewer + "/check",
+                       .operation = "checkViewer",
+                       .access = by_ticket,
+                       .recorded = Recorded::No,
+                       .handle = check_viewer,
+                       .repeats = Repeats::RunAgain},
+                      {"GET",
+                       control,
+                       "getControl",
+                       {Permission::Read, Screen, InHold::Allowed},
+                       Recorded::No,
+                       get_control},
+                      {"POST", control, "takeControl", person, Recorded::ForKeys, take_control},
+                      {"DELETE", control, "releaseControl", person, Recorded::ForKeys, release_control},
+                  });
+}
+
+}  // namespace screenhost::api
