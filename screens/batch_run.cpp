@@ -233,6 +233,8 @@ private:
             const auto* type = std::get_if<action::Type>(&action.what);
             note_person_input(context_, screen_, pass_.caller().actor,
                               type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
+        } else if (pass_.machine().health().input == machine::Condition::Ok) {
+            clear_paste(screen_);
         }
         screen_.held.release_due(performer.input, context_.clock.now(), pass_.budget());
         // Stored first, so that earlier screenshots are stale even if the server dies during the action.

@@ -117,7 +117,8 @@ void Control::tick(const ScreenPtr& screen) {
                 is_idle);
         });
     } else if (row.state == State::Running &&
-               (screen->held.is_due(now) || (row.person_pasted && !row.hold))) {
+               (screen->held.is_due(now) || (row.person_pasted && !row.hold &&
+                                             screen->machine()->health().input == machine::Condition::Ok))) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
             if (!screen->row().hold) {
@@ -147,13 +148,14 @@ void Control::release_keys(Screen& screen) const {
     });
 }
 
-void Control::clear_paste(Screen& screen) const {
+bool clear_paste(Screen& screen) {
     if (screen.row().person_pasted) {
         try_on_guest(screen, "clear the clipboard", [&](machine::Machine& guest, const Budget& budget) {
             guest.clipboard().write("", budget);
             screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
         });
     }
+    return !screen.row().person_pasted;
 }
 
 void Control::end(Screen& screen, const Actor& actor, const std::string& reason, const std::string& summary,
@@ -204,11 +206,24 @@ void note_look(const Pass& pass) {
     }
 }
 
+machine::ClipboardText read_clipboard(const Pass& pass) {
+    if (const ScreenRow row = pass.screen().row(); !row.hold && !clear_paste(pass.screen())) {
+        throw unavailable(
+            "The clipboard may still have a person's text, and the guest's helper is not answering. Try "
+            "again once health.input is ok.");
+    }
+    machine::ClipboardText text = pass.machine().clipboard().read(pass.budget());
+    pass.check();
+    return text;
+}
+
 void write_clipboard(const Context& context, Pass& pass, const std::string& text) {
     // In its turn, so that it cannot come between another call's copy and paste.
     const TurnQueue::Ticket turn = pass.await_turn(5s);
     if (pass.caller().is_person()) {
         note_person_input(context, pass.screen(), pass.caller().actor, Pasting::Yes);
+    } else {
+        clear_paste(pass.screen());
     }
     pass.machine().clipboard().write(text, pass.budget());
 }

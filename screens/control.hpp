@@ -25,9 +25,8 @@ public:
 private:
     /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
     void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
-    // These two need the turn. What they cannot do now, tick() tries again.
+    /// Needs the turn. What it cannot do now, tick() tries again.
     void release_keys(Screen& screen) const;
-    void clear_paste(Screen& screen) const;
     /// Does nothing unless there is a hold for which `due` is true.
     void end(Screen& screen, const Actor& actor, const std::string& reason, const std::string& summary,
              const std::function<bool(const Hold&)>& due);
@@ -44,11 +43,15 @@ enum class Pasting { No, Yes };
 /// It restarts their timer, and makes stale whatever the keys have seen.
 void note_person_input(const Context& context, Screen& screen, const Actor& person, Pasting pasting);
 
+/// Clears the guest's clipboard if it may have a person's text. False if that fails.
+bool clear_paste(Screen& screen);
+
 /// Whether a person's input has come since this key last saw the desktop.
 bool must_look(const ScreenRow& row, const Actor& key);
 /// To be called when a key is shown the desktop, in any form.
 void note_look(const Pass& pass);
 
+machine::ClipboardText read_clipboard(const Pass& pass);
 /// Puts text on the guest's clipboard, in the call's turn.
 void write_clipboard(const Context& context, Pass& pass, const std::string& text);
 

@@ -17,7 +17,7 @@ target_compile_options(test_pixels PRIVATE -O2)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER sources EXCLUDE REGEX pixels.cpp)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC http_client)
+target_link_libraries(test_support PUBLIC http_client test_pixels)
 add_dependencies(test_support screenhost)
 
 # The rules and the API, with a fake in place of the VM.

@@ -105,8 +105,7 @@ Reply run_actions(Call& call) {
 Reply get_clipboard(Call& call) {
     call.accept();
     call.note.row.summary = "read the clipboard";
-    const machine::ClipboardText clipboard = call.pass.machine().clipboard().read(call.pass.budget());
-    call.pass.check();
+    const machine::ClipboardText clipboard = screens::read_clipboard(call.pass);
     return json_reply(Json::object({{"text", clipboard.text}, {"truncated", clipboard.truncated}}));
 }
 

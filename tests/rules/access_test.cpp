@@ -15,7 +15,8 @@ BOOST_AUTO_TEST_CASE(the_openapi_file_and_the_server_have_the_same_routes_and_pe
         for (const auto& [method, operation] : item.members()) {
             if (method != "parameters") {
                 described.insert(
-                    Json::array({method, "/v1" + path, operation["operationId"], operation["x-permission"]})
+                    Json::array({method, "/v1" + path, operation["operationId"], operation["x-permission"],
+                                 operation.has("x-people-only"), operation.has("security")})
                         .dump());
             }
         }
@@ -23,8 +24,10 @@ BOOST_AUTO_TEST_CASE(the_openapi_file_and_the_server_have_the_same_routes_and_pe
     std::set<std::string> served;
     for (const api::Route& route : api::all_routes()) {
         const Json permission = route.access.permission ? Json(name_of(*route.access.permission)) : Json();
-        served.insert(
-            Json::array({lower_case(route.method), route.path, route.operation, permission}).dump());
+        served.insert(Json::array({lower_case(route.method), route.path, route.operation, permission,
+                                   route.access.callers == screens::Callers::People,
+                                   route.access.callers == screens::Callers::Anyone})
+                          .dump());
     }
     BOOST_TEST(described == served, boost::test_tools::per_element());
 }
@@ -33,7 +36,7 @@ BOOST_AUTO_TEST_CASE(every_route_needs_a_key_with_its_permission_and_its_screen)
     const std::string bound_elsewhere =
         make_key({Read, Control, Exec, Power}, {.screen_ids = std::set{create()}});
     for (const api::Route& route : api::all_routes()) {
-        if (!route.access.permission) {
+        if (!route.access.permission || route.access.callers == screens::Callers::People) {
             continue;
         }
         std::string path = route.path;

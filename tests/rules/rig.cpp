@@ -5,6 +5,8 @@
 #include <spdlog/spdlog.h>
 #include <sys/socket.h>
 
+#include "common/process.hpp"
+
 namespace screenhost::test {
 
 Rig::Rig() = default;
@@ -75,6 +77,31 @@ std::future<Response> Rig::block_with(const std::string& text, const Headers& he
     eventually(
         "typing to begin", [&] { return vm->typing.waiting() > 0; }, 20s);
     return reply;
+}
+
+Client PeopleRig::make_person(const std::string& name) {
+    service->credentials.create_user(name, password);
+    return screen.as_person(name, password);
+}
+
+void PeopleRig::deliver(Viewer& viewer) {
+    viewer.refresh();
+    eventually(
+        "the input to go in", [&] { return service->registry.find(id)->turns.length() == 0; }, 20s);
+}
+
+void PeopleRig::intervene() {
+    Viewer viewer(view_link(dana, "interactive"));
+    take();
+    viewer.tap('x');
+    deliver(viewer);
+    release();
+    vm->take_log();
+}
+
+// In another process: closing any descriptor of the database here would drop SQLite's locks.
+bool PeopleRig::is_stored(const std::string& text) const {
+    return run_process({"grep", "-rqF", "-e", text, folder.path()}).status != 1;
 }
 
 std::string read_to_end(const Fd& socket) {

@@ -8,6 +8,7 @@
 #include "tests/rules/fake_host.hpp"
 #include "tests/support/client.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/viewer.hpp"
 
 namespace screenhost::test {
 
@@ -58,6 +59,25 @@ struct Rig {
 
 private:
     int start(int wanted_port);
+};
+
+/// With a person who is signed in.
+struct PeopleRig : Rig {
+    static constexpr const char* password = "correct horse";
+
+    /// Makes a person and signs them in. The client's paths are relative to the screen.
+    Client make_person(const std::string& name);
+    void take() { dana.post("/control").ok(); }
+    void release() { dana.del("/control").ok(); }
+    Json control() { return screen.get("/control").ok(); }
+    /// Waits until the server has done with all that the viewer has sent.
+    void deliver(Viewer& viewer);
+    /// Takes control, presses a key in the live view, and hands back.
+    void intervene();
+    /// Whether any file in the state folder has this text.
+    bool is_stored(const std::string& text) const;
+
+    Client dana = make_person("dana");
 };
 
 /// Reads from a raw connection until the server closes it.

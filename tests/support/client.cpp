@@ -30,8 +30,19 @@ std::string Response::header(const std::string& name) const {
     return found != headers.end() ? found->second : "";
 }
 
-Client::Client(int port, std::string key, std::string prefix)
-    : port_(port), key_(std::move(key)), prefix_(std::move(prefix)) {}
+Client::Client(int port, std::string key, std::string prefix, Headers usual)
+    : port_(port), key_(std::move(key)), prefix_(std::move(prefix)), usual_(std::move(usual)) {}
+
+Client Client::as_person(const std::string& name, const std::string& password) const {
+    const Response reply =
+        with_key("").post("/v1/session", Json::object({{"name", name}, {"password", password}}));
+    reply.ok();
+    return {port_,
+            "",
+            prefix_,
+            {{"Cookie", split(reply.header("Set-Cookie"), ';').front()},
+             {"Origin", "http://127.0.0.1:" + std::to_string(port_)}}};
+}
 
 Response Client::post(const std::string& path, const Body& body, const Headers& headers) {
     return send({"POST", path, headers, body.bytes});
@@ -48,6 +59,7 @@ Response Client::patch(const std::string& path, const Body& body, const Headers&
 Response Client::send(cli::HttpRequest request) {
     const std::string path = request.url.starts_with("/v1/") ? request.url : prefix_ + request.url;
     request.url = "http://127.0.0.1:" + std::to_string(port_) + path;
+    request.headers.insert(usual_.begin(), usual_.end());
     if (!key_.empty()) {
         request.headers.emplace("Authorization", "Bearer " + key_);
     }

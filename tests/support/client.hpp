@@ -39,12 +39,16 @@ struct Response : cli::HttpReply {
 class Client {
 public:
     /// Paths are relative to `prefix`.
-    Client(int port, std::string key, std::string prefix = "/v1");
-    Client(const Client& other) : Client(other.port_, other.key_, other.prefix_) {}
+    Client(int port, std::string key, std::string prefix = "/v1", Headers usual = {});
+    Client(const Client& other) : Client(other.port_, other.key_, other.prefix_, other.usual_) {}
 
     /// A client whose paths are relative to a screen.
-    Client on(const std::string& screen_id) const { return {port_, key_, "/v1/screens/" + screen_id}; }
+    Client on(const std::string& screen_id) const {
+        return {port_, key_, "/v1/screens/" + screen_id, usual_};
+    }
     Client with_key(const std::string& key) const { return {port_, key, prefix_}; }
+    /// Signs in. The client sends the cookie and the Origin, as the dashboard does, and no key.
+    Client as_person(const std::string& name, const std::string& password) const;
 
     Response get(const std::string& path, const Headers& headers = {}) {
         return send({"GET", path, headers});
@@ -68,11 +72,13 @@ public:
     Fd open_raw(const std::string& method, const std::string& path, const std::string& headers = "") const;
 
     const std::string& key() const { return key_; }
+    const Headers& usual_headers() const { return usual_; }
 
 private:
     int port_;
     std::string key_;
     std::string prefix_;
+    Headers usual_;
     cli::HttpClient http_;
 };
 

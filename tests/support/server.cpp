@@ -32,10 +32,23 @@ std::string Server::make_key(const std::string& permissions) const {
         .front();
 }
 
+Client Server::person(const std::string& name) const {
+    const std::string password = "correct horse";
+    run_process({program, "user", "create", "--state", state_, name}, password + "\n");
+    return client().as_person(name, password);
+}
+
+void Server::restart_with(const std::vector<std::string>& flags) {
+    stop();
+    more_flags_ = flags;
+    start();
+}
+
 void Server::start() {
     std::vector<std::string> argv = {program,    "serve", "--state",  state_,
                                      "--egress", "none",  "--listen", "127.0.0.1:" + std::to_string(port_)};
     argv.insert(argv.end(), flags_.begin(), flags_.end());
+    argv.insert(argv.end(), more_flags_.begin(), more_flags_.end());
     std::vector<char*> arguments(argv.size() + 1);
     std::transform(argv.begin(), argv.end(), arguments.begin(),
                    [](std::string& argument) { return argument.data(); });

@@ -22,9 +22,13 @@ public:
     const std::filesystem::path& state() const { return state_; }
 
     std::string make_key(const std::string& permissions) const;
+    /// Makes the person if there is none of that name, and signs them in.
+    Client person(const std::string& name = "dana") const;
     void start();
     /// SIGTERM. Throws unless the server exits with 0.
     void stop();
+    /// Stops the server, and starts it with more flags than at first.
+    void restart_with(const std::vector<std::string>& flags);
     /// SIGKILL.
     void kill();
     void delete_all_screens();
@@ -33,7 +37,8 @@ private:
     int end_with(int signal);
 
     std::filesystem::path state_;
-    std::vector<std::string> flags_;
+    const std::vector<std::string> flags_;
+    std::vector<std::string> more_flags_;
     std::string key_;
     int port_ = 0;
     int pid_ = 0;
