@@ -40,11 +40,15 @@ void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budg
 }
 
 void DesktopInput::relay(InputStream& stream, const live::Pointer& event, const Budget& /*budget*/) {
-    if (event.buttons != pressed_.buttons || event.wheel != Point()) {
+    const bool clicks = event.buttons != pressed_.buttons;
+    if (clicks || event.wheel != Point()) {
         stream.move_keys(live_keys_.restore_modifiers());
         keep_pace(stream);
     }
-    stream.move_pointer(event.at, event.desktop);
+    // Toolkits start counting a wheel afresh after an event from the other pointing device.
+    if (clicks || event.at != desktop_.pointer().at) {
+        stream.move_pointer(event.at, event.desktop);
+    }
     for (const Button button : {Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward}) {
         stream.set_button(button, event.buttons.contains(button));
     }

@@ -2,6 +2,7 @@
 
 #include "common/process.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/viewer.hpp"
 #include "tests/vm/shared_screen.hpp"
 
 using namespace screenhost;
@@ -46,6 +47,11 @@ BOOST_AUTO_TEST_CASE(cp_copies_both_ways_and_a_failed_copy_changes_nothing) {
     BOOST_TEST(missing.status == 1);
     BOOST_TEST(missing.err.find("FILE_NOT_FOUND") != std::string::npos);
     BOOST_TEST(read_file(folder.path() / "back") == bytes);
+}
+
+BOOST_AUTO_TEST_CASE(view_prints_a_link_that_opens) {
+    const Viewer viewer(split(cli({"view", "shared"}).out, '\n').front());
+    BOOST_TEST(viewer.title == "shared");
 }
 
 BOOST_AUTO_TEST_CASE(click_type_and_shot_reach_the_desktop) {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tests/support/viewer.hpp"
+#include "tests/vm/probe.hpp"
+
+namespace screenhost::test {
+
+/// The shared screen, with a person who is signed in.
+struct WatchedScreen : ProbedScreen {
+    /// Later tests find no hold, and need not look before they act.
+    ~WatchedScreen() { BOOST_CHECK_NO_THROW(hand_back()); }
+
+    void take() { dana.post("/control").ok(); }
+    /// Releases control, and lets the agent look.
+    void hand_back() {
+        dana.del("/control").ok();
+        screen.get("/screenshot?size=64x36").ok();
+    }
+    /// The same, once the server has read all that the viewer has sent.
+    void hand_back(Viewer& viewer) {
+        viewer.refresh();
+        hand_back();
+    }
+
+    Client dana = server.person().on(id);
+};
+
+}  // namespace screenhost::test
