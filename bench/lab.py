@@ -1,15 +1,16 @@
 """What the rows measure with. Each part starts when a row first asks for it."""
 
 import tempfile
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bench.plain_vm import PlainVm, domain_of, start_plain_vm, wait_until_idle
-from bench.rest import Screen
+from bench.plain_vm import PlainVm, domain_of, model_of, start_plain_vm, wait_until_idle
+from bench.rest import Rest, Screen
 from bench.server import Server, create_screen, start_server
 from bench.support import SCENES
+from bench.vnc_proxy import VncProxy, start_vnc_proxy
 from bench.xvfb import Xvfb, start_xvfb
 
 #: Where the guest has the files of bench/scenes.
@@ -30,6 +31,8 @@ class Lab(ExitStack):
         self.settings = settings
         # Disks grow by gigabytes, and /tmp may be memory.
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir="/var/tmp")))
+        self._image = settings.images / "debian-12-desktop" / "disk.qcow2"
+        self._screen_life = ExitStack()
 
     @property
     def slow_samples(self) -> int:
@@ -42,10 +45,19 @@ class Lab(ExitStack):
 
     @cached_property
     def screen(self) -> Screen:
-        screen = self.enter_context(create_screen(self.server.rest))
+        screen = self._screen_life.enter_context(create_screen(self.server.rest))
+        self.push(self._screen_life)
         for file in SCENES.glob("*.*"):
             screen.upload(f"{GUEST_FOLDER}/{file.name}", file.read_bytes(), file.stat().st_size)
         return screen
+
+    @cached_property
+    def person(self) -> Rest:
+        return self.enter_context(closing(self.server.sign_in()))
+
+    @property
+    def screen_of_person(self) -> Screen:
+        return Screen(self.person, self.screen.id)
 
     @cached_property
     def xvfb(self) -> Xvfb:
@@ -53,8 +65,14 @@ class Lab(ExitStack):
 
     @cached_property
     def plain_vm(self) -> PlainVm:
-        image = self.settings.images / "debian-12-desktop" / "disk.qcow2"
-        return self.enter_context(start_plain_vm(self.screen.id, image, self.folder))
+        return self.enter_context(start_plain_vm(self.screen.id, self._image, self.folder))
+
+    def vnc_proxy_instead_of_screen(self) -> AbstractContextManager[VncProxy]:
+        """Each desktop has the host to itself. A later row gets a new screen."""
+        model = model_of(self.screen.id)
+        self._screen_life.close()
+        del self.screen
+        return start_vnc_proxy(model, self._image, self.folder)
 
     def let_screen_rest(self) -> None:
         wait_until_idle(domain_of(self.screen.id))

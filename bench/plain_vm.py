@@ -4,6 +4,7 @@ libvirt does not hold the qemu-ga socket of a screen, so `virsh` cannot be timed
 """
 
 import base64
+import itertools
 import json
 import re
 import socket
@@ -17,6 +18,7 @@ from xml.etree import ElementTree
 from bench.support import MIB, BenchError, require, run, say, wait_until
 
 DIRECT_PORT = "org.screenhost.bench.0"
+QEMU_XML = "{http://libvirt.org/schemas/domain/qemu/1.0}"
 
 
 def virsh(*arguments: str | Path) -> str:
@@ -26,6 +28,10 @@ def virsh(*arguments: str | Path) -> str:
 def domain_of(screen_id: str) -> str:
     names = virsh("list", "--name").split()
     return next(name for name in names if name.endswith(screen_id.removeprefix("scr_")))
+
+
+def model_of(screen_id: str) -> ElementTree.Element:
+    return ElementTree.fromstring(virsh("dumpxml", "--inactive", domain_of(screen_id)))
 
 
 def wait_until_idle(domain: str) -> None:
@@ -69,13 +75,20 @@ class AgentFiles:
 
 class PlainVm:
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
 
     def answers(self) -> bool:
         try:
             return bool(self._call("guest-ping", {}) == {})
         except BenchError:
             return False
+
+    def succeeds(self, *argv: str) -> bool:
+        try:
+            self.execute(*argv)
+        except BenchError:
+            return False
+        return True
 
     def execute(self, *argv: str) -> None:
         pid = self._call("guest-exec", {"path": argv[0], "arg": argv[1:], "capture-output": True})["pid"]
@@ -87,17 +100,17 @@ class PlainVm:
     def files(self) -> Iterator[AgentFiles]:
         self.execute("systemd-run", "qemu-ga", "--path", f"/dev/virtio-ports/{DIRECT_PORT}",
                      "--pidfile", "/run/bench.pid", "--statedir", "/tmp")
-        channels = ElementTree.fromstring(virsh("dumpxml", self._name))
+        channels = ElementTree.fromstring(virsh("dumpxml", self.name))
         source = channels.findall(f"devices/channel/target[@name='{DIRECT_PORT}']/../source")[0]
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(300)
             connection.connect(source.attrib["path"])
-            wait_until_idle(self._name)
+            wait_until_idle(self.name)
             yield AgentFiles(connection)
 
     def _call(self, command: str, arguments: dict[str, object]) -> Any:
         request = json.dumps({"execute": command, "arguments": arguments})
-        return json.loads(virsh("qemu-agent-command", self._name, request))["return"]
+        return json.loads(virsh("qemu-agent-command", self.name, request))["return"]
 
 
 def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.Element:
@@ -106,27 +119,41 @@ def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.E
     ElementTree.SubElement(domain, "name").text = name
     for tag in ("memory", "vcpu", "os", "features", "cpu", "clock"):
         domain.extend(model.findall(tag))
+    # The processor's model number is set outside libvirt, and decides how fast an emulated guest is.
+    arguments = ElementTree.SubElement(domain, f"{QEMU_XML}commandline")
+    for flag, value in itertools.pairwise(model.iter(f"{QEMU_XML}arg")):
+        if flag.get("value") == "-global":
+            arguments.extend([flag, value])
     domain.findall("devices/disk/source")[0].set("file", str(disk))
     domain.findall("devices")[0].extend(model.findall("devices/video"))
     return domain
 
 
 @contextmanager
-def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainVm]:
-    say("Starting a plain VM for the peers")
-    name, disk, xml = folder.name, folder / "plain.qcow2", folder / "plain.xml"
+def boot_plain_vm(role: str, model: ElementTree.Element, image: Path, folder: Path,
+                  devices: Iterable[ElementTree.Element] = ()) -> Iterator[PlainVm]:
+    name, disk, xml = f"{folder.name}-{role}", folder / f"{role}.qcow2", folder / f"{role}.xml"
     # QEMU's user must reach its disk and the image, and libvirt would take over the image itself.
     folder.chmod(0o711)
     run("qemu-img", "convert", "-f", "qcow2", "-O", "qcow2", image, disk)
-    model = ElementTree.fromstring(virsh("dumpxml", "--inactive", domain_of(screen_id)))
-    ElementTree.ElementTree(describe(name, model, disk)).write(xml)
+    domain = describe(name, model, disk)
+    domain.findall("devices")[0].extend(devices)
+    ElementTree.ElementTree(domain).write(xml)
     virsh("create", xml)
     try:
         vm = PlainVm(name)
         wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=2)
-        # qemu-ga needs no desktop, which would take most of a minute to start.
-        vm.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
-        wait_until_idle(name)
         yield vm
     finally:
         virsh("destroy", name)
+        disk.unlink()
+
+
+@contextmanager
+def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainVm]:
+    say("Starting a plain VM for the peers")
+    with boot_plain_vm("plain", model_of(screen_id), image, folder) as vm:
+        # qemu-ga needs no desktop, which would take most of a minute to start.
+        vm.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
+        wait_until_idle(vm.name)
+        yield vm

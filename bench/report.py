@@ -31,20 +31,26 @@ class Timing:
 class Comparison:
     task: str
     ours: Timing
-    peer: Timing
-    #: How many times faster than the peer we mean to be.
-    target: float
+    #: None where no peer does the task.
+    peer: Timing | None
+    #: How many times faster than the peer we mean to be; None for a figure that is only reported.
+    target: float | None
     note: str = ""
     #: False if a part of the target other than speed was missed.
     sound: bool = True
 
     @property
     def ratio(self) -> float:
-        return self.peer.cost / self.ours.cost
+        return self.peer.cost / self.ours.cost if self.peer else math.nan
 
     @property
     def holds(self) -> bool:
-        return self.sound and self.ratio >= self.target
+        return self.sound and (self.target is None or self.ratio >= self.target)
+
+    def cells(self) -> list[str]:
+        peer = [*self.peer.cells(), f"{self.ratio:.2f}x"] if self.peer else [""] * 5
+        verdict = [f"{self.target:.3g}x", "yes" if self.holds else "NO"] if self.target else [""] * 2
+        return [self.task, *self.ours.cells(), *peer, *verdict, self.note]
 
 
 def print_report(results: list[Comparison]) -> None:
@@ -53,8 +59,7 @@ def print_report(results: list[Comparison]) -> None:
         return
     figures = ["Median", "p99", "n"]
     lines = [["Task", "Ours", *figures, "Peer", *figures, "Ratio", "Target", "Holds", "Note"]]
-    lines += [[result.task, *result.ours.cells(), *result.peer.cells(), f"{result.ratio:.2f}x",
-               f"{result.target:g}x", "yes" if result.holds else "NO", result.note] for result in results]
+    lines += [result.cells() for result in results]
     widths = [max(map(len, column)) for column in zip(*lines)]
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:

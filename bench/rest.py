@@ -9,12 +9,22 @@ from typing import Any
 from urllib.parse import urlencode
 
 from bench.support import BenchError, require
+from bench.viewer import Viewer
 
 
 class Rest:
-    def __init__(self, port: int, key: str) -> None:
+    def __init__(self, port: int, credentials: dict[str, str]) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
-        self._authorization = {"Authorization": f"Bearer {key}"}
+        self._credentials = credentials
+
+    @staticmethod
+    def of_person(port: int, name: str, password: str) -> "Rest":
+        rest = Rest(port, {"Origin": f"http://127.0.0.1:{port}"})
+        body = json.dumps({"name": name, "password": password}).encode()
+        reply = rest.open("POST", "/session", body, {"Content-Type": "application/json"})
+        reply.read()
+        rest._credentials["Cookie"] = reply.headers["Set-Cookie"].partition(";")[0]
+        return rest
 
     def close(self) -> None:
         self._connection.close()
@@ -26,7 +36,7 @@ class Rest:
         if self._connection.sock and select.select([self._connection.sock], [], [], 0)[0]:
             self.close()
         try:
-            self._connection.request(method, "/v1" + path, body, self._authorization | (headers or {}))
+            self._connection.request(method, "/v1" + path, body, self._credentials | (headers or {}))
             reply = self._connection.getresponse()
         except BaseException:
             self.close()
@@ -40,6 +50,10 @@ class Rest:
             return json.load(self.open(method, path))
         headers = {"Content-Type": "application/json"}
         return json.load(self.open(method, path, json.dumps(body).encode(), headers))
+
+    def open_viewer(self, path: str, ticket: str) -> Viewer:
+        return Viewer(f"ws://127.0.0.1:{self._connection.port}/v1{path}", subprotocols=["kubi.v1", ticket],
+                      cookie=self._credentials.get("Cookie"))
 
     def finish(self, operation: Any) -> None:
         while operation["status"] in ("queued", "running"):
@@ -74,6 +88,16 @@ class Screen:
         yield
         self.post(f"/exec/{command}/kill", signal="KILL")
         self.get(f"/exec/{command}?wait_s=25")
+
+    def open_viewer(self, mode: str = "view") -> Viewer:
+        ticket = self.post("/viewer", mode=mode)["url"].rpartition("#t=")[2]
+        return self._rest.open_viewer(f"{self._path}/viewer", ticket)
+
+    def take_control(self) -> None:
+        self._rest.call("POST", f"{self._path}/control")
+
+    def release_control(self) -> None:
+        self._rest.call("DELETE", f"{self._path}/control")
 
     def upload(self, path: str, body: bytes | Iterable[bytes], size: int) -> None:
         headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}

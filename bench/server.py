@@ -2,20 +2,22 @@
 
 import os
 import re
-import socket
-from collections.abc import Iterator
+import secrets
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.rest import Rest, Screen
-from bench.support import background, require, run, say, wait_until
+from bench.support import await_listener, background, free_port, run, say
 
 
 @dataclass(frozen=True)
 class Server:
     pid: int
     rest: Rest
+    #: Makes a person, and signs them in.
+    sign_in: Callable[[], Rest]
 
     def reset_peak_memory(self) -> None:
         Path(f"/proc/{self.pid}/clear_refs").write_text("5")
@@ -31,20 +33,19 @@ def start_server(program: Path, images: Path, folder: Path) -> Iterator[Server]:
     env = {name: value for name, value in os.environ.items() if not name.startswith("SCREENHOST_")}
     key = run(program, "key", "create", "--state", state, "--name", "bench",
               "--permissions", "read,control,exec,power", env=env).strip()
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = free_port()
+
+    def sign_in() -> Rest:
+        password = secrets.token_urlsafe()
+        run(program, "user", "create", "--state", state, "bench", env=env, stdin=password + "\n")
+        return Rest.of_person(port, "bench", password)
+
     with log.open("wb") as output, background(
             program, "serve", "--state", state, "--images", images, "--listen", f"127.0.0.1:{port}",
             "--egress", "none", env=env, stdout=output, stderr=output) as process:
-
-        def listening() -> bool:
-            require(process.poll() is None, f"The server ended: {log.read_text()}")
-            with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", port)) == 0
-
-        wait_until(listening, "the server")
-        with closing(Rest(port, key)) as rest:
-            yield Server(process.pid, rest)
+        await_listener(process, port, lambda: f"The server ended: {log.read_text()}")
+        with closing(Rest(port, {"Authorization": f"Bearer {key}"})) as rest:
+            yield Server(process.pid, rest, sign_in)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Processes, waiting and timing."""
 
 import shlex
+import socket
 import subprocess
 import sys
 import time
@@ -26,8 +27,8 @@ def require(condition: bool, otherwise: str) -> None:
         raise BenchError(otherwise)
 
 
-def run(*argv: str | Path, env: dict[str, str] | None = None) -> str:
-    done = subprocess.run(argv, env=env, capture_output=True, text=True, check=False)
+def run(*argv: str | Path, env: dict[str, str] | None = None, stdin: str = "") -> str:
+    done = subprocess.run(argv, env=env, input=stdin, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise BenchError(f"{shlex.join(map(str, argv))} ended with {done.returncode}: {done.stderr.strip()}")
     return done.stdout
@@ -48,6 +49,20 @@ def wait_until(ready: Callable[[], bool], what: str, limit_s: float = 120, every
     while not ready():
         require(time.monotonic() < deadline, f"Waited {limit_s:.0f} s for {what}.")
         time.sleep(every_s)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return int(spare.getsockname()[1])
+
+
+def await_listener(process: "subprocess.Popen[bytes]", port: int, why_ended: Callable[[], str]) -> None:
+    def listening() -> bool:
+        require(process.poll() is None, why_ended())
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_until(listening, f"a listener on port {port}")
 
 
 def timed(call: Callable[[], object]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bench.lab import Lab
 from bench.report import Comparison
-from bench.rows import commands, files, pointer_and_keys, screenshots
+from bench.rows import commands, files, live_view, pointer_and_keys, screenshots
 
 #: In the order in which they run: the peers' VM starts only once the display rows are done.
 ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
@@ -12,6 +12,9 @@ ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
     "photo": screenshots.photo,
     "click": pointer_and_keys.click,
     "typing": pointer_and_keys.typing,
+    "viewers": live_view.screenshots_with_viewers,
+    "control": live_view.take_control,
+    "view": live_view.against_proxy,
     "command": commands.nothing,
     "files": files.both_ways,
 }

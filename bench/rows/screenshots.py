@@ -14,6 +14,9 @@ from bench.xvfb import Image
 
 #: From the package lomiri-wallpapers-20.04.
 PHOTOGRAPH = Path("/usr/share/backgrounds/Kleiber_by_Lukas_Baubkus.jpg")
+PHOTO_FILE = f"{GUEST_FOLDER}/photo.png"
+PHOTO_SCENE = ("python3", f"{GUEST_FOLDER}/photo.py", PHOTO_FILE)
+TEXT_SCENE = ("xfce4-terminal", "--disable-server", "--maximize", "-x", "bash", f"{GUEST_FOLDER}/text.sh")
 #: Time for an emulated guest to repaint. Looking instead would make the timed frame an old one.
 REPAINT_S = 0.25
 #: Each route, and how to get the picture out of its reply.
@@ -58,13 +61,17 @@ def compare_scene(lab: Lab, scene: str, *argv: str) -> list[Comparison]:
     return results
 
 
+def photograph() -> bytes:
+    png = io.BytesIO()
+    Image.open(PHOTOGRAPH).resize((1920, 1080), Image.LANCZOS).save(png, "PNG", compress_level=1)
+    return png.getvalue()
+
+
 def text(lab: Lab) -> list[Comparison]:
-    return compare_scene(lab, "text", "xfce4-terminal", "--disable-server", "--maximize",
-                         "-x", "bash", f"{GUEST_FOLDER}/text.sh")
+    return compare_scene(lab, "text", *TEXT_SCENE)
 
 
 def photo(lab: Lab) -> list[Comparison]:
-    path, png = f"{GUEST_FOLDER}/photo.png", io.BytesIO()
-    Image.open(PHOTOGRAPH).resize((1920, 1080), Image.LANCZOS).save(png, "PNG", compress_level=1)
-    lab.screen.upload(path, png.getvalue(), png.tell())
-    return compare_scene(lab, "photograph", "python3", f"{GUEST_FOLDER}/photo.py", path)
+    png = photograph()
+    lab.screen.upload(PHOTO_FILE, png, len(png))
+    return compare_scene(lab, "photograph", *PHOTO_SCENE)

@@ -1,0 +1,54 @@
+"""The peer of the live view: websockify in front of a plain VM's own VNC."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree import ElementTree
+
+from bench.plain_vm import PlainVm, boot_plain_vm, virsh, wait_until_idle
+from bench.support import await_listener, background, free_port, require, say, wait_until
+from bench.viewer import Viewer
+
+SESSION = ("DISPLAY=:0", "XDG_RUNTIME_DIR=/run/user/1000",
+           "DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/1000/bus")
+
+
+class VncProxy:
+    def __init__(self, vm: PlainVm, port: int) -> None:
+        self.vm = vm
+        self._port = port
+
+    def open_viewer(self) -> Viewer:
+        return Viewer(f"ws://127.0.0.1:{self._port}/", subprotocols=["binary"])
+
+    def press(self, key: str) -> None:
+        """Through QMP, as an agent's key goes."""
+        events = [{"type": "key", "data": {"key": {"type": "qcode", "data": key}, "down": down}}
+                  for down in (True, False)]
+        request = json.dumps({"execute": "input-send-event", "arguments": {"events": events}})
+        reply = json.loads(virsh("qemu-monitor-command", self.vm.name, request))
+        require("return" in reply, f"The plain VM refused a key: {reply}")
+
+    @contextmanager
+    def running(self, *argv: str) -> Iterator[None]:
+        self.vm.execute("systemd-run", "--unit=scene", "--collect", "--uid=user", "env", *SESSION, *argv)
+        wait_until_idle(self.vm.name)
+        yield
+        self.vm.execute("systemctl", "stop", "scene")
+
+
+@contextmanager
+def start_vnc_proxy(model: ElementTree.Element, image: Path, folder: Path) -> Iterator[VncProxy]:
+    say("Starting a plain VM with VNC for the peer")
+    vnc = ElementTree.fromstring("<graphics type='vnc'><listen type='socket'/></graphics>")
+    with boot_plain_vm("vnc", model, image, folder, [vnc, *model.findall("devices/input")]) as vm:
+        wait_until(lambda: vm.succeeds("pidof", "xfdesktop"), "the plain VM's desktop", 600, every_s=2)
+        wait_until_idle(vm.name)
+        listen = ElementTree.fromstring(virsh("dumpxml", vm.name)).findall("devices/graphics/listen")[0]
+        port = free_port()
+        with background("websockify", f"--unix-target={listen.attrib['socket']}", f"127.0.0.1:{port}",
+                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            await_listener(process, port, lambda: "websockify ended.")
+            yield VncProxy(vm, port)
