@@ -68,7 +68,9 @@ export function KeyCatcher({ field, keyboard, clipboard, onLeave }: Props) {
       onLeave();
     } else if (keyboard.keyDown(event)) {
       event.preventDefault();
-      if ((shortcut === 'c' || shortcut === 'x') && !event.repeat) void clipboard.mirrorCopy();
+      // In turn, or a paste that is still under way would take this copy for an earlier one.
+      if ((shortcut === 'c' || shortcut === 'x') && !event.repeat)
+        void keyboard.inTurn(() => void clipboard.mirrorCopy());
     }
   };
 

@@ -70,7 +70,7 @@ export class RemoteKeyboard {
   }
 
   /** Keys typed from now on wait for `work`, so that Enter cannot overtake a paste. It may press keys itself. */
-  inTurn(work: (keyboard: RemoteKeyboard) => Promise<void>): Promise<void> {
+  inTurn(work: (keyboard: RemoteKeyboard) => Promise<void> | undefined): Promise<void> {
     const ahead = new RemoteKeyboard(this.send);
     const done = this.queue.then(() => work(ahead));
     this.queue = done.catch(() => undefined).then(() => ahead.queue);

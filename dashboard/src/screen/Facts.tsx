@@ -10,7 +10,6 @@ export function Facts({ screen }: { screen: Screen }) {
     Machine: `${vcpu} vCPU, ${memory} MB, ${disk} GB disk`,
     Network: screen.egress === 'none' ? 'None' : 'Internet',
     Kind: capitalized(screen.kind),
-    Created: dateAndTime(screen.created_at),
     ...(screen.ends_at && { Ends: dateAndTime(screen.ends_at) }),
   };
   return (

@@ -8,7 +8,7 @@ import { Stage } from '../live/Stage';
 import { TouchKeys } from '../live/TouchKeys';
 import { power } from '../screens/power';
 import { canStart } from '../screens/ScreenMenu';
-import { Progress } from '../screens/Status';
+import { Progress, Reason } from '../screens/Status';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 import { toastError } from '../ui/Toasts';
@@ -32,7 +32,7 @@ function NotRunning({ screen }: { screen: Screen }) {
       icon={failed ? 'alert' : 'power'}
       title={failed ? 'This screen has failed' : `This screen is ${screen.state}`}
     >
-      {screen.state_reason && <p>{capitalized(screen.state_reason)}</p>}
+      <Reason screen={screen} />
       {canStart(screen) && (
         <Button icon="play" onClick={() => void power(screen, 'start').catch(toastError)}>
           Start

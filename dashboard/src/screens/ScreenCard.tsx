@@ -5,7 +5,7 @@ import { Icon } from '../ui/Icon';
 import { toastError } from '../ui/Toasts';
 import { power } from './power';
 import { canStart, ScreenMenu } from './ScreenMenu';
-import { Labels, Progress, StateBadge } from './Status';
+import { Labels, Progress, Reason, StateBadge } from './Status';
 import { Thumbnail } from './Thumbnail';
 
 function Preview({ screen }: { screen: Screen }) {
@@ -14,7 +14,7 @@ function Preview({ screen }: { screen: Screen }) {
   if (!canStart(screen)) return <Icon name="monitor" />;
   return (
     <>
-      {screen.state === 'failed' && <p>{screen.state_reason}</p>}
+      {screen.state === 'failed' && <Reason screen={screen} />}
       <Button icon="play" onClick={() => void power(screen, 'start').catch(toastError)}>
         Start
       </Button>

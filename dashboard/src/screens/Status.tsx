@@ -9,6 +9,11 @@ export function StateBadge({ state }: { state: State }) {
   return <span class={`badge dotted ${tones[state] ?? 'warn'}`}>{capitalized(state)}</span>;
 }
 
+/** A reason is a code, such as `stopped_by_user`. */
+export function Reason({ screen: { state_reason: reason } }: { screen: Screen }) {
+  return reason ? <p>{capitalized(reason.replaceAll('_', ' '))}</p> : null;
+}
+
 export function Labels({ screen }: { screen: Screen }) {
   return (
     <>
