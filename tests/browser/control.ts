@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import type { Point } from '../../dashboard/src/api/types';
+import { eventually } from './support/eventually';
 import {
   button,
   canvas,
@@ -42,6 +44,32 @@ export function controlTests(rig: Rig): void {
       [secret, password].flatMap((text) => rig.server.filesContaining(text)),
       [],
     );
+  });
+
+  rig.test('a click lands where the person points, also zoomed in', async () => {
+    const { route, agent, editor } = await rig.desk();
+    const page = await rig.signedIn(route);
+    await takeControl(page);
+    const fitted = await canvas(page).boundingBox();
+    assert.ok(fitted);
+    await button(page, 'Zoom in').click();
+    await eventually(
+      'the picture to grow',
+      async () => ((await canvas(page).boundingBox())?.width ?? 0) > 1.9 * fitted.width,
+    );
+    const box = await canvas(page).boundingBox();
+    assert.ok(box);
+    await page.mouse.click(box.x + box.width * 0.4, box.y + box.height * 0.6);
+    await typedInto(page, editor);
+    await release(page);
+
+    await agent.look();
+    const { results } = await agent.call<{ results: { cursor: Point }[] }>('POST', '/actions', {
+      space: [100, 100],
+      actions: [{ type: 'cursor_position' }],
+    });
+    const [x = 0, y = 0] = results[0]?.cursor ?? [];
+    assert.ok(Math.abs(x - 40) <= 1 && Math.abs(y - 60) <= 1, `The pointer is at ${x}%, ${y}%`);
   });
 
   rig.test('the confirm dialog lists running commands and stops one', async () => {

@@ -46,13 +46,17 @@ export function linkTests(rig: Rig): void {
     await showsEditor(canvas(viewer), 'empty');
   });
 
-  rig.test('a broken link and an ended view say so', async () => {
+  rig.test('a broken link, a late one and an ended view say so', async () => {
     const { route } = await rig.desk();
     const key = rig.server.run(['key', 'create', '--name', 'linker', '--permissions', 'read']);
     const link = await linkFrom(new Agent(rig.server, key, route));
     const page = await rig.tab();
     await page.goto(link.slice(0, -3));
     await sees(page, 'This link does not work');
+    await page.goto(link);
+    await sees(page, 'This link opens once');
+    await page.clock.setSystemTime(Date.now() + 61_000);
+    await sees(page, 'This link has expired');
 
     const viewer = await watch(rig, link);
     const keys = await rig.signedIn('/keys');

@@ -22,9 +22,9 @@ export function outageTests(rig: Rig): void {
     await outage.waitFor({ state: 'detached' });
     await hasControl(page);
     await hasKeyboard(page);
-    await page.keyboard.type('was');
+    await page.keyboard.type('was here');
     await showsEditor(canvas(page), 'text');
-    assert.equal(await typedInto(page, editor), 'was');
+    assert.equal(await typedInto(page, editor), 'was here');
     assert.equal(loads, 0);
   });
 }

@@ -47,7 +47,12 @@ export class Agent {
     return fetch(`${this.server.url}/v1${this.base}${path}`, {
       method,
       // A kept connection would fail the first call after a restart of the server.
-      headers: { Authorization: `Bearer ${this.key}`, Connection: 'close', ...this.headers },
+      headers: {
+        Authorization: `Bearer ${this.key}`,
+        'Content-Type': 'application/json',
+        Connection: 'close',
+        ...this.headers,
+      },
       body: body && JSON.stringify(body),
     });
   }

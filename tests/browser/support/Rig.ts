@@ -14,9 +14,9 @@ export const screenName = 'browser-test';
 /** Chromium takes this name for loopback, but not for a secure origin: it stands for a LAN address. */
 export const lanHost = 'screenhost.test';
 
-// Chromium logs each refused or failed request, and noVNC logs each lost connection and plain http.
+// Chromium logs each refused or failed request, and noVNC each lost connection. Both remark on plain http.
 const expectedNoise =
-  /^Failed to load resource|^WebSocket connection to|^Failed (when|while) conn|requires a secure context/;
+  /^Failed to load resource|^WebSocket connection to|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
 
 /** What the tests share: one server, one Chromium and one screen. Each test has its own tabs. */
 export class Rig {
