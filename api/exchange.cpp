@@ -35,7 +35,7 @@ const Route& Exchange::open() {
         return route;
     }
     const screens::Caller caller = identify(service_, request_);
-    service_.gate.count(caller);
+    seat_ = service_.gate.count(caller);
     // From here on, a refusal is a row in the screen's history.
     caller_ = caller;
     screen_ = service_.registry.find(match_.screen_id);
@@ -47,7 +47,7 @@ const Route& Exchange::open() {
 }
 
 void Exchange::arrive() {
-    arrival_.emplace(screens::Gate::arrive(match_.route->access, screen_));
+    arrival_.emplace(service_.gate.arrive(*caller_, match_.route->access, screen_));
 }
 
 Json Exchange::parse_body(std::string_view body) const {
@@ -82,7 +82,8 @@ Reply Exchange::run(std::string_view body, const BodySource& source) {
         if (match_.route->access.callers != screens::Callers::Anyone) {
             service_.credentials.refuse_own_keys(json.dump());
         }
-        const bool once = request_.method == "POST" && match_.route->repeats == Repeats::Replayed;
+        const bool once =
+            request_.method == "POST" && match_.route->repeats == Repeats::Replayed && !is_private();
         const auto key = once ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
         return conclude(key ? run_once(json, *key) : match_.route->handle(admit(json, source)));
     } catch (const std::exception& error) {
@@ -165,10 +166,12 @@ Reply Exchange::refuse(const Error& failure) {
     return conclude(error_reply(error, id_));
 }
 
+bool Exchange::is_private() const {
+    return caller_ && caller_->is_person() && match_.route->recorded == Recorded::ForKeys;
+}
+
 bool Exchange::is_recorded() const {
-    return caller_ && screen_ &&
-           (match_.route->recorded == Recorded::Yes ||
-            (match_.route->recorded == Recorded::ForKeys && !caller_->is_person()));
+    return caller_ && screen_ && match_.route->recorded != Recorded::No && !is_private();
 }
 
 Reply Exchange::conclude(Reply reply) {

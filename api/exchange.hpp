@@ -31,6 +31,8 @@ private:
     Reply run_once(const Json& body, const std::string& key);
     Reply repeat(const Json& body, const Json& stored);
     Call& admit(const Json& body, const BodySource& source);
+    /// Whether it is a person's look or input, of which nothing is kept.
+    bool is_private() const;
     bool is_recorded() const;
     Reply conclude(Reply reply);
 
@@ -41,6 +43,7 @@ private:
     Target target_;
     RouteMatch match_;
     std::optional<screens::Caller> caller_;
+    screens::Gate::Seat seat_;
     screens::ScreenPtr screen_;
     std::optional<screens::Arrival> arrival_;
     std::optional<screens::Pass> pass_;

@@ -61,6 +61,14 @@ std::string base_url(const screens::Settings& settings, const Request& request) 
                : origin_of("http://" + request.header("host")).value_or("http://localhost");
 }
 
+std::string client_address(const screens::Settings& settings, const Request& request) {
+    const bool proxied =
+        !settings.public_url.empty() && (request.peer.starts_with("127.") || request.peer == "::1");
+    // Only the last entry is the proxy's own word.
+    const std::string forwarded = boost::trim_copy(split(request.header("x-forwarded-for"), ',').back());
+    return proxied && !forwarded.empty() ? clip(forwarded, 64) : request.peer;
+}
+
 void refuse_other_origins(const screens::Settings& settings, const Request& request) {
     if (const std::string origin = request.header("origin");
         !origin.empty() && !is_own_origin(settings, request)) {
@@ -95,7 +103,7 @@ std::string session_cookie(const screens::Settings& settings, const Request& req
                            const std::string& token) {
     const bool secure =
         settings.public_url.starts_with("https:") || request.header("origin").starts_with("https:");
-    return fmt::format("{}{}; Path=/; Max-Age={}; HttpOnly; SameSite=Strict{}", cookie_prefix, token,
+    return fmt::format("{}{}; Path=/v1; Max-Age={}; HttpOnly; SameSite=Strict{}", cookie_prefix, token,
                        token.empty() ? 0 : Seconds(screens::SignIn::session_life).count(),
                        secure ? "; Secure" : "");
 }

@@ -15,6 +15,9 @@ void refuse_other_origins(const screens::Settings& settings, const Request& requ
 /// Where the caller reaches this server, with no slash at the end.
 std::string base_url(const screens::Settings& settings, const Request& request);
 
+/// The address that the request came from, also through a proxy on this host.
+std::string client_address(const screens::Settings& settings, const Request& request);
+
 /// The value of a Set-Cookie header. An empty token removes the cookie.
 std::string session_cookie(const screens::Settings& settings, const Request& request,
                            const std::string& token);

@@ -80,7 +80,8 @@ struct Performer {
     void operator()(const action::Type& type) const {
         std::size_t& typed = result.typed_chars.emplace(0);
         if (type.paste) {
-            input.paste(to_utf8(type.text), budget);
+            // A person's keys and mouse wait behind this.
+            input.paste(to_utf8(type.text), pass.caller().is_person() ? budget.at_most(4s) : budget);
             typed = type.text.size();
         } else {
             input.type(type.text, type.delay, typed, budget);
@@ -233,14 +234,15 @@ private:
             const auto* type = std::get_if<action::Type>(&action.what);
             note_person_input(context_, screen_, pass_.caller().actor,
                               type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
-        } else if (pass_.machine().health().input == machine::Condition::Ok) {
-            clear_paste(screen_);
         }
+        keep_paste_from_keys(pass_);
         screen_.held.release_due(performer.input, context_.clock.now(), pass_.budget());
         // Stored first, so that earlier screenshots are stale even if the server dies during the action.
         screen_.update(Saving::Required, [&](Status& status) {
             status.row.input_seq = screen_.inputs_done + 1;
-            status.row.last_action_at = context_.clock.now();
+            if (!pass_.caller().is_person()) {
+                status.row.last_action_at = context_.clock.now();
+            }
         });
         Undo count([&] {
             ++screen_.inputs_done;

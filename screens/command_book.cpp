@@ -3,6 +3,7 @@
 #include "common/crypto.hpp"
 #include "common/text.hpp"
 #include "common/undo.hpp"
+#include "screens/control.hpp"
 
 namespace screenhost::screens {
 
@@ -35,6 +36,7 @@ CommandView CommandBook::start(const Pass& pass, const machine::CommandSpec& spe
             fmt::format("{} commands are running on this screen. Wait for one, or kill one.", max_running))
             .retry_after(1s);
     }
+    keep_paste_from_keys(pass);
     const std::string text = clip(fmt::format("{}{}", spec.command, fmt::join(spec.argv, " ")), 200);
     const store::CommandRow row{.id = new_id("ex"),
                                 .screen_id = screen.id(),

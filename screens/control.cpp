@@ -28,10 +28,25 @@ void try_on_guest(Screen& screen, const char* what,
     }
 }
 
+void clear_paste(Screen& screen) {
+    if (screen.row().person_pasted) {
+        try_on_guest(screen, "clear the clipboard", [&](machine::Machine& guest, const Budget& budget) {
+            guest.clipboard().write("", budget);
+            screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
+        });
+    }
+}
+
+bool can_clear_paste(const Screen& screen) {
+    const ScreenRow row = screen.row();
+    const std::shared_ptr<machine::Machine> guest = screen.machine();
+    return row.person_pasted && !row.hold && guest && guest->health().input == machine::Condition::Ok;
+}
+
 }  // namespace
 
 Hold Control::take(const Pass& pass) {
-    const Budget budget(take_limit);
+    const Budget budget(pass.arrived_at() + take_limit, {});
     const ScreenPtr& screen = pass.screen_ptr();
     const Actor& person = pass.caller().actor;
     // Ahead of the person's first input.
@@ -41,7 +56,7 @@ Hold Control::take(const Pass& pass) {
     const Status status = screen->update(Saving::Eventually, [&](Status& next) {
         pass.check_hold(next.row);
         refuse_if_busy(next);
-        if (next.row.state != State::Running) {
+        if (!can_be_held(next.row.state)) {
             throw not_running(next.row.state);
         }
         const Time now = context_.clock.now();
@@ -116,9 +131,7 @@ void Control::tick(const ScreenPtr& screen) {
                             context_.settings.control_idle.count()),
                 is_idle);
         });
-    } else if (row.state == State::Running &&
-               (screen->held.is_due(now) || (row.person_pasted && !row.hold &&
-                                             screen->machine()->health().input == machine::Condition::Ok))) {
+    } else if (row.state == State::Running && (screen->held.is_due(now) || can_clear_paste(*screen))) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
             if (!screen->row().hold) {
@@ -146,16 +159,6 @@ void Control::release_keys(Screen& screen) const {
     try_on_guest(screen, "release keys", [&](machine::Machine& guest, const Budget& budget) {
         screen.held.release_due(guest.input(), context_.clock.now(), budget);
     });
-}
-
-bool clear_paste(Screen& screen) {
-    if (screen.row().person_pasted) {
-        try_on_guest(screen, "clear the clipboard", [&](machine::Machine& guest, const Budget& budget) {
-            guest.clipboard().write("", budget);
-            screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
-        });
-    }
-    return !screen.row().person_pasted;
 }
 
 void Control::end(Screen& screen, const Actor& actor, const std::string& reason, const std::string& summary,
@@ -206,12 +209,21 @@ void note_look(const Pass& pass) {
     }
 }
 
-machine::ClipboardText read_clipboard(const Pass& pass) {
-    if (const ScreenRow row = pass.screen().row(); !row.hold && !clear_paste(pass.screen())) {
-        throw unavailable(
-            "The clipboard may still have a person's text, and the guest's helper is not answering. Try "
-            "again once health.input is ok.");
+void keep_paste_from_keys(const Pass& pass) {
+    if (pass.caller().is_person() || !pass.screen().row().person_pasted) {
+        return;
     }
+    pass.check_hold(pass.screen().row());
+    clear_paste(pass.screen());
+    if (pass.screen().row().person_pasted) {
+        throw unavailable(
+            "The clipboard may still have a person's text, and the helper that can clear it is not "
+            "answering. Try again once health.input is ok, or restart the screen.");
+    }
+}
+
+machine::ClipboardText read_clipboard(const Pass& pass) {
+    keep_paste_from_keys(pass);
     machine::ClipboardText text = pass.machine().clipboard().read(pass.budget());
     pass.check();
     return text;
@@ -222,9 +234,8 @@ void write_clipboard(const Context& context, Pass& pass, const std::string& text
     const TurnQueue::Ticket turn = pass.await_turn(5s);
     if (pass.caller().is_person()) {
         note_person_input(context, pass.screen(), pass.caller().actor, Pasting::Yes);
-    } else {
-        clear_paste(pass.screen());
     }
+    keep_paste_from_keys(pass);
     pass.machine().clipboard().write(text, pass.budget());
 }
 

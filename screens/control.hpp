@@ -43,8 +43,9 @@ enum class Pasting { No, Yes };
 /// It restarts their timer, and makes stale whatever the keys have seen.
 void note_person_input(const Context& context, Screen& screen, const Actor& person, Pasting pasting);
 
-/// Clears the guest's clipboard if it may have a person's text. False if that fails.
-bool clear_paste(Screen& screen);
+/// To be called before anything by which a key could read the clipboard. Throws SCREEN_UNAVAILABLE while
+/// a person's text cannot be cleared from it.
+void keep_paste_from_keys(const Pass& pass);
 
 /// Whether a person's input has come since this key last saw the desktop.
 bool must_look(const ScreenRow& row, const Actor& key);

@@ -22,6 +22,7 @@ Pass::Pass(const Clock& clock, Caller caller, std::string request_id, Arrival ar
       request_id_(std::move(request_id)),
       screen_(std::move(arrival.screen)),
       ticket_(std::move(arrival.ticket)),
+      arrived_at_(arrival.at),
       budget_(arrival.at + call_time_limit - reply_allowance, std::move(stop)) {}
 
 std::optional<Error> Pass::interruption() const {
@@ -68,13 +69,25 @@ TurnQueue::Ticket Pass::await_turn(Millis work) {
 Gate::Gate(const Context& context, Registry& registry)
     : context_(context), registry_(registry), rates_(context.settings.requests_per_minute, 60s) {}
 
-void Gate::count(const Caller& caller) {
+Gate::Seat Gate::count(const Caller& caller) {
     if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.clock.now())) {
         throw Error(Code::RateLimited,
                     fmt::format("This caller has made more than {} calls in a minute. Wait {} s.",
                                 context_.settings.requests_per_minute, wait->count()))
             .retry_after(*wait);
     }
+    if (caller.is_person()) {
+        return nullptr;
+    }
+    const int taken = ++seats_taken_;
+    Seat seat(this, [](Gate* gate) { --gate->seats_taken_; });
+    if (taken > max_open_for_keys) {
+        throw Error(Code::RateLimited,
+                    fmt::format("Keys have {} calls and views open on this server. Wait for one to end.",
+                                max_open_for_keys))
+            .retry_after(1s);
+    }
+    return seat;
 }
 
 ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string& screen_id) const {
@@ -105,10 +118,15 @@ ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string
     return screen;
 }
 
-Arrival Gate::arrive(Access access, ScreenPtr screen) {
+Arrival Gate::arrive(const Caller& caller, Access access, ScreenPtr screen) const {
     Arrival arrival{Budget::Steady::now(), std::move(screen)};
     if (access.target == Target::Input) {
-        arrival.ticket.emplace(arrival.screen->turns.join());
+        try {
+            refuse_if_held(arrival.screen->row(), caller.actor, context_.clock.now());
+            arrival.ticket.emplace(arrival.screen->turns.join());
+        } catch (const Error& error) {
+            arrival.refusal = error;
+        }
     }
     return arrival;
 }
@@ -124,6 +142,9 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     }
     if (closing_.stop_requested()) {
         throw shutting_down();
+    }
+    if (arrival.refusal) {
+        throw Error(*arrival.refusal);
     }
     Pass pass(context_.clock, caller, request_id, std::move(arrival), std::move(stop));
     if (yields_to_people) {

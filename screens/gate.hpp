@@ -47,6 +47,8 @@ struct Arrival {
     Budget::Steady::time_point at;
     ScreenPtr screen;
     std::optional<TurnQueue::Ticket> ticket;
+    /// In place of the ticket, so that a call which a hold refuses never stands in the person's way.
+    std::optional<Error> refusal;
 };
 
 /// Proof that a call got through the gate. Everything that a call can do asks for one.
@@ -61,6 +63,7 @@ public:
 
     /// The time that the call has left.
     const Budget& budget() const { return budget_; }
+    Budget::Steady::time_point arrived_at() const { return arrived_at_; }
     /// A new budget for one step of a transfer, which has no limit as a whole.
     Budget step(Seconds limit) const { return Budget(limit, budget_.stop_token()); }
     /// Why the call has been interrupted, if it has.
@@ -87,6 +90,7 @@ private:
     std::optional<TurnQueue::Ticket> ticket_;
     std::optional<TurnQueue::Ticket> under_way_;
     InHold in_hold_ = InHold::Allowed;
+    Budget::Steady::time_point arrived_at_;
     Budget budget_;
 };
 
@@ -95,12 +99,17 @@ class Gate {
 public:
     Gate(const Context& context, Registry& registry);
 
+    /// All keys' calls and views together. The server's other connections are kept for people.
+    static constexpr int max_open_for_keys = 896;
+    /// One of those, for as long as it lives.
+    using Seat = std::shared_ptr<void>;
+
     /// Counts a call against the caller's rate. Throws RATE_LIMITED.
-    void count(const Caller& caller);
+    [[nodiscard]] Seat count(const Caller& caller);
     /// Throws unless the caller may make such a call, and returns its screen.
     ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
     /// To be called the moment that an authorized call has been read whole.
-    static Arrival arrive(Access access, ScreenPtr screen);
+    Arrival arrive(const Caller& caller, Access access, ScreenPtr screen) const;
     /// Throws unless the screen's state and control allow the call now.
     Pass admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const;
 
@@ -112,6 +121,7 @@ private:
     const Context& context_;
     Registry& registry_;
     RateLimiter rates_;
+    std::atomic<int> seats_taken_ = 0;
     std::stop_source closing_;
 };
 

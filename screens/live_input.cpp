@@ -54,8 +54,7 @@ bool LiveInput::is_full() const {
 }
 
 void LiveInput::run(const std::stop_token& stop) {
-    // The hold in which this view may have left something down.
-    std::optional<std::stop_token> used_in;
+    bool used = false;
     for (;;) {
         std::unique_lock lock(mutex_);
         if (Budget(HeldInput::limit, stop).wait(added_, lock, [this] { return !queue_.empty(); })) {
@@ -64,15 +63,16 @@ void LiveInput::run(const std::stop_token& stop) {
             queued_text_ -= text_size(next.item);
             lock.unlock();
             on_room_();
-            deliver(next);
-            used_in = next.tenure;
+            in_turn(next.ticket, Budget(turn_limit, next.tenure),
+                    [&](const Budget& budget) { deliver(next.item, budget); });
+            used = true;
             continue;
         }
         // The view has closed, or is silent, as it would be on a broken connection.
         buttons_.reset();
         lock.unlock();
-        if (used_in) {
-            deliver({live::LetGo(), pass_.screen().turns.join(), *std::exchange(used_in, std::nullopt)});
+        if (std::exchange(used, false)) {
+            let_go();
         }
         if (stop.stop_requested()) {
             return;
@@ -80,24 +80,39 @@ void LiveInput::run(const std::stop_token& stop) {
     }
 }
 
-void LiveInput::deliver(const Waiting& waiting) {
-    const Budget budget(turn_limit, waiting.tenure);
-    if (!waiting.ticket.await_turn(budget) || budget.stopped()) {
-        return;
+void LiveInput::deliver(const Item& item, const Budget& budget) {
+    const auto* event = std::get_if<live::Event>(&item);
+    note_person_input(context_, pass_.screen(), pass_.caller().actor,
+                      event != nullptr ? Pasting::No : Pasting::Yes);
+    pass_.screen().last_view = this;
+    if (event != nullptr) {
+        pass_.machine().input().relay(*event, budget);
+    } else {
+        pass_.machine().clipboard().write(std::get<std::string>(item), budget.at_most(clipboard_limit));
     }
-    const auto* event = std::get_if<live::Event>(&waiting.item);
+}
+
+// Also while the server stops. The end of a hold lets go by itself, and so does the person's next view.
+void LiveInput::let_go() {
+    Screen& screen = pass_.screen();
+    const auto still_holds = [&] { return has_control(screen.row(), pass_.caller().actor); };
+    if (still_holds()) {
+        in_turn(screen.turns.join(), Budget(call_time_limit), [&](const Budget& budget) {
+            if (screen.last_view == this && still_holds()) {
+                pass_.machine().input().relay(live::LetGo(), budget);
+            }
+        });
+    }
+}
+
+void LiveInput::in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
+                        const std::function<void(const Budget&)>& work) {
     try {
-        if (std::get_if<live::LetGo>(event) == nullptr) {
-            note_person_input(context_, pass_.screen(), pass_.caller().actor,
-                              event != nullptr ? Pasting::No : Pasting::Yes);
-        }
-        if (event != nullptr) {
-            pass_.machine().input().relay(*event, budget);
-        } else {
-            pass_.machine().clipboard().write(std::get<std::string>(waiting.item),
-                                              budget.at_most(clipboard_limit));
+        if (ticket.await_turn(budget) && !budget.stopped()) {
+            work(budget);
         }
     } catch (const std::exception& error) {
+        pass_.screen().held.distrust();
         // Not the message, which can name the key.
         spdlog::debug("Live input on {} failed with {}", pass_.screen().id(),
                       name_of(as_error(error).code()));

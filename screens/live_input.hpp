@@ -32,7 +32,10 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    void deliver(const Waiting& waiting);
+    void deliver(const Item& item, const Budget& budget);
+    void let_go();
+    void in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
+                 const std::function<void(const Budget&)>& work);
 
     const Context& context_;
     const Pass& pass_;

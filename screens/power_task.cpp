@@ -138,6 +138,7 @@ void PowerTask::become_running(const std::string& boot_id) {
         status.row.state = State::Running;
         status.row.state_reason.reset();
         status.row.boot_id = boot_id;
+        status.row.person_pasted = false;
         ++status.row.incarnation;
     });
 }

@@ -42,10 +42,10 @@ void refuse_if_busy(const Status& status) {
 }
 
 Error control_held(const Hold& hold, Time now) {
-    return Error(
-               Code::ControlHeld,
-               "A person has control of this screen. Wait for the hand-back with GET control?wait_s=25, then "
-               "take a new screenshot.")
+    return Error(Code::ControlHeld,
+                 "A person has control of this screen. Wait for the hand-back with GET "
+                 "control?held=true&wait_s=25, then "
+                 "take a new screenshot.")
         .with("since", format_time(hold.since))
         .with("releases_at", format_time(hold.releases_at))
         .retry_after(std::max(1s, std::chrono::ceil<Seconds>(hold.releases_at - now)));

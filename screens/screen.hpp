@@ -66,6 +66,8 @@ public:
     /// The keys' calls on the desktop that have not ended. Whoever joins it can wait for those ahead.
     TurnQueue under_way;
     HeldInput held;
+    /// Which view sent the latest live input. Only for whoever has the turn.
+    const void* last_view = nullptr;
 
 private:
     void save(Status& next);

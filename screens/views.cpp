@@ -7,7 +7,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// For each screen. The oldest make room.
+/// For each screen. The oldest make room, but not one that a person is about to open.
 constexpr std::size_t max_tickets = 1000;
 constexpr auto ticket_memory = 24h;
 
@@ -24,7 +24,10 @@ std::pair<ViewLink, std::string> Views::make_link(const Pass& pass, ViewMode mod
     const std::scoped_lock lock(mutex_);
     std::deque<Ticket>& tickets = screens_[pass.screen().id()].tickets;
     if (tickets.size() == max_tickets) {
-        tickets.pop_front();
+        const auto spare = std::find_if(tickets.begin(), tickets.end(), [&](const Ticket& old) {
+            return !old.maker.is_person() || old.used || old.link.expires_at <= now;
+        });
+        tickets.erase(spare != tickets.end() ? spare : tickets.begin());
     }
     tickets.push_back({secret_hash(ticket), pass.caller(), link});
     return {link, ticket};
@@ -63,7 +66,7 @@ std::pair<Views::Ticket, Pass> Views::admit(const std::string& screen_id, const 
             : unauthenticated("revoked",
                               "The key or sign-in that made this link has ended. Ask for a new link.");
     }
-    Arrival arrival = Gate::arrive(access, gate_.authorize(known.maker, access, screen_id));
+    Arrival arrival = gate_.arrive(known.maker, access, gate_.authorize(known.maker, access, screen_id));
     return {known, gate_.admit(known.maker, access, {}, std::move(arrival))};
 }
 
@@ -95,9 +98,10 @@ ViewLink Views::check(const std::string& screen_id, const std::string& ticket) {
 
 std::shared_ptr<View> Views::open(const std::string& screen_id, const std::string& ticket) {
     auto [known, pass] = admit(screen_id, ticket);
+    const Gate::Seat seat = gate_.count(known.maker);
     // It leaves the list before it goes, so tick() never ends up as its last owner, waiting for its input.
     std::shared_ptr<View> view(
-        new View(context_, std::move(pass), known.link.mode), [this, screen_id](View* closed) {
+        new View(context_, std::move(pass), known.link.mode), [this, screen_id, seat](View* closed) {
             const std::unique_ptr<View> owned(closed);
             const std::scoped_lock lock(mutex_);
             std::erase_if(screens_[screen_id].open, [&](const Open& open) { return open.view == closed; });

@@ -77,7 +77,6 @@ bool Connection::serve_one() {
     if (error == http::error::end_of_stream) {
         return false;
     }
-    idle_since_ = Budget::Steady::time_point::max();
     owes_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
 
     Exchange exchange(service_, error ? Request() : request_of(parser, peer_));
@@ -103,14 +102,14 @@ Reply Connection::answer(Parser& parser, Exchange& exchange) {
         }
         const Route& route = exchange.open();
         if (route.payload == Payload::Stream) {
-            exchange.arrive();
+            arrive(exchange);
             return exchange.run({}, [&](const Budget& budget) {
                 stream_.set_budget(budget, Stream::Limit::Stall);
                 return read_piece(parser);
             });
         }
         std::string body = read_json_body(parser);
-        exchange.arrive();
+        arrive(exchange);
         Stream upstream = upstream_ ? std::move(*std::exchange(upstream_, {})) : rest_.connect();
         Reply reply = rest_.relay(upstream, exchange, route, std::move(body));
         upstream_ = std::move(upstream);
@@ -118,6 +117,11 @@ Reply Connection::answer(Parser& parser, Exchange& exchange) {
     } catch (const std::exception& error) {
         return exchange.refuse(as_error(error));
     }
+}
+
+void Connection::arrive(Exchange& exchange) {
+    idle_since_ = Budget::Steady::time_point::max();
+    exchange.arrive();
 }
 
 std::string Connection::read_json_body(Parser& parser) {

@@ -29,6 +29,7 @@ private:
     /// False if the connection cannot be used again.
     bool serve_one();
     Reply answer(Parser& parser, Exchange& exchange);
+    void arrive(Exchange& exchange);
     std::string read_json_body(Parser& parser);
     std::string_view read_piece(Parser& parser);
     void send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption);

@@ -44,7 +44,8 @@ Reply sign_in(Call& call) {
     call.accept();
     const screens::Settings& settings = call.service.context.settings;
     refuse_other_origins(settings, call.request);
-    const std::string token = call.service.sign_in.begin(name, password, call.request.peer);
+    const std::string token =
+        call.service.sign_in.begin(name, password, client_address(settings, call.request));
     const screens::Caller person = call.service.credentials.authenticate_session(token);
     Reply reply = json_reply(
         Json::object({{"user", person_json(person.actor)}, {"expires_at", time_json(person.expires_at)}}));

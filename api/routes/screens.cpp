@@ -233,7 +233,7 @@ void add_screen_routes(Routes& routes) {
             {"POST", screen + "/restart", "restartScreen", power, Recorded::Yes,
              power_handler("restart", &Lifecycle::restart)},
             {"POST", screen + "/convert", "convertScreen", power, Recorded::Yes, convert_screen},
-            {"POST", screen + "/restore", "restoreScreen", undo, Recorded::ForKeys,
+            {"POST", screen + "/restore", "restoreScreen", undo, Recorded::Yes,
              power_handler("restore", &Lifecycle::restore)},
             {"GET",
              screen + "/operations",

@@ -168,6 +168,37 @@ BOOST_AUTO_TEST_CASE(rule_7_taking_control_answers_while_the_guest_is_hung) {
     stuck.get();
 }
 
+BOOST_AUTO_TEST_CASE(rule_7_keys_cannot_use_up_the_connections_that_a_person_needs) {
+    const screens::Caller key = service->credentials.authenticate_key(api.key());
+    std::vector<screens::Gate::Seat> open;
+    eventually("all seats", [&] {
+        try {
+            while (open.size() < screens::Gate::max_open_for_keys) {
+                open.push_back(service->gate.count(key));
+            }
+        } catch (const Error&) {
+            return false;  // A call of the set-up is still ending.
+        }
+        return true;
+    });
+    BOOST_TEST(screen.get("/control?wait_s=25").outcome() == "429 RATE_LIMITED");
+    take();
+    Viewer(view_link(dana, "interactive")).refresh();
+    open.pop_back();
+    BOOST_TEST(control()["held"] == true);
+}
+
+BOOST_AUTO_TEST_CASE(rule_7_a_refused_call_takes_no_place_in_front_of_the_persons_input) {
+    take();
+    const screens::ScreenPtr held = service->registry.find(id);
+    const screens::Caller key = service->credentials.authenticate_key(api.key());
+    const screens::Access input{Control, screens::Target::Input};
+    screens::Arrival arrival = service->gate.arrive(key, input, held);
+    dana.post("/click", a_click).ok();
+    release();
+    BOOST_CHECK_THROW(service->gate.admit(key, input, "", std::move(arrival)), Error);
+}
+
 BOOST_AUTO_TEST_CASE(rule_8_no_frame_reaches_a_waiting_screenshot_or_a_replayed_call) {
     const Headers once = {{"Idempotency-Key", "once"}};
     const char* body = R"({"screenshot": "after", "screenshot_options": {"settle_quiet_ms": 0}})";
@@ -324,7 +355,12 @@ BOOST_AUTO_TEST_CASE(rule_13_pasted_text_leaves_the_clipboard_when_control_ends)
         [&] {
             vm->clipboard_fails = true;
             release();
-            BOOST_TEST(screen.get("/clipboard").outcome() == "503 SCREEN_UNAVAILABLE");
+            shot();
+            for (const Response& refused :
+                 {screen.get("/clipboard"), screen.post("/press", R"({"keys": "ctrl+v"})"),
+                  screen.post("/exec", R"({"command": "xclip -o"})")}) {
+                BOOST_TEST(refused.outcome() == "503 SCREEN_UNAVAILABLE");
+            }
             vm->clipboard_fails = false;
             BOOST_TEST(screen.get("/clipboard").ok()["text"] == "");
         }};

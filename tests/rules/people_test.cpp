@@ -23,7 +23,7 @@ BOOST_FIXTURE_TEST_SUITE(people, Visitor)
 
 BOOST_AUTO_TEST_CASE(a_password_gives_a_cookie_that_scripts_and_other_sites_cannot_use) {
     const std::string cookie = sign_in("DANA", password, {{"Idempotency-Key", "k"}}).header("Set-Cookie");
-    BOOST_TEST(cookie.ends_with("; Path=/; Max-Age=1209600; HttpOnly; SameSite=Strict"));
+    BOOST_TEST(cookie.ends_with("; Path=/v1; Max-Age=1209600; HttpOnly; SameSite=Strict"));
     const std::string pair = cookie.substr(0, cookie.find(';'));
     const Json me = api.with_key("").get("/me", {{"Cookie", "a=b; " + pair + "; c=\"d"}}).ok();
     BOOST_TEST(me["user"]["name"] == "dana");
@@ -69,6 +69,16 @@ BOOST_AUTO_TEST_CASE(guessing_is_slowed_and_signing_in_is_not) {
     BOOST_TEST(make_person("sam").get("").status == 200);
     pass_time(12s);
     BOOST_TEST(sign_in("dana", password).status == 200);
+}
+
+BOOST_AUTO_TEST_CASE(behind_a_proxy_a_guesser_does_not_lock_out_a_person_at_another_address) {
+    settings.public_url = "https://screens.example";
+    restart();
+    for (int i = 0; i < 6; ++i) {
+        const Headers guesser = {{"X-Forwarded-For", "made.up." + std::to_string(i) + ", 203.0.113.5"}};
+        BOOST_TEST(sign_in("dana", "guess", guesser).status == (i < 5 ? 401 : 429));
+    }
+    BOOST_TEST(sign_in("dana", password, {{"X-Forwarded-For", "203.0.113.6"}}).status == 200);
 }
 
 BOOST_AUTO_TEST_CASE(a_session_ends_with_sign_out_a_new_password_the_person_or_14_days) {

@@ -173,6 +173,15 @@ BOOST_AUTO_TEST_CASE(what_a_view_holds_down_is_released_when_it_closes) {
     BOOST_TEST(control()["held"] == true);
 }
 
+BOOST_AUTO_TEST_CASE(a_server_that_stops_lets_go_of_a_persons_keys) {
+    take();
+    Viewer viewer(view_link(dana, "interactive"));
+    viewer.key('a', true);
+    deliver(viewer);
+    listener.reset();
+    BOOST_TEST(vm->take_log() == Log({"live 61 down", "release all"}), boost::test_tools::per_element());
+}
+
 BOOST_AUTO_TEST_CASE(a_flood_of_keys_into_a_stalled_guest_arrives_whole_and_before_the_release) {
     Viewer viewer(view_link(dana, "interactive"));
     take();
