@@ -1,5 +1,6 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS url)
 pkg_check_modules(PISTACHE REQUIRED IMPORTED_TARGET libpistache)
+pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 set(spec ${CMAKE_CURRENT_BINARY_DIR}/openapi.json)
 add_custom_command(
@@ -11,4 +12,5 @@ add_custom_command(
 
 screenhost_library(api)
 screenhost_embed(api openapi_files ${CMAKE_CURRENT_BINARY_DIR} ${spec})
-target_link_libraries(api PUBLIC screens PRIVATE dashboard PkgConfig::PISTACHE Boost::url)
+target_link_libraries(api PUBLIC screens PRIVATE dashboard PkgConfig::PISTACHE PkgConfig::PROMETHEUS Boost::url)
+target_compile_definitions(api PUBLIC SCREENHOST_VERSION="${PROJECT_VERSION}")

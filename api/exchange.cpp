@@ -18,8 +18,8 @@ std::optional<std::string> short_header(const Request& request, const std::strin
 
 }  // namespace
 
-Exchange::Exchange(screens::Service& service, Request request)
-    : service_(service), request_(std::move(request)), id_(new_id("req")) {}
+Exchange::Exchange(screens::Service& service, Metrics& metrics, Request request)
+    : service_(service), metrics_(metrics), request_(std::move(request)), id_(new_id("req")) {}
 
 std::optional<Reply> Exchange::page() {
     target_ = parse_target(request_.target);
@@ -93,7 +93,7 @@ Reply Exchange::run(std::string_view body, const BodySource& source) {
 
 Call& Exchange::admit(const Json& body, const BodySource& source) {
     pass_.emplace(service_.gate.admit(*caller_, match_.route->access, id_, std::move(arrival_.value())));
-    return call_.emplace(Call{service_, *pass_, request_, match_.screen_id, match_.item_id,
+    return call_.emplace(Call{service_, metrics_, *pass_, request_, match_.screen_id, match_.item_id,
                               Fields(target_.query, "", Notation::Query), Fields(body, "", Notation::Json),
                               source, note_});
 }
@@ -143,7 +143,7 @@ Reply Exchange::repeat(const Json& body, const Json& stored) {
             reply = match_.route->repeat(admit(body, no_source), first);
         } catch (const Error& error) {
             // An error would say that the call was not applied, but it was.
-            spdlog::debug("{} is answered as stored: {}", id_, error.what());
+            spdlog::debug("A repeat is answered as stored: {}", error.what());
         }
     }
     if (stored["location"].is_string()) {
@@ -160,7 +160,7 @@ Reply Exchange::refuse(const Error& failure) {
     const Error error =
         pass_ && !failure.may_have_applied() ? pass_->interruption().value_or(failure) : failure;
     if (error.code() == Code::Internal) {
-        spdlog::error("{} failed: {}", id_, error.what());
+        spdlog::error("A call failed: {}", error.what());
     }
     note_.row.result = name_of(error.code());
     return conclude(error_reply(error, id_));
@@ -172,6 +172,27 @@ bool Exchange::is_private() const {
 
 bool Exchange::is_recorded() const {
     return caller_ && screen_ && match_.route->recorded != Recorded::No && !is_private();
+}
+
+// Nothing of the path, query or body, which can hold anything.
+void Exchange::report(int status) {
+    const Route& route = *match_.route;
+    const auto time = Budget::Steady::now() - began_;
+    metrics_.count_call(route.operation, note_.row.result, time);
+    const bool routine =
+        route.method == "GET" && route.recorded == Recorded::No && status < 400 && status != 101;
+    const spdlog::level::level_enum level = routine ? spdlog::level::debug : spdlog::level::info;
+    if (spdlog::should_log(level)) {
+        const LogFields fields(
+            Json::object({{"operation", route.operation},
+                          {"status", status},
+                          {"result", note_.row.result},
+                          {"duration_ms", std::chrono::round<Millis>(time).count()},
+                          {"screen_id", screen_ ? Json(screen_->id()) : Json()},
+                          {"actor", caller_ && !caller_->actor.id.empty() ? Json(caller_->actor.id) : Json()},
+                          {"address", client_address(service_.context.settings, request_)}}));
+        spdlog::log(level, "call");
+    }
 }
 
 Reply Exchange::conclude(Reply reply) {
@@ -192,6 +213,9 @@ Reply Exchange::conclude(Reply reply) {
             row.summary = match_.route->operation;
         }
         service_.history.add_call(*screen_, note_);
+    }
+    if (match_.route != nullptr && !is_private()) {
+        report(reply.status);
     }
     reply.headers["Request-Id"] = id_;
     reply.headers["X-Content-Type-Options"] = "nosniff";

@@ -2,6 +2,7 @@
 
 #include "api/route.hpp"
 #include "api/target.hpp"
+#include "common/log.hpp"
 
 namespace screenhost::api {
 
@@ -9,7 +10,7 @@ namespace screenhost::api {
 /// The steps are page(), open(), arrive() and run(); refuse() can take the place of any.
 class Exchange {
 public:
-    Exchange(screens::Service& service, Request request);
+    Exchange(screens::Service& service, Metrics& metrics, Request request);
 
     const std::string& id() const { return id_; }
 
@@ -34,11 +35,14 @@ private:
     /// Whether it is a person's look or input, of which nothing is kept.
     bool is_private() const;
     bool is_recorded() const;
+    void report(int status);
     Reply conclude(Reply reply);
 
     screens::Service& service_;
+    Metrics& metrics_;
     const Request request_;
     const std::string id_;
+    const LogFields log_fields_{Json::object({{"request_id", id_}})};
     const Budget::Steady::time_point began_ = Budget::Steady::now();
     Target target_;
     RouteMatch match_;

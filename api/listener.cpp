@@ -11,19 +11,23 @@
 
 namespace screenhost::api {
 
-Port::Port(const std::string& wanted) {
-    using boost::asio::ip::tcp;
+std::pair<std::string, int> Port::parse(const std::string& wanted) {
     const auto authority = boost::urls::parse_authority(wanted);
     const auto number = authority ? parse_int(std::string(authority->port())) : std::nullopt;
     if (!number || *number > 65'535 || authority->host().empty()) {
         throw Error(Code::InvalidArgument,
                     fmt::format("--listen is '{}', and must be HOST:PORT, such as 127.0.0.1:7070.", wanted));
     }
+    return {authority->host_address(), static_cast<int>(*number)};
+}
+
+Port::Port(const std::string& wanted) {
+    using boost::asio::ip::tcp;
+    const auto [host, number] = parse(wanted);
     try {
         boost::asio::io_context io;
-        tcp::acceptor acceptor(
-            io, *tcp::resolver(io).resolve(authority->host_address(), std::to_string(*number)).begin());
-        address = fmt::format("{}:{}", authority->host(), acceptor.local_endpoint().port());
+        tcp::acceptor acceptor(io, *tcp::resolver(io).resolve(host, std::to_string(number)).begin());
+        address = fmt::format("{}:{}", wanted.substr(0, wanted.rfind(':')), acceptor.local_endpoint().port());
         socket = Fd(::fcntl(acceptor.native_handle(), F_DUPFD_CLOEXEC, 0));
     } catch (const boost::system::system_error& error) {
         throw Error(Code::InvalidArgument,
@@ -107,7 +111,7 @@ private:
         }
         std::list<Client> added(1);
         Client& client = added.front();
-        client.connection = std::make_unique<Connection>(std::move(socket), service_, rest_);
+        client.connection = std::make_unique<Connection>(std::move(socket), service_, metrics_, rest_);
         client.thread = std::jthread([this, &client] {
             client.connection->serve();
             client.done = true;
@@ -118,6 +122,7 @@ private:
 
     Port port_;
     screens::Service& service_;
+    Metrics metrics_;
     RestServer rest_;
     screens::Notifier ended_;
     std::list<Client> clients_;

@@ -12,6 +12,8 @@ namespace screenhost::api {
 struct Port {
     /// Takes "HOST:PORT"; port 0 picks a free one.
     explicit Port(const std::string& address);
+    /// The host and the number. Throws INVALID_ARGUMENT.
+    static std::pair<std::string, int> parse(const std::string& wanted);
 
     Fd socket;
     /// With the port that was picked.

@@ -20,6 +20,7 @@ tags:
   - {name: Files, description: 'Streamed transfers, with the desktop user''s rights.'}
   - {name: People, description: 'The live view, view links and taking control.'}
   - {name: History, description: What was done on a screen.}
+  - {name: Operators, description: Health and metrics.}
   - {name: Account, description: 'Sign-in, keys, the caller and this file.'}
 
 paths:
@@ -696,6 +697,42 @@ paths:
       x-permission: read
       responses: *image
 
+  /health:
+    get:
+      operationId: getHealth
+      tags: [Operators]
+      x-hold: allowed
+      summary: See that the server answers
+      description: Also at `/healthz`.
+      security: []
+      responses: &well
+        '200':
+          description: It does.
+          content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}
+        default: *error
+  /ready:
+    get:
+      operationId: getReady
+      tags: [Operators]
+      x-hold: allowed
+      summary: See that the server has all it needs to start screens
+      description: Also at `/readyz`. Otherwise 503 names what is missing.
+      security: []
+      responses: *well
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Operators]
+      x-hold: allowed
+      summary: Get metrics for Prometheus
+      description: Also at `/metrics`, without `/v1`. The key must not be bound to screens.
+      x-permission: read
+      responses:
+        '200':
+          description: The metrics.
+          content: {text/plain; version=0.0.4: {}}
+        default: *error
+
   /session:
     post:
       operationId: signIn
@@ -907,7 +944,20 @@ components:
         size: {type: string, enum: [standard]}
         resources: &resources {$ref: '#/components/schemas/Resources'}
         desktop: {type: string, default: 1920x1080, description: From 640x480 to 4096x4096.}
-        egress: &egress {type: string, enum: [internet, none], description: Never more than the server's `--egress`.}
+        egress: &egress
+          description: What the screen may reach. Never more than the server's `--egress`.
+          oneOf:
+            - {type: string, enum: [internet, none]}
+            - type: object
+              additionalProperties: false
+              required: [allow]
+              properties:
+                allow:
+                  type: array
+                  minItems: 1
+                  maxItems: 200
+                  items: {type: string}
+                  description: IPv4 addresses and ranges, and domains, each with the names below it.
     Screen:
       type: object
       required: [id, name, kind, color, labels, state, state_reason, desktop, screenshot_default, image, size,

@@ -68,12 +68,19 @@ const Routes& all_routes() {
         add_people_routes(all);
         add_history_routes(all);
         add_key_routes(all);
+        add_operator_routes(all);
         return all;
     }();
     return routes;
 }
 
 RouteMatch match_route(const std::string& method, const std::vector<std::string>& segments) {
+    // Where probes and Prometheus look unless they are told otherwise.
+    static const std::map<std::string, std::string> usual = {
+        {"healthz", "health"}, {"readyz", "ready"}, {"metrics", "metrics"}};
+    if (segments.size() == 1 && usual.contains(segments[0])) {
+        return match_route(method, {"v1", usual.at(segments[0])});
+    }
     for (const Route& route : all_routes()) {
         if (const auto match = route.method == method ? match_path(route, segments) : std::nullopt) {
             return *match;

@@ -2,6 +2,7 @@
 
 #include "api/fields.hpp"
 #include "api/message.hpp"
+#include "api/metrics.hpp"
 #include "screens/service.hpp"
 
 namespace screenhost::api {
@@ -9,6 +10,7 @@ namespace screenhost::api {
 /// A call that is through the gate, as its handler sees it.
 struct Call {
     screens::Service& service;
+    Metrics& metrics;
     screens::Pass& pass;
     const Request& request;
     const std::string& screen_id;
@@ -74,6 +76,7 @@ void add_file_routes(Routes& routes);
 void add_people_routes(Routes& routes);
 void add_history_routes(Routes& routes);
 void add_key_routes(Routes& routes);
+void add_operator_routes(Routes& routes);
 
 const Routes& all_routes();
 

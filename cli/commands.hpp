@@ -7,6 +7,7 @@ namespace screenhost::cli {
 // Each adds its subcommands. A subcommand fails by throwing; CLI::RuntimeError sets the exit code alone.
 void add_serve_command(CLI::App& app);
 void add_credential_commands(CLI::App& app);
+void add_backup_commands(CLI::App& app);
 void add_image_commands(CLI::App& app);
 void add_doctor_command(CLI::App& app);
 void add_screen_commands(CLI::App& app);

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/table.hpp"
+#include "cli/this_process.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::cli {
@@ -94,6 +95,7 @@ void add_credential_commands(CLI::App& app) {
             if (!std::filesystem::exists(options->state)) {
                 std::cerr << "screenhost: making a new state folder, " << options->state << '\n';
             }
+            act_as_owner_of(options->state);
             store::Store store(options->state);
             const Clock clock;
             screens::Credentials credentials(store, clock);

@@ -1,24 +1,26 @@
 #include <csignal>
 #include <iostream>
 
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "cli/commands.hpp"
+#include "common/log.hpp"
 
 namespace screenhost::cli {
 namespace {
 
 int run(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
-    spdlog::set_default_logger(spdlog::stderr_color_mt("screenhost"));
-    spdlog::set_pattern("%Y-%m-%dT%T.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    spdlog::set_default_logger(spdlog::stderr_logger_mt("screenhost"));
+    spdlog::set_formatter(log_formatter(LogFormat::Text));
 
     CLI::App app("Full desktops for AI agents, on your own machines.", "screenhost");
     app.set_version_flag("--version", SCREENHOST_VERSION);
     app.require_subcommand(1);
     add_serve_command(app);
     add_credential_commands(app);
+    add_backup_commands(app);
     add_image_commands(app);
     add_doctor_command(app);
     add_screen_commands(app);

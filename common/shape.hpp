@@ -1,15 +1,17 @@
 #pragma once
 
+#include <set>
+
 #include "common/geometry.hpp"
 #include "common/names.hpp"
 
 namespace screenhost {
 
 /// What a guest may reach, from least to most.
-enum class Egress { None, Internet };
+enum class Egress { None, AllowList, Internet };
 
 constexpr auto names_of(Egress /*tag*/) {
-    return make_names("none", "internet");
+    return make_names("none", "allow_list", "internet");
 }
 
 enum class Accelerator { Emulation, Kvm };
@@ -29,6 +31,8 @@ struct Shape {
     Resources resources;
     Size desktop{1920, 1080};
     Egress egress = Egress::None;
+    /// For Egress::AllowList: address ranges and domains.
+    std::set<std::string> allowed;
 };
 
 }  // namespace screenhost

@@ -1,4 +1,4 @@
-pkg_check_modules(HYPERVISOR REQUIRED IMPORTED_TARGET libvirt)
+pkg_check_modules(HYPERVISOR REQUIRED IMPORTED_TARGET libvirt libvirt-qemu)
 find_package(pugixml REQUIRED)
 
 screenhost_library(hypervisor)

@@ -24,7 +24,7 @@ constexpr std::chrono::seconds kvm_boot_limit{6};
 
 std::optional<Accelerator> chosen_accelerator() {
     const char* value = std::getenv("SCREENHOST_ACCELERATOR");
-    if (value == nullptr || *value == '\0') {
+    if (value == nullptr || *value == '\0' || lower_case(value) == "auto") {
         return std::nullopt;
     }
     if (const auto choice = from_name<Accelerator>(lower_case(value))) {
@@ -116,6 +116,13 @@ bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::
 
 Accelerator probe_accelerator(const fs::path& cache_folder) {
     if (const auto choice = chosen_accelerator()) {
+        if (choice == Accelerator::Kvm &&
+            (::access("/dev/kvm", R_OK | W_OK) != 0 || !processor_can_virtualize())) {
+            throw Error(
+                Code::InvalidArgument,
+                "The accelerator is set to kvm, but this host offers no virtualization, or this user cannot "
+                "open /dev/kvm. Turn on VT-x or AMD-V in the firmware, and add the user to the group 'kvm'.");
+        }
         return *choice;
     }
     if (!fs::exists("/dev/kvm") || !processor_can_virtualize()) {

@@ -108,6 +108,11 @@ fs::path Disks::add_base(const std::string& id, const fs::path& image_disk) {
     return base;
 }
 
+DiskFiles Disks::prepare(const std::string& id, const std::string& base_name) const {
+    make_folder(folder_of(id), 0700);
+    return {folder_of(id) / overlay_name, folder_of(id) / base_name};
+}
+
 void Disks::remove(const std::string& id) {
     // The overlay goes first: while it exists, the disk counts as whole.
     fs::remove(folder_of(id) / overlay_name);

@@ -25,6 +25,8 @@ public:
     /// Does nothing if the screen has a disk already.
     void create(const std::string& id, const std::filesystem::path& image_disk, int size_gb);
     void remove(const std::string& id);
+    /// Makes the screen's folder, and says where the files of a disk with this base belong in it.
+    DiskFiles prepare(const std::string& id, const std::string& base_name) const;
     /// Half-made and half-removed disks included.
     std::vector<std::string> ids() const;
     /// Throws unless the disk is whole.

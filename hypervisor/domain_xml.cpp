@@ -67,7 +67,7 @@ void add_power_rules(pugi::xml_node domain) {
 // QEMU is handed both files open, so its user needs no access to them or to any folder above them.
 // The paths are for the AppArmor rules. A write that the host's disk refuses pauses the VM, and is
 // repeated when it resumes.
-void add_disk(pugi::xml_node devices, const DiskFiles& files) {
+void add_disk(pugi::xml_node devices, const DiskFiles& files, const Policy& policy) {
     const pugi::xml_node disk = add(devices, "disk", {{"type", "file"}, {"device", "disk"}});
     add(disk, "driver",
         {{"name", "qemu"}, {"type", "qcow2"}, {"discard", "unmap"}, {"error_policy", "enospace"}});
@@ -77,6 +77,9 @@ void add_disk(pugi::xml_node devices, const DiskFiles& files) {
     add(base, "source", {{"file", files.base}, {"fdgroup", base_fd_group}});
     add(base, "backingStore");
     add(disk, "target", {{"dev", "vda"}, {"bus", "virtio"}});
+    const pugi::xml_node limits = add(disk, "iotune");
+    add_text(limits, "total_bytes_sec", std::to_string(std::int64_t{policy.disk_mb_per_s} << 20));
+    add_text(limits, "total_iops_sec", std::to_string(policy.disk_iops));
 }
 
 void add_interface(pugi::xml_node devices, const NetworkPlan& network) {
@@ -145,7 +148,7 @@ std::string domain_xml(const DomainPlan& plan) {
     add_power_rules(domain);
 
     const pugi::xml_node devices = add(domain, "devices");
-    add_disk(devices, plan.disk);
+    add_disk(devices, plan.disk, plan.policy);
     add_interface(devices, plan.network);
     add_text(add(devices, "rng", {{"model", "virtio"}}), "backend", "/dev/urandom", {{"model", "random"}});
     add(devices, "panic", {{"model", "isa"}});

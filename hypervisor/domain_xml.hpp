@@ -5,6 +5,7 @@
 #include "common/shape.hpp"
 #include "hypervisor/disks.hpp"
 #include "hypervisor/network_xml.hpp"
+#include "hypervisor/policy.hpp"
 #include "hypervisor/sockets.hpp"
 
 namespace screenhost::hypervisor {
@@ -21,6 +22,7 @@ struct DomainPlan {
     DiskFiles disk;
     Sockets sockets;
     NetworkPlan network;
+    Policy policy;
 };
 
 /// The UUID that the guest sees as its machine's, the same at each start.

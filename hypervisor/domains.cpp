@@ -22,15 +22,32 @@ void hand_over(const Domain& domain, const char* group, const Fd& file) {
     checked(virDomainFDAssociate(domain.get(), group, 1, &fd, 0), "Cannot hand the screen's disk to libvirt");
 }
 
+/// For all of QEMU, so that work which a guest pushes into its devices counts too. It is not in the
+/// domain's XML, where it would keep the VM from starting on a host without the cgroup controller.
+void limit_processor(const Domain& domain, const std::string& id, int vcpus, int percent) {
+    constexpr std::int64_t period_us = 100'000;
+    constexpr std::int64_t devices_percent = 50;
+    if (percent == 0) {
+        return;
+    }
+    virTypedParameter quota{.field = VIR_DOMAIN_SCHEDULER_GLOBAL_QUOTA, .type = VIR_TYPED_PARAM_LLONG};
+    quota.value.l = period_us * (std::int64_t{vcpus} * 100 + devices_percent) * percent / 10'000;
+    if (virDomainSetSchedulerParametersFlags(domain.get(), &quota, 1, VIR_DOMAIN_AFFECT_LIVE) < 0) {
+        spdlog::warn("{}",
+                     libvirt_error("Only its number of vCPUs limits the processor time of " + id).what());
+    }
+}
+
 }  // namespace
 
-Domains::Domains(Instance instance, Accelerator accelerator, Egress ceiling, const Disks& disks,
+Domains::Domains(Instance instance, Accelerator accelerator, Policy policy, const Disks& disks,
                  Listener listener)
     : instance_(std::move(instance)),
       accelerator_(accelerator),
+      policy_(std::move(policy)),
       disks_(disks),
       listener_(std::move(listener)),
-      networks_(instance_, ceiling) {
+      networks_(instance_, policy_) {
     remove_leftovers();
     watcher_.emplace([this](News& news) { return catch_up(news); });
 }
@@ -52,15 +69,16 @@ void Domains::start(const std::string& id, const Shape& shape) {
 }
 
 void Domains::launch(const std::string& id, const Shape& shape) {
+    // Set-group-id, so that a server that is not root can use the sockets that libvirt makes here.
+    make_folder(instance_.socket_folder(id), 02700);
     const DomainPlan plan{.name = instance_.name(id),
                           .uuid = domain_uuid(instance_.name(id)),
                           .accelerator = accelerator_,
                           .shape = shape,
                           .disk = disks_.files(id),
                           .sockets = instance_.sockets(id),
-                          .network = networks_.create(id, shape.egress)};
-    // Set-group-id, so that a server that is not root can use the sockets that libvirt makes here.
-    make_folder(instance_.socket_folder(id), 02700);
+                          .network = networks_.create(id, shape),
+                          .policy = policy_};
 
     // libvirt keeps the files that it is handed only while this connection lasts.
     const Connection connection = connect_libvirt();
@@ -72,6 +90,7 @@ void Domains::launch(const std::string& id, const Shape& shape) {
     hand_over(domain, base_fd_group, open_file(plan.disk.base, O_RDONLY));
     checked(virDomainCreate(domain.get()), "Cannot start the VM");
     restrict_arp(plan.network.tap);
+    limit_processor(domain, id, shape.resources.vcpu, policy_.cpu_percent);
 }
 
 void Domains::stop(const std::string& id) {

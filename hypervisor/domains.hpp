@@ -28,8 +28,7 @@ public:
     using Listener = std::function<void(const std::string& id, DomainEvent event)>;
 
     /// Leaves running VMs as they are, and removes what is left of any others.
-    Domains(Instance instance, Accelerator accelerator, Egress ceiling, const Disks& disks,
-            Listener listener);
+    Domains(Instance instance, Accelerator accelerator, Policy policy, const Disks& disks, Listener listener);
     /// Likewise.
     ~Domains();
 
@@ -50,6 +49,7 @@ private:
 
     Instance instance_;
     Accelerator accelerator_;
+    Policy policy_;
     const Disks& disks_;
     Listener listener_;
     KeyedMutex turns_;

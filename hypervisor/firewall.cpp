@@ -15,6 +15,7 @@
 #include "common/embedded.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
+#include "hypervisor/allow_list.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> firewall_files();
@@ -50,41 +51,101 @@ bool saw_table_deleted(const Fd& changes, const std::string& table) {
     return deleted || errno == ENOBUFS;
 }
 
-}  // namespace
-
-std::string bridge_prefix(const Instance& instance, Egress egress) {
-    return instance.interface_prefix() + (egress == Egress::Internet ? "i" : "n");
+std::string join_ranges(const std::vector<Subnet>& ranges) {
+    std::vector<std::string> texts(ranges.size());
+    std::transform(ranges.begin(), ranges.end(), texts.begin(), std::mem_fn(&Subnet::text));
+    return fmt::to_string(fmt::join(texts, ", "));
 }
 
-std::string firewall_rules(const Instance& instance, Egress ceiling) {
-    std::string rules(firewall_files().front().bytes);
-    boost::replace_all(rules, "@TABLE@", instance.firewall_table());
-    boost::replace_all(rules, "@GUESTS@", instance.interface_prefix() + "*");
-    // No interface can have a slash in its name.
-    boost::replace_all(rules, "@ONLINE@",
-                       ceiling == Egress::Internet ? bridge_prefix(instance, ceiling) + "*" : "/none");
+/// Where a running screen's own rules wait for the next server process.
+std::filesystem::path allow_list_file(const Instance& instance, const std::string& id) {
+    return instance.socket_folder(id) / "allowed.nft";
+}
+
+// Adding a set that exists keeps what the name server has put in it.
+std::string allow_list_rules(const std::string& table, const std::string& id, const NetworkPlan& plan) {
+    std::string rules =
+        fmt::format("add set inet {} {} {{ type ipv4_addr; size 65535; }}\n", table, resolved_set(id));
+    const auto allow = [&](const std::string& destination) {
+        rules +=
+            fmt::format("add rule inet {} allow_lists iifname \"{}\" ip daddr {} goto accept_within_limit\n",
+                        table, plan.bridge, destination);
+    };
+    allow("@" + resolved_set(id));
+    std::vector<std::string> ranges;
+    std::copy_if(plan.allowed.begin(), plan.allowed.end(), std::back_inserter(ranges), is_range);
+    if (!ranges.empty()) {
+        allow(fmt::format("{{ {} }}", fmt::join(ranges, ", ")));
+    }
     return rules;
 }
 
-Firewall::Firewall(const Instance& instance, Egress ceiling, const std::vector<std::string>& screens)
-    : table_(instance.firewall_table()),
-      rules_(firewall_rules(instance, ceiling)),
-      screens_(screens.begin(), screens.end()),
+}  // namespace
+
+std::string bridge_prefix(const Instance& instance, Egress egress) {
+    return instance.interface_prefix() + name_of(egress).front();
+}
+
+std::string resolved_set(const std::string& id) {
+    return "resolved_" + plain_id(id);
+}
+
+std::string firewall_rules(const Instance& instance, const Policy& policy) {
+    const auto bridges = [&](Egress egress) {
+        // No interface can have a slash in its name.
+        return egress <= policy.ceiling ? bridge_prefix(instance, egress) + "*" : "/none";
+    };
+    std::string rules(firewall_files().front().bytes);
+    if (!policy.open_private.empty()) {
+        rules +=
+            fmt::format("add element inet @TABLE@ open_private {{ {} }}\n", join_ranges(policy.open_private));
+    }
+    if (const std::int64_t rate = policy.network_mbit_per_s * std::int64_t{125'000}; rate > 0) {
+        // A short burst on top keeps TCP near the limit, where dropping alone would halve it.
+        const std::string over =
+            fmt::format("limit rate over {} bytes/second burst {} bytes", rate, rate / 8 + 131'072);
+        rules += fmt::format(
+            "add rule inet @TABLE@ limit_sending update @sent {{ ip saddr {0} }} drop\n"
+            "add rule inet @TABLE@ limit_receiving update @received {{ ip daddr {0} }} drop\n",
+            over);
+    }
+    boost::replace_all(rules, "@TABLE@", instance.firewall_table());
+    boost::replace_all(rules, "@GUESTS@", instance.interface_prefix() + "*");
+    boost::replace_all(rules, "@ONLINE@", bridges(Egress::Internet));
+    boost::replace_all(rules, "@LISTED@", bridges(Egress::AllowList));
+    boost::replace_all(rules, "@PRIVATE@", join_ranges(private_ranges()));
+    return rules;
+}
+
+Firewall::Firewall(const Instance& instance, const Policy& policy, const std::vector<std::string>& screens)
+    : instance_(instance),
+      table_(instance.firewall_table()),
+      rules_(firewall_rules(instance, policy)),
       changes_(subscribe_to_nftables()) {
-    apply();
+    for (const std::string& id : screens) {
+        const std::filesystem::path file = allow_list_file(instance, id);
+        screens_[id] = exists(file) ? read_file(file) : "";
+    }
+    // Each entry of these sets carries the limit that it was made with.
+    apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
     guard_ = std::jthread([this](const std::stop_token& stop) { guard(stop); });
 }
 
-void Firewall::cover(const std::string& id) {
+void Firewall::cover(const std::string& id, const NetworkPlan& plan) {
     const std::scoped_lock lock(mutex_);
-    screens_.insert(id);
+    screens_[id] = plan.egress == Egress::AllowList ? allow_list_rules(table_, id, plan) : "";
+    if (!screens_[id].empty()) {
+        replace_file(allow_list_file(instance_, id), screens_[id]);
+    }
     apply();
 }
 
 void Firewall::release(const std::string& id) {
     const std::scoped_lock lock(mutex_);
-    if (screens_.erase(id) != 0 && screens_.empty()) {
-        apply();
+    const auto gone = screens_.extract(id);
+    if (gone && (screens_.empty() || !gone.mapped().empty())) {
+        apply(fmt::format("add set inet {0} {1} {{ type ipv4_addr; size 65535; }}\ndelete set inet {0} {1}\n",
+                          table_, resolved_set(id)));
     }
 }
 
@@ -110,10 +171,14 @@ void Firewall::guard(const std::stop_token& stop) {
     }
 }
 
-void Firewall::apply() const try {
+void Firewall::apply(const std::string& last_steps) const try {
+    std::string script = rules_;
+    for (const auto& [id, own_rules] : screens_) {
+        script += own_rules;
+    }
     run_checked({"nft", "-f", "-"}, screens_.empty()
                                         ? fmt::format("add table inet {0}\ndelete table inet {0}\n", table_)
-                                        : rules_);
+                                        : script + last_steps);
 } catch (const Error& error) {
     throw Error(Code::Internal, fmt::format("{}: {}", firewall_advice, error.what()));
 }

@@ -1,41 +1,47 @@
 #pragma once
 
+#include <map>
 #include <mutex>
-#include <set>
 #include <string>
 #include <thread>
 
 #include "common/fd.hpp"
-#include "common/shape.hpp"
 #include "hypervisor/instance.hpp"
+#include "hypervisor/network_xml.hpp"
+#include "hypervisor/policy.hpp"
 
 namespace screenhost::hypervisor {
 
 /// How the name of a screen's bridge must start, for the firewall to give it this much.
 std::string bridge_prefix(const Instance& instance, Egress egress);
 
-/// The script for `nft` that sets all of a server's rules in one step.
-std::string firewall_rules(const Instance& instance, Egress ceiling);
+/// The set in which a screen's name server puts the addresses of its allowed domains.
+std::string resolved_set(const std::string& id);
+
+/// The script for `nft` that sets a server's rules in one step, but for its screens' allow-lists.
+std::string firewall_rules(const Instance& instance, const Policy& policy);
 
 /// The server's nftables table, which exists while any screen has a network. It stays when the
 /// server exits, as the VMs do, and is put back at once if a reload of the host's firewall removes it.
 class Firewall {
 public:
-    /// Takes over from an earlier server, which left these screens and may have had another ceiling.
-    Firewall(const Instance& instance, Egress ceiling, const std::vector<std::string>& screens);
+    /// Takes over from an earlier server, which left these screens and may have had another policy.
+    Firewall(const Instance& instance, const Policy& policy, const std::vector<std::string>& screens);
 
-    /// Throws unless the rules are in force.
-    void cover(const std::string& id);
+    /// Throws unless the rules are in force. The screen's runtime folder must exist.
+    void cover(const std::string& id, const NetworkPlan& plan);
     void release(const std::string& id);
 
 private:
-    void apply() const;
+    void apply(const std::string& last_steps = "") const;
     void guard(const std::stop_token& stop);
 
+    Instance instance_;
     std::string table_;
     std::string rules_;
     std::mutex mutex_;
-    std::set<std::string> screens_;
+    /// With the rules of each one's allow-list, if it has one.
+    std::map<std::string, std::string> screens_;
     Fd changes_;
     std::jthread guard_;
 };

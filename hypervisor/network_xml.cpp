@@ -3,12 +3,35 @@
 #include <fmt/format.h>
 
 #include "common/crypto.hpp"
+#include "hypervisor/allow_list.hpp"
 #include "hypervisor/firewall.hpp"
 #include "hypervisor/xml.hpp"
 
 namespace screenhost::hypervisor {
+namespace {
 
-NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress) {
+std::vector<std::string> dnsmasq_options(const NetworkPlan& plan) {
+    // The names in the host's /etc/hosts are none of the guest's business.
+    std::vector<std::string> options{"no-hosts"};
+    if (plan.egress != Egress::AllowList) {
+        return options;
+    }
+    // Other names are not even asked for, since a query can carry data out. Only an answer that is not
+    // from a cache goes into the firewall's set, so caches are kept short in case the set is lost.
+    options.insert(options.end(), {"address=/#/", "cache-size=0", "max-ttl=30"});
+    for (const std::string& entry : plan.allowed) {
+        if (!is_range(entry)) {
+            options.push_back(fmt::format("server=/{}/#", entry));
+            options.push_back(fmt::format("nftset=/{}/{}", entry, plan.resolved_set));
+        }
+    }
+    return options;
+}
+
+}  // namespace
+
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress,
+                         const std::set<std::string>& allowed) {
     // The screen keeps its MAC address for life, since guests tie their settings to it.
     const std::string hash = sha256_hex(id);
     return {.name = instance.name(id),
@@ -17,11 +40,13 @@ NetworkPlan plan_network(const Instance& instance, const std::string& id, const 
             .tap = fmt::format("{}t{:04x}", instance.interface_prefix(), slot.number),
             .mac = fmt::format("52:54:00:{}:{}:{}", hash.substr(0, 2), hash.substr(2, 2), hash.substr(4, 2)),
             .subnet = slot.subnet,
-            .egress = egress};
+            .egress = egress,
+            .allowed = allowed,
+            .resolved_set = fmt::format("4#inet#{}#{}", instance.firewall_table(), resolved_set(id))};
 }
 
 std::string network_xml(const NetworkPlan& plan) {
-    const bool online = plan.egress == Egress::Internet;
+    const bool online = plan.egress != Egress::None;
     pugi::xml_document document;
     const pugi::xml_node network =
         add(document, "network", {{"xmlns:dnsmasq", "http://libvirt.org/schemas/network/dnsmasq/1.0"}});
@@ -37,8 +62,10 @@ std::string network_xml(const NetworkPlan& plan) {
     const pugi::xml_node dhcp = add(ip, "dhcp");
     add(dhcp, "host", {{"mac", plan.mac}, {"ip", plan.subnet.address(2)}});
 
-    // The names in the host's /etc/hosts are none of the guest's business.
-    add(add(network, "dnsmasq:options"), "dnsmasq:option", {{"value", "no-hosts"}});
+    const pugi::xml_node options = add(network, "dnsmasq:options");
+    for (const std::string& option : dnsmasq_options(plan)) {
+        add(options, "dnsmasq:option", {{"value", option}});
+    }
     return to_text(document);
 }
 

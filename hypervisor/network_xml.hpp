@@ -17,9 +17,13 @@ struct NetworkPlan {
     std::string mac;
     Subnet subnet;
     Egress egress = Egress::None;
+    std::set<std::string> allowed;
+    /// The firewall's set for the addresses of allowed domains, as dnsmasq names it.
+    std::string resolved_set;
 };
 
-NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress);
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress,
+                         const std::set<std::string>& allowed = {});
 
 std::string network_xml(const NetworkPlan& plan);
 

@@ -12,12 +12,13 @@ void restrict_arp(const std::string& interface) {
     write_all(open_file("/proc/sys/net/ipv4/conf/" + interface + "/arp_ignore", O_WRONLY), "2");
 }
 
-Networks::Networks(Instance instance, Egress ceiling)
-    : instance_(std::move(instance)), ceiling_(ceiling), firewall_(instance_, ceiling, ids()) {}
+Networks::Networks(Instance instance, const Policy& policy)
+    : instance_(std::move(instance)), ceiling_(policy.ceiling), firewall_(instance_, policy, ids()) {}
 
-NetworkPlan Networks::create(const std::string& id, Egress egress) {
-    firewall_.cover(id);
-    NetworkPlan plan = plan_network(instance_, id, reserve_slot(id), std::min(egress, ceiling_));
+NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
+    NetworkPlan plan =
+        plan_network(instance_, id, reserve_slot(id), std::min(shape.egress, ceiling_), shape.allowed);
+    firewall_.cover(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
         throw libvirt_error("Cannot start the screen's network");

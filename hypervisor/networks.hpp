@@ -16,10 +16,10 @@ void restrict_arp(const std::string& interface);
 /// The screens' networks, each of which lasts as long as its VM runs.
 class Networks {
 public:
-    Networks(Instance instance, Egress ceiling);
+    Networks(Instance instance, const Policy& policy);
 
     /// Gives no more than the ceiling. After a failure, remove() cleans up.
-    NetworkPlan create(const std::string& id, Egress egress);
+    NetworkPlan create(const std::string& id, const Shape& shape);
     /// Does nothing if the screen has no network.
     void remove(const std::string& id);
     std::vector<std::string> ids() const;

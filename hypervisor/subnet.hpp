@@ -17,6 +17,9 @@ struct Subnet {
     /// The address at an offset, as text.
     std::string address(std::uint32_t offset) const;
     bool overlaps(const Subnet& other) const;
+    bool contains(const Subnet& other) const { return prefix <= other.prefix && overlaps(other); }
+    /// Such as "10.0.0.0/8".
+    std::string text() const { return address(0) + "/" + std::to_string(prefix); }
     bool operator==(const Subnet&) const = default;
 };
 

@@ -9,6 +9,7 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "hypervisor/accelerator.hpp"
+#include "hypervisor/allow_list.hpp"
 #include "hypervisor/capacity.hpp"
 #include "hypervisor/domains.hpp"
 #include "images/catalog.hpp"
@@ -69,11 +70,12 @@ images::Image fitting_image(const images::Catalog& catalog, const std::string& n
 
 struct LibvirtHost::Parts {
     explicit Parts(const Options& options)
-        : instance(options.instance),
+        : policy(options.policy),
+          instance(options.instance),
           accelerator(hypervisor::probe_accelerator(writable_runtime_folder())),
           catalog(options.images),
           disks(options.state / "disks"),
-          domains(instance, accelerator, options.egress, disks,
+          domains(instance, accelerator, policy, disks,
                   [this](const std::string& id, hypervisor::DomainEvent event) {
                       const std::scoped_lock lock(listener_mutex);
                       if (listener) {
@@ -83,6 +85,7 @@ struct LibvirtHost::Parts {
 
     std::mutex listener_mutex;
     Listener listener;
+    hypervisor::Policy policy;
     hypervisor::Instance instance;
     Accelerator accelerator;
     images::Catalog catalog;
@@ -94,8 +97,13 @@ LibvirtHost::LibvirtHost(const Options& options) : parts_(std::make_unique<Parts
 
 LibvirtHost::~LibvirtHost() = default;
 
-Accelerator LibvirtHost::accelerator() const {
-    return parts_->accelerator;
+HostStatus LibvirtHost::status() {
+    return {read_file("/proc/sys/kernel/random/boot_id"), parts_->accelerator,
+            hypervisor::measure_memory(parts_->instance).available_mb, parts_->disks.free_mb()};
+}
+
+std::string LibvirtHost::check_allowed(const std::string& entry) {
+    return hypervisor::normal_entry(entry, parts_->policy);
 }
 
 void LibvirtHost::listen(Listener listener) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "hypervisor/policy.hpp"
 #include "machine/machine.hpp"
 
 namespace screenhost::machine {
@@ -14,18 +15,17 @@ public:
         std::filesystem::path images;
         /// 8 characters of [0-9a-z] that tell this server's VMs from those of others.
         std::string instance;
-        /// No screen reaches more than this, not even one that already runs.
-        Egress egress = Egress::None;
+        hypervisor::Policy policy;
     };
 
     explicit LibvirtHost(const Options& options);
     /// Leaves the VMs running.
     ~LibvirtHost() override;
 
-    Accelerator accelerator() const;
-
     void listen(Listener listener) override;
     void check_image(const std::string& image, const Resources& resources) override;
+    std::string check_allowed(const std::string& entry) override;
+    HostStatus status() override;
     void admit(const Resources& wanted, const std::vector<Resources>& admitted) override;
     void create_disk(const std::string& id, const std::string& image, const Resources& resources) override;
     void remove_disk(const std::string& id) override;

@@ -49,6 +49,8 @@ public:
     virtual Commands& commands() = 0;
     virtual Files& files() = 0;
 
+    /// Has the guest write to its disk what it holds in memory.
+    virtual void flush_disk(const Budget& budget) = 0;
     /// Asks the guest to shut down, and does not wait for that.
     virtual void request_shutdown(const Budget& budget) = 0;
 };
@@ -60,6 +62,14 @@ enum class GuestEvent {
     MayHaveRebooted,
     PoweredOff,
     Crashed,
+};
+
+struct HostStatus {
+    /// It differs for each boot of the host.
+    std::string boot_id;
+    Accelerator accelerator = Accelerator::Emulation;
+    std::int64_t free_memory_mb = 0;
+    std::int64_t free_disk_mb = 0;
 };
 
 /// The VMs and disks of this server, by screen id. With Machine, it is the boundary to the VM.
@@ -74,6 +84,9 @@ public:
 
     /// Throws INVALID_ARGUMENT unless the image exists and fits in the disk.
     virtual void check_image(const std::string& image, const Resources& resources) = 0;
+    /// An entry of an allow-list as it is to be stored. Throws INVALID_ARGUMENT unless it can be enforced.
+    virtual std::string check_allowed(const std::string& entry) = 0;
+    virtual HostStatus status() = 0;
     /// Throws NO_CAPACITY unless there is room for `wanted` beside the VMs that run or are starting.
     virtual void admit(const Resources& wanted, const std::vector<Resources>& admitted) = 0;
 

@@ -27,6 +27,7 @@ public:
     Commands& commands() override { return commands_; }
     Files& files() override { return files_; }
 
+    void flush_disk(const Budget& budget) override { agent_.run({"sync"}, "", budget); }
     void request_shutdown(const Budget& budget) override;
 
 private:

@@ -39,6 +39,7 @@ public:
     /// Newest first, with the sizes of their output but none of it.
     std::vector<CommandView> list_running(const Pass& pass);
 
+    std::vector<std::string> running_on(const Screen& screen);
     /// Picks up the commands that an earlier server process left running.
     void follow(Screen& screen, machine::Machine& machine);
     /// The guest has gone, and with it whatever was running.
@@ -53,7 +54,6 @@ private:
         CommandView view(const CommandQuery& query) const;
     };
 
-    std::vector<std::string> running_on(const Screen& screen);
     std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
                                              const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);

@@ -23,6 +23,8 @@ struct Settings {
     Egress egress = Egress::None;
     std::string region = "local";
     int max_screens = 1000;
+    int max_vcpu = 16;
+    int max_disk_gb = 512;
     int requests_per_minute = 60'000;
     std::int64_t max_file_bytes = std::int64_t{16} << 30;
     bool history_detail = true;

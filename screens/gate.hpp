@@ -115,6 +115,7 @@ public:
 
     /// Ends waiting calls and refuses new ones, for the server's shutdown.
     void close();
+    bool is_closed() const { return closing_.stop_requested(); }
     void prune() { rates_.prune(context_.clock.now()); }
 
 private:

@@ -14,6 +14,17 @@ namespace {
 
 constexpr Seconds removal_retry_pause{60};
 
+Operation new_operation(const std::string& screen_id, OperationKind kind, const Actor& actor,
+                        const std::string& request_id, Time now) {
+    return {.id = new_id("op"),
+            .screen_id = screen_id,
+            .kind = kind,
+            .actor = actor,
+            .request_id = request_id,
+            .created_at = now,
+            .updated_at = now};
+}
+
 State plan_removal(ScreenRow& row) {
     // A guest that is still booting has nothing to save, and may not hear a request to shut down.
     const bool up =
@@ -31,8 +42,14 @@ Lifecycle::Lifecycle(const Context& context, Registry& registry, CommandBook& co
     const std::scoped_lock lock(mutex_);
     context.host.listen([this](const std::string& id, GuestEvent event) { on_guest_event(id, event); });
     const std::vector<std::string> powered = context.host.powered();
+    const std::string boot = context.host.status().boot_id;
+    const std::string last_boot = context.store.read_setting(store::setting::host_boot);
     for (const ScreenPtr& screen : registry.all()) {
-        adopt(screen, std::find(powered.begin(), powered.end(), screen->id()) != powered.end());
+        adopt(screen, std::find(powered.begin(), powered.end(), screen->id()) != powered.end(),
+              !last_boot.empty() && last_boot != boot);
+    }
+    if (last_boot != boot) {
+        const Undo even_on_a_full_disk([&] { context.store.put_setting(store::setting::host_boot, boot); });
     }
     for (const std::string& id : powered) {
         if (!registry.find(id)) {
@@ -61,11 +78,18 @@ Lifecycle::~Lifecycle() {
     }
 }
 
-void Lifecycle::adopt(const ScreenPtr& screen, bool powered) {
+void Lifecycle::adopt(const ScreenPtr& screen, bool powered, bool host_rebooted) {
     const Status status = screen->status();
     if (powered) {
         screen->attach(context_.host.connect(screen->id()));
         commands_.follow(*screen, *screen->machine());
+    } else if (uses_memory(status.row.state) && !status.busy() && host_rebooted) {
+        screen->update(Saving::Eventually, [&](Status& next) {
+            next.operation =
+                new_operation(screen->id(), OperationKind::Restart, {}, new_id("req"), context_.clock.now());
+            next.row.state = State::Restarting;
+            next.row.state_reason = "host_rebooted";
+        });
     } else if (uses_memory(status.row.state) && !status.busy()) {
         screen->update(Saving::Eventually, [](Status& next) {
             next.row.state = State::Stopped;
@@ -154,13 +178,7 @@ Operation Lifecycle::begin(const ScreenPtr& screen, OperationKind kind, const Ac
             refuse_if_busy(next);
         }
         const Time now = context_.clock.now();
-        next.operation = Operation{.id = new_id("op"),
-                                   .screen_id = screen->id(),
-                                   .kind = kind,
-                                   .actor = actor,
-                                   .request_id = request_id,
-                                   .created_at = now,
-                                   .updated_at = now};
+        next.operation = new_operation(screen->id(), kind, actor, request_id, now);
         next.row.updated_at = now;
         const std::optional<State> state = plan(next.row);
         has_work = state.has_value();
@@ -199,14 +217,34 @@ void Lifecycle::check_quota() const {
     }
 }
 
+Shape Lifecycle::check_shape(const NewScreen& request) const {
+    const Settings& settings = context_.settings;
+    if (request.egress > settings.egress) {
+        throw invalid("egress", Problem::OutOfRange,
+                      "This server runs with '--egress none', so no screen can have more.");
+    }
+    for (const auto& [name, wanted, most] : {std::tuple("vcpu", request.resources.vcpu, settings.max_vcpu),
+                                             {"disk_gb", request.resources.disk_gb, settings.max_disk_gb}}) {
+        if (wanted > most) {
+            throw invalid(fmt::format("resources.{}", name), Problem::OutOfRange,
+                          fmt::format("'resources.{}' can be {} at most on this server.", name, most));
+        }
+    }
+    Shape shape{request.resources, request.desktop, request.egress.value_or(settings.egress)};
+    for (std::size_t i = 0; i < request.allowed.size(); ++i) {
+        try {
+            shape.allowed.insert(context_.host.check_allowed(request.allowed[i]));
+        } catch (const Error& error) {
+            throw invalid(fmt::format("egress.allow[{}]", i), Problem::Malformed, error.what());
+        }
+    }
+    return shape;
+}
+
 Operation Lifecycle::create(const Pass& pass, const NewScreen& request) {
     const Settings& settings = context_.settings;
     if (pass.caller().screen_ids) {
         throw Error(Code::PermissionDenied, "This key is bound to certain screens, so it cannot create one.");
-    }
-    if (request.egress > settings.egress) {
-        throw invalid("egress", Problem::OutOfRange,
-                      "This server runs with '--egress none', so no screen can have more.");
     }
     if (request.ends_in && request.kind != store::Kind::Disposable) {
         throw invalid("ends_in_s", Problem::Conflict,
@@ -220,7 +258,7 @@ Operation Lifecycle::create(const Pass& pass, const NewScreen& request) {
                   .labels = request.labels,
                   .history_detail = request.history_detail,
                   .image = request.image.value_or(settings.default_image),
-                  .shape = {request.resources, request.desktop, request.egress.value_or(settings.egress)},
+                  .shape = check_shape(request),
                   .created_by = pass.caller().actor,
                   .created_at = now,
                   .ends_at = request.ends_in ? std::optional(now + *request.ends_in) : std::nullopt};

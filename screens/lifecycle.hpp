@@ -18,12 +18,14 @@ struct NewScreen {
     Resources resources;
     Size desktop = Shape().desktop;
     std::optional<Egress> egress;
+    std::vector<std::string> allowed;
 };
 
 /// Decides which operation may begin on a screen, and keeps a PowerTask at work on it.
 class Lifecycle {
 public:
-    /// Adopts the VMs that are running, and resumes the operations that were under way.
+    /// Adopts the VMs that are running, and resumes the operations that were under way. After a reboot of
+    /// the host, it boots the screens that were running.
     Lifecycle(const Context& context, Registry& registry, CommandBook& commands, History& history);
     /// Leaves VMs running and operations unfinished, for the next server process.
     ~Lifecycle();
@@ -51,9 +53,10 @@ private:
                     const std::string& request_id, const Plan& plan);
     Operation power_up(const Pass& pass, OperationKind kind, std::optional<State> if_up);
 
+    Shape check_shape(const NewScreen& request) const;
     void check_quota() const;
     void admit(const Resources& wanted);
-    void adopt(const ScreenPtr& screen, bool powered);
+    void adopt(const ScreenPtr& screen, bool powered, bool host_rebooted);
     void on_guest_event(const std::string& id, machine::GuestEvent event);
     /// With `mutex_` held.
     void launch(const ScreenPtr& screen);

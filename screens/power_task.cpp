@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/log.hpp"
+
 namespace screenhost::screens {
 namespace {
 
@@ -23,6 +25,9 @@ PowerTask::PowerTask(const Context& context, CommandBook& commands, History& his
 
 void PowerTask::run(const std::stop_token& stop) {
     stop_ = stop;
+    const LogFields fields(
+        Json::object({{"screen_id", screen_->id()},
+                      {"request_id", start_.busy() ? Json(start_.operation->request_id) : Json()}}));
     try {
         try {
             if (start_.row.state != State::Running) {

@@ -8,6 +8,7 @@ namespace screenhost::screens {
 namespace {
 
 constexpr std::int64_t command_output_budget = std::int64_t{1} << 30;
+constexpr Seconds flush_limit{30};
 
 /// One chore that fails must not keep the others from being done.
 void attempt(const std::function<void()>& chore) {
@@ -41,9 +42,31 @@ void Service::tick() {
     camera.forget_old_frames();
 }
 
+void Service::flush_for_backup() {
+    const std::string wanted = context.store.read_setting(store::setting::flush_wanted);
+    if (wanted == context.store.read_setting(store::setting::flush_done)) {
+        return;
+    }
+    std::vector<std::jthread> flushes;
+    for (const ScreenPtr& screen : registry.all()) {
+        if (screen->row().state == State::Running) {
+            flushes.emplace_back([screen] {
+                try {
+                    screen->running_machine()->flush_disk(Budget(flush_limit, screen->interruption()));
+                } catch (const std::exception& error) {
+                    spdlog::warn("The backup may lack the last writes of {}: {}", screen->id(), error.what());
+                }
+            });
+        }
+    }
+    flushes.clear();
+    context.store.put_setting(store::setting::flush_done, wanted);
+}
+
 void Service::sweep() {
     const Time now = context.clock.now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
+    attempt([&] { flush_for_backup(); });
     gate.prune();
     sign_in.prune();
     for (const ScreenRow& deleted : context.store.kept_screens()) {

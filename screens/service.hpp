@@ -6,6 +6,7 @@
 #include "screens/idempotency.hpp"
 #include "screens/lifecycle.hpp"
 #include "screens/sign_in.hpp"
+#include "screens/vitals.hpp"
 
 namespace screenhost::screens {
 
@@ -28,11 +29,15 @@ public:
     CommandBook commands{context, history};
     Lifecycle lifecycle{context, registry, commands, history};
     Control control{context, history};
+    Vitals vitals{context, registry, gate, views, commands};
 
     /// Fires the timers that are due. To be called a few times a second.
     void tick();
     /// Drops what has been kept long enough. To be called every few seconds, and not where tick() is.
     void sweep();
+
+private:
+    void flush_for_backup();
 };
 
 /// Calls a service's tick() and sweep() for as long as it lives.

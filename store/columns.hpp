@@ -47,6 +47,7 @@ const char* columns(ScreenRow& row, auto&& column) {
     column("width", row.shape.desktop.width);
     column("height", row.shape.desktop.height);
     column("egress", row.shape.egress);
+    column("allowed", row.shape.allowed);
     column("state", row.state);
     column("state_reason", row.state_reason);
     column("operation_id", row.operation_id);

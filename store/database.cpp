@@ -148,6 +148,10 @@ void Database::sync() {
     }
 }
 
+void Database::copy_to(const std::filesystem::path& file) {
+    read("VACUUM INTO ?", {std::filesystem::absolute(file).string()});
+}
+
 void Database::checkpoint() {
     checkpointer_->run("PRAGMA wal_checkpoint(PASSIVE)", {});
 }

@@ -31,6 +31,8 @@ public:
     /// The writes that `work` makes on this thread happen together or not at all.
     void transaction(const std::function<void()>& work);
     void sync();
+    /// Writes all that is committed at one instant to a new file, and holds up no writer.
+    void copy_to(const std::filesystem::path& file);
     /// Moves the log into the main file, so that no writer has to.
     void checkpoint();
 

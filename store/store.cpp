@@ -2,6 +2,9 @@
 
 #include <limits>
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include "store/values.hpp"
 
 namespace screenhost {
@@ -25,8 +28,13 @@ std::filesystem::path make_state_folder(const std::filesystem::path& folder) {
     return folder;
 }
 
+std::optional<Fd> lock_state_folder(const std::filesystem::path& folder) {
+    Fd lock = open_file(folder, O_RDONLY | O_DIRECTORY);
+    return ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::optional(std::move(lock)) : std::nullopt;
+}
+
 Store::Store(const std::filesystem::path& folder)
-    : database(make_state_folder(folder) / "screenhost.db", migration_files()),
+    : database(make_state_folder(folder) / database_name, migration_files()),
       pictures(database, folder / "screenshots") {}
 
 std::string Store::setting(const std::string& name, const std::string& initial) {
@@ -34,6 +42,15 @@ std::string Store::setting(const std::string& name, const std::string& initial) 
         "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value RETURNING value",
         {name, initial});
     return std::get<std::string>(rows.at(0).at(0));
+}
+
+std::string Store::read_setting(const std::string& name) {
+    const auto rows = database.read("SELECT value FROM settings WHERE name = ?", {name});
+    return rows.empty() ? "" : std::get<std::string>(rows[0].at(0));
+}
+
+void Store::put_setting(const std::string& name, const std::string& value) {
+    database.write("REPLACE INTO settings VALUES (?, ?)", {name, value});
 }
 
 std::vector<Key> Store::all_keys() {
@@ -66,6 +83,10 @@ std::vector<ScreenRow> Store::live_screens() {
 
 std::vector<ScreenRow> Store::kept_screens() {
     return screens.select("WHERE has_disk = 1 AND deleted_at IS NOT NULL ORDER BY deleted_at");
+}
+
+std::vector<ScreenRow> Store::screens_with_disks() {
+    return screens.select("WHERE has_disk = 1");
 }
 
 std::vector<Operation> Store::operations_of(const std::string& screen_id, std::optional<std::int64_t> before,

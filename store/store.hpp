@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/fd.hpp"
 #include "store/pictures.hpp"
 #include "store/table.hpp"
 
@@ -20,6 +21,22 @@ struct HistoryQuery {
 /// Returns the folder, which exists by then.
 std::filesystem::path make_state_folder(const std::filesystem::path& folder);
 
+/// Keeps other servers, and restores, out of a state folder. Nothing if one of them is there.
+std::optional<Fd> lock_state_folder(const std::filesystem::path& folder);
+
+inline constexpr const char* database_name = "screenhost.db";
+
+/// The names of the settings.
+namespace setting {
+/// The mark on the server's VMs.
+inline constexpr const char* instance = "instance";
+/// The host's boot during which a server last ran.
+inline constexpr const char* host_boot = "host_boot";
+/// A backup sets the first. The server has its guests write their caches out, and copies it to the second.
+inline constexpr const char* flush_wanted = "flush_wanted";
+inline constexpr const char* flush_done = "flush_done";
+}  // namespace setting
+
 /// Everything that the server keeps in its state folder, except disks.
 class Store {
 public:
@@ -38,6 +55,9 @@ public:
 
     /// The setting's value, which is `initial` if it had none.
     std::string setting(const std::string& name, const std::string& initial);
+    /// Empty if it has none.
+    std::string read_setting(const std::string& name);
+    void put_setting(const std::string& name, const std::string& value);
 
     std::vector<Key> all_keys();
     std::optional<Key> key_by_hash(const std::string& hash);
@@ -49,6 +69,7 @@ public:
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.
     std::vector<ScreenRow> kept_screens();
+    std::vector<ScreenRow> screens_with_disks();
     std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                          int limit);
     std::vector<CommandRow> unfinished_commands();

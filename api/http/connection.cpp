@@ -50,8 +50,8 @@ Error unreadable(const boost::system::error_code& error) {
 
 }  // namespace
 
-Connection::Connection(Fd socket, screens::Service& service, RestServer& rest)
-    : service_(service), rest_(rest), stream_(std::move(socket)) {}
+Connection::Connection(Fd socket, screens::Service& service, Metrics& metrics, RestServer& rest)
+    : service_(service), metrics_(metrics), rest_(rest), stream_(std::move(socket)) {}
 
 void Connection::serve() noexcept {
     try {
@@ -79,7 +79,7 @@ bool Connection::serve_one() {
     }
     owes_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
 
-    Exchange exchange(service_, error ? Request() : request_of(parser, peer_));
+    Exchange exchange(service_, metrics_, error ? Request() : request_of(parser, peer_));
     Reply reply = error ? exchange.refuse(unreadable(error)) : answer(parser, exchange);
     if (reply.view) {
         serve_view(stream_.socket(), parser.get().base(), reply);

@@ -13,7 +13,7 @@ namespace screenhost::api {
 /// One client's connection. It has a thread to itself, so a slow client holds up nobody else.
 class Connection {
 public:
-    Connection(Fd socket, screens::Service& service, RestServer& rest);
+    Connection(Fd socket, screens::Service& service, Metrics& metrics, RestServer& rest);
 
     /// Answers requests until the client leaves or breaks a limit.
     void serve() noexcept;
@@ -35,6 +35,7 @@ private:
     void send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption);
 
     screens::Service& service_;
+    Metrics& metrics_;
     RestServer& rest_;
     Stream stream_;
     const std::string peer_ = stream_.peer();

@@ -42,6 +42,30 @@ Resources read_resources(const Field& field) {
     return resources;
 }
 
+void read_egress(const Field& field, screens::NewScreen& screen) {
+    if (field.json().is_object()) {
+        Fields fields = field.object();
+        screen.egress = Egress::AllowList;
+        for (const Field& entry : fields.require("allow").list(1, 200)) {
+            screen.allowed.push_back(entry.text(300).value());
+        }
+        fields.finish();
+    } else if (field) {
+        screen.egress =
+            field.json().is_string() ? from_name<Egress>(lower_case(field.json().as_string())) : std::nullopt;
+        if (screen.egress.value_or(Egress::AllowList) == Egress::AllowList) {
+            throw field.error(Problem::Malformed,
+                              R"(must be "internet", "none" or {"allow": [ranges and domains]})");
+        }
+    }
+}
+
+Json egress_json(const Shape& shape) {
+    return shape.egress == Egress::AllowList
+               ? Json::object({{"allow", Json::array_of(shape.allowed, std::identity())}})
+               : Json(name_of(shape.egress));
+}
+
 Json screen_json(const screens::ScreenView& view) {
     const store::ScreenRow& row = view.row;
     const Resources& resources = row.shape.resources;
@@ -64,7 +88,7 @@ Json screen_json(const screens::ScreenView& view) {
         {"resources",
          Json::object(
              {{"vcpu", resources.vcpu}, {"memory_mb", resources.memory_mb}, {"disk_gb", resources.disk_gb}})},
-        {"egress", name_of(row.shape.egress)},
+        {"egress", egress_json(row.shape)},
         {"region", view.region},
         {"health", Json::object({{"display", name_of(view.health.display)},
                                  {"input", name_of(view.health.input)},
@@ -125,7 +149,7 @@ Reply create_screen(Call& call) {
     screen.image = body["image"].text(63);
     screen.resources = read_resources(body["resources"]);
     screen.desktop = body["desktop"].size({640, 480}, {4096, 4096}).value_or(screen.desktop);
-    screen.egress = body["egress"].choice<Egress>();
+    read_egress(body["egress"], screen);
     if (const Field size = body["size"]; lower_case(size.text(20).value_or("standard")) != "standard") {
         throw size.error(Problem::Malformed,
                          "can only be \"standard\". Use 'resources' and 'desktop' for other sizes");

@@ -48,6 +48,7 @@ CREATE TABLE screens (
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
     egress TEXT NOT NULL,
+    allowed TEXT NOT NULL,
     state TEXT NOT NULL,
     state_reason TEXT,
     operation_id TEXT,

@@ -51,14 +51,17 @@ TestHost::~TestHost() {
 
 void TestHost::boot(const std::string& id, const std::filesystem::path& image, Egress egress, int memory_mb) {
     disks.create(id, image, 32);
-    domains->start(
-        id, {.resources = {.vcpu = 1, .memory_mb = memory_mb}, .desktop = {640, 480}, .egress = egress});
+    domains->start(id, {.resources = {.vcpu = 1, .memory_mb = memory_mb},
+                        .desktop = {640, 480},
+                        .egress = egress,
+                        .allowed = allowed});
 }
 
 void TestHost::restart(Egress ceiling, const std::function<void()>& meanwhile) {
     domains.reset();
     meanwhile();
-    domains.emplace(instance, Accelerator::Emulation, ceiling, disks,
+    policy.ceiling = ceiling;
+    domains.emplace(instance, Accelerator::Emulation, policy, disks,
                     [this](const std::string& id, hypervisor::DomainEvent event) {
                         const std::array words{" rebooted", " powered off", " crashed", " may have rebooted"};
                         const std::scoped_lock lock(mutex_);

@@ -49,6 +49,10 @@ public:
 
     const std::string mark = random_text(8);
     const hypervisor::Instance instance{mark};
+    /// For the next restart().
+    hypervisor::Policy policy;
+    /// For the next boot().
+    std::set<std::string> allowed;
     hypervisor::Disks disks;
     std::optional<hypervisor::Domains> domains;
 

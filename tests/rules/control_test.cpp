@@ -40,7 +40,8 @@ BOOST_AUTO_TEST_CASE(
         "restoreScreen",  "listOperations", "getOperation",       "listExecs",    "getExec",
         "createViewer",   "openViewer",     "checkViewer",        "getControl",   "takeControl",
         "releaseControl", "listHistory",    "getSavedScreenshot", "signIn",       "signOut",
-        "createKey",      "listKeys",       "revokeKey",          "getMe",        "getOpenApi"};
+        "createKey",      "listKeys",       "revokeKey",          "getMe",        "getOpenApi",
+        "getHealth",      "getReady",       "getMetrics"};
     take();
     std::size_t refused = 0;
     for (auto [path, item] : openapi()["paths"].members()) {

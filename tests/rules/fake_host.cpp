@@ -4,6 +4,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "hypervisor/allow_list.hpp"
 
 namespace screenhost::test {
 
@@ -266,6 +267,16 @@ void FakeHost::check_image(const std::string& image, const Resources& /*resource
     }
 }
 
+void FakeHost::reboot() {
+    const std::scoped_lock lock(mutex_);
+    vms_.clear();
+    ++boots_;
+}
+
+std::string FakeHost::check_allowed(const std::string& entry) {
+    return hypervisor::normal_entry(entry, {});
+}
+
 void FakeHost::admit(const Resources& /*wanted*/, const std::vector<Resources>& admitted) {
     if (admitted.size() >= room) {
         throw Error(Code::NoCapacity, "The fake is full.").retry_after(60s);
@@ -308,6 +319,9 @@ void FakeHost::power_off(const std::string& id) {
 }
 
 std::vector<std::string> FakeHost::powered() {
+    if (unreachable) {
+        throw unavailable("The fake's libvirt is down.");
+    }
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> ids(vms_.size());
     std::transform(vms_.begin(), vms_.end(), ids.begin(), [](const auto& entry) { return entry.first; });

@@ -56,6 +56,7 @@ public:
     machine::Clipboard& clipboard() override { return *this; }
     machine::Commands& commands() override { return *this; }
     machine::Files& files() override { return *this; }
+    void flush_disk(const Budget& /*budget*/) override { log("flush"); }
     void request_shutdown(const Budget& budget) override;
 
 private:
@@ -115,12 +116,18 @@ public:
     /// The guest does something by itself.
     void happen(const std::string& id, machine::GuestEvent event);
 
+    /// All VMs end with no event.
+    void reboot();
+
+    std::atomic<bool> unreachable = false;
     std::atomic<std::size_t> room = 100;
     /// Whether VMs that are powered on from now wait at their `booting`.
     std::atomic<bool> slow_boots = false;
 
     void listen(Listener listener) override;
     void check_image(const std::string& image, const Resources& resources) override;
+    std::string check_allowed(const std::string& entry) override;
+    machine::HostStatus status() override { return {std::to_string(boots_), Accelerator::Kvm, 1024, 2048}; }
     void admit(const Resources& wanted, const std::vector<Resources>& admitted) override;
     void create_disk(const std::string& id, const std::string& image, const Resources& resources) override;
     void remove_disk(const std::string& id) override;
@@ -134,6 +141,7 @@ private:
     std::mutex mutex_;
     std::mutex listening_;
     Listener listener_;
+    std::atomic<int> boots_ = 0;
     std::set<std::string> disks_;
     std::map<std::string, std::shared_ptr<FakeMachine>> vms_;
 };

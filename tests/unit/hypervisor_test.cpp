@@ -40,7 +40,8 @@ DomainPlan example_plan(Accelerator accelerator, Egress egress) {
             .accelerator = accelerator,
             .disk = {"/srv/a <b> & c/disk.qcow2", "/srv/a <b> & c/base.qcow2"},
             .sockets = test_instance.sockets("scr_1"),
-            .network = plan_network(test_instance, "scr_1", {1, Subnet::parse("10.213.0.4/30")}, egress)};
+            .network = plan_network(test_instance, "scr_1", {1, Subnet::parse("10.213.0.4/30")}, egress,
+                                    {"example.com", "203.0.113.0/24"})};
 }
 
 /// The resource that is short, or "fits".
@@ -88,7 +89,7 @@ BOOST_AUTO_TEST_CASE(domains_match_their_golden_files) {
 }
 
 BOOST_AUTO_TEST_CASE(networks_match_their_golden_files) {
-    for (const Egress egress : {Egress::None, Egress::Internet}) {
+    for (const Egress egress : {Egress::None, Egress::AllowList, Egress::Internet}) {
         check_golden(fmt::format("network-{}.xml", name_of(egress)),
                      network_xml(example_plan(Accelerator::Kvm, egress).network));
     }
@@ -164,7 +165,7 @@ BOOST_AUTO_TEST_CASE(subnets_avoid_the_hosts_routes_and_name_servers) {
 }
 
 BOOST_AUTO_TEST_CASE(any_slot_is_free_distinct_and_in_a_range_that_guests_are_refused) {
-    const std::string rules = firewall_rules(test_instance, Egress::Internet);
+    const std::string rules = firewall_rules(test_instance, {Egress::Internet});
     std::mt19937 random(1);
     std::vector<Subnet> taken;
     std::set<unsigned> numbers;

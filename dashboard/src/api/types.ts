@@ -58,7 +58,7 @@ export interface Screen {
   screenshot_default: Size;
   image: string;
   resources: { vcpu: number; memory_mb: number; disk_gb: number };
-  egress: 'internet' | 'none';
+  egress: 'internet' | 'none' | { allow: string[] };
   control: Control;
   viewers: number;
   ends_at: string | null;

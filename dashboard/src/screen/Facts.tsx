@@ -8,7 +8,7 @@ export function Facts({ screen }: { screen: Screen }) {
     Image: screen.image,
     Desktop: `${screen.desktop.width} × ${screen.desktop.height}`,
     Machine: `${vcpu} vCPU, ${memory} MB, ${disk} GB disk`,
-    Network: screen.egress === 'none' ? 'None' : 'Internet',
+    Network: typeof screen.egress === 'string' ? capitalized(screen.egress) : `Only ${screen.egress.allow.join(', ')}`,
     Kind: capitalized(screen.kind),
     ...(screen.ends_at && { Ends: dateAndTime(screen.ends_at) }),
   };

@@ -1,0 +1,130 @@
+#include <fcntl.h>
+#include <spdlog/spdlog.h>
+#include <sys/file.h>
+
+#include "backup/manifest.hpp"
+#include "backup/new_folder.hpp"
+#include "common/budget.hpp"
+#include "common/crypto.hpp"
+#include "hypervisor/disk_capture.hpp"
+#include "hypervisor/folders.hpp"
+#include "store/store.hpp"
+
+namespace screenhost::backup {
+namespace fs = std::filesystem;
+namespace {
+
+using Captures = std::map<std::string, hypervisor::DiskCapture>;
+
+/// Only the server can talk to its guests.
+void have_guests_flush(store::Store& live, const fs::path& state) {
+    if (store::lock_state_folder(state)) {
+        return;
+    }
+    const std::string token = random_text(12);
+    live.put_setting(store::setting::flush_wanted, token);
+    for (const Budget budget(60s); live.read_setting(store::setting::flush_done) != token;) {
+        if (!budget.pause(100ms)) {
+            spdlog::warn(
+                "The server has not answered, so the backup may lack what guests wrote in their last "
+                "seconds");
+            return;
+        }
+    }
+}
+
+std::uint64_t size_of_files(const fs::path& state) {
+    std::uint64_t bytes = 0;
+    std::set<fs::path> bases;
+    std::error_code gone;
+    for (auto entry = fs::recursive_directory_iterator(state, gone); entry != end(entry);
+         entry.increment(gone)) {
+        const std::uintmax_t size = entry->file_size(gone);
+        if (!gone && (entry->hard_link_count(gone) == 1 || bases.insert(entry->path().filename()).second)) {
+            bytes += size;
+        }
+    }
+    return bytes;
+}
+
+/// All at once, and right after the database was copied, so that they agree with it and with each other.
+void capture_disks(store::Store& live, store::Store& copy, const fs::path& state, Captures& captures) {
+    for (store::ScreenRow& row : copy.screens_with_disks()) {
+        try {
+            const hypervisor::Instance instance(copy.read_setting(store::setting::instance));
+            captures.try_emplace(row.id, instance, row.id, hypervisor::Disks(state / "disks").files(row.id));
+        } catch (const Error& error) {
+            const std::optional<store::ScreenRow> now = live.screens.find(row.id);
+            if (now && now->state != store::State::Deleting && now->state != store::State::Deleted) {
+                throw Error(error.code(),
+                            fmt::format("Cannot back up {} ({}). {}", row.id, row.name, error.what()));
+            }
+            row.state = store::State::Deleted;
+            row.has_disk = false;
+            row.operation_id.reset();
+            row.deleted_at = row.deleted_at.value_or(Clock().now());
+            copy.screens.put(std::move(row));
+        }
+    }
+}
+
+void copy_screenshots(const fs::path& from, const fs::path& to) {
+    for (const std::string& name : hypervisor::names_in(from)) {
+        // The server drops the oldest as it goes.
+        if (std::error_code error; !fs::copy_file(from / name, to / name, error) && exists(from / name)) {
+            throw Error(Code::Internal,
+                        fmt::format("Cannot copy '{}': {}.", (from / name).string(), error.message()));
+        }
+    }
+}
+
+}  // namespace
+
+Summary make(const fs::path& state, const fs::path& folder) {
+    if (!exists(state / store::database_name)) {
+        throw Error(Code::InvalidArgument,
+                    fmt::format("'{}' has no {}, so there is nothing to back up. Check --state.",
+                                state.string(), store::database_name));
+    }
+    if (*weakly_canonical(absolute(folder)).lexically_relative(canonical(state)).begin() != "..") {
+        throw Error(Code::InvalidArgument,
+                    "A backup cannot go inside the state folder. Choose another place.");
+    }
+    store::Store live(state);
+    const Fd one_at_a_time = open_file(state / "screenshots", O_RDONLY);
+    if (::flock(one_at_a_time.get(), LOCK_EX | LOCK_NB) != 0) {
+        throw Error(Code::OperationInProgress,
+                    "Another backup of this state folder is running. Wait for it.");
+    }
+    NewFolder target(folder, "Each backup needs a folder of its own.");
+    target.require_room(size_of_files(state));
+
+    have_guests_flush(live, state);
+    live.database.copy_to(folder / store::database_name);
+    Captures captures;
+    {
+        store::Store copy(folder);
+        capture_disks(live, copy, state, captures);
+    }
+    copy_screenshots(state / "screenshots", folder / "screenshots");
+
+    std::map<std::string, std::string> bases;
+    while (!captures.empty()) {
+        // Each goes when it has been copied, since a running VM's disk grows for as long as it is held.
+        const auto next = captures.extract(captures.begin());
+        spdlog::info("Copying the disk of {}", next.key());
+        const fs::path base = base_path(bases[next.key()] = next.mapped().base_name());
+        const fs::path overlay = folder / overlay_path(next.key());
+        create_directory(overlay.parent_path());
+        create_directory(folder / base.parent_path());
+        if (!exists(folder / base)) {
+            next.mapped().copy_base(folder / base);
+        }
+        next.mapped().copy_overlay(overlay, ".." / base);
+    }
+    const Summary summary = write_manifest(folder, std::move(bases)).summary();
+    target.keep();
+    return summary;
+}
+
+}  // namespace screenhost::backup

@@ -1,0 +1,155 @@
+#include "backup/manifest.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "backup/new_folder.hpp"
+#include "common/crypto.hpp"
+#include "common/error.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+#include "common/time.hpp"
+#include "store/store.hpp"
+
+namespace screenhost::backup {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* manifest_name = "manifest.json";
+constexpr int backup_format = 1;
+
+Manifest::File measure_file(const fs::path& path) {
+    const Fd file = open_file(path, O_RDONLY);
+    std::string piece(std::min<std::uintmax_t>(fs::file_size(path) + 1, 1 << 20), '\0');
+    Sha256 hash;
+    std::uint64_t size = 0;
+    while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()))) {
+        if (count < 0) {
+            throw errno_error("Cannot read '" + path.string() + "'");
+        }
+        hash.add({piece.data(), static_cast<std::size_t>(count)});
+        size += count;
+    }
+    return {size, hash.hex()};
+}
+
+Error damaged(const fs::path& folder, const std::string& name, const std::string& how) {
+    return {Code::InvalidArgument,
+            fmt::format("The backup '{}' is damaged: {} {}. Use another copy of it, or an earlier backup.",
+                        folder.string(), clip(name, 200), how)};
+}
+
+bool is_plain_name(const std::string& name) {
+    return !name.empty() && !name.starts_with('.') && name.find('/') == std::string::npos;
+}
+
+/// The hash covers the parsed value, so it does not matter if a copy has changed the line ends.
+Manifest parse_manifest(Json json) {
+    if (const Json hash = json["sha256"]; hash != sha256_hex(json.erase("sha256").canonical())) {
+        throw Error(Code::InvalidArgument, "its checksum differs");
+    }
+    Manifest manifest;
+    for (const auto& [path, file] : json["files"].members()) {
+        const std::vector<std::string> names = split(path, '/');
+        if (!std::all_of(names.begin(), names.end(), is_plain_name)) {
+            throw Error(Code::InvalidArgument, "it names a file outside the backup");
+        }
+        manifest.files[path] = {static_cast<std::uint64_t>(file["size"].as_int()),
+                                file["sha256"].as_string()};
+    }
+    bool whole = manifest.files.contains(store::database_name);
+    for (const auto& [id, base] : json["bases"].members()) {
+        manifest.bases[id] = base.as_string();
+        whole = whole && manifest.files.contains(base_path(base.as_string())) &&
+                manifest.files.contains(overlay_path(id));
+    }
+    return whole ? manifest : throw Error(Code::InvalidArgument, "it leaves out a file that is needed");
+}
+
+}  // namespace
+
+fs::path base_path(const std::string& name) {
+    return "bases/" + name;
+}
+
+fs::path overlay_path(const std::string& screen_id) {
+    return "disks/" + screen_id + ".qcow2";
+}
+
+Summary Manifest::summary() const {
+    Summary summary{.disks = bases.size()};
+    for (const auto& [path, file] : files) {
+        summary.bytes += file.size;
+    }
+    return summary;
+}
+
+Manifest write_manifest(const fs::path& folder, std::map<std::string, std::string> bases) {
+    Manifest manifest{.bases = std::move(bases)};
+    Json json = Json::object({{"format", backup_format},
+                              {"made_at", format_time(Clock().now())},
+                              {"bases", Json::object()},
+                              {"files", Json::object()}});
+    for (const auto& [id, base] : manifest.bases) {
+        json["bases"].set(id, base);
+    }
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.is_regular_file()) {
+            const std::string path = entry.path().lexically_relative(folder);
+            const Manifest::File& file = manifest.files[path] = measure_file(entry.path());
+            json["files"].set(path, Json::object({{"size", file.size}, {"sha256", file.sha256}}));
+        }
+    }
+    flush_file_system(folder);
+    replace_file(folder / manifest_name, json.set("sha256", sha256_hex(json.canonical())).dump() + "\n");
+    flush_file_system(folder);
+    return manifest;
+}
+
+Manifest read_manifest(const fs::path& folder) {
+    if (!fs::is_regular_file(folder / manifest_name)) {
+        throw Error(Code::InvalidArgument,
+                    fmt::format("'{}' is not a whole backup: it has no {}. Give the folder that "
+                                "'screenhost backup' made.",
+                                folder.string(), manifest_name));
+    }
+    const std::string text = read_file(folder / manifest_name);
+    Json json;
+    Manifest manifest;
+    try {
+        json = Json::parse(without_bom(text));
+        manifest = parse_manifest(json);
+    } catch (const Error& error) {
+        if (!json["format"].is_int() || json["format"].as_int() <= backup_format) {
+            throw damaged(folder, manifest_name, fmt::format("cannot be used ({})", error.what()));
+        }
+    }
+    if (json["format"] != backup_format) {
+        throw Error(
+            Code::InvalidArgument,
+            fmt::format(
+                "The backup '{}' has format {}, which this screenhost does not know. Upgrade screenhost.",
+                folder.string(), clip(json["format"].dump(), 20)));
+    }
+    // Sizes first, so that a file which is missing or cut short is reported at once.
+    for (const auto& [path, file] : manifest.files) {
+        if (!fs::is_regular_file(folder / path)) {
+            throw damaged(folder, path, "is missing");
+        }
+        if (const std::uintmax_t size = fs::file_size(folder / path); size != file.size) {
+            throw damaged(folder, path, fmt::format("has {} bytes, and should have {}", size, file.size));
+        }
+    }
+    for (const auto& [path, file] : manifest.files) {
+        if (measure_file(folder / path).sha256 != file.sha256) {
+            throw damaged(folder, path, "does not match its checksum");
+        }
+    }
+    return manifest;
+}
+
+Summary verify(const fs::path& folder) {
+    return read_manifest(folder).summary();
+}
+
+}  // namespace screenhost::backup

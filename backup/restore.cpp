@@ -1,0 +1,92 @@
+#include <sys/stat.h>
+
+#include "backup/manifest.hpp"
+#include "backup/new_folder.hpp"
+#include "common/crypto.hpp"
+#include "hypervisor/disk_capture.hpp"
+#include "store/store.hpp"
+
+namespace screenhost::backup {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* restore_advice =
+    "Stop the server and move that folder away, or choose another --state.";
+
+/// A backup that has been copied about may have lost its modes.
+void copy_private(const fs::path& from, const fs::path& to) {
+    copy_file(from, to);
+    permissions(to, fs::perms::owner_read | fs::perms::owner_write);
+}
+
+void restore_disks(const Manifest& manifest, const fs::path& folder, const fs::path& state) {
+    const hypervisor::Disks disks(state / "disks");
+    std::map<std::string, fs::path> copies;
+    for (const auto& [id, base] : manifest.bases) {
+        const hypervisor::DiskFiles files = disks.prepare(id, base);
+        if (const auto [first, is_new] = copies.emplace(base, files.base); is_new) {
+            copy_private(folder / base_path(base), files.base);
+        } else {
+            create_hard_link(first->second, files.base);
+        }
+        copy_private(folder / overlay_path(id), files.overlay);
+        hypervisor::attach_base(files.overlay, base);
+    }
+}
+
+/// Under its real name only once it is ready, so that a restore which is killed leaves no database.
+void restore_database(const fs::path& folder, const fs::path& state) {
+    const fs::path draft = state / "draft";
+    create_directory(draft);
+    copy_private(folder / store::database_name, draft / store::database_name);
+    {
+        // The original may be running on this host, and its VMs are not ours. Nor has the host rebooted.
+        store::Store store(draft);
+        store.put_setting(store::setting::instance, random_text(8));
+        store.put_setting(store::setting::host_boot, "");
+    }
+    flush_file_system(state);
+    rename(draft / store::database_name, state / store::database_name);
+    remove_all(draft);
+}
+
+/// Root restores for the server's own user, who owns the state folder or, if that is new, the one above.
+void give_to_owner(const fs::path& state, const struct stat& owner) {
+    const auto give = [&](const fs::path& path) {
+        if (::geteuid() == 0 && ::lchown(path.c_str(), owner.st_uid, owner.st_gid) != 0) {
+            throw errno_error("Cannot give '" + path.string() + "' to the server's user");
+        }
+    };
+    give(state);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(state)) {
+        give(entry.path());
+    }
+}
+
+}  // namespace
+
+Summary restore(const fs::path& folder, const fs::path& state) {
+    NewFolder::require_unused(state, restore_advice);
+    const Manifest manifest = read_manifest(folder);
+    struct stat owner {};
+    for (fs::path path = absolute(state); ::stat(path.c_str(), &owner) != 0 && path.has_relative_path();) {
+        path = path.parent_path();
+    }
+    NewFolder target(state, restore_advice);
+    target.require_room(manifest.summary().bytes);
+
+    restore_disks(manifest, folder, state);
+    create_directory(state / "screenshots");
+    for (const auto& [path, file] : manifest.files) {
+        if (path.starts_with("screenshots/")) {
+            copy_private(folder / path, state / path);
+        }
+    }
+    restore_database(folder, state);
+    give_to_owner(state, owner);
+    flush_file_system(state);
+    target.keep();
+    return manifest.summary();
+}
+
+}  // namespace screenhost::backup

@@ -1,0 +1,51 @@
+#include "backup/backup.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "cli/this_process.hpp"
+
+namespace screenhost::cli {
+namespace {
+
+struct BackupOptions {
+    std::filesystem::path state;
+    std::filesystem::path folder;
+    bool check = false;
+};
+
+void say_done(const char* what, const backup::Summary& summary) {
+    fmt::print("{}: the database, saved screenshots and {} {}, {} MiB in all.\n", what, summary.disks,
+               summary.disks == 1 ? "disk" : "disks", (summary.bytes + (1 << 19)) >> 20);
+}
+
+}  // namespace
+
+void add_backup_commands(CLI::App& app) {
+    const auto options = std::make_shared<BackupOptions>();
+    const auto add = [options, &app](const char* name, const char* help, const char* folder_help,
+                                     void (*work)(const BackupOptions&)) {
+        CLI::App* command = app.add_subcommand(name, help);
+        add_state_option(*command, options->state);
+        add_config_option(*command);
+        command->add_option("folder", options->folder, folder_help)->required()->type_name("DIR");
+        return command->callback([options, work, command, &app] {
+            apply_config_file(*command, *app.get_subcommand("serve"));
+            // Disks and history can hold passwords.
+            ::umask(077);
+            allow_all_descriptors();
+            work(*options);
+        });
+    };
+    add("backup", "Copy keys, people, history and disks, also while screens run",
+        "A new folder for the backup",
+        [](const BackupOptions& given) { say_done("Backed up", backup::make(given.state, given.folder)); });
+    add("restore", "Fill a new state folder from a backup", "The backup", [](const BackupOptions& given) {
+        say_done(given.check ? "The backup is whole" : "Restored",
+                 given.check ? backup::verify(given.folder) : backup::restore(given.folder, given.state));
+    })->add_flag("--check", options->check, "Only check that the backup is whole");
+}
+
+}  // namespace screenhost::cli

@@ -1,0 +1,123 @@
+#include "cli/serve_settings.hpp"
+
+#include "api/identity.hpp"
+#include "api/listener.hpp"
+#include "cli/options.hpp"
+#include "hypervisor/accelerator.hpp"
+#include "hypervisor/allow_list.hpp"
+
+namespace screenhost::cli {
+namespace {
+
+std::string checked_public_url(const std::string& url) {
+    const std::optional<std::string> origin = api::origin_of(url);
+    if (!origin && !url.empty()) {
+        throw CLI::ValidationError(
+            "must be a scheme and a host with no path, such as https://screens.example.com");
+    }
+    return origin.value_or("");
+}
+
+std::string checked_private_range(const std::string& range) try {
+    return range.empty() ? range : hypervisor::parse_open_private(range).text();
+} catch (const Error& error) {
+    throw CLI::ValidationError(error.what());
+}
+
+CLI::Validator one_of(const std::vector<std::string>& choices) {
+    return CLI::IsMember(choices, CLI::ignore_case);
+}
+
+void add_screen_limits(CLI::App& command, ServeOptions& options) {
+    hypervisor::Policy& policy = options.policy;
+    add_setting(command, "--allow-private", options.given.allow_private,
+                "Private ranges that allow-lists may name")
+        ->type_name("RANGES")
+        ->default_str("")
+        ->delimiter(',')
+        ->transform(checked_private_range);
+    add_setting(command, "--max-vcpu", options.settings.max_vcpu, "For one screen")
+        ->check(CLI::Range(Resources().vcpu, 64));
+    add_setting(command, "--max-disk-gb", options.settings.max_disk_gb, "For one screen")
+        ->check(CLI::Range(Resources().disk_gb, 4096));
+    add_setting(command, "--screen-cpu-percent", policy.cpu_percent,
+                "How much of each vCPU a screen may use; 0 for no limit")
+        ->check(CLI::Range(0, 100));
+    add_setting(command, "--screen-disk-mb-per-s", policy.disk_mb_per_s,
+                "A screen's reads and writes; 0 for no limit")
+        ->check(CLI::Range(0, 100'000));
+    add_setting(command, "--screen-disk-iops", policy.disk_iops,
+                "A screen's reads and writes a second; 0 for no limit")
+        ->check(CLI::Range(0, 10'000'000));
+    add_setting(command, "--screen-network-mbit-per-s", policy.network_mbit_per_s,
+                "A screen's traffic each way; 0 for no limit")
+        ->check(CLI::Range(0, 25'000));
+}
+
+}  // namespace
+
+void add_serve_settings(CLI::App& command, ServeOptions& options) {
+    screens::Settings& settings = options.settings;
+    add_config_option(command);
+    add_state_option(command, options.state);
+    add_images_option(command, options.images);
+    add_setting(command, "--listen", options.listen, "Address of the API")->type_name("HOST:PORT");
+    add_setting(command, "--public-url", settings.public_url, "The address that people use, behind a proxy")
+        ->type_name("URL")
+        ->transform(checked_public_url);
+    add_setting(command, "--control-idle-s", options.given.control_idle_s,
+                "A person's control ends after this long without input")
+        ->check(CLI::Range(1, 86'400));
+    add_setting(command, "--egress", options.given.egress, "The most that any screen may reach")
+        ->transform(one_of({"internet", "none"}));
+    add_setting(command, "--default-image", settings.default_image, "Image for screens that name none");
+    add_setting(command, "--region", settings.region, "What screens report as their region");
+    add_setting(command, "--max-screens", settings.max_screens, "Screens in any state")
+        ->check(CLI::Range(1, 1'000'000));
+    add_setting(command, "--requests-per-minute", settings.requests_per_minute, "For each key")
+        ->check(CLI::Range(1, 60'000'000));
+    add_setting(command, "--max-file-bytes", settings.max_file_bytes, "Largest upload")
+        ->transform(CLI::AsSizeValue(false));
+    add_setting(command, "--history-detail", settings.history_detail, "Keep images and parameters in history")
+        ->default_str("on");
+    add_setting(command, "--history-days", settings.history_days, "How long history is kept")
+        ->check(CLI::Range(1, 3650));
+    add_setting(command, "--screenshot-budget-mb", settings.screenshot_budget_mb, "Disk for history's images")
+        ->check(CLI::Range(0, 100'000'000));
+    add_setting(command, "--keep-deleted-days", settings.keep_deleted_days,
+                "How long a deleted persistent screen's disk is kept")
+        ->check(CLI::Range(0, 3650));
+    add_setting(command, "--boot-timeout-s", options.given.boot_timeout_s,
+                "After this, a screen with no desktop has failed")
+        ->check(CLI::Range(1, 86'400));
+    add_screen_limits(command, options);
+    add_setting(command, "--accelerator", options.given.accelerator,
+                "With kvm, a host without it is an error")
+        ->transform(one_of({"auto", "kvm", "emulation"}));
+    add_setting(command, "--log-format", options.given.log_format, "Of the log on stderr")
+        ->transform(one_of({"text", "json"}));
+    add_setting(command, "--log-level", options.log_level, "debug adds calls that only read status")
+        ->transform(one_of({"debug", "info", "warning", "error"}));
+}
+
+void complete(ServeOptions& options) {
+    screens::Settings& settings = options.settings;
+    options.policy.ceiling = settings.egress = from_name<Egress>(options.given.egress).value();
+    for (const std::string& range : options.given.allow_private) {
+        if (!range.empty()) {
+            options.policy.open_private.push_back(hypervisor::Subnet::parse(range));
+        }
+    }
+    options.log_format = from_name<LogFormat>(options.given.log_format).value();
+    settings.boot_timeout = Seconds(options.given.boot_timeout_s);
+    settings.control_idle = Seconds(options.given.control_idle_s);
+    settings.scratch_folder = options.state;
+    api::Port::parse(options.listen);
+    // The commands that have no such flag read the variable too.
+    ::setenv("SCREENHOST_ACCELERATOR", options.given.accelerator.c_str(), 1);
+    if (options.given.accelerator == "kvm") {
+        hypervisor::probe_accelerator({});
+    }
+}
+
+}  // namespace screenhost::cli

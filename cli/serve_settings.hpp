@@ -1,0 +1,37 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "common/log.hpp"
+#include "hypervisor/policy.hpp"
+#include "images/catalog.hpp"
+#include "screens/context.hpp"
+
+namespace screenhost::cli {
+
+struct ServeOptions {
+    std::filesystem::path state;
+    std::filesystem::path images;
+    std::string listen = "127.0.0.1:7070";
+    std::string log_level = "info";
+    LogFormat log_format = LogFormat::Text;
+    screens::Settings settings{.default_image = std::string(images::default_image)};
+    hypervisor::Policy policy;
+
+    /// As they were given. complete() moves them into the above.
+    struct {
+        std::string egress = "internet";
+        std::vector<std::string> allow_private;
+        std::string accelerator = "auto";
+        std::string log_format = "text";
+        int boot_timeout_s = 600;
+        int control_idle_s = 300;
+    } given;
+};
+
+/// Every flag of `serve` that can also come from a variable or the config file.
+void add_serve_settings(CLI::App& command, ServeOptions& options);
+/// To be called once they have been read. Throws, before anything is changed, if they cannot work.
+void complete(ServeOptions& options);
+
+}  // namespace screenhost::cli

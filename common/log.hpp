@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include <spdlog/formatter.h>
+
+#include "common/json.hpp"
+#include "common/names.hpp"
+
+namespace screenhost {
+
+enum class LogFormat { Text, Json };
+
+constexpr auto names_of(LogFormat /*tag*/) {
+    return make_names("text", "json");
+}
+
+/// Makes each message one line, with its time, its level and the thread's LogFields.
+std::unique_ptr<spdlog::formatter> log_formatter(LogFormat format);
+
+/// While it lives, every message from this thread carries these fields, unless they are null.
+class LogFields {
+public:
+    explicit LogFields(Json fields);
+    LogFields(const LogFields&) = delete;
+    ~LogFields();
+};
+
+}  // namespace screenhost

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "common/shape.hpp"
+#include "hypervisor/subnet.hpp"
+
+namespace screenhost::hypervisor {
+
+/// What the operator lets each screen reach and use. A limit of zero is none.
+struct Policy {
+    /// No screen reaches more than this, not even one that already runs.
+    Egress ceiling = Egress::None;
+    /// The private ranges that an allow-list may open.
+    std::vector<Subnet> open_private;
+    /// Of each vCPU.
+    int cpu_percent = 100;
+    int disk_mb_per_s = 500;
+    int disk_iops = 20'000;
+    /// In each direction.
+    int network_mbit_per_s = 1000;
+};
+
+}  // namespace screenhost::hypervisor
