@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/fd.hpp"
@@ -20,6 +21,15 @@ constexpr std::string_view hash_file_name = "recipe.sha256";
 bool is_image_name(std::string_view name) {
     return !name.empty() && name.size() <= 64 && name.find_first_of("._-") != 0 &&
            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
+}
+
+/// A server that is not root can hard-link only the files that it owns (fs.protected_hardlinks).
+void give_to_owner_of(const fs::path& folder, const fs::path& path) {
+    struct stat owner {};
+    if (::stat(folder.c_str(), &owner) != 0 ||
+        (::geteuid() == 0 && ::lchown(path.c_str(), owner.st_uid, owner.st_gid) != 0)) {
+        throw errno_error("Cannot give '" + path.string() + "' to the owner of the images folder");
+    }
 }
 
 }  // namespace
@@ -90,6 +100,8 @@ void Catalog::publish(std::string_view name, const fs::path& disk, std::string_v
         throw errno_error("Cannot write the image");
     }
     fs::create_directories(folder_ / name);
+    give_to_owner_of(folder_, folder_ / name);
+    give_to_owner_of(folder_, disk);
     fs::rename(disk, disk_of(name));
     // Last, so that a crash never leaves an old disk that passes for a new one.
     replace_file(folder_ / name / hash_file_name, recipe_hash, 0644);

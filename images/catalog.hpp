@@ -47,7 +47,8 @@ public:
     std::vector<Image> list() const;
     /// Takes any text: one that is no valid name finds nothing.
     std::optional<Image> find(std::string_view name) const;
-    /// Moves a finished disk, from the same file system, into place in one step.
+    /// Moves a finished disk, from the same file system, into place in one step. It then belongs to
+    /// the folder's owner.
     void publish(std::string_view name, const std::filesystem::path& disk,
                  std::string_view recipe_hash) const;
     /// Throws NOT_FOUND.
