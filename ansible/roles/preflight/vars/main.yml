@@ -1,0 +1,42 @@
+preflight_releases: [debian12, ubuntu24.04]
+preflight_release: >-
+  {{ ansible_facts.distribution | lower }}{{
+  ansible_facts.distribution_major_version if ansible_facts.distribution == 'Debian' else ansible_facts.distribution_version }}
+preflight_package: >-
+  {{ [playbook_dir, screenhost_package | expanduser] | path_join if screenhost_package else
+  query('ansible.builtin.fileglob', playbook_dir ~ '/../build/screenhost_*+' ~ preflight_release ~ '_amd64.deb')
+  | sort | last | default('') }}
+preflight_version: "{{ (preflight_package | basename).split('_')[1] }}"
+preflight_backend: 127.0.0.1:{{ screenhost_port }}
+preflight_secrets: "{{ [playbook_dir, screenhost_secrets_folder | expanduser, inventory_hostname] | path_join }}"
+preflight_certificate: "{{ [playbook_dir, screenhost_tls_certificate | expanduser] | path_join }}"
+preflight_key: "{{ [playbook_dir, screenhost_tls_key | expanduser] | path_join }}"
+preflight_built_images: "{{ screenhost_images | rejectattr('disk', 'defined') | rejectattr('host_disk', 'defined') | list }}"
+preflight_packages: >-
+  {{ ['apparmor', 'haproxy', 'nftables', 'openssl', 'xz-utils']
+  + (['debian-archive-keyring', 'mmdebstrap'] if preflight_built_images else []) }}
+
+preflight_config: |
+  # Ansible writes this file. Set screenhost_settings in the inventory; `man screenhost` lists the settings.
+  listen = "{{ preflight_backend }}"
+  public-url = "{{ screenhost_public_url }}"
+  {% for name, value in screenhost_settings | dictsort %}
+  {{ name }} = {{ (value | join(',') if value is sequence and value is not string else value) | to_json }}
+  {% endfor %}
+
+# What screenhost_settings may have, so that a mistake is found before the program is on the host.
+# tests/install compares these with `screenhost serve --help`.
+preflight_number_settings:
+  boot-timeout-s: [1, 86400]
+  control-idle-s: [1, 86400]
+  history-days: [1, 3650]
+  keep-deleted-days: [0, 3650]
+  max-screens: [1, 1000000]
+  requests-per-minute: [1, 60000000]
+  screenshot-budget-mb: [0, 100000000]
+preflight_text_settings:
+  default-image: "[a-z0-9][a-z0-9._-]*"
+  egress: internet|none
+  history-detail: on|off|true|false
+  max-file-bytes: "[0-9]+ ?([kmgt]i?)?b?"
+  region: "[ -~]+"

@@ -1,0 +1,4 @@
+- name: Restart screenhost
+  ansible.builtin.systemd:
+    name: screenhost
+    state: restarted

@@ -1,0 +1,58 @@
+- name: Upgrade one host at a time, and stop at the first that fails
+  hosts: screenhost
+  become: true
+  gather_facts: false
+  force_handlers: true
+  serial: "{{ screenhost_upgrade_batch | default(1) }}"
+  any_errors_fatal: true
+  vars:
+    # Each screen's VM, by its name and its QEMU's process id.
+    list_screens: [find, /run/libvirt/qemu, -name, screenhost-*.pid, -exec, grep, -H, ., "{}", +]
+  tasks:
+    - name: Check the host and the variables
+      ansible.builtin.import_role:
+        name: preflight
+
+    - name: Check that there is something to upgrade
+      ansible.builtin.assert:
+        that: "'screenhost' in preflight_installed"
+        fail_msg: screenhost is not installed on this host. Run site.yml.
+        quiet: true
+
+    - name: Note the screens that run
+      ansible.builtin.command:
+        argv: "{{ list_screens }}"
+      register: screens_before
+      changed_when: false
+      check_mode: false
+
+    - name: Upgrade the server
+      ansible.builtin.import_role:
+        name: server
+
+    - name: Wait until it can start screens
+      ansible.builtin.uri:
+        url: http://{{ preflight_backend }}/v1/ready
+        use_proxy: false
+      register: ready
+      until: ready.status == 200
+      retries: 30
+      delay: 2
+      when: not ansible_check_mode
+
+    - name: Note the screens that run now
+      ansible.builtin.command:
+        argv: "{{ list_screens }}"
+      register: screens_after
+      changed_when: false
+      check_mode: false
+
+    - name: Check that the same screens still run
+      vars:
+        gone: "{{ screens_before.stdout_lines | difference(screens_after.stdout_lines) }}"
+      ansible.builtin.assert:
+        that: not gone
+        success_msg: "Screens that ran on through the upgrade: {{ screens_before.stdout_lines | length }}"
+        fail_msg: >-
+          These screens ended during the upgrade: {{ gone | map('regex_search', 'scr_[a-z0-9]+') | join(', ') }}.
+          If their history shows that a caller stopped them, run this playbook again to go on.
