@@ -26,16 +26,17 @@ apt_get() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=600 "$@" >&2
 }
 
-# install_packages run|test
+# install_packages build|run|test
 install_packages() {
     command -v apt-get >/dev/null || die "These scripts need Debian 12. scripts/packages.txt lists what to install."
     local wanted missing last='^\[test\]'
-    if [ "$1" = test ]; then
-        last='^\[end\]'
-    fi
+    case $1 in
+    build) last='^# Running screens' ;;
+    test) last='^\[end\]' ;;
+    esac
     wanted=$(sed -n "/$last/q; /^[a-z0-9]/p" "$root/scripts/packages.txt")
     # libguestfs boots one of the host's kernels, and a container has none.
-    compgen -G '/boot/vmlinuz*' >/dev/null || wanted+=$'\nlinux-image-amd64'
+    [ "$1" = build ] || compgen -G '/boot/vmlinuz*' >/dev/null || wanted+=$'\nlinux-image-amd64'
     # Node.js from elsewhere brings its own npm, and conflicts with Debian's.
     command -v npm >/dev/null || wanted+=$'\nnodejs\nnpm'
     mapfile -t missing < <(grep -vxFf <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' |
