@@ -76,7 +76,7 @@ def the_playbook_sets_the_host_up(site: Site) -> None:
 
 
 def a_second_run_changes_nothing(site: Site) -> None:
-    for flags in [], ["--check"]:
+    for flags in (), ("--check",):
         play = site.play("site.yml", *flags)
         require(not play.changed, play.output)
 

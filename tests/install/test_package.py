@@ -1,0 +1,109 @@
+"""The .deb in the build folder, unpacked outside the checkout. tests/playbook installs it for real."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+import yaml  # type: ignore[import]
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = next((ROOT / "build").glob("screenhost_*.deb"))
+SCRATCH = tempfile.TemporaryDirectory(prefix="screenhost-package-")
+TREE = Path(SCRATCH.name)
+PROGRAM = TREE / "usr/bin/screenhost"
+CONFIG = TREE / "etc/screenhost/screenhost.conf"
+
+
+def run(*command: str | Path, status: int = 0, **variables: str) -> str:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("SCREENHOST_")}
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, cwd=TREE, env=env | {"LC_ALL": "C.UTF-8"} | variables)
+    assert done.returncode == status, f"{command[0]} ended with {done.returncode}:\n{done.stdout}"
+    return done.stdout
+
+
+def setUpModule() -> None:
+    unittest.addModuleCleanup(SCRATCH.cleanup)
+    run("dpkg-deb", "--extract", PACKAGE, TREE)
+
+
+def settings_in_help() -> dict[str, str]:
+    """What --help says between each setting's name and its variable."""
+    settings = dict(re.findall(r"^  --([a-z-]+) (.*)\(Env:", run(PROGRAM, "serve", "--help"), re.MULTILINE))
+    del settings["config"]
+    return settings
+
+
+class Package(unittest.TestCase):
+    def test_lintian_finds_no_error_or_warning(self) -> None:
+        run("lintian", "--allow-root", "--fail-on", "error,warning", PACKAGE)
+
+    def test_it_depends_on_libraries_and_programs(self) -> None:
+        depends = set(re.findall(r"[a-z][\w.+-]+", run("dpkg-deb", "--field", PACKAGE, "Depends")))
+        self.assertLessEqual({"libvirt0", "libvirt-daemon-system", "nftables", "qemu-system-x86"}, depends)
+
+    def test_the_config_file_shows_each_setting_with_its_default(self) -> None:
+        shown = dict(re.findall(r'^#([a-z-]+) = "?(.*?)"?$', CONFIG.read_text(), re.MULTILINE))
+        defaults = {name: "".join(re.findall(r"=(\S*) $", text)) for name, text in settings_in_help().items()}
+        self.assertEqual(shown, defaults)
+
+    def test_each_line_of_the_config_file_can_be_uncommented(self) -> None:
+        text = re.sub(r"^#(?=[a-z])", "", CONFIG.read_text(), flags=re.MULTILINE)
+        (TREE / "all.conf").write_text(text.replace("/var/lib/screenhost", str(TREE)))
+        run(PROGRAM, "serve", "--check", "--config", TREE / "all.conf")
+
+    def test_the_man_page_has_each_command_and_setting(self) -> None:
+        page = run("man", "--local-file", TREE / "usr/share/man/man1/screenhost.1.gz", MANWIDTH="200")
+        for words in ["screenhost key create", "screenhost cp from to", *settings_in_help()]:
+            self.assertIn(words, page)
+
+    def test_both_shells_complete_commands_flags_and_choices(self) -> None:
+        bash = ('. usr/share/bash-completion/completions/screenhost; COMP_WORDS=("$@");'
+                'COMP_CWORD=$(($# - 1)); _screenhost; echo "${COMPREPLY[@]}"')
+        zsh = ('compadd() { echo ${(M)@:#$PREFIX*} }; words=("$@"); CURRENT=$#; PREFIX=$words[-1];'
+               "() { . usr/share/zsh/vendor-completions/_screenhost }")
+        for line, offered in [("ima", "image"), ("key re", "revoke"), ("key create --pe", "--permissions"),
+                              ("serve --region key --egress n", "none")]:
+            for shell, script in ("bash", bash), ("zsh", zsh):
+                self.assertEqual(run(shell, "-c", script, shell, "screenhost", *line.split()), offered + "\n")
+
+
+class Playbook(unittest.TestCase):
+    def check(self, **hosts: dict[str, Any]) -> str:
+        (TREE / "hosts.json").write_text(json.dumps({"all": {"hosts": hosts}}))
+        return run("ansible-playbook", "-i", "hosts.json", ROOT / "tests/install/variables.yml", status=2,
+                   ANSIBLE_ROLES_PATH=str(ROOT / "ansible/roles"))
+
+    def test_it_knows_each_setting_and_its_range(self) -> None:
+        known = yaml.safe_load((ROOT / "ansible/roles/preflight/vars/main.yml").read_text())
+        numbers, settings = known["preflight_number_settings"], settings_in_help()
+        self.assertEqual({*numbers, *known["preflight_text_settings"]},
+                         set(settings) - {"listen", "public-url", "state", "images"})
+        for name, (least, most) in numbers.items():
+            self.assertIn(f"[{least} - {most}]", settings[name], name)
+
+    def test_a_wrong_variable_is_named(self) -> None:
+        readme = str(ROOT / "README.md")
+        wrong: dict[str, dict[str, Any]] = {
+            "screenhost_setings is not a variable": {"screenhost_setings": {}},
+            "egress is 'all'": {"screenhost_settings": {"egress": "all"}},
+            "max-screens is '0'": {"screenhost_settings": {"max-screens": 0}},
+            "cannot have 'listen'": {"screenhost_settings": {"listen": "0.0.0.0:1"}},
+            "is 'http://a.example'": {"screenhost_public_url": "http://a.example"},
+            "70000 is not a port": {"screenhost_open_tcp_ports": [70000]},
+            "argument 'screenhost_port'": {"screenhost_port": "http"},
+            "'office' needs a recipe": {"screenhost_images": [{"name": "office"}]},
+            "has no file 'gone.deb'": {"screenhost_package": "gone.deb"},
+            "Set both": {"screenhost_tls_key": readme},
+            "is not the key of": {"screenhost_tls_key": readme, "screenhost_tls_certificate": readme},
+        }
+        right = {"screenhost_settings": {"history-detail": False, "max-file-bytes": "2GiB", "egress": "none"}}
+        output = self.check(right=right, **{f"wrong{i}": given for i, given in enumerate(wrong.values())})
+        self.assertRegex(output, r"\nright .* failed=0 ")
+        for index, message in enumerate(wrong):
+            self.assertRegex(output, rf"fatal: \[wrong{index}\b.*{re.escape(message)}")
