@@ -30,7 +30,7 @@ int tiles_along(int pixels) {
     return (pixels + tile_side - 1) / tile_side;
 }
 
-/// Writes one byte more than the pixels take, since a word at a time is three times as fast.
+/// Writes one byte more than the pixels take, as it stores a word at a time.
 void bgrx_to_rgb(const std::uint8_t* bgrx, int width, std::uint8_t* rgb) {
     static_assert(std::endian::native == std::endian::little);
 #pragma GCC unroll 4

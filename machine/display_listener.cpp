@@ -151,7 +151,7 @@ void DisplayListener::on_listener(sd_bus_message* message) {
 void DisplayListener::take_properties(sd_bus_message* message) {
     const char* name = nullptr;
     check_dbus(sd_bus_message_read(message, "s", &name));
-    if (std::string_view(name) != console_interface || !size_) {
+    if (std::string_view(name) != console_interface) {
         return;
     }
     check_dbus(sd_bus_message_enter_container(message, 'a', "{sv}"));
@@ -165,9 +165,7 @@ void DisplayListener::take_properties(sd_bus_message* message) {
         }
         check_dbus(sd_bus_message_exit_container(message));
     }
-    if (console_size_ != size_ && !picture_due_) {
-        picture_due_.emplace(new_surface_patience);
-    }
+    compare_sizes();
 }
 
 void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
@@ -194,10 +192,20 @@ void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
     }
     if (whole) {
         mirror_.replace(size, rows.data(), stride);
-        size_ = console_size_ = size;
-        picture_due_.reset();
+        size_ = size;
+        compare_sizes();
     } else {
         mirror_.paint({at.x, at.y, at.x + size.width, at.y + size.height}, rows.data(), stride);
+    }
+}
+
+// The two sizes come on different sockets, so either may be first.
+void DisplayListener::compare_sizes() {
+    const auto agree = [](int announced, int sent) { return announced == 0 || announced == sent; };
+    if (!size_ || (agree(console_size_.width, size_->width) && agree(console_size_.height, size_->height))) {
+        picture_due_.reset();
+    } else if (!picture_due_) {
+        picture_due_.emplace(new_surface_patience);
     }
 }
 

@@ -26,11 +26,12 @@ private:
     void on_listener(sd_bus_message* message);
     void take_properties(sd_bus_message* message);
     void take_pixels(sd_bus_message* message, bool whole);
+    void compare_sizes();
 
     display::Mirror& mirror_;
     /// Of the last whole picture.
     std::optional<Size> size_;
-    /// As the console last announced it.
+    /// As the console last announced it. A side is zero until it has changed.
     Size console_size_;
     /// The time that is left for a whole picture, while only that can make the mirror right.
     std::optional<Budget> picture_due_;
