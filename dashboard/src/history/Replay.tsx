@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { getAll } from '../api/client';
 import type { HistoryRow, Screen } from '../api/types';
 import { Button } from '../ui/Button';
@@ -37,7 +37,8 @@ function Player({ screenId, steps, rowId }: { screenId: string; steps: Step[]; r
     return () => clearTimeout(timer);
   }, [playing, index]);
 
-  useEffect(() => {
+  // A plain effect runs late, and a quick second press would step from the old place.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
       event.preventDefault();
