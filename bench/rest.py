@@ -3,8 +3,10 @@
 import http.client
 import json
 import select
+import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,6 +18,14 @@ class Rest:
     def __init__(self, port: int, credentials: dict[str, str]) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
         self._credentials = credentials
+        self.port = port
+
+    def over_tls(self, port: int, certificate: Path) -> "Rest":
+        """The same caller, through a proxy."""
+        rest = Rest(port, self._credentials)
+        trust = ssl.create_default_context(cafile=certificate)
+        rest._connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=300, context=trust)
+        return rest
 
     @staticmethod
     def of_person(port: int, name: str, password: str) -> "Rest":
@@ -52,7 +62,7 @@ class Rest:
         return json.load(self.open(method, path, json.dumps(body).encode(), headers))
 
     def open_viewer(self, path: str, ticket: str) -> Viewer:
-        return Viewer(f"ws://127.0.0.1:{self._connection.port}/v1{path}", subprotocols=["kubi.v1", ticket],
+        return Viewer(f"ws://127.0.0.1:{self.port}/v1{path}", subprotocols=["kubi.v1", ticket],
                       cookie=self._credentials.get("Cookie"))
 
     def finish(self, operation: Any) -> None:

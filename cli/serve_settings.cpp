@@ -116,7 +116,7 @@ void complete(ServeOptions& options) {
     // The commands that have no such flag read the variable too.
     ::setenv("SCREENHOST_ACCELERATOR", options.given.accelerator.c_str(), 1);
     if (options.given.accelerator == "kvm") {
-        hypervisor::probe_accelerator({});
+        hypervisor::require_kvm();
     }
 }
 

@@ -114,15 +114,16 @@ bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::
     return booted;
 }
 
+void require_kvm() {
+    if (::access("/dev/kvm", R_OK | W_OK) != 0 || !processor_can_virtualize()) {
+        throw Error(Code::InvalidArgument,
+                    "--accelerator is kvm, but this host offers no virtualization, or this user cannot open "
+                    "/dev/kvm. Turn on VT-x or AMD-V in the firmware, and add the user to the group 'kvm'.");
+    }
+}
+
 Accelerator probe_accelerator(const fs::path& cache_folder) {
     if (const auto choice = chosen_accelerator()) {
-        if (choice == Accelerator::Kvm &&
-            (::access("/dev/kvm", R_OK | W_OK) != 0 || !processor_can_virtualize())) {
-            throw Error(
-                Code::InvalidArgument,
-                "The accelerator is set to kvm, but this host offers no virtualization, or this user cannot "
-                "open /dev/kvm. Turn on VT-x or AMD-V in the firmware, and add the user to the group 'kvm'.");
-        }
         return *choice;
     }
     if (!fs::exists("/dev/kvm") || !processor_can_virtualize()) {

@@ -18,4 +18,7 @@ std::filesystem::path stock_kernel();
 /// that a busy host gives the same answer as an idle one. Throws if QEMU ends by itself before that.
 bool kernel_boots(const std::filesystem::path& kernel, Accelerator accelerator, std::chrono::seconds limit);
 
+/// Throws unless this user can have KVM on this host. It does not try a guest.
+void require_kvm();
+
 }  // namespace screenhost::hypervisor

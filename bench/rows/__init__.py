@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from bench.lab import Lab
 from bench.report import Comparison
-from bench.rows import commands, files, live_view, pointer_and_keys, screenshots
+from bench.rows import commands, files, live_view, pointer_and_keys, screenshots, tls
 
 #: In the order in which they run: the peers' VM starts only once the display rows are done.
 ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
     "text": screenshots.text,
     "photo": screenshots.photo,
+    "tls": tls.through_proxy,
     "click": pointer_and_keys.click,
     "typing": pointer_and_keys.typing,
     "viewers": live_view.screenshots_with_viewers,

@@ -5,6 +5,7 @@ import { historyTests } from './history';
 import { keyboardTests } from './keyboard';
 import { linkTests } from './links';
 import { outageTests } from './outage';
+import { proxyTests } from './proxy';
 import { creationTests, deletionTests } from './screens';
 import { Rig } from './support/Rig';
 
@@ -20,6 +21,7 @@ void describe('browser', () => {
   keyboardTests(rig);
   linkTests(rig);
   historyTests(rig);
+  proxyTests(rig);
   outageTests(rig);
   deletionTests(rig);
 });

@@ -200,6 +200,72 @@ BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egre
     BOOST_TEST(host.next_event() == "offline rebooted");
 }
 
+BOOST_AUTO_TEST_CASE(a_guest_with_an_allow_list_reaches_only_that_and_only_so_fast) {
+    const std::string by_name = "203.0.113.11";
+    const std::string by_range = "203.0.113.12";
+    const std::string open_lan_host = "192.168.77.12";
+    TestHost host(Egress::Internet);
+    host.policy.open_private = {hypervisor::Subnet::parse("192.168.77.11"),
+                                hypervisor::Subnet::parse(open_lan_host)};
+    host.restart(Egress::Internet);
+    // Another screen's list opens nothing for this one.
+    host.allowed = {"0.0.0.0/0", "internet.test"};
+    host.boot("other", blank_image(), Egress::AllowList);
+    host.allowed = {"listed.test", by_range + "/31", by_range + "/32", open_lan_host + "/32",
+                    host_public + "/32"};
+    host.boot("guest", desktop_image(), Egress::AllowList, 512);
+    Guest guest(host, "guest");
+
+    const auto check_list = [&] {
+        BOOST_TEST(guest.reaches(by_name));
+        BOOST_TEST(guest.reaches(by_range));
+        BOOST_TEST(guest.reaches(open_lan_host));
+        BOOST_TEST(!guest.reaches(internet));
+        BOOST_TEST(!guest.reaches("192.168.77.11"));
+    };
+    BOOST_TEST(!guest.reaches(by_name));
+    BOOST_TEST(guest.shell("getent ahostsv4 www.listed.test").starts_with(by_name));
+    check_list();
+
+    BOOST_TEST_CONTEXT("other names, and a listed name with a private address") {
+        BOOST_TEST(guest.shell("getent ahostsv4 smuggled.internet.test unlisted.test") == "");
+        BOOST_TEST(!guest.reaches_name_server(internet));
+        BOOST_TEST(guest.shell("getent ahostsv4 lan.listed.test").starts_with(lan_host));
+        guest.check_reaches_nothing_private();
+        const std::string queries = read_file(scratch() / "queries.log");
+        BOOST_TEST(queries.find("www.listed.test") != std::string::npos);
+        BOOST_TEST(queries.find("smuggled") == std::string::npos);
+        BOOST_TEST(queries.find("unlisted") == std::string::npos);
+    }
+
+    BOOST_TEST_CONTEXT("after a restart of the server, and the end of the other screen") {
+        host.restart(Egress::Internet);
+        host.domains->stop("other");
+        check_list();
+        BOOST_TEST(run_checked({"nft", "list", "sets"}).find("resolved_other") == std::string::npos);
+    }
+
+    BOOST_TEST_CONTEXT("with a limit on its traffic") {
+        const auto arriving_of = [&](int count) {
+            const std::size_t before = file_size(scratch() / "outside.log");
+            guest.run(stand_in({"flood", by_range, std::to_string(count)}));
+            BOOST_TEST(eventually([&] { return guest.reaches(by_range); }));
+            return (file_size(scratch() / "outside.log") - before) / 101;
+        };
+        const std::size_t unlimited = arriving_of(3000);
+        host.policy.network_mbit_per_s = 1;
+        host.restart(Egress::Internet);
+        const std::size_t limited = arriving_of(3000);
+        BOOST_TEST((limited > 100 && limited < unlimited), limited << " against " << unlimited);
+    }
+
+    BOOST_TEST_CONTEXT("after a restart with a lower ceiling") {
+        host.restart(Egress::None);
+        BOOST_TEST(!guest.reaches(by_range));
+        BOOST_TEST(!guest.reaches_name_server(guest.gateway));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace screenhost::host_tests

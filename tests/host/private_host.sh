@@ -5,6 +5,7 @@
 #   this host                    the namespace "outside"
 #   203.0.113.1  (public)  ----  203.0.113.10   stands in for the internet, with a name server
 #   192.168.77.1 (LAN)     ----  192.168.77.10  stands in for a LAN host
+#                                .11 and .12 of each are more such hosts
 set -euo pipefail
 export PATH=$PATH:/usr/sbin:/sbin
 
@@ -34,7 +35,9 @@ ip link set uplink up
 ip -n outside link set uplink up
 for network in 203.0.113 192.168.77; do
     ip address add "$network.1/24" dev uplink
-    ip -n outside address add "$network.10/24" dev uplink
+    for host in 10 11 12; do
+        ip -n outside address add "$network.$host/24" dev uplink
+    done
 done
 ip -n outside route add default via 203.0.113.1
 
@@ -42,7 +45,8 @@ stand_in=$(dirname "$0")/stand_in.py
 /usr/bin/python3 "$stand_in" serve "$scratch/host.log"
 ip netns exec outside /usr/bin/python3 "$stand_in" serve "$scratch/outside.log"
 ip netns exec outside dnsmasq --conf-file=/dev/null --no-resolv --no-hosts --pid-file= \
-    --address=/internet.test/203.0.113.10
+    --log-queries --log-facility="$scratch/queries.log" --address=/internet.test/203.0.113.10 \
+    --address=/listed.test/203.0.113.11 --address=/lan.listed.test/192.168.77.10
 
 printf '%s\n' 'cgroup_controllers = []' 'security_driver = "none"' >/etc/libvirt/qemu.conf
 printf '%s\n' 'auth_unix_rw = "none"' 'unix_sock_group = "libvirt"' 'unix_sock_rw_perms = "0770"' \

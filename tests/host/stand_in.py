@@ -4,6 +4,7 @@ serve LOG                  in the background: answers on the port, and logs the 
 connect ADDRESS [PORT]     prints whether a TCP connection can be made
 ask ADDRESS                prints whether a name server answers
 send ADDRESS TEXT [FROM]   sends a datagram
+flood ADDRESS COUNT        sends that many datagrams of 1 kB, each of which is logged as 101 bytes
 """
 
 import os
@@ -47,12 +48,19 @@ def send(address: str, text: str, source: str = "") -> None:
         sender.sendto(text.encode(), (address, PORT))
 
 
+def flood(address: str, count: str) -> None:
+    for _ in range(int(count)):
+        send(address, "x" * 1000)
+
+
 if __name__ == "__main__":
     verb, *arguments = sys.argv[1:]
     if verb == "serve":
         serve(*arguments)
     elif verb == "send":
         send(*arguments)
+    elif verb == "flood":
+        flood(*arguments)
     else:
         socket.setdefaulttimeout(5)
         try:

@@ -122,6 +122,16 @@ BOOST_AUTO_TEST_CASE(serve_takes_flags_then_variables_then_its_file_and_names_wh
         complaint("listen = 127.0.0.1:" + std::to_string(second.port()), "unused").find("already in use") !=
         std::string::npos);
     BOOST_TEST(complaint("listen = 127.0.0.1:0", "state").find("Another server") != std::string::npos);
+    for (const std::string& wrong :
+         split("allow-private = 169.254.0.0/16,public-url = example.com/x,listen = 7070,"
+               "log-format = xml,screen-cpu-percent = 101,control-idle-s = 0",
+               ',')) {
+        const std::string said = complaint(wrong, "unused");
+        BOOST_TEST(said.find("--" + wrong.substr(0, wrong.find(' '))) != std::string::npos, said);
+    }
+    BOOST_TEST(
+        cli({"serve", "--check", "--state", "unused", "--allow-private", "10.1.0.0/16, 10.2.0.1"}).status ==
+        0);
     BOOST_TEST(!std::filesystem::exists(folder.path() / "unused"));
     second.stop();
 }

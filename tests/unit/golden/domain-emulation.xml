@@ -43,6 +43,10 @@
         <backingStore />
       </backingStore>
       <target dev="vda" bus="virtio" />
+      <iotune>
+        <total_bytes_sec>524288000</total_bytes_sec>
+        <total_iops_sec>20000</total_iops_sec>
+      </iotune>
     </disk>
     <interface type="network">
       <mac address="52:54:00:bd:fa:4f" />

@@ -1,0 +1,123 @@
+#include "backup/backup.hpp"
+
+#include <random>
+
+#include <boost/test/unit_test.hpp>
+#include <sys/stat.h>
+
+#include "common/process.hpp"
+#include "hypervisor/disks.hpp"
+#include "store/store.hpp"
+#include "tests/support/scratch.hpp"
+
+using namespace screenhost;
+using namespace screenhost::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// A state folder with two small disks at rest, made from one image, and a backup of it.
+struct BackedUp {
+    BackedUp() {
+        const fs::path image = scratch.path() / "image.qcow2";
+        run_checked({"qemu-img", "create", "-f", "qcow2", image, "1M"});
+        run_checked({"qemu-io", "-c", "write -P 7 0 512k", image});
+        store::Store store(state);
+        store.setting(store::setting::instance, "abcd1234");
+        hypervisor::Disks disks(state / "disks");
+        for (const std::string& id : ids) {
+            store.screens.put({.id = id, .name = id, .state = store::State::Stopped, .has_disk = true});
+            disks.create(id, image, 1);
+            // Zeros over the image's data are as much a write as any.
+            run_checked({"qemu-io", "-c", "write -z 0 64k", "-c", "write -P " + id.substr(4) + " 200k 1k",
+                         disks.files(id).overlay});
+        }
+        store.pictures.add({.id = "shot_1", .screen_id = ids[0], .format = "png"}, "picture");
+        backup::make(state, folder);
+    }
+
+    std::string complaint() const try {
+        backup::restore(folder, restored);
+        return "none";
+    } catch (const Error& error) {
+        BOOST_TEST(!fs::exists(restored));
+        return error.what();
+    }
+
+    Scratch scratch;
+    const fs::path state = scratch.path() / "state, \"old\"";
+    const fs::path folder = scratch.path() / "my backup";
+    const fs::path restored = scratch.path() / "new: state";
+    const std::vector<std::string> ids{"scr_1", "scr_2"};
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(backups, BackedUp)
+
+BOOST_AUTO_TEST_CASE(disks_come_back_the_same_and_share_their_image_under_a_new_mark) {
+    BOOST_TEST(backup::restore(folder / "", restored).disks == 2U);
+    for (const std::string& id : ids) {
+        const hypervisor::DiskFiles files = hypervisor::Disks(restored / "disks").files(id);
+        BOOST_TEST(fs::hard_link_count(files.base) == 2U);
+        BOOST_TEST(run_process({"qemu-img", "compare", files.overlay,
+                                hypervisor::Disks(state / "disks").files(id).overlay})
+                       .status == 0);
+    }
+    store::Store store(restored);
+    BOOST_TEST(store.pictures.image(store.pictures.find("shot_1").value()).value() == "picture");
+    BOOST_TEST(store.read_setting(store::setting::instance).size() == 8U);
+    BOOST_TEST(store.read_setting(store::setting::instance) != "abcd1234");
+}
+
+BOOST_AUTO_TEST_CASE(any_damage_is_named_before_anything_is_written) {
+    std::mt19937 random(9);
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.is_regular_file()) {
+            files.push_back(entry.path());
+        }
+    }
+    BOOST_TEST(files.size() == 6U);
+    for (const fs::path& file : files) {
+        const std::string name = file.lexically_relative(folder);
+        const std::string whole = read_file(file);
+        for (int round = 0; round < (name == "manifest.json" ? 40 : 2); ++round) {
+            std::string changed = whole;
+            changed[random() % (whole.size() - 1)] ^= 1;
+            replace_file(file, changed);
+            BOOST_TEST(complaint().find(name) != std::string::npos, name << ": " << complaint());
+        }
+        replace_file(file, whole.substr(0, whole.size() / 2));
+        BOOST_TEST(complaint().find(name) != std::string::npos, name << ": " << complaint());
+        fs::remove(file);
+        BOOST_TEST(complaint().find(name) != std::string::npos, name << ": " << complaint());
+        replace_file(file, whole);
+    }
+    BOOST_TEST(complaint() == "none");
+}
+
+BOOST_AUTO_TEST_CASE(nothing_is_overwritten_and_a_failed_backup_leaves_nothing) {
+    const std::string before = read_file(folder / "manifest.json");
+    BOOST_CHECK_THROW(backup::restore(folder, state), Error);
+    BOOST_CHECK_THROW(backup::make(state, folder), Error);
+    BOOST_CHECK_THROW(backup::make(state, state / "inside"), Error);
+    BOOST_CHECK_THROW(backup::make(scratch.path() / "mistyped", restored), Error);
+    BOOST_TEST(read_file(folder / "manifest.json") == before);
+    BOOST_TEST(backup::verify(folder).disks == 2U);
+
+    fs::remove(state / "disks/scr_2/disk.qcow2");
+    BOOST_CHECK_THROW(backup::make(state, restored), Error);
+    BOOST_TEST(!fs::exists(restored));
+}
+
+BOOST_AUTO_TEST_CASE(root_restores_for_the_user_who_owns_the_state_folder) {
+    const uid_t owner = ::geteuid() == 0 ? 65534 : ::geteuid();
+    fs::create_directory(restored);
+    BOOST_TEST_REQUIRE(::chown(restored.c_str(), owner, -1) == 0);
+    backup::restore(folder, restored);
+    BOOST_TEST(run_checked({"find", restored, "!", "-uid", std::to_string(owner), "-o", "-type", "f", "-perm",
+                            "/077"}) == "");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
