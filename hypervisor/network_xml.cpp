@@ -16,12 +16,15 @@ std::vector<std::string> dnsmasq_options(const NetworkPlan& plan) {
     if (plan.egress != Egress::AllowList) {
         return options;
     }
-    // Other names are not even asked for, since a query can carry data out. Only an answer that is not
-    // from a cache goes into the firewall's set, so caches are kept short in case the set is lost.
-    options.insert(options.end(), {"address=/#/", "cache-size=0", "max-ttl=30"});
+    // Other names are not even asked for, since a query can carry data out. For that, dnsmasq must have
+    // no default server at all. Only an answer that is not from a cache goes into the firewall's set, so
+    // caches are kept short in case the set is lost.
+    options.insert(options.end(), {"no-resolv", "address=/#/", "cache-size=0", "max-ttl=30"});
     for (const std::string& entry : plan.allowed) {
         if (!is_range(entry)) {
-            options.push_back(fmt::format("server=/{}/#", entry));
+            for (const std::string& server : plan.name_servers) {
+                options.push_back(fmt::format("server=/{}/{}", entry, server));
+            }
             options.push_back(fmt::format("nftset=/{}/{}", entry, plan.resolved_set));
         }
     }
@@ -30,8 +33,7 @@ std::vector<std::string> dnsmasq_options(const NetworkPlan& plan) {
 
 }  // namespace
 
-NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress,
-                         const std::set<std::string>& allowed) {
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress) {
     // The screen keeps its MAC address for life, since guests tie their settings to it.
     const std::string hash = sha256_hex(id);
     return {.name = instance.name(id),
@@ -41,7 +43,7 @@ NetworkPlan plan_network(const Instance& instance, const std::string& id, const 
             .mac = fmt::format("52:54:00:{}:{}:{}", hash.substr(0, 2), hash.substr(2, 2), hash.substr(4, 2)),
             .subnet = slot.subnet,
             .egress = egress,
-            .allowed = allowed,
+
             .resolved_set = fmt::format("4#inet#{}#{}", instance.firewall_table(), resolved_set(id))};
 }
 

@@ -17,13 +17,16 @@ struct NetworkPlan {
     std::string mac;
     Subnet subnet;
     Egress egress = Egress::None;
+
+    // For Egress::AllowList.
     std::set<std::string> allowed;
+    /// The host's.
+    std::vector<std::string> name_servers;
     /// The firewall's set for the addresses of allowed domains, as dnsmasq names it.
     std::string resolved_set;
 };
 
-NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress,
-                         const std::set<std::string>& allowed = {});
+NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress);
 
 std::string network_xml(const NetworkPlan& plan);
 

@@ -16,8 +16,12 @@ Networks::Networks(Instance instance, const Policy& policy)
     : instance_(std::move(instance)), ceiling_(policy.ceiling), firewall_(instance_, policy, ids()) {}
 
 NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
+    const std::filesystem::path resolv_conf = "/etc/resolv.conf";
+    const std::vector<std::string> servers = name_servers(exists(resolv_conf) ? read_file(resolv_conf) : "");
     NetworkPlan plan =
-        plan_network(instance_, id, reserve_slot(id), std::min(shape.egress, ceiling_), shape.allowed);
+        plan_network(instance_, id, reserve_slot(id, servers), std::min(shape.egress, ceiling_));
+    plan.allowed = shape.allowed;
+    plan.name_servers = servers;
     firewall_.cover(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
@@ -27,12 +31,14 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
     return plan;
 }
 
-Slot Networks::reserve_slot(const std::string& id) {
+Slot Networks::reserve_slot(const std::string& id, const std::vector<std::string>& servers) {
     std::vector<Subnet> taken =
         routed_subnets(run_checked({"ip", "-json", "-4", "route", "show", "table", "all"}));
-    if (const std::filesystem::path resolv_conf = "/etc/resolv.conf"; exists(resolv_conf)) {
-        const std::vector<Subnet> servers = name_servers(read_file(resolv_conf));
-        taken.insert(taken.end(), servers.begin(), servers.end());
+    // Name servers may lie behind the default route.
+    for (const std::string& server : servers) {
+        if (server.find(':') == std::string::npos) {
+            taken.push_back(Subnet::parse(server));
+        }
     }
     const std::scoped_lock lock(mutex_);
     for (const auto& [other, subnet] : reserved_) {

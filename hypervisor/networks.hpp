@@ -25,7 +25,7 @@ public:
     std::vector<std::string> ids() const;
 
 private:
-    Slot reserve_slot(const std::string& id);
+    Slot reserve_slot(const std::string& id, const std::vector<std::string>& servers);
 
     Instance instance_;
     Egress ceiling_;

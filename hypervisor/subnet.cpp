@@ -54,15 +54,16 @@ std::vector<Subnet> routed_subnets(std::string_view routes) {
     return subnets;
 }
 
-std::vector<Subnet> name_servers(const std::string& resolv_conf) {
-    std::vector<Subnet> servers;
+std::vector<std::string> name_servers(const std::string& resolv_conf) {
+    std::vector<std::string> servers;
     for (const std::string& line : split(resolv_conf, '\n')) {
         std::string keyword;
         std::string value;
         std::istringstream(line) >> keyword >> value;
-        if (in_addr address{};
-            keyword == "nameserver" && ::inet_pton(AF_INET, value.c_str(), &address) == 1) {
-            servers.push_back({ntohl(address.s_addr), 32});
+        const int family = value.find(':') == std::string::npos ? AF_INET : AF_INET6;
+        if (in6_addr address{};
+            keyword == "nameserver" && ::inet_pton(family, value.c_str(), &address) == 1) {
+            servers.push_back(value);
         }
     }
     return servers;

@@ -32,8 +32,8 @@ struct Slot {
 
 /// What the host reaches by a route of its own, from the output of `ip -json route`.
 std::vector<Subnet> routed_subnets(std::string_view routes);
-/// The IPv4 name servers in the text of resolv.conf, which may lie behind the default route.
-std::vector<Subnet> name_servers(const std::string& resolv_conf);
+/// The addresses, IPv4 and IPv6, of the name servers in the text of resolv.conf.
+std::vector<std::string> name_servers(const std::string& resolv_conf);
 
 /// A slot that overlaps nothing in `taken`, and the same for one `key` while it stays free.
 /// Throws NO_CAPACITY if there is none.

@@ -35,13 +35,15 @@ void check_golden(const std::string& name, const std::string& text) {
 
 DomainPlan example_plan(Accelerator accelerator, Egress egress) {
     const std::string name = test_instance.name("scr_1");
+    NetworkPlan network = plan_network(test_instance, "scr_1", {1, Subnet::parse("10.213.0.4/30")}, egress);
+    network.allowed = {"example.com", "203.0.113.0/24"};
+    network.name_servers = {"127.0.0.53", "2001:db8::53"};
     return {.name = name,
             .uuid = domain_uuid(name),
             .accelerator = accelerator,
             .disk = {"/srv/a <b> & c/disk.qcow2", "/srv/a <b> & c/base.qcow2"},
             .sockets = test_instance.sockets("scr_1"),
-            .network = plan_network(test_instance, "scr_1", {1, Subnet::parse("10.213.0.4/30")}, egress,
-                                    {"example.com", "203.0.113.0/24"})};
+            .network = network};
 }
 
 /// The resource that is short, or "fits".
@@ -160,7 +162,7 @@ BOOST_AUTO_TEST_CASE(subnets_avoid_the_hosts_routes_and_name_servers) {
     BOOST_TEST((routes == std::vector{Subnet::parse("10.0.0.0/8"), Subnet::parse("172.29.1.1/32")}));
     BOOST_TEST(free_slot("key", routes).subnet.address(1).starts_with("172.29."));
     BOOST_TEST((name_servers("# nameserver 1.1.1.1\nnameserver ::1\nnameserver\t10.213.0.2\r\n") ==
-                std::vector{Subnet::parse("10.213.0.2")}));
+                std::vector<std::string>{"::1", "10.213.0.2"}));
     BOOST_CHECK_THROW(free_slot("key", {Subnet::parse("0.0.0.0/0")}), Error);
 }
 

@@ -10,10 +10,12 @@
   </ip>
   <dnsmasq:options>
     <dnsmasq:option value="no-hosts" />
+    <dnsmasq:option value="no-resolv" />
     <dnsmasq:option value="address=/#/" />
     <dnsmasq:option value="cache-size=0" />
     <dnsmasq:option value="max-ttl=30" />
-    <dnsmasq:option value="server=/example.com/#" />
+    <dnsmasq:option value="server=/example.com/127.0.0.53" />
+    <dnsmasq:option value="server=/example.com/2001:db8::53" />
     <dnsmasq:option value="nftset=/example.com/4#inet#screenhost_abcd1234#resolved_scr_1" />
   </dnsmasq:options>
 </network>
