@@ -203,6 +203,8 @@ BOOST_AUTO_TEST_CASE(output_that_a_guest_repeats_or_misplaces_reaches_the_watche
             return wire::Done{};
         });
     });
+    // A session that began only now would ask a second time, and use up a line of the script.
+    BOOST_TEST(code_from([&] { link.call(wire::ForgetCommand{"none"}, Budget(60s)); }) == "SCREEN_UNAVAILABLE");
     std::string seen;
     std::promise<CommandStatus> ended;
     GuestCommands commands(link, {});
