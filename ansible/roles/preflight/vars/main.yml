@@ -31,12 +31,22 @@ preflight_number_settings:
   control-idle-s: [1, 86400]
   history-days: [1, 3650]
   keep-deleted-days: [0, 3650]
+  max-disk-gb: [32, 4096]
   max-screens: [1, 1000000]
+  max-vcpu: [2, 64]
   requests-per-minute: [1, 60000000]
+  screen-cpu-percent: [0, 100]
+  screen-disk-iops: [0, 10000000]
+  screen-disk-mb-per-s: [0, 100000]
+  screen-network-mbit-per-s: [0, 25000]
   screenshot-budget-mb: [0, 100000000]
 preflight_text_settings:
+  accelerator: auto|kvm|emulation
+  allow-private: ([0-9]{1,3}([.][0-9]{1,3}){3}(/[0-9]{1,2})?(,|$))*
   default-image: "[a-z0-9][a-z0-9._-]*"
   egress: internet|none
   history-detail: on|off|true|false
+  log-format: text|json
+  log-level: debug|info|warning|error
   max-file-bytes: "[0-9]+ ?([kmgt]i?)?b?"
   region: "[ -~]+"
