@@ -181,7 +181,10 @@ void Exchange::report(int status) {
     metrics_.count_call(route.operation, note_.row.result, time);
     const bool routine =
         route.method == "GET" && route.recorded == Recorded::No && status < 400 && status != 101;
-    const spdlog::level::level_enum level = routine ? spdlog::level::debug : spdlog::level::info;
+    // Anyone can cause these as fast as they like, and so crowd other lines out of a journal.
+    const bool noise = status == 429 || (status >= 400 && (!caller_ || caller_->actor.id.empty()) &&
+                                         !(route.operation == "signIn" && status == 401));
+    const spdlog::level::level_enum level = routine || noise ? spdlog::level::debug : spdlog::level::info;
     if (spdlog::should_log(level)) {
         const LogFields fields(
             Json::object({{"operation", route.operation},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 
@@ -11,8 +12,9 @@ struct Summary {
 };
 
 /// Copies a state folder into a new or empty folder, whether or not a server and its screens are running.
-/// A failure leaves nothing behind.
-Summary make(const std::filesystem::path& state, const std::filesystem::path& folder);
+/// A failure leaves nothing behind, nor does `interrupted`, which it reads between its steps.
+Summary make(const std::filesystem::path& state, const std::filesystem::path& folder,
+             const std::atomic<bool>& interrupted = false);
 
 /// Reads all of a backup, and throws INVALID_ARGUMENT with the first file that is missing or damaged.
 Summary verify(const std::filesystem::path& folder);

@@ -1,11 +1,13 @@
 #include <fcntl.h>
 #include <spdlog/spdlog.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include "backup/manifest.hpp"
 #include "backup/new_folder.hpp"
 #include "common/budget.hpp"
 #include "common/crypto.hpp"
+#include "hypervisor/capacity.hpp"
 #include "hypervisor/disk_capture.hpp"
 #include "hypervisor/folders.hpp"
 #include "store/store.hpp"
@@ -19,6 +21,7 @@ using Captures = std::map<std::string, hypervisor::DiskCapture>;
 /// Only the server can talk to its guests.
 void have_guests_flush(store::Store& live, const fs::path& state) {
     if (store::lock_state_folder(state)) {
+        spdlog::warn("No server is running, so the backup may lack what guests wrote in their last seconds");
         return;
     }
     const std::string token = random_text(12);
@@ -31,6 +34,21 @@ void have_guests_flush(store::Store& live, const fs::path& state) {
             return;
         }
     }
+}
+
+std::size_t count_running(store::Store& live) {
+    const std::string mark = live.read_setting(store::setting::instance);
+    return mark.empty() ? 0
+                        : hypervisor::Instance(mark)
+                              .ids_among(hypervisor::names_in(hypervisor::runtime_folder))
+                              .size();
+}
+
+bool share_a_disk(const fs::path& one, const fs::path& other) {
+    struct stat first {};
+    struct stat second {};
+    return ::stat(one.c_str(), &first) == 0 && ::stat(other.c_str(), &second) == 0 &&
+           first.st_dev == second.st_dev;
 }
 
 std::uint64_t size_of_files(const fs::path& state) {
@@ -50,12 +68,15 @@ std::uint64_t size_of_files(const fs::path& state) {
 /// All at once, and right after the database was copied, so that they agree with it and with each other.
 void capture_disks(store::Store& live, store::Store& copy, const fs::path& state, Captures& captures) {
     for (store::ScreenRow& row : copy.screens_with_disks()) {
+        const hypervisor::Disks disks(state / "disks");
         try {
             const hypervisor::Instance instance(copy.read_setting(store::setting::instance));
-            captures.try_emplace(row.id, instance, row.id, hypervisor::Disks(state / "disks").files(row.id));
+            captures.try_emplace(row.id, instance, row.id, disks.files(row.id));
         } catch (const Error& error) {
             const std::optional<store::ScreenRow> now = live.screens.find(row.id);
-            if (now && now->state != store::State::Deleting && now->state != store::State::Deleted) {
+            const bool deleted =
+                !now || now->state == store::State::Deleting || now->state == store::State::Deleted;
+            if (!deleted || disks.is_whole(row.id)) {
                 throw Error(error.code(),
                             fmt::format("Cannot back up {} ({}). {}", row.id, row.name, error.what()));
             }
@@ -80,7 +101,7 @@ void copy_screenshots(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-Summary make(const fs::path& state, const fs::path& folder) {
+Summary make(const fs::path& state, const fs::path& folder, const std::atomic<bool>& interrupted) {
     if (!exists(state / store::database_name)) {
         throw Error(Code::InvalidArgument,
                     fmt::format("'{}' has no {}, so there is nothing to back up. Check --state.",
@@ -97,9 +118,20 @@ Summary make(const fs::path& state, const fs::path& folder) {
                     "Another backup of this state folder is running. Wait for it.");
     }
     NewFolder target(folder, "Each backup needs a folder of its own.");
-    target.require_room(size_of_files(state));
+    const std::size_t running = count_running(live);
+    // On the state folder's own disk, running screens keep the room that they were promised.
+    const std::uint64_t promised =
+        share_a_disk(state, folder) ? running * hypervisor::disk_room_per_vm_mb << 20 : 0;
+    target.require_room(size_of_files(state) + promised);
+    const auto check_for_interruption = [&] {
+        if (interrupted) {
+            throw Error(Code::Internal, "The backup was interrupted, and has been removed.");
+        }
+    };
 
-    have_guests_flush(live, state);
+    if (running > 0) {
+        have_guests_flush(live, state);
+    }
     live.database.copy_to(folder / store::database_name);
     Captures captures;
     {
@@ -110,6 +142,7 @@ Summary make(const fs::path& state, const fs::path& folder) {
 
     std::map<std::string, std::string> bases;
     while (!captures.empty()) {
+        check_for_interruption();
         // Each goes when it has been copied, since a running VM's disk grows for as long as it is held.
         const auto next = captures.extract(captures.begin());
         spdlog::info("Copying the disk of {}", next.key());
@@ -120,6 +153,7 @@ Summary make(const fs::path& state, const fs::path& folder) {
         if (!exists(folder / base)) {
             next.mapped().copy_base(folder / base);
         }
+        check_for_interruption();
         next.mapped().copy_overlay(overlay, ".." / base);
     }
     const Summary summary = write_manifest(folder, std::move(bases)).summary();

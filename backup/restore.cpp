@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* restore_advice =
-    "Stop the server and move that folder away, or choose another --state.";
+    "Stop its screens and then its server, and move it away. Or choose another --state.";
 
 /// A backup that has been copied about may have lost its modes.
 void copy_private(const fs::path& from, const fs::path& to) {

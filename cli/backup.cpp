@@ -1,5 +1,7 @@
 #include "backup/backup.hpp"
 
+#include <csignal>
+
 #include <fmt/format.h>
 #include <sys/stat.h>
 
@@ -15,6 +17,8 @@ struct BackupOptions {
     std::filesystem::path folder;
     bool check = false;
 };
+
+std::atomic<bool> backup_interrupted = false;
 
 void say_done(const char* what, const backup::Summary& summary) {
     fmt::print("{}: the database, saved screenshots and {} {}, {} MiB in all.\n", what, summary.disks,
@@ -40,8 +44,13 @@ void add_backup_commands(CLI::App& app) {
         });
     };
     add("backup", "Copy keys, people, history and disks, also while screens run",
-        "A new folder for the backup",
-        [](const BackupOptions& given) { say_done("Backed up", backup::make(given.state, given.folder)); });
+        "A new folder for the backup", [](const BackupOptions& given) {
+            // It has snapshots to take out of running disks before it may end.
+            for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+                std::signal(signal, [](int /*signal*/) { backup_interrupted = true; });
+            }
+            say_done("Backed up", backup::make(given.state, given.folder, backup_interrupted));
+        });
     add("restore", "Fill a new state folder from a backup", "The backup", [](const BackupOptions& given) {
         say_done(given.check ? "The backup is whole" : "Restored",
                  given.check ? backup::verify(given.folder) : backup::restore(given.folder, given.state));

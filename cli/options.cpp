@@ -41,7 +41,8 @@ void apply_config_file(CLI::App& command, const CLI::App& serve) {
         std::string flag = "--" + lower_case(item.fullname());
         std::replace(flag.begin(), flag.end(), '_', '-');
         CLI::Option* option = command.get_option_no_throw(flag);
-        if (serve.get_option_no_throw(flag) == nullptr) {
+        const CLI::Option* setting = serve.get_option_no_throw(flag);
+        if (setting == nullptr || setting->get_envname().empty()) {
             throw Error(Code::InvalidArgument,
                         fmt::format("{}: '{}' is not a setting. 'screenhost {} --help' lists them.",
                                     file.string(), clip(item.fullname(), 60), serve.get_name()));

@@ -18,7 +18,7 @@ CLI::Option* add_setting(CLI::App& command, const std::string& flag, Value& valu
 
 void add_config_option(CLI::App& command);
 /// Gives each flag that neither the command line nor its variable has set the value from the --config
-/// file. The file can have any flag of `serve`.
+/// file. The file can have any setting of `serve`.
 void apply_config_file(CLI::App& command, const CLI::App& serve);
 
 void add_state_option(CLI::App& command, std::filesystem::path& folder);

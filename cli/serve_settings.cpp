@@ -44,7 +44,7 @@ void add_screen_limits(CLI::App& command, ServeOptions& options) {
                 "How much of each vCPU a screen may use; 0 for no limit")
         ->check(CLI::Range(0, 100));
     add_setting(command, "--screen-disk-mb-per-s", policy.disk_mb_per_s,
-                "A screen's reads and writes; 0 for no limit")
+                "A screen's reads, and its writes; 0 for no limit")
         ->check(CLI::Range(0, 100'000));
     add_setting(command, "--screen-disk-iops", policy.disk_iops,
                 "A screen's reads and writes a second; 0 for no limit")

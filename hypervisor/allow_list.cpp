@@ -64,6 +64,10 @@ std::vector<Subnet> private_ranges() {
     return ranges;
 }
 
+bool is_private(const Subnet& range) {
+    return lies_in(range, private_ranges());
+}
+
 Subnet parse_open_private(const std::string& text) {
     const Subnet range = parse_range(boost::trim_copy(text));
     if (!lies_in(range, parse_all(site_ranges))) {
@@ -83,7 +87,7 @@ std::string normal_entry(const std::string& entry, const Policy& policy) {
     }
     if (is_range(text)) {
         const Subnet range = parse_range(text);
-        if (lies_in(range, private_ranges()) && !lies_in(range, policy.open_private)) {
+        if (is_private(range) && !lies_in(range, policy.open_private)) {
             throw bad_entry(entry,
                             lies_in(range, parse_all(site_ranges))
                                 ? "is a private range that this server's --allow-private does not cover."

@@ -6,6 +6,8 @@ namespace screenhost::hypervisor {
 
 /// What is not the internet.
 std::vector<Subnet> private_ranges();
+/// Whether all of it lies in one of those.
+bool is_private(const Subnet& range);
 
 /// Takes a range for Policy::open_private. Throws INVALID_ARGUMENT unless it lies in a range that
 /// networks use for their own hosts.

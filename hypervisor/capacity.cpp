@@ -16,8 +16,6 @@ namespace {
 
 constexpr std::int64_t host_reserve_mb = 256;
 constexpr std::int64_t qemu_overhead_mb = 128;
-/// Disks are sparse, and few ever fill, so a VM is promised only room to work in.
-constexpr std::int64_t disk_room_per_vm_mb = 1024;
 
 /// A line such as "MemAvailable:  123 kB". Zero if there is none, as for a process that has ended.
 std::int64_t proc_field_mb(const std::string& text, const std::string& field) {

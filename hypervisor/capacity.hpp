@@ -11,6 +11,8 @@ namespace screenhost::hypervisor {
 
 /// The most translated code that an emulated VM keeps. Each time it fills, all is translated anew.
 inline constexpr int translation_cache_mb = 1024;
+/// Disks are sparse, and few ever fill, so a VM is promised only room to work in.
+inline constexpr std::int64_t disk_room_per_vm_mb = 1024;
 
 /// The host's memory. A VM takes memory only as its guest touches it, so free memory alone says little.
 struct HostMemory {

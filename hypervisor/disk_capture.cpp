@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <libvirt/libvirt-qemu.h>
+#include <sys/file.h>
 
 #include "common/json.hpp"
 #include "common/process.hpp"
@@ -46,6 +47,8 @@ DiskCapture::DiskCapture(const Instance& instance, const std::string& id, DiskFi
       files_(std::move(files)),
       overlay_(open_file(files_.overlay, O_RDONLY)),
       base_(open_file(files_.base, O_RDONLY)) {
+    // It tells drop_left_capture() that the snapshot is in use. QEMU's own locks are of another kind.
+    ::flock(overlay_.get(), LOCK_SH);
     take_snapshot();
 }
 
@@ -85,9 +88,11 @@ void DiskCapture::drop_snapshot() const {
     }
     const Connection connection = connect_libvirt();
     if (const Domain domain = find_running(connection, domain_)) {
-        snapshot_command(domain, "blockdev-snapshot-delete-internal-sync");
-    } else if (exists(files_.overlay)) {
-        run_checked({"qemu-img", "snapshot", "-d", capture_name, files_.overlay});
+        if (const Json reply = snapshot_command(domain, "blockdev-snapshot-delete-internal-sync");
+            reply.has("error")) {
+            throw Error(Code::Internal,
+                        "QEMU cannot drop its snapshot: " + reply["error"]["desc"].as_string());
+        }
     }
 }
 
@@ -120,6 +125,17 @@ void DiskCapture::copy_overlay(const std::filesystem::path& to, const std::files
     }
     throw Error(Code::Internal,
                 "Something other than its VM keeps writing to '" + files_.overlay.string() + "'.");
+}
+
+void drop_left_capture(const std::filesystem::path& overlay) {
+    // Reading the count in the header spares nearly every start a process.
+    constexpr off_t snapshot_count_at = 60;
+    const Fd file = open_file(overlay, O_RDONLY);
+    std::uint32_t snapshots = 0;
+    if (::pread(file.get(), &snapshots, sizeof snapshots, snapshot_count_at) > 0 && snapshots != 0 &&
+        ::flock(file.get(), LOCK_EX | LOCK_NB) == 0) {
+        run_process({"qemu-img", "snapshot", "-d", capture_name, overlay});
+    }
 }
 
 void attach_base(const std::filesystem::path& overlay, const std::string& base_name) {

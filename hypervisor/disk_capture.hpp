@@ -36,6 +36,9 @@ private:
     std::filesystem::file_time_type written_at_;
 };
 
+/// For a VM that is about to start: drops the snapshot of a capture that was killed, or outlived its VM.
+void drop_left_capture(const std::filesystem::path& overlay);
+
 /// Points a copy of an overlay at the base with this name in its own folder.
 void attach_base(const std::filesystem::path& overlay, const std::string& base_name);
 

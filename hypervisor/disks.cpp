@@ -61,7 +61,7 @@ fs::path Disks::folder_of(const std::string& id) const {
 
 void Disks::create(const std::string& id, const fs::path& image_disk, int size_gb) {
     const fs::path folder = folder_of(id);
-    if (fs::exists(folder / overlay_name)) {
+    if (is_whole(id)) {
         return;
     }
     remove(id);
@@ -125,10 +125,14 @@ std::vector<std::string> Disks::ids() const {
     return ids;
 }
 
+bool Disks::is_whole(const std::string& id) const {
+    return fs::exists(folder_of(id) / overlay_name);
+}
+
 DiskFiles Disks::files(const std::string& id) const {
     const fs::path folder = folder_of(id);
     for (const std::string& name : names_in(folder)) {
-        if (name.starts_with(base_prefix) && fs::exists(folder / overlay_name)) {
+        if (name.starts_with(base_prefix) && is_whole(id)) {
             return {folder / overlay_name, folder / name};
         }
     }

@@ -29,6 +29,7 @@ public:
     DiskFiles prepare(const std::string& id, const std::string& base_name) const;
     /// Half-made and half-removed disks included.
     std::vector<std::string> ids() const;
+    bool is_whole(const std::string& id) const;
     /// Throws unless the disk is whole.
     DiskFiles files(const std::string& id) const;
 

@@ -78,7 +78,9 @@ void add_disk(pugi::xml_node devices, const DiskFiles& files, const Policy& poli
     add(base, "backingStore");
     add(disk, "target", {{"dev", "vda"}, {"bus", "virtio"}});
     const pugi::xml_node limits = add(disk, "iotune");
-    add_text(limits, "total_bytes_sec", std::to_string(std::int64_t{policy.disk_mb_per_s} << 20));
+    for (const char* limit : {"read_bytes_sec", "write_bytes_sec"}) {
+        add_text(limits, limit, std::to_string(std::int64_t{policy.disk_mb_per_s} << 20));
+    }
     add_text(limits, "total_iops_sec", std::to_string(policy.disk_iops));
 }
 

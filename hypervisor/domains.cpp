@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "common/undo.hpp"
+#include "hypervisor/disk_capture.hpp"
 #include "hypervisor/domain_xml.hpp"
 #include "hypervisor/folders.hpp"
 #include "hypervisor/libvirt.hpp"
@@ -86,6 +87,7 @@ void Domains::launch(const std::string& id, const Shape& shape) {
     if (!domain) {
         throw libvirt_error("Cannot define the VM");
     }
+    drop_left_capture(plan.disk.overlay);
     hand_over(domain, overlay_fd_group, open_file(plan.disk.overlay, O_RDWR));
     hand_over(domain, base_fd_group, open_file(plan.disk.base, O_RDONLY));
     checked(virDomainCreate(domain.get()), "Cannot start the VM");

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hypervisor/disks.hpp"
+#include "hypervisor/disk_guard.hpp"
 #include "hypervisor/networks.hpp"
 #include "hypervisor/watcher.hpp"
 
@@ -56,6 +56,7 @@ private:
     Networks networks_;
     /// Screens whose pause has been logged. Only for the watcher's thread.
     std::set<std::string> out_of_space_;
+    DiskGuard disk_guard_{instance_, policy_, disks_};
     std::optional<Watcher> watcher_;
 };
 

@@ -66,16 +66,21 @@ std::filesystem::path allow_list_file(const Instance& instance, const std::strin
 std::string allow_list_rules(const std::string& table, const std::string& id, const NetworkPlan& plan) {
     std::string rules =
         fmt::format("add set inet {} {} {{ type ipv4_addr; size 65535; }}\n", table, resolved_set(id));
-    const auto allow = [&](const std::string& destination) {
-        rules +=
-            fmt::format("add rule inet {} allow_lists iifname \"{}\" ip daddr {} goto accept_within_limit\n",
-                        table, plan.bridge, destination);
+    std::map<std::string, std::vector<Subnet>> ranges_by_chain;
+    for (const std::string& entry : plan.allowed) {
+        // Whoever can make names under a listed domain must not be able to open a private address.
+        if (is_range(entry)) {
+            const Subnet range = Subnet::parse(entry);
+            ranges_by_chain[is_private(range) ? "private_allow_lists" : "allow_lists"].push_back(range);
+        }
+    }
+    const auto allow = [&](const std::string& chain, const std::string& destination) {
+        rules += fmt::format("add rule inet {} {} iifname \"{}\" ip daddr {} goto accept_within_limit\n",
+                             table, chain, plan.bridge, destination);
     };
-    allow("@" + resolved_set(id));
-    std::vector<std::string> ranges;
-    std::copy_if(plan.allowed.begin(), plan.allowed.end(), std::back_inserter(ranges), is_range);
-    if (!ranges.empty()) {
-        allow(fmt::format("{{ {} }}", fmt::join(ranges, ", ")));
+    allow("allow_lists", "@" + resolved_set(id));
+    for (const auto& [chain, ranges] : ranges_by_chain) {
+        allow(chain, "{ " + join_ranges(ranges) + " }");
     }
     return rules;
 }

@@ -1,6 +1,7 @@
 #include "hypervisor/networks.hpp"
 
 #include <fcntl.h>
+#include <spdlog/spdlog.h>
 
 #include "common/fd.hpp"
 #include "common/process.hpp"
@@ -22,6 +23,10 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
         plan_network(instance_, id, reserve_slot(id, servers), std::min(shape.egress, ceiling_));
     plan.allowed = shape.allowed;
     plan.name_servers = servers;
+    if (plan.egress == Egress::AllowList && servers.empty()) {
+        spdlog::warn("The host has no name server, so {} reaches none of its domains until it is restarted",
+                     id);
+    }
     firewall_.cover(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {

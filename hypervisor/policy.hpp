@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/shape.hpp"
+#include "hypervisor/capacity.hpp"
 #include "hypervisor/subnet.hpp"
 
 namespace screenhost::hypervisor {
@@ -13,10 +13,13 @@ struct Policy {
     std::vector<Subnet> open_private;
     /// Of each vCPU.
     int cpu_percent = 100;
+    /// For reads and for writes.
     int disk_mb_per_s = 500;
     int disk_iops = 20'000;
     /// In each direction.
     int network_mbit_per_s = 1000;
+    /// See DiskGuard.
+    std::int64_t disk_room_mb = disk_room_per_vm_mb;
 };
 
 }  // namespace screenhost::hypervisor

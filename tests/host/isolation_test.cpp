@@ -205,8 +205,7 @@ BOOST_AUTO_TEST_CASE(a_guest_with_an_allow_list_reaches_only_that_and_only_so_fa
     const std::string by_range = "203.0.113.12";
     const std::string open_lan_host = "192.168.77.12";
     TestHost host(Egress::Internet);
-    host.policy.open_private = {hypervisor::Subnet::parse("192.168.77.11"),
-                                hypervisor::Subnet::parse(open_lan_host)};
+    host.policy.open_private = {hypervisor::Subnet::parse("192.168.77.8/29")};
     host.restart(Egress::Internet);
     // Another screen's list opens nothing for this one.
     host.allowed = {"0.0.0.0/0", "internet.test"};

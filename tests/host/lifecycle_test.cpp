@@ -12,6 +12,7 @@
 #include "common/undo.hpp"
 #include "hypervisor/accelerator.hpp"
 #include "hypervisor/capacity.hpp"
+#include "hypervisor/disk_capture.hpp"
 #include "tests/host/test_host.hpp"
 
 namespace screenhost::host_tests {
@@ -210,6 +211,50 @@ BOOST_AUTO_TEST_CASE(a_full_host_disk_pauses_the_guest_and_loses_no_write) {
     BOOST_REQUIRE(::mount("small", folder.c_str(), "tmpfs", MS_REMOUNT, "size=128m") == 0);
     BOOST_TEST(host.next_event() == "writer powered off");
     check_written_in_full(host.disks.files("writer").overlay);
+}
+
+BOOST_AUTO_TEST_CASE(a_guest_that_is_filling_the_hosts_disk_is_slowed_until_there_is_room) {
+    const std::filesystem::path folder = scratch() / "tight";
+    std::filesystem::create_directory(folder);
+    BOOST_REQUIRE(::mount("tight", folder.c_str(), "tmpfs", 0, "size=8m") == 0);
+    TestHost host(Egress::None, folder / "disks");
+    host.policy = {.disk_mb_per_s = 1, .disk_room_mb = 2};
+    host.restart(Egress::None);
+    host.boot("hog", writer_image());
+    BOOST_REQUIRE(eventually([&] {
+        return run_checked(
+                   {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "vda"})
+                   .find("write_bytes_sec: 65536") != std::string::npos;
+    }));
+    BOOST_TEST(std::filesystem::space(folder).available > 0U);
+
+    host.restart(Egress::None, [&] {
+        BOOST_REQUIRE(::mount("tight", folder.c_str(), "tmpfs", MS_REMOUNT, "size=128m") == 0);
+    });
+    BOOST_TEST(eventually([&] {
+        return run_process(
+                   {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "vda"})
+                   .out.find("write_bytes_sec: 65536") == std::string::npos;
+    }));
+    host.await_event("hog powered off");
+    check_written_in_full(host.disks.files("hog").overlay);
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_that_a_killed_backup_left_goes_at_the_next_start_but_not_one_in_use) {
+    TestHost host;
+    host.boot("saved", blank_image());
+    const hypervisor::DiskFiles files = host.disks.files("saved");
+    const auto has_snapshot_after_restart = [&] {
+        host.domains->stop("saved");
+        host.boot("saved", blank_image());
+        return !run_checked({"qemu-img", "snapshot", "-l", "-U", files.overlay}).empty();
+    };
+    {
+        const hypervisor::DiskCapture capture(host.instance, "saved", files);
+        BOOST_TEST(has_snapshot_after_restart());
+        host.domains->stop("saved");
+    }
+    BOOST_TEST(!has_snapshot_after_restart());
 }
 
 BOOST_AUTO_TEST_CASE(the_probe_tells_a_kernel_that_boots_from_one_that_does_not) {

@@ -103,6 +103,8 @@ BOOST_AUTO_TEST_CASE(nothing_is_overwritten_and_a_failed_backup_leaves_nothing) 
     BOOST_CHECK_THROW(backup::make(state, folder), Error);
     BOOST_CHECK_THROW(backup::make(state, state / "inside"), Error);
     BOOST_CHECK_THROW(backup::make(scratch.path() / "mistyped", restored), Error);
+    BOOST_CHECK_THROW(backup::make(state, restored, true), Error);
+    BOOST_TEST(!fs::exists(restored));
     BOOST_TEST(read_file(folder / "manifest.json") == before);
     BOOST_TEST(backup::verify(folder).disks == 2U);
 

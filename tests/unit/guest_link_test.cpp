@@ -204,7 +204,8 @@ BOOST_AUTO_TEST_CASE(output_that_a_guest_repeats_or_misplaces_reaches_the_watche
         });
     });
     // A session that began only now would ask a second time, and use up a line of the script.
-    BOOST_TEST(code_from([&] { link.call(wire::ForgetCommand{"none"}, Budget(60s)); }) == "SCREEN_UNAVAILABLE");
+    BOOST_TEST(code_from([&] { link.call(wire::ForgetCommand{"none"}, Budget(60s)); }) ==
+               "SCREEN_UNAVAILABLE");
     std::string seen;
     std::promise<CommandStatus> ended;
     GuestCommands commands(link, {});

@@ -23,7 +23,7 @@ BOOST_FIXTURE_TEST_SUITE(operating, SharedScreen)
 BOOST_AUTO_TEST_CASE(a_running_screen_has_its_limits_and_shows_in_the_metrics) {
     const Json disk =
         Json::parse(virsh_on(id, "qemu-monitor-command", "query-block"))["return"].at(0)["inserted"];
-    BOOST_TEST(disk["bps"] == 500 << 20);
+    BOOST_TEST(disk["bps_wr"] == 500 << 20);
     BOOST_TEST(disk["iops"] == 20'000);
     // Where the host has no cgroup for processor time, the server has to say so.
     if (read_file(server.state() / "server.log").find("limits the processor time of " + id) ==

@@ -44,7 +44,8 @@
       </backingStore>
       <target dev="vda" bus="virtio" />
       <iotune>
-        <total_bytes_sec>524288000</total_bytes_sec>
+        <read_bytes_sec>524288000</read_bytes_sec>
+        <write_bytes_sec>524288000</write_bytes_sec>
         <total_iops_sec>20000</total_iops_sec>
       </iotune>
     </disk>
