@@ -1,6 +1,7 @@
 #include <random>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "images/apt_sources.hpp"
 #include "images/provision.hpp"
@@ -153,6 +154,13 @@ BOOST_AUTO_TEST_CASE(a_linked_disk_outlives_a_rebuild_and_a_delete) {
     catalog.remove("mine");
     BOOST_TEST(std::filesystem::is_empty(catalog.folder()));
     BOOST_CHECK(read_file(folder / "screen") == old_bytes);
+}
+
+BOOST_AUTO_TEST_CASE(a_new_image_belongs_to_the_owner_of_the_folder) {
+    const std::string owner = ::geteuid() == 0 ? "54321" : std::to_string(::geteuid());
+    run_checked({"chown", owner, catalog.folder()});
+    catalog.publish("mine", blank_disk("disk.qcow2"), "hash");
+    BOOST_TEST(run_checked({"stat", "--printf=%u", catalog.disk_of("mine")}) == owner);
 }
 
 BOOST_AUTO_TEST_CASE(a_name_never_leads_out_of_the_catalog) {
