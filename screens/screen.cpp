@@ -88,6 +88,11 @@ Status Screen::status() const {
     return status_;
 }
 
+ScreenRow Screen::row() const {
+    const std::scoped_lock lock(mutex_);
+    return status_.row;
+}
+
 Status Screen::update(Saving saving, const std::function<void(Status&)>& change) {
     std::unique_lock lock(mutex_);
     Status next = status_;

@@ -32,7 +32,7 @@ public:
 
     const std::string& id() const { return id_; }
     Status status() const;
-    ScreenRow row() const { return status().row; }
+    ScreenRow row() const;
 
     /// Changes the status at once; `change` may throw to refuse. An unfinished operation that is
     /// replaced fails. Leaving the running state interrupts the calls that are under way.

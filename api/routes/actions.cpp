@@ -63,7 +63,9 @@ Reply perform(Call& call, screens::Batch batch) {
                               {"screenshot", nullptr},
                               {"screenshot_unchanged", done.screenshot_unchanged},
                               {"space", Json::array({done.space.width, done.space.height})}});
-    call.repeat_body = body.deep_copy();
+    if (call.request.headers.contains("idempotency-key")) {
+        call.repeat_body = body.deep_copy();
+    }
 
     std::vector<const screens::Shot*> shots;
     const auto attach = [&](Json holder, const std::optional<screens::Shot>& shot) {

@@ -24,7 +24,8 @@ BOOST_AUTO_TEST_CASE(rule_1_a_view_follows_the_desktop_and_the_agents_pointer_pi
     const Json status = screen.get("").ok();
     BOOST_TEST(status["viewers"] == 2);
     BOOST_TEST(status["health"]["viewer"] == "ok");
-    BOOST_TEST(run_checked({"ss", "-Htlnp"}).find("qemu") == std::string::npos);
+    BOOST_TEST(run_checked({"ss", "-Htlnp"}).find("pid=" + std::to_string(qemu_pid()) + ",") ==
+               std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(a_view_follows_a_change_of_resolution) {

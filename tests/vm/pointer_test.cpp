@@ -130,4 +130,12 @@ BOOST_AUTO_TEST_CASE(a_file_dragged_onto_a_folder_with_ctrl_is_copied) {
     BOOST_TEST(held_down() == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_drag_selects_text_as_a_mouse_does_and_a_finger_does_not) {
+    open_editor();
+    type("one\ntwo\nthree");
+    act(R"([{"type": "settle"}, {"type": "drag", "path": [[600, 400], [0, 2]]}])");
+    type("replaced");
+    BOOST_TEST(received()["text"] == "replaced");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -57,7 +57,7 @@ void ProbedScreen::press(const std::string& keys) {
 std::string ProbedScreen::held_down() {
     return sh(
         "set -o pipefail; { xinput query-state 'QEMU Virtio Keyboard' && "
-        "xinput query-state 'QEMU Virtio Tablet'; } | sed -n 's/^\\s*\\(.*\\)=down/\\1/p'");
+        "xinput query-state 'QEMU Virtio Tablet pointer'; } | sed -n 's/^\\s*\\(.*\\)=down/\\1/p'");
 }
 
 void ProbedScreen::make_busy() {

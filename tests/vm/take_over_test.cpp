@@ -3,7 +3,6 @@
 #include <random>
 #include <sstream>
 
-#include "common/process.hpp"
 #include "common/undo.hpp"
 #include "tests/vm/watched_screen.hpp"
 
@@ -189,7 +188,7 @@ BOOST_AUTO_TEST_CASE(rule_7_an_agents_keys_come_up_and_a_persons_input_needs_no_
 
 BOOST_AUTO_TEST_CASE(rule_7_control_can_be_taken_while_the_whole_vm_stands_still) {
     open_editor();
-    const int qemu = std::stoi(run_checked({"sh", "-c", "cat /run/libvirt/qemu/*-\"$0\".pid", id}));
+    const int qemu = qemu_pid();
     const Json before = screen.get("").ok()["last_action_at"];
     auto typing = std::async(std::launch::async, [client = screen]() mutable {
         return client.post("/type", Json::object({{"text", std::string(200, 'a')}, {"delay_ms", 50}}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/process.hpp"
 #include "tests/support/viewer.hpp"
 #include "tests/vm/probe.hpp"
 
@@ -20,6 +21,10 @@ struct WatchedScreen : ProbedScreen {
     void hand_back(Viewer& viewer) {
         viewer.refresh();
         hand_back();
+    }
+
+    int qemu_pid() const {
+        return std::stoi(run_checked({"sh", "-c", R"(cat /run/libvirt/qemu/*-"$0".pid)", id}));
     }
 
     Client dana = server.person().on(id);

@@ -89,7 +89,7 @@ export function KeysPage() {
       {created && !creating && <NewSecret apiKey={created} onClose={() => setCreated(null)} />}
       {revoking && (
         <FormDialog
-          title={`Revoke ${revoking.name}?`}
+          title={`Revoke the key “${revoking.name}”?`}
           action="Revoke"
           danger
           onSubmit={() => change('DELETE', `/keys/${revoking.id}`)}

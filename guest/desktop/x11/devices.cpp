@@ -21,7 +21,7 @@ Devices find_devices(Connection& x) {
         }
         if (name == "QEMU Virtio Keyboard") {
             devices.keyboard = info.deviceid;
-        } else if (name == "QEMU Virtio Tablet") {
+        } else if (name.starts_with("QEMU Virtio Tablet")) {
             devices.tablet = info.deviceid;
         } else if (name.starts_with("ImExPS/2")) {
             devices.mouse = info.deviceid;

@@ -42,7 +42,7 @@ export async function typedInto(page: Page, editor: Editor): Promise<string> {
 export function showsEditor(picture: Locator, content: 'empty' | 'text'): Promise<void> {
   return eventually(`the picture to show the editor: ${content}`, async () => {
     const { paper, ink } = await picture.evaluate((element: HTMLCanvasElement) => {
-      // The strip leaves out the text cursor of an empty editor, and the handle that a click gives it.
+      // The strip leaves out the text cursor of an empty editor.
       const pixels = element.getContext('2d')?.getImageData(20, 0, 200, 20).data ?? [];
       const reds = [...pixels].filter((_, index) => index % 4 === 0);
       return { paper: reds.filter((red) => red > 220).length, ink: reds.filter((red) => red < 140).length };
