@@ -93,6 +93,10 @@ class Playbook(unittest.TestCase):
             "screenhost_setings is not a variable": {"screenhost_setings": {}},
             "egress is 'all'": {"screenhost_settings": {"egress": "all"}},
             "max-screens is '0'": {"screenhost_settings": {"max-screens": 0}},
+            "has '8.8.8.0/24'": {"screenhost_settings": {"allow-private": "10.1.0.0/16,8.8.8.0/24"}},
+            "has '10.0.0.1/8'": {"screenhost_settings": {"allow-private": ["10.0.0.1/8"]}},
+            "lacks the default image": {"screenhost_images": []},
+            "8 to 1024 characters": {"screenhost_secrets_folder": str(TREE / "secrets")},
             "cannot have 'listen'": {"screenhost_settings": {"listen": "0.0.0.0:1"}},
             "is 'http://a.example'": {"screenhost_public_url": "http://a.example"},
             "70000 is not a port": {"screenhost_open_tcp_ports": [70000]},
@@ -102,7 +106,11 @@ class Playbook(unittest.TestCase):
             "Set both": {"screenhost_tls_key": readme},
             "is not the key of": {"screenhost_tls_key": readme, "screenhost_tls_certificate": readme},
         }
-        right = {"screenhost_settings": {"history-detail": False, "max-file-bytes": "2GiB", "egress": "none"}}
+        password = TREE / f"secrets/wrong{list(wrong).index('8 to 1024 characters')}/password"
+        password.parent.mkdir(parents=True)
+        password.write_text("short\n")
+        right = {"screenhost_settings": {"history-detail": False, "max-file-bytes": "2GiB", "egress": "none",
+                                         "allow-private": ["10.1.0.0/16", "192.168.5.7"]}}
         output = self.check(right=right, **{f"wrong{i}": given for i, given in enumerate(wrong.values())})
         self.assertRegex(output, r"\nright .* failed=0 ")
         for index, message in enumerate(wrong):

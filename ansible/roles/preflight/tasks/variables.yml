@@ -74,6 +74,20 @@
       A recipe cannot replace debian-12-desktop. Give its image another name.
       {% endif %}
       {% endfor %}
+      {% set default_image = screenhost_settings['default-image'] | default('debian-12-desktop') %}
+      {% if default_image not in screenhost_images | map(attribute='name') %}
+      screenhost_images lacks the default image, '{{ default_image }}'. Add it, or change the setting default-image.
+      {% endif %}
+      {% for text in ([screenhost_settings['allow-private'] | default('')] | flatten | join(',')).split(',') | select %}
+      {% if not text | lies_within(preflight_private_ranges) %}
+      allow-private has '{{ text }}'. It takes addresses and ranges, such as 10.1.0.0/16, within {{
+      preflight_private_ranges | join(', ') }}.
+      {% endif %}
+      {% endfor %}
+      {% set password = preflight_secrets ~ '/password' %}
+      {% if password is file and not 8 <= lookup('ansible.builtin.file', password) | length <= 1024 %}
+      The password in {{ password }} must be 8 to 1024 characters long.
+      {% endif %}
       {% for name, value in screenhost_settings.items() %}
       {% if name in preflight_number_settings %}
       {% set least, most = preflight_number_settings[name] %}

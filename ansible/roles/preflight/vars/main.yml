@@ -40,9 +40,10 @@ preflight_number_settings:
   screen-disk-mb-per-s: [0, 100000]
   screen-network-mbit-per-s: [0, 25000]
   screenshot-budget-mb: [0, 100000000]
+preflight_private_ranges: [10.0.0.0/8, 100.64.0.0/10, 172.16.0.0/12, 192.168.0.0/16, 198.18.0.0/15]
 preflight_text_settings:
   accelerator: auto|kvm|emulation
-  allow-private: ([0-9]{1,3}([.][0-9]{1,3}){3}(/[0-9]{1,2})?(,|$))*
+  allow-private: "[0-9./, ]*"
   default-image: "[a-z0-9][a-z0-9._-]*"
   egress: internet|none
   history-detail: on|off|true|false
