@@ -33,7 +33,7 @@ def make_fresh_host(site: Site, program: Path) -> None:
     run(ROOT / "packaging/make-deb", shutil.copy(program, site.folder / "screenhost"), site.folder)
     run("qemu-img", "create", "-q", "-f", "qcow2", site.folder / "blank.qcow2", "1G")
     run(ROOT / "tests/playbook/make-disks", site.folder, site.package(), images / DEFAULT_IMAGE)
-    site.vm.start()
+    site.vm.start(virtualization=False)
 
 
 def passes(name: str, work: Callable[[], None]) -> bool:

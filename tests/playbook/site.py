@@ -37,9 +37,9 @@ class Site:
             "ansible_ssh_common_args": shlex.join(self.vm.ssh_options),
             "screenhost_package": str(self.package()),
             "screenhost_public_url": f"https://127.0.0.1:{self.vm.port(443)}",
-            "screenhost_allow_emulation": True,
             "screenhost_secrets_folder": str(self.secrets.parent),
-            "screenhost_settings": {"egress": "none", "boot-timeout-s": 5400},
+            # The server's own test would find this KVM no faster than emulation.
+            "screenhost_settings": {"egress": "none", "accelerator": "kvm", "boot-timeout-s": 1800},
             "screenhost_shutdown_timeout_s": 600,
             "screenhost_images": [{"name": DEFAULT_IMAGE, "host_disk": f"/srv/{DEFAULT_IMAGE}/disk.qcow2"},
                                   {"name": "blank", "disk": str(self.folder / "blank.qcow2")}]}

@@ -12,8 +12,7 @@ from tests.playbook.client import Client, View
 from tests.playbook.site import Site
 from tests.playbook.support import ROOT, require, run, wait_until
 
-# The screen is emulated by a machine that is emulated itself.
-BOOT_LIMIT_S = 5400
+BOOT_LIMIT_S = 1800
 NOTE = "Documents/note.bin"
 
 
@@ -49,8 +48,11 @@ def require_confinement(site: Site) -> None:
 
 
 def a_host_without_virtualization_is_refused(site: Site) -> None:
-    play = site.try_play("site.yml", screenhost_allow_emulation=False)
+    play = site.try_play("site.yml")
     require(play.failed and "no hardware virtualization" in play.output and not play.changed, play.output)
+    site.play("site.yml", "--check", screenhost_allow_emulation=True)
+    site.vm.power_off()
+    site.vm.start(virtualization=True)
 
 
 def a_package_for_another_release_is_refused(site: Site) -> None:

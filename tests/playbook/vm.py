@@ -21,17 +21,22 @@ class Vm:
     def port(self, inside: int) -> int:
         return int(json.loads((self.folder / "ports.json").read_text())[str(inside)])
 
-    def start(self) -> None:
+    def start(self, virtualization: bool) -> None:
         with ExitStack() as spares:
             ports = {inside: spares.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
                      for inside in (22, 80, 443)}
         (self.folder / "ports.json").write_text(json.dumps(ports))
         forwards = ",".join(f"hostfwd=tcp:127.0.0.1:{outside}-:{inside}" for inside, outside in ports.items())
-        # Always emulated, so that the test is the same everywhere, on the processor that screens get.
+        # Always emulated, so that the test is the same everywhere. QEMU also emulates AMD-V, so KVM works
+        # inside, and a screen's code is translated once. A second emulator in there takes over ten minutes
+        # to get through a kernel's boot.
+        cpu = "Westmere,vendor=AuthenticAMD,family=16,model=2,xlevel=0x8000000a"
+        cpu += ",+svm,+npt,+vgif,+svme-addr-chk" if virtualization else ""
         run("qemu-system-x86_64", "-nodefaults", "-display", "none", "-machine", "q35", "-m", "5G",
-            "-smp", "2", "-accel", "tcg,thread=multi,tb-size=1024", "-cpu", "Westmere,model=54",
+            "-smp", "2", "-accel", "tcg,thread=multi,tb-size=1024", "-cpu", cpu,
             "-kernel", "vmlinuz", "-initrd", "initrd.img", "-serial", "file:console.log", "-append",
-            "root=/dev/vda rootfstype=ext4 rw console=ttyS0 loglevel=4 mitigations=off cryptomgr.notests",
+            "root=/dev/vda rootfstype=ext4 rw console=ttyS0 loglevel=4 mitigations=off cryptomgr.notests "
+            "tsc=reliable",
             "-drive", "file=root.raw,format=raw,if=virtio,cache=unsafe",
             "-drive", "file=supplies.raw,format=raw,if=virtio,readonly=on",
             "-netdev", f"user,id=net,restrict=on,ipv6=off,{forwards}",
@@ -42,6 +47,10 @@ class Vm:
     def stop(self) -> None:
         with suppress(FileNotFoundError, ProcessLookupError):
             os.kill(int((self.folder / "qemu.pid").read_text()), signal.SIGTERM)
+
+    def power_off(self) -> None:
+        self.shell("systemd-run --quiet --on-active=1 --timer-property=AccuracySec=1 systemctl poweroff")
+        wait_until(lambda: not (self.folder / "qemu.pid").exists(), "the VM to power off")
 
     def shell(self, script: str) -> str:
         """Runs it as root."""
