@@ -82,7 +82,10 @@ RouteMatch match_route(const std::string& method, const std::vector<std::string>
         return match_route(method, {"v1", usual.at(segments[0])});
     }
     for (const Route& route : all_routes()) {
-        if (const auto match = route.method == method ? match_path(route, segments) : std::nullopt) {
+        // Uptime monitors send HEAD.
+        const bool probe = method == "HEAD" && route.method == "GET" &&
+                           route.access.callers == screens::Callers::Anyone && route.payload == Payload::Json;
+        if (const auto match = route.method == method || probe ? match_path(route, segments) : std::nullopt) {
             return *match;
         }
     }

@@ -9,6 +9,7 @@ namespace screenhost::screens {
 std::string SignIn::begin(const std::string& name, const std::string& password, const std::string& address) {
     const Time now = context_.clock.now();
     const std::string folded = lower_case(name);
+    const std::string pair = address + " " + folded;
     // Counted before the check, so that guesses which run side by side count too.
     std::vector<std::pair<RateLimiter*, std::string>> counted;
     Undo refund([&] {
@@ -16,8 +17,8 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
             limiter->refund(key);
         }
     });
-    for (const auto& limit : {std::pair(&by_address_, address), std::pair(&by_pair_, address + " " + folded),
-                              std::pair(&by_name_, folded)}) {
+    for (const auto& limit :
+         {std::pair(&by_address_, address), std::pair(&by_pair_, pair), std::pair(&by_name_, folded)}) {
         if (const std::optional<Seconds> wait = limit.first->take(limit.second, now)) {
             throw Error(Code::RateLimited,
                         fmt::format("Too many sign-ins have failed. Wait {} s.", wait->count()))

@@ -29,7 +29,8 @@ Request request_of(const http::request_parser<http::buffer_body>& parser, const 
         const bool list =
             field.name() == http::field::cookie || field.name() == http::field::sec_websocket_protocol;
         const char* separator = field.name() == http::field::cookie ? ";" : ",";
-        value = (list && !value.empty() ? value + separator : "") + std::string(field.value());
+        value = list && !value.empty() ? value + separator : "";
+        value += std::string(field.value());
     }
     if (parser.content_length()) {
         request.content_length = *parser.content_length();

@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/trim.hpp>
+
 #include "api/identity.hpp"
 #include "api/routes/common.hpp"
 #include "common/embedded.hpp"
@@ -39,7 +41,8 @@ Reply get_me(Call& call) {
 }
 
 Reply sign_in(Call& call) {
-    const std::string name = call.body.require("name").text(100).value();
+    // A phone's keyboard puts a space after a word.
+    const std::string name = boost::trim_copy(call.body.require("name").text(100).value());
     const std::string password = call.body.require("password").any_text(1024).value();
     call.accept();
     const screens::Settings& settings = call.service.context.settings;

@@ -197,7 +197,8 @@ BOOST_AUTO_TEST_CASE(rule_7_a_refused_call_takes_no_place_in_front_of_the_person
     screens::Arrival arrival = service->gate.arrive(key, input, held);
     dana.post("/click", a_click).ok();
     release();
-    BOOST_CHECK_THROW(service->gate.admit(key, input, "", std::move(arrival)), Error);
+    const auto admit = [&] { service->gate.admit(key, input, "", std::move(arrival)); };
+    BOOST_CHECK_THROW(admit(), Error);
 }
 
 BOOST_AUTO_TEST_CASE(rule_8_no_frame_reaches_a_waiting_screenshot_or_a_replayed_call) {

@@ -46,6 +46,9 @@ BOOST_AUTO_TEST_CASE(health_needs_only_the_process_and_readiness_names_what_is_m
     settings.default_image = "absent";
     restart();
     BOOST_TEST(anyone.get("/ready").error()["message"].as_string().starts_with("The default image"));
+    const Fd probe = anyone.open_raw("HEAD", "/health");
+    const std::string head = read_to_end(probe);
+    BOOST_TEST((head.starts_with("HTTP/1.1 200") && head.ends_with("\r\n\r\n")), head);
     for (const auto& [path, status] : {std::pair("/healthz", 200), {"/readyz/", 503}, {"/metrics", 401}}) {
         BOOST_TEST(
             cli::HttpClient().send({"GET", "http://127.0.0.1:" + std::to_string(port) + path}).status ==

@@ -22,7 +22,7 @@ struct Visitor : PeopleRig {
 BOOST_FIXTURE_TEST_SUITE(people, Visitor)
 
 BOOST_AUTO_TEST_CASE(a_password_gives_a_cookie_that_scripts_and_other_sites_cannot_use) {
-    const std::string cookie = sign_in("DANA", password, {{"Idempotency-Key", "k"}}).header("Set-Cookie");
+    const std::string cookie = sign_in("DANA ", password, {{"Idempotency-Key", "k"}}).header("Set-Cookie");
     BOOST_TEST(cookie.ends_with("; Path=/v1; Max-Age=1209600; HttpOnly; SameSite=Strict"));
     const std::string pair = cookie.substr(0, cookie.find(';'));
     const Json me = api.with_key("").get("/me", {{"Cookie", "a=b; " + pair + "; c=\"d"}}).ok();

@@ -122,10 +122,10 @@ BOOST_AUTO_TEST_CASE(serve_takes_flags_then_variables_then_its_file_and_names_wh
         complaint("listen = 127.0.0.1:" + std::to_string(second.port()), "unused").find("already in use") !=
         std::string::npos);
     BOOST_TEST(complaint("listen = 127.0.0.1:0", "state").find("Another server") != std::string::npos);
-    for (const std::string& wrong :
-         split("allow-private = 169.254.0.0/16,public-url = example.com/x,listen = 7070,"
-               "log-format = xml,screen-cpu-percent = 101,control-idle-s = 0",
-               ',')) {
+    for (const std::string& wrong : split("allow-private = 169.254.0.0/16,public-url = example.com/x,listen "
+                                          "= 7070,public-url = https://a.example:99999,"
+                                          "log-format = xml,screen-cpu-percent = 101,control-idle-s = 0",
+                                          ',')) {
         const std::string said = complaint(wrong, "unused");
         BOOST_TEST(said.find("--" + wrong.substr(0, wrong.find(' '))) != std::string::npos, said);
     }
