@@ -68,11 +68,9 @@ Hold Control::take(const Pass& pass) {
         history_.add_event(*screen, "control.taken", person, person.name + " took control");
         screen->held.distrust();
         in_turn(std::move(ticket), [this, screen] { release_keys(*screen); });
-    } else {
-        const TurnQueue::Ticket unused = std::move(ticket);
+        screen->turns.join().await_turn(budget);
     }
     screen->under_way.join().await_turn(budget);
-    screen->turns.join().await_turn(budget);
     return status.row.hold.value();
 }
 
@@ -86,12 +84,11 @@ void Control::release(const Pass& pass) {
     if (!ticket.await_turn(pass.budget().at_most(finish_limit))) {
         screen.end_tenure();
     }
-    if (ticket.await_turn(pass.budget().at_most(finish_limit)) && has_control(screen.row(), person)) {
-        screen.held.distrust();
+    const bool has_turn = ticket.await_turn(pass.budget().at_most(finish_limit));
+    screen.held.distrust();
+    if (has_turn && has_control(screen.row(), person)) {
         release_keys(screen);
         clear_paste(screen);
-    } else {
-        screen.held.distrust();
     }
     end(screen, person, "released", person.name + " released control",
         [&](const Hold& hold) { return hold.person.id == person.id; });

@@ -135,6 +135,10 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
     const bool yields_to_people = desktop && !caller.is_person() && access.in_hold != InHold::Allowed;
     const bool needs_control = access.target == Target::Input && caller.is_person();
+    if (yields_to_people) {
+        // Otherwise the call could get the token of a hold that is just ending, and be stopped for nothing.
+        refuse_if_held(arrival.screen->row(), caller.actor, context_.clock.now());
+    }
     // The token and the place are taken before the checks, so that no change slips between them.
     std::stop_token stop = closing_.get_token();
     if (desktop) {
