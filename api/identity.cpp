@@ -47,11 +47,13 @@ std::optional<std::string> origin_of(const std::string& url) {
     const std::string scheme = lower_case(std::string(parsed->scheme()));
     const std::string path(parsed->encoded_path());
     if ((scheme != "http" && scheme != "https") || parsed->encoded_host().empty() || parsed->has_userinfo() ||
-        parsed->has_query() || (!parsed->port().empty() && parsed->port_number() == 0) ||
-        (!path.empty() && path != "/")) {
+        parsed->has_query() || (!path.empty() && path != "/")) {
         return std::nullopt;
     }
     const std::string port(parsed->port());
+    if (!port.empty() && parse_int(port).value_or(65'536) > 65'535) {
+        return std::nullopt;
+    }
     const bool usual = port.empty() || port == (scheme == "https" ? "443" : "80");
     return scheme + "://" + lower_case(std::string(parsed->encoded_host())) + (usual ? "" : ":" + port);
 }

@@ -28,8 +28,11 @@ Request request_of(const http::request_parser<http::buffer_body>& parser, const 
         // These lists may come in several lines.
         const bool list =
             field.name() == http::field::cookie || field.name() == http::field::sec_websocket_protocol;
-        const char* separator = field.name() == http::field::cookie ? ";" : ",";
-        value = list && !value.empty() ? value + separator : "";
+        if (list && !value.empty()) {
+            value += field.name() == http::field::cookie ? ';' : ',';
+        } else {
+            value.clear();
+        }
         value += std::string(field.value());
     }
     if (parser.content_length()) {

@@ -126,7 +126,8 @@ BOOST_AUTO_TEST_CASE(serve_takes_flags_then_variables_then_its_file_and_names_wh
                                           "= 7070,public-url = https://a.example:99999,"
                                           "log-format = xml,screen-cpu-percent = 101,control-idle-s = 0",
                                           ',')) {
-        const std::string said = complaint(wrong, "unused");
+        replace_file(config, wrong);
+        const std::string said = cli({"serve", "--check", "--config", config}).err;
         BOOST_TEST(said.find("--" + wrong.substr(0, wrong.find(' '))) != std::string::npos, said);
     }
     BOOST_TEST(
