@@ -12,15 +12,11 @@ from bench.rows.screenshots import PHOTO_FILE, PHOTO_SCENE, TEXT_SCENE, photogra
 from bench.support import SCENES, require, sample, timed
 from bench.viewer import Viewer
 
-#: Full screen, so that the panel's clock does not end the idle time. For each key, the field repaints
-#: only itself, and the terminal all of the screen.
-ECHO_SCENES = {
-    "text field": ("python3", f"{GUEST_FOLDER}/field.py"),
-    "terminal": ("xfce4-terminal", "--disable-server", "--fullscreen", "--hide-menubar",
-                 "-x", "bash", f"{GUEST_FOLDER}/echo.sh"),
-}
-#: In the first character of either.
-ECHO_AT = (9, 12)
+#: Full screen, so that the panel's clock does not end the idle time.
+ECHO_SCENE = ("xfce4-terminal", "--disable-server", "--fullscreen", "--hide-menubar",
+              "-x", "bash", f"{GUEST_FOLDER}/echo.sh")
+#: In the terminal's first cell.
+ECHO_AT = (5, 9)
 IDLE_S = 10
 TYPING_PAUSE_S = 0.15
 #: Longer than the server keeps a display's picture after its last viewer.
@@ -41,8 +37,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Measured:
-    #: By scene, an agent's key and a person's.
-    keys: dict[str, tuple[Timing, Timing]]
+    agent_key: Timing
+    person_key: Timing
     #: By scene, with the frame's bytes.
     first_frames: dict[str, tuple[Timing, int]]
 
@@ -84,19 +80,16 @@ def time_first_frames(side: Side, scene: str, count: int) -> tuple[Timing, int]:
 
 
 def measure(lab: Lab, side: Side) -> Measured:
-    keys = {}
-    for scene, echo in ECHO_SCENES.items():
-        with side.running(*echo):
-            with closing(side.open_viewer()) as viewer:
-                agent = time_after_pauses(viewer, side.time_agent_key, lab.slow_samples, IDLE_S, 1.5)
-            with side.open_controlling_viewer() as viewer:
-                person = time_after_pauses(viewer, time_person_key, lab.settings.samples, TYPING_PAUSE_S, 0.1)
-        keys[scene] = Timing(side.name, agent), Timing(side.name, person)
+    with side.running(*ECHO_SCENE):
+        with closing(side.open_viewer()) as viewer:
+            agent = time_after_pauses(viewer, side.time_agent_key, lab.slow_samples, IDLE_S, 1.5)
+        with side.open_controlling_viewer() as viewer:
+            person = time_after_pauses(viewer, time_person_key, lab.settings.samples, TYPING_PAUSE_S, 0.1)
     first_frames = {}
     for scene, argv in (("text", TEXT_SCENE), ("photograph", PHOTO_SCENE)):
         with side.running(*argv):
             first_frames[scene] = time_first_frames(side, scene, max(1, lab.slow_samples // 2))
-    return Measured(keys, first_frames)
+    return Measured(Timing(side.name, agent), Timing(side.name, person), first_frames)
 
 
 def measure_ours(lab: Lab, photo: bytes) -> Measured:
@@ -142,12 +135,9 @@ def measure_peer(lab: Lab, photo: bytes) -> Measured:
 def against_proxy(lab: Lab) -> list[Comparison]:
     photo = photograph()
     ours, peer = measure_ours(lab, photo), measure_peer(lab, photo)
-    results = []
-    for scene, (agent, person) in ours.keys.items():
-        peer_agent, peer_person = peer.keys[scene]
-        note = f"after {IDLE_S} idle s"
-        results += [Comparison(f"Agent's key to a viewer, {scene}", agent, peer_agent, 10, note),
-                    Comparison(f"Person's key to its echo, {scene}", person, peer_person, 1)]
+    results = [Comparison("Agent's key to a viewer", ours.agent_key, peer.agent_key, 10,
+                          f"after {IDLE_S} idle s"),
+               Comparison("Person's key to its echo", ours.person_key, peer.person_key, 1)]
     for scene, (timing, size) in ours.first_frames.items():
         peer_timing, peer_size = peer.first_frames[scene]
         note = f"{size // 1000} kB against {peer_size // 1000} kB"
