@@ -38,10 +38,7 @@ void have_guests_flush(store::Store& live, const fs::path& state) {
 
 std::size_t count_running(store::Store& live) {
     const std::string mark = live.read_setting(store::setting::instance);
-    return mark.empty() ? 0
-                        : hypervisor::Instance(mark)
-                              .ids_among(hypervisor::names_in(hypervisor::runtime_folder))
-                              .size();
+    return mark.empty() ? 0 : hypervisor::Instance(mark).ids_with_sockets().size();
 }
 
 bool share_a_disk(const fs::path& one, const fs::path& other) {

@@ -3,7 +3,6 @@
 #include <spdlog/spdlog.h>
 
 #include "common/budget.hpp"
-#include "hypervisor/folders.hpp"
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
@@ -17,7 +16,7 @@ constexpr Millis guard_interval = 500ms;
 DiskGuard::DiskGuard(const Instance& instance, const Policy& policy, const Disks& disks)
     : instance_(instance), policy_(policy), disks_(disks) {
     // An earlier server may have slowed any of these.
-    for (const std::string& id : running()) {
+    for (const std::string& id : instance_.ids_with_sockets()) {
         watched_[id] = {std::numeric_limits<std::int64_t>::max(), true};
     }
     thread_ = std::jthread([this](const std::stop_token& stop) {
@@ -31,13 +30,8 @@ DiskGuard::DiskGuard(const Instance& instance, const Policy& policy, const Disks
     });
 }
 
-// Without libvirt, which would be asked twice a second.
-std::vector<std::string> DiskGuard::running() const {
-    return instance_.ids_among(names_in(runtime_folder));
-}
-
 void DiskGuard::look() {
-    const std::vector<std::string> ids = running();
+    const std::vector<std::string> ids = instance_.ids_with_sockets();
     std::erase_if(watched_, [&](const auto& entry) {
         return !std::binary_search(ids.begin(), ids.end(), entry.first);
     });

@@ -24,7 +24,6 @@ private:
         bool slowed = false;
     };
 
-    std::vector<std::string> running() const;
     void look();
     void set_slowed(const std::string& id, bool slowed) const;
 

@@ -130,7 +130,7 @@ void Domains::remove_log(const std::string& id) const {
 void Domains::remove_leftovers() {
     std::set<std::string> leftovers;
     for (const auto& ids : {instance_.ids_among(domain_names(connect_libvirt(), 0)), networks_.ids(),
-                            instance_.ids_among(names_in(runtime_folder))}) {
+                            instance_.ids_with_sockets()}) {
         leftovers.insert(ids.begin(), ids.end());
     }
     for (const std::string& id : running()) {

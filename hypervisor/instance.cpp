@@ -1,6 +1,7 @@
 #include "hypervisor/instance.hpp"
 
 #include "common/error.hpp"
+#include "hypervisor/folders.hpp"
 
 namespace screenhost::hypervisor {
 
@@ -46,6 +47,10 @@ std::vector<std::string> Instance::ids_among(const std::vector<std::string>& nam
 
 std::filesystem::path Instance::socket_folder(const std::string& id) const {
     return std::filesystem::path(runtime_folder) / name(id);
+}
+
+std::vector<std::string> Instance::ids_with_sockets() const {
+    return ids_among(names_in(runtime_folder));
 }
 
 Sockets Instance::sockets(const std::string& id) const {

@@ -36,6 +36,8 @@ public:
     std::string interface_prefix() const { return "sh" + mark_; }
 
     std::filesystem::path socket_folder(const std::string& id) const;
+    /// The screens that have such a folder, sorted. Each running VM has one, and this does not ask libvirt.
+    std::vector<std::string> ids_with_sockets() const;
     Sockets sockets(const std::string& id) const;
 
 private:
