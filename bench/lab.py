@@ -1,7 +1,7 @@
 """What the rows measure with. Each part starts when a row first asks for it."""
 
 import tempfile
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from bench.plain_vm import PlainVm, domain_of, model_of, start_plain_vm, wait_until_idle
 from bench.rest import Rest, Screen
 from bench.server import Server, create_screen, start_server
-from bench.support import SCENES, say
+from bench.support import SCENES, BenchError, say
 from bench.vnc_proxy import VncProxy, start_vnc_proxy
 from bench.xvfb import Xvfb, start_xvfb
 
@@ -23,17 +23,34 @@ class Settings:
     images: Path
     samples: int
     file_mib: int
+    #: Where boot saves wait between runs.
+    kept_state: Path | None = None
+
+
+def move_boot_saves(source: Path, target: Path) -> None:
+    target.mkdir(0o700, parents=True, exist_ok=True)
+    for save in source.glob("boot_*"):
+        if not (target / save.name).exists():
+            save.rename(target / save.name)
 
 
 class Lab(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        # Disks grow by gigabytes, and /tmp may be memory.
-        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir="/var/tmp")))
+        kept = settings.kept_state
+        # Disks grow by gigabytes, and /tmp may be memory. A save can only be moved within a file system.
+        parent = kept or Path("/var/tmp")
+        parent.mkdir(parents=True, exist_ok=True)
+        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir=parent)))
+        if kept:
+            move_boot_saves(kept, self.folder / "state/saves")
+            self.callback(move_boot_saves, self.folder / "state/saves", kept)
         self._image = settings.images / "debian-12-desktop" / "disk.qcow2"
-        self._server_life = self.enter_context(ExitStack())
-        self._screen_life = self.enter_context(ExitStack())
+        self._server_life = ExitStack()
+        self._screen_life = ExitStack()
+        self._flags: tuple[str, ...] = ()
+        self.callback(self.start_afresh)
 
     @property
     def slow_samples(self) -> int:
@@ -46,13 +63,34 @@ class Lab(ExitStack):
 
     def use_server(self, *flags: str) -> Server:
         """Ends the server with its screen and the peers' VM, and starts one on the same state."""
-        self._screen_life.close()
-        self._server_life.close()
-        for part in "screen", "person", "plain_vm":
-            vars(self).pop(part, None)
+        self.stop_server()
+        self._flags = flags
         self.server = self._server_life.enter_context(
             start_server(self.settings.program, self.settings.images, self.folder, *flags))
         return self.server
+
+    def stop_server(self) -> None:
+        for part in "server", "screen", "person", "plain_vm":
+            vars(self).pop(part, None)
+        self._flags = ()
+        with self._server_life:
+            self._screen_life.close()
+
+    def end_row(self) -> None:
+        """The next row expects default settings."""
+        if self._flags:
+            self.stop_server()
+
+    def start_afresh(self) -> None:
+        """Removes whatever a row has left. Screens outlive their server, so that can take a new one."""
+        with suppress(BenchError, OSError):
+            self.stop_server()
+        if any(self.folder.glob("state/disks/*")):
+            rest = self.use_server("--pool", "0").rest
+            with self._server_life:
+                for screen in rest.call("GET", "/screens?limit=100")["data"]:
+                    Screen(rest, screen["id"]).delete()
+            self.stop_server()
 
     @cached_property
     def screen(self) -> Screen:

@@ -6,9 +6,9 @@ libvirt does not hold the qemu-ga socket of a screen, so `virsh` cannot be timed
 import base64
 import itertools
 import json
-import re
+import os
 import socket
-import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,15 +36,16 @@ def model_of(screen_id: str) -> ElementTree.Element:
 
 def wait_until_idle(domain: str) -> None:
     """A guest that is still starting programs would slow both sides."""
-    def cpu_seconds() -> float:
-        return int(re.findall(r"cpu\.time=(\d+)", virsh("domstats", "--cpu-total", domain))[0]) / 1e9
+    stat = Path("/proc", Path(f"/run/libvirt/qemu/{domain}.pid").read_text().strip(), "stat")
+    # Two seconds, in steps of a tenth.
+    window: deque[float] = deque(maxlen=21)
 
     def idle() -> bool:
-        before = cpu_seconds()
-        time.sleep(2)
-        return cpu_seconds() - before < 0.2
+        user, system = stat.read_text().rpartition(")")[2].split()[11:13]
+        window.append((int(user) + int(system)) / os.sysconf("SC_CLK_TCK"))
+        return len(window) == window.maxlen and window[-1] - window[0] < 0.2
 
-    wait_until(idle, f"{domain} to be idle", limit_s=600, every_s=0)
+    wait_until(idle, f"{domain} to be idle", limit_s=600, every_s=0.1)
 
 
 class AgentFiles:
@@ -142,7 +143,7 @@ def boot_plain_vm(role: str, model: ElementTree.Element, image: Path, folder: Pa
     virsh("create", xml)
     try:
         vm = PlainVm(name)
-        wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=2)
+        wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=0.5)
         yield vm
     finally:
         virsh("destroy", name)

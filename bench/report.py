@@ -71,3 +71,4 @@ def print_report(results: list[Comparison]) -> None:
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(line, widths)) + " |")
+    print(flush=True)

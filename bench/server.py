@@ -48,9 +48,9 @@ def start_server(program: Path, images: Path, folder: Path, *flags: str) -> Iter
     variables = {"SCREENHOST_URL": f"http://127.0.0.1:{port}", "SCREENHOST_KEY": key}
 
     def sign_in() -> Rest:
-        password = secrets.token_urlsafe()
-        run(program, "user", "create", "--state", state, "bench", env=env, stdin=password + "\n")
-        return Rest.of_person(port, "bench", password)
+        name, password = f"bench-{secrets.token_hex(4)}", secrets.token_urlsafe()
+        run(program, "user", "create", "--state", state, name, env=env, stdin=password + "\n")
+        return Rest.of_person(port, name, password)
 
     def cli(*arguments: str) -> str:
         return run(program, *arguments, env=env | variables).strip()

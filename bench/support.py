@@ -62,7 +62,7 @@ def await_listener(process: "subprocess.Popen[bytes]", port: int, why_ended: Cal
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    wait_until(listening, f"a listener on port {port}")
+    wait_until(listening, f"a listener on port {port}", every_s=0.01)
 
 
 def timed(call: Callable[[], object]) -> float:
