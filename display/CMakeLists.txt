@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg libwebp)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg libwebp zlib)
 
 screenhost_library(display)
 target_link_libraries(display PUBLIC common PRIVATE PkgConfig::CODECS)

@@ -11,7 +11,7 @@ constexpr int min_caret_height = 8;
 constexpr int max_caret_height = 64;
 constexpr int max_bar_width = 3;
 
-/// Each look costs QEMU's main loop several milliseconds, which the guest's devices then wait for.
+/// A look that takes a dump costs QEMU's main loop several milliseconds, which the guest's devices wait for.
 constexpr Millis settle_interval = 50ms;
 
 bool same_colour(const std::uint8_t* a, const std::uint8_t* b) {
@@ -79,7 +79,8 @@ bool is_caret_blink(const Frame& before, const Frame& after, const Difference& d
 
 bool visibly_differs(const Frame& before, const Frame& after) {
     return before.size != after.size ||
-           visibly_differs(before, after, {0, 0, before.size.width, before.size.height});
+           (before.rgb.data() != after.rgb.data() &&
+            visibly_differs(before, after, {0, 0, before.size.width, before.size.height}));
 }
 
 bool visibly_differs(const Frame& before, const Frame& after, Rect area) {

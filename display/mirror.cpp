@@ -134,6 +134,14 @@ void Mirror::wake() {
     }
 }
 
+FramePtr Mirror::frame() {
+    const std::lock_guard lock(mutex_);
+    if (rgb_ && !frame_) {
+        frame_ = std::make_shared<Frame>(Frame{size_, {rgb_->data(), rgb_bytes(size_)}, rgb_});
+    }
+    return frame_;
+}
+
 Mirror::Changes Mirror::changes(Version since, std::span<const Rect> also) const {
     const std::lock_guard lock(mutex_);
     Changes result{size_, version_};
@@ -176,9 +184,10 @@ void Mirror::resize(Size size) {
     // Without a picture, should the memory for the new one be refused.
     size_ = {};
     rgb_.reset();
+    frame_.reset();
     tiles_ = std::vector<Version>();
     if (size != Size{}) {
-        rgb_.emplace(rgb_bytes(size));
+        rgb_ = std::make_shared<Scratch>(rgb_bytes(size));
         tiles_.assign(tiles_along(size.width) * tiles_along(size.height), version_ + 1);
         size_ = size;
     }
@@ -195,10 +204,12 @@ bool Mirror::merge(Rect area, const std::uint8_t* bgrx, std::size_t stride) {
     bool changed = false;
     for (int y = part.y0; y < part.y1; ++y) {
         bgrx_to_rgb(bgrx + (y - part.y0) * stride, part.width(), fresh.data());
-        std::uint8_t* const kept = rgb_->data() + rgb_bytes(Size{size_.width, y}) + rgb_bytes(part.x0);
-        if (std::memcmp(kept, fresh.data(), rgb_bytes(part.width())) == 0) {
+        const std::size_t start = rgb_bytes(Size{size_.width, y}) + rgb_bytes(part.x0);
+        if (std::memcmp(rgb_->data() + start, fresh.data(), rgb_bytes(part.width())) == 0) {
             continue;
         }
+        unshare();
+        std::uint8_t* const kept = rgb_->data() + start;
         Version* const row = &tiles_[y / tile_side * tiles_along(size_.width)];
         for (int column = part.x0 / tile_side; column < tiles_along(part.x1); ++column) {
             const std::size_t from = rgb_bytes(std::max(column * tile_side, part.x0) - part.x0);
@@ -211,6 +222,14 @@ bool Mirror::merge(Rect area, const std::uint8_t* bgrx, std::size_t stride) {
         changed = true;
     }
     return changed;
+}
+
+void Mirror::unshare() {
+    if (frame_) {
+        rgb_ = std::make_shared<Scratch>(frame_->rgb.size());
+        std::ranges::copy(frame_->rgb, rgb_->data());
+        frame_.reset();
+    }
 }
 
 void Mirror::advance() {

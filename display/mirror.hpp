@@ -43,6 +43,8 @@ public:
     /// Calls the listeners, as for a pointer that has moved.
     void wake();
 
+    /// The whole picture, or null while there is none. It is the same frame until a pixel changes.
+    FramePtr frame();
     /// Covers all that has changed after `since`, and the areas in `also`, which may reach outside.
     Changes changes(Version since, std::span<const Rect> also = {}) const;
     /// The listener is called after each change, and must neither block nor use the mirror.
@@ -62,13 +64,16 @@ private:
 
     void resize(Size size);
     bool merge(Rect area, const std::uint8_t* bgrx, std::size_t stride);
+    void unshare();
     void advance();
     Patch copy(Rect area) const;
 
     mutable std::mutex mutex_;
     Size size_;
     Version version_ = 0;
-    std::optional<Scratch> rgb_;
+    std::shared_ptr<Scratch> rgb_;
+    /// Set while `rgb_` is given out, so that the next change is made in a copy.
+    FramePtr frame_;
     /// The version at which each tile last changed, row by row.
     std::vector<Version> tiles_;
     /// Of this version. Readers that keep pace ask for the same areas, and share one copy.

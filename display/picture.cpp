@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "common/error.hpp"
 #include "display/encode.hpp"
@@ -32,33 +33,62 @@ void check_options(const Frame& frame, const PictureOptions& options) {
     }
 }
 
-Picture encode_as(const Frame& pixels, Format format, int quality) {
-    if (format == Format::Png) {
-        return {format, pixels.size, std::nullopt, encode_png(pixels)};
-    }
-    return {format, pixels.size, quality,
-            format == Format::Jpeg ? encode_jpeg(pixels, quality) : encode_webp(pixels, quality)};
+Rect all_of(Size size) {
+    return {0, 0, size.width, size.height};
 }
 
-/// The best quality that fits in `limit`, or else the lowest that is still legible.
-Picture encode_within(const Frame& pixels, const PictureOptions& options, std::size_t limit) {
-    Picture picture = encode_as(pixels, options.format, options.quality);
+/// An earlier picture with the same options, and what it shows.
+struct Earlier {
+    const Picture& picture;
+    Cutout cutout;
+
+    bool shows(const Cutout& now, Rect rows) const {
+        for (int y = rows.y0; y < rows.y1; ++y) {
+            if (now.row(y) != cutout.row(y) &&
+                std::memcmp(now.row(y), cutout.row(y), rgb_bytes(rows.width())) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+};
+
+Picture encode_in_bands(const Cutout& cutout, Size size, const std::optional<Earlier>& earlier) {
+    const Scaler scaler(cutout.size(), size);
+    Picture picture{Format::Png, size};
+    PngWriter png(size);
+    for (Rect rows = png.next(); !rows.empty(); rows = png.next()) {
+        const bool kept =
+            earlier && earlier->picture.size == size && earlier->shows(cutout, scaler.sources_of(rows));
+        picture.bands.push_back(
+            kept ? png.copy(earlier->picture.bytes, earlier->picture.bands.at(picture.bands.size()))
+                 : png.add(scaler.scale(cutout, rows)));
+    }
+    picture.bytes = std::move(png).finish();
+    return picture;
+}
+
+/// The best quality up to `quality` that fits, or else the lowest that is still legible.
+Picture encode_lossy(const Cutout& cutout, Size size, const PictureOptions& options, int quality) {
+    const Frame pixels = Scaler(cutout.size(), size).scale(cutout, all_of(size));
+    const auto encode = options.format == Format::Jpeg ? encode_jpeg : encode_webp;
+    Picture picture{options.format, size, quality, encode(pixels, quality)};
     for (const int lower : {80, 70, 60, 50}) {
-        if (picture.bytes.size() > limit && lower < picture.quality.value_or(0)) {
-            picture = encode_as(pixels, options.format, lower);
+        if (picture.bytes.size() > options.max_bytes.value_or(SIZE_MAX) && lower < picture.quality) {
+            picture = {options.format, size, lower, encode(pixels, lower)};
         }
     }
     return picture;
 }
 
-}  // namespace
-
-Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options) {
-    check_options(frame, options);
-    const Cutout cutout(frame, options.source, pointer);
+Picture encode_within(const Cutout& cutout, const PictureOptions& options,
+                      const std::optional<Earlier>& earlier) {
+    const auto encode = [&](Size size, int quality) {
+        return options.format == Format::Png ? encode_in_bands(cutout, size, earlier)
+                                             : encode_lossy(cutout, size, options, quality);
+    };
     const std::size_t limit = options.max_bytes.value_or(SIZE_MAX);
-    Picture picture = encode_within(scale(cutout, options.size), options, limit);
-
+    Picture picture = encode(options.size, options.quality);
     double factor = 1;
     while (picture.bytes.size() > limit) {
         if (picture.size == Size{1, 1}) {
@@ -67,9 +97,26 @@ Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const 
         }
         // Bytes go roughly with the area. Aiming a little low saves a further round.
         factor *= 0.95 * std::sqrt(static_cast<double>(limit) / static_cast<double>(picture.bytes.size()));
-        picture = encode_as(scale(cutout, times(options.size, factor)), options.format,
-                            picture.quality.value_or(options.quality));
+        picture = encode(times(options.size, factor), picture.quality.value_or(options.quality));
     }
+    return picture;
+}
+
+}  // namespace
+
+Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options,
+               const Picture* earlier) {
+    check_options(frame, options);
+    const Cutout cutout(frame, options.source, pointer);
+    std::optional<Earlier> before;
+    if (earlier != nullptr && earlier->origin.options == options) {
+        before.emplace(
+            Earlier{*earlier, Cutout(earlier->origin.frame, options.source, earlier->origin.pointer)});
+    }
+    Picture picture = before && before->shows(cutout, all_of(cutout.size()))
+                          ? before->picture
+                          : encode_within(cutout, options, before);
+    picture.origin = {frame, pointer, options};
     return picture;
 }
 

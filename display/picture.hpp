@@ -5,6 +5,7 @@
 
 #include "common/names.hpp"
 #include "display/frame.hpp"
+#include "display/png.hpp"
 
 namespace screenhost::display {
 
@@ -22,6 +23,8 @@ struct PictureOptions {
     int quality = 80;
     /// Lowers the quality, then the size, until the picture fits.
     std::optional<std::size_t> max_bytes;
+
+    bool operator==(const PictureOptions&) const = default;
 };
 
 struct Picture {
@@ -30,10 +33,21 @@ struct Picture {
     /// Not for PNG.
     std::optional<int> quality;
     std::string bytes;
+
+    /// What it was made from, which the next picture is compared with.
+    struct Origin {
+        Frame frame;
+        std::optional<Pointer> pointer;
+        PictureOptions options;
+    } origin;
+    /// Of a PNG.
+    std::vector<PngWriter::Band> bands;
 };
 
-/// Cuts, draws the pointer, scales and encodes. Safe to call from many threads.
-Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options);
+/// Cuts, draws the pointer, scales and encodes. Safe to call from many threads. What has not changed since
+/// `earlier` is copied from it, which gives the same bytes sooner.
+Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options,
+               const Picture* earlier = nullptr);
 
 /// The desktop's aspect ratio within the area of 1280x720, and never larger than the desktop.
 Size default_picture_size(Size desktop);

@@ -1,4 +1,6 @@
 // libpng can only compress with zlib, which takes several times as long as ISA-L.
+#include "display/png.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -6,6 +8,7 @@
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 #include "common/error.hpp"
 #include "display/encode.hpp"
@@ -16,9 +19,9 @@ namespace {
 
 enum class RowFilter : std::uint8_t { None = 0, Up = 2 };
 
-/// Rows are filtered and compressed in strips of about this size, which stay in the CPU's cache.
-constexpr std::size_t strip_bytes = 256 << 10;
-constexpr std::size_t chunk_bytes = 64 << 10;
+/// Stays in the CPU's cache, and holds a line of text. A smaller band compresses worse.
+constexpr std::size_t band_bytes = 192 << 10;
+static_assert(band_bytes > rgb_bytes(max_side));
 
 void append_big_endian(std::string& out, std::uint32_t value) {
     for (int shift = 24; shift >= 0; shift -= 8) {
@@ -63,41 +66,32 @@ void filter_row(const Frame& frame, int y, std::uint8_t* __restrict out) {
     }
 }
 
-/// Compresses what it is given into IDAT chunks.
-class Deflater {
-public:
-    explicit Deflater(std::string& png) : png_(png) {
-        isal_deflate_init(stream_);
-        stream_->gzip_flag = IGZIP_ZLIB;
-        stream_->level = 2;
-        stream_->level_buf = tables_.data();
-        stream_->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+/// Appends deflate blocks that refer to nothing before them, and end on a whole byte.
+void append_compressed(std::string& png, std::span<std::uint8_t> bytes) {
+    // What cannot be compressed is stored, with a few bytes for each 64 KiB.
+    const std::size_t room = bytes.size() + 1024;
+    const Scratch memory(sizeof(isal_zstream) + ISAL_DEF_LVL2_DEFAULT + room);
+    auto* const stream = new (memory.data()) isal_zstream;
+    std::uint8_t* const out = memory.data() + sizeof(isal_zstream) + ISAL_DEF_LVL2_DEFAULT;
+    isal_deflate_stateless_init(stream);
+    stream->level = 2;
+    stream->level_buf = memory.data() + sizeof(isal_zstream);
+    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream->flush = FULL_FLUSH;
+    stream->next_in = bytes.data();
+    stream->avail_in = static_cast<std::uint32_t>(bytes.size());
+    stream->next_out = out;
+    stream->avail_out = static_cast<std::uint32_t>(room);
+    if (const int status = isal_deflate_stateless(stream); status != COMP_OK) {
+        throw Error(Code::Internal, "PNG compression failed with code " + std::to_string(status) + ".");
     }
+    append_chunk(png, "IDAT", {reinterpret_cast<const char*>(out), stream->total_out});
+}
 
-    void add(std::uint8_t* bytes, std::size_t size, bool last) {
-        stream_->next_in = bytes;
-        stream_->avail_in = static_cast<std::uint32_t>(size);
-        stream_->end_of_stream = last ? 1 : 0;
-        while (last ? stream_->internal_state.state != ZSTATE_END : stream_->avail_in > 0) {
-            stream_->next_out = chunk_.data();
-            stream_->avail_out = chunk_bytes;
-            if (const int status = isal_deflate(stream_); status != COMP_OK) {
-                throw Error(Code::Internal,
-                            "PNG compression failed with code " + std::to_string(status) + ".");
-            }
-            if (const std::size_t made = chunk_bytes - stream_->avail_out; made > 0) {
-                append_chunk(png_, "IDAT", {reinterpret_cast<const char*>(chunk_.data()), made});
-            }
-        }
-    }
-
-private:
-    std::string& png_;
-    Scratch state_{sizeof(isal_zstream)};
-    Scratch tables_{ISAL_DEF_LVL2_DEFAULT};
-    Scratch chunk_{chunk_bytes};
-    isal_zstream* stream_ = new (state_.data()) isal_zstream;
-};
+/// With the filter's byte in front of each row.
+std::size_t filtered_bytes(Rect rows) {
+    return (rgb_bytes(rows.width()) + 1) * rows.height();
+}
 
 }  // namespace
 
@@ -110,31 +104,60 @@ bool is_photographic(const Frame& frame) {
     return lead > 0;
 }
 
-std::string encode_png(const Frame& frame) {
-    std::string png = "\x89PNG\r\n\x1A\n";
+PngWriter::PngWriter(Size size) : size_(size), png_("\x89PNG\r\n\x1A\n") {
     // Room for a photograph. Pages that are never written cost nothing.
-    png.reserve(frame.rgb.size() * 3 / 4);
-
+    png_.reserve(rgb_bytes(size) * 3 / 4);
     std::string header;
-    append_big_endian(header, frame.size.width);
-    append_big_endian(header, frame.size.height);
+    append_big_endian(header, size.width);
+    append_big_endian(header, size.height);
     header.append({8, 2, 0, 0, 0});  // 8 bits a channel, RGB, not interlaced
-    append_chunk(png, "IHDR", header);
+    append_chunk(png_, "IHDR", header);
+    append_chunk(png_, "IDAT", "\x78\x01");  // zlib's header
+}
 
-    const std::size_t line = rgb_bytes(frame.size.width) + 1;
-    const Scratch strip(strip_bytes + line);
-    Deflater deflater(png);
-    std::size_t filled = 0;
-    for (int y = 0; y < frame.size.height; ++y) {
-        filter_row(frame, y, strip.data() + filled);
-        filled += line;
-        if (const bool last = y + 1 == frame.size.height; last || filled >= strip_bytes) {
-            deflater.add(strip.data(), filled, last);
-            filled = 0;
-        }
+Rect PngWriter::next() const {
+    const auto rows = static_cast<int>(band_bytes / (rgb_bytes(size_.width) + 1));
+    return {0, rows_done_, size_.width, std::min(rows_done_ + rows, size_.height)};
+}
+
+PngWriter::Band PngWriter::add(const Frame& rows) {
+    const Scratch memory(band_bytes);
+    const std::span filtered(memory.data(), filtered_bytes(next()));
+    for (int y = 0; y < rows.size.height; ++y) {
+        filter_row(rows, y, &filtered[filtered_bytes({0, 0, size_.width, y})]);
     }
-    append_chunk(png, "IEND", "");
-    return png;
+    const std::size_t offset = png_.size();
+    append_compressed(png_, filtered);
+    return close_band(offset, isal_adler32(1, filtered.data(), filtered.size()));
+}
+
+PngWriter::Band PngWriter::copy(std::string_view png, Band band) {
+    const std::size_t offset = png_.size();
+    png_.append(png.substr(band.offset, band.length));
+    return close_band(offset, band.adler);
+}
+
+PngWriter::Band PngWriter::close_band(std::size_t offset, std::uint32_t adler) {
+    adler_ = adler32_combine(adler_, adler, static_cast<z_off_t>(filtered_bytes(next())));
+    rows_done_ = next().y1;
+    return {offset, png_.size() - offset, adler};
+}
+
+std::string PngWriter::finish() && {
+    std::string end{3, 0};  // An empty last block
+    append_big_endian(end, adler_);
+    append_chunk(png_, "IDAT", end);
+    append_chunk(png_, "IEND", "");
+    return std::move(png_);
+}
+
+std::string encode_png(const Frame& frame) {
+    PngWriter png(frame.size);
+    for (Rect band = png.next(); !band.empty(); band = png.next()) {
+        const Size size{band.width(), band.height()};
+        png.add({size, {frame.pixel(0, band.y0), rgb_bytes(size)}});
+    }
+    return std::move(png).finish();
 }
 
 }  // namespace screenhost::display

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -58,6 +59,13 @@ PpmHeader read_ppm_header(const Fd& file) {
 }
 
 }  // namespace
+
+bool ppm_starts_like(const Fd& file, off_t offset, const Frame& frame) {
+    std::string wanted = fmt::format("P6\n{} {}\n255\n", frame.size.width, frame.size.height);
+    wanted.append(reinterpret_cast<const char*>(frame.rgb.data()), rgb_bytes(frame.size.width));
+    std::string found(wanted.size(), '\0');
+    return ::pread(file.get(), found.data(), found.size(), offset) == std::ssize(found) && found == wanted;
+}
 
 FramePtr read_ppm(const Fd& file) {
     const auto [size, start] = read_ppm_header(file);

@@ -176,46 +176,68 @@ template <std::size_t Pairs>
     }
 }
 
-void resample(const Cutout& source, Size size, std::uint8_t* out) {
+}  // namespace
+
+struct Scaler::Weights {
+    Taps down;
+    Taps across;
+};
+
+Scaler::Scaler(Size from, Size to) : from_(from), to_(to) {
+    if (from == to) {
+        return;
+    }
     if (!__builtin_cpu_supports("ssse3")) {
         throw Error(
             Code::Internal,
             "Scaling a screenshot needs a CPU with SSSE3. If this host is a VM, give it a newer CPU model.");
     }
-    const Size from = source.size();
-    const Taps down = make_taps(from.height, size.height);
-    const Taps across = make_taps(from.width, size.width);
+    weights_ = std::make_unique<Weights>(
+        Weights{make_taps(from.height, to.height), make_taps(from.width, to.width)});
+}
+
+Scaler::~Scaler() = default;
+
+Frame Scaler::scale(const Cutout& source, Rect rows) const {
+    const Size size{to_.width, rows.height()};
+    const auto pixels = std::make_shared<Scratch>(rgb_bytes(size) + row_slack);
+    if (weights_) {
+        resample(source, rows, pixels->data());
+    } else {
+        for (int y = 0; y < size.height; ++y) {
+            std::memcpy(pixels->data() + rgb_bytes(Size{size.width, y}), source.row(rows.y0 + y),
+                        rgb_bytes(size.width));
+        }
+    }
+    return {size, {pixels->data(), rgb_bytes(size)}, pixels};
+}
+
+Rect Scaler::sources_of(Rect rows) const {
+    if (!weights_) {
+        return rows;
+    }
+    const Taps& down = weights_->down;
+    const int end = down.first[rows.y1 - 1] + 2 * static_cast<int>(down.pairs);
+    return {0, down.first[rows.y0], from_.width, std::min(end, from_.height)};
+}
+
+void Scaler::resample(const Cutout& source, Rect rows, std::uint8_t* out) const {
+    const auto& [down, across] = *weights_;
     const auto vertical = down.pairs == 1 ? mix_rows<1> : down.pairs == 2 ? mix_rows<2> : mix_rows<0>;
     const auto horizontal = across.pairs == 1   ? mix_columns<1>
                             : across.pairs == 2 ? mix_columns<2>
                                                 : mix_columns<0>;
-
     // Taps past the last row or column have no weight, but are still read.
-    std::vector<const std::uint8_t*> rows(2 * down.pairs);
-    std::vector<std::uint8_t> mixed(rgb_bytes(from.width) + across.pairs * rgb_bytes(2) + row_slack);
-    for (int y = 0; y < size.height; ++y, out += rgb_bytes(size.width)) {
+    std::vector<const std::uint8_t*> taken(2 * down.pairs);
+    std::vector<std::uint8_t> mixed(rgb_bytes(from_.width) + across.pairs * rgb_bytes(2) + row_slack);
+    for (int y = rows.y0; y < rows.y1; ++y, out += rgb_bytes(to_.width)) {
         int next = down.first[y];
-        for (const std::uint8_t*& row : rows) {
-            row = source.row(std::min(next++, from.height - 1));
+        for (const std::uint8_t*& row : taken) {
+            row = source.row(std::min(next++, from_.height - 1));
         }
-        vertical(rows.data(), rgb_bytes(from.width), down, y, mixed.data());
+        vertical(taken.data(), rgb_bytes(from_.width), down, y, mixed.data());
         horizontal(mixed.data(), across, out);
     }
-}
-
-}  // namespace
-
-Frame scale(const Cutout& source, Size size) {
-    const auto pixels = std::make_shared<Scratch>(rgb_bytes(size) + row_slack);
-    if (size == source.size()) {
-        for (int y = 0; y < size.height; ++y) {
-            std::memcpy(pixels->data() + rgb_bytes(Size{size.width, y}), source.row(y),
-                        rgb_bytes(size.width));
-        }
-    } else {
-        resample(source, size, pixels->data());
-    }
-    return {size, {pixels->data(), rgb_bytes(size)}, pixels};
 }
 
 }  // namespace screenhost::display

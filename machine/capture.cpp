@@ -1,5 +1,8 @@
 #include "machine/capture.hpp"
 
+#include <algorithm>
+#include <limits>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,11 +16,14 @@ namespace {
 /// Always the same set, so that each server process replaces what the one before it left in QEMU.
 constexpr int capture_fd_set = 1000;
 constexpr Millis repaint_interval = 100ms;
+/// A feed that is further behind is slower than a dump.
+constexpr Millis feed_patience = 50ms;
 
 }  // namespace
 
-Capture::Capture(qmp::Monitor& monitor, Millis dump_limit, Millis repaint_limit)
+Capture::Capture(qmp::Monitor& monitor, DisplayFeed* feed, Millis dump_limit, Millis repaint_limit)
     : monitor_(monitor),
+      feed_(feed),
       dump_limit_(dump_limit),
       repaint_(repaint_limit),
       worker_([this](const std::stop_token& stop) { serve(stop); }) {}
@@ -66,7 +72,7 @@ void Capture::serve(const std::stop_token& stop) {
             }
             next_.reset();
         }
-        Round result = dump(Budget(dump_limit_, stop));
+        Round result = take(Budget(dump_limit_, stop));
         {
             const std::lock_guard lock(mutex_);
             condition_ = result.frame ? Condition::Ok : Condition::Down;
@@ -80,22 +86,53 @@ void Capture::serve(const std::stop_token& stop) {
     }
 }
 
-Capture::Round Capture::dump(const Budget& budget) {
+Capture::Round Capture::take(const Budget& budget) {
     try {
         const auto session = monitor_.session(budget);
         if (attached_.lock() != session) {
             attach(session, budget);
         }
-        // QEMU's copy of the descriptor shares this offset, and never rewinds it.
-        ::lseek(writer_.get(), 0, SEEK_SET);
-        qmp::screendump(*session, name_in_qemu_, budget);
-        const display::FramePtr frame = display::read_ppm(file_);
+        display::FramePtr frame =
+            feed_ != nullptr && feed_->is_live() ? from_feed(*session, budget) : nullptr;
+        if (!frame) {
+            frame = dump(*session, budget);
+        }
         return {.frame = frame, .unfinished = repaint_.is_unfinished(*frame, Budget::Steady::now())};
     } catch (const std::exception& error) {
         // A dump that timed out may still be written, so the next one gets a file of its own.
         attached_.reset();
         return {.error = unavailable(error.what())};
     }
+}
+
+// The feed alone could be stale: a VGA adapter's changes are only looked for every 30 ms, and QEMU does not
+// tell a listener when it swaps the picture for its notice that the display is off. So QEMU begins a dump,
+// for which it first sends out all changes, but at an offset where the file has room for little more than a
+// row.
+display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget) {
+    constexpr off_t near_the_end = std::numeric_limits<off_t>::max() - display::ppm_start_bytes;
+    ::lseek(writer_.get(), near_the_end, SEEK_SET);
+    try {
+        qmp::screendump(session, name_in_qemu_, budget);
+    } catch (const Error& error) {
+        if (!error.details().contains("qmp_error")) {
+            throw;
+        }
+    }
+    display::FramePtr frame = feed_->catch_up(budget.at_most(feed_patience));
+    if (!frame || !display::ppm_starts_like(file_, near_the_end, *frame)) {
+        return nullptr;
+    }
+    // The top row of that notice is black, so a black one shows nothing.
+    const auto top = frame->rgb.first(display::rgb_bytes(frame->size.width));
+    return std::ranges::any_of(top, [](std::uint8_t value) { return value != 0; }) ? frame : nullptr;
+}
+
+display::FramePtr Capture::dump(qmp::Session& session, const Budget& budget) {
+    // QEMU's copy of the descriptor shares this offset, and never rewinds it.
+    ::lseek(writer_.get(), 0, SEEK_SET);
+    qmp::screendump(session, name_in_qemu_, budget);
+    return display::read_ppm(file_);
 }
 
 void Capture::attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget) {

@@ -3,17 +3,20 @@
 #include <thread>
 
 #include "display/repaint.hpp"
+#include "machine/display_feed.hpp"
 #include "machine/machine.hpp"
 #include "qmp/monitor.hpp"
 
 namespace screenhost::machine {
 
-/// Takes frames from a VM's display. It needs nothing in the guest, and holds no pixels while idle.
+/// Takes frames from a VM's display: from the feed's mirror where that can be shown to be current, and
+/// else by a dump. It needs nothing in the guest, and holds no pixels while idle.
 class Capture {
 public:
-    /// Does not block. One for each VM; the monitor must outlive it. A dump that takes longer than
-    /// `dump_limit` is given up, and so is a repaint after `repaint_limit`.
-    explicit Capture(qmp::Monitor& monitor, Millis dump_limit = 10s, Millis repaint_limit = 8s);
+    /// Does not block. One for each VM; the monitor and the feed must outlive it. A dump that takes
+    /// longer than `dump_limit` is given up, and so is a repaint after `repaint_limit`.
+    explicit Capture(qmp::Monitor& monitor, DisplayFeed* feed = nullptr, Millis dump_limit = 10s,
+                     Millis repaint_limit = 8s);
 
     /// The display as it is at some moment during this call. Callers on several threads share a
     /// dump that begins after they have all asked. After a change of resolution it waits for the
@@ -33,10 +36,13 @@ private:
 
     Round await_round(const Budget& budget);
     void serve(const std::stop_token& stop);
-    Round dump(const Budget& budget);
+    Round take(const Budget& budget);
+    display::FramePtr from_feed(qmp::Session& session, const Budget& budget);
+    display::FramePtr dump(qmp::Session& session, const Budget& budget);
     void attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget);
 
     qmp::Monitor& monitor_;
+    DisplayFeed* feed_;
     Millis dump_limit_;
 
     mutable std::mutex mutex_;

@@ -1,7 +1,11 @@
 #include "machine/display_feed.hpp"
 
-#include <spdlog/spdlog.h>
+#include <utility>
 
+#include <spdlog/spdlog.h>
+#include <sys/eventfd.h>
+
+#include "common/error.hpp"
 #include "machine/display_listener.hpp"
 
 namespace screenhost::machine {
@@ -13,22 +17,54 @@ constexpr Millis longest_feed_pause = 3s;
 /// A connection that has lasted this long was sound, and its end starts the pauses afresh.
 constexpr auto sound_feed_age = 2s;
 
+/// Long enough for a model to decide on its next step.
+constexpr auto capture_expectation = 60s;
+/// Following a whole picture costs about as much as dumping one, so a video is not followed for long.
+constexpr double max_unseen_pictures = 16;
+constexpr auto busy_feed_rest = 2s;
+
 }  // namespace
 
 DisplayFeed::DisplayFeed(qmp::Monitor& monitor, Millis linger)
-    : monitor_(monitor), linger_(linger), worker_([this](const std::stop_token& stop) { serve(stop); }) {}
+    : monitor_(monitor), linger_(linger), attention_(::eventfd(0, EFD_CLOEXEC)) {
+    if (!attention_) {
+        throw errno_error("Cannot watch the VM's display");
+    }
+    worker_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+}
 
 std::shared_ptr<display::Mirror> DisplayFeed::watch() {
     {
         const std::lock_guard lock(mutex_);
         ++watchers_;
     }
-    watched_.notify_one();
+    demanded_.notify_one();
     return {&mirror_, [this](display::Mirror* /*mirror*/) {
                 const std::lock_guard lock(mutex_);
                 --watchers_;
                 lingering_ = Budget(linger_);
             }};
+}
+
+void DisplayFeed::expect_captures() {
+    const std::lock_guard lock(mutex_);
+    if (resting_.spent()) {
+        expecting_ = Budget(capture_expectation);
+        demanded_.notify_one();
+    }
+}
+
+bool DisplayFeed::is_live() const {
+    const std::lock_guard lock(mutex_);
+    return live_;
+}
+
+display::FramePtr DisplayFeed::catch_up(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    const std::uint64_t ticket = ++asked_;
+    ::eventfd_write(attention_.get(), 1);
+    const bool in_time = budget.wait(caught_up_, lock, [&] { return !live_ || answered_ >= ticket; });
+    return in_time && live_ ? mirror_.frame() : nullptr;
 }
 
 Condition DisplayFeed::condition() const {
@@ -38,53 +74,82 @@ Condition DisplayFeed::condition() const {
 
 void DisplayFeed::serve(const std::stop_token& stop) {
     Millis pause = first_feed_pause;
-    while (await_watcher(stop)) {
+    while (await_demand(stop)) {
         const Budget young(sound_feed_age);
+        bool sound = true;
         try {
-            feed(stop);
-            pause = first_feed_pause;
+            std::optional<DisplayListener> listener;
+            connect(listener, stop);
+            follow(*listener, stop);
         } catch (const std::exception& error) {
-            spdlog::debug("The live view's feed broke: {}", error.what());
-            mirror_.clear();
-            pause = young.spent() ? first_feed_pause : std::min(pause * 2, longest_feed_pause);
-            Budget(pause, stop).pause(pause);
+            spdlog::debug("The display's feed broke: {}", error.what());
+            sound = young.spent();
         }
+        {
+            const std::lock_guard lock(mutex_);
+            live_ = false;
+        }
+        caught_up_.notify_all();
+        mirror_.clear();
+        // Also after an orderly end, since QEMU must have dropped this listener before it gets the next.
+        pause = sound ? first_feed_pause : std::min(pause * 2, longest_feed_pause);
+        Budget(pause, stop).pause(pause);
     }
 }
 
-bool DisplayFeed::await_watcher(const std::stop_token& stop) {
+bool DisplayFeed::await_demand(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    return watched_.wait(lock, stop, [this] { return watchers_ > 0; }) && !stop.stop_requested();
+    return demanded_.wait(lock, stop, [this] { return is_wanted(); }) && !stop.stop_requested();
 }
 
-bool DisplayFeed::wanted() const {
-    const std::lock_guard lock(mutex_);
-    return watchers_ > 0 || !lingering_.spent();
+bool DisplayFeed::is_wanted() const {
+    return watchers_ > 0 || !lingering_.spent() || !expecting_.spent();
 }
 
-void DisplayFeed::feed(const std::stop_token& stop) {
-    std::optional<DisplayListener> listener;
+void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::stop_token& stop) {
     try {
         const Budget budget(feed_connect_limit, stop);
-        listener.emplace(*monitor_.session(budget), mirror_, budget);
+        listener.emplace(*monitor_.session(budget), mirror_, attention_, budget);
     } catch (const std::exception& error) {
-        if (report(Condition::Down) != Condition::Down && !stop.stop_requested()) {
+        const std::lock_guard lock(mutex_);
+        expecting_ = Budget(0s);
+        // A VM that is stopped just after a screenshot is no news.
+        if (watchers_ > 0 && std::exchange(condition_, Condition::Down) != Condition::Down &&
+            !stop.stop_requested()) {
             spdlog::warn("A screen has no live view: {}", error.what());
         }
         throw;
     }
-    report(Condition::Ok);
-    while (!stop.stop_requested() && wanted()) {
-        if (!listener->follow(Budget(linger_ / 2, stop))) {
-            throw unavailable("The picture was out of date.");
-        }
-    }
-    mirror_.clear();
+    const std::lock_guard lock(mutex_);
+    condition_ = Condition::Ok;
+    live_ = true;
 }
 
-Condition DisplayFeed::report(Condition condition) {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(condition_, condition);
+void DisplayFeed::follow(DisplayListener& listener, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    std::uint64_t serving = answered_;
+    std::uint64_t echo = 0;
+    double seen = 0;
+    while (!stop.stop_requested() && is_wanted()) {
+        if (serving == answered_ && serving != asked_) {
+            serving = asked_;
+            echo = listener.ping();
+        }
+        lock.unlock();
+        if (!listener.follow(Budget(linger_ / 2, stop))) {
+            throw unavailable("The picture was out of date.");
+        }
+        lock.lock();
+        if (serving != answered_ && listener.echoes() >= echo) {
+            answered_ = serving;
+            seen = listener.painted();
+            caught_up_.notify_all();
+        }
+        if (watchers_ == 0 && listener.painted() - seen > max_unseen_pictures) {
+            expecting_ = Budget(0s);
+            resting_ = Budget(busy_feed_rest);
+        }
+    }
 }
 
 }  // namespace screenhost::machine

@@ -66,11 +66,9 @@ bool is_dbus_reply(sd_bus_message* message) {
 
 }  // namespace
 
-DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror, const Budget& budget)
-    : mirror_(mirror), stopped_(::eventfd(0, EFD_CLOEXEC)) {
-    if (!stopped_) {
-        throw errno_error("Cannot watch the VM's display");
-    }
+DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake,
+                                 const Budget& budget)
+    : mirror_(mirror), wake_(wake) {
     qmp::add_display_client(session, control_.take_far_end(), budget);
     register_listener();
     while (!size_) {
@@ -82,17 +80,16 @@ DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror,
 }
 
 bool DisplayListener::follow(const Budget& budget) {
-    while (!budget.spent()) {
-        Budget wait = budget;
-        for (const std::optional<Budget>& due : {picture_due_, echo_due_}) {
-            if (due && due->spent()) {
-                return false;
-            }
-            wait = due ? wait.at_most(due->left()) : wait;
-        }
-        step(wait);
-    }
-    return true;
+    const Budget wait = picture_due_ ? budget.at_most(picture_due_->left()) : budget;
+    step(echoes_due_.empty() ? wait : wait.at_most(echoes_due_.front().left()));
+    return !(picture_due_ && picture_due_->spent()) && (echoes_due_.empty() || !echoes_due_.front().spent());
+}
+
+std::uint64_t DisplayListener::ping() {
+    listener_.call("/", "org.freedesktop.DBus.Peer", "Ping");
+    echoes_due_.emplace_back(max_display_lag);
+    next_ping_ = Budget(display_ping_pause);
+    return echoes_ + echoes_due_.size();
 }
 
 void DisplayListener::step(const Budget& budget) {
@@ -100,9 +97,12 @@ void DisplayListener::step(const Budget& budget) {
     if (listener_.step() || controlled) {
         return;
     }
-    const std::stop_callback wake(budget.stop_token(), [this] { ::eventfd_write(stopped_.get(), 1); });
-    std::array<pollfd, 3> watched{control_.awaited(), listener_.awaited(), pollfd{stopped_.get(), POLLIN, 0}};
+    const std::stop_callback wake(budget.stop_token(), [this] { ::eventfd_write(wake_.get(), 1); });
+    std::array<pollfd, 3> watched{control_.awaited(), listener_.awaited(), pollfd{wake_.get(), POLLIN, 0}};
     ::poll(watched.data(), watched.size(), static_cast<int>(budget.left().count()));
+    if (eventfd_t count = 0; watched.back().revents != 0) {
+        ::eventfd_read(wake_.get(), &count);
+    }
 }
 
 // QEMU's main loop stands still from this call until the listener has answered GetAll, so nothing
@@ -134,17 +134,16 @@ void DisplayListener::on_listener(sd_bus_message* message) {
     } else if (sd_bus_message_is_method_call(message, properties_interface, "GetAll") > 0) {
         check_dbus(sd_bus_reply_method_return(message, "a{sv}", 0));
         return;
-    } else if (is_dbus_reply(message)) {
-        echo_due_.reset();
+    } else if (is_dbus_reply(message) && !echoes_due_.empty()) {
+        echoes_due_.pop_front();
+        ++echoes_;
         return;
     }
     if (sd_bus_message_get_expect_reply(message) > 0) {
         check_dbus(sd_bus_reply_method_return(message, ""));
     }
-    if (!echo_due_ && next_ping_.spent()) {
-        listener_.call("/", "org.freedesktop.DBus.Peer", "Ping");
-        echo_due_.emplace(max_display_lag);
-        next_ping_ = Budget(display_ping_pause);
+    if (echoes_due_.empty() && next_ping_.spent()) {
+        ping();
     }
 }
 
@@ -196,6 +195,9 @@ void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
         compare_sizes();
     } else {
         mirror_.paint({at.x, at.y, at.x + size.width, at.y + size.height}, rows.data(), stride);
+    }
+    if (size_) {
+        painted_ += 1.0 * size.width * size.height / std::max(1, size_->width * size_->height);
     }
 }
 

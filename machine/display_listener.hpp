@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "display/mirror.hpp"
 #include "machine/dbus_peer.hpp"
 #include "qmp/monitor.hpp"
@@ -12,12 +14,19 @@ namespace screenhost::machine {
 /// when its socket closes.
 class DisplayListener {
 public:
-    /// Returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE.
-    DisplayListener(qmp::Session& session, display::Mirror& mirror, const Budget& budget);
+    /// Returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE. A write to the eventfd
+    /// `wake` ends a wait.
+    DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake, const Budget& budget);
 
-    /// Paints until the budget is spent. False if the mirror is out of date, and only a new connection
-    /// can mend it. Throws SCREEN_UNAVAILABLE after a break.
+    /// Does the next bit of work, or waits for some. False if the mirror is out of date, and only a new
+    /// connection can mend it. Throws SCREEN_UNAVAILABLE after a break.
     bool follow(const Budget& budget);
+
+    /// Returns the count that `echoes` reaches once all that QEMU has queued so far is painted.
+    std::uint64_t ping();
+    std::uint64_t echoes() const { return echoes_; }
+    /// How much has been painted, in whole pictures.
+    double painted() const { return painted_; }
 
 private:
     void step(const Budget& budget);
@@ -35,11 +44,13 @@ private:
     Size console_size_;
     /// The time that is left for a whole picture, while only that can make the mirror right.
     std::optional<Budget> picture_due_;
-    /// The time that is left for the reply to a ping.
-    std::optional<Budget> echo_due_;
+    /// The time that is left for the reply to each ping, oldest first.
+    std::deque<Budget> echoes_due_;
+    std::uint64_t echoes_ = 0;
+    double painted_ = 0;
     Budget next_ping_{0s};
 
-    Fd stopped_;
+    const Fd& wake_;
     DbusPeer control_{[this](sd_bus_message* message) { on_control(message); }};
     DbusPeer listener_{[this](sd_bus_message* message) { on_listener(message); }};
     /// Kept until QEMU has accepted it.

@@ -46,6 +46,8 @@ public:
 
     /// The desktop as it is at some moment during this call. For any thread.
     virtual display::FramePtr capture(const Budget& budget) = 0;
+    /// Makes the captures of the next minute quicker, for the memory of a frame. Does not block.
+    virtual void expect_captures() = 0;
     /// A mirror that follows the display for as long as anyone holds it, and wakes when the pointer moves
     /// or changes shape. It does not block, and the machine must outlive the result.
     virtual std::shared_ptr<display::Mirror> watch() = 0;

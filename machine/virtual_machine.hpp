@@ -30,6 +30,7 @@ public:
     Health health() override;
 
     display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
+    void expect_captures() override { feed_.expect_captures(); }
     std::shared_ptr<display::Mirror> watch() override { return feed_.watch(); }
     Input& input() override { return desktop_.input(); }
     Clipboard& clipboard() override { return desktop_.clipboard(); }
@@ -52,8 +53,8 @@ private:
     const Identity identity_;
     const Os os_;
     const std::shared_ptr<qmp::Monitor> monitor_;
-    Capture capture_{*monitor_};
     DisplayFeed feed_{*monitor_};
+    Capture capture_{*monitor_, &feed_};
     Desktop desktop_;
 
     qmp::Agent agent_;

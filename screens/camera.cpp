@@ -42,6 +42,10 @@ Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& se
         capture.input_seq = screen.inputs_done;
         capture.frame = pass.machine().capture(pass.budget());
         capture.at = context_.clock.now();
+        // A person's are the dashboard's thumbnails, of every screen at once.
+        if (!pass.caller().is_person()) {
+            pass.machine().expect_captures();
+        }
         return capture.frame;
     };
     try {
@@ -77,17 +81,33 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
         const Size cut{picture.source.width(), picture.source.height()};
         picture.size = options.full_size ? cut : display::zoomed_size(cut, picture.size, options.max_upscale);
     }
-    const auto pointer = options.cursor ? std::optional(pass.machine().input().pointer()) : std::nullopt;
     // A stroke is at least a pixel of the picture.
     const int stroke = std::max(2, (picture.source.width() + picture.size.width - 1) / picture.size.width);
     const display::Frame frame =
         labels.empty() ? *capture.frame : with_labels(*capture.frame, labels, stroke);
-    Shot shot{new_id("shot"), capture, options.region, display::render(frame, pointer, picture)};
+    const bool plain = labels.empty() && !options.region && !pass.caller().is_person();
+    Shot shot{new_id("shot"), capture, options.region, render(pass, frame, options.cursor, picture, plain)};
     store::ScreenshotRow row = row_of(pass, shot.id, capture, options.region ? space : shot.picture.size);
     row.format = name_of(options.format);
     row.size = shot.picture.size;
     record(pass, row, std::move(capture), shot.picture.bytes);
     return shot;
+}
+
+display::Picture Camera::render(const Pass& pass, const display::Frame& frame, bool with_pointer,
+                                const display::PictureOptions& options, bool remember) {
+    const auto pointer = with_pointer ? std::optional(pass.machine().input().pointer()) : std::nullopt;
+    if (!remember) {
+        return display::render(frame, pointer, options);
+    }
+    std::unique_lock lock(mutex_);
+    std::shared_ptr<const display::Picture> last = last_picture_[pass.screen().id()];
+    lock.unlock();
+    display::Picture picture = display::render(frame, pointer, options, last.get());
+    last = std::make_shared<display::Picture>(picture);
+    lock.lock();
+    last_picture_[pass.screen().id()].swap(last);
+    return picture;
 }
 
 store::ScreenshotRow Camera::glance(const Pass& pass) {
@@ -160,6 +180,7 @@ void Camera::forget_old_frames() {
     std::erase_if(recent_, [&](const auto& entry) {
         return entry.second.empty() || entry.second.back().capture.at < oldest;
     });
+    std::erase_if(last_picture_, [&](const auto& entry) { return !recent_.contains(entry.first); });
     while (!seen_by_people_.empty() && seen_by_people_.front().captured_at < oldest) {
         seen_by_people_.pop_front();
     }

@@ -73,6 +73,8 @@ private:
         Capture capture;
     };
 
+    display::Picture render(const Pass& pass, const display::Frame& frame, bool with_pointer,
+                            const display::PictureOptions& options, bool remember);
     void record(const Pass& pass, const store::ScreenshotRow& row, Capture capture,
                 std::optional<std::string_view> image);
 
@@ -80,6 +82,8 @@ private:
     History& history_;
     std::mutex mutex_;
     std::map<std::string, std::deque<Recent>> recent_;
+    /// The last plain picture of each screen in `recent_`, which saves most of the work on the next.
+    std::map<std::string, std::shared_ptr<const display::Picture>> last_picture_;
     /// Nothing of a person's screenshots is stored, so they can be named only for a while.
     std::deque<store::ScreenshotRow> seen_by_people_;
 };

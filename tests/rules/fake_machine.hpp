@@ -61,6 +61,7 @@ public:
     }
     machine::Health health() override;
     display::FramePtr capture(const Budget& budget) override;
+    void expect_captures() override {}
     std::shared_ptr<display::Mirror> watch() override { return mirror_; }
     machine::Input& input() override { return *this; }
     machine::Clipboard& clipboard() override { return *this; }

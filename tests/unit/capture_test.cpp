@@ -32,9 +32,9 @@ public:
 
     void start() {
         const std::string pid_file = folder_ / random_text(8);
-        run_checked({"qemu-system-x86_64", "-nodefaults", "-m", "16", "-device", "VGA", "-display", "none",
-                     "-bios", folder_ / "halt.rom", "-daemonize", "-pidfile", pid_file, "-qmp",
-                     "unix:" + socket().string() + ",server=on,wait=off", "-qmp",
+        run_checked({"qemu-system-x86_64", "-nodefaults", "-m", "16", "-device", "VGA", "-display",
+                     "dbus,p2p=yes", "-bios", folder_ / "halt.rom", "-daemonize", "-pidfile", pid_file,
+                     "-qmp", "unix:" + socket().string() + ",server=on,wait=off", "-qmp",
                      "unix:" + (folder_ / "control").string() + ",server=on,wait=off"});
         pid_ = std::stoi(read_file(pid_file));
         // Like libvirt's, this connection keeps QEMU from dropping descriptors when ours closes.
@@ -46,13 +46,26 @@ public:
     }
 
     /// Programs the adapter's registers as a driver would.
-    void set_mode(Size size) {
+    void set_mode(Size size, int bits = 32) {
         for (const auto& [index, value] :
-             {std::pair{4, 0}, {1, size.width}, {2, size.height}, {3, 32}, {4, 1}}) {
+             {std::pair{4, 0}, {1, size.width}, {2, size.height}, {3, bits}, {4, 1}}) {
             write_port("/h 0x1ce " + std::to_string(index));
             write_port("/h 0x1cf " + std::to_string(value));
         }
         write_port("/b 0x3c0 0x20");
+    }
+
+    /// In a mode of 8 bits, every pixel has this colour. Its red is 4 times `level`, which is below 64.
+    void set_first_colour(int level) {
+        write_port("/b 0x3c8 0");
+        for (const int channel : {level, 63, 0}) {
+            write_port("/b 0x3c9 " + std::to_string(channel));
+        }
+    }
+
+    std::ptrdiff_t open_files() const {
+        return std::distance(std::filesystem::directory_iterator("/proc/" + std::to_string(pid_) + "/fd"),
+                             {});
     }
 
     /// The sizes of the dump files that QEMU has open.
@@ -89,7 +102,32 @@ struct CaptureFixture {
     GuestlessQemu qemu;
     qmp::Monitor monitor{qemu.socket()};
     // With no guest, nothing ever repaints the display.
-    machine::Capture capture{monitor, 4s, 0s};
+    machine::Capture capture{monitor, nullptr, 4s, 0s};
+};
+
+struct FedCaptureFixture {
+    FedCaptureFixture() {
+        qemu.set_mode({640, 400}, 8);
+        qemu.set_first_colour(0);
+    }
+
+    display::FramePtr frame() { return capture.frame(Budget(1min)); }
+
+    /// Only the mirror gives the same frame twice.
+    bool comes_to_use_the_mirror() {
+        for (const Budget budget(1min); budget.pause(1ms);) {
+            feed.expect_captures();
+            if (const display::FramePtr first = frame(); first == frame()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    GuestlessQemu qemu;
+    qmp::Monitor monitor{qemu.socket()};
+    machine::DisplayFeed feed{monitor};
+    machine::Capture capture{monitor, &feed, 1min, 0s};
 };
 
 }  // namespace
@@ -164,10 +202,52 @@ BOOST_AUTO_TEST_CASE(restarted_servers_leave_one_empty_file_in_qemu) {
     for (const char* state : {"cont", "stop", "stop", "cont", "cont"}) {
         qemu.execute(state);
         qmp::Monitor next_monitor(qemu.socket());
-        BOOST_TEST(machine::Capture(next_monitor, 1min, 0s).frame(Budget(1min))->size.width == 640);
+        BOOST_TEST(machine::Capture(next_monitor, nullptr, 1min, 0s).frame(Budget(1min))->size.width == 640);
     }
     BOOST_TEST(qemu.execute("query-fdsets").size() == 1U);
     BOOST_TEST(qemu.dump_files() == std::vector<std::uintmax_t>{0});
+}
+
+BOOST_FIXTURE_TEST_CASE(a_mirrored_frame_has_what_the_adapter_has_not_yet_reported, FedCaptureFixture) {
+    for (int level = 1; level < 64; ++level) {
+        BOOST_REQUIRE(comes_to_use_the_mirror());
+        qemu.set_first_colour(level);
+        BOOST_TEST(*frame()->pixel(639, 399) / 4 == level);
+    }
+    for (const Size size : {Size{1920, 1080}, Size{320, 200}}) {
+        qemu.set_mode(size, 8);
+        BOOST_TEST((frame()->size == size));
+        BOOST_TEST(comes_to_use_the_mirror());
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_busy_display_is_followed_only_while_somebody_looks, FedCaptureFixture) {
+    BOOST_REQUIRE(comes_to_use_the_mirror());
+    int level = 0;
+    for (const Budget budget(30s); feed.is_live() && budget.pause(5ms);) {
+        qemu.set_first_colour(++level % 64);
+    }
+    BOOST_TEST(level > 16);
+    // Its own end, a minute after the last capture, would come later than this.
+    BOOST_TEST(!feed.is_live());
+    BOOST_TEST(*frame()->pixel(0, 0) / 4 == level % 64);
+    BOOST_TEST(comes_to_use_the_mirror());
+}
+
+BOOST_AUTO_TEST_CASE(feeds_that_come_and_go_leave_nothing_in_qemu) {
+    const auto follow_once = [&] {
+        machine::DisplayFeed feed(monitor);
+        const auto mirror = feed.watch();
+        for (const Budget budget(1min); !feed.is_live() && budget.pause(1ms);) {
+        }
+        BOOST_REQUIRE(feed.catch_up(Budget(1min)));
+        return qemu.open_files();
+    };
+    const auto at_first = follow_once();
+    for (int round = 0; round < 50; ++round) {
+        follow_once();
+    }
+    BOOST_TEST(follow_once() <= at_first + 4);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

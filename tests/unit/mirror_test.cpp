@@ -255,4 +255,20 @@ BOOST_AUTO_TEST_CASE(a_listener_is_called_only_while_its_subscription_lives) {
     BOOST_TEST(calls == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_whole_frame_is_current_when_taken_and_never_changes) {
+    PaintedMirror painted(9);
+    display::FramePtr frame;
+    Pixels then;
+    for (int round = 0; round < 300; ++round) {
+        painted.change_at_random();
+        BOOST_TEST((!frame || std::ranges::equal(frame->rgb, then.rgb)));
+        if (round % 3 == 0) {
+            frame = painted.mirror.frame();
+            then = painted.truth;
+            BOOST_TEST((frame ? frame->size == then.size : then.rgb.empty()));
+            BOOST_TEST(painted.mirror.frame() == frame);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

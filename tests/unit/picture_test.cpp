@@ -78,6 +78,38 @@ BOOST_AUTO_TEST_CASE(an_unscaled_png_holds_exactly_the_pixels_of_its_region) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_picture_that_builds_on_the_last_equals_one_made_afresh) {
+    std::mt19937 random(7);
+    Pixels desktop = noise(random, {700, 500});
+    display::PictureOptions options = whole(desktop, desktop.size);
+    std::optional<display::Pointer> pointer;
+    display::Picture last;
+    for (int round = 0; round < 200; ++round) {
+        const Point at{between(random, 0, 699), between(random, 0, 499)};
+        switch (between(random, 0, 9)) {
+            case 0:
+                options.size = {between(random, 500, 1400), between(random, 150, 600)};
+                options.source.y0 = between(random, 0, 1) * 37;
+                options.format = between(random, 0, 4) == 0 ? Format::Jpeg : Format::Png;
+                options.max_bytes = between(random, 0, 4) == 0 ? std::optional(90'000U) : std::nullopt;
+                break;
+            case 1:
+            case 2:
+                pointer = square_pointer(at, random() | 0xFF000000);
+                break;
+            case 3:
+                break;
+            default:
+                // One row, as a mistake at the edge of a band would miss.
+                desktop.fill({at.x, at.y, 700, at.y + 1}, random() & 0xFFFFFF);
+        }
+        const display::FramePtr frame = frame_of(desktop);
+        last = display::render(*frame, pointer, options, &last);
+        BOOST_TEST_REQUIRE((last.bytes == display::render(*frame, pointer, options).bytes),
+                           "round " << round);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_flat_region_keeps_its_exact_colour_at_any_size) {
     std::mt19937 random(2);
     for (int round = 0; round < 300; ++round) {

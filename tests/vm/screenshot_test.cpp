@@ -173,6 +173,17 @@ BOOST_FIXTURE_TEST_CASE(a_screenshot_after_an_action_shows_its_effect_if_it_had_
     BOOST_TEST(colour_distance(pixels_in(chosen).at({51, 53}), card_grey) <= 3);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_display_that_is_switched_off_does_not_go_on_showing_the_desktop, FreshScreen) {
+    const auto is_lit = [&] { return colour_distance(look().at({300, 800}), 0) > 12; };
+    BOOST_TEST(screen.get("/screenshot?settle=true").ok()["settled"].is_bool());
+    BOOST_TEST(is_lit());
+    sh("xset dpms force off");
+    eventually(
+        "the display to be dark", [&] { return !is_lit(); }, 20s);
+    sh("xset dpms force on");
+    eventually("the desktop", is_lit, 20s);
+}
+
 BOOST_FIXTURE_TEST_CASE(bad_options_are_refused_by_name, FreshScreen) {
     for (const std::string query :
          {"size=0x0", "size=big", "format=gif", "quality=0", "max_bytes=999", "cursor=maybe", "region=1,2,3",

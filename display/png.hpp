@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "display/frame.hpp"
+
+namespace screenhost::display {
+
+/// Writes a PNG in bands of rows that are compressed apart, so that the next picture can copy those
+/// that have not changed.
+class PngWriter {
+public:
+    /// Where a band lies in the finished file.
+    struct Band {
+        std::size_t offset = 0;
+        std::size_t length = 0;
+        std::uint32_t adler = 0;
+    };
+
+    explicit PngWriter(Size size);
+
+    /// The rows of the next band. Empty once all are written.
+    Rect next() const;
+    Band add(const Frame& rows);
+    /// Takes the next band from an earlier PNG of the same size.
+    Band copy(std::string_view png, Band band);
+    std::string finish() &&;
+
+private:
+    Band close_band(std::size_t offset, std::uint32_t adler);
+
+    Size size_;
+    int rows_done_ = 0;
+    std::uint32_t adler_ = 1;
+    std::string png_;
+};
+
+}  // namespace screenhost::display
