@@ -52,8 +52,9 @@ class Xvfb:
 
 
 @contextmanager
-def start_xvfb(folder: Path) -> Iterator[Xvfb]:
-    with background("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset",
+def start_xvfb(folder: Path, size: tuple[int, int] = (1920, 1080)) -> Iterator[Xvfb]:
+    shape = f"{size[0]}x{size[1]}x24"
+    with background("Xvfb", "-displayfd", "1", "-screen", "0", shape, "-nolisten", "tcp", "-noreset",
                     stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         number = process.stdout.readline().decode().strip() if process.stdout else ""
         require(number.isdigit(), "Xvfb did not start. Run it by hand to see why.")

@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 from bench.lab import Lab
 from bench.report import Comparison
-from bench.rows import (agents, commands, crowd, files, fleet, live_view, pointer_and_keys, saving,
-                        screenshots, starts, tls)
+from bench.rows import (agents, commands, crowd, each_interface, files, fleet, idle, live_view, pointer_and_keys,
+                        saving, screenshots, starts, stored_rows, tls)
 
 #: In the order in which they run: the peers' VM starts only once the display rows are done.
 ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
-    "text": screenshots.text,
-    "photo": screenshots.photo,
+    "rows": stored_rows.tenfold,
+    "idle": idle.waiting,
+    "1080p": screenshots.on_desktop((1920, 1080)),
+    "720p": screenshots.on_desktop((1280, 720)),
+    "4k": screenshots.on_desktop((3840, 2160)),
     "tls": tls.through_proxy,
     "click": pointer_and_keys.click,
     "typing": pointer_and_keys.typing,
     "step": agents.step,
-    "interfaces": agents.through_each_interface,
+    "interfaces": each_interface.every_feature,
     "tree": agents.tree,
     "viewers": live_view.screenshots_with_viewers,
     "control": live_view.take_control,

@@ -17,10 +17,13 @@ SCREENS = 30
 IDLE_S = 30
 
 
+def resident_mb(pid: object, kind: str) -> float:
+    return int(re.findall(kind + r":\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+
+
 def private_mb(screen: Screen) -> float:
     """QEMU's anonymous memory: the guest's own pages, and all that QEMU itself has."""
-    pid = Path(f"/run/libvirt/qemu/{domain_of(screen.id)}.pid").read_text()
-    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+    return resident_mb(Path(f"/run/libvirt/qemu/{domain_of(screen.id)}.pid").read_text(), "RssAnon")
 
 
 def thirty(lab: Lab) -> list[Comparison]:
@@ -33,14 +36,18 @@ def thirty(lab: Lab) -> list[Comparison]:
         others = [life.enter_context(create_screen(rest)) for _ in range(SCREENS - 1)]
         time.sleep(IDLE_S)
         idle = Megabytes("QEMU", [private_mb(screen) for screen in others])
+        server_idle = Megabytes("server", [resident_mb(lab.server.pid, "VmRSS")])
         for index, screen in enumerate(others):
             screen.act("/click", x=500 + index, y=500, space=[1920, 1080])
             require(screen.execute(command="xdotool getmouselocation").startswith(f"x:{500 + index} "),
                     f"A click on {screen.id} went astray.")
             require_painted(screen, look(screen))
         time.sleep(IDLE_S)
+        server_used = Megabytes("server", [resident_mb(lab.server.pid, "VmRSS")])
         used = Megabytes("QEMU", [private_mb(screen) for screen in others])
         among = Timing(f"among {SCREENS}", sample(lambda: look(first), lab.settings.samples))
     return [Comparison("Private memory of an idle screen", idle, Megabytes("limit", [150]), 1),
             Comparison("The same after a click, a command and a screenshot", used, None, None),
+            Comparison(f"Server's memory with {SCREENS} idle screens", server_idle, Megabytes("limit", [150]), 1),
+            Comparison(f"The same {IDLE_S} s after a screenshot of each", server_used, None, None),
             Comparison("Screenshot", among, alone, 1 / 1.5)]

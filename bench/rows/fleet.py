@@ -116,8 +116,8 @@ def costs(lab: Lab) -> list[Comparison]:
         lab.screen.upload(PHOTO_FILE, png, len(png))
         ways = {"through another host": Screen(other, lab.screen.id),
                 "through its own": Screen(local, lab.screen.id)}
-        results = [compare_scene(lab, ways, "text", *TEXT_SCENE),
-                   compare_scene(lab, ways, "photograph", *PHOTO_SCENE),
+        results = [*compare_scene(lab, ways, "text", *TEXT_SCENE),
+                   *compare_scene(lab, ways, "photograph", *PHOTO_SCENE),
                    *at_scale(lab, other, lab.folder / "site/owner")]
-        lab.use_server()
+        lab.stop_server()
     return results

@@ -1,23 +1,29 @@
-"""The default screenshot of a frame that has just changed."""
+"""The default screenshot: of each kind of picture and change, on desktops of three sizes."""
 
 import base64
 import io
+import itertools
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from bench.lab import GUEST_FOLDER, Lab
 from bench.report import Comparison, Timing
-from bench.support import require, sample
-from bench.xvfb import Image
+from bench.support import require, sample, wait_until
+from bench.xvfb import Image, Xvfb, start_xvfb
 
+Size = tuple[int, int]
+USUAL_SIZE = (1920, 1080)
 #: From the package lomiri-wallpapers-20.04.
 PHOTOGRAPH = Path("/usr/share/backgrounds/Kleiber_by_Lukas_Baubkus.jpg")
 PHOTO_FILE = f"{GUEST_FOLDER}/photo.png"
 PHOTO_SCENE = ("python3", f"{GUEST_FOLDER}/photo.py", PHOTO_FILE)
 TEXT_SCENE = ("xfce4-terminal", "--disable-server", "--maximize", "-x", "bash", f"{GUEST_FOLDER}/text.sh")
-#: Time for an emulated guest to repaint. Looking instead would make the timed frame an old one.
+EDITOR_SCENE = ("bash", f"{GUEST_FOLDER}/editor.sh")
+#: Time for an emulated guest to repaint 1920x1080. Looking instead would make the timed frame an old one.
 REPAINT_S = 0.25
 #: Each route, and how to get the picture out of its reply.
 ROUTES: dict[str, Callable[[bytes], bytes]] = {
@@ -26,52 +32,102 @@ ROUTES: dict[str, Callable[[bytes], bytes]] = {
 }
 
 
-def time_changed_frames(lab: Lab, route: str) -> Timing:
-    seconds: list[float] = []
-    last = lab.screen.get("/screenshot/image")
-    for _ in range(lab.settings.samples * 3):
-        lab.screen.act("/press", keys="n")
-        time.sleep(REPAINT_S)
-        start = time.perf_counter()
-        body = lab.screen.get(route)
-        taken = time.perf_counter() - start
-        previous, last = last, ROUTES[route](body)
-        if last != previous:
-            seconds.append(taken)
-        if len(seconds) == lab.settings.samples:
-            break
-    require(len(seconds) == lab.settings.samples, "The screen did not change between screenshots.")
-    require(Image.open(io.BytesIO(last)).convert("RGB").size == (1280, 720), "The picture is not 1280x720.")
-    return Timing(f"GET {route}", seconds)
-
-
-def compare_scene(lab: Lab, scene: str, *argv: str) -> list[Comparison]:
-    with lab.screen.running(*argv):
-        lab.let_screen_rest()
-        ours = [time_changed_frames(lab, route) for route in ROUTES]
-        lab.let_screen_rest()
-        size = len(lab.screen.get("/screenshot/image"))
-        require(size > 130_000, f"The {scene} is not on the screen.")
-        lab.xvfb.show(lab.screen.get("/screenshot/image?size=full&cursor=false"))
-    results = []
-    for name, recipe, target in (("scrot -p", lab.xvfb.scrot, 6), ("Pillow", lab.xvfb.pillow, 2)):
-        peer = Timing(name, sample(recipe, lab.slow_samples))
-        note = f"{size // 1000} kB against {len(recipe()) // 1000} kB"
-        results += [Comparison(f"Screenshot, {scene}", timing, peer, target, note) for timing in ours]
-    return results
-
-
-def photograph() -> bytes:
+def photograph(size: Size = USUAL_SIZE) -> bytes:
     png = io.BytesIO()
-    Image.open(PHOTOGRAPH).resize((1920, 1080), Image.LANCZOS).save(png, "PNG", compress_level=1)
+    Image.open(PHOTOGRAPH).resize(size, Image.LANCZOS).save(png, "PNG", compress_level=1)
     return png.getvalue()
 
 
-def text(lab: Lab) -> list[Comparison]:
-    return compare_scene(lab, "text", *TEXT_SCENE)
+@dataclass(frozen=True)
+class Desktop:
+    lab: Lab
+    size: Size
+    xvfb: Xvfb
+    routes: tuple[str, ...]
+    samples: int
+
+    def time_frames(self, change: Callable[[], object] | None) -> list[Timing]:
+        """Counts only pictures that differ from the one before, or with no `change` only those that do not."""
+        timings = [Timing(f"GET {route}", []) for route in self.routes]
+        rest_s = REPAINT_S * max(1, self.size[1] / USUAL_SIZE[1]) ** 2 if change else 0.05
+        last = self.lab.screen.get("/screenshot/image")
+        for route, timing in zip(self.routes, timings):
+            for _ in range(self.samples * 3):
+                if change:
+                    change()
+                time.sleep(rest_s)
+                start = time.perf_counter()
+                body = self.lab.screen.get(route)
+                taken = time.perf_counter() - start
+                previous, last = last, ROUTES[route](body)
+                if (last != previous) == bool(change):
+                    timing.seconds.append(taken)
+                if len(timing.seconds) == self.samples:
+                    break
+            require(len(timing.seconds) == self.samples, "The screen did not change as the row expects.")
+        require(Image.open(io.BytesIO(last)).convert("RGB").size == (1280, 720), "The picture is not 1280x720.")
+        return timings
+
+    def compare(self, cases: dict[str, tuple[list[Timing], float]], png: bytes) -> list[Comparison]:
+        """Each case has its target against scrot. The peers cost the same whatever has changed."""
+        self.xvfb.show(png)
+        scrot, pillow = (Timing(name, sample(recipe, self.lab.slow_samples))
+                         for name, recipe in (("scrot -p", self.xvfb.scrot), ("Pillow", self.xvfb.pillow)))
+        return [Comparison(f"{self.size[0]}x{self.size[1]}, {case}", timing, peer, target)
+                for case, (timings, against_scrot) in cases.items()
+                for peer, target in ((scrot, against_scrot), (pillow, 2)) for timing in timings]
+
+    def full_picture(self, least_bytes: int) -> bytes:
+        png = self.lab.screen.get("/screenshot/image?size=full&cursor=false")
+        require(len(png) > least_bytes, "The scene is not on the screen.")
+        return png
+
+    def whole_changes(self, scene: str, *argv: str) -> list[Comparison]:
+        with self.lab.screen.running(*argv):
+            self.lab.let_screen_rest()
+            cases = {f"{scene}, all new": (self.time_frames(lambda: self.lab.screen.act("/press", keys="n")), 6.0),
+                     f"{scene}, unchanged": (self.time_frames(None), 30.0)}
+            png = self.full_picture(130_000)
+        return self.compare(cases, png)
+
+    def typed_words(self) -> list[Comparison]:
+        words = itertools.cycle("the quick brown fox jumps over a lazy dog".split())
+        with self.lab.screen.running(*EDITOR_SCENE):
+            self.lab.let_screen_rest()
+            timings = self.time_frames(lambda: self.lab.screen.act("/type", text=next(words) + " "))
+            png = self.full_picture(50_000)
+        return self.compare({"a typed word": (timings, 10)}, png)
+
+    def video(self) -> list[Comparison]:
+        """Our side shares the host with the guest that plays it; the peers get a still."""
+        with self.lab.screen.running(*PHOTO_SCENE, "pan"):
+            wait_until(lambda: len(self.lab.screen.get("/screenshot/image")) > 1_000_000, "the video")
+            timings = self.time_frames(lambda: None)
+            png = self.full_picture(1_000_000)
+        return self.compare({"video": (timings, 6)}, png)
 
 
-def photo(lab: Lab) -> list[Comparison]:
-    png = photograph()
+@contextmanager
+def desktop_of(lab: Lab, size: Size) -> Iterator[Desktop]:
+    def resize(width: int, height: int) -> None:
+        lab.screen.execute(argv=["xrandr", "--output", "Virtual-1", "--mode", f"{width}x{height}"])
+        lab.let_screen_rest()
+
+    png = photograph(size)
     lab.screen.upload(PHOTO_FILE, png, len(png))
-    return compare_scene(lab, "photograph", *PHOTO_SCENE)
+    with start_xvfb(lab.folder, size) as xvfb:
+        if size == USUAL_SIZE:
+            yield Desktop(lab, size, xvfb, tuple(ROUTES), lab.settings.samples)
+            return
+        resize(*size)
+        yield Desktop(lab, size, xvfb, ("/screenshot/image",), lab.slow_samples)
+        resize(*USUAL_SIZE)
+
+
+def on_desktop(size: Size) -> Callable[[Lab], list[Comparison]]:
+    def row(lab: Lab) -> list[Comparison]:
+        with desktop_of(lab, size) as desktop:
+            return [*desktop.whole_changes("text", *TEXT_SCENE), *desktop.typed_words(),
+                    *desktop.whole_changes("photograph", *PHOTO_SCENE), *desktop.video()]
+
+    return row
