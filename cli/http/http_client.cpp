@@ -77,6 +77,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
     curl_easy_setopt(curl, CURLOPT_PREREQDATA, &transfer);
     if (request.source) {
         curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+        curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 256L << 10);
         curl_easy_setopt(curl, CURLOPT_READFUNCTION, Transfer::on_read);
         curl_easy_setopt(curl, CURLOPT_READDATA, &transfer);
         curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE,
