@@ -13,6 +13,7 @@
 #include "cli/this_process.hpp"
 #include "common/crypto.hpp"
 #include "machine/libvirt_host.hpp"
+#include "screens/steady_clock.hpp"
 
 namespace screenhost::cli {
 namespace {
@@ -28,7 +29,7 @@ void welcome(screens::Service& service, const std::string& url) {
     store::Store& store = service.context.store;
     std::cout << fmt::format("\nThe dashboard is at {}/\n\n", url);
     // Not again after the first person has been removed on purpose.
-    if (!store.all_keys().empty()) {
+    if (!store.keys_before(std::nullopt, 1).empty()) {
         return;
     }
     if (store.all_users().empty()) {
@@ -82,7 +83,8 @@ void serve(const ServeOptions& options, bool greet) {
             : "Screens run under emulation, which is much slower than KVM. 'screenhost doctor' says why");
 
     const Clock clock;
-    screens::Service service({settings, store, host, clock});
+    const screens::SteadyClock steady;
+    screens::Service service({settings, store, host, clock, steady});
     const screens::Housekeeper housekeeper(service);
     std::optional<fleet::Member> member;
     if (settings.host_name) {

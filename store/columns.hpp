@@ -158,6 +158,8 @@ const char* columns(ScreenshotRow& row, auto&& column) {
     column("desktop_height", row.desktop.height);
     column("captured_at", row.captured_at);
     column("saved_bytes", row.saved_bytes);
+    column("image_id", row.image_id);
+    column("passed_on", row.passed_on);
     return "screenshots";
 }
 

@@ -1,6 +1,7 @@
 #include "store/database.hpp"
 
 #include <mutex>
+#include <thread>
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fcntl.h>
@@ -15,6 +16,8 @@ namespace screenhost::store {
 namespace {
 
 constexpr int busy_timeout_ms = 10'000;
+/// Well before a writer would have to make one itself.
+constexpr int steps_per_checkpoint = 100;
 
 void bind_value(SQLite::Statement& statement, int index, const Value& value) {
     if (const auto* number = std::get_if<std::int64_t>(&value)) {
@@ -63,6 +66,11 @@ public:
     }
 
     void run_script(std::string_view sql) { sqlite_.exec(std::string(sql)); }
+
+    std::int64_t changes() {
+        const auto lock = hold();
+        return sqlite3_total_changes64(sqlite_.getHandle());
+    }
 
     std::unique_lock<std::recursive_mutex> hold() { return std::unique_lock(mutex_); }
 
@@ -132,6 +140,20 @@ std::vector<Values> Database::write(const std::string& sql, const Values& argume
     return writer_->run(sql, arguments);
 }
 
+std::int64_t Database::read_number(const std::string& sql) {
+    return std::get<std::int64_t>(read(sql).at(0).at(0));
+}
+
+void Database::in_steps(const std::function<bool()>& step) {
+    for (int done = 1; step(); ++done) {
+        // A mutex is not fair: without this, the next step would have it before a waiting call has woken.
+        std::this_thread::sleep_for(200us);
+        if (done % steps_per_checkpoint == 0) {
+            checkpoint();
+        }
+    }
+}
+
 void Database::transaction(const std::function<void()>& work) {
     const auto lock = writer_->hold();
     if (in_transaction_) {
@@ -158,7 +180,16 @@ void Database::copy_to(const std::filesystem::path& file) {
 }
 
 void Database::checkpoint() {
+    const auto lock = checkpointer_->hold();
+    const std::int64_t changes = writer_->changes();
+    if (changes == checkpointed_) {
+        return;
+    }
     checkpointer_->run("PRAGMA wal_checkpoint(PASSIVE)", {});
+    checkpointed_ = changes;
+    // The first write after a checkpoint starts the log anew, and waits for the disk. Let that be this one,
+    // which changes nothing, and not a call's.
+    const Undo even_on_a_full_disk([this] { write("PRAGMA application_id = 0"); });
 }
 
 }  // namespace screenhost::store

@@ -27,10 +27,15 @@ public:
     /// Each returns the rows of its statement.
     std::vector<Values> read(const std::string& sql, const Values& arguments = {});
     std::vector<Values> write(const std::string& sql, const Values& arguments = {});
+    /// For a statement that gives one.
+    std::int64_t read_number(const std::string& sql);
 
     /// The writes that `work` makes on this thread happen together or not at all. One within another is
     /// part of it.
     void transaction(const std::function<void()>& work);
+    /// For long work: repeats `step` while it returns true, and lets other writers in between.
+    void in_steps(const std::function<bool()>& step);
+    static constexpr std::int64_t rows_per_step = 50;
     void sync();
     /// Writes all that is committed at one instant to a new file, and holds up no writer.
     void copy_to(const std::filesystem::path& file);
@@ -47,6 +52,8 @@ private:
     bool in_transaction_ = false;
     std::unique_ptr<Connection> reader_;
     std::unique_ptr<Connection> checkpointer_;
+    /// The writer's count of changes at the last checkpoint.
+    std::int64_t checkpointed_ = -1;
 };
 
 }  // namespace screenhost::store

@@ -1,5 +1,7 @@
 #include "store/pictures.hpp"
 
+#include <array>
+
 #include <fcntl.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
@@ -8,6 +10,28 @@
 #include "store/values.hpp"
 
 namespace screenhost::store {
+namespace {
+
+/// Deleted screens would otherwise add up. Forgetting costs each live one a file.
+constexpr std::size_t most_screens_remembered = 2000;
+
+constexpr const char* forget_image = "UPDATE screenshots SET saved_bytes = NULL WHERE id = ?";
+
+/// Reading the page cache is several times quicker than a hash, and needs no copy in our memory.
+bool file_holds(const std::filesystem::path& path, std::string_view bytes) {
+    const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    std::array<char, 64 << 10> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    ssize_t got = 0;
+    while ((got = ::read(file.get(), piece.data(), piece.size())) > 0) {
+        if (!bytes.starts_with({piece.data(), static_cast<std::size_t>(got)})) {
+            return false;
+        }
+        bytes.remove_prefix(got);
+    }
+    return got == 0 && bytes.empty();
+}
+
+}  // namespace
 
 Pictures::Pictures(Database& database, std::filesystem::path folder)
     : database_(database), table_(database), folder_(std::move(folder)) {
@@ -15,24 +39,54 @@ Pictures::Pictures(Database& database, std::filesystem::path folder)
 }
 
 std::filesystem::path Pictures::file_of(const ScreenshotRow& row) const {
-    return folder_ / (row.id + "." + row.format);
+    return folder_ / (row.image_id.value_or(row.id) + "." + row.format);
 }
 
 // The row comes first, so that a crash leaves no file that pruning does not know.
 void Pictures::add(ScreenshotRow row, std::optional<std::string_view> image) {
-    if (image) {
-        row.saved_bytes = image->size();
-    }
-    table_.put(row);
     if (!image) {
+        table_.put(std::move(row));
         return;
     }
+    row.saved_bytes = image->size();
+    if (add_as_repeat(row, *image)) {
+        return;
+    }
+    table_.put(row);
     try {
         write_all(open_file(file_of(row), O_WRONLY | O_CREAT | O_EXCL), *image);
     } catch (const Error& error) {
         spdlog::warn("Screenshot {} is not saved: {}", row.id, error.what());
-        drop_image(row);
+        std::filesystem::remove(file_of(row));
+        database_.write(forget_image, {row.id});
+        return;
     }
+    const std::scoped_lock lock(mutex_);
+    if (latest_.size() >= most_screens_remembered) {
+        latest_.clear();
+    }
+    latest_[row.screen_id] = row;
+}
+
+// The newest row answers for the file. Rows are pruned from the oldest, so the file goes with its last user.
+bool Pictures::add_as_repeat(ScreenshotRow& row, std::string_view image) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = latest_.find(row.screen_id);
+    if (found == latest_.end()) {
+        return false;
+    }
+    ScreenshotRow& last = found->second;
+    if (last.saved_bytes != row.saved_bytes || last.format != row.format ||
+        !file_holds(file_of(last), image)) {
+        return false;
+    }
+    row.image_id = last.image_id.value_or(last.id);
+    database_.transaction([&] {
+        database_.write("UPDATE screenshots SET passed_on = 1 WHERE id = ?", {last.id});
+        table_.put(row);
+    });
+    last = row;
+    return true;
 }
 
 std::optional<std::string> Pictures::image(const ScreenshotRow& row) const {
@@ -44,32 +98,56 @@ std::optional<std::string> Pictures::image(const ScreenshotRow& row) const {
     return std::ssize(bytes) == row.saved_bytes ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
-void Pictures::drop_image(ScreenshotRow row) {
-    std::filesystem::remove(file_of(row));
-    row.saved_bytes.reset();
-    table_.put(std::move(row));
+bool Pictures::drop(const std::function<std::vector<ScreenshotRow>()>& choose, const std::string& change) {
+    std::vector<ScreenshotRow> rows;
+    {
+        // From here on, no new row can take over one of their files.
+        const std::scoped_lock lock(mutex_);
+        rows = choose();
+        for (const ScreenshotRow& row : rows) {
+            if (const auto last = latest_.find(row.screen_id);
+                last != latest_.end() && last->second.id == row.id) {
+                latest_.erase(last);
+            }
+        }
+    }
+    if (rows.empty()) {
+        return false;
+    }
+    for (const ScreenshotRow& row : rows) {
+        if (!row.passed_on) {
+            std::filesystem::remove(file_of(row));
+        }
+    }
+    database_.transaction([&] {
+        for (const ScreenshotRow& row : rows) {
+            database_.write(change, {row.id});
+        }
+    });
+    return true;
 }
 
 void Pictures::prune(Time oldest, std::int64_t budget_bytes) {
-    std::int64_t used = std::get<std::int64_t>(
-        database_.read("SELECT coalesce(sum(saved_bytes), 0) FROM screenshots WHERE saved_bytes IS NOT NULL")
-            .at(0)
-            .at(0));
-    while (used > budget_bytes) {
-        const auto rows = table_.select("WHERE saved_bytes IS NOT NULL ORDER BY seq LIMIT 1");
-        if (rows.empty()) {
-            break;
+    const auto expired = [&] {
+        return table_.select("WHERE captured_at < ? ORDER BY captured_at LIMIT ?",
+                             {to_value(oldest), Database::rows_per_step});
+    };
+    const auto over_budget = [&] {
+        std::int64_t excess = database_.read_number("SELECT image_bytes FROM usage") - budget_bytes;
+        std::vector<ScreenshotRow> rows;
+        if (excess > 0) {
+            rows = table_.select("WHERE saved_bytes IS NOT NULL ORDER BY seq LIMIT ?",
+                                 {Database::rows_per_step});
         }
-        used -= rows[0].saved_bytes.value();
-        drop_image(rows[0]);
-    }
-    const auto expired = [&] { return table_.select("WHERE captured_at < ? LIMIT 200", {to_value(oldest)}); };
-    for (auto rows = expired(); !rows.empty(); rows = expired()) {
-        for (const ScreenshotRow& row : rows) {
-            std::filesystem::remove(file_of(row));
-            table_.erase(row.id);
+        auto end = rows.begin();
+        for (; end != rows.end() && excess > 0; ++end) {
+            excess -= end->passed_on ? 0 : end->saved_bytes.value();
         }
-    }
+        rows.erase(end, rows.end());
+        return rows;
+    };
+    database_.in_steps([&] { return drop(over_budget, forget_image); });
+    database_.in_steps([&] { return drop(expired, "DELETE FROM screenshots WHERE id = ?"); });
 }
 
 }  // namespace screenhost::store

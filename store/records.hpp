@@ -275,6 +275,10 @@ struct ScreenshotRow {
     Size desktop;
     Time captured_at;
     std::optional<std::int64_t> saved_bytes;
+    /// The earlier screenshot whose file it shares.
+    std::optional<std::string> image_id;
+    /// A later one shares its file, and answers for that.
+    bool passed_on = false;
 };
 
 struct HistoryRow {

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include "common/crypto.hpp"
@@ -97,8 +98,16 @@ std::vector<ScreenRow> Store::live_screens() {
     return screens.select("WHERE has_disk IN (0, 1) AND deleted_at IS NULL");
 }
 
-std::vector<ScreenRow> Store::kept_screens() {
-    return screens.select("WHERE has_disk = 1 AND deleted_at IS NOT NULL ORDER BY deleted_at");
+std::vector<ScreenRow> Store::kept_screens(Time deleted_by) {
+    return screens.select("WHERE has_disk = 1 AND deleted_at <= ? ORDER BY deleted_at",
+                          {to_value(deleted_by)});
+}
+
+std::vector<ScreenRow> Store::kept_screens_before(std::optional<std::int64_t> before, int limit) {
+    return screens.select(
+        "INDEXED BY screens_kept WHERE has_disk = 1 AND deleted_at IS NOT NULL AND seq < ? ORDER BY seq DESC "
+        "LIMIT ?",
+        {before.value_or(newest), limit});
 }
 
 std::vector<ScreenRow> Store::screens_with_disks() {
@@ -139,39 +148,39 @@ std::vector<CommandRow> Store::unfinished_commands() {
     return commands.select("WHERE ended_at IS NULL");
 }
 
+// SQLite merges the ranges, and stops at the limit.
 std::vector<HistoryRow> Store::find_history(const HistoryQuery& query) {
-    std::string sql = "WHERE screen_id = ? AND seq > ? AND seq < ?";
-    Values arguments{query.screen_id, query.since.value_or(0), query.before.value_or(newest)};
+    const char* by_run = query.errors_only ? "history_errors_by_run" : "history_by_run";
+    const char* by_screen = query.errors_only ? "history_errors" : "history_by_actor";
+    std::vector<std::string> ranges;
+    for (const std::string_view actor : names_of(ActorType())) {
+        if (!query.actor || name_of(*query.actor) == actor) {
+            ranges.push_back(
+                fmt::format("SELECT seq FROM history INDEXED BY {} WHERE screen_id = ?1 AND seq > ?2 AND "
+                            "seq < ?3 AND actor ->> 'type' = '{}'{}{}",
+                            query.run ? by_run : by_screen, actor, query.run ? " AND run = ?5" : "",
+                            query.errors_only ? " AND result <> 'ok'" : ""));
+        }
+    }
+    Values arguments{query.screen_id, query.since.value_or(0), query.before.value_or(newest), query.limit};
     if (query.run) {
-        sql += " AND run = ?";
         arguments.emplace_back(*query.run);
     }
-    if (query.actor) {
-        sql += " AND actor ->> 'type' = ?";
-        arguments.push_back(to_value(*query.actor));
-    }
-    if (query.errors_only) {
-        sql += " AND result <> 'ok'";
-    }
-    sql += query.since ? " ORDER BY seq LIMIT ?" : " ORDER BY seq DESC LIMIT ?";
-    arguments.emplace_back(query.limit);
-    return history.select(sql, arguments);
+    return history.select(fmt::format("WHERE seq IN ({0} ORDER BY seq {1} LIMIT ?4) ORDER BY seq {1}",
+                                      fmt::join(ranges, " UNION ALL "), query.since ? "ASC" : "DESC"),
+                          arguments);
 }
 
 void Store::limit_output(std::int64_t budget_bytes) {
-    const auto rows = database.read(
-        "SELECT seq, length(stdout) + length(stderr) FROM commands WHERE length(stdout) + length(stderr) > "
-        "4096 "
-        "ORDER BY seq DESC");
-    for (const Values& row : rows) {
-        budget_bytes -= std::get<std::int64_t>(row.at(1));
-        if (budget_bytes < 0) {
-            database.write(
-                "UPDATE commands SET stdout_offset = stdout_offset + length(stdout), stdout = x'', "
-                "stderr_offset = stderr_offset + length(stderr), stderr = x'' WHERE seq = ?",
-                {row.at(0)});
-        }
-    }
+    const std::string drop_oldest =
+        "UPDATE commands SET stdout_offset = stdout_offset + length(stdout), stdout = x'', "
+        "stderr_offset = stderr_offset + length(stderr), stderr = x'' WHERE seq = "
+        "(SELECT min(seq) FROM commands INDEXED BY commands_with_output "
+        "WHERE length(stdout) + length(stderr) > 4096) RETURNING seq";
+    database.in_steps([&] {
+        return database.read_number("SELECT output_bytes FROM usage") > budget_bytes &&
+               !database.write(drop_oldest).empty();
+    });
 }
 
 void Store::prune(Time now, Time records, Time output) {
@@ -180,11 +189,16 @@ void Store::prune(Time now, Time records, Time output) {
     commands.erase_before("ended_at", output);
     history.erase_before("at", records);
     operations.erase_before("done_at", records);
-    database.write(
-        "DELETE FROM saves WHERE kind = 'snapshot' AND screen_id IN "
-        "(SELECT id FROM screens WHERE has_disk = 0 AND deleted_at < ?)",
-        {to_value(records)});
-    database.write("DELETE FROM screens WHERE has_disk = 0 AND deleted_at < ?", {to_value(records)});
+    database.in_steps([&] {
+        const auto gone =
+            database.read("SELECT id FROM screens WHERE has_disk = 0 AND deleted_at < ? LIMIT ?",
+                          {to_value(records), Database::rows_per_step});
+        for (const Values& id : gone) {
+            database.write("DELETE FROM saves WHERE kind = 'snapshot' AND screen_id = ?", id);
+            database.write("DELETE FROM screens WHERE id = ?", id);
+        }
+        return !gone.empty();
+    });
 }
 
 }  // namespace store

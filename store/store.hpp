@@ -88,7 +88,9 @@ public:
 
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.
-    std::vector<ScreenRow> kept_screens();
+    std::vector<ScreenRow> kept_screens(Time deleted_by = Time::max());
+    /// The same by `seq`, newest first.
+    std::vector<ScreenRow> kept_screens_before(std::optional<std::int64_t> before, int limit);
     std::vector<ScreenRow> screens_with_disks();
     std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                          int limit);

@@ -59,11 +59,12 @@ void Table<Row>::erase(const std::string& id) {
 
 template <typename Row>
 void Table<Row>::erase_before(const std::string& column, Time limit) {
-    const std::string sql = fmt::format(
-        "DELETE FROM {0} WHERE seq IN (SELECT seq FROM {0} WHERE {1} < ? LIMIT 200) RETURNING seq", name_,
-        column);
-    while (!database_.write(sql, {to_value(limit)}).empty()) {
-    }
+    const std::string sql =
+        fmt::format("DELETE FROM {0} WHERE seq IN (SELECT seq FROM {0} WHERE {1} < ? LIMIT ?) RETURNING seq",
+                    name_, column);
+    database_.in_steps([&] {
+        return !database_.write(sql, {to_value(limit), Database::rows_per_step}).empty();
+    });
 }
 
 template class Table<Key>;

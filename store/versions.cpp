@@ -53,7 +53,9 @@ void Versions::erase(const std::string& name) {
 }
 
 void Versions::forget_sessions_before(Time limit) {
-    database_.write("DELETE FROM versions WHERE name GLOB 'sessions/*' AND version < ?", {to_value(limit)});
+    database_.write(
+        "DELETE FROM versions INDEXED BY versions_of_sessions WHERE name GLOB 'sessions/*' AND version < ?",
+        {to_value(limit)});
 }
 
 }  // namespace screenhost::store

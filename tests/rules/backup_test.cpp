@@ -40,7 +40,9 @@ struct BackedUp {
                          [](const Fd& file) { hypervisor::write_at(file, 1 << 20, "memory"); });
         disks.save_at_rest(ids[0], "snap_1");
         store.saves.put({.id = "snap_1", .state = store::SaveState::Ready, .screen_id = ids[0]});
-        store.pictures.add({.id = "shot_1", .screen_id = ids[0], .format = "png"}, "picture");
+        for (const char* id : {"shot_1", "shot_2"}) {
+            store.pictures.add({.id = id, .screen_id = ids[0], .format = "png"}, "picture");
+        }
         secrets_in(store, state).set("TOKEN", "hunter2", std::nullopt);
         backup::make(state, folder);
     }
@@ -88,7 +90,9 @@ BOOST_AUTO_TEST_CASE(disks_and_saves_come_back_the_same_and_share_their_files_un
     BOOST_TEST(read_file(snapshot.memory).ends_with("memory"));
     BOOST_TEST(std::stoi(run_checked({"du", "-k", snapshot.memory})) < 100);
     store::Store store(restored);
-    BOOST_TEST(store.pictures.image(store.pictures.find("shot_1").value()).value() == "picture");
+    for (const char* id : {"shot_1", "shot_2"}) {
+        BOOST_TEST(store.pictures.image(store.pictures.find(id).value()).value() == "picture");
+    }
     BOOST_TEST(store.read_setting(store::setting::instance).size() == 8U);
     BOOST_TEST(store.read_setting(store::setting::instance) != "abcd1234");
 }

@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(env_values_stdin_and_undetailed_text_are_never_stored) {
 
 BOOST_AUTO_TEST_CASE(the_oldest_images_make_room_and_rows_go_after_30_days) {
     const std::string first = shot();
-    const std::string second = shot();
+    const std::string second = screen.get("/screenshot?size=640x360").ok()["screenshot_id"].as_string();
     store.pictures.prune(Time(), std::ssize(screen.get("/screenshots/" + second).body));
     BOOST_TEST(screen.get("/screenshots/" + first).outcome() == "404 NOT_FOUND");
     pass_time(30 * 24h);
