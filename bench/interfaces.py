@@ -1,4 +1,4 @@
-"""The ways in which an agent can reach a screen. Each times a click, or a screenshot until it is parsed."""
+"""The ways in which an agent can reach a screen. Each times a feature until its reply is parsed."""
 
 import importlib
 import json
@@ -6,21 +6,18 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bench.features import KIB, LOCAL_FILE, SCREEN, Call, Feature
 from bench.lab import Lab
 from bench.support import require, run, timed
 
 ROOT = Path(__file__).parent.parent
-#: MCP's pictures are JPEG, so all ask for that.
-TOOL_CALLS = {
-    "screenshot": {"name": "look", "arguments": {}},
-    "click": {"name": "act",
-              "arguments": {"actions": [{"type": "click", "x": 600, "y": 400}], "screenshot": "none"}},
-}
+#: Gives the seconds that one use took.
+Timer = Callable[[], float]
 
 
 @dataclass(frozen=True)
@@ -28,56 +25,123 @@ class Interface:
     name: str
     #: The plain REST calls that it is compared with; empty for those.
     beside: str
-    time: Callable[[str], float]
+    #: None for a feature that it does not offer.
+    timer_for: Callable[[Feature], Timer | None]
 
 
-def of_calls(name: str, beside: str, **calls: Callable[[], object]) -> Interface:
-    return Interface(name, beside, lambda task: timed(calls[task]))
+def timer_of(call: Callable[[], object]) -> Timer:
+    return lambda: timed(call)
 
 
-def over_mcp(name: str, send: Callable[[object], Any]) -> Interface:
-    def call(task: str) -> None:
-        answer = send({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": TOOL_CALLS[task]})
-        require(answer["result"]["isError"] is False, f"A tool failed: {answer}")
-
-    return Interface(name, "REST from Python", lambda task: timed(lambda: call(task)))
+def on_screen(lab: Lab, call: Call) -> Call:
+    return replace(call, path=call.path.replace(SCREEN, f"/screens/{lab.screen.id}"))
 
 
-def converse(lab: Lab, stack: ExitStack, *argv: str | Path) -> Callable[[str], bytes]:
-    """Starts a program that answers each line with one."""
+def environment(lab: Lab) -> dict[str, str]:
+    """libcurl would send even loopback calls to a proxy."""
+    return os.environ | lab.server.variables | {"no_proxy": "*"}
+
+
+def converse(lab: Lab, stack: ExitStack, *argv: str | Path) -> Callable[[object], Any]:
+    """Starts a program that answers each line of JSON with one."""
     process = stack.enter_context(subprocess.Popen(
-        argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=1 << 20,
-        env=os.environ | lab.server.variables))
+        argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=1 << 20, env=environment(lab)))
 
-    def ask(line: str) -> bytes:
+    def ask(message: object) -> Any:
         assert process.stdin and process.stdout
-        process.stdin.write(line.encode() + b"\n")
+        process.stdin.write(json.dumps(message).encode() + b"\n")
         process.stdin.flush()
-        return bytes(process.stdout.readline())
+        answer = process.stdout.readline()
+        require(bool(answer), f"{argv[0]} ended.")
+        return json.loads(answer)
 
     return ask
 
 
-def interfaces(lab: Lab, stack: ExitStack) -> list[Interface]:
-    screen, variables = lab.screen, lab.server.variables
+def from_python(lab: Lab, stack: ExitStack) -> list[Interface]:
+    rest, variables = lab.server.rest, lab.server.variables
+
+    def send(call: Call) -> object:
+        if isinstance(call.body, str):
+            return json.load(rest.open(call.method, call.path, call.body.encode()))
+        if "/files?" in call.path:
+            return rest.open(call.method, call.path).read()
+        return rest.call(call.method, call.path, call.body)
+
+    def plain(feature: Feature) -> Timer | None:
+        if not feature.rest:
+            return None
+        call = on_screen(lab, feature.rest)
+        return timer_of(lambda: send(call))
+
     sys.path.insert(0, str(ROOT / "clients/python"))
     package = importlib.import_module("screenhost")
     client = package.Client(variables["SCREENHOST_URL"], variables["SCREENHOST_KEY"])
-    from_python = client.screen(screen.id)
-    stdio = converse(lab, stack, lab.settings.program, "mcp")
+    screen = stack.enter_context(closing(client)).screen(lab.screen.id)
+    return [Interface("REST", "", plain),
+            Interface("Python client", "REST", lambda each: timer_of(lambda: each.python(client, screen)))]
+
+
+def over_mcp(lab: Lab, stack: ExitStack) -> list[Interface]:
+    def transport(name: str, send: Callable[[object], Any]) -> Interface:
+        def call(tool: str, arguments: dict[str, object]) -> None:
+            params = {"name": tool, "arguments": arguments | {"screen": lab.screen.id}}
+            answer = send({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+            require(answer["result"]["isError"] is False, f"The tool {tool} failed.")
+
+        def timer_for(feature: Feature) -> Timer | None:
+            if not feature.tool:
+                return None
+            tool, arguments = feature.tool
+            return timer_of(lambda: call(tool, arguments))
+
+        return Interface(name, "REST", timer_for)
+
+    return [transport("MCP, HTTP", lambda message: lab.server.rest.call("POST", "/mcp", message)),
+            transport("MCP, stdio", converse(lab, stack, lab.settings.program, "mcp"))]
+
+
+def from_node(lab: Lab, stack: ExitStack) -> list[Interface]:
     bundle = lab.folder / "timer.mjs"
     run(ROOT / "build/dashboard/node_modules/.bin/esbuild", ROOT / "bench/node/timer.ts",
         "--bundle", "--platform=node", "--format=esm", f"--outfile={bundle}")
-    node = converse(lab, stack, "node", bundle, screen.id)
-    return [
-        of_calls("REST from Python", "",
-                 screenshot=lambda: json.loads(screen.get("/screenshot?format=jpeg")),
-                 click=lambda: screen.act("/click", x=600, y=400)),
-        over_mcp("MCP over HTTP", lambda message: lab.server.rest.call("POST", "/mcp", message)),
-        over_mcp("screenhost mcp", lambda message: json.loads(stdio(json.dumps(message)))),
-        of_calls("Python client", "REST from Python",
-                 screenshot=lambda: from_python.screenshot(format="jpeg"),
-                 click=lambda: from_python.click(600, 400)),
-        Interface("REST from Node", "", lambda task: float(node(f"rest {task}"))),
-        Interface("TypeScript client", "REST from Node", lambda task: float(node(f"client {task}"))),
-    ]
+    node = converse(lab, stack, "node", bundle, lab.screen.id)
+
+    def plain(feature: Feature) -> Timer | None:
+        if not feature.rest:
+            return None
+        call = asdict(on_screen(lab, feature.rest))
+        return lambda: float(node(call))
+
+    return [Interface("REST, Node", "", plain),
+            Interface("TypeScript client", "REST, Node", lambda each: lambda: float(node(each.typescript)))]
+
+
+def from_a_shell(lab: Lab) -> list[Interface]:
+    """Each is timed from its start to its exit."""
+    env, local = environment(lab), lab.folder / "kib.txt"
+    local.write_text(KIB)
+
+    def curl(feature: Feature) -> Timer | None:
+        if not feature.cli or not feature.rest:
+            return None
+        call = on_screen(lab, feature.cli_call or feature.rest)
+        body = (["--upload-file", str(local)] if isinstance(call.body, str)
+                else ["--json", json.dumps(call.body)] if call.body else [])
+        # The CLI saves these, and prints the rest.
+        output = ["--output", f"{local}.curl"] if feature.cli[-1].startswith(LOCAL_FILE) else []
+        argv = ["curl", "--disable", "--silent", "--show-error", "--fail", "--request", call.method, *body,
+                *output, "--oauth2-bearer", env["SCREENHOST_KEY"], f"{env['SCREENHOST_URL']}/v1{call.path}"]
+        return timer_of(lambda: run(*argv, env=env))
+
+    def cli(feature: Feature) -> Timer | None:
+        if not feature.cli:
+            return None
+        argv = [word.replace(SCREEN, lab.screen.id).replace(LOCAL_FILE, str(local)) for word in feature.cli]
+        return timer_of(lambda: run(lab.settings.program, *argv, env=env))
+
+    return [Interface("curl", "", curl), Interface("CLI", "curl", cli)]
+
+
+def interfaces(lab: Lab, stack: ExitStack) -> list[Interface]:
+    return [*from_python(lab, stack), *over_mcp(lab, stack), *from_node(lab, stack), *from_a_shell(lab)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bench.plain_vm import PlainVm, domain_of, model_of, start_plain_vm, wait_until_idle
+from bench.plain_vm import PlainVm, domain_of, start_plain_vm, wait_until_idle
 from bench.rest import Rest, Screen
 from bench.server import Server, create_screen, start_server
 from bench.support import SCENES, BenchError, say
@@ -44,12 +44,15 @@ class Lab(ExitStack):
         parent.mkdir(parents=True, exist_ok=True)
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="bench-", dir=parent)))
         if kept:
+            # The peers' QEMU has its disk in there.
+            kept.chmod(kept.stat().st_mode | 0o011)
             move_boot_saves(kept, self.folder / "state/saves")
             self.callback(move_boot_saves, self.folder / "state/saves", kept)
         self._image = settings.images / "debian-12-desktop" / "disk.qcow2"
         self._server_life = ExitStack()
         self._screen_life = ExitStack()
         self._flags: tuple[str, ...] = ()
+        self._has_boot_save = False
         self.callback(self.start_afresh)
 
     @property
@@ -70,7 +73,7 @@ class Lab(ExitStack):
         return self.server
 
     def stop_server(self) -> None:
-        for part in "server", "screen", "person", "plain_vm":
+        for part in "server", "screen", "person", "plain_vm", "_peers_vm":
             vars(self).pop(part, None)
         self._flags = ()
         with self._server_life:
@@ -96,6 +99,7 @@ class Lab(ExitStack):
     def screen(self) -> Screen:
         say("Starting a screen")
         self.server.await_pool(2)
+        self._has_boot_save = True
         screen = self._screen_life.enter_context(create_screen(self.server.rest))
         self.server.await_pool(2)
         for file in SCENES.glob("*.*"):
@@ -115,15 +119,28 @@ class Lab(ExitStack):
         return self.enter_context(start_xvfb(self.folder))
 
     @cached_property
-    def plain_vm(self) -> PlainVm:
+    def _peers_vm(self) -> PlainVm:
         return self._server_life.enter_context(start_plain_vm(self.screen.id, self._image, self.folder))
+
+    @cached_property
+    def plain_vm(self) -> PlainVm:
+        """qemu-ga needs no desktop, which would take most of a minute to start."""
+        self._peers_vm.stop_desktop()
+        return self._peers_vm
 
     def vnc_proxy_instead_of_screen(self) -> AbstractContextManager[VncProxy]:
         """Each desktop has the host to itself. A later row gets a new screen."""
-        model = model_of(self.screen.id)
+        vm = self._peers_vm
         self._screen_life.close()
-        del self.screen
-        return start_vnc_proxy(model, self._image, self.folder)
+        for part in "screen", "plain_vm":
+            vars(self).pop(part, None)
+        return start_vnc_proxy(vm)
+
+    def make_boot_save(self) -> None:
+        """For a row whose server has no pool."""
+        if not self._has_boot_save:
+            self.use_server().await_pool(2)
+            self._has_boot_save = True
 
     def let_screen_rest(self) -> None:
         wait_until_idle(domain_of(self.screen.id))

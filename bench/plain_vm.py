@@ -99,8 +99,8 @@ class PlainVm:
 
     @contextmanager
     def files(self) -> Iterator[AgentFiles]:
-        self.execute("systemd-run", "qemu-ga", "--path", f"/dev/virtio-ports/{DIRECT_PORT}",
-                     "--pidfile", "/run/bench.pid", "--statedir", "/tmp")
+        self.execute("systemd-run", "--unit=direct-agent", "qemu-ga", "--pidfile", "/run/bench.pid",
+                     "--path", f"/dev/virtio-ports/{DIRECT_PORT}", "--statedir", "/tmp")
         channels = ElementTree.fromstring(virsh("dumpxml", self.name))
         source = channels.findall(f"devices/channel/target[@name='{DIRECT_PORT}']/../source")[0]
         with socket.socket(socket.AF_UNIX) as connection:
@@ -108,6 +108,11 @@ class PlainVm:
             connection.connect(source.attrib["path"])
             wait_until_idle(self.name)
             yield AgentFiles(connection)
+        self.execute("systemctl", "stop", "direct-agent")
+
+    def stop_desktop(self) -> None:
+        self.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
+        wait_until_idle(self.name)
 
     def _call(self, command: str, arguments: dict[str, object]) -> Any:
         request = json.dumps({"execute": command, "arguments": arguments})
@@ -126,20 +131,18 @@ def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.E
         if flag.get("value") == "-global":
             arguments.extend([flag, value])
     domain.findall("devices/disk/source")[0].set("file", str(disk))
-    domain.findall("devices")[0].extend(model.findall("devices/video"))
+    domain.findall("devices")[0].extend(model.findall("devices/video") + model.findall("devices/input"))
     return domain
 
 
 @contextmanager
-def boot_plain_vm(role: str, model: ElementTree.Element, image: Path, folder: Path,
-                  devices: Iterable[ElementTree.Element] = ()) -> Iterator[PlainVm]:
-    name, disk, xml = f"{folder.name}-{role}", folder / f"{role}.qcow2", folder / f"{role}.xml"
+def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainVm]:
+    say("Starting a plain VM for the peers")
+    name, disk, xml = f"{folder.name}-plain", folder / "plain.qcow2", folder / "plain.xml"
     # QEMU's user must reach its disk and the image, and libvirt would take over the image itself.
     folder.chmod(0o711)
     run("qemu-img", "convert", "-f", "qcow2", "-O", "qcow2", image, disk)
-    domain = describe(name, model, disk)
-    domain.findall("devices")[0].extend(devices)
-    ElementTree.ElementTree(domain).write(xml)
+    ElementTree.ElementTree(describe(name, model_of(screen_id), disk)).write(xml)
     virsh("create", xml)
     try:
         vm = PlainVm(name)
@@ -148,13 +151,3 @@ def boot_plain_vm(role: str, model: ElementTree.Element, image: Path, folder: Pa
     finally:
         virsh("destroy", name)
         disk.unlink()
-
-
-@contextmanager
-def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainVm]:
-    say("Starting a plain VM for the peers")
-    with boot_plain_vm("plain", model_of(screen_id), image, folder) as vm:
-        # qemu-ga needs no desktop, which would take most of a minute to start.
-        vm.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
-        wait_until_idle(vm.name)
-        yield vm

@@ -1,4 +1,4 @@
-<!-- plain_vm.py adds the name, the disk's path, and a screen's processor, memory and display. -->
+<!-- plain_vm.py adds the name, the disk's path, and a screen's processor, memory, display and input. -->
 <domain>
   <devices>
     <disk type="file" device="disk">
@@ -12,6 +12,9 @@
     <channel type="unix">
       <target type="virtio" name="org.screenhost.bench.0"/>
     </channel>
+    <graphics type="vnc">
+      <listen type="socket"/>
+    </graphics>
     <rng model="virtio">
       <backend model="random">/dev/urandom</backend>
     </rng>

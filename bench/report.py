@@ -16,10 +16,16 @@ class Timing:
     def cost(self) -> float:
         return statistics.median(self.seconds) / (self.amount[0] if self.amount else 1)
 
+    @property
+    def p99(self) -> float:
+        return sorted(self.seconds)[math.ceil(len(self.seconds) * 0.99) - 1]
+
     def cells(self) -> list[str]:
-        slow = sorted(self.seconds)[math.ceil(len(self.seconds) * 0.99) - 1]
         median = statistics.median(self.seconds)
-        return [self.name, self._show(median), self._show(slow), str(len(self.seconds))]
+        return [self.name, self._show(median), self._show(self.p99), str(len(self.seconds))]
+
+    def brief(self) -> str:
+        return f"{self.cost * 1000:.1f} ({self.p99 * 1000:.1f})"
 
     def _show(self, seconds: float) -> str:
         if self.amount:
@@ -60,15 +66,44 @@ class Comparison:
         return [self.task, *self.ours.cells(), *peer, *verdict, self.note]
 
 
-def print_report(results: list[Comparison]) -> None:
-    """As a Markdown table."""
-    if not results:
-        return
-    figures = ["Median", "p99", "n"]
-    lines = [["Task", "Ours", *figures, "Peer", *figures, "Ratio", "Target", "Holds", "Note"]]
-    lines += [result.cells() for result in results]
+class Overhead(Comparison):
+    """An interface, with plain REST as its peer."""
+
+    #: Beside a call that is quicker than this, a millisecond more also holds.
+    SHORT_CALL_S = 0.003
+
+    @property
+    def holds(self) -> bool:
+        assert self.peer
+        is_short = self.peer.cost < self.SHORT_CALL_S
+        return super().holds or (is_short and self.ours.cost - self.peer.cost <= 0.001)
+
+
+def overhead_lines(results: list[Overhead]) -> list[list[str]]:
+    """A line for each task, and a column for each interface."""
+    cells: dict[tuple[str, str], str] = {}
+    for result in results:
+        assert result.peer
+        cells[result.task, result.peer.name] = result.peer.brief()
+        verdict = "" if result.holds else " NO"
+        cells[result.task, result.ours.name] = f"{result.ours.brief()} {1 / result.ratio:.2f}x{verdict}"
+    tasks, names = (dict.fromkeys(keys) for keys in zip(*cells))
+    return [["Median (p99) in ms, and cost", *names],
+            *([task, *(cells.get((task, name), "") for name in names)] for task in tasks)]
+
+
+def print_table(lines: list[list[str]]) -> None:
+    """In Markdown."""
     widths = [max(map(len, column)) for column in zip(*lines)]
-    lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
+    for line in lines[0], ["-" * width for width in widths], *lines[1:]:
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(line, widths)) + " |")
     print(flush=True)
+
+
+def print_report(results: list[Comparison]) -> None:
+    figures = ["Median", "p99", "n"]
+    if lines := [result.cells() for result in results if not isinstance(result, Overhead)]:
+        heads = ["Task", "Ours", *figures, "Peer", *figures, "Ratio", "Target", "Holds", "Note"]
+        print_table([heads, *lines])
+    if overheads := [result for result in results if isinstance(result, Overhead)]:
+        print_table(overhead_lines(overheads))

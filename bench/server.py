@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ class Server:
     cli: Callable[..., str]
     #: The address and the key, for a client.
     variables: dict[str, str]
+    #: When it was started, by `time.perf_counter`.
+    began: float
 
     def await_pool(self, size: int) -> None:
         def is_full() -> bool:
@@ -55,12 +58,13 @@ def start_server(program: Path, images: Path, folder: Path, *flags: str) -> Iter
     def cli(*arguments: str) -> str:
         return run(program, *arguments, env=env | variables).strip()
 
+    began = time.perf_counter()
     with log.open("ab") as output, background(
             program, "serve", "--state", state, "--images", images, "--listen", f"127.0.0.1:{port}",
             "--egress", "none", *flags, env=env, stdout=output, stderr=output) as process:
         await_listener(process, port, lambda: f"The server ended: {log.read_text()}")
         with closing(Rest(port, {"Authorization": f"Bearer {key}"})) as rest:
-            yield Server(process.pid, rest, sign_in, cli, variables)
+            yield Server(process.pid, rest, sign_in, cli, variables, began)
 
 
 @contextmanager

@@ -4,11 +4,10 @@ import json
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from xml.etree import ElementTree
 
-from bench.plain_vm import PlainVm, boot_plain_vm, virsh, wait_until_idle
-from bench.support import await_listener, background, free_port, require, say, wait_until
+from bench.plain_vm import PlainVm, virsh, wait_until_idle
+from bench.support import await_listener, background, free_port, require, wait_until
 from bench.viewer import Viewer
 
 SESSION = ("DISPLAY=:0", "XDG_RUNTIME_DIR=/run/user/1000",
@@ -40,15 +39,13 @@ class VncProxy:
 
 
 @contextmanager
-def start_vnc_proxy(model: ElementTree.Element, image: Path, folder: Path) -> Iterator[VncProxy]:
-    say("Starting a plain VM with VNC for the peer")
-    vnc = ElementTree.fromstring("<graphics type='vnc'><listen type='socket'/></graphics>")
-    with boot_plain_vm("vnc", model, image, folder, [vnc, *model.findall("devices/input")]) as vm:
-        wait_until(lambda: vm.succeeds("pidof", "xfdesktop"), "the plain VM's desktop", 600, every_s=2)
-        wait_until_idle(vm.name)
-        listen = ElementTree.fromstring(virsh("dumpxml", vm.name)).findall("devices/graphics/listen")[0]
-        port = free_port()
-        with background("websockify", f"--unix-target={listen.attrib['socket']}", f"127.0.0.1:{port}",
-                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            await_listener(process, port, lambda: "websockify ended.")
-            yield VncProxy(vm, port)
+def start_vnc_proxy(vm: PlainVm) -> Iterator[VncProxy]:
+    vm.execute("systemctl", "--no-block", "start", "screenhost-desktop.service")
+    wait_until(lambda: vm.succeeds("pidof", "xfdesktop"), "the plain VM's desktop", 600, every_s=2)
+    wait_until_idle(vm.name)
+    listen = ElementTree.fromstring(virsh("dumpxml", vm.name)).findall("devices/graphics/listen")[0]
+    port = free_port()
+    with background("websockify", f"--unix-target={listen.attrib['socket']}", f"127.0.0.1:{port}",
+                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        await_listener(process, port, lambda: "websockify ended.")
+        yield VncProxy(vm, port)

@@ -1,16 +1,13 @@
-"""What an agent does at each turn: a step, through each interface, and reading a page."""
+"""What an agent does at each turn: a step, and reading a page."""
 
 import json
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from itertools import cycle
 
-from bench.interfaces import Interface, interfaces
 from bench.lab import GUEST_FOLDER, Lab
 from bench.report import Comparison, Timing
-from bench.rows.screenshots import TEXT_SCENE
-from bench.support import require, sample, say, wait_until
+from bench.support import require, sample, say, timed, wait_until
 
 #: Anthropic's demo waits this long after every action.
 DEMO_SLEEP_S = 2
@@ -38,31 +35,8 @@ def step(lab: Lab) -> list[Comparison]:
         lab.let_screen_rest()
     lab.xvfb.show(lab.screen.get("/screenshot/image?size=full&cursor=false"))
     seconds = sample(ours, lab.settings.samples // 2 * 2 + 1)
-    peer = Timing("Anthropic's demo", sample(demo, min(5, lab.slow_samples)))
+    peer = Timing("Anthropic's demo", [timed(demo) for _ in range(min(3, lab.slow_samples))])
     return [Comparison("A click and a settled screenshot", Timing("POST /click", seconds), peer, 5)]
-
-
-def in_turns(all_of: list[Interface], task: str, count: int) -> dict[str, list[float]]:
-    seconds: dict[str, list[float]] = {interface.name: [] for interface in all_of}
-    for turn in range(-3, count):
-        for interface in all_of:
-            time.sleep(0.05)
-            seconds[interface.name] += [interface.time(task)][:turn >= 0]
-    return seconds
-
-
-def through_each_interface(lab: Lab) -> list[Comparison]:
-    results = []
-    with lab.screen.running(*TEXT_SCENE), ExitStack() as stack:
-        all_of = interfaces(lab, stack)
-        for task in "screenshot", "click":
-            lab.let_screen_rest()
-            seconds = in_turns(all_of, task, lab.settings.samples)
-            results += [
-                Comparison(f"A {task}", Timing(each.name, seconds[each.name]),
-                           Timing(each.beside, seconds[each.beside]), 1 / 1.15)
-                for each in all_of if each.beside]
-    return results
 
 
 def tree(lab: Lab) -> list[Comparison]:
@@ -81,6 +55,10 @@ def tree(lab: Lab) -> list[Comparison]:
 
     whole = read("max_elements=4000")
 
+    def read_whole() -> None:
+        found = whole()
+        require(found >= PAGE_ELEMENTS, f"The tree has only {found} elements. Is the host busy?")
+
     def has_loaded() -> bool:
         windows = json.loads(lab.screen.get("/screenshot?windows=true"))["windows"]
         return any("Items" in window["title"] for window in windows) and whole() >= PAGE_ELEMENTS
@@ -97,10 +75,10 @@ def tree(lab: Lab) -> list[Comparison]:
         wait_until(has_loaded, "the page", limit_s=600, every_s=2)
         say("The page has loaded")
         lab.let_screen_rest()
-        ours = Timing("GET /accessibility",
-                      sample(lambda: require(whole() >= PAGE_ELEMENTS, "The tree is short."), 3))
-        usual = Timing("GET /accessibility", sample(read(""), 5))
-        rows_of_page = Timing("POST /page", sample(lambda: lab.screen.post("/page", op="read"), 5))
+        # The wait for the page has warmed this up.
+        ours = Timing("GET /accessibility", [timed(read_whole) for _ in range(2)])
+        usual = Timing("GET /accessibility", sample(read(""), 3))
+        rows_of_page = Timing("POST /page", sample(lambda: lab.screen.post("/page", op="read"), 3))
         say(f"The tree takes {ours.cost:.1f} s, and its start {usual.cost:.1f} s. The peer can take minutes")
         peer = Timing("pyatspi", [walk()])
     return [Comparison("The tree of a page of 2,000 elements", ours, peer, 3),

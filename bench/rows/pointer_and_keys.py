@@ -13,7 +13,6 @@ from bench.support import SCENES, background, require, sample, wait_until
 Recording = Callable[[], str]
 
 TEXT = "The quick brown fox, aged 12, jumps over the lazy dog's bowl (twice)! Is it <50% full? " * 6
-TYPING_RUNS = 3
 #: xdotool waits for the pointer to move, so no click is where the last one was.
 POINTS = ((300, 200), (500, 300))
 
@@ -46,9 +45,9 @@ def time_clicks(name: str, click_at: Callable[[int, int], None], count: int, rec
     return Timing(name, seconds)
 
 
-def time_typing(name: str, type_text: Callable[[], None], recording: Recording) -> Timing:
-    seconds = sample(type_text, TYPING_RUNS, rest_s=0.5)
-    expected = TEXT * (TYPING_RUNS + 1)
+def time_typing(name: str, type_text: Callable[[], None], runs: int, recording: Recording) -> Timing:
+    seconds = sample(type_text, runs, rest_s=0.5)
+    expected = TEXT * (runs + 1)
     wait_until(lambda: len(recording()) >= len(expected), f"all the text of {name}", 30)
     require(recording() == expected, f"The text of {name} did not arrive exactly.")
     return Timing(name, seconds, (len(TEXT), "chars"))
@@ -68,8 +67,9 @@ def click(lab: Lab) -> list[Comparison]:
 
 def typing(lab: Lab) -> list[Comparison]:
     with our_terminal(lab, "keys") as recording:
-        ours = time_typing("POST /type", lambda: lab.screen.act("/type", text=TEXT, via="keys"), recording)
+        ours = time_typing("POST /type", lambda: lab.screen.act("/type", text=TEXT, via="keys"), 3, recording)
     with peer_terminal(lab, "keys") as recording:
-        peer = time_typing("xdotool", lambda: lab.xvfb.run("xdotool", "type", "--delay", "12", TEXT),
+        # Its time is its own delay, so once is enough.
+        peer = time_typing("xdotool", lambda: lab.xvfb.run("xdotool", "type", "--delay", "12", TEXT), 1,
                            recording)
     return [Comparison("Typing", ours, peer, 3, "the text arrived exactly")]

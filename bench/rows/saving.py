@@ -19,7 +19,7 @@ SCENES = {
                             "head -c 64M /dev/urandom >0; for i in $(seq 15); do cp 0 $i; done; "
                             "while :; do dd if=0 of=1 bs=1M conv=notrunc; done &>/dev/null &",
 }
-ROUNDS = 3
+ROUNDS = 2
 
 
 def standstill(domain: str, work: Callable[[], object]) -> float:
@@ -50,8 +50,10 @@ def time_round(lab: Lab, scene: str, seconds: dict[str, list[float]]) -> None:
                            ("Fork", lambda: forks.append(screen.operate("/fork")["screen_id"]))):
             seconds["still"].append(standstill(domain, lambda: record(task, work)))
         fork = Screen(rest, forks[0])
-        record("Pause", lambda: fork.operate("/pause"))
-        record("Resume", lambda: fork.operate("/start"))
+        # These have no target, so once is enough.
+        if "Pause" not in seconds:
+            record("Pause", lambda: fork.operate("/pause"))
+            record("Resume", lambda: fork.operate("/start"))
         fork.delete()
         # This ends the VM, which stands still for all of it.
         file = lab.folder / "virsh.save"
@@ -60,7 +62,7 @@ def time_round(lab: Lab, scene: str, seconds: dict[str, list[float]]) -> None:
 
 
 def against_virsh(lab: Lab) -> list[Comparison]:
-    lab.use_server().await_pool(2)
+    lab.make_boot_save()
     lab.use_server("--pool", "0")
     results = []
     for name, scene in SCENES.items():

@@ -28,22 +28,23 @@ def require_painted(screen: Screen, png: bytes) -> None:
     require(len(Image.open(io.BytesIO(png)).getcolors(1 << 24)) > 100, f"{screen.id} was not painted.")
 
 
-def time_boots(lab: Lab) -> dict[Use, Timing]:
-    seconds: dict[Use, list[float]] = {look: [], run_command: []}
+def time_boot(lab: Lab) -> dict[Use, Timing]:
+    """Once: half a minute of emulation varies little."""
     screen = lab.screen
-    for _ in range(3):
-        screen.operate("/stop")
-        began = time.perf_counter()
-        require(not screen.operate("/start")["from_memory"], "The screen did not boot.")
-        booted = time.perf_counter() - began
-        seconds[look].append(booted + timed(lambda: look(screen)))
-        seconds[run_command].append(booted + timed(lambda: run_command(screen)))
-    return {use: Timing("cold boot", each) for use, each in seconds.items()}
+    screen.operate("/stop")
+    began = time.perf_counter()
+    require(not screen.operate("/start")["from_memory"], "The screen did not boot.")
+    booted = time.perf_counter() - began
+    return {use: Timing("cold boot", [booted + timed(lambda: use(screen))]) for use in (look, run_command)}
+
+
+def start_count(lab: Lab) -> int:
+    return max(1, lab.settings.samples // 4)
 
 
 def time_creates(lab: Lab, name: str, create: Callable[[], str], use: Use, pool: int) -> Timing:
     rest, seconds = lab.server.rest, []
-    for _ in range(lab.slow_samples):
+    for _ in range(start_count(lab)):
         lab.server.await_pool(pool)
         time.sleep(REST_S)
         began = time.perf_counter()
@@ -69,7 +70,7 @@ def time_resets(lab: Lab, screen: Screen, snapshot_id: str | None) -> Timing:
         require(screen.operate("/reset", snapshot_id=snapshot_id)["from_memory"], "The screen booted.")
         run_command(screen)
 
-    return Timing("POST /reset", sample(reset, lab.slow_samples, REST_S))
+    return Timing("POST /reset", sample(reset, start_count(lab), REST_S))
 
 
 def from_the_pool(lab: Lab, boot: Timing) -> list[Comparison]:
@@ -95,6 +96,5 @@ def with_no_pool(lab: Lab, boot: Timing) -> list[Comparison]:
 
 
 def from_memory(lab: Lab) -> list[Comparison]:
-    lab.use_server()
-    boots = time_boots(lab)
+    boots = time_boot(lab)
     return from_the_pool(lab, boots[look]) + with_no_pool(lab, boots[run_command])
