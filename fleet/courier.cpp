@@ -11,7 +11,7 @@ void Courier::deliver(const std::vector<Peer>& peers, Whom whom) {
     const std::scoped_lock lock(mutex_);
     for (const Peer& peer : peers) {
         Progress& progress = progress_.try_emplace(peer.name, from_).first->second;
-        if ((whom == Whom::All || !progress.failed) && sharing_.parcel_after(progress.position)) {
+        if ((whom == Whom::All || !progress.failed) && sharing_.has_parcel_after(progress.position)) {
             calls.emplace_back([this, &peer, &progress] { deliver_to(peer, progress); });
         }
     }

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/undo.hpp"
 #include "fleet/load.hpp"
@@ -23,23 +24,6 @@ std::string read_fleet_key(const Options& options) {
     return key;
 }
 
-/// Does the chore again and again, and logs each new way in which it fails.
-std::jthread keep_doing(const char* what, Millis rest, const std::stop_token& stop,
-                        std::function<void()> chore) {
-    return std::jthread([=, chore = std::move(chore)] {
-        for (std::set<std::string> said; !stop.stop_requested(); Budget(rest, stop).pause(rest)) {
-            try {
-                chore();
-                said.clear();
-            } catch (const std::exception& error) {
-                if (said.insert(error.what()).second && !stop.stop_requested()) {
-                    spdlog::warn("Cannot {}: {}", what, error.what());
-                }
-            }
-        }
-    });
-}
-
 }  // namespace
 
 void check_options(const Options& options) {
@@ -53,20 +37,15 @@ void check_options(const Options& options) {
     read_fleet_key(options);
 }
 
-Error no_quorum() {
-    return unavailable(
-               "This host is not in touch with a quorum of the fleet's etcd, so screens cannot be made or "
-               "named. Those that exist can be used.")
-        .with("reason", "no_quorum")
-        .retry_after(5s);
-}
-
 Member::Member(const Options& options, screens::Service& service, Describe describe)
+    : Member(options, read_fleet_key(options), service, std::move(describe)) {}
+
+Member::Member(const Options& options, const std::string& key, screens::Service& service, Describe describe)
     : name(service.context.settings.host_name.value()),
       mark(service.context.settings.id_mark),
-      organization_id("org_" + secret_hash("organization " + read_fleet_key(options)).substr(0, 20)),
+      organization_id("org_" + secret_hash("organization " + key).substr(0, 20)),
       wires(options.folder),
-      sharing(service, read_fleet_key(options)),
+      sharing(service, key),
       service_(service),
       record_(
           Json::object({{"address", options.address}, {"mark", mark}, {"fleet", organization_id}}).dump()),
@@ -82,28 +61,31 @@ Member::Member(const Options& options, screens::Service& service, Describe descr
         }
     }
     roster.apply(prefix::hosts + name, record_);
-    roster.apply(prefix::live + name, load_record().value);
+    load_record();
     publisher_.refresh();
     service.registry.is_named_elsewhere = [this](const std::string& wanted) {
         return roster.is_named_elsewhere(Shelf::Screens, wanted, mark);
     };
-    const std::stop_token stop = leaving_.get_token();
-    threads_.push_back(keep_doing("follow the fleet", 500ms, stop, [this] { follow(); }));
-    threads_.push_back(keep_doing("stay in the fleet", 0ms, stop, [this] { beat(); }));
-    threads_.push_back(keep_doing("tell the fleet", share_interval, stop, [this] { share(); }));
+    threads_.push_back(keep_doing("follow the fleet", 500ms, [this] { follow(); }));
+    threads_.push_back(keep_doing("stay in the fleet", 0ms, [this] { beat(); }));
+    threads_.push_back(keep_doing("tell the fleet", share_interval, [this] { share(); }));
     threads_.push_back(
-        keep_doing("tell the hosts", share_interval, stop, [this] { tell_hosts(Courier::Whom::All); }));
+        keep_doing("tell the hosts", share_interval, [this] { tell_hosts(Courier::Whom::All); }));
     // So that the first calls are not refused for nothing.
-    progress_.wait(Budget(3s), [this] { return has_quorum() || refused_; });
+    contact_.progress.wait(Budget(3s), [this] { return has_quorum() || refused_; });
 }
 
 Member::~Member() {
     const bool in_touch = has_quorum();
+    // First, so that none of them logs the failure of its call to etcd.
+    for (std::jthread& thread : threads_) {
+        thread.request_stop();
+    }
     leaving_.request_stop();
     threads_.clear();
     service_.registry.is_named_elsewhere = nullptr;
     if (in_touch) {
-        const Undo leave_at_once([this] { etcd_.revoke(lease_); });
+        const Undo leave_at_once([this] { etcd_.revoke(contact_.lease()); });
     }
 }
 
@@ -118,7 +100,7 @@ bool Member::is_own_entry(const std::string& key) const {
 }
 
 void Member::follow() {
-    const Undo lost([this] { following_ = false; });
+    const Undo lost([this] { contact_.following = false; });
     // Hosts join one at a time, or two could each miss that the other has a person of the same name.
     std::optional<Undo> turn;
     if (!joined_) {
@@ -141,13 +123,13 @@ void Member::follow() {
         }
         if (change.key.starts_with(prefix::hosts)) {
             remember_hosts();
+            drop_orphans();
+        } else if (is_own_entry(change.key) && !change.value) {
+            // Another host may have taken it for an orphan, just before this one came back.
+            publisher_.owe(change.key);
         }
     };
-    follower.reached = [this](Etcd::Revision revision) {
-        reached_ = revision;
-        following_ = true;
-        progress_.notify();
-    };
+    follower.reached = [this](Etcd::Revision revision) { contact_.reach(revision); };
     // This host's own beats come back to it.
     etcd_.follow(follower, lease_life);
 }
@@ -156,14 +138,7 @@ void Member::join() {
     sharing.send(etcd_);
     store::Store& store = service_.context.store;
     // Only the keys of creates, and of other operations, are kept for hours.
-    std::vector<Etcd::Change> claims;
-    for (const store::IdempotencyRow& row : store.idempotency_beyond(service_.context.clock.now() + 10min)) {
-        claims.push_back({"creates/" + row.id, name, etcd_.lease_for(24h)});
-        if (claims.size() == Etcd::max_changes) {
-            etcd_.write(std::exchange(claims, {}));
-        }
-    }
-    etcd_.write(claims);
+    claims_.adopt(store.idempotency_beyond(service_.context.clock.now() + 10min));
     store.put_setting(store::setting::fleet, "joined");
     joined_ = true;
 }
@@ -194,7 +169,7 @@ void Member::refuse_clashes(const Etcd::Contents& contents) const {
 void Member::load(const Etcd::Contents& contents) {
     Undo refuse([this] {
         refused_ = true;
-        progress_.notify();
+        contact_.progress.notify();
     });
     refuse_clashes(contents);
     if (!joined_) {
@@ -223,6 +198,7 @@ void Member::load(const Etcd::Contents& contents) {
     }
     etcd_.write({{prefix::hosts + name, record_}});
     remember_hosts();
+    drop_orphans();
     publisher_.start_over(own);
     spdlog::info("In the fleet as {}", name);
 }
@@ -244,9 +220,13 @@ void Member::remember_hosts() {
     service_.context.store.put_setting(store::setting::fleet_hosts, hosts.dump());
 }
 
-bool Member::await(Etcd::Revision revision) {
-    progress_.wait(Budget(2s, closing()), [&] { return reached_ >= revision || !following_; });
-    return reached_ >= revision;
+// A host writes its record before its entries, so these are of one that has been removed.
+void Member::drop_orphans() {
+    for (const std::string& key : roster.keys()) {
+        if (key.starts_with(prefix::entries) && !roster.owner_of(key)) {
+            publisher_.owe(key);
+        }
+    }
 }
 
 bool Member::catch_up() try {
@@ -254,48 +234,46 @@ bool Member::catch_up() try {
     // Calls that wait here share one question to etcd.
     const std::scoped_lock lock(catching_up_);
     if (const auto now = Budget::Steady::now(); caught_up_at_ < asked_at) {
-        if (!has_quorum() || !await(etcd_.revision())) {
+        if (!has_quorum() || !contact_.await(etcd_.revision(), closing())) {
             return false;
         }
         caught_up_at_ = now;
     }
     return true;
 } catch (const Error&) {
-    beating_ = false;
+    contact_.beating = false;
     return false;
 }
 
 Etcd::Change Member::load_record() {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(measuring_);
     Etcd::Change record{prefix::live + name, with_load(measured_, service_).set("instance", instance_).dump(),
-                        lease_};
+                        contact_.lease()};
     roster.apply(record.key, record.value);
     return record;
 }
 
 void Member::beat() {
     const Budget interval(beat_interval, leaving_.get_token());
-    const Undo rest([&] { interval.pause(beating_ ? beat_interval : 250ms); });
-    Undo lost([this] { beating_ = false; });
+    const Undo rest([&] { interval.pause(contact_.beating ? beat_interval : 250ms); });
+    Undo lost([this] { contact_.beating = false; });
     Json measured = measure_host(service_);
-    std::unique_lock lock(mutex_);
-    measured_ = std::move(measured);
-    Etcd::Lease lease = lease_;
-    lock.unlock();
+    {
+        const std::scoped_lock lock(measuring_);
+        measured_ = std::move(measured);
+    }
     Etcd::Change record = load_record();
-    if (!progress_.wait(interval, [this] { return following_.load(); })) {
+    if (!contact_.progress.wait(interval, [this] { return contact_.following.load(); })) {
         return;
     }
-    if (lease.empty() || !etcd_.renew(lease)) {
+    if (record.lease.empty() || !etcd_.renew(record.lease)) {
         record.lease = etcd_.grant(lease_life);
-        lock.lock();
-        lease_ = record.lease;
-        lock.unlock();
+        contact_.set_lease(record.lease);
     }
     etcd_.write({record});
     lost.dismiss();
-    beating_ = true;
-    progress_.notify();
+    contact_.beating = true;
+    contact_.progress.notify();
 }
 
 void Member::share() {
@@ -310,7 +288,7 @@ void Member::share() {
         }
     } catch (const Error& error) {
         spdlog::warn("Cannot tell the fleet: {}", error.what());
-        beating_ = false;
+        contact_.beating = false;
     }
     tell_hosts(Courier::Whom::Answering);
 }
@@ -319,48 +297,6 @@ void Member::tell_hosts(Courier::Whom whom) {
     std::vector<Peer> others = roster.hosts();
     std::erase_if(others, [&](const Peer& peer) { return peer.name == name; });
     courier_.deliver(joined_ ? others : std::vector<Peer>(), whom);
-}
-
-Member::Claim Member::claim_name(Shelf shelf, const std::string& wanted) try {
-    if (!has_quorum()) {
-        throw no_quorum();
-    }
-    const std::string key = (shelf == Shelf::Templates ? "names/templates/" : "names/screens/") + wanted;
-    const std::string token = random_text(20);
-    std::unique_lock lock(mutex_);
-    const Etcd::Change change{key, token, lease_};
-    lock.unlock();
-    // It may have been written although the call fails.
-    Undo release([&] { publisher_.release(key); });
-    const Etcd::Claim claim = etcd_.claim(change);
-    if (claim.holder.value_or(token) != token) {
-        release.dismiss();
-        return {claim.holder};
-    }
-    if (!await(claim.revision)) {
-        throw no_quorum();
-    }
-    release.dismiss();
-    return {.release = [this, key] { publisher_.release(key); }};
-} catch (const Error&) {
-    throw no_quorum();
-}
-
-Member::Claim Member::claim_create(const std::string& id) {
-    if (const std::scoped_lock lock(mutex_); !creating_.insert(id).second) {
-        throw screens::key_in_use();
-    }
-    const auto turn = std::make_shared<Undo>([this, id] {
-        const std::scoped_lock lock(mutex_);
-        creating_.erase(id);
-    });
-    const std::string key = "creates/" + id;
-    try {
-        return {etcd_.claim({key, name, etcd_.lease_for(24h)}).holder,
-                [this, key] { etcd_.release(key, name); }, turn};
-    } catch (const Error&) {
-        throw no_quorum();
-    }
 }
 
 }  // namespace screenhost::fleet

@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "common/crypto.hpp"
+#include "fleet/claims.hpp"
 #include "fleet/courier.hpp"
-#include "fleet/publisher.hpp"
 
 namespace screenhost::fleet {
 
@@ -19,8 +19,6 @@ struct Options {
 
 /// Throws INVALID_ARGUMENT, with the cause, unless a member could be made from them.
 void check_options(const Options& options);
-
-Error no_quorum();
 
 /// This host's part in a fleet. It joins in the background, and again whenever it has lost touch.
 class Member {
@@ -37,7 +35,7 @@ public:
     Sharing sharing;
 
     /// Whether this host is in touch with an etcd that has one.
-    bool has_quorum() const { return following_ && beating_; }
+    bool has_quorum() const { return contact_.has_quorum(); }
     /// Throws SCREEN_UNAVAILABLE if the host has never joined, or the fleet does not take it.
     void require_joined() const;
 
@@ -46,23 +44,15 @@ public:
     /// Tells the fleet what has changed here, as far as it can be reached.
     void share();
 
-    struct Claim {
-        /// Who has it, if not this call.
-        std::optional<std::string> holder;
-        std::function<void()> release;
-        /// Keeps other calls on this host from the same claim.
-        std::shared_ptr<void> turn;
-    };
-    /// Keeps a name from other hosts until it is released. They have told all their names by then.
-    Claim claim_name(Shelf shelf, const std::string& wanted);
-    /// Binds a create's idempotency key to this host, for as long as that is remembered.
-    Claim claim_create(const std::string& id);
+    Claims& claims() { return claims_; }
 
     /// For calls to other hosts. It stops when the server does.
     std::stop_token closing() const { return closing_.get_token(); }
     void close() { closing_.request_stop(); }
 
 private:
+    Member(const Options& options, const std::string& key, screens::Service& service, Describe describe);
+
     void follow();
     void join();
     void load(const Etcd::Contents& contents);
@@ -70,7 +60,7 @@ private:
     void take(const std::string& key, const std::optional<std::string>& value);
     bool is_own_entry(const std::string& key) const;
     void remember_hosts();
-    bool await(Etcd::Revision revision);
+    void drop_orphans();
 
     void beat();
     Etcd::Change load_record();
@@ -83,20 +73,15 @@ private:
     std::stop_source closing_;
     std::stop_source leaving_;
     Etcd etcd_;
+    Contact contact_;
     Publisher publisher_;
+    Claims claims_{name, etcd_, contact_, publisher_, closing()};
     Courier courier_;
 
-    std::atomic<bool> following_ = false;
-    std::atomic<bool> beating_ = false;
     std::atomic<bool> joined_ = service_.context.store.is_in_fleet();
     std::atomic<bool> refused_ = false;
-    std::atomic<Etcd::Revision> reached_ = 0;
-    screens::Notifier progress_;
 
-    /// Guards the next three.
-    mutable std::mutex mutex_;
-    std::set<std::string> creating_;
-    Etcd::Lease lease_;
+    std::mutex measuring_;
     Json measured_;
 
     std::mutex catching_up_;

@@ -16,10 +16,17 @@ std::string steady_text_of(Json entry) {
 }  // namespace
 
 bool Publisher::refresh() {
+    const auto asked_at = Budget::Steady::now();
     const std::scoped_lock lock(mutex_);
+    // Calls that have waited here share one look at all the screens.
+    if (described_at_ > asked_at) {
+        return !owed_.empty();
+    }
     const auto now = Budget::Steady::now();
+    const std::vector<Json> entries = describe_();
+    described_at_ = now;
     std::map<std::string, Known> gone = std::exchange(known_, {});
-    for (const Json& entry : describe_()) {
+    for (const Json& entry : entries) {
         const std::string key = prefix::entries + entry["id"].as_string();
         Known& known = known_[key] = std::move(gone[key]);
         gone.erase(key);
@@ -38,7 +45,7 @@ bool Publisher::refresh() {
         roster_.apply(key, std::nullopt);
         owed_.insert(key);
     }
-    for (const std::string& key : std::exchange(released_, {})) {
+    for (const std::string& key : std::exchange(owed_next_, {})) {
         owed_.insert(key);
     }
     return !owed_.empty();
@@ -62,15 +69,15 @@ void Publisher::send(Etcd& etcd, const Etcd::Change& load) {
 
 void Publisher::start_over(const std::vector<std::string>& keys_in_etcd) {
     const std::scoped_lock lock(mutex_);
-    released_.insert(released_.end(), keys_in_etcd.begin(), keys_in_etcd.end());
+    owed_next_.insert(owed_next_.end(), keys_in_etcd.begin(), keys_in_etcd.end());
     for (const auto& [key, known] : known_) {
         owed_.insert(key);
     }
 }
 
-void Publisher::release(const std::string& key) {
+void Publisher::owe(const std::string& key) {
     const std::scoped_lock lock(mutex_);
-    released_.push_back(key);
+    owed_next_.push_back(key);
 }
 
 }  // namespace screenhost::fleet

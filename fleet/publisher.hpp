@@ -20,8 +20,9 @@ public:
 
     /// All is to be sent again, and those of these keys that are no longer wanted are to go.
     void start_over(const std::vector<std::string>& keys_in_etcd);
-    /// The key is to go, once the entries as they are now have been sent.
-    void release(const std::string& key);
+    /// The key is to be written again if it is one of this host's entries. Any other is to go, once the
+    /// entries as they are now have been sent.
+    void owe(const std::string& key);
 
 private:
     struct Known {
@@ -36,7 +37,8 @@ private:
     std::mutex mutex_;
     std::map<std::string, Known> known_;
     std::set<std::string> owed_;
-    std::vector<std::string> released_;
+    std::vector<std::string> owed_next_;
+    Budget::Steady::time_point described_at_;
 };
 
 }  // namespace screenhost::fleet

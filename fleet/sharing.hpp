@@ -25,6 +25,7 @@ public:
         std::string sealed;
         std::int64_t position = 0;
     };
+    bool has_parcel_after(std::int64_t position) { return !versions_.made_here_after(position, 1).empty(); }
     /// The next of those that were made here.
     std::optional<Parcel> parcel_after(std::int64_t position);
     /// Throws UNAUTHENTICATED unless a host of this fleet has made it. To take one twice changes nothing.

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 
 namespace screenhost::screens {
@@ -9,24 +10,6 @@ namespace {
 
 constexpr std::int64_t command_output_budget = std::int64_t{1} << 30;
 constexpr Seconds flush_limit{30};
-
-/// One chore that fails must not keep the others from being done.
-void attempt(const std::function<void()>& chore) {
-    try {
-        chore();
-    } catch (const std::exception& error) {
-        spdlog::error("Housekeeping failed: {}", error.what());
-    }
-}
-
-std::jthread repeat(Millis interval, std::function<void()> chore) {
-    return std::jthread([interval, chore = std::move(chore)](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
-            attempt(chore);
-            Budget(interval, stop).pause(interval);
-        }
-    });
-}
 
 Context with_id_mark(Context context) {
     context.settings.id_mark = context.store.setting(store::setting::id_mark, random_text(mark_length));
@@ -41,10 +24,10 @@ Service::Service(Context given)
 
 void Service::tick() {
     for (const ScreenPtr& screen : registry.all()) {
-        attempt([&] { control.tick(screen); });
-        attempt([&] { lifecycle.tick(screen); });
+        attempt_to("time a hold", [&] { control.tick(screen); });
+        attempt_to("look after a screen", [&] { lifecycle.tick(screen); });
     }
-    attempt([&] { views.tick(); });
+    attempt_to("end views", [&] { views.tick(); });
     camera.forget_old_frames();
 }
 
@@ -70,25 +53,28 @@ void Service::flush_for_backup() {
 }
 
 void Service::sweep() {
-    const Time now = context.clock.now();
+    const Time now = context.earliest_now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
-    attempt([&] { flush_for_backup(); });
+    attempt_to("flush for a backup", [&] { flush_for_backup(); });
     gate.prune();
     sign_in.prune();
-    for (const ScreenRow& deleted : context.store.kept_screens()) {
-        attempt([&] { lifecycle.purge(deleted); });
+    const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
+    for (const ScreenRow& deleted : context.store.kept_screens(purge_until)) {
+        attempt_to("purge a deleted screen", [&] { lifecycle.purge(deleted); });
     }
-    attempt([&] { saves.sweep(); });
-    attempt([&] { context.store.versions.forget_sessions_before(now - SignIn::session_life); });
-    attempt([&] { context.host.tidy(); });
-    attempt([&] { context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20); });
-    attempt([&] { context.store.prune(now, oldest, now - 24h); });
-    attempt([&] { context.store.limit_output(command_output_budget); });
+    attempt_to("sweep saves", [&] { saves.sweep(); });
+    attempt_to("forget old sessions",
+               [&] { context.store.versions.forget_sessions_before(now - SignIn::session_life); });
+    attempt_to("tidy the host", [&] { context.host.tidy(); });
+    attempt_to("prune screenshots",
+               [&] { context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20); });
+    attempt_to("prune history", [&] { context.store.prune(now, oldest, now - 24h); });
+    attempt_to("prune commands' output", [&] { context.store.limit_output(command_output_budget); });
     context.store.database.checkpoint();
 }
 
 Housekeeper::Housekeeper(Service& service)
-    : ticker_(repeat(250ms, [&service] { service.tick(); })),
-      sweeper_(repeat(5s, [&service] { service.sweep(); })) {}
+    : ticker_(keep_doing("run the timers", 250ms, [&service] { service.tick(); })),
+      sweeper_(keep_doing("sweep", 5s, [&service] { service.sweep(); })) {}
 
 }  // namespace screenhost::screens

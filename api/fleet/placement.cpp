@@ -10,10 +10,17 @@ namespace {
 
 constexpr std::size_t max_hosts_tried = 4;
 
-bool is_full(const Reply& reply) {
-    const Json code =
-        reply.status == 409 || reply.status == 402 ? Json::parse(reply.body)["error"]["code"] : Json();
+bool means_full(const Json& code) {
     return code == name_of(Code::NoCapacity) || code == name_of(Code::QuotaExceeded);
+}
+
+bool is_full(const Reply& reply) {
+    return (reply.status == 409 || reply.status == 402) &&
+           means_full(Json::parse(reply.body)["error"]["code"]);
+}
+
+bool is_out_of_reach(const Error& error) {
+    return error.code() == Code::ScreenUnavailable && error.details().contains("host");
 }
 
 std::vector<fleet::Peer> places_for(const Forwarding& call, const Json& body) {
@@ -31,7 +38,7 @@ Reply create_once(const Forwarding& call, const std::string& key_id, const std::
     if (key_id.empty()) {
         return here();
     }
-    const fleet::Member::Claim claim = call.member.claim_create(key_id);
+    const fleet::Claim claim = call.member.claims().create(key_id);
     if (claim.holder.value_or(call.member.name) != call.member.name) {
         const std::optional<fleet::Peer> holder = call.member.roster.host_named(*claim.holder);
         if (!holder) {
@@ -75,8 +82,7 @@ Reply place_create(const Forwarding& call, const Json& body, const std::string& 
             }
         } catch (const Error& error) {
             if (last || error.may_have_applied() ||
-                (error.code() != Code::NoCapacity && error.code() != Code::QuotaExceeded &&
-                 !(error.code() == Code::ScreenUnavailable && error.details().contains("host")))) {
+                !(means_full(name_of(error.code())) || is_out_of_reach(error))) {
                 throw;
             }
         }
@@ -92,7 +98,7 @@ std::shared_ptr<void> reserve_name(const Call& call, fleet::Shelf shelf, const s
     if (name.empty()) {
         return call.fleet->catch_up() ? nullptr : throw fleet::no_quorum();
     }
-    fleet::Member::Claim claim = call.fleet->claim_name(shelf, name);
+    fleet::Claim claim = call.fleet->claims().name(shelf, name);
     auto held = std::make_shared<Undo>(std::move(claim.release));
     if (claim.holder || call.fleet->roster.is_named_elsewhere(shelf, name, call.fleet->mark)) {
         throw invalid("name", Problem::Conflict,

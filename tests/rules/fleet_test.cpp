@@ -156,6 +156,8 @@ BOOST_AUTO_TEST_CASE(keys_people_and_secrets_hold_everywhere_and_are_sealed_in_e
     BOOST_TEST(bound.get("/hosts").outcome() == "403 PERMISSION_DENIED");
 
     dana.put("/secrets/PIN", R"({"value": "very private", "screen_ids": null})").ok();
+    dana.put("/secrets/FAR", Json::object({{"value", "far away"}, {"screen_ids", Json::array({c.id})}})).ok();
+    BOOST_TEST(dana.del("/secrets/FAR").status == 204);
     c.member->catch_up();
     BOOST_TEST(c.service->secrets.of(c.id).at("PIN") == "very private");
     BOOST_TEST(run_process({"grep", "-rqF", "very private", site.path()}).status == 1);
@@ -223,6 +225,22 @@ BOOST_AUTO_TEST_CASE(a_host_that_is_down_takes_only_its_own_screens_along) {
     BOOST_TEST(host_of(a.api, a.create()) != "c");
     c.restart();
     BOOST_TEST(host_of(a.api, c.id) == "c");
+}
+
+BOOST_AUTO_TEST_CASE(a_removed_hosts_entries_leave_etcd_and_those_of_a_member_do_not) {
+    fleet::Etcd direct(a.member->wires, a.fleet_options.etcd, {});
+    // Only etcd's word adds or takes away another host's entry.
+    const auto is_in_etcd = [&](const std::string& screen_id) {
+        BOOST_TEST_REQUIRE(a.member->catch_up());
+        const std::vector<std::string> keys = a.member->roster.keys();
+        return std::count(keys.begin(), keys.end(), fleet::prefix::entries + screen_id) == 1;
+    };
+    c.stop();
+    BOOST_TEST(is_in_etcd(c.id));
+    direct.write({{fleet::prefix::hosts + "c"}, {fleet::prefix::entries + b.id}});
+    eventually("the entries to be put right", [&] { return !is_in_etcd(c.id) && is_in_etcd(b.id); });
+    c.restart();
+    eventually("its return", [&] { return listed(a.api) == std::set{a.id, b.id, c.id}; });
 }
 
 BOOST_AUTO_TEST_CASE(without_etcd_screens_work_and_revocations_travel_and_a_new_etcd_is_filled_again) {
