@@ -91,7 +91,7 @@ bool Exchange::changes_fleet() const {
     const Route& route = *match_.route;
     const bool of_account = route.access.callers == screens::Callers::People && match_.screen_id.empty();
     return fleet_ != nullptr && request_.method != "GET" &&
-           (route.access.permission == store::Permission::Power || of_account || route.operation == "signIn");
+           (route.access.permission == store::Permission::Power || of_account || route.signs_in);
 }
 
 bool Exchange::names_screen_in_body() const {
@@ -269,7 +269,7 @@ void Exchange::report(int status) {
         route.method == "GET" && route.recorded == Recorded::No && status < 400 && status != 101;
     // Anyone can cause these as fast as they like, and so crowd other lines out of a journal.
     const bool noise = status == 429 || (status >= 400 && (!caller_ || caller_->actor.id.empty()) &&
-                                         !(route.operation == "signIn" && status == 401));
+                                         !(route.signs_in && status == 401));
     const spdlog::level::level_enum level = routine || noise ? spdlog::level::debug : spdlog::level::info;
     if (spdlog::should_log(level)) {
         const LogFields fields(

@@ -1844,7 +1844,8 @@ components:
         actor: *actor
         run: *text_or_null
         summary: {type: string, maxLength: 300}
-        params: {type: [object, 'null'], description: 'Null without detail, or for a call refused before it was read.'}
+        params: {type: [object, 'null'], description: 'The body, or else the query. With both, the query is in `query`. Null without
+          detail, or for a call refused before it was read.'}
         result: {type: string, description: '`ok`, or an error code.'}
         duration_ms: *count_or_null
         screenshot_id: *text_or_null

@@ -50,7 +50,10 @@ void Call::accept() {
 }
 
 void Call::record_parameters() {
-    const Json& given = body.json().size() > 0 ? body.json() : query.json();
+    Json given = body.json().size() > 0 ? body.json() : query.json();
+    if (body.json().size() > 0 && query.json().size() > 0) {
+        given = given.deep_copy().set("query", query.json());
+    }
     const bool needs_mask = !screen_id.empty() && given.size() > 0;
     Json params = for_history(given, needs_mask ? service.secrets.of(screen_id) : screens::SecretValues());
     if (params.has("stdin")) {

@@ -69,6 +69,8 @@ struct Route {
     /// Makes the reply to a repeated call from the stored body, where that is not enough.
     std::function<Reply(Call&, Json)> repeat;
     Repeats repeats = Repeats::Replayed;
+    /// It gives a session for a password. So the fleet hears of its success, and the log of a wrong guess.
+    bool signs_in = false;
 };
 
 using Routes = std::vector<Route>;

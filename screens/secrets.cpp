@@ -37,10 +37,13 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
         throw invalid("value", Problem::OutOfRange,
                       fmt::format("A secret is {} to {} bytes of UTF-8 text.", min_secret_bytes, max_bytes));
     }
+    // A screen that has gone since must not keep its secret from getting a new value.
+    const std::set<std::string> had =
+        store_.secrets.find(name).value_or(store::SecretRow()).screen_ids.value_or(std::set<std::string>());
     for (const std::string& id : screen_ids.value_or(std::set<std::string>())) {
-        if (!is_id(id, "scr")) {
+        if (!had.contains(id) && !store_.may_know_screen(id)) {
             throw invalid("screen_ids", Problem::Malformed,
-                          fmt::format("'{}' is not the id of a screen.", clip(id, 40)));
+                          fmt::format("There is no screen with the id '{}'.", clip(id, 40)));
         }
     }
     store::SecretRow row{.id = name, .screen_ids = std::move(screen_ids), .updated_at = clock_.now()};

@@ -112,7 +112,8 @@ void add_account_routes(Routes& routes) {
                       .access = anyone,
                       .recorded = Recorded::No,
                       .handle = sign_in,
-                      .repeats = Repeats::RunAgain});
+                      .repeats = Repeats::RunAgain,
+                      .signs_in = true});
     routes.push_back(
         {"DELETE", "/v1/session", "signOut", {.callers = screens::Callers::People}, Recorded::No, sign_out});
 }

@@ -110,7 +110,7 @@ public:
 private:
     static Json at(Json action, const Field& point) {
         const std::vector<Field> pair = point.list(2, 2);
-        return pair.empty() ? action : action.set("x", pair[0].json()).set("y", pair[1].json());
+        return pair.empty() ? action : aimed(std::move(action), pair[0], pair[1]);
     }
 
     /// The guide names held keys `text`, and the demo `key`.

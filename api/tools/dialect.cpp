@@ -1,5 +1,7 @@
 #include "api/tools/dialect.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "common/text.hpp"
@@ -15,6 +17,12 @@ constexpr auto names_of(Direction /*tag*/) {
 }
 
 }  // namespace
+
+Json aimed(Json action, const Field& x, const Field& y) {
+    x.number(-HUGE_VAL, HUGE_VAL);
+    y.number(-HUGE_VAL, HUGE_VAL);
+    return action.set("x", x.json()).set("y", y.json());
+}
 
 Json& hold(Json& action, const std::vector<std::string>& keys, const Field& from) {
     Json modifiers = Json::array();

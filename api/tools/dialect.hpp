@@ -66,6 +66,8 @@ inline Json action(const char* type, std::initializer_list<Json::Member> fields 
     return Json::object(fields).set("type", type);
 }
 
+/// Adds `x` and `y`. An error names them as the model has written them.
+Json aimed(Json action, const Field& x, const Field& y);
 /// Adds `modifiers`, from any vendor's names for them.
 Json& hold(Json& action, const std::vector<std::string>& keys, const Field& from);
 /// From a list of key names.

@@ -57,7 +57,8 @@ private:
         const std::string type = given.text(40).value();
         const std::vector<std::string> keys = texts_in(fields["keys"]);
         const auto at = [&](Json action) {
-            return action.set("x", fields.require("x").json()).set("y", fields.require("y").json());
+            const Field x = fields.require("x");
+            return aimed(std::move(action), x, fields.require("y"));
         };
         const auto push_holding = [&](Json action) { plan.actions.push(hold(action, keys, fields["keys"])); };
         if (type == "click") {

@@ -149,6 +149,16 @@ BOOST_AUTO_TEST_CASE(rule_7_nothing_from_an_agent_lands_once_control_is_taken) {
     BOOST_TEST(vm->take_log().empty());
 }
 
+BOOST_AUTO_TEST_CASE(rule_7_a_button_that_an_agent_holds_comes_up) {
+    screen.post("/actions", R"({"actions": [{"type": "mouse_down"}]})").ok();
+    BOOST_TEST(vm->take_log() == Log({"left down"}), boost::test_tools::per_element());
+    take();
+    BOOST_TEST(vm->take_log() == Log({"release all"}), boost::test_tools::per_element());
+    // Its timer must not let go of a button that the person holds later.
+    pass_time(screens::HeldInput::limit + 1s);
+    BOOST_TEST(vm->take_log().empty());
+}
+
 BOOST_AUTO_TEST_CASE(rule_7_typing_stops_and_says_how_much_went_in) {
     vm->hang.close();
     std::future<Response> typing = queue("/type", R"({"text": "abc"})");
@@ -317,6 +327,34 @@ BOOST_AUTO_TEST_CASE(rule_12_each_key_must_look_after_a_persons_input_even_acros
     BOOST_TEST(second.post("/click", a_click).status == 200);
     intervene();
     BOOST_TEST(second.post("/click", a_click).outcome() == "409 STALE_OBSERVATION");
+}
+
+BOOST_AUTO_TEST_CASE(rule_12_a_failed_read_is_no_look_and_a_repeat_is_one_only_with_a_new_picture) {
+    const auto repeat = [&](const char* key, const char* path, const char* body) {
+        return screen.post(path, body, {{"Idempotency-Key", key}}).ok();
+    };
+    const char* read = R"({"op": "read"})";
+    const char* with_tree = R"({"actions": [{"type": "click"}], "tree": "after"})";
+    const char* with_both = R"({"actions": [{"type": "click"}], "tree": "after", "screenshot": "after"})";
+    const auto repeat_blind = [&] {
+        repeat("plain", "/click", a_click);
+        repeat("page", "/page", read);
+        return repeat("tree", "/actions", with_tree);
+    };
+    repeat_blind();
+    repeat("both", "/actions", with_both);
+    intervene();
+
+    vm->desk.while_reading = [](const Budget& /*budget*/) {
+        throw Error(Code::UnsupportedCapability, "The fake has no tree.");
+    };
+    BOOST_TEST(screen.get("/accessibility").outcome() == "409 UNSUPPORTED_CAPABILITY");
+    BOOST_TEST(repeat_blind()["tree"].is_null());
+    BOOST_TEST(screen.post("/click", a_click).outcome() == "409 STALE_OBSERVATION");
+    BOOST_TEST(vm->take_log().empty());
+
+    BOOST_TEST(repeat("both", "/actions", with_both)["screenshot"].is_object());
+    BOOST_TEST(screen.post("/click", a_click).status == 200);
 }
 
 BOOST_AUTO_TEST_CASE(rule_13_nothing_that_a_person_does_is_stored_but_that_they_had_control) {

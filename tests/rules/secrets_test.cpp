@@ -39,6 +39,29 @@ BOOST_AUTO_TEST_CASE(only_a_person_sets_one_and_a_key_sees_the_names_for_its_scr
     BOOST_TEST(screen.get("").ok()["has_secrets"] == false);
 }
 
+BOOST_AUTO_TEST_CASE(it_is_for_screens_that_exist_or_that_it_was_for_before) {
+    const std::string gone = "scr_00000000000000000000";
+    BOOST_TEST(set("X", "abcd", Json::array({id, gone})).error()["details"]["field"] == "screen_ids");
+    BOOST_TEST(set("TOKEN", "abcd", Json::array({gone})).status == 400);
+    BOOST_TEST(api.get("/secrets").ok()["data"].size() == 1U);
+    service->secrets.put({.id = "OLD", .screen_ids = std::set{gone}}, "abcd");
+    BOOST_TEST(set("OLD", "efgh", Json::array({id, gone})).status == 200);
+}
+
+BOOST_AUTO_TEST_CASE(a_command_masks_what_it_was_given_even_after_a_change_and_a_restart) {
+    const std::string exec =
+        screen.post("/exec", R"({"command": "printenv TOKEN", "wait_s": 0})").ok()["id"].as_string();
+    set("TOKEN", "another value", Json::array({id})).ok();
+    restart();
+    vm->report(
+        exec,
+        {.out = {0, value}, .err = {0, value}, .status = machine::CommandStatus::Exited, .exit_code = 0});
+    const Json ended = screen.get("/exec/" + exec).ok();
+    BOOST_TEST(ended["stdout"] == std::string(value.size(), '*'));
+    BOOST_TEST(ended["stderr"] == ended["stdout"]);
+    BOOST_TEST(!is_stored("ss-w"));
+}
+
 BOOST_AUTO_TEST_CASE(it_reaches_the_guest_and_no_reply_or_file) {
     const Json typed = screen.post("/type", R"({"secret": "TOKEN"})").ok();
     BOOST_TEST(!typed["results"].at(0).has("typed_chars"));

@@ -93,7 +93,11 @@ BOOST_AUTO_TEST_CASE(a_models_mistake_comes_back_to_the_model_and_nothing_runs) 
                 block["content"].at(0)["type"] == "text"));
     BOOST_TEST(last_history()["result"] == "COORDINATE_OUT_OF_RANGE");
     BOOST_TEST(claude(R"({"action": "fly"})").ok()["is_error"] == true);
+    BOOST_TEST(claude(R"({"action": "mouse_move", "coordinate": [1, "2"]})").ok()["content"].at(0)["text"] ==
+               "Error: 'input.coordinate[1]' must be a number, without quotes.");
 
+    BOOST_TEST(openai(R"("actions": [{"type": "move", "x": "1", "y": 2}])").error()["details"]["field"] ==
+               "actions[0].x");
     const Response refused =
         openai(R"("actions": [{"type": "type", "text": "a"}, {"type": "keypress", "keys": ["NOKEY"]}])");
     BOOST_TEST(refused.outcome() == "400 INVALID_ARGUMENT");
@@ -116,6 +120,9 @@ BOOST_AUTO_TEST_CASE(a_safety_check_is_acknowledged_only_when_a_person_has_agree
     BOOST_TEST(gemini("press_key", decided, "?confirmed=true")
                    .ok()["functionResponse"]["response"]["safety_acknowledgement"] == true);
     BOOST_TEST(vm->take_log() == Log({"type a", "tap 62"}));
+    const Json params = last_history()["params"];
+    BOOST_TEST(params["query"]["confirmed"] == "true");
+    BOOST_TEST(params["function_call"]["name"] == "press_key");
 }
 
 BOOST_AUTO_TEST_CASE(a_repeat_runs_nothing_and_has_no_image_during_a_hold) {

@@ -1121,7 +1121,7 @@ export interface HistoryEntry {
   actor: Actor;
   run: string | null;
   summary: string;
-  /** Null without detail, or for a call refused before it was read. */
+  /** The body, or else the query. With both, the query is in `query`. Null without detail, or for a call refused before it was read. */
   params: Record<string, unknown> | null;
   /** `ok`, or an error code. */
   result: string;
