@@ -19,7 +19,7 @@ export function LastOutcome({ screen }: { screen: Screen }) {
   if (!operation?.done_at || !text || operation.id === dismissedId) return null;
 
   // The kinds are `screen.VERB` and `template.create`.
-  const action = capitalized(operation.kind.replace(/^screen\.|\.create$/, ''));
+  const action = capitalized(operation.kind.replace(/^screen\.|\.create$/, '').replaceAll('_', ' '));
   return (
     <div class={`problem outcome ${operation.error ? '' : 'warn'}`} role="status">
       <Icon name="alert" />

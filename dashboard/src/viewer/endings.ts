@@ -25,7 +25,7 @@ export function refusal(error: unknown): Ending {
   switch (error.status) {
     case 400:
     case 401:
-      return refusals[error.body.details.reason ?? ''] ?? broken;
+      return refusals[String(error.body.details.reason)] ?? broken;
     case 404:
       return { title: 'This screen is gone', text: 'It has been deleted, or the link is incomplete.' };
     case 409:
