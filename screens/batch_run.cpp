@@ -163,7 +163,7 @@ private:
                               type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
         }
         keep_paste_from_keys(pass_);
-        screen_.held.release_due(performer.input, context_.clock.now(), pass_.budget());
+        screen_.held.release_due(performer.input, context_.steady.now(), pass_.budget());
         // Stored first, so that earlier screenshots are stale even if the server dies during the action.
         screen_.update(Saving::Required, [&](Status& status) {
             status.row.input_seq = screen_.inputs_done + 1;
@@ -204,7 +204,7 @@ private:
         // The actions that would have let go of a key will not run. What fails here is tried again later.
         screen_.held.distrust();
         const Undo release(
-            [&] { screen_.held.release_due(pass_.machine().input(), context_.clock.now(), Budget(400ms)); });
+            [&] { screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms)); });
     }
 
     void note_change(const display::FramePtr& frame) {

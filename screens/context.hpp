@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
 #include "machine/machine.hpp"
@@ -53,6 +54,13 @@ struct Context {
     store::Store& store;
     machine::Host& host;
     const Clock& clock;
+    /// For how long something lasts. It differs from `clock` by how far the time of day has been set.
+    const Clock& steady = clock;
+
+    /// What is kept for a while is stamped with the later time and judged by the earlier. So it never goes
+    /// too soon, whichever way the clock has been set, and whichever process judges.
+    Time earliest_now() const { return std::min(clock.now(), steady.now()); }
+    Time latest_now() const { return std::max(clock.now(), steady.now()); }
 };
 
 }  // namespace screenhost::screens

@@ -10,6 +10,7 @@ constexpr Millis take_limit = 1700ms;
 /// How long Release lets the person's own input go on.
 constexpr Seconds finish_limit{10};
 constexpr Seconds chore_limit{2};
+constexpr Seconds least_clock_step{1};
 /// Keys can read the timer. In steps of this size, it shows them nothing of the rhythm of a password.
 using TimerStep = std::chrono::duration<std::int64_t, std::ratio<1, 2>>;
 
@@ -117,6 +118,9 @@ void Control::tick(const ScreenPtr& screen) {
         return;
     }
     const Time now = context_.clock.now();
+    if (follow_clock_step(*screen)) {
+        return;
+    }
     const auto is_idle = [now](const Hold& hold) { return hold.releases_at <= now; };
     if (const std::optional<Hold> hold = screen->row().hold; hold && is_idle(*hold)) {
         in_turn(std::move(ticket), [this, screen, is_idle, name = hold->person.name] {
@@ -128,7 +132,8 @@ void Control::tick(const ScreenPtr& screen) {
                             context_.settings.control_idle.count()),
                 is_idle);
         });
-    } else if (row.state == State::Running && (screen->held.is_due(now) || can_clear_paste(*screen))) {
+    } else if (row.state == State::Running &&
+               (screen->held.is_due(context_.steady.now()) || can_clear_paste(*screen))) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
             if (!screen->row().hold) {
@@ -136,6 +141,22 @@ void Control::tick(const ScreenPtr& screen) {
             }
         });
     }
+}
+
+bool Control::follow_clock_step(Screen& screen) const {
+    const Millis offset = context_.clock.now() - context_.steady.now();
+    if (std::chrono::abs(offset - screen.clock_offset) < least_clock_step) {
+        return false;
+    }
+    screen.clock_offset = offset;
+    if (screen.row().hold) {
+        screen.update(Saving::Eventually, [&](Status& status) {
+            if (status.row.hold) {
+                status.row.hold->releases_at = context_.clock.now() + context_.settings.control_idle;
+            }
+        });
+    }
+    return true;
 }
 
 void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
@@ -154,7 +175,7 @@ void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
 
 void Control::release_keys(Screen& screen) const {
     try_on_guest(screen, "release keys", [&](machine::Machine& guest, const Budget& budget) {
-        screen.held.release_due(guest.input(), context_.clock.now(), budget);
+        screen.held.release_due(guest.input(), context_.steady.now(), budget);
     });
 }
 

@@ -23,6 +23,9 @@ public:
     void tick(const ScreenPtr& screen);
 
 private:
+    /// Whether the clock has been set. That restarts a hold's timer, whose end is a time of day and would
+    /// otherwise come at once, or far too late. Needs the turn.
+    bool follow_clock_step(Screen& screen) const;
     /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
     void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
     /// Needs the turn. What it cannot do now, tick() tries again.

@@ -20,15 +20,14 @@ Idempotency::Claim::Claim(Idempotency& owner, const Caller& caller, const std::s
                           std::string_view request, Seconds keep)
     : owner_(owner) {
     const Context& context = owner.context_;
-    const Time now = context.clock.now();
     // Only hashes are stored, and the key salts the request's, since a request can hold a password.
     row_ = {.id = idempotency_id(caller, key),
             .fingerprint = secret_hash(key + " " + std::string(request)),
-            .expires_at = now + keep};
+            .expires_at = context.latest_now() + keep};
 
     const std::scoped_lock lock(owner.mutex_);
     const std::optional<store::IdempotencyRow> first = context.store.idempotency.find(row_.id);
-    if (!first || first->expires_at <= now) {
+    if (!first || first->expires_at <= context.earliest_now()) {
         context.store.idempotency.put(row_);
         owner.running_.insert(row_.id);
     } else if (first->fingerprint != row_.fingerprint) {

@@ -37,7 +37,7 @@ public:
     /// Whether a call with this key has begun here, and is still remembered.
     bool knows(const std::string& id) const {
         const std::optional<store::IdempotencyRow> row = context_.store.idempotency.find(id);
-        return row && row->expires_at > context_.clock.now();
+        return row && row->expires_at > context_.earliest_now();
     }
 
 private:

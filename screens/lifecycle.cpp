@@ -372,7 +372,7 @@ void Lifecycle::tick(const ScreenPtr& screen) {
 void Lifecycle::purge(const ScreenRow& deleted) {
     const auto is_due = [&](const ScreenRow& row) {
         const std::optional<Time> until = restorable_until(row, context_.settings);
-        return until && *until <= context_.clock.now();
+        return until && *until <= context_.earliest_now();
     };
     if (!is_due(deleted)) {
         return;

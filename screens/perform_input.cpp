@@ -102,7 +102,7 @@ void Performer::operator()(const action::SetButton& set) const {
     if (const std::optional<Point> at = on_desktop(set.at)) {
         input.move(*at, budget);
     }
-    having_begun([&] { held.set_button(input, set.button, set.down, crew.context.clock.now(), budget); });
+    having_begun([&] { held.set_button(input, set.button, set.down, crew.context.steady.now(), budget); });
 }
 
 void Performer::operator()(action::Drag drag) const {
@@ -155,7 +155,7 @@ void Performer::operator()(const action::Press& press) const {
 }
 
 void Performer::operator()(const action::SetKeys& set) const {
-    held.set_keys(input, set.keys, set.down, crew.context.clock.now(), budget);
+    held.set_keys(input, set.keys, set.down, crew.context.steady.now(), budget);
 }
 
 void Performer::operator()(action::Look look) const {

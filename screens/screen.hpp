@@ -86,6 +86,8 @@ public:
     int next_page_ref = 1;
     /// Which view sent the latest live input. Only for whoever has the turn.
     const void* last_view = nullptr;
+    /// How far the clock was known to have been set. Only for whoever has the turn.
+    Millis clock_offset{0};
 
 private:
     void save(Status& next);
