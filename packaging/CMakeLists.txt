@@ -10,7 +10,7 @@ add_custom_command(
   OUTPUT deb.stamp
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-deb $<TARGET_FILE:screenhost> ${PROJECT_BINARY_DIR}
   COMMAND ${CMAKE_COMMAND} -E touch deb.stamp
-  DEPENDS screenhost ${inputs} ${documents}
+  DEPENDS screenhost screenhost-full ${inputs} ${documents}
   COMMENT "Making the Debian package"
   VERBATIM)
 add_custom_target(deb ALL DEPENDS deb.stamp)

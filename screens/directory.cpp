@@ -30,16 +30,38 @@ std::vector<ScreenView> Directory::views(bool deleted) const {
 }
 
 Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) const {
-    std::vector<ScreenView> views = this->views(filter.state == State::Deleted);
-    std::erase_if(views, [&](const ScreenView& view) {
-        const ScreenRow& row = view.row;
-        return !std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(),
-                              filter.labels.end()) ||
-               filter.state.value_or(row.state) != row.state || filter.kind.value_or(row.kind) != row.kind ||
-               !pass.caller().may_use(row.id) || (filter.before && row.seq >= *filter.before);
-    });
-    std::sort(views.begin(), views.end(),
-              [](const ScreenView& a, const ScreenView& b) { return a.row.seq > b.row.seq; });
+    const auto is_wanted = [&](const ScreenRow& row) {
+        return std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(),
+                             filter.labels.end()) &&
+               filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind &&
+               pass.caller().may_use(row.id) && (!filter.before || row.seq < *filter.before);
+    };
+    std::vector<ScreenView> views;
+    if (filter.state == State::Deleted) {
+        for (auto before = filter.before; std::ssize(views) <= filter.limit;) {
+            const std::vector<ScreenRow> rows = context_.store.kept_screens_before(before, filter.limit + 1);
+            if (rows.empty()) {
+                break;
+            }
+            before = rows.back().seq;
+            for (const ScreenRow& row : rows) {
+                if (is_wanted(row)) {
+                    views.push_back(view_of(Screen(context_, Status{row})));
+                }
+            }
+        }
+        return Page<ScreenView>::of(std::move(views), filter.limit);
+    }
+    std::map<std::int64_t, ScreenPtr, std::greater<>> newest_first;
+    for (const ScreenPtr& screen : registry_.all()) {
+        if (const ScreenRow row = screen->row(); !row.deleted_at && is_wanted(row)) {
+            newest_first.emplace(row.seq, screen);
+        }
+    }
+    for (auto next = newest_first.begin(); next != newest_first.end() && std::ssize(views) <= filter.limit;
+         ++next) {
+        views.push_back(view_of(*next->second));
+    }
     return Page<ScreenView>::of(std::move(views), filter.limit);
 }
 

@@ -30,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def make_fresh_host(site: Site, program: Path) -> None:
     images = Path(os.environ.get("SCREENHOST_IMAGES", "/var/lib/screenhost/images"))
+    shutil.copy(f"{program}-full", site.folder / "screenhost-full")
     run(ROOT / "packaging/make-deb", shutil.copy(program, site.folder / "screenhost"), site.folder)
     run("qemu-img", "create", "-q", "-f", "qcow2", site.folder / "blank.qcow2", "1G")
     run(ROOT / "tests/playbook/make-disks", site.folder, site.package(), images / DEFAULT_IMAGE)
