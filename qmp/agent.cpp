@@ -20,6 +20,10 @@ Error agent_silent() {
     return unavailable("The guest's agent (qemu-ga) is not answering. Try again, or restart the screen.");
 }
 
+Error agent_malformed() {
+    return unavailable("The guest's agent (qemu-ga) sent a malformed reply. Restart the screen.");
+}
+
 }  // namespace
 
 /// One caller's use of the connection. Turns go in order, so that a run of calls starves nobody.
@@ -60,8 +64,12 @@ std::optional<Agent::Finished> Agent::collect(std::int64_t pid, const Budget& bu
     if (status["exited"] == Json(false)) {
         return std::nullopt;
     }
-    return Finished{status["exitcode"].is_int() ? status["exitcode"].as_int() : -1,
-                    status["err-data"].is_string() ? from_base64(status["err-data"].as_string()) : ""};
+    try {
+        return Finished{status["exitcode"].is_int() ? status["exitcode"].as_int() : -1,
+                        status["err-data"].is_string() ? from_base64(status["err-data"].as_string()) : ""};
+    } catch (const Error&) {
+        throw agent_malformed();
+    }
 }
 
 Agent::Finished Agent::run(const std::vector<std::string>& argv, std::string_view input,
@@ -111,7 +119,7 @@ std::int64_t Agent::exec(const std::vector<std::string>& argv, Json options, con
                 Json::array_of(std::span(argv).subspan(1), [](const std::string& text) { return text; }));
     const Json pid = execute("guest-exec", options, budget)["pid"];
     if (!pid.is_int()) {
-        throw unavailable("The guest's agent (qemu-ga) sent a malformed reply. Restart the screen.");
+        throw agent_malformed();
     }
     return pid.as_int();
 }

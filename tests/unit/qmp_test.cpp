@@ -5,6 +5,7 @@
 
 #include "common/crypto.hpp"
 #include "common/socket.hpp"
+#include "qmp/agent.hpp"
 #include "qmp/monitor.hpp"
 
 using namespace screenhost;
@@ -130,6 +131,18 @@ BOOST_FIXTURE_TEST_CASE(a_break_fails_every_waiter_and_the_next_session_is_new, 
     BOOST_TEST(second.get() == "OUTCOME_UNKNOWN");
     BOOST_TEST(start(session, "unsent").get() == "SCREEN_UNAVAILABLE");
     BOOST_TEST(connect() != session);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_agents_output_that_is_not_base64_is_not_blamed_on_the_caller, ScriptedQemu) {
+    qmp::Agent agent(path);
+    auto finished = std::async(std::launch::async, [&] { return agent.collect(7, Budget(60s)); });
+    peer = Fd(::accept(listener.get(), nullptr, nullptr));
+    char delimiter = 0;
+    BOOST_TEST_REQUIRE(::recv(peer.get(), &delimiter, 1, 0) == 1);
+    write_all(peer, delimiter + Json::object({{"return", next_command()["arguments"]["id"]}}).dump() + "\n");
+    write_all(peer, "{\"return\": {\"exited\": true, \"err-data\": \"?\"}}\n");
+    BOOST_CHECK_EXCEPTION(finished.get(), Error,
+                          [](const Error& error) { return error.code() == Code::ScreenUnavailable; });
 }
 
 BOOST_AUTO_TEST_SUITE_END()
