@@ -1,5 +1,7 @@
 #include "screens/lifecycle.hpp"
 
+#include <future>
+
 #include <spdlog/spdlog.h>
 
 #include "common/crypto.hpp"
@@ -66,10 +68,16 @@ Lifecycle::Lifecycle(const Workbench& bench, Pool& pool)
       registry_(bench.registry),
       history_(bench.history),
       pool_(pool) {
-    // Events wait for the lock, so none falls between this list and the adoption.
     Undo deafen([this] { context_.host.listen([](const std::string& /*id*/, GuestEvent /*event*/) {}); });
+    // Events wait until this has gone, so none falls between the list below and the adoption. They cannot
+    // wait for our lock instead: it comes after the host's own.
+    std::promise<void> adopting;
+    context_.host.listen(
+        [this, adopted = adopting.get_future().share()](const std::string& id, GuestEvent event) {
+            adopted.wait();
+            on_guest_event(id, event);
+        });
     const std::scoped_lock lock(mutex_);
-    context_.host.listen([this](const std::string& id, GuestEvent event) { on_guest_event(id, event); });
     const std::vector<std::string> powered = context_.host.powered();
     const std::string boot = context_.host.status().boot_id;
     const std::string last_boot = context_.store.read_setting(store::setting::host_boot);
