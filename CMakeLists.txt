@@ -29,6 +29,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
+include(cmake/Sanitize.cmake)
 
 foreach(folder common guest qmp display hypervisor images machine store backup screens fleet dashboard api cli packaging tests)
   add_subdirectory(${folder})

@@ -22,6 +22,11 @@ function(screenhost_guest_program name)
   set_property(GLOBAL APPEND PROPERTY SCREENHOST_GUEST_PROGRAMS ${name})
 endfunction()
 
+# A sanitized build takes the programs from the plain one.
+if(SCREENHOST_SANITIZE)
+  add_subdirectory(desktop)
+  return()
+endif()
 add_subdirectory(linux/helper)
 add_subdirectory(desktop)
 

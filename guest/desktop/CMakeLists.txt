@@ -2,6 +2,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(guest_desktop STATIC ${sources})
 target_link_libraries(guest_desktop PUBLIC guest_core)
+if(SCREENHOST_SANITIZE)
+  return()
+endif()
 
 pkg_check_modules(DBUS REQUIRED dbus-1)
 file(GLOB sources CONFIGURE_DEPENDS x11/*.cpp atspi/*.cpp devtools/*.cpp)

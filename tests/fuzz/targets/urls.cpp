@@ -1,0 +1,43 @@
+// A request's path and query, with each parameter read as each type.
+
+#include "api/routes/outline.hpp"
+#include "api/target.hpp"
+#include "tests/fuzz/input.hpp"
+
+namespace screenhost::fuzz {
+namespace {
+
+constexpr std::array<void (*)(const api::Field&), 8> field_readers{
+    [](const api::Field& field) { field.boolean(); },
+    [](const api::Field& field) {
+        require(std::abs(field.integer(-9, 9).value()) <= 9, "a number is in range");
+    },
+    [](const api::Field& field) { format_time(field.time().value()); },
+    [](const api::Field& field) {
+        field.size({1, 1}, {9999, 9999});
+    },
+    [](const api::Field& field) { field.text(10); },
+    [](const api::Field& field) { field.list(1, 4).back().choice<api::TreeFormat>(); },
+    [](const api::Field& field) { api::read_numbered(field, 'e'); },
+    [](const api::Field& field) { api::read_window(field); },
+};
+
+}  // namespace
+
+bool urls(std::string_view bytes) {
+    return accepts({Code::InvalidArgument}, [&] {
+        const api::Target target = api::parse_target(bytes);
+        for (const std::string& segment : target.segments) {
+            require(!segment.empty() && valid_utf8(segment) == segment, "a segment is UTF-8");
+        }
+        api::Fields query(target.query, "", api::Notation::Query);
+        for (const auto& member : target.query.members()) {
+            for (const auto read : field_readers) {
+                accepts({Code::InvalidArgument}, [&] { read(query.require(member.first)); });
+            }
+        }
+        query.finish();
+    });
+}
+
+}  // namespace screenhost::fuzz
