@@ -6,6 +6,13 @@
 #include "common/text.hpp"
 
 namespace screenhost::screens {
+namespace {
+
+constexpr std::size_t max_unstored_rows = 10'000;
+/// Beyond that many waiting rows, they wait without their parameters, which can be large.
+constexpr std::size_t max_unstored_params = 100;
+
+}  // namespace
 
 bool History::keeps_detail(const Screen& screen) const {
     return context_.settings.history_detail && screen.row().history_detail;
@@ -35,12 +42,34 @@ void History::add(Screen& screen, store::HistoryRow row) {
     row.screen_id = screen.id();
     row.at = context_.clock.now();
     row.summary = clip(row.summary, 300);
-    try {
-        context_.store.history.put(std::move(row));
-    } catch (const std::exception& error) {
-        spdlog::error("Cannot add to the history of {}: {}", screen.id(), error.what());
+    {
+        const std::scoped_lock lock(mutex_);
+        if (unstored_.size() >= max_unstored_params) {
+            row.params.reset();
+        }
+        if (unstored_.size() < max_unstored_rows) {
+            unstored_.push_back(std::move(row));
+        } else {
+            spdlog::error("The history of {} loses a row, as the host's disk is still full", screen.id());
+        }
     }
+    catch_up();
     screen.changes.notify();
+}
+
+void History::catch_up() {
+    const std::scoped_lock lock(mutex_);
+    for (; !unstored_.empty(); unstored_.pop_front()) {
+        try {
+            context_.store.history.put(unstored_.front());
+        } catch (const std::exception& failure) {
+            const Error error = as_error(failure);
+            if (error.code() == Code::NoCapacity) {
+                return;
+            }
+            spdlog::error("Cannot add to the history of {}: {}", unstored_.front().screen_id, error.what());
+        }
+    }
 }
 
 std::optional<std::int64_t> History::position(const Screen& screen, const std::optional<std::string>& id,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <mutex>
+
 #include "screens/gate.hpp"
 #include "screens/secrets.hpp"
 
@@ -55,6 +58,9 @@ public:
     void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary,
                    const std::optional<std::string>& reason = {});
 
+    /// Stores the rows that found the disk full, if there is room now.
+    void catch_up();
+
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;
 
@@ -65,6 +71,9 @@ private:
 
     const Context& context_;
     const Secrets& secrets_;
+    std::mutex mutex_;
+    /// Oldest first.
+    std::deque<store::HistoryRow> unstored_;
 };
 
 }  // namespace screenhost::screens

@@ -56,6 +56,7 @@ void Service::sweep() {
     const Time now = context.earliest_now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
     attempt_to("flush for a backup", [&] { flush_for_backup(); });
+    history.catch_up();
     gate.prune();
     sign_in.prune();
     const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
