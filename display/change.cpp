@@ -109,7 +109,8 @@ bool is_painted(const Frame& frame) {
     return lit_rows >= min_band_rows && details * 1000 >= std::int64_t{columns} * frame.size.height;
 }
 
-Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget) {
+Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget,
+               const std::function<bool()>& is_still) {
     using Steady = Budget::Steady;
     const Steady::time_point start = Steady::now();
     Settled result{.frame = capture(), .quiet = quiet <= 0ms};
@@ -122,6 +123,9 @@ Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Bud
             break;
         }
         const Steady::time_point asked = Steady::now();
+        if (is_still && asked < quiet_at && !budget.spent() && is_still()) {
+            continue;
+        }
         result.frame = capture();
         if (visibly_differs(*changed, *result.frame)) {
             changed = result.frame;

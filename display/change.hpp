@@ -25,6 +25,8 @@ struct Settled {
 };
 
 /// Captures until nothing has visibly changed for `quiet`, or `budget` is spent; always at least once.
-Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget);
+/// While `is_still` says that the last frame stands, only the capture that ends the wait is made.
+Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget,
+               const std::function<bool()>& is_still = {});
 
 }  // namespace screenhost::display

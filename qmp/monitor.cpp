@@ -41,6 +41,9 @@ Session::Session(const std::filesystem::path& path, const Budget& budget)
     } catch (const Error&) {
         throw monitor_is_silent();
     }
+    // The earlier client's replies are past. QEMU reads a byte at a time, so a short id is quicker.
+    const std::lock_guard lock(mutex_);
+    last_id_ = 0;
 }
 
 Json Session::execute(std::string_view command, const Json& arguments, const Budget& budget,

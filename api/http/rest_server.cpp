@@ -12,6 +12,8 @@
 namespace screenhost::api {
 namespace {
 
+constexpr std::size_t max_relayed_bytes = 16 << 10;
+
 /// Pistache sends only headers that have a class.
 class PlainHeader final : public Pistache::Http::Header::Header {
 public:
@@ -135,18 +137,18 @@ Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route
     for (const auto& [name, value] : reply.headers) {
         routed.writer.headers().add(std::make_shared<PlainHeader>(name, value));
     }
-    routed.writer.send(static_cast<Pistache::Http::Code>(reply.status), reply.body);
+    // Pistache would copy a picture several times, so the listener sends that itself, as it does a file.
+    const bool direct = reply.body.size() > max_relayed_bytes;
+    routed.writer.send(static_cast<Pistache::Http::Code>(reply.status), direct ? "" : reply.body);
 
     boost::beast::flat_buffer buffer;
-    buffer.reserve(65'536);
+    buffer.reserve(max_relayed_bytes);
     http::response_parser<http::string_body> response;
-    response.body_limit(reply.body.size());
-    // Reading into the same string saves the page faults of a new one.
-    reply.body.clear();
-    response.get().body() = std::move(reply.body);
     upstream.set_budget(Budget(30s));
     http::read(upstream, buffer, response);
-    reply.body = std::move(response.get().body());
+    if (!direct) {
+        reply.body = std::move(response.get().body());
+    }
     return reply;
 }
 

@@ -162,4 +162,17 @@ BOOST_AUTO_TEST_CASE(a_spent_budget_still_gives_one_frame) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_desktop_that_is_said_to_be_still_is_captured_only_to_end_the_wait) {
+    for (const auto& [frames, captures] :
+         {std::pair<std::vector<std::string>, std::size_t>{{"b"}, 2}, {{"b", "bl", "bl"}, 3}}) {
+        std::size_t made = 0;
+        const std::vector<std::string>& script = frames;
+        const auto capture = [&] { return frame_of(text_line(script[std::min(made++, script.size() - 1)])); };
+        const auto settled = display::settle(capture, 160ms, Budget(1min), [] { return true; });
+        BOOST_TEST(settled.quiet);
+        BOOST_TEST(made == captures);
+        BOOST_TEST(!display::visibly_differs(*settled.frame, *frame_of(text_line(script.back()))));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
