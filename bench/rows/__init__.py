@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from bench.lab import Lab
 from bench.report import Comparison
-from bench.rows import (agents, commands, crowd, each_interface, files, fleet, idle, live_view, pointer_and_keys,
-                        saving, screenshots, starts, stored_rows, tls)
+from bench.rows import (agents, commands, crowd, each_interface, files, fleet, idle, live_view,
+                        pointer_and_keys, saving, screenshots, starts, stored_rows, tls)
 
 #: In the order in which they run: the peers' VM starts only once the display rows are done.
 ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {

@@ -46,8 +46,9 @@ def thirty(lab: Lab) -> list[Comparison]:
         server_used = Megabytes("server", [resident_mb(lab.server.pid, "VmRSS")])
         used = Megabytes("QEMU", [private_mb(screen) for screen in others])
         among = Timing(f"among {SCREENS}", sample(lambda: look(first), lab.settings.samples))
-    return [Comparison("Private memory of an idle screen", idle, Megabytes("limit", [150]), 1),
+    limit = Megabytes("limit", [150])
+    return [Comparison("Private memory of an idle screen", idle, limit, 1),
             Comparison("The same after a click, a command and a screenshot", used, None, None),
-            Comparison(f"Server's memory with {SCREENS} idle screens", server_idle, Megabytes("limit", [150]), 1),
+            Comparison(f"Server's memory with {SCREENS} idle screens", server_idle, limit, 1),
             Comparison(f"The same {IDLE_S} s after a screenshot of each", server_used, None, None),
             Comparison("Screenshot", among, alone, 1 / 1.5)]

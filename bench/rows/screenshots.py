@@ -47,7 +47,7 @@ class Desktop:
     samples: int
 
     def time_frames(self, change: Callable[[], object] | None) -> list[Timing]:
-        """Counts only pictures that differ from the one before, or with no `change` only those that do not."""
+        """Counts the pictures that differ from the one before, or with no `change` those that do not."""
         timings = [Timing(f"GET {route}", []) for route in self.routes]
         rest_s = REPAINT_S * max(1, self.size[1] / USUAL_SIZE[1]) ** 2 if change else 0.05
         last = self.lab.screen.get("/screenshot/image")
@@ -65,7 +65,7 @@ class Desktop:
                 if len(timing.seconds) == self.samples:
                     break
             require(len(timing.seconds) == self.samples, "The screen did not change as the row expects.")
-        require(Image.open(io.BytesIO(last)).convert("RGB").size == (1280, 720), "The picture is not 1280x720.")
+        require(Image.open(io.BytesIO(last)).convert("RGB").size == (1280, 720), "It is not 1280x720.")
         return timings
 
     def compare(self, cases: dict[str, tuple[list[Timing], float]], png: bytes) -> list[Comparison]:
@@ -85,10 +85,10 @@ class Desktop:
     def whole_changes(self, scene: str, *argv: str) -> list[Comparison]:
         with self.lab.screen.running(*argv):
             self.lab.let_screen_rest()
-            cases = {f"{scene}, all new": (self.time_frames(lambda: self.lab.screen.act("/press", keys="n")), 6.0),
-                     f"{scene}, unchanged": (self.time_frames(None), 30.0)}
+            new = self.time_frames(lambda: self.lab.screen.act("/press", keys="n"))
+            same = self.time_frames(None)
             png = self.full_picture(130_000)
-        return self.compare(cases, png)
+        return self.compare({f"{scene}, all new": (new, 6), f"{scene}, unchanged": (same, 30)}, png)
 
     def typed_words(self) -> list[Comparison]:
         words = itertools.cycle("the quick brown fox jumps over a lazy dog".split())

@@ -29,7 +29,8 @@ def compare_scene(lab: Lab, ways: dict[str, Screen], scene: str, *argv: str) -> 
                     timings[name].seconds.append(timed(lambda: screen.get(ROUTE)))
     long, short = ways
     return [Comparison(f"Screenshot, {scene}, {case}", timings[long], timings[short], 1 / 1.2,
-                       f"{size // 1000} kB of JSON") for case, timings in (("all new", new), ("unchanged", same))]
+                       f"{size // 1000} kB of JSON")
+            for case, timings in (("all new", new), ("unchanged", same))]
 
 
 def through_proxy(lab: Lab) -> list[Comparison]:
