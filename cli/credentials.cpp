@@ -52,8 +52,24 @@ std::string read_password(const char* prompt = "Password: ") {
     return std::string(without_bom(line));
 }
 
-void create_key(const CredentialOptions& options, store::Store& /*store*/,
-                screens::Credentials& credentials) {
+/// Nothing if no screen is named.
+std::optional<std::set<std::string>> screen_ids_of(const CredentialOptions& options, store::Store& store) {
+    std::optional<std::set<std::string>> ids;
+    const std::vector<store::ScreenRow> live = store.live_screens();
+    for (const std::string& wanted : options.screens) {
+        const auto found = std::find_if(live.begin(), live.end(), [&](const store::ScreenRow& row) {
+            return row.name == lower_case(wanted);
+        });
+        if (found == live.end() && !is_id(wanted, "scr")) {
+            throw Error(Code::NotFound,
+                        fmt::format("There is no screen '{}'. 'screenhost ls' lists them.", wanted));
+        }
+        (ids ? *ids : ids.emplace()).insert(found != live.end() ? found->id : wanted);
+    }
+    return ids;
+}
+
+void create_key(const CredentialOptions& options, store::Store& store, screens::Credentials& credentials) {
     store::Key key{.name = options.name};
     for (const std::string& word : options.permissions) {
         const auto permission = from_name<store::Permission>(lower_case(CLI::detail::trim_copy(word)));
@@ -63,9 +79,7 @@ void create_key(const CredentialOptions& options, store::Store& /*store*/,
         }
         key.permissions.insert(*permission);
     }
-    if (!options.screens.empty()) {
-        key.screen_ids.emplace(options.screens.begin(), options.screens.end());
-    }
+    key.screen_ids = screen_ids_of(options, store);
     key.expires_at = parse_time(options.expires_at.value_or(""));
     if (options.expires_at && !key.expires_at) {
         throw Error(Code::InvalidArgument,
@@ -117,19 +131,8 @@ std::string read_secret() {
 
 void set_secret(const CredentialOptions& options, store::Store& store,
                 screens::Credentials& /*credentials*/) {
-    std::optional<std::set<std::string>> ids;
-    const std::vector<store::ScreenRow> live = store.live_screens();
-    for (const std::string& wanted :
-         options.screens == std::vector<std::string>{"all"} ? std::vector<std::string>() : options.screens) {
-        const auto found = std::find_if(live.begin(), live.end(), [&](const store::ScreenRow& row) {
-            return row.name == lower_case(wanted);
-        });
-        if (found == live.end() && !is_id(wanted, "scr")) {
-            throw Error(Code::NotFound,
-                        fmt::format("There is no screen '{}'. 'screenhost ls' lists them.", wanted));
-        }
-        (ids ? *ids : ids.emplace()).insert(found != live.end() ? found->id : wanted);
-    }
+    const bool for_all = options.screens == std::vector<std::string>{"all"};
+    const auto ids = for_all ? std::nullopt : screen_ids_of(options, store);
     secrets_in(options, store).set(options.name, read_secret(), ids);
 }
 
@@ -173,7 +176,7 @@ void add_credential_commands(CLI::App& app) {
     create->add_option("--permissions", options->permissions, "Any of read,control,exec,power")
         ->delimiter(',')
         ->required();
-    create->add_option("--screens", options->screens, "Ids of the only screens that it may use")
+    create->add_option("--screens", options->screens, "Names or ids of the only screens that it may use")
         ->delimiter(',');
     create->add_option_function<std::string>(
         "--expires-at", [options](const std::string& time) { options->expires_at = time; },

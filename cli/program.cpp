@@ -32,6 +32,10 @@ int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& bef
     try {
         app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {
+        if (app.get_subcommands().empty() && error.get_exit_code() != 0 && argc > 1) {
+            std::cerr << "screenhost: There is no command '" << argv[1] << "'. --help lists them.\n";
+            return error.get_exit_code();
+        }
         return app.exit(error);
     }
     return 0;
