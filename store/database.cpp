@@ -67,6 +67,13 @@ public:
 
     void run_script(std::string_view sql) { sqlite_.exec(std::string(sql)); }
 
+    /// After some errors, such as a full disk, SQLite has done so by itself.
+    void roll_back() {
+        if (sqlite3_get_autocommit(sqlite_.getHandle()) == 0) {
+            run("ROLLBACK", {});
+        }
+    }
+
     std::int64_t changes() {
         const auto lock = hold();
         return sqlite3_total_changes64(sqlite_.getHandle());
@@ -162,7 +169,7 @@ void Database::transaction(const std::function<void()>& work) {
     write("BEGIN IMMEDIATE");
     in_transaction_ = true;
     const Undo end([&] { in_transaction_ = false; });
-    Undo rollback([&] { write("ROLLBACK"); });
+    Undo rollback([&] { writer_->roll_back(); });
     work();
     write("COMMIT");
     rollback.dismiss();
