@@ -77,7 +77,7 @@ def tree(lab: Lab) -> list[Comparison]:
         lab.let_screen_rest()
         # The wait for the page has warmed this up.
         ours = Timing("GET /accessibility", [timed(read_whole) for _ in range(2)])
-        usual = Timing("GET /accessibility", sample(read(""), 3))
+        usual = Timing("GET /accessibility", [timed(read("")) for _ in range(2)])
         rows_of_page = Timing("POST /page", sample(lambda: lab.screen.post("/page", op="read"), 3))
         say(f"The tree takes {ours.cost:.1f} s, and its start {usual.cost:.1f} s. The peer can take minutes")
         peer = Timing("pyatspi", [walk()])
