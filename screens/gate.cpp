@@ -70,7 +70,7 @@ Gate::Gate(const Context& context, Registry& registry)
     : context_(context), registry_(registry), rates_(context.settings.requests_per_minute, 60s) {}
 
 Gate::Seat Gate::count(const Caller& caller) {
-    if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.clock.now())) {
+    if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.steady.now())) {
         throw Error(Code::RateLimited,
                     fmt::format("This caller has made more than {} calls in a minute. Wait {} s.",
                                 context_.settings.requests_per_minute, wait->count()))

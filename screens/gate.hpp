@@ -116,7 +116,7 @@ public:
     /// Ends waiting calls and refuses new ones, for the server's shutdown.
     void close();
     bool is_closed() const { return closing_.stop_requested(); }
-    void prune() { rates_.prune(context_.clock.now()); }
+    void prune() { rates_.prune(context_.steady.now()); }
 
 private:
     const Context& context_;

@@ -10,8 +10,7 @@ RateLimiter::RateLimiter(int count, Seconds period)
 std::optional<Seconds> RateLimiter::take(const std::string& name, Time now) {
     const std::scoped_lock lock(mutex_);
     Instant& refilled_at = refilled_at_[name];
-    // The upper bound matters when the clock has been set back.
-    refilled_at = std::clamp<Instant>(refilled_at, now, now + period_);
+    refilled_at = std::max<Instant>(refilled_at, now);
     const auto excess = refilled_at + cost_ - (now + period_);
     if (excess > 0s) {
         return std::chrono::ceil<Seconds>(excess);

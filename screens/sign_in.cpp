@@ -7,7 +7,7 @@
 namespace screenhost::screens {
 
 std::string SignIn::begin(const std::string& name, const std::string& password, const std::string& address) {
-    const Time now = context_.clock.now();
+    const Time now = context_.steady.now();
     const std::string folded = lower_case(name);
     const std::string pair = address + " " + folded;
     // Counted before the check, so that guesses which run side by side count too.
@@ -33,8 +33,9 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
     }
     std::string token = random_text(40);
     context_.store.database.transaction([&] {
-        context_.store.sessions.put(
-            {.id = secret_hash(token), .user_id = user->id, .expires_at = now + session_life});
+        context_.store.sessions.put({.id = secret_hash(token),
+                                     .user_id = user->id,
+                                     .expires_at = context_.clock.now() + session_life});
         // The password may have been changed while it was being checked.
         if (context_.store.users.find(user->id).value_or(store::User()).password_hash !=
             user->password_hash) {
@@ -64,7 +65,7 @@ void SignIn::end(const Caller& person) {
 
 void SignIn::prune() {
     for (RateLimiter* limiter : {&by_pair_, &by_address_, &by_name_}) {
-        limiter->prune(context_.clock.now());
+        limiter->prune(context_.steady.now());
     }
 }
 

@@ -93,3 +93,30 @@ BOOST_AUTO_TEST_CASE(a_clock_that_is_wrong_for_a_while_loses_no_history_and_no_i
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(full_disk, Rig)
+
+BOOST_AUTO_TEST_CASE(history_gets_its_rows_in_order_once_there_is_room) {
+    const Json before = last_history();
+    // SQLite takes this to mean no more pages than it has, and each of these rows needs one.
+    store.database.write("PRAGMA max_page_count = 1");
+    const Json typing = Json::object({{"text", std::string(5000, 'x')}, {"via", "paste"}});
+    Log calls;
+    for (int count = 0; count < 3; ++count) {
+        const Response response = screen.post("/type", typing);
+        response.ok();
+        calls.push_back(response.header("Request-Id"));
+    }
+    BOOST_TEST(last_history() == before);
+
+    store.database.write("PRAGMA max_page_count = 1000000");
+    pass_time(0s);
+    const Json page = screen.get("/history?since=" + before["id"].as_string()).ok();
+    Log rows;
+    for (const Json& row : page["data"].items()) {
+        rows.push_back(row["request_id"].as_string());
+    }
+    BOOST_TEST(rows == calls);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
