@@ -19,8 +19,8 @@ BOOST_AUTO_TEST_CASE(the_client_stands_alone_and_finds_the_full_program_for_the_
         return std::string(error.what()).find("bin/screenhost-full") != std::string::npos;
     });
 
-    create_directory(prefix.path() / "libexec");
-    std::filesystem::create_symlink(built + "-full", prefix.path() / "libexec/screenhost-full");
+    create_directories(prefix.path() / "libexec/screenhost");
+    std::filesystem::create_symlink(built + "-full", prefix.path() / "libexec/screenhost/screenhost-full");
     BOOST_TEST(run_checked({front, "serve", "--help"}).starts_with("Run the server"));
 }
 
