@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <fcntl.h>
+#include <spdlog/spdlog.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -79,9 +80,20 @@ void Capture::serve(const std::stop_token& stop) {
             *std::exchange(round, nullptr) = std::move(result);
         }
         answered_.notify_all();
-        // QEMU empties the file before each dump, so its pages are of no use to the next one.
-        if (::ftruncate(file_.get(), 0) != 0) {
-            attached_.reset();
+        prepare_next(Budget(feed_patience, stop));
+    }
+}
+
+void Capture::prepare_next(const Budget& budget) {
+    // QEMU empties the file before each dump, so its pages are of no use to the next one.
+    if (::ftruncate(file_.get(), 0) != 0) {
+        attached_.reset();
+    }
+    if (const auto session = attached_.lock(); session && feed_ != nullptr && feed_->is_live()) {
+        try {
+            qmp::prepare_screendump(*session, name_in_qemu_, budget);
+        } catch (const Error& error) {
+            spdlog::debug("The next capture is not prepared: {}", error.what());
         }
     }
 }

@@ -36,6 +36,7 @@ private:
 
     Round await_round(const Budget& budget);
     void serve(const std::stop_token& stop);
+    void prepare_next(const Budget& budget);
     Round take(const Budget& budget);
     display::FramePtr from_feed(qmp::Session& session, const Budget& budget);
     display::FramePtr dump(qmp::Session& session, const Budget& budget);

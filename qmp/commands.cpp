@@ -57,6 +57,10 @@ void screendump(Session& session, const std::string& filename, const Budget& bud
     session.execute("screendump", Json::object({{"filename", filename}}), budget);
 }
 
+void prepare_screendump(Session& session, const std::string& filename, const Budget& budget) {
+    session.prepare("screendump", Json::object({{"filename", filename}}), budget);
+}
+
 void add_display_client(Session& session, const Fd& socket, const Budget& budget) {
     // Always the same name, so that it replaces a descriptor which a failed attempt left in QEMU.
     const char* const name = "screenhost-display";

@@ -36,6 +36,8 @@ void remove_fds(Session& session, int set, const Budget& budget);
 
 /// Writes the display to `filename` as a PPM.
 void screendump(Session& session, const std::string& filename, const Budget& budget);
+/// See Session::prepare.
+void prepare_screendump(Session& session, const std::string& filename, const Budget& budget);
 
 /// Makes `socket` the connection to QEMU's D-Bus display, in place of the one before it.
 void add_display_client(Session& session, const Fd& socket, const Budget& budget);

@@ -11,6 +11,10 @@ Error monitor_is_silent() {
     return unavailable("The VM's monitor does not answer. Try again, or restart the screen.");
 }
 
+std::string message_text(std::string_view command, const Json& arguments, std::int64_t id) {
+    return Json::object({{"execute", command}, {"arguments", arguments}, {"id", id}}).dump();
+}
+
 std::unique_lock<std::timed_mutex> lock_within(std::timed_mutex& mutex, const Budget& budget) {
     std::unique_lock lock(mutex, std::defer_lock);
     // In slices, since a mutex cannot watch a stop token.
@@ -42,14 +46,15 @@ Session::Session(const std::filesystem::path& path, const Budget& budget)
         throw monitor_is_silent();
     }
     // The earlier client's replies are past. QEMU reads a byte at a time, so a short id is quicker.
-    const std::lock_guard lock(mutex_);
     last_id_ = 0;
 }
 
 Json Session::execute(std::string_view command, const Json& arguments, const Budget& budget,
                       const Fd* passed) {
+    auto turn = lock_within(sending_, budget);
+    const bool is_prepared = prepared_ && prepared_->command == command && prepared_->arguments == arguments;
+    const std::int64_t id = is_prepared ? prepared_->id : ++last_id_;
     std::unique_lock lock(mutex_);
-    const std::int64_t id = ++last_id_;
     const Json& reply = replies_[id];
     lock.unlock();
     const Undo forget([&] {
@@ -58,11 +63,11 @@ Json Session::execute(std::string_view command, const Json& arguments, const Bud
         }
         replies_.erase(id);
     });
-    {
-        const auto turn = lock_within(sending_, budget);
-        transport_.send(Json::object({{"execute", command}, {"arguments", arguments}, {"id", id}}), budget,
-                        passed);
-    }
+    // A byte that is never in UTF-8 makes QEMU drop what it has read, with an error that has no id.
+    transport_.send_bytes(
+        is_prepared ? "}" : (prepared_ ? "\xFF" : "") + message_text(command, arguments, id), budget, passed);
+    prepared_.reset();
+    turn.unlock();
     lock.lock();
     budget.wait(changed_, lock, [&] { return !reply.is_null() || !alive_; });
     const std::string name(command);
@@ -75,6 +80,16 @@ Json Session::execute(std::string_view command, const Json& arguments, const Bud
         throw unavailable("The VM refused '" + name + "': " + reason).with("qmp_error", reason);
     }
     return reply["return"];
+}
+
+void Session::prepare(std::string_view command, const Json& arguments, const Budget& budget) {
+    const auto turn = lock_within(sending_, budget);
+    if (!prepared_) {
+        std::string text = message_text(command, arguments, ++last_id_);
+        text.pop_back();
+        transport_.send_bytes(text, budget);
+        prepared_ = {std::string(command), arguments, last_id_};
+    }
 }
 
 bool Session::alive() {

@@ -18,16 +18,27 @@ public:
     /// refused it (then with the detail `qmp_error`), and OUTCOME_UNKNOWN if no reply came.
     Json execute(std::string_view command, const Json& arguments, const Budget& budget,
                  const Fd* passed = nullptr);
+    /// QEMU takes about 8 µs to read each byte. This sends all of a command but its last, so that an
+    /// `execute` of the same begins at once. Any other `execute` withdraws it. Throws SCREEN_UNAVAILABLE.
+    void prepare(std::string_view command, const Json& arguments, const Budget& budget);
     bool alive();
 
 private:
+    struct Prepared {
+        std::string command;
+        Json arguments;
+        std::int64_t id = 0;
+    };
+
     void read_replies(const std::stop_token& stop);
 
     Transport transport_;
+    /// Comes before `mutex_`, and guards the next two.
     std::timed_mutex sending_;
+    std::int64_t last_id_ = 0;
+    std::optional<Prepared> prepared_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    std::int64_t last_id_ = 0;
     /// One entry for each caller that waits; null until its reply is here.
     std::map<std::int64_t, Json> replies_;
     bool alive_ = true;

@@ -6,9 +6,9 @@
 
 namespace screenhost::qmp {
 
-void Transport::send(const Json& message, const Budget& budget, const Fd* passed) {
+void Transport::send(const Json& message, const Budget& budget) {
     // No newline: the peer acts at the closing brace, so that must be the last byte to go out.
-    send_bytes(message.dump(), budget, passed);
+    send_bytes(message.dump(), budget);
 }
 
 void Transport::send_bytes(std::string_view bytes, const Budget& budget, const Fd* passed) {

@@ -14,7 +14,7 @@ public:
         : socket_(path), lines_(max_message_bytes) {}
 
     /// When this throws, the peer has no whole message; half of one closes the connection.
-    void send(const Json& message, const Budget& budget, const Fd* passed = nullptr);
+    void send(const Json& message, const Budget& budget);
     void send_bytes(std::string_view bytes, const Budget& budget, const Fd* passed = nullptr);
     /// Nothing if the budget ran out.
     std::optional<Json> receive(const Budget& budget);

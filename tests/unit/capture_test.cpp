@@ -3,12 +3,15 @@
 #include <atomic>
 #include <csignal>
 #include <future>
+#include <random>
 
 #include <boost/test/unit_test.hpp>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "common/crypto.hpp"
 #include "common/process.hpp"
+#include "qmp/commands.hpp"
 
 using namespace screenhost;
 
@@ -232,6 +235,26 @@ BOOST_FIXTURE_TEST_CASE(a_busy_display_is_followed_only_while_somebody_looks, Fe
     BOOST_TEST(!feed.is_live());
     BOOST_TEST(*frame()->pixel(0, 0) / 4 == level % 64);
     BOOST_TEST(comes_to_use_the_mirror());
+}
+
+BOOST_AUTO_TEST_CASE(a_prepared_command_runs_once_if_it_is_executed_and_else_never) {
+    const Budget budget(1min);
+    std::mt19937 random(1);
+    const auto is_running = [&] { return qemu.execute("query-status")["running"].as_bool(); };
+    const auto either = [&] { return random() % 2 == 0 ? "stop" : "cont"; };
+    for (int connection = 0; connection < 5; ++connection) {
+        const bool ran = is_running();
+        qmp::Session session(qemu.socket(), budget);
+        BOOST_TEST(is_running() == ran);
+        for (int round = 0; round < 20; ++round) {
+            const std::string command = either();
+            session.execute(command, Json::object(), budget);
+            session.prepare(either(), Json::object(), budget);
+            BOOST_TEST(is_running() == (command == "cont"));
+        }
+        BOOST_CHECK_NO_THROW(qmp::add_fd(session, 7, open_file("/dev/null", O_RDONLY), budget));
+        session.prepare(is_running() ? "stop" : "cont", Json::object(), budget);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(feeds_that_come_and_go_leave_nothing_in_qemu) {
