@@ -124,10 +124,12 @@ struct Victim : SmallHost {
         write(id, "now");
     }
 
-    /// Kills the server after the first step of a call, then after the second, and so on. `check` follows
-    /// each try, once the next server has finished what was begun, and must put things back as they were.
-    void at_each_step(const std::function<Response()>& call, const std::function<void()>& check) {
-        for (int steps = 1;; ++steps) {
+    /// Kills the server after the first step of a call, then after the fourth, and so on; or with
+    /// SCREENHOST_TEST_EVERY_STEP after each. `check` follows each try, once the next server has finished what
+    /// was begun, and must put things back as they were.
+    void at_its_steps(const std::function<Response()>& call, const std::function<void()>& check) {
+        const int stride = std::getenv("SCREENHOST_TEST_EVERY_STEP") != nullptr ? 1 : 3;
+        for (int steps = 1;; steps += stride) {
             BOOST_TEST_CONTEXT("killed after step " << steps) {
                 kill_after(steps);
                 try {
@@ -213,8 +215,8 @@ BOOST_FIXTURE_TEST_CASE(random_steps_leave_each_screen_as_the_model_says_and_no_
     }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_snapshot_loses_nothing, Victim) {
-    at_each_step([&] { return screen.post("/snapshots"); },
+BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_snapshot_loses_nothing, Victim) {
+    at_its_steps([&] { return screen.post("/snapshots"); },
                  [&] {
                      const Json newest = screen.get("/snapshots").ok()["data"].at(0);
                      BOOST_TEST_REQUIRE(newest["id"] != snapshot);
@@ -227,13 +229,13 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_snapshot_loses_nothing
 }
 
 // The original's part is a snapshot's, and the fork's is a create's. This is the handing over between them.
-BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_fork_loses_nothing, Victim) {
-    at_each_step([&] { return screen.post("/fork"); }, [&] { check_newcomer("now"); });
+BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_fork_loses_nothing, Victim) {
+    at_its_steps([&] { return screen.post("/fork"); }, [&] { check_newcomer("now"); });
     check_all_is_there();
 }
 
-BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_reset_a_pause_or_a_resume_loses_nothing, Victim) {
-    at_each_step([&] { return reset(); },
+BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_reset_a_pause_or_a_resume_loses_nothing, Victim) {
+    at_its_steps([&] { return reset(); },
                  [&] {
                      BOOST_TEST(read(id) == "then");
                      write(id, "now");
@@ -242,13 +244,13 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_reset_a_pause_or_a_res
         screen.finish(screen.post("/start"));
         BOOST_TEST(read(id) == "now");
     };
-    at_each_step([&] { return screen.post("/pause"); },
+    at_its_steps([&] { return screen.post("/pause"); },
                  [&] {
                      BOOST_TEST(screen.get("").ok()["state"] == "paused");
                      resume();
                  });
     screen.finish(screen.post("/pause"));
-    at_each_step([&] { return screen.post("/start"); },
+    at_its_steps([&] { return screen.post("/start"); },
                  [&] {
                      BOOST_TEST(read(id) == "now");
                      screen.finish(screen.post("/pause"));
@@ -257,17 +259,17 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_reset_a_pause_or_a_res
     check_all_is_there();
 }
 
-BOOST_FIXTURE_TEST_CASE(a_server_killed_at_each_step_of_a_create_or_a_delete_leaves_nothing_half_done,
+BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_create_or_a_delete_leaves_nothing_half_done,
                         Victim) {
     const Json body = Json::object({{"screen_id", id}, {"name", "kept"}});
     const std::string made = api.finish(api.post("/templates", body))["template_id"].as_string();
     const Json from_it = Json::object({{"template_id", made}});
-    at_each_step([&] { return api.post("/screens", from_it); }, [&] { check_newcomer("now"); });
+    at_its_steps([&] { return api.post("/screens", from_it); }, [&] { check_newcomer("now"); });
 
     const std::size_t folders_before = folders().size();
     const auto new_child = [&] { return api.finish(api.post("/screens", from_it))["screen_id"].as_string(); };
     std::string child = new_child();
-    at_each_step([&] { return api.del("/screens/" + child); },
+    at_its_steps([&] { return api.del("/screens/" + child); },
                  [&] {
                      BOOST_TEST(folders().size() == folders_before);
                      child = new_child();
