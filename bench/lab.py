@@ -98,10 +98,10 @@ class Lab(ExitStack):
     @cached_property
     def screen(self) -> Screen:
         say("Starting a screen")
-        self.server.await_pool(2)
+        self._let_pool_rest()
         self._has_boot_save = True
         screen = self._screen_life.enter_context(create_screen(self.server.rest))
-        self.server.await_pool(2)
+        self._let_pool_rest()
         for file in SCENES.glob("*.*"):
             screen.upload(f"{GUEST_FOLDER}/{file.name}", file.read_bytes(), file.stat().st_size)
         return screen
@@ -135,6 +135,13 @@ class Lab(ExitStack):
         for part in "screen", "plain_vm":
             vars(self).pop(part, None)
         return start_vnc_proxy(vm)
+
+    def _let_pool_rest(self) -> None:
+        """Beside the peers' VM, there may be no memory for a full pool."""
+        if "_peers_vm" in vars(self):
+            self.server.await_still_pool()
+        else:
+            self.server.await_pool(2)
 
     def make_boot_save(self) -> None:
         """For a row whose server has no pool."""

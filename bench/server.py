@@ -33,6 +33,18 @@ class Server:
 
         wait_until(is_full, "the pool to fill", limit_s=600)
 
+    def await_still_pool(self) -> None:
+        # A pool begins to refill a second after a create, and one VM at a time.
+        busy_at = time.monotonic()
+
+        def is_still() -> bool:
+            nonlocal busy_at
+            if b'vms{state="preparing"} 0' not in self.rest.open("GET", "/metrics").read():
+                busy_at = time.monotonic()
+            return time.monotonic() - busy_at > 2
+
+        wait_until(is_still, "the pool to rest", limit_s=600)
+
     def reset_peak_memory(self) -> None:
         Path(f"/proc/{self.pid}/clear_refs").write_text("5")
 
