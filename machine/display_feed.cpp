@@ -22,6 +22,8 @@ constexpr auto capture_expectation = 60s;
 /// Following a whole picture costs about as much as dumping one, so a video is not followed for long.
 constexpr double max_unseen_pictures = 16;
 constexpr auto busy_feed_rest = 2s;
+/// As for a desktop of more than 16 million pixels, which D-Bus cannot carry.
+constexpr auto failed_feed_rest = 30s;
 
 }  // namespace
 
@@ -113,6 +115,7 @@ void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::s
     } catch (const std::exception& error) {
         const std::lock_guard lock(mutex_);
         expecting_ = Budget(0s);
+        resting_ = Budget(failed_feed_rest);
         // A VM that is stopped just after a screenshot is no news.
         if (watchers_ > 0 && std::exchange(condition_, Condition::Down) != Condition::Down &&
             !stop.stop_requested()) {

@@ -31,6 +31,7 @@ public:
     /// The picture with all that QEMU had sent before this call. Null if the feed is not live, or is
     /// further behind than the budget.
     display::FramePtr catch_up(const Budget& budget);
+    bool shows(const display::FramePtr& frame) { return mirror_.frame() == frame; }
     /// Tells the mirror's listeners of a change that is not in the picture.
     void wake() { mirror_.wake(); }
     /// Down if the last attempt to connect failed. Does not block.
@@ -55,7 +56,7 @@ private:
     int watchers_ = 0;
     Budget lingering_{0s};
     Budget expecting_{0s};
-    /// After a desktop was too busy to follow for captures alone.
+    /// After a desktop was too busy to follow for captures alone, or could not be followed.
     Budget resting_{0s};
     bool live_ = false;
     /// Counts of the calls of `catch_up`.

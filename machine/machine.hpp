@@ -48,6 +48,8 @@ public:
     virtual display::FramePtr capture(const Budget& budget) = 0;
     /// Makes the captures of the next minute quicker, for the memory of a frame. Does not block.
     virtual void expect_captures() = 0;
+    /// True if no change has been heard of since that capture. False is no proof of one. Does not block.
+    virtual bool seems_still(const display::FramePtr& captured) = 0;
     /// A mirror that follows the display for as long as anyone holds it, and wakes when the pointer moves
     /// or changes shape. It does not block, and the machine must outlive the result.
     virtual std::shared_ptr<display::Mirror> watch() = 0;

@@ -31,6 +31,7 @@ public:
 
     display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
     void expect_captures() override { feed_.expect_captures(); }
+    bool seems_still(const display::FramePtr& captured) override { return feed_.shows(captured); }
     std::shared_ptr<display::Mirror> watch() override { return feed_.watch(); }
     Input& input() override { return desktop_.input(); }
     Clipboard& clipboard() override { return desktop_.clipboard(); }

@@ -50,9 +50,7 @@ Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& se
     };
     try {
         if (settle) {
-            const auto is_still = [&, mirror = pass.machine().watch()] {
-                return mirror->frame() == capture.frame;
-            };
+            const auto is_still = [&] { return pass.machine().seems_still(capture.frame); };
             const display::Settled settled =
                 display::settle(grab, settle->quiet, pass.budget().at_most(settle->max), is_still);
             capture.waited = settled.waited;

@@ -62,6 +62,7 @@ public:
     machine::Health health() override;
     display::FramePtr capture(const Budget& budget) override;
     void expect_captures() override {}
+    bool seems_still(const display::FramePtr& /*captured*/) override { return false; }
     std::shared_ptr<display::Mirror> watch() override { return mirror_; }
     machine::Input& input() override { return *this; }
     machine::Clipboard& clipboard() override { return *this; }
