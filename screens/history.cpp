@@ -63,11 +63,13 @@ void History::catch_up() {
         try {
             context_.store.history.put(unstored_.front());
         } catch (const std::exception& failure) {
-            const Error error = as_error(failure);
-            if (error.code() == Code::NoCapacity) {
-                return;
+            // Any other failure may be this row's own, so it is given up. The rest get another try.
+            if (const Error error = as_error(failure); error.code() != Code::NoCapacity) {
+                spdlog::error("Cannot add to the history of {}: {}", unstored_.front().screen_id,
+                              error.what());
+                unstored_.pop_front();
             }
-            spdlog::error("Cannot add to the history of {}: {}", unstored_.front().screen_id, error.what());
+            return;
         }
     }
 }

@@ -76,8 +76,9 @@ bool Pictures::add_as_repeat(ScreenshotRow& row, std::string_view image) {
         return false;
     }
     ScreenshotRow& last = found->second;
+    // After the clock was set back, the newest row would be pruned first.
     if (last.saved_bytes != row.saved_bytes || last.format != row.format ||
-        !file_holds(file_of(last), image)) {
+        row.captured_at < last.captured_at || !file_holds(file_of(last), image)) {
         return false;
     }
     row.image_id = last.image_id.value_or(last.id);
