@@ -101,16 +101,21 @@ class Desktop:
     def video(self) -> list[Comparison]:
         """Our side shares the host with the guest that plays it; the peers get a still."""
         with self.lab.screen.running(*PHOTO_SCENE, "pan"):
-            wait_until(lambda: len(self.lab.screen.get("/screenshot/image")) > 1_000_000, "the video")
+            wait_until(lambda: len(self.lab.screen.get("/screenshot/image")) > 500_000, "the video")
             timings = self.time_frames(lambda: None)
-            png = self.full_picture(1_000_000)
+            png = self.full_picture(500_000)
         return self.compare({"video": (timings, 6)}, png)
 
 
 @contextmanager
 def desktop_of(lab: Lab, size: Size) -> Iterator[Desktop]:
     def resize(width: int, height: int) -> None:
-        lab.screen.execute(argv=["xrandr", "--output", "Virtual-1", "--mode", f"{width}x{height}"])
+        # The adapter does not offer every size, and takes any timings.
+        mode, across, down = f"{width}x{height}", f"{width} " * 4, f"{height} " * 4
+        lab.screen.execute(command=f"xrandr | grep -q ' {mode} ' || "
+                                   f"(xrandr --newmode {mode} 75 {across}{down} && "
+                                   f"xrandr --addmode Virtual-1 {mode}) && "
+                                   f"xrandr --output Virtual-1 --mode {mode}")
         lab.let_screen_rest()
 
     png = photograph(size)
