@@ -8,7 +8,10 @@ bool ppm(std::string_view bytes) {
     return accepts({Code::ScreenUnavailable}, [&] {
         const Fd file = file_of(bytes);
         const display::FramePtr frame = display::read_ppm(file);
-        require(display::ppm_starts_like(file, 0, *frame), "a dump starts like its own frame");
+        const std::string as_qemu_writes =
+            "P6\n" + std::to_string(frame->size.width) + " " + std::to_string(frame->size.height) + "\n";
+        require(display::ppm_starts_like(file, 0, *frame) == bytes.starts_with(as_qemu_writes),
+                "a dump starts like its own frame");
         require(!frame->rgb.empty() && frame->rgb.size() == display::rgb_bytes(frame->size),
                 "a frame is whole");
         std::size_t at = 0;
