@@ -125,8 +125,8 @@ struct Victim : SmallHost {
     }
 
     /// Kills the server after the first step of a call, then after the fourth, and so on; or with
-    /// SCREENHOST_TEST_EVERY_STEP after each. `check` follows each try, once the next server has finished what
-    /// was begun, and must put things back as they were.
+    /// SCREENHOST_TEST_EVERY_STEP after each. `check` follows each try, once the next server has finished
+    /// what was begun, and must put things back as they were.
     void at_its_steps(const std::function<Response()>& call, const std::function<void()>& check) {
         const int stride = std::getenv("SCREENHOST_TEST_EVERY_STEP") != nullptr ? 1 : 3;
         for (int steps = 1;; steps += stride) {
@@ -259,8 +259,7 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_reset_a_pause_or_a_resume_loses
     check_all_is_there();
 }
 
-BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_create_or_a_delete_leaves_nothing_half_done,
-                        Victim) {
+BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_create_or_a_delete_leaves_nothing_half_done, Victim) {
     const Json body = Json::object({{"screen_id", id}, {"name", "kept"}});
     const std::string made = api.finish(api.post("/templates", body))["template_id"].as_string();
     const Json from_it = Json::object({{"template_id", made}});
