@@ -50,7 +50,9 @@ std::shared_ptr<display::Mirror> DisplayFeed::watch() {
 
 void DisplayFeed::expect_captures() {
     const std::lock_guard lock(mutex_);
-    if (resting_.spent()) {
+    // After a lone capture, the mirror would only be a second copy of its frame.
+    const bool again = !std::exchange(captured_lately_, Budget(capture_expectation)).spent();
+    if (again && resting_.spent()) {
         expecting_ = Budget(capture_expectation);
         demanded_.notify_one();
     }

@@ -55,6 +55,7 @@ private:
     std::condition_variable_any caught_up_;
     int watchers_ = 0;
     Budget lingering_{0s};
+    Budget captured_lately_{0s};
     Budget expecting_{0s};
     /// After a desktop was too busy to follow for captures alone, or could not be followed.
     Budget resting_{0s};
