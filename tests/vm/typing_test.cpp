@@ -66,11 +66,17 @@ BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_in_a_browser_field) {
         press("F9");
         return sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓]\n";
     });
-    const std::string text = no_key_text + characters_from(0x4e00, 100);
+    // The first key after each change of the map is the one at risk.
+    const std::string singles = characters_from(0xe0, 20);
+    for (const char32_t character : to_utf32(singles)) {
+        type(to_utf8(std::u32string(1, character)));
+    }
+    const std::string text = repeated("Ñu Žena 東京 🙂", 8) + characters_from(0x4e00, 100);
     type(text + "!");
     press("F9");
     await_window("!]");
-    BOOST_TEST(sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓" + text + "!]\n");
+    BOOST_TEST(sh("xdotool getactivewindow getwindowname") ==
+               "Field holds [pasted ✓" + singles + text + "!]\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_terminal_takes_typed_and_pasted_text) {

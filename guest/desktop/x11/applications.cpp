@@ -9,6 +9,8 @@ namespace {
 
 /// All that can be done for an application that answers no pings.
 constexpr auto unpinged_grace = 400ms;
+/// Well within the time that the host gives a request.
+constexpr auto brief_wait = 3s;
 
 bool is_terminal_class(std::string name) {
     constexpr auto others = std::to_array<std::string_view>(
@@ -35,6 +37,20 @@ Applications::Applications(Connection& x, Loop& loop) : x_(x), loop_(loop) {
 void Applications::await(Which which, Loop::Task then) {
     then_ = std::move(then);
     ping(which);
+}
+
+void Applications::await_briefly(Loop::Task then) {
+    const xcb_window_t window = find(Which::Focused);
+    if (window == XCB_NONE || !x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING")) {
+        return then();
+    }
+    const auto once = [task = std::make_shared<Loop::Task>(std::move(then))] {
+        if (const Loop::Task first = std::exchange(*task, nullptr)) {
+            first();
+        }
+    };
+    loop_.post(once, brief_wait);
+    await(Which::Focused, once);
 }
 
 void Applications::cancel() {

@@ -14,6 +14,8 @@ public:
     /// Calls `then` once the application has read every event that was sent to it before now. A later
     /// call takes the place of this one.
     void await(Which which, Loop::Task then);
+    /// The same for the focused one, but `then` comes in any case, and soon.
+    void await_briefly(Loop::Task then);
     void cancel();
     bool is_terminal_focused();
 

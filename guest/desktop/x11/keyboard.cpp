@@ -77,15 +77,27 @@ Keyboard::Keyboard(Connection& x, Loop& loop, Server& server, Applications& appl
 }
 
 void Keyboard::plan(const PlanKeys& request, const Responder& responder) {
-    const auto answer = [this, request, responder] { responder.answer([&] { return make_plan(request); }); };
     const auto is_alt_or_super = [](const Wanted& wanted) {
         return wanted.keysym >= XKB_KEY_Meta_L && wanted.keysym <= XKB_KEY_Hyper_R;
     };
     // Waiting takes a while, and window managers leave Ctrl alone to applications.
     if (std::any_of(request.wanted.begin(), request.wanted.end(), is_alt_or_super)) {
-        shortcuts_.await(answer);
+        shortcuts_.await([this, request, responder] { answer(request, responder); });
     } else {
-        answer();
+        answer(request, responder);
+    }
+}
+
+void Keyboard::answer(const PlanKeys& request, const Responder& responder) {
+    try {
+        const KeyPlan plan = make_plan(request);
+        if (!std::exchange(has_lent_, false)) {
+            return responder.reply(plan);
+        }
+        // Chromium drops a key that is already waiting when it hears of the new map.
+        applications_.await_briefly([responder, plan] { responder.reply(plan); });
+    } catch (const std::exception& error) {
+        responder.fail(error);
     }
 }
 
@@ -107,7 +119,7 @@ KeyPlan Keyboard::make_plan(const PlanKeys& request) {
         // A restore that is still waiting would take these keys back too soon.
         applications_.cancel();
         lend(map, changes_for(map, assignment.borrowed, slots));
-        unread_ = true;
+        unread_ = has_lent_ = true;
     }
     if (const std::uint8_t locks = state->lockedMods & ~num_lock_mask;
         locks != 0 && request.purpose == Purpose::Text) {

@@ -29,6 +29,7 @@ private:
         std::vector<Keysym> lent;
     };
 
+    void answer(const PlanKeys& request, const Responder& responder);
     KeyPlan make_plan(const PlanKeys& request);
     KeyMap read_map();
     /// Also drops the loans that a new layout has overwritten.
@@ -43,6 +44,8 @@ private:
     Shortcuts shortcuts_;
     std::map<Key, Loan> loans_;
     bool unread_ = false;
+    /// In the plan that is being answered.
+    bool has_lent_ = false;
     std::uint8_t lifted_locks_ = 0;
     bool layout_due_ = false;
 };
