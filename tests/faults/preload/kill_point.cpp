@@ -3,6 +3,7 @@
 // KILL_POINT names a file that holds N, which counts down. Without that file, nothing happens.
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -13,8 +14,10 @@
 
 namespace {
 
-// The programs that the server starts are left alone.
-[[maybe_unused]] const int unloaded = ::unsetenv("LD_PRELOAD");
+// screenhost passes this on to screenhost-full. The programs which that one starts are left alone.
+[[maybe_unused]] const bool unloaded =
+    std::filesystem::read_symlink("/proc/self/exe").filename() == "screenhost-full" &&
+    ::unsetenv("LD_PRELOAD") == 0;
 
 void count_step() {
     static std::mutex mutex;
