@@ -112,6 +112,7 @@ BOOST_AUTO_TEST_CASE(one_host_is_killed_and_one_cut_off_and_no_screen_is_lost_or
     eventually("the label", [&] { return api.get("/screens?label=while:cut-off").ok()["data"].size() == 1; });
     eventually("the second screen", [&] { return second.get("").json()["health"]["exec"] == "ok"; });
     for (const FleetHost* host : {&hosts.a, &hosts.b, &hosts.c}) {
+        host->await_proxy(api.key());
         Client client = host->client(api.key());
         Response repeat;
         eventually("a repeat through " + host->name, [&] {

@@ -58,6 +58,21 @@ void FleetHost::drain(bool on) const {
     on ? replace_file(folder / "state/draining", "") : void(remove(folder / "state/draining"));
 }
 
+void FleetHost::await_proxy(const std::string& key) const {
+    // Until its next check, HAProxy answers by itself or hands the call to another host.
+    const cli::HttpRequest request{"GET",
+                                   fmt::format("http://127.0.0.1:{}/v1/hosts", 7000 + number),
+                                   {{"Authorization", "Bearer " + key}}};
+    eventually("the proxy of " + name, [&] {
+        const cli::HttpReply reply = cli::HttpClient().send(request);
+        const std::vector<Json> all =
+            reply.status == 200 ? reply.json()["data"].items() : std::vector<Json>();
+        return std::any_of(all.begin(), all.end(), [&](const Json& host) {
+            return host["name"] == name && host["answering"] == true;
+        });
+    });
+}
+
 ThreeHosts& three_hosts() {
     static ThreeHosts hosts;
     return hosts;
@@ -77,6 +92,9 @@ void start_shared_server(std::optional<Server>& server, const std::filesystem::p
     hosts.b.start_server(server, hosts.a, "1");
     hosts.a.drain(true);
     hosts.c.drain(true);
+    for (const FleetHost* host : {&hosts.a, &hosts.b, &hosts.c}) {
+        host->await_proxy(server->client().key());
+    }
     Client own = hosts.b.client(server->client().key());
     eventually("the fleet", [&] {
         const Json all = own.get("/hosts").ok()["data"];

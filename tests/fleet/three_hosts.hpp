@@ -17,6 +17,8 @@ struct FleetHost {
     /// Through this host's HAProxy.
     Client client(const std::string& key) const { return {7000 + number, key}; }
     void drain(bool on) const;
+    /// Until the HAProxy has found that the server is up, and the server knows the key.
+    void await_proxy(const std::string& key) const;
 
     const std::string name;
     const int number;
