@@ -151,9 +151,16 @@ void InputStream::turn(Wheel wheel) {
         // Windows would read the PS/2 mouse's second wheel as its first, and as buttons.
         inject(wire::desktop::TurnSideWheel{wheel == Wheel::Right});
     } else {
-        // That mouse has only a tiny queue.
+        // Only the PS/2 mouse has a second wheel. It has a tiny queue, and Linux drops or misreads a packet
+        // in the middle of which it stood still for half a second. So the helper is the better way.
         make_room_for_all();
-        with_mouse([&] { send(events, {&expected, 1}); });
+        if (hurried_ || session_ == 0 || desktop_.acknowledging_session() != session_) {
+            return with_mouse([&] { send(events, {&expected, 1}); });
+        }
+        desktop_.expect({&expected, 1}, 1);
+        Undo refused([this] { desktop_.stop_expecting(); });
+        ask(wire::desktop::TurnSideWheel{wheel == Wheel::Right});
+        refused.dismiss();
     }
 }
 

@@ -62,8 +62,7 @@ public:
             return;
         }
         make_room_for_all();
-        has_sent_ = true;
-        desktop_.link().begin(request, session_).template see_through<wire::Done>(budget_);
+        ask(request);
         characters_unacknowledged_ += characters;
     }
     /// Waits until a press and its release can follow each other with no wait between them.
@@ -81,6 +80,11 @@ public:
     void release_unknown(std::vector<Key>& keys);
 
 private:
+    template <typename Request>
+    void ask(const Request& request) {
+        has_sent_ = true;
+        desktop_.link().begin(request, session_).template see_through<wire::Done>(budget_);
+    }
     void move_usb_tablet(Point axes);
     void wait_for_room(std::size_t entries);
     void send(std::span<const qmp::InputEvent> events, std::span<const InFlight::Expected> expected);

@@ -141,7 +141,7 @@ struct TypeText {
     std::string text;
 };
 
-/// For Windows: one notch.
+/// One notch. X11 reports its arrival as it does a device's; Windows does not.
 struct TurnSideWheel {
     static constexpr Tag tag = 117;
     using Reply = Done;

@@ -111,6 +111,20 @@ BOOST_AUTO_TEST_CASE(every_notch_of_both_wheels_is_counted) {
     BOOST_TEST(received()["wheel"] == Json::array({2, 0}));
     screen.post("/scroll", R"({"x": 500, "y": 400, "dx": -20, "dy": -30})").ok();
     BOOST_TEST(received()["wheel"] == Json::array({-20, -30}));
+
+    // A guest that stands still at the wrong moment loses what the PS/2 mouse sends, so none may go that way.
+    sh("xinput disable 'ImExPS/2 Generic Explorer Mouse'");
+    sh("xdotool mousemove 50 60");
+    BOOST_TEST(act(R"([{"type": "scroll", "dx": 3}, {"type": "cursor_position"}])")["results"].at(
+                   1)["cursor"] == Json::array({50, 60}));
+    BOOST_TEST(received()["wheel"] == Json::array({3, 0}));
+
+    // Without the helper it is the only way, and the application may spend a notch on finding the wheel.
+    sh("xinput enable 'ImExPS/2 Generic Explorer Mouse'; kill -STOP $(pidof screenhost-desktop)");
+    eventually("the helper to be missed",
+               [&] { return screen.get("").ok()["health"]["input"] == "degraded"; });
+    screen.post("/scroll", R"({"dx": 5})").ok();
+    eventually("the notches", [&] { return received()["wheel"].at(0).as_int() > 0; });
 }
 
 BOOST_AUTO_TEST_CASE(a_file_dragged_onto_a_folder_with_ctrl_is_copied) {

@@ -81,7 +81,12 @@ private:
     routes.now<ListKeysDown>([&](ListKeysDown) { return keyboard.keys_down(); });
     routes.now<LocatePointer>([&](LocatePointer) { return status.locate_pointer(); });
     routes.now<PrepareWheel>([&](PrepareWheel request) {
-        announce_wheel_position(x, request.horizontal ? status.devices().mouse : status.devices().tablet);
+        const Devices& devices = status.devices();
+        announce_wheel_position(x, request.horizontal ? devices.side_wheel.device : devices.tablet);
+        return wire::Done{};
+    });
+    routes.now<TurnSideWheel>([&](TurnSideWheel request) {
+        turn_wheel(x, status.devices().side_wheel, request.right);
         return wire::Done{};
     });
     routes.later<ReadClipboard>(
