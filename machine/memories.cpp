@@ -81,6 +81,10 @@ void Memories::start_from(const std::filesystem::path& memory, const std::string
     try {
         start(reuse == Reuse::Likely || shared_ram_.is_in_use(memory, ram_in_use()));
     } catch (const std::exception& error) {
+        if (budget.stopped()) {
+            // Never Unloadable, for which the memory would be dropped.
+            throw unavailable("The start was called off.");
+        }
         // QEMU may have been killed, and this may be the only copy of someone's work.
         spdlog::warn("{} tries its memory again, with a copy of its own: {}", id, error.what());
         start(false);

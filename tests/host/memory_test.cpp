@@ -107,6 +107,18 @@ BOOST_AUTO_TEST_CASE(a_paused_vm_gets_a_copy_of_its_own_and_its_memory_is_used_o
     BOOST_TEST(disks.screens.files("source").memory.empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_start_that_is_called_off_keeps_the_memory) {
+    const Shape shape = shape_of(Egress::None, memory_mb);
+    disks.create("copy", "save", 32);
+    std::stop_source stop;
+    stop.request_stop();
+    BOOST_CHECK_EXCEPTION(
+        memories->power_on("copy", shape, machine::Reuse::Likely, Budget(patience, stop.get_token())), Error,
+        [](const Error& error) { return std::string(error.what()) == "The start was called off."; });
+    BOOST_TEST(
+        memories->power_on("copy", shape, machine::Reuse::Likely, Budget(patience)).value().from_memory);
+}
+
 BOOST_AUTO_TEST_CASE(memory_that_does_not_load_gives_a_boot_with_the_reason_and_no_event) {
     const std::filesystem::path memory = disks.saves.files("save").memory;
     const auto obstacle = [this](const std::string& id) {
