@@ -37,4 +37,8 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
+inline Rect all_of(Size size) {
+    return {0, 0, size.width, size.height};
+}
+
 }  // namespace screenhost

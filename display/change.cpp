@@ -79,8 +79,7 @@ bool is_caret_blink(const Frame& before, const Frame& after, const Difference& d
 
 bool visibly_differs(const Frame& before, const Frame& after) {
     return before.size != after.size ||
-           (before.rgb.data() != after.rgb.data() &&
-            visibly_differs(before, after, {0, 0, before.size.width, before.size.height}));
+           (before.rgb.data() != after.rgb.data() && visibly_differs(before, after, all_of(before.size)));
 }
 
 bool visibly_differs(const Frame& before, const Frame& after, Rect area) {

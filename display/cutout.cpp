@@ -70,7 +70,7 @@ Frame with_pointer(const Frame& frame, const Pointer& pointer) {
     if (area.x1 <= 0 || area.y1 <= 0 || area.x0 >= frame.size.width || area.y0 >= frame.size.height) {
         return frame;
     }
-    const Cutout cutout(frame, {0, 0, frame.size.width, frame.size.height}, pointer);
+    const Cutout cutout(frame, all_of(frame.size), pointer);
     const auto pixels = std::make_shared<std::vector<std::uint8_t>>();
     pixels->reserve(frame.rgb.size());
     for (int y = 0; y < frame.size.height; ++y) {

@@ -34,7 +34,7 @@ struct Canvas {
     int scale;
 
     void fill(Rect area, const Colour& colour) const {
-        area = area.within({0, 0, size.width, size.height});
+        area = area.within(all_of(size));
         for (int y = area.y0; y < area.y1; ++y) {
             for (int x = area.x0; x < area.x1; ++x) {
                 std::copy(colour.begin(), colour.end(), &rgb[rgb_bytes(Size{size.width, y}) + rgb_bytes(x)]);

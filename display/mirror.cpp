@@ -22,8 +22,7 @@ bool fits_mirror(Size size) {
 }
 
 Rect part_within(Rect area, Size size) {
-    return {std::max(area.x0, 0), std::max(area.y0, 0), std::min(area.x1, size.width),
-            std::min(area.y1, size.height)};
+    return area.within(all_of(size));
 }
 
 int tiles_along(int pixels) {
@@ -96,7 +95,7 @@ void Mirror::replace(Size size, const std::uint8_t* bgrx, std::size_t stride) {
         if (resized) {
             resize(size);
         }
-        if (!merge({0, 0, size.width, size.height}, bgrx, stride) && !resized) {
+        if (!merge(all_of(size), bgrx, stride) && !resized) {
             return;
         }
         advance();

@@ -33,10 +33,6 @@ void check_options(const Frame& frame, const PictureOptions& options) {
     }
 }
 
-Rect all_of(Size size) {
-    return {0, 0, size.width, size.height};
-}
-
 /// An earlier picture with the same options, and what it shows.
 struct Earlier {
     const Picture& picture;

@@ -127,7 +127,7 @@ display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget
     try {
         qmp::screendump(session, name_in_qemu_, budget);
     } catch (const Error& error) {
-        if (!error.details().contains("qmp_error")) {
+        if (!qmp::is_refusal(error)) {
             throw;
         }
     }

@@ -47,7 +47,7 @@ void remove_fds(Session& session, int set, const Budget& budget) {
         session.execute("remove-fd", Json::object({{"fdset-id", set}}), budget);
     } catch (const Error& error) {
         // QEMU refuses this only for a set that it does not have.
-        if (!error.details().contains("qmp_error")) {
+        if (!is_refusal(error)) {
             throw;
         }
     }

@@ -9,10 +9,6 @@ void start_migration(Session& session, const char* command, const Fd& pipe, cons
     session.execute(command, Json::object({{"uri", "fd:" + name}}), budget);
 }
 
-bool is_refusal(const Error& error) {
-    return error.details().contains("qmp_error");
-}
-
 }  // namespace
 
 MigrationStatus query_migration(Session& session, const Budget& budget) {

@@ -9,13 +9,18 @@
 
 namespace screenhost::qmp {
 
+/// Whether QEMU got the command, and answered with an error.
+inline bool is_refusal(const Error& error) {
+    return error.details().contains("qmp_error");
+}
+
 /// One QMP connection, for any number of threads. Once broken, it stays so.
 class Session {
 public:
     Session(const std::filesystem::path& path, const Budget& budget);
 
     /// Returns the command's result. Throws SCREEN_UNAVAILABLE if the command was not sent or QEMU
-    /// refused it (then with the detail `qmp_error`), and OUTCOME_UNKNOWN if no reply came.
+    /// refused it (see is_refusal), and OUTCOME_UNKNOWN if no reply came.
     Json execute(std::string_view command, const Json& arguments, const Budget& budget,
                  const Fd* passed = nullptr);
     /// QEMU takes about 8 µs to read each byte. This sends all of a command but its last, so that an

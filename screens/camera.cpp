@@ -70,7 +70,7 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
                      const std::vector<display::Label>& labels) {
     const Size desktop = capture.frame->size;
     const Size usual = display::default_picture_size(desktop);
-    display::PictureOptions picture{.source = {0, 0, desktop.width, desktop.height},
+    display::PictureOptions picture{.source = all_of(desktop),
                                     .size = options.full_size ? desktop : options.size.value_or(usual),
                                     .format = options.format,
                                     .quality = options.quality,

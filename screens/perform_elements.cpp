@@ -225,7 +225,7 @@ Point Performer::locate_element() const {
     const Node node = work.inspect().front();
     const std::vector<wire::Window> windows = applications.windows(budget);
     const Size desktop = input.desktop_size(budget);
-    Rect seen = node.box.value_or(Rect()).within({0, 0, desktop.width, desktop.height});
+    Rect seen = node.box.value_or(Rect()).within(all_of(desktop));
     // A menu is no part of its window, and lies over all others.
     const bool in_window = !node.role.ends_with("menu item") && node.role != "menu";
     for (const wire::Window& window : windows) {

@@ -39,8 +39,8 @@ void Performer::aim(const display::FramePtr& planned_on) {
     const int reach = std::max(guard_reach, guard_reach * now->size.height / 1080);
     for (const std::optional<Point>& point : aims) {
         const Point at = point || target ? on_desktop(point).value() : input.locate(budget);
-        const Rect area = Rect{at.x - reach, at.y - reach, at.x + reach, at.y + reach}.within(
-            {0, 0, now->size.width, now->size.height});
+        const Rect area =
+            Rect{at.x - reach, at.y - reach, at.x + reach, at.y + reach}.within(all_of(now->size));
         if (now->size != planned_on->size || display::visibly_differs(*planned_on, *now, area)) {
             throw stale(
                 "The desktop has changed round the target since that screenshot, so nothing was done. Take a "

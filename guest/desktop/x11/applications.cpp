@@ -40,8 +40,7 @@ void Applications::await(Which which, Loop::Task then) {
 }
 
 void Applications::await_briefly(Loop::Task then) {
-    const xcb_window_t window = find(Which::Focused);
-    if (window == XCB_NONE || !x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING")) {
+    if (!answers_pings(find(Which::Focused))) {
         return then();
     }
     const auto once = [task = std::make_shared<Loop::Task>(std::move(then))] {
@@ -83,11 +82,15 @@ xcb_window_t Applications::find(Which which) {
     return window;
 }
 
+bool Applications::answers_pings(xcb_window_t window) {
+    return window != XCB_NONE && x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING");
+}
+
 // An application reads its events in order, so its answer to a ping comes after all earlier input.
 void Applications::ping(Which which) {
     ++serial_;
     const xcb_window_t window = find(which);
-    if (window == XCB_NONE || !x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING")) {
+    if (!answers_pings(window)) {
         while_waiting([this] { finish(); }, unpinged_grace);
         return;
     }

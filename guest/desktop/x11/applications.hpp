@@ -22,6 +22,7 @@ public:
 private:
     /// The top-level window, or none.
     xcb_window_t find(Which which);
+    bool answers_pings(xcb_window_t window);
     void ping(Which which);
     void watch(Which which, xcb_window_t window);
     /// Runs the task later, unless the wait has ended by then.

@@ -90,18 +90,18 @@ void Keyboard::plan(const PlanKeys& request, const Responder& responder) {
 
 void Keyboard::answer(const PlanKeys& request, const Responder& responder) {
     try {
-        const KeyPlan plan = make_plan(request);
-        if (!std::exchange(has_lent_, false)) {
-            return responder.reply(plan);
+        const Plan plan = make_plan(request);
+        if (!plan.changed_map) {
+            return responder.reply(plan.keys);
         }
         // Chromium drops a key that is already waiting when it hears of the new map.
-        applications_.await_briefly([responder, plan] { responder.reply(plan); });
+        applications_.await_briefly([responder, plan] { responder.reply(plan.keys); });
     } catch (const std::exception& error) {
         responder.fail(error);
     }
 }
 
-KeyPlan Keyboard::make_plan(const PlanKeys& request) {
+Keyboard::Plan Keyboard::make_plan(const PlanKeys& request) {
     const auto state = keyboard_state(x_);
     KeyMap map = read_map();
     const std::vector<Key> spare = find_spare_keys(map);
@@ -114,19 +114,20 @@ KeyPlan Keyboard::make_plan(const PlanKeys& request) {
     Assignment assignment = assign_keys(request.wanted, layout, slots);
     if (!assignment.borrowed.empty()) {
         if (unread_) {
-            return {.changed = true};
+            return {.keys = {.changed = true}};
         }
         // A restore that is still waiting would take these keys back too soon.
         applications_.cancel();
         lend(map, changes_for(map, assignment.borrowed, slots));
-        unread_ = has_lent_ = true;
+        unread_ = true;
     }
     if (const std::uint8_t locks = state->lockedMods & ~num_lock_mask;
         locks != 0 && request.purpose == Purpose::Text) {
         lifted_locks_ |= locks;
         set_locks(locks, 0);
     }
-    return {std::move(assignment.strokes), !loans_.empty() || lifted_locks_ != 0};
+    return {{std::move(assignment.strokes), !loans_.empty() || lifted_locks_ != 0},
+            !assignment.borrowed.empty()};
 }
 
 void Keyboard::restore(Loop::Task then) {

@@ -29,8 +29,13 @@ private:
         std::vector<Keysym> lent;
     };
 
+    struct Plan {
+        KeyPlan keys;
+        bool changed_map = false;
+    };
+
     void answer(const PlanKeys& request, const Responder& responder);
-    KeyPlan make_plan(const PlanKeys& request);
+    Plan make_plan(const PlanKeys& request);
     KeyMap read_map();
     /// Also drops the loans that a new layout has overwritten.
     std::vector<Key> find_spare_keys(const KeyMap& map);
@@ -44,8 +49,6 @@ private:
     Shortcuts shortcuts_;
     std::map<Key, Loan> loans_;
     bool unread_ = false;
-    /// In the plan that is being answered.
-    bool has_lent_ = false;
     std::uint8_t lifted_locks_ = 0;
     bool layout_due_ = false;
 };
