@@ -28,7 +28,7 @@ public:
             DesktopInput::Measure measure, std::function<void()> on_pointer = {})
         : link_(socket, platform, std::move(on_pointer)),
           clipboard_(link_),
-          input_(monitor, link_, clipboard_, std::move(measure)) {}
+          input_(monitor, link_, clipboard_, browser_, std::move(measure)) {}
 
     Input& input() { return input_; }
     Clipboard& clipboard() { return clipboard_; }
@@ -43,9 +43,9 @@ public:
 private:
     DesktopLink link_;
     DesktopClipboard clipboard_;
+    DevToolsBrowser browser_{link_};
     DesktopInput input_;
     DesktopApplications applications_{link_};
-    DevToolsBrowser browser_{link_};
 };
 
 }  // namespace screenhost::machine

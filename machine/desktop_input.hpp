@@ -1,5 +1,6 @@
 #pragma once
 
+#include "machine/devtools_browser.hpp"
 #include "machine/live_keys.hpp"
 
 namespace screenhost::machine {
@@ -10,8 +11,13 @@ public:
     /// Finds the desktop's size without the guest's help.
     using Measure = std::function<Size(const Budget&)>;
 
-    DesktopInput(qmp::Monitor& monitor, DesktopLink& desktop, Clipboard& clipboard, Measure measure)
-        : monitor_(monitor), desktop_(desktop), clipboard_(clipboard), measure_(std::move(measure)) {}
+    DesktopInput(qmp::Monitor& monitor, DesktopLink& desktop, Clipboard& clipboard, DevToolsBrowser& browser,
+                 Measure measure)
+        : monitor_(monitor),
+          desktop_(desktop),
+          clipboard_(clipboard),
+          browser_(browser),
+          measure_(std::move(measure)) {}
 
     // In desktop_pointer.cpp.
     void move(Point to, const Budget& budget) override;
@@ -71,6 +77,7 @@ private:
     qmp::Monitor& monitor_;
     DesktopLink& desktop_;
     Clipboard& clipboard_;
+    DevToolsBrowser& browser_;
     Measure measure_;
     Pressed pressed_;
     Held held_;

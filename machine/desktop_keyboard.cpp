@@ -14,6 +14,8 @@ constexpr std::size_t max_report_events = 8;
 /// No more than this can land after a call has been stopped.
 constexpr std::size_t max_injected_characters = 16;
 constexpr auto paste_limit = 5s;
+/// Under emulation, 400 typed characters put a page up to 17 s behind.
+constexpr auto page_limit = 20s;
 
 struct TextKeys {
     std::vector<Wanted> keys;
@@ -171,8 +173,16 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         return;
     }
     run(budget, [&](Call& call) {
+        using Kind = wire::desktop::ClassifyFocus::Kind;
+        const Kind focused = desktop_.answering_link(budget).call(wire::desktop::ClassifyFocus{}, budget);
+        // Chromium gives a page the clipboard only for a few seconds after a key, and answers pings however
+        // far behind the page is.
+        if (focused == Kind::Chromium) {
+            call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
+            browser_.await_front_page(budget.at_most(std::min<Millis>(page_limit, budget.left() * 2 / 3)));
+        }
         clipboard_.write(text, budget);
-        const bool terminal = desktop_.link().call(wire::desktop::IsTerminalFocused{}, budget);
+        const bool terminal = focused == Kind::Terminal;
         const auto strokes = call.planner.plan_chord(qmp::parse_chord(terminal ? "ctrl+shift+v" : "ctrl+v"));
         without_held_keys(call, [&] { tap(call, strokes); });
         call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);

@@ -1,6 +1,7 @@
 #include "machine/devtools_browser.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "common/embedded.hpp"
 #include "common/text.hpp"
@@ -39,15 +40,16 @@ Json parse_answer(const std::string& text) {
 /// One tab, for the length of one call.
 class DevToolsBrowser::Page {
 public:
-    Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget)
-        : browser_(browser), tab_(tab), budget_(budget) {}
+    Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget,
+         Millis patience = browser_patience)
+        : browser_(browser), tab_(tab), budget_(budget), patience_(patience) {}
 
     /// Throws OUTCOME_UNKNOWN if there is no answer.
     Json command(const char* method, const Json& parameters = Json::object()) const {
         const std::uint32_t id = ++browser_.last_id_ % 1'000'000'000;
         const wire::CallBrowser call{
             tab_, id, Json::object({{"id", id}, {"method", method}, {"params", parameters}}).dump(),
-            guest_share(budget_.at_most(browser_patience))};
+            guest_share(budget_.at_most(patience_))};
         if (budget_.spent()) {
             throw unavailable("The call ran out of time.");
         }
@@ -137,6 +139,7 @@ private:
     DevToolsBrowser& browser_;
     const std::string& tab_;
     const Budget& budget_;
+    const Millis patience_;
 };
 
 std::vector<Tab> DevToolsBrowser::tabs(const Budget& budget) {
@@ -151,6 +154,20 @@ std::vector<Tab> DevToolsBrowser::tabs(const Budget& budget) {
         }
     }
     return tabs;
+}
+
+void DevToolsBrowser::await_front_page(const Budget& budget) try {
+    // A page runs its timers after the input that is waiting, as a rule.
+    constexpr const char* script =
+        "new Promise((done) => { const look = () => navigator.scheduling?.isInputPending() ? "
+        "setTimeout(look) : done();"
+        " setTimeout(look); })";
+    if (const std::vector<Tab> open = tabs(budget); !open.empty()) {
+        Page(*this, open.front().id, budget, budget.left())
+            .command("Runtime.evaluate", Json::object({{"expression", script}, {"awaitPromise", true}}));
+    }
+} catch (const Error& error) {
+    spdlog::debug("The page may still be behind: {}", error.what());
 }
 
 PageText DevToolsBrowser::read(const std::string& tab, const PageQuery& query, const Budget& budget) {

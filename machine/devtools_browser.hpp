@@ -18,6 +18,10 @@ public:
     PageText read(const std::string& tab, const PageQuery& query, const Budget& budget) override;
     void perform(const std::string& tab, const PageStep& step, const Budget& budget) override;
 
+    /// Waits until the page that was last in front has handled the input that the browser has passed to it.
+    /// Gives up quietly, as on a page with a dialog or a browser with no debugging port.
+    void await_front_page(const Budget& budget);
+
 private:
     class Page;
 

@@ -169,9 +169,12 @@ struct AwaitPaste {
     using Reply = Done;
 };
 
-struct IsTerminalFocused {
+/// What kind of application has the focus, as far as a paste depends on it.
+struct ClassifyFocus {
+    enum class Kind : std::uint8_t { Other, Terminal, Chromium };
+
     static constexpr Tag tag = 123;
-    using Reply = bool;
+    using Reply = Kind;
 };
 
 }  // namespace screenhost::wire::desktop

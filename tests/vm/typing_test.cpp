@@ -60,12 +60,15 @@ BOOST_AUTO_TEST_CASE(an_application_that_falls_behind_still_reads_borrowed_keys_
 BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_in_a_browser_field) {
     launch("exec chromium --user-data-dir=/tmp/typing-profile --app=file://" + install("field.html"));
     await_window("Field is ready");
-    // The paste comes first: Chromium can drop one that follows much typing (docs/input.md).
+    // A page that gets to a paste this late is not given the clipboard.
+    for (int second = 0; second < 15; ++second) {
+        press("F8");
+    }
     type("pasted ✓", "paste");
-    eventually("the pasted text", [&] {
-        press("F9");
-        return sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓]\n";
-    });
+    // Only once, since each key renews the page's right to the clipboard.
+    press("F9");
+    await_window("Field holds");
+    BOOST_TEST_REQUIRE(sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓]\n");
     // The first key after each change of the map is the one at risk.
     const std::string singles = characters_from(0xe0, 20);
     for (const char32_t character : to_utf32(singles)) {

@@ -12,14 +12,17 @@ constexpr auto unpinged_grace = 400ms;
 /// Well within the time that the host gives a request.
 constexpr auto brief_wait = 3s;
 
-bool is_terminal_class(std::string name) {
-    constexpr auto others = std::to_array<std::string_view>(
+ClassifyFocus::Kind kind_of_class(std::string name) {
+    using Kind = ClassifyFocus::Kind;
+    constexpr auto terminals = std::to_array<std::string_view>(
         {"alacritty", "com.mitchellh.ghostty", "guake", "kgx", "kitty", "konsole", "org.gnome.console",
          "ptyxis", "sakura", "st-256color", "terminator", "terminology", "tilda", "tilix", "yakuake"});
     std::transform(name.begin(), name.end(), name.begin(),
                    [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return name.ends_with("terminal") || name.ends_with("term") ||
-           std::find(others.begin(), others.end(), name) != others.end();
+    if (name.ends_with("terminal") || name.ends_with("term") || std::ranges::count(terminals, name) > 0) {
+        return Kind::Terminal;
+    }
+    return name.starts_with("chromium") || name.starts_with("google-chrome") ? Kind::Chromium : Kind::Other;
 }
 
 }  // namespace
@@ -57,10 +60,10 @@ void Applications::cancel() {
     ++serial_;
 }
 
-bool Applications::is_terminal_focused() {
+ClassifyFocus::Kind Applications::classify_focus() {
     // The instance's name and then the class's, each ended by a zero.
     const std::string names = x_.property(find(Which::Focused), "WM_CLASS");
-    return is_terminal_class(names.c_str() + (names.find('\0') + 1));
+    return kind_of_class(names.c_str() + (names.find('\0') + 1));
 }
 
 xcb_window_t Applications::find(Which which) {

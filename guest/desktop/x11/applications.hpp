@@ -17,7 +17,7 @@ public:
     /// The same for the focused one, but `then` comes in any case, and soon.
     void await_briefly(Loop::Task then);
     void cancel();
-    bool is_terminal_focused();
+    ClassifyFocus::Kind classify_focus();
 
 private:
     /// The top-level window, or none.

@@ -97,7 +97,7 @@ private:
     });
     routes.later<AwaitPaste>(
         [&](AwaitPaste, const Responder& responder) { clipboard.await_paste(responder); });
-    routes.now<IsTerminalFocused>([&](IsTerminalFocused) { return applications.is_terminal_focused(); });
+    routes.now<ClassifyFocus>([&](ClassifyFocus) { return applications.classify_focus(); });
 
     routes.now<wire::ListWindows>([&](wire::ListWindows) { return list_windows(x); });
     routes.now<wire::ArrangeWindow>([&](const wire::ArrangeWindow& request) {

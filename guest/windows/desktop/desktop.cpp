@@ -154,7 +154,7 @@ void run_desktop(bool on_stdio) {
     // Windows needs neither, and its terminals paste on Ctrl+V too.
     server.handle<RestoreKeys>([](RestoreKeys) { return wire::Done{}; });
     server.handle<PrepareWheel>([](PrepareWheel) { return wire::Done{}; });
-    server.handle<IsTerminalFocused>([](IsTerminalFocused) { return false; });
+    server.handle<ClassifyFocus>([](ClassifyFocus) { return ClassifyFocus::Kind::Other; });
     application_lane.handle<AwaitApplication>(
         then_done([](AwaitApplication request) { await_application(request.which); }));
     clipboard_lane.handle<ReadClipboard>([&](ReadClipboard) { return clipboard.read(); });
