@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { get } from 'node:https';
+import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually } from './support/eventually';
@@ -17,14 +18,15 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-function isListening(port: number): Promise<boolean> {
-  const probe = connect(port, '127.0.0.1');
-  return once(probe, 'connect')
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => probe.destroy());
+/** HAProxy answers by itself until a check has found the server up. */
+function reachesServer(url: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    get(`${url}/v1/health`, { rejectUnauthorized: false }, (reply) => {
+      resolve(reply.resume().statusCode === 200);
+    }).on('error', () => {
+      resolve(false);
+    });
+  });
 }
 
 /** Runs `body` with the playbook's HAProxy in front of the server. */
@@ -37,7 +39,7 @@ async function behindProxy(rig: Rig, body: (url: string) => Promise<void>) {
   try {
     await rig.server.stop();
     await rig.server.start('--public-url', url);
-    await eventually('HAProxy to listen', () => isListening(port));
+    await eventually('HAProxy to reach the server', () => reachesServer(url));
     await body(url);
   } finally {
     proxy.kill();

@@ -172,6 +172,7 @@ BOOST_AUTO_TEST_CASE(keys_people_and_secrets_hold_everywhere_and_are_sealed_in_e
     a.service->credentials.delete_user("dana");
     a.member->share();
     c.restart();
+    await_quorum();
     BOOST_TEST(c.api.with_key(bound.key()).get("/me").error()["details"]["reason"] == "revoked");
     BOOST_TEST(c.store.all_secrets().empty());
     BOOST_TEST(c.store.all_users().empty());

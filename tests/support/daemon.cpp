@@ -42,6 +42,11 @@ void write_site(const std::filesystem::path& folder, int etcd_members,
         "bench.site", folder, std::to_string(etcd_members)};
     argv.insert(argv.end(), hosts.begin(), hosts.end());
     run_checked(argv);
+    // Other tests write gigabytes to this disk, and a flush that waits behind them would cost the quorum.
+    for (const std::string& host : hosts) {
+        write_all(open_file(folder / host.substr(0, host.find(',')) / "etcd.yml", O_WRONLY | O_APPEND),
+                  "unsafe-no-fsync: true\n");
+    }
 }
 
 }  // namespace screenhost::test

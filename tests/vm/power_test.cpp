@@ -20,6 +20,12 @@ std::vector<int> processes_of(const std::string& id, const std::string& program 
     return found;
 }
 
+void check_no_process_is_left(const std::string& id) {
+    BOOST_TEST(processes_of(id, "qemu-system").empty());
+    // libvirt does not wait for the network's dnsmasq.
+    eventually("its other processes to end", [&] { return processes_of(id).empty(); });
+}
+
 std::string files_of(const std::string& id, const std::filesystem::path& state) {
     return run_process({"find", state, "/run/screenhost", "/run/libvirt", "/var/lib/libvirt", "-path",
                         "*" + id.substr(4) + "*"})
@@ -95,13 +101,13 @@ BOOST_AUTO_TEST_CASE(screens_survive_reboots_stops_crashes_and_a_killed_server_a
         BOOST_TEST(!files_of(third, server.state()).empty());
         api.finish(doomed.del(""));
         BOOST_TEST(files_of(third, server.state()) == "");
-        BOOST_TEST(processes_of(third).empty());
+        check_no_process_is_left(third);
     }
 
     BOOST_TEST_CONTEXT("stop is graceful and keeps the disk") {
         shell(own, "echo unflushed > kept");
         own.finish(own.post("/stop"));
-        BOOST_TEST(processes_of(own_id).empty());
+        check_no_process_is_left(own_id);
         BOOST_TEST(own.get("/screenshot").outcome() == "409 SCREEN_NOT_RUNNING");
         BOOST_TEST(read_file(server.state() / "server.log").find(own_id + " did not shut down") ==
                    std::string::npos);
@@ -116,7 +122,7 @@ BOOST_AUTO_TEST_CASE(screens_survive_reboots_stops_crashes_and_a_killed_server_a
     BOOST_TEST(own.get("").ok()["state_reason"] == "guest_powered_off");
     api.finish(own.del(""));
     BOOST_TEST(files_of(own_id, server.state()) == "");
-    BOOST_TEST(processes_of(own_id).empty());
+    check_no_process_is_left(own_id);
 }
 
 BOOST_AUTO_TEST_CASE(a_screen_that_the_host_has_no_room_for_is_refused) {
