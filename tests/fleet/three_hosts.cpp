@@ -47,9 +47,8 @@ void FleetHost::start_server(std::optional<Server>& server, const FleetHost& doo
     server.emplace(
         folder / "state",
         std::vector<std::string>{
-            "--keep-deleted-days", "0", "--pool", pool, "--memory-overcommit", "4", "--fleet-name", name,
-            "--fleet-folder", folder, "--fleet-address", fmt::format("10.77.0.{}:7443", number),
-            "--fleet-etcd",
+            "--keep-deleted-days", "0", "--pool", pool, "--fleet-name", name, "--fleet-folder", folder,
+            "--fleet-address", fmt::format("10.77.0.{}:7443", number), "--fleet-etcd",
             fmt::format("https://10.77.0.{}:2379,https://10.77.0.{}:2379", number, number % 3 + 1)},
         there({}), 7100 + 10 * door.number + number);
 }

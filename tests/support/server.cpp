@@ -48,6 +48,8 @@ void Server::restart_with(const std::vector<std::string>& flags) {
 void Server::start() {
     std::vector<std::string> argv = {program,    "serve", "--state",  state_,
                                      "--egress", "none",  "--listen", "127.0.0.1:" + std::to_string(port_)};
+    // The VMs of suites that run beside this one count as promised memory, and use little of it.
+    argv.insert(argv.end(), {"--memory-overcommit", "2"});
     argv.insert(argv.end(), flags_.begin(), flags_.end());
     argv.insert(argv.end(), more_flags_.begin(), more_flags_.end());
     argv.insert(argv.begin(), variables_.begin(), variables_.end());
