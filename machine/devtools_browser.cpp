@@ -158,10 +158,10 @@ std::vector<Tab> DevToolsBrowser::tabs(const Budget& budget) {
 
 void DevToolsBrowser::await_front_page(const Budget& budget) try {
     // A page runs its timers after the input that is waiting, as a rule.
-    constexpr const char* script =
-        "new Promise((done) => { const look = () => navigator.scheduling?.isInputPending() ? "
-        "setTimeout(look) : done();"
-        " setTimeout(look); })";
+    constexpr const char* script = R"(new Promise((done) => {
+        const look = () => (navigator.scheduling?.isInputPending() ? setTimeout(look) : done());
+        setTimeout(look);
+    }))";
     if (const std::vector<Tab> open = tabs(budget); !open.empty()) {
         Page(*this, open.front().id, budget, budget.left())
             .command("Runtime.evaluate", Json::object({{"expression", script}, {"awaitPromise", true}}));
