@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import { Agent } from './support/Agent';
 import { button, dialog, sees, signIn } from './support/pages';
 import { password, screenName, type Rig } from './support/Rig';
+import { visit } from './support/visit';
 
 export function accountTests(rig: Rig): void {
   rig.test('only the right password signs in, and signing out lasts', async () => {
     const page = await rig.tab();
-    await page.goto('/#/keys');
+    await visit(page, '/#/keys');
     await signIn(page, 'grace', 'not her password');
     await sees(page, 'The name or password is wrong');
     await signIn(page, 'grace', password);

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { eventually } from './support/eventually';
 import { button, canvas, hasKeyboard, release, sees, showsEditor, takeControl, typedInto } from './support/pages';
 import type { Rig } from './support/Rig';
+import { visit } from './support/visit';
 
 async function freePort(): Promise<number> {
   const spare = createServer().listen(0, '127.0.0.1');
@@ -61,7 +62,7 @@ export function proxyTests(rig: Rig): void {
       const viewer = await rig.tab(options);
       const { url } = await agent.call<{ url: string }>('POST', '/viewer', {});
       assert.ok(url.startsWith(`${baseURL}/view/`));
-      await viewer.goto(url);
+      await visit(viewer, url);
       await button(viewer, 'Watch').press('Enter');
       await showsEditor(canvas(viewer), 'empty');
 

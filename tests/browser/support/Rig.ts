@@ -9,6 +9,7 @@ import { Editor } from './Editor';
 import { eventually, patienceMs } from './eventually';
 import { signIn } from './pages';
 import { Server } from './Server';
+import { visit } from './visit';
 
 export const password = 'correct horse battery staple';
 export const screenName = 'browser-test';
@@ -83,7 +84,7 @@ export class Rig {
   }
 
   async enter(page: Page, route: string, name = 'ada'): Promise<Page> {
-    await page.goto(`/#${route}`);
+    await visit(page, `/#${route}`);
     await signIn(page, name, password);
     await page.getByRole('button', { name: 'Sign out' }).waitFor();
     return page;

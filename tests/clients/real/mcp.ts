@@ -36,7 +36,9 @@ async function openForm(call: Call, name: string): Promise<void> {
 
 async function treeWith(call: Call, text: string): Promise<string> {
   let tree = '';
-  await eventually(text, async () => (tree = await call('tree', {})).includes(text), 300_000).catch(() => {
+  // A browser that is starting on a busy host may not answer in time, so an error is not the end.
+  const read = () => call('tree', {}).catch(String);
+  await eventually(text, async () => (tree = await read()).includes(text), 300_000).catch(() => {
     assert.fail(`The tree never had "${text}":\n${tree}`);
   });
   return tree;
