@@ -20,7 +20,7 @@ Finding finding_of(bool holds) {
 struct Observer {
     machine::Applications& applications;
     const std::map<int, ListedElement>& elements;
-    const SecretValues& secrets;
+    const Mask& secrets;
     Budget budget;
 
     Observation element(const Condition& wanted) const {
@@ -94,7 +94,7 @@ bool is_open(const wire::Node& node) {
 }
 
 Verdict await_expectation(const Pass& pass, const Expectation& expectation,
-                          const std::map<int, ListedElement>& elements, const SecretValues& secrets) {
+                          const std::map<int, ListedElement>& elements, const Mask& secrets) {
     const auto began = Budget::Steady::now();
     const Budget patience = pass.budget().at_most(expectation.timeout);
     Verdict verdict;

@@ -47,7 +47,7 @@ struct Verdict {
 
 /// Looks until all conditions have held twice in a row, or the time is up. It does not throw.
 Verdict await_expectation(const Pass& pass, const Expectation& expectation,
-                          const std::map<int, ListedElement>& elements, const SecretValues& secrets);
+                          const std::map<int, ListedElement>& elements, const Mask& secrets);
 
 /// Checked, or pressed as a toggle button is.
 bool is_on(const wire::Node& node);

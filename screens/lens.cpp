@@ -35,7 +35,7 @@ std::vector<wire::Window> windows_to_read(std::vector<wire::Window> windows, con
     return one ? std::vector{*one} : std::vector<wire::Window>();
 }
 
-void add_elements(Outline& outline, wire::Tree tree, std::uint32_t window, const SecretValues& secrets,
+void add_elements(Outline& outline, wire::Tree tree, std::uint32_t window, const Mask& secrets,
                   const auto& number) {
     const auto first = static_cast<int>(outline.elements.size());
     for (wire::Node& node : tree.nodes) {
@@ -99,7 +99,7 @@ bool belongs_to(const wire::Window& window, const wire::App& app) {
 }
 
 std::vector<wire::Window> Lens::shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const {
-    const SecretValues secrets = secrets_.of(pass.screen().id());
+    const Mask secrets = secrets_.of(pass.screen().id());
     const Size desktop = pass.machine().input().desktop_size(pass.budget());
     for (wire::Window& window : windows) {
         window.title = masked(std::move(window.title), secrets);
@@ -132,7 +132,7 @@ Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment momen
     const Budget all(std::min(began + options.budget, pass.budget().deadline() - 1s),
                      pass.budget().stop_token());
     machine::Applications& applications = pass.machine().applications();
-    const SecretValues secrets = secrets_.of(pass.screen().id());
+    const Mask secrets = secrets_.of(pass.screen().id());
     Outline outline{.windows = applications.windows(pass.budget())};
     const std::vector<wire::Window> targets = windows_to_read(outline.windows, options);
     auto room = static_cast<std::uint32_t>(options.max_elements);

@@ -6,6 +6,8 @@ namespace screenhost::screens {
 
 /// Values by name.
 using SecretValues = std::map<std::string, std::string>;
+/// What is to be hidden in the text of one screen.
+using Mask = SecretValues;
 
 /// The text, with "[NAME]" in the place of each value, and of what a cut has left of one.
 std::string masked(std::string text, const SecretValues& secrets);

@@ -118,7 +118,7 @@ void Performer::operator()(const action::OnPage& on) const {
                                   : "No browser has its debugging port open. Send 'prepare' with 'relaunch': "
                                     "true, which restarts the browser.";
     }
-    const SecretValues secrets = crew.secrets.of(pass.screen().id());
+    const Mask secrets = crew.secrets.of(pass.screen().id());
     try {
         if (on.step.op == PageOp::Read) {
             read_page(*this, on, report);

@@ -33,7 +33,7 @@ public:
     CommandBook commands{context, history, secrets};
     Pool pool{context, registry};
     Admission admission{context, registry, pool};
-    const Workbench workbench{context, registry, commands, history, admission};
+    const Workbench workbench{context, registry, commands, history, admission, secrets};
     Lifecycle lifecycle{workbench, pool};
     Creator creator{workbench, lifecycle, pool};
     Saves saves{workbench, lifecycle, pool};

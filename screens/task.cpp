@@ -12,6 +12,15 @@ struct Cancelled {};
 
 constexpr Seconds guest_flush_limit{10};
 
+/// An operation's notice and error can quote the guest.
+void mask_remarks(Operation& operation, const Mask& secrets) {
+    for (std::optional<std::string>* remark : {&operation.notice, &operation.error_message}) {
+        if (*remark) {
+            *remark = masked(**remark, secrets);
+        }
+    }
+}
+
 }  // namespace
 
 Task::Task(const Workbench& bench, ScreenPtr screen)
@@ -46,9 +55,13 @@ void Task::check_standing(const ScreenRow& row) const {
 }
 
 void Task::change(const std::function<void(Status&)>& edit) {
+    const Mask secrets = bench_.secrets.of(screen_->id());
     screen_->update(Saving::Eventually, [&](Status& status) {
         check_standing(status.row);
         edit(status);
+        if (status.operation) {
+            mask_remarks(*status.operation, secrets);
+        }
     });
 }
 

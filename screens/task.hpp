@@ -13,6 +13,7 @@ struct Workbench {
     CommandBook& commands;
     History& history;
     Admission& admission;
+    const Secrets& secrets;
 };
 
 /// Slow work on one screen. Each step can be repeated, so a new server process can pick up where a dead one
