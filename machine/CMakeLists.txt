@@ -15,6 +15,7 @@ screenhost_embed(machine helper_install_script ${PROJECT_SOURCE_DIR}/guest/linux
 add_dependencies(machine windows_programs)
 screenhost_embed(machine windows_helper_program ${PROJECT_BINARY_DIR}/guest/windows
                  ${PROJECT_BINARY_DIR}/guest/windows/screenhost-helper.exe)
-screenhost_embed(machine page_reader ${PROJECT_SOURCE_DIR}/guest/page ${PROJECT_SOURCE_DIR}/guest/page/reader.js)
+file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/guest/page/*.js)
+screenhost_embed(machine page_scripts ${PROJECT_SOURCE_DIR}/guest/page ${scripts})
 file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/guest/check/*)
 screenhost_embed(machine check_windows ${PROJECT_SOURCE_DIR}/guest/check ${scripts})

@@ -17,7 +17,8 @@ constexpr auto names_of(Trait /*tag*/) {
 }
 
 constexpr auto names_of(Cut /*tag*/) {
-    return make_names("none", "timeout", "element_cap", "row_cap", "app_unresponsive", "size_cap");
+    return make_names("none", "timeout", "element_cap", "row_cap", "app_unresponsive", "size_cap",
+                      "input_pending");
 }
 
 }  // namespace screenhost::wire

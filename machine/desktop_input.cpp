@@ -12,6 +12,9 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
     KeyPlanner planner(desktop_, stream, budget);
     Call call{stream, planner};
     const Undo conclude([&] {
+        if (stream.has_sent()) {
+            application_.note_input();
+        }
         if (stream.has_failed()) {
             matched_.reset();
         } else if (stream.has_sent() && stream.session() == 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/devtools_browser.hpp"
+#include "machine/application_watch.hpp"
 #include "machine/live_keys.hpp"
 
 namespace screenhost::machine {
@@ -16,7 +16,7 @@ public:
         : monitor_(monitor),
           desktop_(desktop),
           clipboard_(clipboard),
-          browser_(browser),
+          application_(desktop, browser),
           measure_(std::move(measure)) {}
 
     // In desktop_pointer.cpp.
@@ -41,6 +41,8 @@ public:
     // In desktop_relay.cpp.
     void relay(const live::Event& event, const Budget& budget) override;
 
+    bool await_handled(const Budget& budget) override { return application_.await_handled(budget); }
+    Readiness await_readiness(const Budget& budget) override { return application_.await_readiness(budget); }
     void release_all(const Budget& budget) override;
 
 private:
@@ -77,7 +79,7 @@ private:
     qmp::Monitor& monitor_;
     DesktopLink& desktop_;
     Clipboard& clipboard_;
-    DevToolsBrowser& browser_;
+    ApplicationWatch application_;
     Measure measure_;
     Pressed pressed_;
     Held held_;

@@ -13,9 +13,8 @@ using wire::desktop::Wanted;
 constexpr std::size_t max_report_events = 8;
 /// No more than this can land after a call has been stopped.
 constexpr std::size_t max_injected_characters = 16;
+/// For an application that has read the keys to ask for the text.
 constexpr auto paste_limit = 5s;
-/// Under emulation, 400 typed characters put a page up to 17 s behind.
-constexpr auto page_limit = 20s;
 
 struct TextKeys {
     std::vector<Wanted> keys;
@@ -174,20 +173,29 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
     }
     run(budget, [&](Call& call) {
         using Kind = wire::desktop::ClassifyFocus::Kind;
-        const Kind focused = desktop_.answering_link(budget).call(wire::desktop::ClassifyFocus{}, budget);
-        // Chromium gives a page the clipboard only for a few seconds after a key, and answers pings however
-        // far behind the page is.
-        if (focused == Kind::Chromium) {
-            call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
-            browser_.await_front_page(budget.at_most(std::min<Millis>(page_limit, budget.left() * 2 / 3)));
-        }
+        Link& link = desktop_.answering_link(budget);
+        const Kind focused = link.call(wire::desktop::ClassifyFocus{}, budget);
+        // An application that is behind would give this text to an earlier paste, and Chromium gives a page
+        // the clipboard only for a few seconds after a key.
+        application_.await_handled(budget.at_most(budget.left() * 2 / 3));
         clipboard_.write(text, budget);
+        // An application that looks at each new text has then done so, and its next fetch is the paste.
+        await_events_read(desktop_, budget.at_most(budget.left() / 4));
+        Link::Ticket fetch = link.begin(wire::desktop::AwaitPaste{}, link.session());
         const bool terminal = focused == Kind::Terminal;
         const auto strokes = call.planner.plan_chord(qmp::parse_chord(terminal ? "ctrl+shift+v" : "ctrl+v"));
         without_held_keys(call, [&] { tap(call, strokes); });
-        call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
-        // A window with no place for text never asks for it, just as it ignores typing.
-        desktop_.try_call(wire::desktop::AwaitPaste{}, budget.at_most(paste_limit));
+        call.stream.drain();
+        application_.note_input();
+        application_.await_handled(budget.at_most(budget.left() * 2 / 3));
+        try {
+            fetch.get<wire::Done>(budget.at_most(paste_limit));
+        } catch (const Error&) {
+            throw Error(
+                Code::OutcomeUnknown,
+                "The paste keys were pressed, but the application has not asked for the text. It may be "
+                "busy, or have no text field in focus. Check the screen before you paste again.");
+        }
         // Terminals fetch the text once to check it, and then again to paste it.
         call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
     });

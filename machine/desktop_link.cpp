@@ -52,6 +52,11 @@ std::optional<Size> DesktopLink::size() {
     return answering() ? std::optional(status_->size) : std::nullopt;
 }
 
+wire::desktop::FocusNews DesktopLink::focus() {
+    const std::lock_guard lock(mutex_);
+    return focus_;
+}
+
 display::Pointer DesktopLink::pointer() {
     // A VGA display has no hardware cursor, so the guest has drawn the pointer already.
     static const auto nothing = std::make_shared<const display::PointerShape>();
@@ -112,6 +117,7 @@ void DesktopLink::forget_session() {
     const display::Pointer before = pointer_;
     heard_ = Budget::Steady::now();
     status_.reset();
+    focus_ = {};
     pointer_.shape.reset();
     changed_.notify_all();
     announce_pointer(std::move(lock), before);
@@ -133,6 +139,8 @@ void DesktopLink::receive(const wire::Frame& event) {
         take(event.as<Cursor>());
     } else if (event.is<LayoutNews>()) {
         take(event.as<LayoutNews>());
+    } else if (event.is<FocusNews>()) {
+        focus_ = event.as<FocusNews>();
     }
     changed_.notify_all();
     announce_pointer(std::move(lock), before);

@@ -48,6 +48,8 @@ public:
     /// Nothing unless the process is answering.
     std::optional<Size> size();
 
+    /// As it was last reported.
+    wire::desktop::FocusNews focus();
     display::Pointer pointer();
     void set_pointer(Point at);
     /// As it was last reported; a US keyboard if it never was.
@@ -82,6 +84,7 @@ private:
     std::optional<wire::desktop::Status> status_;
     display::Pointer pointer_;
     KnownKeyboard keyboard_;
+    wire::desktop::FocusNews focus_;
     InFlight in_flight_;
     Link link_;
 };

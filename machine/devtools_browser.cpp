@@ -1,7 +1,6 @@
 #include "machine/devtools_browser.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include "common/embedded.hpp"
 #include "common/text.hpp"
@@ -9,7 +8,7 @@
 #include "guest/wire/browser.hpp"
 
 namespace screenhost {
-std::span<const EmbeddedFile> page_reader();
+std::span<const EmbeddedFile> page_scripts();
 }
 
 namespace screenhost::machine {
@@ -35,21 +34,44 @@ Json parse_answer(const std::string& text) {
     }
 }
 
+std::vector<Tab> tabs_in(const std::string& targets) {
+    std::vector<Tab> tabs;
+    for (const Json& target : parse_answer(targets).items()) {
+        if (target["type"] == "page" && tabs.size() < max_tabs) {
+            tabs.push_back(
+                {text_in(target["id"], 63), text_in(target["title"], 200), text_in(target["url"], 2000)});
+        }
+    }
+    return tabs;
+}
+
+/// The parameters with which Runtime.evaluate runs guest/page/await_input.js.
+Json await_input_script(bool is_new) {
+    return Json::object(
+        {{"expression", fmt::format("({})({})", embedded_bytes(page_scripts(), "await_input.js"), is_new)},
+         {"awaitPromise", true}});
+}
+
 }  // namespace
+
+template <typename Request>
+Request DevToolsBrowser::request(const std::string& tab, const char* method, const Json& parameters,
+                                 const Budget& budget) {
+    const std::uint32_t id = ++last_id_ % 1'000'000'000;
+    return {tab, id, Json::object({{"id", id}, {"method", method}, {"params", parameters}}).dump(),
+            guest_share(budget)};
+}
 
 /// One tab, for the length of one call.
 class DevToolsBrowser::Page {
 public:
-    Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget,
-         Millis patience = browser_patience)
-        : browser_(browser), tab_(tab), budget_(budget), patience_(patience) {}
+    Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget)
+        : browser_(browser), tab_(tab), budget_(budget) {}
 
     /// Throws OUTCOME_UNKNOWN if there is no answer.
     Json command(const char* method, const Json& parameters = Json::object()) const {
-        const std::uint32_t id = ++browser_.last_id_ % 1'000'000'000;
-        const wire::CallBrowser call{
-            tab_, id, Json::object({{"id", id}, {"method", method}, {"params", parameters}}).dump(),
-            guest_share(budget_.at_most(patience_))};
+        const auto call =
+            browser_.request<wire::CallBrowser>(tab_, method, parameters, budget_.at_most(browser_patience));
         if (budget_.spent()) {
             throw unavailable("The call ran out of time.");
         }
@@ -76,7 +98,7 @@ public:
         }
         const Json done =
             command("Runtime.callFunctionOn",
-                    Json::object({{"functionDeclaration", page_reader().front().bytes},
+                    Json::object({{"functionDeclaration", embedded_bytes(page_scripts(), "reader.js")},
                                   {"executionContextId", world["executionContextId"]},
                                   {"arguments", Json::array({Json::object({{"value", request}})})},
                                   {"awaitPromise", true},
@@ -96,6 +118,15 @@ public:
             throw invalid(code == "value" ? "value" : "ref", Problem::Malformed, message);
         }
         return answer;
+    }
+
+    /// Chromium drops input to a page that it has not drawn yet.
+    void await_first_frame() const {
+        try {
+            command("Runtime.evaluate", await_input_script(true));
+        } catch (const Error& error) {
+            throw error.may_have_applied() ? unavailable(error.what()) : error;
+        }
     }
 
     /// Each of the step's commands but its first comes after an effect.
@@ -139,35 +170,33 @@ private:
     DevToolsBrowser& browser_;
     const std::string& tab_;
     const Budget& budget_;
-    const Millis patience_;
 };
 
 std::vector<Tab> DevToolsBrowser::tabs(const Budget& budget) {
     const wire::ListTargets request{guest_share(budget.at_most(browser_patience))};
-    std::vector<Tab> tabs;
-    for (const Json& target : parse_answer(harmless([&] {
-                                  return desktop_.answering_link(budget).call(request, budget);
-                              })).items()) {
-        if (target["type"] == "page" && tabs.size() < max_tabs) {
-            tabs.push_back(
-                {text_in(target["id"], 63), text_in(target["title"], 200), text_in(target["url"], 2000)});
-        }
-    }
-    return tabs;
+    return tabs_in(harmless([&] { return desktop_.answering_link(budget).call(request, budget); }));
 }
 
-void DevToolsBrowser::await_front_page(const Budget& budget) try {
-    // A page runs its timers after the input that is waiting, as a rule.
-    constexpr const char* script = R"(new Promise((done) => {
-        const look = () => (navigator.scheduling?.isInputPending() ? setTimeout(look) : done());
-        setTimeout(look);
-    }))";
-    if (const std::vector<Tab> open = tabs(budget); !open.empty()) {
-        Page(*this, open.front().id, budget, budget.left())
-            .command("Runtime.evaluate", Json::object({{"expression", script}, {"awaitPromise", true}}));
+std::vector<Tab> DevToolsBrowser::watched_tabs(const Budget& budget) {
+    return tabs_in(
+        desktop_.answering_link(budget).call(wire::ListWatchedTargets{guest_share(budget)}, budget));
+}
+
+PageStatus DevToolsBrowser::watch_page(const std::string& tab, bool is_new, const Budget& budget) {
+    const wire::PageNews news = desktop_.answering_link(budget).call(
+        request<wire::WatchPage>(tab, "Runtime.evaluate", await_input_script(is_new), budget), budget);
+    if (!news.answer) {
+        // Silence with time to spare means that the tab has closed.
+        return {news.dialog          ? PageAnswer::Dialog
+                : budget.left() > 1s ? PageAnswer::Interrupted
+                                     : PageAnswer::None,
+                news.navigations};
     }
-} catch (const Error& error) {
-    spdlog::debug("The page may still be behind: {}", error.what());
+    const Json reply = parse_answer(*news.answer);
+    return {reply.has("error")                            ? PageAnswer::Interrupted
+            : reply["result"]["result"]["value"] == false ? PageAnswer::Hidden
+                                                          : PageAnswer::Ready,
+            news.navigations};
 }
 
 PageText DevToolsBrowser::read(const std::string& tab, const PageQuery& query, const Budget& budget) {
@@ -209,6 +238,7 @@ void DevToolsBrowser::perform(const std::string& tab, const PageStep& step, cons
         }
         return;
     }
+    page.await_first_frame();
     // The script says what is left to do as input, which a page cannot tell from a person's.
     const Json rest =
         page.script(Json::object({{"op", name_of(step.op)}, {"ref", step.ref}, {"value", step.value}}));

@@ -8,6 +8,24 @@
 
 namespace screenhost::machine {
 
+/// What a page says when it is asked to catch up with its input.
+enum class PageAnswer {
+    Ready,
+    /// It stands still behind a dialog, which takes the input.
+    Dialog,
+    /// Its tab is in the background.
+    Hidden,
+    /// It has made way for another page, or closed.
+    Interrupted,
+    None,
+};
+
+struct PageStatus {
+    PageAnswer answer = PageAnswer::None;
+    /// See wire::PageNews.
+    std::uint32_t navigations = 0;
+};
+
 /// Speaks Chromium's DevTools protocol, through the helper. What needs the page's document is done by
 /// guest/page/reader.js, in a world that the page's own scripts cannot see.
 class DevToolsBrowser final : public Browser {
@@ -18,12 +36,16 @@ public:
     PageText read(const std::string& tab, const PageQuery& query, const Budget& budget) override;
     void perform(const std::string& tab, const PageStep& step, const Budget& budget) override;
 
-    /// Waits until the page that was last in front has handled the input that the browser has passed to it.
-    /// Gives up quietly, as on a page with a dialog or a browser with no debugging port.
-    void await_front_page(const Budget& budget);
+    // These two never wait behind the three above.
+    std::vector<Tab> watched_tabs(const Budget& budget);
+    /// Runs guest/page/await_input.js.
+    PageStatus watch_page(const std::string& tab, bool is_new, const Budget& budget);
 
 private:
     class Page;
+
+    template <typename Request>
+    Request request(const std::string& tab, const char* method, const Json& parameters, const Budget& budget);
 
     DesktopLink& desktop_;
     std::atomic<std::uint32_t> last_id_ = 0;

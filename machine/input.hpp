@@ -43,6 +43,16 @@ using Event = std::variant<Key, Pointer, LetGo>;
 
 }  // namespace live
 
+/// Whether the application in front is ready for input.
+enum class Readiness {
+    Ready,
+    /// It has not handled earlier input, or is still loading.
+    Behind,
+    /// It is a browser that is loading a page, and would drop input. Said once for each page; then it is
+    /// Behind.
+    Loading,
+};
+
 /// A guest's keyboard and mouse. One caller at a time sends input; pointer() is for any thread.
 ///
 /// Points are desktop pixels. A call returns once the desktop has its events. When it fails or its
@@ -69,8 +79,15 @@ public:
     /// Any text, exactly, whatever the layout and lock keys. `typed` counts the characters that the
     /// desktop has received, also when this throws.
     virtual void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) = 0;
-    /// Puts the text on the clipboard and presses the focused window's paste keys.
+    /// Puts the text on the clipboard and presses the focused window's paste keys. Throws OUTCOME_UNKNOWN
+    /// unless the application then fetches the text.
     virtual void paste(const std::string& text, const Budget& budget) = 0;
+
+    /// Waits until the application in front has handled all input so far. False if it has not in time. It
+    /// returns at once if that is known already, or cannot be found out. For any thread.
+    virtual bool await_handled(const Budget& /*budget*/) { return true; }
+    /// Waits until the application in front would not drop input. Only a browser is waited for.
+    virtual Readiness await_readiness(const Budget& /*budget*/) { return Readiness::Ready; }
 
     /// Passes a person's event on at once, and returns when the next may follow, within a few hundredths
     /// of a second. Only a character that the guest's layout lacks needs the helper.

@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "guest/desktop/keys.hpp"
+#include "machine/application_watch.hpp"
 
 namespace screenhost::machine {
 namespace {
@@ -111,6 +112,12 @@ std::vector<KeyPlanner::Stroke> KeyPlanner::plan(std::span<const Wanted> wanted,
     if (strokes.empty() || strokes.size() > start.size() ||
         !std::all_of(strokes.begin(), strokes.end(), usable)) {
         throw bad_key_plan();
+    }
+    // Chromium drops a key that is already waiting when it hears of a new key map, and the helper waits for
+    // that only briefly.
+    if (answer->changed && desktop_.focus().kind == wire::desktop::ClassifyFocus::Kind::Chromium &&
+        !await_events_read(desktop_, budget_)) {
+        throw unavailable("The browser is too busy to take more characters. Go on once it has caught up.");
     }
     return strokes;
 }

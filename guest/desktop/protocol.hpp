@@ -117,6 +117,14 @@ struct AwaitApplication {
     Which which = Which::Focused;
 };
 
+/// Whether the focused application has read all the input that has arrived, by the end of the budget. True at
+/// once for one that cannot be asked. Unlike AwaitApplication, it leaves other waits and borrowed keys alone.
+struct ConfirmInput {
+    static constexpr Tag tag = 118;
+    using Reply = bool;
+    std::uint32_t budget_ms = 0;
+};
+
 struct ListKeysDown {
     static constexpr Tag tag = 113;
     using Reply = std::vector<Key>;
@@ -163,18 +171,27 @@ struct WriteClipboard {
     std::string text;
 };
 
-/// Answered once an application has fetched the text of the last WriteClipboard.
+/// Answered when the focused application next fetches the text of the last WriteClipboard. A fetch from
+/// before this request, as by a clipboard manager, is no paste.
 struct AwaitPaste {
     static constexpr Tag tag = 122;
     using Reply = Done;
 };
 
-/// What kind of application has the focus, as far as a paste depends on it.
+/// What kind of application has the focus, as far as input depends on it.
 struct ClassifyFocus {
     enum class Kind : std::uint8_t { Other, Terminal, Chromium };
 
     static constexpr Tag tag = 123;
     using Reply = Kind;
+};
+
+/// Event: another window has the focus.
+struct FocusNews {
+    static constexpr Tag tag = 109;
+    std::uint32_t window = 0;
+    ClassifyFocus::Kind kind = ClassifyFocus::Kind::Other;
+    bool operator==(const FocusNews&) const = default;
 };
 
 }  // namespace screenhost::wire::desktop

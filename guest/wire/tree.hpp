@@ -82,8 +82,8 @@ inline bool contains(std::string_view text, const Term& term) {
     return term.empty();
 }
 
-/// Why a tree is not whole.
-enum class Cut : std::uint8_t { None, Timeout, ElementCap, RowCap, AppUnresponsive, SizeCap };
+/// Why a tree is not whole. Only the host gives InputPending.
+enum class Cut : std::uint8_t { None, Timeout, ElementCap, RowCap, AppUnresponsive, SizeCap, InputPending };
 
 constexpr std::size_t max_tree_rows = 4000;
 

@@ -84,13 +84,25 @@ ON_BOTH(the_clipboard_is_shared_with_other_applications, OnDesktop) {
         },
         30s);
     BOOST_TEST((ask(ReadClipboard{}) == text));
-    ask(AwaitPaste{});
 
     beside({"xclip", "-selection", "clipboard"}, "von außen 東京");
     eventually(
         "the other application's text", [&] { return ask(ReadClipboard{}) == "von außen 東京"; }, 30s);
     ask(WriteClipboard{""});
     BOOST_TEST(ask(ReadClipboard{}) == "");
+}
+
+ON_BOTH(a_paste_is_reported_when_the_text_is_fetched, OnDesktop) {
+    ask(WriteClipboard{"pasted"});
+    auto paste = desktop.link->begin(AwaitPaste{}, desktop.link->session());
+    BOOST_TEST(ask(ConfirmInput{20'000}));
+    eventually(
+        "the text in another application",
+        [&] {
+            return beside({"sh", "-c", "timeout 10 xclip -o -selection clipboard || true"}) == "pasted";
+        },
+        30s);
+    BOOST_CHECK_NO_THROW(paste.get<wire::Done>(budget));
 }
 
 ON_BOTH(keys_are_found_on_the_layout, OnDesktop) {

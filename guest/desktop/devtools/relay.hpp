@@ -5,6 +5,6 @@
 namespace screenhost::guest {
 
 /// See guest/wire/browser.hpp.
-void answer_browser_requests(Lane& lane);
+void answer_browser_requests(Lane& calling, Lane& watching);
 
 }  // namespace screenhost::guest

@@ -9,8 +9,6 @@ namespace {
 
 /// All that can be done for an application that answers no pings.
 constexpr auto unpinged_grace = 400ms;
-/// Well within the time that the host gives a request.
-constexpr auto brief_wait = 3s;
 
 ClassifyFocus::Kind kind_of_class(std::string name) {
     using Kind = ClassifyFocus::Kind;
@@ -27,42 +25,42 @@ ClassifyFocus::Kind kind_of_class(std::string name) {
 
 }  // namespace
 
-Applications::Applications(Connection& x, Loop& loop) : x_(x), loop_(loop) {
+Applications::Applications(Connection& x, Loop& loop, Server& server) : x_(x), loop_(loop), server_(server) {
     loop.listen([this](const xcb_generic_event_t& event) {
         const auto* message = event_as<xcb_client_message_event_t>(event, XCB_CLIENT_MESSAGE);
-        if (message != nullptr && message->data.data32[0] == x_.atom("_NET_WM_PING") &&
-            message->data.data32[1] == serial_) {
-            finish();
+        const auto* change = event_as<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
+        if (message != nullptr && message->data.data32[0] == x_.atom("_NET_WM_PING")) {
+            finish(message->data.data32[1], true);
+        } else if (change != nullptr && change->atom == x_.atom("_NET_ACTIVE_WINDOW")) {
+            push_focus();
         }
     });
 }
 
 void Applications::await(Which which, Loop::Task then) {
-    then_ = std::move(then);
-    ping(which);
-}
-
-void Applications::await_briefly(Loop::Task then) {
-    if (!answers_pings(find(Which::Focused))) {
-        return then();
-    }
-    const auto once = [task = std::make_shared<Loop::Task>(std::move(then))] {
-        if (const Loop::Task first = std::exchange(*task, nullptr)) {
-            first();
-        }
-    };
-    loop_.post(once, brief_wait);
-    await(Which::Focused, once);
+    cancel();
+    replaceable_ =
+        begin({.which = which, .grace = unpinged_grace, .then = [then = std::move(then)](bool) { then(); }});
 }
 
 void Applications::cancel() {
-    then_ = nullptr;
-    ++serial_;
+    waits_.erase(replaceable_);
 }
 
-ClassifyFocus::Kind Applications::classify_focus() {
+void Applications::confirm(std::chrono::milliseconds limit, std::function<void(bool)> then) {
+    const Serial serial = begin({.which = Which::Focused, .grace = 0ms, .then = std::move(then)});
+    loop_.post([this, serial] { finish(serial, false); }, limit);
+}
+
+void Applications::push_focus() {
+    const std::vector<std::uint32_t> active = x_.list(x_.root(), "_NET_ACTIVE_WINDOW");
+    const xcb_window_t window = active.empty() ? XCB_NONE : active.front();
+    server_.push(FocusNews{window, classify(window)});
+}
+
+ClassifyFocus::Kind Applications::classify(xcb_window_t window) {
     // The instance's name and then the class's, each ended by a zero.
-    const std::string names = x_.property(find(Which::Focused), "WM_CLASS");
+    const std::string names = x_.property(window, "WM_CLASS");
     return kind_of_class(names.c_str() + (names.find('\0') + 1));
 }
 
@@ -85,48 +83,39 @@ xcb_window_t Applications::find(Which which) {
     return window;
 }
 
-bool Applications::answers_pings(xcb_window_t window) {
-    return window != XCB_NONE && x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING");
+Applications::Serial Applications::begin(Wait wait) {
+    const Serial serial = ++last_serial_;
+    waits_.emplace(serial, std::move(wait));
+    watch(serial, std::nullopt);
+    return serial;
 }
 
-// An application reads its events in order, so its answer to a ping comes after all earlier input.
-void Applications::ping(Which which) {
-    ++serial_;
-    const xcb_window_t window = find(which);
-    if (!answers_pings(window)) {
-        while_waiting([this] { finish(); }, unpinged_grace);
+// An application reads its events in order, so its answer to a ping comes after all earlier input. A window
+// that has closed never answers, and one that hangs must not hold up input to the others, so the wait moves
+// on with the focus.
+void Applications::watch(Serial serial, std::optional<xcb_window_t> pinged) {
+    const auto wait = waits_.find(serial);
+    if (wait == waits_.end()) {
         return;
     }
-    x_.send_event(window,
-                  xcb_client_message_event_t{.response_type = XCB_CLIENT_MESSAGE,
-                                             .format = 32,
-                                             .window = window,
-                                             .type = x_.atom("WM_PROTOCOLS"),
-                                             .data = {.data32 = {x_.atom("_NET_WM_PING"), serial_, window}}});
-    watch(which, window);
+    const xcb_window_t window = find(wait->second.which);
+    if (window != pinged) {
+        if (window == XCB_NONE || !x_.lists(window, "WM_PROTOCOLS", "_NET_WM_PING")) {
+            return loop_.post([this, serial] { finish(serial, true); }, wait->second.grace);
+        }
+        x_.send_event(window, xcb_client_message_event_t{
+                                  .response_type = XCB_CLIENT_MESSAGE,
+                                  .format = 32,
+                                  .window = window,
+                                  .type = x_.atom("WM_PROTOCOLS"),
+                                  .data = {.data32 = {x_.atom("_NET_WM_PING"), serial, window}}});
+    }
+    loop_.post([this, serial, window] { watch(serial, window); }, heartbeat);
 }
 
-// A window that has closed never answers, and one that hangs must not hold up input to the others.
-void Applications::watch(Which which, xcb_window_t window) {
-    while_waiting([this, which, window] { find(which) == window ? watch(which, window) : ping(which); },
-                  heartbeat);
-}
-
-void Applications::while_waiting(Loop::Task task, std::chrono::milliseconds delay) {
-    loop_.post(
-        [this, task = std::move(task), serial = serial_] {
-            if (serial == serial_) {
-                task();
-            }
-        },
-        delay);
-}
-
-void Applications::finish() {
-    const Loop::Task then = std::move(then_);
-    cancel();
-    if (then) {
-        then();
+void Applications::finish(Serial serial, bool caught_up) {
+    if (const auto wait = waits_.extract(serial)) {
+        wait.mapped().then(caught_up);
     }
 }
 

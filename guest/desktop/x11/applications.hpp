@@ -1,5 +1,6 @@
 #pragma once
 
+#include "guest/core/server.hpp"
 #include "guest/desktop/x11/loop.hpp"
 
 namespace screenhost::guest::x11 {
@@ -9,30 +10,44 @@ class Applications {
 public:
     using Which = AwaitApplication::Which;
 
-    Applications(Connection& x, Loop& loop);
+    Applications(Connection& x, Loop& loop, Server& server);
 
     /// Calls `then` once the application has read every event that was sent to it before now. A later
     /// call takes the place of this one.
     void await(Which which, Loop::Task then);
-    /// The same for the focused one, but `then` comes in any case, and soon.
-    void await_briefly(Loop::Task then);
+    /// Ends the wait of `await`, whose task then never runs.
     void cancel();
-    ClassifyFocus::Kind classify_focus();
+    /// Tells `then` whether the focused application has caught up within the limit. Any number of these can
+    /// run beside each other and beside `await`.
+    void confirm(std::chrono::milliseconds limit, std::function<void(bool)> then);
 
-private:
     /// The top-level window, or none.
     xcb_window_t find(Which which);
-    bool answers_pings(xcb_window_t window);
-    void ping(Which which);
-    void watch(Which which, xcb_window_t window);
-    /// Runs the task later, unless the wait has ended by then.
-    void while_waiting(Loop::Task task, std::chrono::milliseconds delay);
-    void finish();
+    ClassifyFocus::Kind classify(xcb_window_t window);
+    void push_focus();
+
+private:
+    /// Names a wait, and goes into its pings.
+    using Serial = std::uint32_t;
+
+    struct Wait {
+        Which which;
+        /// How long an application that answers no pings is given.
+        std::chrono::milliseconds grace;
+        std::function<void(bool caught_up)> then;
+    };
+
+    Serial begin(Wait wait);
+    void watch(Serial serial, std::optional<xcb_window_t> pinged);
+    void finish(Serial serial, bool caught_up);
 
     Connection& x_;
     Loop& loop_;
-    std::uint32_t serial_ = 1;
-    Loop::Task then_;
+    Server& server_;
+    std::map<Serial, Wait> waits_;
+    Serial last_serial_ = 0;
+    /// The wait of the last `await`.
+    Serial replaceable_ = 0;
 };
 
 }  // namespace screenhost::guest::x11

@@ -20,17 +20,9 @@ ClipboardOwner::ClipboardOwner(Connection& x, Loop& loop) : x_(x), window_(x.cre
 
 void ClipboardOwner::write(std::string text) {
     text_ = std::move(text);
-    fetched_ = text_.empty();
     x_.confirm(xcb_set_selection_owner_checked(x_.get(), text_.empty() ? XCB_NONE : window_,
                                                x_.atom("CLIPBOARD"), XCB_CURRENT_TIME),
                "hand over the clipboard");
-}
-
-void ClipboardOwner::await_paste(const Responder& responder) {
-    waiter_ = responder;
-    if (fetched_) {
-        mark_fetched();
-    }
 }
 
 void ClipboardOwner::serve(const xcb_selection_request_event_t& request) {
@@ -54,18 +46,6 @@ void ClipboardOwner::serve(const xcb_selection_request_event_t& request) {
                                                                   .selection = request.selection,
                                                                   .target = request.target,
                                                                   .property = property});
-    if (wants_text) {
-        // Input that follows must reach the application after the text.
-        x_.need(xcb_get_input_focus_reply, xcb_get_input_focus(x_.get()));
-        mark_fetched();
-    }
-}
-
-void ClipboardOwner::mark_fetched() {
-    fetched_ = true;
-    if (const auto waiter = std::exchange(waiter_, std::nullopt)) {
-        waiter->reply(wire::Done{});
-    }
 }
 
 ClipboardReader::ClipboardReader(Connection& x, Loop& loop) : x_(x), loop_(loop) {

@@ -11,18 +11,13 @@ public:
     ClipboardOwner(Connection& x, Loop& loop);
 
     void write(std::string text);
-    /// Answers once the text has been fetched.
-    void await_paste(const Responder& responder);
 
 private:
     void serve(const xcb_selection_request_event_t& request);
-    void mark_fetched();
 
     Connection& x_;
     xcb_window_t window_;
     std::string text_;
-    bool fetched_ = true;
-    std::optional<Responder> waiter_;
 };
 
 /// Fetches the CLIPBOARD selection from whichever application owns it.

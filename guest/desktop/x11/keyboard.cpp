@@ -11,6 +11,8 @@ namespace screenhost::guest::x11 {
 namespace {
 
 constexpr std::uint8_t num_lock_mask = XCB_MOD_MASK_2;
+/// Well within the time that the host gives a request.
+constexpr auto new_map_patience = 3s;
 
 Owned<xcb_xkb_get_state_reply_t> keyboard_state(const Connection& x) {
     return x.need(xcb_xkb_get_state_reply, xcb_xkb_get_state(x.get(), XCB_XKB_ID_USE_CORE_KBD));
@@ -95,7 +97,7 @@ void Keyboard::answer(const PlanKeys& request, const Responder& responder) {
             return responder.reply(plan.keys);
         }
         // Chromium drops a key that is already waiting when it hears of the new map.
-        applications_.await_briefly([responder, plan] { responder.reply(plan.keys); });
+        applications_.confirm(new_map_patience, [responder, plan](bool) { responder.reply(plan.keys); });
     } catch (const std::exception& error) {
         responder.fail(error);
     }

@@ -8,6 +8,7 @@
 #include "guest/desktop/x11/clipboard.hpp"
 #include "guest/desktop/x11/keyboard.hpp"
 #include "guest/desktop/x11/menu_entries.hpp"
+#include "guest/desktop/x11/paste_watch.hpp"
 #include "guest/desktop/x11/window_list.hpp"
 #include "guest/linux/serial_port.hpp"
 
@@ -51,17 +52,19 @@ private:
     SerialPort port{Fd(desktop_port_fd)};
     Server server(port);
     Connection x;
-    // For the desktop's size, and for applications' answers to pings.
-    const std::uint32_t root_events = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
+    // For the desktop's size, the active window, and applications' answers to pings.
+    const std::uint32_t root_events =
+        XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
     xcb_change_window_attributes(x.get(), x.root(), XCB_CW_EVENT_MASK, &root_events);
 
     Loop loop(x);
     ArrivalWatch arrivals(server);
     StatusWatch status(x, loop, server, arrivals);
-    Applications applications(x, loop);
+    Applications applications(x, loop, server);
     Keyboard keyboard(x, loop, server, applications, status);
     ClipboardOwner clipboard(x, loop);
     ClipboardReader clipboard_reader(x, loop);
+    PasteWatch pastes(x, loop, applications);
 
     Routes routes(server, loop);
     routes.now<wire::DescribeDesktop>([&](wire::DescribeDesktop) { return status.describe(); });
@@ -77,6 +80,10 @@ private:
             }
             responder.reply(wire::Done{});
         });
+    });
+    routes.later<ConfirmInput>([&](ConfirmInput request, const Responder& responder) {
+        applications.confirm(std::chrono::milliseconds(request.budget_ms),
+                             [responder](bool caught_up) { responder.reply(caught_up); });
     });
     routes.now<ListKeysDown>([&](ListKeysDown) { return keyboard.keys_down(); });
     routes.now<LocatePointer>([&](LocatePointer) { return status.locate_pointer(); });
@@ -95,9 +102,10 @@ private:
         clipboard.write(request.text);
         return wire::Done{};
     });
-    routes.later<AwaitPaste>(
-        [&](AwaitPaste, const Responder& responder) { clipboard.await_paste(responder); });
-    routes.now<ClassifyFocus>([&](ClassifyFocus) { return applications.classify_focus(); });
+    routes.later<AwaitPaste>([&](AwaitPaste, const Responder& responder) { pastes.await(responder); });
+    routes.now<ClassifyFocus>([&](ClassifyFocus) {
+        return applications.classify(applications.find(Applications::Which::Focused));
+    });
 
     routes.now<wire::ListWindows>([&](wire::ListWindows) { return list_windows(x); });
     routes.now<wire::ArrangeWindow>([&](const wire::ArrangeWindow& request) {
@@ -107,15 +115,17 @@ private:
     });
     Lane reading(server);
     Lane acting(server);
+    Lane watching(server);
     atspi::answer_tree_requests(reading, acting);
     answer_app_requests(acting);
-    answer_browser_requests(acting);
+    answer_browser_requests(acting, watching);
 
     server.on_session([&](bool open) {
         loop.post([&, open] {
             if (open) {
                 keyboard.push_layout();
                 status.push_all();
+                applications.push_focus();
             } else {
                 keyboard.restore([] {});
             }

@@ -60,7 +60,6 @@ void Clipboard::write(const std::string& text) {
     {
         const std::lock_guard lock(mutex_);
         text_ = text;
-        fetched_ = false;
     }
     if (!text.empty()) {
         ::SetClipboardData(CF_UNICODETEXT, nullptr);
@@ -71,17 +70,12 @@ void Clipboard::write(const std::string& text) {
 
 void Clipboard::await_paste(const Responder& responder) {
     const std::lock_guard lock(mutex_);
-    if (fetched_) {
-        responder.reply(wire::Done{});
-    } else {
-        waiting_ = responder;
-    }
+    waiting_ = responder;
 }
 
 void Clipboard::deliver() {
     const std::lock_guard lock(mutex_);
     put_on_clipboard(CF_UNICODETEXT, wide(text_));
-    fetched_ = true;
     if (const std::optional<Responder> waiting = std::exchange(waiting_, std::nullopt)) {
         waiting->reply(wire::Done{});
     }

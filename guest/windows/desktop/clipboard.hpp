@@ -22,7 +22,6 @@ private:
     HWND owner_;
     std::mutex mutex_;
     std::string text_;
-    bool fetched_ = false;
     std::optional<Responder> waiting_;
 };
 

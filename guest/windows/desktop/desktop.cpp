@@ -6,6 +6,7 @@
 #include "guest/windows/desktop/accessibility.hpp"
 #include "guest/windows/desktop/arrivals.hpp"
 #include "guest/windows/desktop/clipboard.hpp"
+#include "guest/windows/desktop/focus.hpp"
 #include "guest/windows/desktop/keyboard.hpp"
 #include "guest/windows/desktop/start_menu.hpp"
 #include "guest/windows/desktop/window_list.hpp"
@@ -18,7 +19,7 @@ namespace {
 using namespace wire::desktop;
 
 constexpr UINT session_began = WM_APP;
-constexpr UINT application_patience_ms = 3000;
+constexpr std::chrono::seconds application_patience{3};
 
 /// The lock screen and Ctrl+Alt+Del have desktops of their own, whose input this process does not see.
 bool our_desktop_has_input() {
@@ -34,14 +35,6 @@ bool our_desktop_has_input() {
 std::optional<Point> find_pointer() {
     POINT at{};
     return ::GetCursorPos(&at) != 0 ? std::optional(Point{at.x, at.y}) : std::nullopt;
-}
-
-/// Windows cannot say whether an application has read its input, only that it reads messages again.
-void await_application(AwaitApplication::Which which) {
-    const Point at = find_pointer().value_or(Point());
-    HWND window =
-        which == AwaitApplication::Which::Focused ? ::GetForegroundWindow() : ::WindowFromPoint({at.x, at.y});
-    ::SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG, application_patience_ms, nullptr);
 }
 
 /// A window that is never shown, and all that happens on its thread.
@@ -92,6 +85,10 @@ private:
     void beat(bool afresh) {
         if (afresh) {
             layout_.reset();
+            focus_.reset();
+        }
+        if (const FocusNews focus = describe_focus(); std::exchange(focus_, focus) != focus) {
+            server_.push(focus);
         }
         push_layout_if_changed();
         server_.push(Status{{::GetSystemMetrics(SM_CXSCREEN), ::GetSystemMetrics(SM_CYSCREEN)},
@@ -110,6 +107,7 @@ private:
     Clipboard clipboard_{window_};
     Arrivals batch_;
     std::optional<std::uintptr_t> layout_;
+    std::optional<FocusNews> focus_;
 };
 
 /// For requests whose reply is only that they are done.
@@ -136,6 +134,8 @@ void run_desktop(bool on_stdio) {
     Lane application_lane(server);
     Lane reading(server);
     Lane acting(server);
+    Lane confirming(server);
+    Lane watching(server);
 
     server.handle<wire::DescribeDesktop>([](wire::DescribeDesktop) {
         const bool shell = ::GetShellWindow() != nullptr;
@@ -151,12 +151,15 @@ void run_desktop(bool on_stdio) {
         require(at.has_value(), "Cannot find the pointer");
         return *at;
     });
-    // Windows needs neither, and its terminals paste on Ctrl+V too.
+    // Windows needs neither.
     server.handle<RestoreKeys>([](RestoreKeys) { return wire::Done{}; });
     server.handle<PrepareWheel>([](PrepareWheel) { return wire::Done{}; });
-    server.handle<ClassifyFocus>([](ClassifyFocus) { return ClassifyFocus::Kind::Other; });
-    application_lane.handle<AwaitApplication>(
-        then_done([](AwaitApplication request) { await_application(request.which); }));
+    server.handle<ClassifyFocus>([](ClassifyFocus) { return describe_focus().kind; });
+    application_lane.handle<AwaitApplication>(then_done(
+        [](AwaitApplication request) { await_application(request.which, now() + application_patience); }));
+    confirming.handle_timed<ConfirmInput>([](ConfirmInput, Instant deadline) {
+        return await_application(AwaitApplication::Which::Focused, deadline);
+    });
     clipboard_lane.handle<ReadClipboard>([&](ReadClipboard) { return clipboard.read(); });
     clipboard_lane.handle<WriteClipboard>(
         then_done([&](const WriteClipboard& request) { clipboard.write(request.text); }));
@@ -168,7 +171,7 @@ void run_desktop(bool on_stdio) {
     acting.handle<wire::ListApps>([](wire::ListApps) { return list_apps(); });
     acting.handle<wire::LaunchApp>(then_done(launch_app));
     uia::answer_tree_requests(reading, acting);
-    answer_browser_requests(acting);
+    answer_browser_requests(acting, watching);
 
     const std::jthread serving([&] {
         server.serve();
