@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "api/http/connection.hpp"
+#include "common/chores.hpp"
 
 namespace screenhost::api {
 
@@ -42,7 +43,7 @@ public:
         : port_(std::move(port)),
           service_(service),
           fleet_(fleet),
-          thread_([this](const std::stop_token& stop) { run(stop); }) {}
+          thread_(keep_running("take connections", [this](const std::stop_token& stop) { run(stop); })) {}
 
     ~Acceptor() {
         thread_.request_stop();

@@ -15,6 +15,8 @@ std::optional<std::string> failure_of(const std::function<void()>& chore) try {
     return std::nullopt;
 } catch (const std::exception& error) {
     return error.what();
+} catch (...) {
+    return "an exception of an unknown type";
 }
 
 }  // namespace
@@ -23,6 +25,17 @@ void attempt_to(std::string_view what, const std::function<void()>& chore) {
     if (const std::optional<std::string> failure = failure_of(chore)) {
         spdlog::error("Cannot {}: {}", what, *failure);
     }
+}
+
+std::jthread keep_running(std::string what, std::function<void(const std::stop_token&)> loop) {
+    return std::jthread([what = std::move(what), loop = std::move(loop)](const std::stop_token& stop) {
+        while (const std::optional<std::string> failure = failure_of([&] { loop(stop); })) {
+            spdlog::error("Cannot {}: {}", what, *failure);
+            if (!Budget(1h, stop).pause(1s)) {
+                return;
+            }
+        }
+    });
 }
 
 std::jthread keep_doing(std::string what, Millis rest, std::function<void()> chore) {

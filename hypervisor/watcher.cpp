@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/budget.hpp"
+#include "common/chores.hpp"
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
@@ -75,7 +76,7 @@ Watcher::Watcher(Handler handler)
     : handler_(std::move(handler)),
       inbox_(std::make_shared<Inbox>()),
       subscription_(std::make_unique<Subscription>(inbox_)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      thread_(keep_running("follow the VMs", [this](const std::stop_token& stop) { run(stop); })) {}
 
 Watcher::~Watcher() = default;
 

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/chores.hpp"
 #include "display/ppm.hpp"
 #include "qmp/commands.hpp"
 
@@ -27,7 +28,7 @@ Capture::Capture(qmp::Monitor& monitor, DisplayFeed* feed, Millis dump_limit, Mi
       feed_(feed),
       dump_limit_(dump_limit),
       repaint_(repaint_limit),
-      worker_([this](const std::stop_token& stop) { serve(stop); }) {}
+      worker_(keep_running("capture a VM's display", [this](const std::stop_token& stop) { serve(stop); })) {}
 
 display::FramePtr Capture::frame(const Budget& budget) {
     Round round = await_round(budget);

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 #include <sys/eventfd.h>
 
+#include "common/chores.hpp"
 #include "common/error.hpp"
 #include "machine/display_listener.hpp"
 
@@ -32,7 +33,7 @@ DisplayFeed::DisplayFeed(qmp::Monitor& monitor, Millis linger)
     if (!attention_) {
         throw errno_error("Cannot watch the VM's display");
     }
-    worker_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+    worker_ = keep_running("follow a VM's display", [this](const std::stop_token& stop) { serve(stop); });
 }
 
 std::shared_ptr<display::Mirror> DisplayFeed::watch() {

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "common/text.hpp"
 #include "common/undo.hpp"
 
@@ -86,7 +87,8 @@ CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position)
 GuestCommands::GuestCommands(Link& link, Launcher launcher)
     : link_(link),
       launcher_(std::move(launcher)),
-      courier_([this](const std::stop_token& stop) { deliver(stop); }) {
+      courier_(
+          keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
     link_.listen(
         {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
 }

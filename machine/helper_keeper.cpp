@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "guest/wire/helper.hpp"
 #include "machine/helper_installer.hpp"
 
@@ -21,7 +22,11 @@ constexpr std::size_t most_uncollected = 4096;
 }  // namespace
 
 HelperKeeper::HelperKeeper(qmp::Agent& agent, Link& link, Os os)
-    : agent_(agent), link_(link), os_(os), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : agent_(agent),
+      link_(link),
+      os_(os),
+      thread_(
+          keep_running("look after a guest's helper", [this](const std::stop_token& stop) { run(stop); })) {}
 
 Condition HelperKeeper::condition() const {
     const std::lock_guard lock(mutex_);

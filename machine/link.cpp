@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/chores.hpp"
 #include "common/socket.hpp"
 #include "common/text.hpp"
 
@@ -78,7 +79,7 @@ Link::Link(std::filesystem::path socket, Listener listener)
     if (!wakeup_) {
         throw errno_error("Cannot create an eventfd");
     }
-    thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+    thread_ = keep_running("talk to a guest's helper", [this](const std::stop_token& stop) { run(stop); });
 }
 
 Link::~Link() {
