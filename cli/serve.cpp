@@ -12,6 +12,7 @@
 #include "cli/serve_settings.hpp"
 #include "cli/this_process.hpp"
 #include "common/crypto.hpp"
+#include "common/watchdog.hpp"
 #include "machine/libvirt_host.hpp"
 #include "screens/steady_clock.hpp"
 
@@ -54,9 +55,8 @@ void serve(const ServeOptions& options, bool greet) {
     sigaddset(&stop_signals, SIGINT);
     sigaddset(&stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-    // While a view is open, QEMU keeps every change of its display until the server has read it.
-    std::signal(SIGTSTP, SIG_IGN);
     allow_all_descriptors();
+    start_watchdog();
     keep_freed_buffers();
 
     spdlog::set_formatter(log_formatter(options.log_format));

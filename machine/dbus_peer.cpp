@@ -31,6 +31,7 @@ DbusPeer::DbusPeer(Handler handler) : handler_(std::move(handler)) {
         ::close(ends[0]);
         check_dbus(result);
     }
+    lease_.emplace(ends[0]);
     check_dbus(sd_bus_add_filter(bus, nullptr, receive, this));
     check_dbus(sd_bus_start(bus));
 }
@@ -41,6 +42,7 @@ DbusPeer::~DbusPeer() {
 }
 
 bool DbusPeer::step() {
+    lease_.value().renew();
     const int result = sd_bus_process(bus_.get(), nullptr);
     if (thrown_) {
         std::rethrow_exception(std::exchange(thrown_, nullptr));

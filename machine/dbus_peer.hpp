@@ -2,11 +2,12 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include <poll.h>
 #include <systemd/sd-bus.h>
 
-#include "common/fd.hpp"
+#include "common/watchdog.hpp"
 
 namespace screenhost::machine {
 
@@ -53,6 +54,8 @@ private:
     std::exception_ptr thrown_;
     Fd far_end_;
     std::unique_ptr<sd_bus, Close> bus_;
+    /// QEMU queues without limit what is not read.
+    std::optional<SocketLease> lease_;
 };
 
 }  // namespace screenhost::machine

@@ -9,6 +9,7 @@
 #include <sys/socket.h>
 
 #include "common/error.hpp"
+#include "common/fd_passing.hpp"
 #include "common/socket.hpp"
 
 namespace screenhost::qmp {
@@ -19,20 +20,7 @@ std::string errno_text() {
 }
 
 ssize_t send_with(const Fd& socket, std::string_view bytes, const Fd* passed) {
-    iovec data{const_cast<char*>(bytes.data()), bytes.size()};
-    msghdr message{.msg_iov = &data, .msg_iovlen = 1};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    if (passed != nullptr) {
-        message.msg_control = control.data();
-        message.msg_controllen = control.size();
-        cmsghdr* header = CMSG_FIRSTHDR(&message);
-        header->cmsg_level = SOL_SOCKET;
-        header->cmsg_type = SCM_RIGHTS;
-        header->cmsg_len = CMSG_LEN(sizeof(int));
-        const int number = passed->get();
-        std::memcpy(CMSG_DATA(header), &number, sizeof number);
-    }
-    return ::sendmsg(socket.get(), &message, MSG_NOSIGNAL);
+    return send_with_fds(socket, bytes, passed != nullptr ? std::vector{passed->get()} : std::vector<int>());
 }
 
 }  // namespace
