@@ -1565,7 +1565,7 @@ components:
           type: [object, 'null']
           required: [reason, listed, left]
           properties:
-            reason: {type: string, enum: [timeout, element_cap, row_cap, app_unresponsive, size_cap]}
+            reason: {type: string, enum: [timeout, element_cap, row_cap, app_unresponsive, size_cap, input_pending]}
             listed: *count
             left: *count
         read_ms: *count
@@ -1768,6 +1768,9 @@ components:
         results: {type: array, items: {$ref: '#/components/schemas/ActionResult'}}
         screenshot: {oneOf: [*screenshot, {type: 'null'}]}
         screenshot_unchanged: {type: boolean, description: '`if_changed` found no change.'}
+        input_pending:
+          type: boolean
+          description: The desktop has the input, but the application had not handled it when the server stopped waiting. Look before going on.
         space: *space
         tree: {oneOf: [*tree, {type: 'null'}]}
         expectation: {$ref: '#/components/schemas/Expectation'}

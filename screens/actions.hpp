@@ -187,6 +187,8 @@ struct BatchResult {
     std::optional<Code> failure;
     std::optional<Shot> screenshot;
     bool screenshot_unchanged = false;
+    /// The application was waited for, and had not handled the input.
+    bool input_pending = false;
     Size space;
     std::optional<Outline> tree;
     std::optional<Verdict> expectation;

@@ -1,10 +1,23 @@
 #include "common/undo.hpp"
 #include "display/change.hpp"
 #include "screens/control.hpp"
+#include "screens/pending_input.hpp"
 #include "screens/performer.hpp"
 
 namespace screenhost::screens {
 namespace {
+
+/// A click, key or notch, which a page that is loading would drop. A release must not be held back.
+struct IsDroppable {
+    bool operator()(const action::Click& /*click*/) const { return true; }
+    bool operator()(const action::Drag& /*drag*/) const { return true; }
+    bool operator()(const action::Scroll& /*scroll*/) const { return true; }
+    bool operator()(const action::Type& /*type*/) const { return true; }
+    bool operator()(const action::Press& /*press*/) const { return true; }
+    bool operator()(const action::SetButton& set) const { return set.down; }
+    bool operator()(const action::SetKeys& set) const { return set.down; }
+    bool operator()(const auto& /*other*/) const { return false; }
+};
 
 class BatchRun {
 public:
@@ -42,6 +55,7 @@ public:
         for (std::size_t i = 0; i < batch_.actions.size() && !result_.failure; ++i) {
             step(i, watching);
         }
+        await_application();
         if (batch_.expect) {
             judge(*batch_.expect);
         }
@@ -133,6 +147,10 @@ private:
             if (index > 0) {
                 performer.pause(batch_.gap);
             }
+            // A person sees the page, and their input never waits on the helper.
+            if (!pass_.caller().is_person() && std::visit(IsDroppable(), action.what)) {
+                result_.input_pending |= !await_ready_for_input(pass_);
+            }
             if (watching && unwatched_ != nullptr && is_input(action)) {
                 note_change(camera_.capture(pass_).frame);
             }
@@ -213,6 +231,22 @@ private:
                 display::visibly_differs(*last_frame_, *frame);
         }
         last_frame_ = frame;
+    }
+
+    /// A text can put an application far behind, and an expectation must not be met by the state before it.
+    void await_application() {
+        if (result_.failure || result_.input_pending || pass_.caller().is_person()) {
+            return;
+        }
+        const bool typed = std::any_of(
+            batch_.actions.begin(), batch_.actions.end(),
+            [](const Action& action) { return std::holds_alternative<action::Type>(action.what); });
+        if (typed) {
+            result_.input_pending = !await_input_handled(pass_);
+        } else if (batch_.expect) {
+            result_.input_pending =
+                !await_input_handled(pass_, std::max<Millis>(batch_.expect->timeout / 2, 2s));
+        }
     }
 
     void judge(Expectation expectation) {

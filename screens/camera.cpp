@@ -51,10 +51,12 @@ Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& se
     try {
         if (settle) {
             const auto is_still = [&] { return pass.machine().seems_still(capture.frame); };
-            const display::Settled settled =
-                display::settle(grab, settle->quiet, pass.budget().at_most(settle->max), is_still);
-            capture.waited = settled.waited;
-            capture.settled = settled.quiet;
+            const auto began = Budget::Steady::now();
+            const Budget limit = pass.budget().at_most(settle->max);
+            // A desktop is also still while its application has not begun on the input.
+            const bool handled = settle->quiet == 0ms || pass.machine().input().await_handled(limit);
+            capture.settled = display::settle(grab, settle->quiet, limit, is_still).quiet && handled;
+            capture.waited = std::chrono::floor<Millis>(Budget::Steady::now() - began);
         } else {
             grab();
         }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "screens/control.hpp"
+#include "screens/pending_input.hpp"
 #include "screens/search.hpp"
 #include "screens/space.hpp"
 
@@ -174,6 +175,7 @@ Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment momen
 
 Outline Lens::read(const Pass& pass, const TreeOptions& options,
                    const std::optional<std::string>& screenshot_id) const {
+    const bool handled = await_input_handled(pass);
     const store::ScreenshotRow shot =
         screenshot_id ? camera_.recall(pass, *screenshot_id) : camera_.glance(pass);
     if (screenshot_id) {
@@ -185,6 +187,7 @@ Outline Lens::read(const Pass& pass, const TreeOptions& options,
         on_desktop.region = rescale(*options.region, shot.space, shot.desktop);
     }
     Outline outline = read_at(pass, on_desktop, {shot.incarnation, shot.input_seq});
+    outline.cut = handled ? outline.cut : wire::Cut::InputPending;
     outline.screenshot_id = shot.id;
     outline.space = shot.space;
     to_space(outline.elements, shot.desktop, shot.space);
@@ -200,7 +203,9 @@ Outline Lens::read(const Pass& pass, const TreeOptions& options,
 }
 
 Look Lens::look(const Pass& pass, const ShotOptions& options, bool with_windows, bool with_marks) const {
-    const Capture capture = camera_.capture(pass, options.settle);
+    const bool handled = !with_marks || await_input_handled(pass);
+    Capture capture = camera_.capture(pass, options.settle);
+    capture.settled = handled ? capture.settled : false;
     const Size desktop = capture.frame->size;
     std::vector<Element> marks;
     std::vector<display::Label> labels;

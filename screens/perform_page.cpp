@@ -2,6 +2,7 @@
 
 #include "guest/wire/browser.hpp"
 #include "screens/control.hpp"
+#include "screens/pending_input.hpp"
 #include "screens/performer.hpp"
 
 namespace screenhost::screens {
@@ -63,6 +64,9 @@ Tab choose_tab(const Performer& performer, const std::vector<Tab>& tabs,
 }
 
 void read_page(const Performer& performer, const action::OnPage& on, PageReport& report) {
+    if (!await_input_handled(performer.pass)) {
+        report.note = "The application in front has not yet handled all input, so the page may still change.";
+    }
     int& next_ref = performer.pass.screen().next_page_ref;
     Tab& tab = report.tab.value();
     const std::size_t limit = on.step.op == PageOp::Read ? page_characters : characters_after_a_step;
@@ -79,6 +83,10 @@ void read_page(const Performer& performer, const action::OnPage& on, PageReport&
 void take_step(const Performer& performer, const action::OnPage& on, PageReport& report) {
     machine::Browser& browser = performer.pass.machine().browser();
     const Tab before = report.tab.value();
+    // A step takes another way into the page than keys and clicks do, and must not overtake them.
+    if (on.step.op != PageOp::Navigate && on.step.op != PageOp::Back) {
+        require_input_handled(performer.pass);
+    }
     browser.perform(before.id, on.step, performer.budget);
     if (on.step.op == PageOp::Press) {
         performer.input.tap(on.keys, performer.budget);

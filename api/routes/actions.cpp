@@ -115,6 +115,9 @@ Reply perform(Call& call, screens::Batch batch) {
                               {"screenshot", nullptr},
                               {"screenshot_unchanged", done.screenshot_unchanged},
                               {"space", Json::array({done.space.width, done.space.height})}});
+    if (done.input_pending) {
+        body.set("input_pending", true);
+    }
     if (call.request.headers.contains("idempotency-key")) {
         call.repeat_body = body.deep_copy();
         if (done.expectation) {

@@ -309,7 +309,7 @@ class Element(_Element, total=False):
 
 
 class TreeTruncated(TypedDict):
-    reason: Literal["timeout", "element_cap", "row_cap", "app_unresponsive", "size_cap"]
+    reason: Literal["timeout", "element_cap", "row_cap", "app_unresponsive", "size_cap", "input_pending"]
     listed: int
     left: int
 
@@ -391,6 +391,7 @@ class _ActionsReply(TypedDict):
 
 
 class ActionsReply(_ActionsReply, total=False):
+    input_pending: bool
     tree: Union[Tree, None]
     expectation: Expectation
 

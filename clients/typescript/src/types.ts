@@ -490,7 +490,7 @@ export interface Element {
 }
 
 export interface TreeTruncated {
-  reason: 'timeout' | 'element_cap' | 'row_cap' | 'app_unresponsive' | 'size_cap';
+  reason: 'timeout' | 'element_cap' | 'row_cap' | 'app_unresponsive' | 'size_cap' | 'input_pending';
   listed: number;
   left: number;
 }
@@ -579,6 +579,8 @@ export interface ActionsReply {
   screenshot: Screenshot | null;
   /** `if_changed` found no change. */
   screenshot_unchanged: boolean;
+  /** The desktop has the input, but the application had not handled it when the server stopped waiting. Look before going on. */
+  input_pending?: boolean;
   space: Space;
   tree?: Tree | null;
   expectation?: Expectation;
