@@ -23,19 +23,6 @@ constexpr const char* qemu_program = "qemu-system-x86_64";
 /// Emulation needs about this long, so a KVM that needs longer is of no use.
 constexpr std::chrono::seconds kvm_boot_limit{6};
 
-std::optional<Accelerator> chosen_accelerator() {
-    const char* value = std::getenv("SCREENHOST_ACCELERATOR");
-    if (value == nullptr || *value == '\0' || lower_case(value) == "auto") {
-        return std::nullopt;
-    }
-    if (const auto choice = from_name<Accelerator>(lower_case(value))) {
-        return choice;
-    }
-    throw Error(Code::InvalidArgument,
-                fmt::format("SCREENHOST_ACCELERATOR is '{}'. Unset it, or use one of: {}.", value,
-                            list_names<Accelerator>()));
-}
-
 /// Some cloud machines have a /dev/kvm without this, which runs only kernels that were built for it.
 bool processor_can_virtualize() {
     const std::string processors = read_file("/proc/cpuinfo");
@@ -86,6 +73,19 @@ Accelerator try_kvm(const fs::path& cache_folder) {
 
 }  // namespace
 
+std::optional<Accelerator> chosen_accelerator() {
+    const char* value = std::getenv("SCREENHOST_ACCELERATOR");
+    if (value == nullptr || *value == '\0' || lower_case(value) == "auto") {
+        return std::nullopt;
+    }
+    if (const auto choice = from_name<Accelerator>(lower_case(value))) {
+        return choice;
+    }
+    throw Error(Code::InvalidArgument,
+                fmt::format("SCREENHOST_ACCELERATOR is '{}'. Unset it, or use one of: {}.", value,
+                            list_names<Accelerator>()));
+}
+
 std::string processor_name(Accelerator accelerator) {
     if (accelerator == Accelerator::Emulation) {
         return "emulated";
@@ -129,8 +129,12 @@ bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::
     return booted;
 }
 
+bool kvm_is_offered() {
+    return ::access("/dev/kvm", R_OK | W_OK) == 0 && processor_can_virtualize();
+}
+
 void require_kvm() {
-    if (::access("/dev/kvm", R_OK | W_OK) != 0 || !processor_can_virtualize()) {
+    if (!kvm_is_offered()) {
         throw Error(Code::InvalidArgument,
                     "--accelerator is kvm, but this host offers no virtualization, or this user cannot open "
                     "/dev/kvm. Turn on VT-x or AMD-V in the firmware, and add the user to the group 'kvm'.");

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/budget.hpp"
+#include "common/chores.hpp"
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
@@ -19,15 +19,7 @@ DiskGuard::DiskGuard(const Instance& instance, const Policy& policy, const Disks
     for (const std::string& id : instance_.ids_with_sockets()) {
         watched_[id] = {std::numeric_limits<std::int64_t>::max(), true};
     }
-    thread_ = std::jthread([this](const std::stop_token& stop) {
-        while (Budget(1h, stop).pause(guard_interval)) {
-            try {
-                look();
-            } catch (const std::exception& error) {
-                spdlog::debug("Cannot look at the disks: {}", error.what());
-            }
-        }
-    });
+    thread_ = keep_doing("look at the disks", guard_interval, [this] { look(); });
 }
 
 void DiskGuard::look() {
@@ -69,9 +61,9 @@ void DiskGuard::set_slowed(const std::string& id, bool slowed) const {
          {VIR_DOMAIN_BLOCK_IOTUNE_WRITE_BYTES_SEC, VIR_TYPED_PARAM_ULLONG}}};
     limits[0].value.ul = std::int64_t{policy_.disk_mb_per_s} << 20;
     limits[1].value.ul = slowed ? crawl_bytes_per_s : limits[0].value.ul;
-    checked(
-        virDomainSetBlockIoTune(domain.get(), "vda", limits.data(), limits.size(), VIR_DOMAIN_AFFECT_LIVE),
-        "Cannot limit the VM's disk");
+    checked(virDomainSetBlockIoTune(domain.get(), disk_target(domain).c_str(), limits.data(), limits.size(),
+                                    VIR_DOMAIN_AFFECT_LIVE),
+            "Cannot limit the VM's disk");
 }
 
 }  // namespace screenhost::hypervisor

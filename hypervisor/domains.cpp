@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "common/chores.hpp"
 #include "common/undo.hpp"
 #include "hypervisor/domain_xml.hpp"
 #include "hypervisor/firmware.hpp"
@@ -89,6 +90,14 @@ Domains::~Domains() {
 }
 
 void Domains::start(const std::string& id, const Shape& shape, const Incoming& incoming) {
+    start(id, shape, incoming, Lifetime::OutlivesServer);
+}
+
+void Domains::start_temporary(const std::string& id, const Shape& shape) {
+    start(id, shape, {}, Lifetime::EndsWithServer);
+}
+
+void Domains::start(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime) {
     const KeyedMutex::Lock turn(turns_, id);
     const Connection connection = connect_libvirt();
     const Domain earlier = find_domain(connection, instance_.name(id));
@@ -100,14 +109,14 @@ void Domains::start(const std::string& id, const Shape& shape, const Incoming& i
         tear_down(id);
     }
     Undo undo([&] { tear_down(id); });
-    launch(id, shape, incoming);
+    launch(id, shape, incoming, lifetime);
     if (incoming.load) {
         incoming.load();
     }
     undo.dismiss();
 }
 
-void Domains::launch(const std::string& id, const Shape& shape, const Incoming& incoming) {
+void Domains::launch(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime) {
     // Set-group-id, so that a server that is not root can use the sockets that libvirt makes here.
     make_folder(instance_.socket_folder(id), 02700);
     const DomainPlan plan{.name = instance_.name(id),
@@ -124,7 +133,7 @@ void Domains::launch(const std::string& id, const Shape& shape, const Incoming& 
     write_all(open_file(instance_.ram_tag_file(id), anew),
               incoming.shared != nullptr ? incoming.shared->tag() : "");
 
-    const Connection connection = connect_libvirt();
+    Connection connection = connect_libvirt();
     const Domain domain = define_domain(connection, domain_xml(plan));
     if (!plan.disk.firmware.empty()) {
         const Fd lock = lock_marks(plan.disk.overlay, Budget(30s));
@@ -132,8 +141,13 @@ void Domains::launch(const std::string& id, const Shape& shape, const Incoming& 
     }
     drop_left_marks(plan.disk.overlay);
     hand_over_files(domain, plan.disk, incoming.shared);
-    checked(virDomainCreateWithFlags(domain.get(), incoming.load ? VIR_DOMAIN_START_PAUSED : 0),
-            "Cannot start the VM");
+    unsigned flags = incoming.load ? VIR_DOMAIN_START_PAUSED : 0;
+    if (lifetime == Lifetime::EndsWithServer) {
+        flags |= VIR_DOMAIN_START_AUTODESTROY;
+        const std::scoped_lock lock(tethers_mutex_);
+        tethers_[id] = std::move(connection);
+    }
+    checked(virDomainCreateWithFlags(domain.get(), flags), "Cannot start the VM");
     restrict_arp(plan.network.tap);
     limit_processor(domain, id, shape.resources.vcpu, policy_.cpu_percent);
 }
@@ -157,6 +171,10 @@ void Domains::tear_down(const std::string& id, bool keep_network) {
         if (is_active(domain)) {
             throw Error(Code::Internal, failure);
         }
+    }
+    {
+        const std::scoped_lock lock(tethers_mutex_);
+        tethers_.erase(id);
     }
     if (!keep_network) {
         networks_.remove(id);
@@ -193,6 +211,14 @@ std::vector<std::string> Domains::running() const {
     return instance_.ids_among(domain_names(connect_libvirt(), VIR_CONNECT_LIST_DOMAINS_ACTIVE));
 }
 
+std::int64_t Domains::disk_traffic(const std::string& id) const {
+    const Domain domain = find_domain(connect_libvirt(), instance_.name(id));
+    virDomainBlockStatsStruct stats{};
+    // An empty name stands for all disks.
+    checked(virDomainBlockStats(domain.get(), "", &stats, sizeof stats), "Cannot read the VM's disk traffic");
+    return stats.rd_bytes + stats.wr_bytes;
+}
+
 void Domains::forget(const std::string& id) const {
     if (const std::optional<DiskFiles> disk = disks_.screens.find(id); disk && disk->firmware_is_lent()) {
         const Fd lock = lock_marks(disk->overlay, Budget(30s));
@@ -211,7 +237,7 @@ void Domains::remove_leftovers() {
         leftovers.erase(id);
     }
     for (const std::string& id : leftovers) {
-        tear_down(id);
+        attempt_to("clean up after " + id, [&] { tear_down(id); });
     }
 }
 

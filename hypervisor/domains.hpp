@@ -43,18 +43,25 @@ public:
 
     /// Does nothing to a VM that runs.
     void start(const std::string& id, const Shape& shape, const Incoming& incoming = {});
+    /// The same, but libvirt ends the VM when this process ends, even if that is killed.
+    void start_temporary(const std::string& id, const Shape& shape);
     /// Pulls the plug, with no event.
     void stop(const std::string& id);
     /// The same, but keeps its network for the start that is about to follow.
     void stop_to_restart(const std::string& id);
     bool is_running(const std::string& id) const;
     std::vector<std::string> running() const;
+    /// In bytes, both ways.
+    std::int64_t disk_traffic(const std::string& id) const;
     /// For a screen whose disk is about to go: removes what libvirt keeps of it. Its log stays, unless this
     /// user may remove it.
     void forget(const std::string& id) const;
 
 private:
-    void launch(const std::string& id, const Shape& shape, const Incoming& incoming);
+    enum class Lifetime { OutlivesServer, EndsWithServer };
+
+    void start(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime);
+    void launch(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime);
     void tear_down(const std::string& id, bool keep_network = false);
     /// False if the firmware has to stay with libvirt for now.
     bool recall_firmware(const std::string& id) const;
@@ -69,6 +76,9 @@ private:
     Listener listener_;
     KeyedMutex turns_;
     Networks networks_;
+    std::mutex tethers_mutex_;
+    /// For each temporary VM, the connection to libvirt with which it ends.
+    std::map<std::string, std::shared_ptr<void>> tethers_;
     /// Screens whose pause has been logged. Only for the watcher's thread.
     std::set<std::string> out_of_space_;
     DiskGuard disk_guard_{instance_, policy_, disks_};

@@ -17,7 +17,7 @@ void make_folder(const std::filesystem::path& folder, unsigned mode) {
 std::vector<std::string> names_in(const std::filesystem::path& folder) {
     std::error_code failure;
     const std::filesystem::directory_iterator entries(folder, failure);
-    if (failure && failure != std::errc::no_such_file_or_directory) {
+    if (failure && failure != std::errc::no_such_file_or_directory && failure != std::errc::not_a_directory) {
         throw Error(Code::Internal, "Cannot list '" + folder.string() + "': " + failure.message());
     }
     std::vector<std::string> names;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include <libvirt/virterror.h>
+#include <pugixml.hpp>
 
 namespace screenhost::hypervisor {
 namespace {
@@ -91,6 +92,16 @@ Domain define_domain(const Connection& connection, const std::string& xml) {
 void hand_over(const Domain& domain, const std::string& group, std::vector<int> files) {
     checked(virDomainFDAssociate(domain.get(), group.c_str(), files.size(), files.data(), 0),
             "Cannot hand the screen's disk to libvirt");
+}
+
+std::string disk_target(const Domain& domain) {
+    const std::unique_ptr<char, decltype(&std::free)> xml(virDomainGetXMLDesc(domain.get(), 0), &std::free);
+    if (!xml) {
+        throw libvirt_error("Cannot read the VM's devices");
+    }
+    pugi::xml_document document;
+    document.load_string(xml.get());
+    return document.first_element_by_path("domain/devices/disk/target").attribute("dev").value();
 }
 
 void remove_logs(const std::string& domain) {

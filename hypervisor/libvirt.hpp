@@ -45,6 +45,9 @@ Domain define_domain(const Connection& connection, const std::string& xml);
 /// while the domain's connection lasts.
 void hand_over(const Domain& domain, const std::string& group, std::vector<int> files);
 
+/// libvirt's name for a domain's disk, such as "vda". It depends on the disk's bus.
+std::string disk_target(const Domain& domain);
+
 /// Removes the logs of a domain that is gone for good, if this user may.
 void remove_logs(const std::string& domain);
 

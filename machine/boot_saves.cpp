@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/crypto.hpp"
+#include "hypervisor/accelerator.hpp"
 #include "machine/helper_installer.hpp"
 
 namespace screenhost::machine {
@@ -64,6 +65,15 @@ void BootSaves::prune() const {
     while (by_last_use.size() > most) {
         disks_.remove_save(by_last_use.extract(by_last_use.begin()).mapped());
     }
+}
+
+bool has_kvm_boot_save(const hypervisor::Disks& disks) {
+    const std::string emulated = hypervisor::processor_name(Accelerator::Emulation);
+    const std::vector<std::string> names = disks.saves.ids();
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+        const auto files = name.starts_with(boot_prefix) ? disks.saves.find(name) : std::nullopt;
+        return files && !files->memory.empty() && !hypervisor::saved_on(files->memory, emulated);
+    });
 }
 
 }  // namespace screenhost::machine

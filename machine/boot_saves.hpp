@@ -30,4 +30,7 @@ private:
     const std::string prefix_;
 };
 
+/// Boot saves are in no backup, so such a save was made on this host.
+bool has_kvm_boot_save(const hypervisor::Disks& disks);
+
 }  // namespace screenhost::machine

@@ -13,6 +13,7 @@
 #include "hypervisor/allow_list.hpp"
 #include "hypervisor/capacity.hpp"
 #include "hypervisor/domains.hpp"
+#include "hypervisor/kept_accelerator.hpp"
 #include "images/catalog.hpp"
 #include "machine/boot_saves.hpp"
 #include "machine/memories.hpp"
@@ -99,9 +100,11 @@ struct LibvirtHost::Parts {
     explicit Parts(const Options& options)
         : policy(options.policy),
           instance(options.instance),
-          accelerator(hypervisor::probe_accelerator(writable_runtime_folder())),
           catalog(options.images),
           disks(options.state),
+          kept(options.state, hypervisor::probe_accelerator(writable_runtime_folder()),
+               has_kvm_boot_save(disks)),
+          accelerator(kept.accelerator()),
           domains(instance, accelerator, policy, disks,
                   [this](const std::string& id, hypervisor::DomainEvent event) {
                       const std::scoped_lock lock(listener_mutex);
@@ -117,9 +120,10 @@ struct LibvirtHost::Parts {
     Listener listener;
     hypervisor::Policy policy;
     hypervisor::Instance instance;
-    Accelerator accelerator;
     images::Catalog catalog;
     hypervisor::Disks disks;
+    hypervisor::KeptAccelerator kept;
+    Accelerator accelerator;
     hypervisor::Domains domains;
     Memories memories{instance, accelerator, disks, domains};
     BootSaves boot_saves{disks, catalog, memories.processor()};
@@ -164,6 +168,7 @@ void LibvirtHost::check_image(const std::string& image, const Resources& resourc
 }
 
 void LibvirtHost::admit(const Resources& wanted, const std::vector<Resources>& admitted) {
+    parts_->kept.require();
     const auto require_room = [&] {
         hypervisor::require_capacity(wanted, admitted, parts_->accelerator,
                                      hypervisor::measure_memory(parts_->instance), parts_->disks.free_mb(),
@@ -242,13 +247,32 @@ void LibvirtHost::pause(const std::string& id, const Shape& shape, const Budget&
     explaining_a_full_disk([&] { parts_->memories.pause(id, shape, budget); });
 }
 
+bool LibvirtHost::has_memory(const std::string& id) {
+    const std::optional<hypervisor::DiskFiles> files = parts_->disks.screens.find(id);
+    return files && !files->memory.empty();
+}
+
 void LibvirtHost::drop_memory(const std::string& id) {
     parts_->disks.drop_memory(id);
 }
 
 std::optional<Start> LibvirtHost::power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                            const Budget& budget) {
+    parts_->kept.require();
     return parts_->memories.power_on(id, shape, reuse, budget);
+}
+
+void LibvirtHost::resume(const std::string& id, const Shape& shape, const Budget& budget) {
+    parts_->memories.resume(id, shape, budget);
+}
+
+void LibvirtHost::boot_temporary(const std::string& id, const Shape& shape) {
+    parts_->disks.drop_memory(id);
+    parts_->domains.start_temporary(id, shape);
+}
+
+std::int64_t LibvirtHost::disk_traffic(const std::string& id) {
+    return parts_->domains.disk_traffic(id);
 }
 
 void LibvirtHost::let_run(const std::string& id, const Budget& budget) {

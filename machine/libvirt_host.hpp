@@ -43,10 +43,14 @@ public:
     void remove_disk(const std::string& id) override;
     std::vector<std::string> disks() override;
     void pause(const std::string& id, const Shape& shape, const Budget& budget) override;
+    bool has_memory(const std::string& id) override;
     void drop_memory(const std::string& id) override;
     std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                   const Budget& budget) override;
+    void resume(const std::string& id, const Shape& shape, const Budget& budget) override;
+    void boot_temporary(const std::string& id, const Shape& shape) override;
     void let_run(const std::string& id, const Budget& budget) override;
+    std::int64_t disk_traffic(const std::string& id) override;
     void power_off(const std::string& id) override;
     void power_off_briefly(const std::string& id) override;
     std::vector<std::string> powered() override;

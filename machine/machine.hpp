@@ -149,13 +149,22 @@ public:
     virtual std::vector<std::string> disks() = 0;
     /// Stops the guest for good, and leaves its memory waiting beside its disk. If that fails, it runs on.
     virtual void pause(const std::string& id, const Shape& shape, const Budget& budget) = 0;
+    /// Whether memory waits beside its disk.
+    virtual bool has_memory(const std::string& id) = 0;
     virtual void drop_memory(const std::string& id) = 0;
 
     /// Uses up the memory that waits, after which the guest stands still until let_run(). Nothing if the VM
     /// is on already.
     virtual std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                           const Budget& budget) = 0;
+    /// The same, for waiting memory that has no other copy. It waits on until let_run() is about to run the
+    /// guest. If it does not load, this throws and the VM is off.
+    virtual void resume(const std::string& id, const Shape& shape, const Budget& budget) = 0;
+    /// Boots a VM that is no screen's. It ends with this process, however that ends.
+    virtual void boot_temporary(const std::string& id, const Shape& shape) = 0;
     virtual void let_run(const std::string& id, const Budget& budget) = 0;
+    /// The bytes that the guest has read from its disk and written to it since it was powered on.
+    virtual std::int64_t disk_traffic(const std::string& id) = 0;
     /// Pulls the plug, with no GuestEvent. Does nothing to a VM that is off.
     virtual void power_off(const std::string& id) = 0;
     /// The same, but quicker. power_on() or power_off() must follow.

@@ -20,12 +20,17 @@ qmp::Execute executing_on(qmp::Session& session, const Budget& budget) {
     };
 }
 
+/// A VM that an earlier server started need not have this server's.
+Accelerator accelerator_of(qmp::Session& session, const Budget& budget) {
+    return session.execute("query-kvm", Json::object(), budget)["enabled"].as_bool() ? Accelerator::Kvm
+                                                                                     : Accelerator::Emulation;
+}
+
 }  // namespace
 
 Memories::Memories(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
                    hypervisor::Domains& domains)
     : instance_(instance),
-      accelerator_(accelerator),
       disks_(disks),
       domains_(domains),
       processor_(hypervisor::processor_name(accelerator)) {}
@@ -60,6 +65,15 @@ std::optional<Start> Memories::power_on(const std::string& id, const Shape& shap
         domains_.start(id, shape);
     }
     return start;
+}
+
+void Memories::resume(const std::string& id, const Shape& shape, const Budget& budget) {
+    try {
+        start_from(disks_.screens.files(id).memory, id, shape, Reuse::Unlikely, budget);
+    } catch (const hypervisor::Unloadable& fault) {
+        throw Error(Code::ScreenUnavailable,
+                    fmt::format("The screen's memory does not load. {}", fault.what()));
+    }
 }
 
 void Memories::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
@@ -108,7 +122,14 @@ std::shared_ptr<void> Memories::take_room(std::int64_t most_mb) {
 }
 
 void Memories::let_run(const std::string& id, const Budget& budget) {
-    qmp::let_guest_run(*monitor_of(id)->session(budget), budget);
+    const auto monitor = monitor_of(id);
+    const auto session = monitor->session(budget);
+    if (!disks_.screens.files(id).memory.empty()) {
+        // The memory goes only once QEMU has shown that it still answers.
+        qmp::query_migration(*session, budget);
+        disks_.drop_memory(id);
+    }
+    qmp::let_guest_run(*session, budget);
 }
 
 std::optional<hypervisor::Firmware> Memories::firmware_of(const std::string& id) const {
@@ -163,8 +184,9 @@ void Memories::save(const std::string& id, const std::string& save, const Shape&
     unmark(id, *session);
     const auto room = take_room(shape.resources.memory_mb + hypervisor::Disks::saved_mb(disk));
     const Undo afterwards([&] { unmark(id, *session); });
+    const Accelerator accelerator = accelerator_of(*session, budget);
     disks_.save_running(
-        id, save, processor_,
+        id, save, hypervisor::processor_name(accelerator),
         [&](const Fd& file) {
             const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
             // QEMU would wait for this with the guest stopped.
@@ -174,7 +196,7 @@ void Memories::save(const std::string& id, const std::string& save, const Shape&
                 qmp::add_disk_mark(executing_on(*session, budget), hypervisor::save_mark);
                 firmware = firmware_of(id);
             };
-            copy_running_vm(*session, accelerator_, {file, ram_bytes_of(shape)}, at_the_instant, budget);
+            copy_running_vm(*session, accelerator, {file, ram_bytes_of(shape)}, at_the_instant, budget);
             return firmware;
         },
         budget.stop_token());
@@ -190,14 +212,15 @@ void Memories::pause(const std::string& id, const Shape& shape, const Budget& bu
     const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
     qmp::let_guest_run(*session, budget);
     const auto room = take_room(shape.resources.memory_mb);
-    Undo resume([&] {
+    const std::string processor = hypervisor::processor_name(accelerator_of(*session, budget));
+    Undo run_on([&] {
         disks_.drop_memory(id);
         qmp::let_guest_run(*session, Budget(30s));
     });
-    disks_.add_memory(id, processor_, [&](const Fd& file) {
+    disks_.add_memory(id, processor, [&](const Fd& file) {
         copy_stopped_vm(*session, {file, ram_bytes_of(shape)}, budget);
     });
-    resume.dismiss();
+    run_on.dismiss();
 }
 
 void Memories::trim(Seconds idle) {

@@ -18,6 +18,7 @@ public:
 
     std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                   const Budget& budget);
+    void resume(const std::string& id, const Shape& shape, const Budget& budget);
     void let_run(const std::string& id, const Budget& budget);
     void save(const std::string& id, const std::string& save, const Shape& shape, const Budget& budget);
     void save_disk(const std::string& id, const std::string& save, const Budget& budget);
@@ -41,7 +42,6 @@ private:
     [[nodiscard]] std::shared_ptr<void> take_room(std::int64_t most_mb);
 
     const hypervisor::Instance& instance_;
-    const Accelerator accelerator_;
     hypervisor::Disks& disks_;
     hypervisor::Domains& domains_;
     const std::string processor_;

@@ -44,8 +44,11 @@ struct Settings {
     Seconds control_idle{300};
     /// The scheme, host and port at which people reach the server. Empty: whatever a request names.
     std::string public_url;
+    // How long a guest that is booting, or shutting down, may make no progress.
     Seconds boot_timeout{600};
     Seconds shutdown_timeout{60};
+    /// How long it may take even though it makes progress.
+    Seconds busy_timeout{7200};
 };
 
 /// What every part of the rules works with.

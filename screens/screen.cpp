@@ -137,7 +137,10 @@ void Screen::save(Status& next) {
         if (status_.busy() && status_.operation->id != next.operation.value().id) {
             Operation replaced = *status_.operation;
             finish(replaced, context_.clock.now(),
-                   Error(Code::ScreenNotFound, "The screen was deleted before this operation ended."));
+                   next.operation->kind == OperationKind::Stop
+                       ? Error(Code::ScreenNotRunning,
+                               "The screen was stopped by force before this operation ended.")
+                       : Error(Code::ScreenNotFound, "The screen was deleted before this operation ended."));
             store.operations.put(replaced);
         }
         if (next.operation && (behind_ || next.operation != status_.operation)) {

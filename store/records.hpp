@@ -151,13 +151,14 @@ enum class OperationKind {
     Fork,
     SaveSnapshot,
     SaveTemplate,
-    SaveForFork
+    SaveForFork,
+    Purge
 };
 
 constexpr auto names_of(OperationKind /*tag*/) {
     return make_names("screen.create", "screen.start", "screen.stop", "screen.restart", "screen.delete",
                       "screen.convert", "screen.restore", "screen.pause", "screen.reset", "screen.fork",
-                      "screen.snapshot", "template.create", "screen.save_for_fork");
+                      "screen.snapshot", "template.create", "screen.save_for_fork", "screen.purge");
 }
 
 enum class OperationStatus { Running, Succeeded, Failed };

@@ -78,7 +78,14 @@ void FakeHost::copy_save(const std::string& from, const std::string& save) {
     }
 }
 
+void FakeHost::touch_files() const {
+    if (files_fail) {
+        throw std::system_error(EIO, std::generic_category());
+    }
+}
+
 void FakeHost::write_memory(const Budget& budget) {
+    touch_files();
     if (!saving.pass(budget) || saves_fail) {
         throw Error(Code::NoCapacity, "The fake's disk is full.");
     }
@@ -102,6 +109,7 @@ void FakeHost::save_disk(const std::string& id, const std::string& save, const B
 }
 
 std::optional<SaveFacts> FakeHost::find_save(const std::string& save) {
+    touch_files();
     const std::scoped_lock lock(mutex_);
     return saves_.contains(save) ? std::optional(saves_[save]) : std::nullopt;
 }
@@ -143,6 +151,11 @@ void FakeHost::pause(const std::string& id, const Shape& /*shape*/, const Budget
     disks_.at(id) = vms_.at(id);
 }
 
+bool FakeHost::has_memory(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    return disks_.contains(id) && disks_[id];
+}
+
 void FakeHost::drop_memory(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     if (disks_.contains(id)) {
@@ -171,6 +184,38 @@ std::optional<Start> FakeHost::power_on(const std::string& id, const Shape& /*sh
     const bool loads = memory && !memory_fails;
     (vms_[id] = loads ? memory : new_vm(id))->stands_still = loads;
     return Start{loads, memory && !loads ? std::optional("The fake refuses.") : std::nullopt};
+}
+
+void FakeHost::resume(const std::string& id, const Shape& /*shape*/, const Budget& /*budget*/) {
+    if (memory_fails) {
+        throw unavailable("The fake refuses.");
+    }
+    const std::scoped_lock lock(mutex_);
+    (vms_[id] = disks_.at(id))->stands_still = true;
+}
+
+void FakeHost::boot_temporary(const std::string& id, const Shape& /*shape*/) {
+    const std::scoped_lock lock(mutex_);
+    vms_[id] = new_vm(id);
+}
+
+void FakeHost::let_run(const std::string& id, const Budget& /*budget*/) {
+    const auto fail_while = [](std::atomic<int>& failures) {
+        if (failures > 0) {
+            --failures;
+            throw unavailable("The fake's monitor fails.");
+        }
+    };
+    fail_while(monitor_failures);
+    drop_memory(id);
+    fail_while(run_failures);
+    vm(id)->stands_still = false;
+}
+
+std::int64_t FakeHost::disk_traffic(const std::string& /*id*/) {
+    const std::int64_t traffic = traffic_ += traffic_step;
+    ++traffic_reads;
+    return traffic;
 }
 
 void FakeHost::power_off(const std::string& id) {

@@ -21,6 +21,14 @@ public:
     std::atomic<bool> has_boot_saves = false;
     std::atomic<bool> saves_fail = false;
     std::atomic<bool> memory_fails = false;
+    /// What let_run() throws for, before and after it has dropped the memory. Each counts down.
+    std::atomic<int> monitor_failures = 0;
+    std::atomic<int> run_failures = 0;
+    /// find_save() and pause() then throw what the standard library does.
+    std::atomic<bool> files_fail = false;
+    /// Guests' disk traffic grows by this much each time that it is read.
+    std::atomic<std::int64_t> traffic_step = 0;
+    std::atomic<int> traffic_reads = 0;
     /// Each save of a screen passes this.
     Barrier saving;
 
@@ -47,10 +55,14 @@ public:
     void remove_disk(const std::string& id) override;
     std::vector<std::string> disks() override;
     void pause(const std::string& id, const Shape& shape, const Budget& budget) override;
+    bool has_memory(const std::string& id) override;
     void drop_memory(const std::string& id) override;
     std::optional<machine::Start> power_on(const std::string& id, const Shape& shape, machine::Reuse reuse,
                                            const Budget& budget) override;
-    void let_run(const std::string& id, const Budget& /*budget*/) override { vm(id)->stands_still = false; }
+    void resume(const std::string& id, const Shape& shape, const Budget& budget) override;
+    void boot_temporary(const std::string& id, const Shape& shape) override;
+    void let_run(const std::string& id, const Budget& budget) override;
+    std::int64_t disk_traffic(const std::string& id) override;
     void power_off(const std::string& id) override;
     void power_off_briefly(const std::string& id) override { power_off(id); }
     std::vector<std::string> powered() override;
@@ -61,11 +73,13 @@ public:
 private:
     std::shared_ptr<FakeMachine> new_vm(const std::string& id);
     void write_memory(const Budget& budget);
+    void touch_files() const;
 
     std::mutex mutex_;
     std::mutex listening_;
     Listener listener_;
     std::atomic<int> boots_ = 0;
+    std::atomic<std::int64_t> traffic_ = 0;
     /// With the memory that waits beside each.
     std::map<std::string, std::shared_ptr<FakeMachine>> disks_;
     /// One of a bare image has no bytes.
