@@ -808,6 +808,13 @@ paths:
           in: query
           schema: &output_bytes {type: integer, minimum: 1, maximum: 1048576, default: 65536, description: For each stream.}
         - {name: tail, in: query, schema: &tail {type: boolean, default: false, description: Gives the last bytes.}}
+        - name: encoding
+          in: query
+          schema: &stream_encoding
+            type: string
+            enum: [utf8, base64]
+            default: utf8
+            description: Of `stdin`, `stdout` and `stderr`. With `base64`, any bytes pass unchanged.
       responses: &one_exec
         '200': {description: The command., content: *exec}
         default: *error
@@ -978,6 +985,27 @@ paths:
       x-people-only: true
       responses: *control
 
+  /screens/{screen_id}/handover:
+    parameters: *screen
+    get:
+      operationId: getHandover
+      tags: [People]
+      x-hold: allowed
+      summary: Wait until a person has taken control and has gone again
+      description: Repeat it, with the reply's `cursor`, while `status` is `not_taken` or `held`. It misses no hold, however short.
+      x-permission: read
+      parameters:
+        - *wait
+        - name: cursor
+          in: query
+          description: From an earlier reply. Without it, a hold counts if it ends after your last call in the screen's history.
+          schema: {type: string}
+      responses:
+        '200':
+          description: What has happened so far.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Handover'}}}
+        default: *error
+
   /screens/{screen_id}/history:
     parameters: *screen
     get:
@@ -1123,6 +1151,7 @@ paths:
       tags: [Secrets]
       x-hold: allowed
       summary: Set or replace a secret
+      description: The name of a variable that commands depend on, such as `PATH` or `USERNAME`, is refused.
       x-people-only: true
       requestBody:
         required: true
@@ -1406,6 +1435,17 @@ components:
         held_by: {oneOf: [&named {$ref: '#/components/schemas/Named'}, {type: 'null'}]}
         since: *time_or_null
         releases_at: {<<: *time_or_null, description: When control ends unless the person sends more input.}
+    Handover:
+      type: object
+      required: [status, summary, ended_at, cursor]
+      properties:
+        status:
+          type: string
+          enum: [not_taken, held, released, lapsed]
+          description: '`released`: the person handed control back. `lapsed`: it ended without that, as when they went idle.'
+        summary: {type: [string, 'null'], description: 'Whose control ended, and why.'}
+        ended_at: *time_or_null
+        cursor: {type: string}
     ViewLink:
       type: object
       required: [url, mode, expires_at, session_expires_at]
@@ -1786,7 +1826,12 @@ components:
         argv: {type: array, minItems: 1, maxItems: 200, items: {type: string, maxLength: 4000}}
         cwd: {type: string, maxLength: 1024, description: By default the home folder.}
         env: {type: object, maxProperties: 50, additionalProperties: {type: string, maxLength: 4000}}
-        stdin: {type: string, maxLength: 65536}
+        secrets:
+          type: boolean
+          default: true
+          description: With false, the command gets none of the screen's secrets, and so costs its templates and forks no memory.
+        stdin: {type: string, description: 'Up to 65,536 characters, or up to 2 MiB as base64.'}
+        encoding: *stream_encoding
         timeout_s: {type: integer, minimum: 0, maximum: 86400, default: 3600, description: 0 for none.}
         wait_s: {type: integer, minimum: 0, maximum: 25, default: 25}
         max_bytes: *output_bytes
@@ -1808,7 +1853,7 @@ components:
         started_at: *time
         ended_at: *time_or_null
         duration_ms: *count_or_null
-        stdout: &output {type: string, description: 'UTF-8, with invalid bytes replaced.'}
+        stdout: &output {type: string, description: 'UTF-8, with invalid bytes replaced, unless `encoding` is `base64`.'}
         stderr: *output
         stdout_bytes: &written {type: integer, minimum: 0, description: All that the stream has had.}
         stderr_bytes: *written

@@ -56,6 +56,7 @@ GENERATED = {
     "list_files": "listFiles path?",
     "view_link": "createViewer",
     "control": "getControl",
+    "handover": "getHandover",
     "history": "listHistory",
 }
 

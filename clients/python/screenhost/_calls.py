@@ -515,7 +515,9 @@ class ScreenCalls:
         argv: Sequence[str] | None = None,
         cwd: str | None = None,
         env: dict[str, str] | None = None,
+        secrets: bool | None = None,
         stdin: str | None = None,
+        encoding: Literal["utf8", "base64"] | None = None,
         timeout_s: int | None = None,
         wait_s: int | None = None,
         max_bytes: int | None = None,
@@ -523,8 +525,8 @@ class ScreenCalls:
     ) -> t.Exec:
         """Run a command."""
         _body = given(
-            command=command, argv=argv, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, wait_s=wait_s,
-            max_bytes=max_bytes, tail=tail,
+            command=command, argv=argv, cwd=cwd, env=env, secrets=secrets, stdin=stdin, encoding=encoding,
+            timeout_s=timeout_s, wait_s=wait_s, max_bytes=max_bytes, tail=tail,
         )
         request = Request("POST", f"{self._path}/exec", body=_body)
         return cast(t.Exec, self._api.json(request))
@@ -539,11 +541,12 @@ class ScreenCalls:
         stderr_from: int | None = None,
         max_bytes: int | None = None,
         tail: bool | None = None,
+        encoding: Literal["utf8", "base64"] | None = None,
     ) -> t.Exec:
         """Follow a command."""
         _query = given(
             wait_s=wait_s, until=until, stdout_from=stdout_from, stderr_from=stderr_from, max_bytes=max_bytes,
-            tail=tail,
+            tail=tail, encoding=encoding,
         )
         request = Request("GET", f"{self._path}/exec/{segment(exec_id)}", query=_query)
         return cast(t.Exec, self._api.json(request))
@@ -576,6 +579,12 @@ class ScreenCalls:
         _query = given(wait_s=wait_s, held=held)
         request = Request("GET", f"{self._path}/control", query=_query)
         return cast(t.Control, self._api.json(request))
+
+    def handover(self, *, wait_s: int | None = None, cursor: str | None = None) -> t.Handover:
+        """Wait until a person has taken control and has gone again."""
+        _query = given(wait_s=wait_s, cursor=cursor)
+        request = Request("GET", f"{self._path}/handover", query=_query)
+        return cast(t.Handover, self._api.json(request))
 
     def history(
         self,

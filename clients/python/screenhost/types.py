@@ -693,6 +693,13 @@ class ViewLink(TypedDict):
     session_expires_at: str
 
 
+class Handover(TypedDict):
+    status: Literal["not_taken", "held", "released", "lapsed"]
+    summary: Union[str, None]
+    ended_at: Union[str, None]
+    cursor: str
+
+
 class HistoryEntry(TypedDict):
     id: str
     at: str

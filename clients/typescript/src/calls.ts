@@ -266,6 +266,11 @@ export abstract class ScreenCalls {
     return this.api.json({ verb: 'GET', path: `${this.path}/control`, query: options });
   }
 
+  /** Wait until a person has taken control and has gone again. */
+  handover(options: t.HandoverParams = {}): Promise<t.Handover> {
+    return this.api.json({ verb: 'GET', path: `${this.path}/handover`, query: options });
+  }
+
   /** List calls and events, newest first. */
   history(options: t.HistoryParams = {}): AsyncGenerator<t.HistoryEntry, void> {
     return this.api.pages({ verb: 'GET', path: `${this.path}/history`, query: { ...options, limit: 100 } });

@@ -1026,9 +1026,9 @@ export interface Exec {
   started_at: string;
   ended_at: string | null;
   duration_ms: number | null;
-  /** UTF-8, with invalid bytes replaced. */
+  /** UTF-8, with invalid bytes replaced, unless `encoding` is `base64`. */
   stdout: string;
-  /** UTF-8, with invalid bytes replaced. */
+  /** UTF-8, with invalid bytes replaced, unless `encoding` is `base64`. */
   stderr: string;
   /** All that the stream has had. */
   stdout_bytes: number;
@@ -1050,7 +1050,12 @@ export interface StartExecParams {
   /** By default the home folder. */
   cwd?: string;
   env?: Record<string, string>;
+  /** With false, the command gets none of the screen's secrets, and so costs its templates and forks no memory. */
+  secrets?: boolean;
+  /** Up to 65,536 characters, or up to 2 MiB as base64. */
   stdin?: string;
+  /** Of `stdin`, `stdout` and `stderr`. With `base64`, any bytes pass unchanged. */
+  encoding?: 'utf8' | 'base64';
   /** 0 for none. */
   timeout_s?: number;
   wait_s?: number;
@@ -1073,6 +1078,8 @@ export interface GetExecParams {
   max_bytes?: number;
   /** Gives the last bytes. */
   tail?: boolean;
+  /** Of `stdin`, `stdout` and `stderr`. With `base64`, any bytes pass unchanged. */
+  encoding?: 'utf8' | 'base64';
 }
 
 export interface KillExecParams {
@@ -1110,6 +1117,22 @@ export interface ControlParams {
   wait_s?: number;
   /** What you last saw. The wait ends as soon as `held` differs from it, so no change is missed. */
   held?: boolean;
+}
+
+export interface Handover {
+  /** `released`: the person handed control back. `lapsed`: it ended without that, as when they went idle. */
+  status: 'not_taken' | 'held' | 'released' | 'lapsed';
+  /** Whose control ended, and why. */
+  summary: string | null;
+  ended_at: string | null;
+  cursor: string;
+}
+
+export interface HandoverParams {
+  /** Waits up to this long for news. */
+  wait_s?: number;
+  /** From an earlier reply. Without it, a hold counts if it ends after your last call in the screen's history. */
+  cursor?: string;
 }
 
 export interface HistoryEntry {
