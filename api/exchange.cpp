@@ -26,6 +26,7 @@ Exchange::Exchange(screens::Service& service, Metrics& metrics, fleet::Member* f
 Exchange::Exchange(const Call& outer, Request request)
     : Exchange(outer.service, outer.metrics, outer.fleet, std::move(request)) {
     on_behalf_of_ = &outer.pass.caller();
+    memory_ = outer.pass.memory();
 }
 
 std::optional<Reply> Exchange::page() {
@@ -37,12 +38,16 @@ std::optional<Reply> Exchange::page() {
 const Route& Exchange::open() {
     match_ = match_route(request_.method, target_.segments);
     const Route& route = *match_.route;
-    if (route.access.callers == screens::Callers::Anyone) {
-        caller_.emplace();
+    const bool for_anyone = route.access.callers == screens::Callers::Anyone;
+    const screens::Caller caller = for_anyone ? screens::Caller() : find_caller();
+    if (!memory_) {
+        memory_ = std::make_shared<screens::MemoryBudget::Share>(service_.gate.memory_for(caller));
+    }
+    if (for_anyone) {
+        caller_ = caller;
         owner_ = other_owner_of(match_.screen_id);
         return route;
     }
-    const screens::Caller caller = on_behalf_of_ != nullptr ? *on_behalf_of_ : find_caller();
     seat_ = on_behalf_of_ != nullptr ? nullptr : service_.gate.count(caller);
     const bool has_owner = is_id(match_.item_id, "op") || is_id(match_.item_id, "tpl");
     owner_ = other_owner_of(match_.screen_id.empty() && has_owner ? match_.item_id : match_.screen_id);
@@ -65,6 +70,9 @@ const Route& Exchange::open() {
 }
 
 screens::Caller Exchange::find_caller() {
+    if (on_behalf_of_ != nullptr) {
+        return *on_behalf_of_;
+    }
     try {
         return identify(service_, request_);
     } catch (const Error& error) {
@@ -105,11 +113,15 @@ void Exchange::find_screen_in(const Json& body) {
     arrival_->screen = screen_ = service_.gate.authorize(*caller_, match_.route->access, match_.screen_id);
 }
 
+std::string Exchange::read_body(const BodySource& source, const Budget& budget) {
+    return read_json_body(source, request_.content_length, match_.route->body_limit, *memory_, budget);
+}
+
 void Exchange::arrive() {
     if (owner_) {
         return;
     }
-    arrival_.emplace(service_.gate.arrive(*caller_, match_.route->access, screen_));
+    arrival_.emplace(service_.gate.arrive(*caller_, match_.route->access, screen_, memory_));
 }
 
 Json Exchange::parse_body(std::string_view body) const {
@@ -144,7 +156,7 @@ Reply Exchange::run(std::string_view body, const BodySource& source) {
             owner_ = other_owner_of(json["screen_id"].as_string());
         }
         if (owner_) {
-            return Forwarding{*fleet_, service_.context.settings, request_, body, source}.to(*owner_);
+            return forwarding(body, source).to(*owner_);
         }
         // Where no credential is needed, this refusal would tell anyone whether a key exists.
         if (match_.route->access.callers != screens::Callers::Anyone) {
@@ -159,20 +171,26 @@ Reply Exchange::run(std::string_view body, const BodySource& source) {
     }
 }
 
+Forwarding Exchange::forwarding(std::string_view body, const BodySource& source) {
+    return {*fleet_, service_.context.settings, request_, body, source, *memory_};
+}
+
 Reply Exchange::run_anywhere(std::string_view body, const Json& json, const BodySource& source) {
     const bool once =
-        request_.method == "POST" && match_.route->repeats == Repeats::Replayed && !is_private();
+        request_.method == "POST" && match_.route->repeats != Repeats::RunAgain && !is_private();
     const auto key = once ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
     const auto here = [&] {
         const Undo share(changes_fleet() ? [this] { fleet_->share(); } : std::function<void()>());
-        return conclude(key ? run_once(json, *key) : match_.route->handle(admit(json, source)));
+        Reply reply = key ? run_once(json, *key) : handle(json, source);
+        count_reply(reply);
+        return conclude(std::move(reply));
     };
     const std::string key_id = key && fleet_ != nullptr ? screens::idempotency_id(*caller_, *key) : "";
     if (fleet_ == nullptr || match_.route->operation != "createScreen" ||
         service_.idempotency.knows(key_id)) {
         return here();
     }
-    return place_create({*fleet_, service_.context.settings, request_, body, source}, json, key_id, here);
+    return place_create(forwarding(body, source), json, key_id, here);
 }
 
 Call& Exchange::admit(const Json& body, const BodySource& source) {
@@ -180,6 +198,29 @@ Call& Exchange::admit(const Json& body, const BodySource& source) {
     return call_.emplace(Call{service_, metrics_, fleet_, *pass_, request_, match_.screen_id, match_.item_id,
                               Fields(target_.query, "", Notation::Query), Fields(body, "", Notation::Json),
                               source, note_});
+}
+
+Reply Exchange::handle(const Json& body, const BodySource& source) {
+    Reply reply = match_.route->handle(admit(body, source));
+    // A long poll that is cut short answers with what it has seen, which is no longer this caller's to see.
+    if (const std::optional<Error> ending = pass_->credential_ending(); ending && request_.method == "GET") {
+        throw Error(*ending);
+    }
+    return reply;
+}
+
+void Exchange::count_reply(const Reply& reply) try {
+    if (on_behalf_of_ != nullptr || reply.stream) {
+        return;
+    }
+    std::size_t bytes = reply.body.size();
+    for (const Attachment& image : reply.images) {
+        // The picture and its base64.
+        bytes += image.bytes.size() * 7 / 3;
+    }
+    memory_->keep_only_reply(bytes);
+} catch (const Error& error) {
+    throw request_.method == "GET" ? error : error.midway();
 }
 
 Reply Exchange::run_once(const Json& body, const std::string& key) {
@@ -202,7 +243,13 @@ Reply Exchange::run_once(const Json& body, const std::string& key) {
                 .dump());
     };
     try {
-        Reply reply = route.handle(admit(body, no_source));
+        if (const std::optional<Error>& failure = claim.storage_failure();
+            failure && route.repeats != Repeats::Harmless) {
+            // A batch or a page call may turn out only to look.
+            arrival_->input_refusal =
+                route.access.target == screens::Target::Input ? *failure : throw Error(*failure);
+        }
+        Reply reply = handle(body, no_source);
         keep(reply, call_->repeat_body ? call_->repeat_body->dump() : reply.body);
         return reply;
     } catch (const std::exception& exception) {
@@ -218,6 +265,7 @@ Reply Exchange::run_once(const Json& body, const std::string& key) {
 
 Reply Exchange::repeat(const Json& body, const Json& stored) {
     arrival_->ticket.reset();
+    service_.credentials.confirm(*caller_);
     const Json first = Json::parse(stored["body"].as_string());
     Reply reply = json_reply(first, static_cast<int>(stored["status"].as_int()));
     if (first.has("error") && reply.status >= 500) {

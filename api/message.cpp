@@ -67,19 +67,6 @@ std::string Request::header(const std::string& lower_case_name) const {
     return found != headers.end() ? found->second : "";
 }
 
-std::string read_whole(const BodySource& source, std::optional<std::uint64_t> length, const Budget& budget) {
-    std::string body;
-    while (std::max<std::uint64_t>(body.size(), length.value_or(0)) <= max_json_bytes) {
-        const std::string_view piece = source(budget);
-        if (piece.empty()) {
-            return body;
-        }
-        body += piece;
-    }
-    throw Error(Code::PayloadTooLarge, "The body is over 4 MiB. Send large data as a file.")
-        .with("limit_bytes", static_cast<std::int64_t>(max_json_bytes));
-}
-
 Reply json_reply(const Json& body, int status) {
     return {status, {{"Content-Type", "application/json"}}, body.dump() + "\n"};
 }

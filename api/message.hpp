@@ -36,9 +36,6 @@ struct Request {
 /// Gives the next piece of a request's body, valid until the next call; empty at the end.
 using BodySource = std::function<std::string_view(const Budget&)>;
 
-/// Throws PAYLOAD_TOO_LARGE past `max_json_bytes`.
-std::string read_whole(const BodySource& source, std::optional<std::uint64_t> length, const Budget& budget);
-
 /// An image in a JSON reply. Its base64 is written straight into the text, in a tenth of the JSON library's
 /// time.
 struct Attachment {

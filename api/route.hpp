@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/fields.hpp"
-#include "api/message.hpp"
+#include "api/json_body.hpp"
 #include "api/metrics.hpp"
 #include "fleet/member.hpp"
 #include "screens/service.hpp"
@@ -50,6 +50,9 @@ enum class Recorded {
 enum class Repeats {
     /// With the same Idempotency-Key, they get the first reply.
     Replayed,
+    /// The same, but a second run would do no harm. So the call also runs if a full disk cannot store its
+    /// key.
+    Harmless,
     /// The reply is a secret that must not be stored, and a second run does no harm.
     RunAgain,
 };
@@ -71,6 +74,7 @@ struct Route {
     Repeats repeats = Repeats::Replayed;
     /// It gives a session for a password. So the fleet hears of its success, and the log of a wrong guess.
     bool signs_in = false;
+    BodyLimit body_limit = usual_body_limit(method, access);
 };
 
 using Routes = std::vector<Route>;

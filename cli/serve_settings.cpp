@@ -68,6 +68,9 @@ void add_fleet_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--fleet-name", options.given.fleet_name,
                 "This host's name in it, if not its hostname");
     add_setting(command, "--fleet-folder", options.fleet.folder, "Has ca.pem, host.pem and fleet.key");
+    add_setting(command, "--fleet-cut-off-s", options.given.fleet_cut_off_s,
+                "How long a host that is cut off from its fleet still takes keys and sign-ins")
+        ->check(CLI::Range(30, 2'592'000));
 }
 
 void complete_fleet(ServeOptions& options) {
@@ -75,6 +78,7 @@ void complete_fleet(ServeOptions& options) {
     if (options.fleet.etcd.empty()) {
         return;
     }
+    options.fleet.cut_off_limit = Seconds(options.given.fleet_cut_off_s);
     fleet::check_options(options.fleet);
     const std::string name =
         options.given.fleet_name.empty() ? fleet::machine_name() : options.given.fleet_name;
@@ -112,6 +116,9 @@ void add_serve_settings(CLI::App& command, ServeOptions& options) {
         ->check(CLI::Range(1.0, 32.0));
     add_setting(command, "--requests-per-minute", settings.requests_per_minute, "For each key")
         ->check(CLI::Range(1, 60'000'000));
+    add_setting(command, "--call-memory-mb", options.given.call_memory_mb,
+                "Memory for keys' calls at once. 0 is a 32nd of the host's, and at least 512")
+        ->check(CLI::Range(0, 10'000'000));
     add_setting(command, "--max-file-bytes", settings.max_file_bytes, "Largest upload")
         ->transform(CLI::AsSizeValue(false));
     add_setting(command, "--history-detail", settings.history_detail, "Keep images and parameters in history")
@@ -148,6 +155,9 @@ void complete(ServeOptions& options) {
     options.log_format = from_name<LogFormat>(options.given.log_format).value();
     settings.boot_timeout = Seconds(options.given.boot_timeout_s);
     settings.control_idle = Seconds(options.given.control_idle_s);
+    settings.call_memory_mb = options.given.call_memory_mb > 0
+                                  ? options.given.call_memory_mb
+                                  : std::max(settings.call_memory_mb, fleet::machine_memory_mb() / 32);
     settings.scratch_folder = options.state;
     if (settings.secrets_key.empty()) {
         settings.secrets_key = options.state / store::secrets_key_name;

@@ -29,6 +29,8 @@ struct ServeOptions {
         std::string log_format = "text";
         int boot_timeout_s = 600;
         int control_idle_s = 300;
+        int call_memory_mb = 0;
+        int fleet_cut_off_s = 900;
     } given;
 };
 

@@ -71,6 +71,23 @@ Json Json::parse(std::string_view text) {
     return adopt(value);
 }
 
+// Each value is followed by a comma or a closing bracket, except the outermost.
+std::size_t Json::count_values(std::string_view text) {
+    std::size_t count = 1;
+    bool in_string = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            at += c == '\\' ? 1 : 0;
+        } else if (c == ',' || c == ']' || c == '}') {
+            ++count;
+        }
+    }
+    return count;
+}
+
 std::string Json::write(std::size_t flags) const {
     std::string text;
     const auto append = [](const char* bytes, std::size_t size, void* out) {

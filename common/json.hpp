@@ -49,6 +49,9 @@ public:
 
     /// Throws INVALID_ARGUMENT with the line and column.
     static Json parse(std::string_view text);
+    /// How many values parse() could make of the text at most, apart from up to 2,048 that are never closed.
+    /// It takes no memory, while a value of two bytes can take hundreds once it is parsed.
+    static std::size_t count_values(std::string_view text);
     std::string dump() const;
     /// With sorted keys, so that equal values give equal text.
     std::string canonical() const;

@@ -18,6 +18,8 @@ public:
         Answering,
     };
     void deliver(const std::vector<Peer>& peers, Whom whom);
+    /// Whether each of them answers that it has the same keys, people and sign-ins as this host.
+    bool all_agree(const std::vector<Peer>& peers);
 
 private:
     struct Progress {
@@ -27,6 +29,8 @@ private:
         std::atomic<bool> failed = false;
     };
 
+    /// Throws unless the host takes it.
+    void send(const Peer& peer, const std::string& sealed);
     void deliver_to(const Peer& peer, Progress& progress);
 
     Wires& wires_;

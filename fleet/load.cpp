@@ -14,6 +14,10 @@ std::string machine_name() {
     return lower_case(split(name.data(), '.').front());
 }
 
+std::int64_t machine_memory_mb() {
+    return ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) >> 20;
+}
+
 bool is_draining(const screens::Settings& settings) {
     return settings.host_name && exists(settings.scratch_folder / draining_file);
 }
@@ -29,7 +33,7 @@ Json measure_host(screens::Service& service) {
     double load = 0;
     ::getloadavg(&load, 1);
     return Json::object({{"problem", problem},
-                         {"memory_mb", ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) >> 20},
+                         {"memory_mb", machine_memory_mb()},
                          {"free_disk_mb", status.free_disk_mb},
                          {"cpus", std::thread::hardware_concurrency()},
                          {"load", std::round(load * 100) / 100},

@@ -9,6 +9,7 @@ inline constexpr const char* draining_file = "draining";
 
 /// The hostname, up to its first dot.
 std::string machine_name();
+std::int64_t machine_memory_mb();
 
 /// What a host is, and has room for. This can wait on libvirt.
 Json measure_host(screens::Service& service);

@@ -15,6 +15,7 @@ constexpr Seconds beat_interval{2};
 /// A host that has been silent for so long is down.
 constexpr Seconds lease_life{8};
 constexpr Millis share_interval{500};
+constexpr Millis retry_interval{250};
 
 std::string read_fleet_key(const Options& options) {
     std::string key = boost::trim_copy(read_file(options.folder / "fleet.key"));
@@ -49,8 +50,9 @@ Member::Member(const Options& options, const std::string& key, screens::Service&
       service_(service),
       record_(
           Json::object({{"address", options.address}, {"mark", mark}, {"fleet", organization_id}}).dump()),
+      trust_(service, options.cut_off_limit),
       etcd_(wires, options.etcd, leaving_.get_token()),
-      publisher_(roster, std::move(describe)),
+      publisher_(roster, service.context.steady, std::move(describe)),
       courier_(wires, sharing, service.context.store.versions.shared_until(), leaving_.get_token()),
       measured_(measure_host(service)) {
     // With these, calls find their way after a restart while etcd is down.
@@ -66,13 +68,20 @@ Member::Member(const Options& options, const std::string& key, screens::Service&
     service.registry.is_named_elsewhere = [this](const std::string& wanted) {
         return roster.is_named_elsewhere(Shelf::Screens, wanted, mark);
     };
-    threads_.push_back(keep_doing("follow the fleet", 500ms, [this] { follow(); }));
-    threads_.push_back(keep_doing("stay in the fleet", 0ms, [this] { beat(); }));
-    threads_.push_back(keep_doing("tell the fleet", share_interval, [this] { share(); }));
-    threads_.push_back(
-        keep_doing("tell the hosts", share_interval, [this] { tell_hosts(Courier::Whom::All); }));
+    repeat("follow the fleet", 2 * retry_interval, [this] { follow(); });
+    repeat("stay in the fleet", retry_interval, [this] { beat(); });
+    repeat("tell the fleet", share_interval, [this] { share(); });
+    repeat("tell the hosts", share_interval, [this] { tell_hosts(Courier::Whom::All); });
+    repeat("compare keys with the hosts", beat_interval, [this] { renew_trust(); });
     // So that the first calls are not refused for nothing.
-    contact_.progress.wait(Budget(3s), [this] { return has_quorum() || refused_; });
+    contact_.progress.wait(Budget(3s), [this] { return has_quorum() || refused_ || has_failed_; });
+}
+
+void Member::repeat(const std::string& what, Millis interval, std::function<void()> chore) {
+    threads_.push_back(keep_doing(what, 0ms, [this, interval, chore = std::move(chore)] {
+        const Undo rest([this, due = pacer_.now() + interval] { pacer_.rest_until(due); });
+        chore();
+    }));
 }
 
 Member::~Member() {
@@ -100,7 +109,11 @@ bool Member::is_own_entry(const std::string& key) const {
 }
 
 void Member::follow() {
-    const Undo lost([this] { contact_.following = false; });
+    const Undo lost([this] {
+        contact_.following = false;
+        has_failed_ = has_failed_ || std::uncaught_exceptions() > 0;
+        contact_.progress.notify();
+    });
     // Hosts join one at a time, or two could each miss that the other has a person of the same name.
     std::optional<Undo> turn;
     if (!joined_) {
@@ -255,7 +268,7 @@ Etcd::Change Member::load_record() {
 
 void Member::beat() {
     const Budget interval(beat_interval, leaving_.get_token());
-    const Undo rest([&] { interval.pause(contact_.beating ? beat_interval : 250ms); });
+    const Time next_beat = pacer_.now() + beat_interval;
     Undo lost([this] { contact_.beating = false; });
     Json measured = measure_host(service_);
     {
@@ -272,8 +285,17 @@ void Member::beat() {
     }
     etcd_.write({record});
     lost.dismiss();
+    trust_.renew();
     contact_.beating = true;
     contact_.progress.notify();
+    pacer_.rest_until(next_beat);
+}
+
+// Without etcd, a host has missed no revocation only if every other host has the same keys and people.
+void Member::renew_trust() {
+    if (joined_ && !has_quorum() && courier_.all_agree(other_hosts())) {
+        trust_.renew();
+    }
 }
 
 void Member::share() {
@@ -293,10 +315,14 @@ void Member::share() {
     tell_hosts(Courier::Whom::Answering);
 }
 
-void Member::tell_hosts(Courier::Whom whom) {
+std::vector<Peer> Member::other_hosts() const {
     std::vector<Peer> others = roster.hosts();
     std::erase_if(others, [&](const Peer& peer) { return peer.name == name; });
-    courier_.deliver(joined_ ? others : std::vector<Peer>(), whom);
+    return others;
+}
+
+void Member::tell_hosts(Courier::Whom whom) {
+    courier_.deliver(joined_ ? other_hosts() : std::vector<Peer>(), whom);
 }
 
 }  // namespace screenhost::fleet

@@ -5,6 +5,8 @@
 #include "common/crypto.hpp"
 #include "fleet/claims.hpp"
 #include "fleet/courier.hpp"
+#include "fleet/pacer.hpp"
+#include "fleet/trust.hpp"
 
 namespace screenhost::fleet {
 
@@ -15,6 +17,8 @@ struct Options {
     std::string address;
     /// Has ca.pem, host.pem and fleet.key.
     std::filesystem::path folder = "/etc/screenhost/fleet";
+    /// A host that may have been missing revocations for this long takes no keys or sign-ins.
+    Seconds cut_off_limit{900};
 };
 
 /// Throws INVALID_ARGUMENT, with the cause, unless a member could be made from them.
@@ -44,6 +48,9 @@ public:
     /// Tells the fleet what has changed here, as far as it can be reached.
     void share();
 
+    /// Has the chores that are due done now, after the clock has been moved.
+    void tick() { pacer_.tick(); }
+
     Claims& claims() { return claims_; }
 
     /// For calls to other hosts. It stops when the server does.
@@ -52,6 +59,9 @@ public:
 
 private:
     Member(const Options& options, const std::string& key, screens::Service& service, Describe describe);
+
+    /// Does the chore on a thread of its own, and begins it again `interval` after it began.
+    void repeat(const std::string& what, Millis interval, std::function<void()> chore);
 
     void follow();
     void join();
@@ -63,7 +73,9 @@ private:
     void drop_orphans();
 
     void beat();
+    void renew_trust();
     Etcd::Change load_record();
+    std::vector<Peer> other_hosts() const;
     void tell_hosts(Courier::Whom whom);
 
     screens::Service& service_;
@@ -72,6 +84,8 @@ private:
     const std::string instance_ = service_.context.store.setting(store::setting::instance, random_text(8));
     std::stop_source closing_;
     std::stop_source leaving_;
+    Pacer pacer_{service_.context.steady, leaving_.get_token()};
+    Trust trust_;
     Etcd etcd_;
     Contact contact_;
     Publisher publisher_;
@@ -80,6 +94,8 @@ private:
 
     std::atomic<bool> joined_ = service_.context.store.is_in_fleet();
     std::atomic<bool> refused_ = false;
+    /// An attempt to follow etcd has failed.
+    std::atomic<bool> has_failed_ = false;
 
     std::mutex measuring_;
     Json measured_;

@@ -22,9 +22,10 @@ bool Publisher::refresh() {
     if (described_at_ > asked_at) {
         return !owed_.empty();
     }
-    const auto now = Budget::Steady::now();
+    const auto began = Budget::Steady::now();
+    const Time now = clock_.now();
     const std::vector<Json> entries = describe_();
-    described_at_ = now;
+    described_at_ = began;
     std::map<std::string, Known> gone = std::exchange(known_, {});
     for (const Json& entry : entries) {
         const std::string key = prefix::entries + entry["id"].as_string();

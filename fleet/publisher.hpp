@@ -12,7 +12,8 @@ using Describe = std::function<std::vector<Json>()>;
 /// lost with etcd, or while it cannot be reached.
 class Publisher {
 public:
-    Publisher(Roster& roster, Describe describe) : roster_(roster), describe_(std::move(describe)) {}
+    Publisher(Roster& roster, const Clock& clock, Describe describe)
+        : roster_(roster), clock_(clock), describe_(std::move(describe)) {}
 
     /// Brings the roster up to date, and notes what etcd is owed. True if that is anything.
     bool refresh();
@@ -20,8 +21,8 @@ public:
 
     /// All is to be sent again, and those of these keys that are no longer wanted are to go.
     void start_over(const std::vector<std::string>& keys_in_etcd);
-    /// The key is to be written again if it is one of this host's entries. Any other is to go, once the
-    /// entries as they are now have been sent.
+    /// Has a later send() write the key again if it is one of this host's entries, and else delete it. That
+    /// send() writes the entries as they are now first.
     void owe(const std::string& key);
 
 private:
@@ -29,10 +30,11 @@ private:
         std::string text;
         /// Without the times that move with each action.
         std::string steady_text;
-        Budget::Steady::time_point noted_at;
+        Time noted_at;
     };
 
     Roster& roster_;
+    const Clock& clock_;
     const Describe describe_;
     std::mutex mutex_;
     std::map<std::string, Known> known_;

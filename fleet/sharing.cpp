@@ -128,13 +128,32 @@ std::optional<Sharing::Parcel> Sharing::parcel_after(std::int64_t position) {
     return Parcel{to_base64(seal(key_, records.dump())), made.back().position};
 }
 
+std::string Sharing::digest_of_credentials() {
+    Json versions = Json::object();
+    for (const Version& entry : versions_.all()) {
+        if (!entry.name.starts_with("secrets/")) {
+            versions.set(entry.name, entry.version);
+        }
+    }
+    return sha256_hex(versions.canonical());
+}
+
+// It is a list, so that a host which knows only lists of records fails on it, and does not seem to agree.
+std::string Sharing::comparison_parcel() {
+    return to_base64(seal(key_, Json::array({Json::object({{"digest", digest_of_credentials()}})}).dump()));
+}
+
 void Sharing::take_parcel(const std::string& sealed) {
     const std::optional<std::string> text = unseal(key_, from_base64(sealed));
     if (!text) {
         throw screens::unauthenticated("unknown", "Only this fleet's hosts can call this.");
     }
     for (const Json& record : Json::parse(*text).items()) {
-        if (!record.is_null()) {
+        if (record.has("digest")) {
+            if (record["digest"] != digest_of_credentials()) {
+                throw unavailable("This host has other keys or people.");
+            }
+        } else if (!record.is_null()) {
             apply(record, Source::Host);
         }
     }

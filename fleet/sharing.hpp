@@ -28,6 +28,8 @@ public:
     bool has_parcel_after(std::int64_t position) { return !versions_.made_here_after(position, 1).empty(); }
     /// The next of those that were made here.
     std::optional<Parcel> parcel_after(std::int64_t position);
+    /// Sealed. It changes nothing, and only a host with the same keys, people and sign-ins takes it.
+    std::string comparison_parcel();
     /// Throws UNAUTHENTICATED unless a host of this fleet has made it. To take one twice changes nothing.
     void take_parcel(const std::string& sealed);
 
@@ -36,6 +38,7 @@ private:
 
     /// A record has `name`, `version` and `row`. Null for a secret that this host cannot open.
     Json record_of(const store::Versions::Entry& entry);
+    std::string digest_of_credentials();
     Json open(const std::string& name, const std::string& sealed) const;
     void apply(const Json& record, Source source);
 

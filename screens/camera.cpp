@@ -12,6 +12,11 @@ namespace {
 constexpr Seconds frame_lifetime{120};
 constexpr std::size_t kept_frames = 3;
 constexpr std::size_t kept_ids = 64;
+/// For the scaled pixels, the encoder's own planes and its output.
+constexpr std::size_t encoding_bytes_per_pixel = 8;
+/// On its way out, a picture is copied into the reply and written as base64.
+constexpr std::size_t copies_of_a_picture = 4;
+constexpr std::size_t max_remembered_picture_bytes = 8 << 20;
 
 store::ScreenshotRow row_of(const Pass& pass, const std::string& id, const Capture& capture, Size space) {
     return {.id = id,
@@ -31,7 +36,16 @@ bool same_pixels(const display::Frame& one, const display::Frame& other) {
 }  // namespace
 
 Shot Camera::take(const Pass& pass, const ShotOptions& options) {
+    reserve_memory(pass, options);
     return develop(pass, capture(pass, options.settle), options);
+}
+
+void Camera::reserve_memory(const Pass& pass, const ShotOptions& options) {
+    const Size desktop = pass.screen().desktop;
+    const Size size =
+        options.full_size ? desktop : options.size.value_or(display::default_picture_size(desktop));
+    pass.reserve_memory(display::rgb_bytes(desktop) * (options.settle ? 2 : 1) +
+                        encoding_bytes_per_pixel * size.width * size.height);
 }
 
 Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& settle) const {
@@ -70,6 +84,7 @@ Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& se
 
 Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& options,
                      const std::vector<display::Label>& labels) {
+    reserve_memory(pass, options);
     const Size desktop = capture.frame->size;
     const Size usual = display::default_picture_size(desktop);
     display::PictureOptions picture{.source = all_of(desktop),
@@ -90,6 +105,7 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
         labels.empty() ? *capture.frame : with_labels(*capture.frame, labels, stroke);
     const bool plain = labels.empty() && !options.region && !pass.caller().is_person();
     Shot shot{new_id("shot"), capture, options.region, render(pass, frame, options.cursor, picture, plain)};
+    pass.memory()->keep(display::rgb_bytes(desktop) + copies_of_a_picture * shot.picture.bytes.size());
     store::ScreenshotRow row = row_of(pass, shot.id, capture, options.region ? space : shot.picture.size);
     row.format = name_of(options.format);
     row.size = shot.picture.size;
@@ -107,7 +123,8 @@ display::Picture Camera::render(const Pass& pass, const display::Frame& frame, b
     std::shared_ptr<const display::Picture> last = last_picture_[pass.screen().id()];
     lock.unlock();
     display::Picture picture = display::render(frame, pointer, options, last.get());
-    last = std::make_shared<display::Picture>(picture);
+    last = picture.bytes.size() <= max_remembered_picture_bytes ? std::make_shared<display::Picture>(picture)
+                                                                : nullptr;
     lock.lock();
     last_picture_[pass.screen().id()].swap(last);
     return picture;

@@ -53,6 +53,9 @@ public:
     Camera(const Context& context, History& history) : context_(context), history_(history) {}
 
     Shot take(const Pass& pass, const ShotOptions& options);
+    /// Waits until the call may use the memory for such a screenshot. Whoever calls it before capture() does
+    /// not wait with a frame in hand, and gets a fresh one.
+    static void reserve_memory(const Pass& pass, const ShotOptions& options);
     Capture capture(const Pass& pass, const std::optional<SettleOptions>& settle = {}) const;
     Shot develop(const Pass& pass, Capture capture, const ShotOptions& options,
                  const std::vector<display::Label>& labels = {});

@@ -36,6 +36,8 @@ struct Settings {
     int max_disk_gb = 512;
     int requests_per_minute = 60'000;
     std::int64_t max_file_bytes = std::int64_t{16} << 30;
+    /// For the bodies, work and replies of all keys' calls at once. People's calls have half as much again.
+    std::int64_t call_memory_mb = 512;
     bool history_detail = true;
     int history_days = 30;
     std::int64_t screenshot_budget_mb = 10'240;

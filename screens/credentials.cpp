@@ -76,15 +76,31 @@ store::Key Credentials::revoke_key(const std::string& id_or_name) {
     return key;
 }
 
+void Credentials::require_trusted() const {
+    if (steady_.now() >= trusted_until_.load()) {
+        throw unavailable(
+            "This host has been cut off from its fleet for too long to know which keys and sign-ins still "
+            "hold. Use another host, or wait until this one is back in touch.")
+            .with("reason", "cut_off")
+            .retry_after(5s);
+    }
+}
+
 Caller Credentials::authenticate_key(std::string_view secret) {
     if (secret.empty()) {
         throw unauthenticated("missing", "No API key was sent. Send the header 'Authorization: Bearer KEY'.");
     }
-    return caller_of(store_.key_by_hash(secret_hash(secret)));
+    const auto began = Budget::Steady::now();
+    Caller caller = caller_of(store_.key_by_hash(secret_hash(secret)));
+    caller.authenticated_at = began;
+    return caller;
 }
 
 Caller Credentials::authenticate_session(std::string_view token) {
-    return caller_of(store_.sessions.find(secret_hash(token)));
+    const auto began = Budget::Steady::now();
+    Caller caller = caller_of(store_.sessions.find(secret_hash(token)));
+    caller.authenticated_at = began;
+    return caller;
 }
 
 void Credentials::confirm(const Caller& caller) {
@@ -98,6 +114,7 @@ Caller Credentials::caller_of(const std::optional<store::Session>& session) cons
     if (!user) {
         throw unauthenticated("signed_out", "This session has ended. Sign in again.");
     }
+    require_trusted();
     using enum Permission;
     return {.actor = {store::ActorType::Person, user->id, user->name},
             .permissions = {Read, Control, Exec, Power},
@@ -117,6 +134,7 @@ Caller Credentials::caller_of(const std::optional<store::Key>& key) const {
         throw unauthenticated("expired",
                               "This API key expired at " + format_time(*key->expires_at) + ". Use another.");
     }
+    require_trusted();
     return {
         {store::ActorType::ApiKey, key->id, key->name}, key->permissions, key->screen_ids, key->expires_at};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "screens/context.hpp"
 
 namespace screenhost::screens {
@@ -13,6 +15,8 @@ struct Caller {
     std::optional<Time> expires_at;
     /// For a person.
     std::string session_id;
+    /// A moment just before the credential was read, and found to hold.
+    Budget::Steady::time_point authenticated_at;
 
     bool is_person() const { return actor.type == store::ActorType::Person; }
     bool may_use(const std::string& screen_id) const {
@@ -22,18 +26,25 @@ struct Caller {
 
 Error unauthenticated(const std::string& reason, const std::string& message);
 
-/// API keys and people. It keeps nothing in memory, so the command line can change them under a
+/// API keys and people. It keeps none of them in memory, so the command line can change them under a
 /// running server.
 class Credentials {
 public:
-    Credentials(store::Store& store, const Clock& clock) : store_(store), clock_(clock) {}
+    Credentials(store::Store& store, const Clock& clock) : Credentials(store, clock, clock) {}
+    Credentials(store::Store& store, const Clock& clock, const Clock& steady)
+        : store_(store), clock_(clock), steady_(steady) {}
 
     /// Fills in the key's id and time, and returns its secret, which is not stored.
     std::string create_key(store::Key& key);
     /// By id, or by a name that only one live key has.
     store::Key revoke_key(const std::string& id_or_name);
 
-    // These throw UNAUTHENTICATED.
+    /// In a fleet: from this time of the steady clock on, a revocation may have been missed for too long.
+    void trust_until(Time limit) { trusted_until_ = limit; }
+    /// Throws SCREEN_UNAVAILABLE after that time.
+    void require_trusted() const;
+
+    // These throw that, or UNAUTHENTICATED.
     Caller authenticate_key(std::string_view secret);
     Caller authenticate_session(std::string_view token);
     /// Checks that an earlier caller's key or session still holds.
@@ -53,6 +64,8 @@ private:
 
     store::Store& store_;
     const Clock& clock_;
+    const Clock& steady_;
+    std::atomic<Time> trusted_until_ = Time::max();
 };
 
 }  // namespace screenhost::screens

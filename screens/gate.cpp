@@ -9,6 +9,8 @@ namespace {
 
 /// Kept back from a call's time for encoding and sending its reply.
 constexpr Millis reply_allowance = 700ms;
+/// Kept back from a wait for memory, for the work that the memory is for.
+constexpr Seconds work_allowance{4};
 
 Error shutting_down() {
     return unavailable("The server is shutting down. Try again shortly.");
@@ -16,18 +18,45 @@ Error shutting_down() {
 
 }  // namespace
 
-Pass::Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival, std::stop_token stop)
+/// Stops when either of two tokens does.
+class Pass::EitherStop {
+public:
+    EitherStop(const std::stop_token& one, const std::stop_token& other)
+        : on_one_(one, Stop{source_}), on_other_(other, Stop{source_}) {}
+
+    std::stop_token token() const { return source_.get_token(); }
+
+private:
+    struct Stop {
+        std::stop_source& source;
+        void operator()() const { source.request_stop(); }
+    };
+
+    std::stop_source source_;
+    std::stop_callback<Stop> on_one_;
+    std::stop_callback<Stop> on_other_;
+};
+
+Pass::Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival,
+           const std::stop_token& stop, std::shared_ptr<WatchedCredential> credential)
     : clock_(&clock),
       caller_(std::move(caller)),
       request_id_(std::move(request_id)),
       screen_(std::move(arrival.screen)),
       ticket_(std::move(arrival.ticket)),
+      memory_(std::move(arrival.memory)),
+      input_refusal_(std::move(arrival.input_refusal)),
+      credential_(std::move(credential)),
+      stop_(std::make_shared<EitherStop>(stop, credential_ ? credential_->token() : std::stop_token())),
       arrived_at_(arrival.at),
-      budget_(arrival.at + call_time_limit - reply_allowance, std::move(stop)) {}
+      budget_(arrival.at + call_time_limit - reply_allowance, stop_->token()) {}
 
 std::optional<Error> Pass::interruption() const {
     if (!budget_.stopped()) {
         return std::nullopt;
+    }
+    if (std::optional<Error> ending = credential_ending()) {
+        return ending;
     }
     if (machine_) {
         const ScreenRow row = screen_->row();
@@ -53,6 +82,16 @@ void Pass::check() const {
     }
 }
 
+void Pass::check_may_send_input() const {
+    if (input_refusal_) {
+        throw Error(*input_refusal_);
+    }
+}
+
+void Pass::reserve_memory(std::size_t bytes) const {
+    memory_->reserve(bytes, Budget(budget_.deadline() - work_allowance, budget_.stop_token()));
+}
+
 TurnQueue::Ticket Pass::await_turn(Millis work) {
     TurnQueue::Ticket ticket = std::move(ticket_.value());
     ticket_.reset();
@@ -66,8 +105,20 @@ TurnQueue::Ticket Pass::await_turn(Millis work) {
     return ticket;
 }
 
-Gate::Gate(const Context& context, Registry& registry)
-    : context_(context), registry_(registry), rates_(context.settings.requests_per_minute, 60s) {}
+Gate::Gate(const Context& context, Registry& registry, CredentialWatch& watch)
+    : context_(context),
+      registry_(registry),
+      watch_(watch),
+      rates_(context.settings.requests_per_minute, 60s),
+      keys_memory_(context.settings.call_memory_mb << 20),
+      peoples_memory_((context.settings.call_memory_mb << 20) / 2) {}
+
+MemoryBudget& Gate::memory_for(const Caller& caller) {
+    if (caller.actor.id.empty()) {
+        return strangers_memory_;
+    }
+    return caller.is_person() ? peoples_memory_ : keys_memory_;
+}
 
 Gate::Seat Gate::count(const Caller& caller) {
     if (const std::optional<Seconds> wait = rates_.take(caller.actor.id, context_.steady.now())) {
@@ -118,8 +169,10 @@ ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string
     return screen;
 }
 
-Arrival Gate::arrive(const Caller& caller, Access access, ScreenPtr screen) const {
+Arrival Gate::arrive(const Caller& caller, Access access, ScreenPtr screen,
+                     std::shared_ptr<MemoryBudget::Share> memory) {
     Arrival arrival{Budget::Steady::now(), std::move(screen)};
+    arrival.memory = memory ? std::move(memory) : std::make_shared<MemoryBudget::Share>(memory_for(caller));
     if (access.target == Target::Input) {
         try {
             refuse_if_held(arrival.screen->row(), caller.actor, context_.clock.now());
@@ -132,6 +185,7 @@ Arrival Gate::arrive(const Caller& caller, Access access, ScreenPtr screen) cons
 }
 
 Pass Gate::admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const {
+    std::shared_ptr<WatchedCredential> credential = watch_.watch(caller);
     const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
     const bool yields_to_people = desktop && !caller.is_person() && access.in_hold != InHold::Allowed;
     const bool needs_control = access.target == Target::Input && caller.is_person();
@@ -150,7 +204,13 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     if (arrival.refusal) {
         throw Error(*arrival.refusal);
     }
-    Pass pass(context_.clock, caller, request_id, std::move(arrival), std::move(stop));
+    Pass pass(context_.clock, caller, request_id, std::move(arrival), stop, std::move(credential));
+    if (desktop && access.in_hold != InHold::Allowed) {
+        pass.among_credentials_calls_.emplace(pass.credential_->desktop_calls.join());
+    }
+    if (const std::optional<Error> ending = pass.credential_ending()) {
+        throw Error(*ending);
+    }
     if (yields_to_people) {
         pass.under_way_.emplace(pass.screen().under_way.join());
     }

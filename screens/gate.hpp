@@ -1,6 +1,7 @@
 #pragma once
 
-#include "screens/credentials.hpp"
+#include "screens/credential_watch.hpp"
+#include "screens/memory_budget.hpp"
 #include "screens/rate_limiter.hpp"
 #include "screens/registry.hpp"
 
@@ -49,6 +50,9 @@ struct Arrival {
     std::optional<TurnQueue::Ticket> ticket;
     /// In place of the ticket, so that a call which a hold refuses never stands in the person's way.
     std::optional<Error> refusal;
+    std::shared_ptr<MemoryBudget::Share> memory;
+    /// Why the call may only look, if it may do no more.
+    std::optional<Error> input_refusal;
 };
 
 /// Proof that a call got through the gate. Everything that a call can do asks for one.
@@ -70,6 +74,14 @@ public:
     std::optional<Error> interruption() const;
     /// Throws that.
     void check() const;
+    /// Null for a call that needs none.
+    const std::shared_ptr<WatchedCredential>& credential() const { return credential_; }
+    /// Why the caller's key or session has ended, if it has. That interrupts the call.
+    std::optional<Error> credential_ending() const {
+        return credential_ ? credential_->ending() : std::nullopt;
+    }
+    /// Throws if the call may look, but send no input.
+    void check_may_send_input() const;
     /// Throws CONTROL_HELD if a hold in this row refuses the call. Within Screen::update(), it makes sure
     /// that a change does not overlap the taking of control.
     void check_hold(const ScreenRow& row) const;
@@ -78,9 +90,16 @@ public:
     /// does not come. The turn lasts as long as the ticket.
     TurnQueue::Ticket await_turn(Millis work);
 
+    /// Waits until the call may use this much memory for its next step. Throws if that does not come in time.
+    void reserve_memory(std::size_t bytes) const;
+    const std::shared_ptr<MemoryBudget::Share>& memory() const { return memory_; }
+
 private:
     friend class Gate;
-    Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival, std::stop_token stop);
+    class EitherStop;
+
+    Pass(const Clock& clock, Caller caller, std::string request_id, Arrival arrival,
+         const std::stop_token& stop, std::shared_ptr<WatchedCredential> credential);
 
     const Clock* clock_;
     Caller caller_;
@@ -89,15 +108,20 @@ private:
     std::shared_ptr<machine::Machine> machine_;
     std::optional<TurnQueue::Ticket> ticket_;
     std::optional<TurnQueue::Ticket> under_way_;
+    std::shared_ptr<MemoryBudget::Share> memory_;
+    std::optional<Error> input_refusal_;
+    std::shared_ptr<WatchedCredential> credential_;
+    std::optional<TurnQueue::Ticket> among_credentials_calls_;
+    std::shared_ptr<EitherStop> stop_;
     InHold in_hold_ = InHold::Allowed;
     Budget::Steady::time_point arrived_at_;
     Budget budget_;
 };
 
-/// The one way in, for every interface. It decides permission, rate, control and order.
+/// The one way in, for every interface. It decides permission, rate, memory, control and order.
 class Gate {
 public:
-    Gate(const Context& context, Registry& registry);
+    Gate(const Context& context, Registry& registry, CredentialWatch& watch);
 
     /// All keys' calls and views together. The server's other connections are kept for people.
     static constexpr int max_open_for_keys = 896;
@@ -106,10 +130,14 @@ public:
 
     /// Counts a call against the caller's rate. Throws RATE_LIMITED.
     [[nodiscard]] Seat count(const Caller& caller);
+    /// Keys, people and callers with no credential each have their own, so none can crowd out the others.
+    MemoryBudget& memory_for(const Caller& caller);
     /// Throws unless the caller may make such a call, and returns its screen.
     ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
     /// To be called the moment that an authorized call has been read whole.
-    Arrival arrive(const Caller& caller, Access access, ScreenPtr screen) const;
+    /// `memory` is the call's share, if it already has one for its body.
+    Arrival arrive(const Caller& caller, Access access, ScreenPtr screen,
+                   std::shared_ptr<MemoryBudget::Share> memory = nullptr);
     /// Throws unless the screen's state and control allow the call now.
     Pass admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const;
 
@@ -121,7 +149,11 @@ public:
 private:
     const Context& context_;
     Registry& registry_;
+    CredentialWatch& watch_;
     RateLimiter rates_;
+    MemoryBudget keys_memory_;
+    MemoryBudget peoples_memory_;
+    MemoryBudget strangers_memory_{std::size_t{64} << 20};
     std::atomic<int> seats_taken_ = 0;
     std::stop_source closing_;
 };

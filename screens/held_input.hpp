@@ -2,10 +2,13 @@
 
 #include <atomic>
 #include <map>
+#include <memory>
 
 #include "machine/input.hpp"
 
 namespace screenhost::screens {
+
+class WatchedCredential;
 
 /// The keys and buttons that calls have left down, so that none stays down for good.
 /// Only whoever has the screen's turn may use it, except for distrust().
@@ -13,6 +16,8 @@ class HeldInput {
 public:
     static constexpr Seconds limit{30};
 
+    /// What goes down from now on comes up when this credential ends, if that is before the limit.
+    void act_for(const std::shared_ptr<const WatchedCredential>& credential) { acting_ = credential; }
     void set_keys(machine::Input& input, const qmp::Chord& chord, bool down, Time now, const Budget& budget);
     void set_button(machine::Input& input, machine::Button button, bool down, Time now, const Budget& budget);
 
@@ -22,8 +27,16 @@ public:
     void release_due(machine::Input& input, Time now, const Budget& budget);
 
 private:
-    std::map<qmp::Keysym, Time> keys_;
-    std::map<machine::Button, Time> buttons_;
+    struct Press {
+        Time until;
+        std::shared_ptr<const WatchedCredential> credential;
+
+        bool is_due(Time now) const;
+    };
+
+    std::weak_ptr<const WatchedCredential> acting_;
+    std::map<qmp::Keysym, Press> keys_;
+    std::map<machine::Button, Press> buttons_;
     /// An earlier server process may have died with keys down.
     std::atomic<bool> unknown_ = true;
 };

@@ -204,6 +204,7 @@ Outline Lens::read(const Pass& pass, const TreeOptions& options,
 
 Look Lens::look(const Pass& pass, const ShotOptions& options, bool with_windows, bool with_marks) const {
     const bool handled = !with_marks || await_input_handled(pass);
+    Camera::reserve_memory(pass, options);
     Capture capture = camera_.capture(pass, options.settle);
     capture.settled = handled ? capture.settled : false;
     const Size desktop = capture.frame->size;

@@ -18,10 +18,11 @@ public:
 
     const Context context;
     const std::string organization_id;
-    Credentials credentials{context.store, context.clock};
+    Credentials credentials{context.store, context.clock, context.steady};
+    CredentialWatch credential_watch{credentials};
     SignIn sign_in{context};
     Registry registry{context};
-    Gate gate{context, registry};
+    Gate gate{context, registry, credential_watch};
     Secrets secrets{context.store, context.clock, context.settings.secrets_key};
     History history{context, secrets};
     Idempotency idempotency{context};

@@ -55,6 +55,10 @@ std::optional<std::string> FileReader::sha256() {
         spool = Fd();
     }
     std::string held;
+    if (!spool) {
+        pass_.reserve_memory(size());
+        held.reserve(size());
+    }
     Sha256 hash;
     for (std::string_view piece = read(); !piece.empty(); piece = read()) {
         hash.add(piece);

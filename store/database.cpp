@@ -57,7 +57,7 @@ public:
         try {
             return step(statements_.try_emplace(sql, sqlite_, sql).first->second, arguments);
         } catch (const SQLite::Exception& error) {
-            if (error.getErrorCode() == SQLITE_FULL) {
+            if (means_full_disk(error)) {
                 throw Error(Code::NoCapacity, "The host's disk is full. Free some space, then try again.")
                     .retry_after(60s);
             }
@@ -82,6 +82,13 @@ public:
     std::unique_lock<std::recursive_mutex> hold() { return std::unique_lock(mutex_); }
 
 private:
+    /// SQLite reports a spent quota, and no room for the log's index, as plain I/O errors.
+    bool means_full_disk(const SQLite::Exception& error) const {
+        const int cause = sqlite3_system_errno(sqlite_.getHandle());
+        return error.getErrorCode() == SQLITE_FULL ||
+               (error.getErrorCode() == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT));
+    }
+
     static std::vector<Values> step(SQLite::Statement& statement, const Values& arguments) {
         const Undo reset([&] { statement.tryReset(); });
         for (std::size_t i = 0; i < arguments.size(); ++i) {

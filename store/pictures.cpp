@@ -1,5 +1,6 @@
 #include "store/pictures.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fcntl.h>
@@ -14,6 +15,7 @@ namespace {
 
 /// Deleted screens would otherwise add up. Forgetting costs each live one a file.
 constexpr std::size_t most_screens_remembered = 2000;
+constexpr std::size_t max_unstored_screenshots = 10'000;
 
 constexpr const char* forget_image = "UPDATE screenshots SET saved_bytes = NULL WHERE id = ?";
 
@@ -42,8 +44,32 @@ std::filesystem::path Pictures::file_of(const ScreenshotRow& row) const {
     return folder_ / (row.image_id.value_or(row.id) + "." + row.format);
 }
 
-// The row comes first, so that a crash leaves no file that pruning does not know.
 void Pictures::add(ScreenshotRow row, std::optional<std::string_view> image) {
+    try {
+        store(row, image);
+    } catch (const Error& error) {
+        if (error.code() != Code::NoCapacity) {
+            throw;
+        }
+        const std::scoped_lock lock(mutex_);
+        unstored_.push_back(std::move(row));
+        if (unstored_.size() > max_unstored_screenshots) {
+            unstored_.pop_front();
+        }
+    }
+}
+
+std::optional<ScreenshotRow> Pictures::find(const std::string& id) {
+    if (std::optional<ScreenshotRow> row = table_.find(id)) {
+        return row;
+    }
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find(unstored_, id, &ScreenshotRow::id);
+    return found != unstored_.end() ? std::optional(*found) : std::nullopt;
+}
+
+// The row comes first, so that a crash leaves no file that pruning does not know.
+void Pictures::store(ScreenshotRow row, std::optional<std::string_view> image) {
     if (!image) {
         table_.put(std::move(row));
         return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <mutex>
 
 #include "store/table.hpp"
@@ -12,9 +13,10 @@ class Pictures {
 public:
     Pictures(Database& database, std::filesystem::path folder);
 
-    /// With no image, or no room for it, only the row is kept.
+    /// With no image, or no room for it, only the row is kept. With no room for that, it is kept in memory,
+    /// so that an action can still name the screenshot.
     void add(ScreenshotRow row, std::optional<std::string_view> image);
-    std::optional<ScreenshotRow> find(const std::string& id) { return table_.find(id); }
+    std::optional<ScreenshotRow> find(const std::string& id);
     std::optional<std::string> image(const ScreenshotRow& row) const;
 
     /// Drops the oldest images until the rest fit in `budget_bytes`, and all that is older than `oldest`.
@@ -22,6 +24,7 @@ public:
 
 private:
     std::filesystem::path file_of(const ScreenshotRow& row) const;
+    void store(ScreenshotRow row, std::optional<std::string_view> image);
     bool add_as_repeat(ScreenshotRow& row, std::string_view image);
     /// Removes the files of the rows that `choose` gives, and then stores `change` of each. False if it gave
     /// none.
@@ -33,6 +36,8 @@ private:
     std::mutex mutex_;
     /// By screen: the last row whose file is whole, and is not being removed.
     std::map<std::string, ScreenshotRow> latest_;
+    /// The latest of the rows that found the disk full, oldest first.
+    std::deque<ScreenshotRow> unstored_;
 };
 
 }  // namespace screenhost::store

@@ -175,6 +175,8 @@ private:
                 return wire->read_piece(Budget(forwarding_stall_limit, stop));
             };
         } else {
+            // The text grows as it is read, and an MCP tool parses it.
+            call_.memory.reserve(4 * head.length.value_or(0), patience().at_most(20s));
             reply.body = wire_->read_rest(patience());
         }
         if (cut_short_) {

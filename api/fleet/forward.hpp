@@ -13,6 +13,7 @@ struct Forwarding {
     std::string_view body;
     /// In place of `body`, for an upload.
     const BodySource& source;
+    screens::MemoryBudget::Share& memory;
 
     /// Sends it once. Throws SCREEN_UNAVAILABLE if it cannot have had an effect, and else OUTCOME_UNKNOWN.
     Reply to(const fleet::Peer& peer) const;

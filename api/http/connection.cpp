@@ -99,6 +99,9 @@ bool Connection::serve_one() {
     const bool keep_alive = is_read && parser.keep_alive();
     send(std::move(reply), keep_alive, parser.get().method() == http::verb::head, exchange.interruption());
     idle_since_ = Budget::Steady::now();
+    // An idle connection keeps no buffer that one large body needed.
+    piece_.clear();
+    piece_.shrink_to_fit();
     if (!is_read) {
         stream_.linger();
     }
@@ -118,13 +121,13 @@ Reply Connection::answer(Parser& parser, Exchange& exchange) {
                 return read_piece(parser);
             });
         }
-        std::string body = read_json_body(parser);
+        const std::string body = read_body(parser, exchange);
         arrive(exchange);
         if (exchange.is_for_another_host()) {
             return exchange.run(body);
         }
         Stream upstream = upstream_ ? std::move(*std::exchange(upstream_, {})) : rest_.connect();
-        Reply reply = rest_.relay(upstream, exchange, route, std::move(body));
+        Reply reply = rest_.relay(upstream, exchange, route, body);
         upstream_ = std::move(upstream);
         return reply;
     } catch (const std::exception& error) {
@@ -137,11 +140,10 @@ void Connection::arrive(Exchange& exchange) {
     exchange.arrive();
 }
 
-std::string Connection::read_json_body(Parser& parser) {
+std::string Connection::read_body(Parser& parser, Exchange& exchange) {
     const Budget budget(json_body_limit);
     stream_.set_budget(budget);
-    return read_whole([&](const Budget& /*set*/) { return read_piece(parser); },
-                      parser.content_length().value_or(0), budget);
+    return exchange.read_body([&](const Budget& /*set*/) { return read_piece(parser); }, budget);
 }
 
 std::string_view Connection::read_piece(Parser& parser) {

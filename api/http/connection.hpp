@@ -31,7 +31,7 @@ private:
     bool serve_one();
     Reply answer(Parser& parser, Exchange& exchange);
     void arrive(Exchange& exchange);
-    std::string read_json_body(Parser& parser);
+    std::string read_body(Parser& parser, Exchange& exchange);
     std::string_view read_piece(Parser& parser);
     void send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption);
 

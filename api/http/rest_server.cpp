@@ -87,7 +87,7 @@ RestServer::RestServer() : parts_(std::make_unique<Parts>()) {
             .threads(static_cast<int>(std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U)))
             .flags(Options::NoDelay | Options::CloseOnExec)
             .backlog(1024)
-            .maxRequestSize(2 * max_json_bytes)
+            .maxRequestSize(2 * max_relayed_bytes)
             .headerTimeout(never)
             .bodyTimeout(never)
             .keepaliveTimeout(never));
@@ -108,7 +108,7 @@ Stream RestServer::connect() const {
     return Stream(std::move(socket));
 }
 
-Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route, std::string body) {
+Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route, const std::string& body) {
     namespace http = boost::beast::http;
     std::unique_lock lock(parts_->mutex);
     std::future<Routed> handed_over = parts_->waiting[exchange.id()].get_future();
@@ -122,7 +122,10 @@ Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route
     // the exchange has them.
     std::string path = route.path;
     std::erase_if(path, [](char c) { return c == '{' || c == '}'; });
-    http::request<http::string_body> request(http::string_to_verb(route.method), path, 11, std::move(body));
+    // Nor does a large body, which Pistache would copy several times.
+    const bool relayed = body.size() <= max_relayed_bytes;
+    http::request<http::string_body> request(http::string_to_verb(route.method), path, 11,
+                                             relayed ? body : "");
     request.set("Request-Id", exchange.id());
     request.set(http::field::connection, "keep-alive");
     request.prepare_payload();
@@ -133,7 +136,7 @@ Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route
     }
 
     Routed routed = handed_over.get();
-    Reply reply = exchange.run(routed.body);
+    Reply reply = exchange.run(relayed ? routed.body : body);
     for (const auto& [name, value] : reply.headers) {
         routed.writer.headers().add(std::make_shared<PlainHeader>(name, value));
     }

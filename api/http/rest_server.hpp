@@ -20,7 +20,7 @@ public:
     /// A connection for one thread's relay() calls.
     Stream connect() const;
     /// Runs an exchange that has arrived. If this throws, `upstream` is of no further use.
-    Reply relay(Stream& upstream, Exchange& exchange, const Route& route, std::string body);
+    Reply relay(Stream& upstream, Exchange& exchange, const Route& route, const std::string& body);
 
 private:
     struct Parts;

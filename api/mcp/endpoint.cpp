@@ -155,7 +155,7 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
     if (!given.is_array() || given.size() == 0 || given.size() > max_batch) {
         return Message(calls, given).answer();
     }
-    // More would outlast one call's time, and its check of the key.
+    // More would outlast one call's time.
     if (const std::vector<Json> all = given.items();
         std::count_if(all.begin(), all.end(), [](const Json& one) { return one["method"] == "tools/call"; }) >
         1) {
@@ -175,7 +175,8 @@ Reply serve(Call& call) {
     refuse_other_origins(call.service.context.settings, call.request);
     InnerCalls calls(call);
     const Answer answer =
-        answer_all(calls, read_whole(call.source, call.request.content_length, call.pass.budget()));
+        answer_all(calls, read_json_body(call.source, call.request.content_length, large_body,
+                                         *call.pass.memory(), call.pass.budget()));
     Reply reply = answer.message.is_null() ? Reply{answer.status} : json_reply(answer.message, answer.status);
     reply.images = std::move(calls.images);
     return reply;

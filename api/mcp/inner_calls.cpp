@@ -50,6 +50,8 @@ Reply InnerCalls::send(const char* method, const std::string& path, const Json& 
     if (reply.status >= 400) {
         throw Refused(Json::parse(reply.body)["error"]);
     }
+    // The tool parses the reply, and writes it out again.
+    outer_.pass.reserve_memory(4 * reply.stream_size);
     for (std::string_view piece = " ";
          reply.stream && reply.body.size() < reply.stream_size && !piece.empty();) {
         reply.body += piece = reply.stream().substr(0, reply.stream_size - reply.body.size());

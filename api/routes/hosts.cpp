@@ -65,7 +65,8 @@ void add_host_routes(Routes& routes) {
                       .access = {.callers = screens::Callers::Anyone},
                       .recorded = Recorded::No,
                       .handle = take_fleet_changes,
-                      .repeats = Repeats::RunAgain});
+                      .repeats = Repeats::RunAgain,
+                      .body_limit = {max_json_bytes, 10}});
 }
 
 }  // namespace screenhost::api

@@ -12,6 +12,7 @@ Reply get_ready(Call& call) {
     call.service.vitals.require_ready();
     if (call.fleet != nullptr) {
         call.fleet->require_joined();
+        call.service.credentials.require_trusted();
     }
     return get_health(call);
 }

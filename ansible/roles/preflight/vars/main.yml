@@ -54,7 +54,9 @@ preflight_config: |
 # tests/install compares these with `screenhost serve --help`.
 preflight_number_settings:
   boot-timeout-s: [1, 86400]
+  call-memory-mb: [0, 10000000]
   control-idle-s: [1, 86400]
+  fleet-cut-off-s: [30, 2592000]
   history-days: [1, 3650]
   keep-deleted-days: [0, 3650]
   max-disk-gb: [32, 4096]
