@@ -111,9 +111,21 @@ paths:
       tags: [Screens]
       x-hold: refused
       summary: Shut a screen down and keep its disk
-      description: A guest that has not shut down after 60 seconds is powered off. A paused screen loses its memory.
+      description: >-
+        A guest that makes no progress for 60 seconds is powered off, and the operation's `notice` says so. A paused
+        screen loses its memory.
       x-permission: power
       parameters: *write
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                force:
+                  type: boolean
+                  description: Cut the power at once, even while a start, stop, restart or delete waits for the guest.
       responses: *begun
   /screens/{screen_id}/restart:
     parameters: *screen
@@ -158,9 +170,20 @@ paths:
       tags: [Screens]
       x-hold: allowed
       summary: Bring back a deleted persistent screen
-      description: It comes back stopped. If its name has been taken since, it gets a suffix.
+      description: It comes back stopped, or paused if it was. If its name has been taken since, it gets a suffix.
       x-permission: power
       x-people-only: true
+      parameters: *write
+      responses: *begun
+  /screens/{screen_id}/purge:
+    parameters: *screen
+    post:
+      operationId: purgeScreen
+      tags: [Screens]
+      x-hold: allowed
+      summary: Erase a deleted screen's disk and snapshots now
+      description: It can then no longer be restored. Its history stays. This works when the host's disk is full.
+      x-permission: power
       parameters: *write
       responses: *begun
   /screens/{screen_id}/operations:
@@ -1470,7 +1493,8 @@ components:
         kind:
           type: string
           enum: [screen.create, screen.start, screen.stop, screen.restart, screen.delete, screen.convert, screen.restore,
-                 screen.pause, screen.snapshot, screen.reset, screen.fork, screen.save_for_fork, template.create]
+                 screen.pause, screen.snapshot, screen.reset, screen.fork, screen.save_for_fork, screen.purge,
+                 template.create]
         status: {type: string, enum: [queued, running, succeeded, failed]}
         screen_id: *scr_id
         template_id: *text_or_null

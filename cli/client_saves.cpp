@@ -22,13 +22,34 @@ void print_saves(const std::vector<Json>& saves) {
     print_table(rows);
 }
 
-void add_power(CLI::App& app, const std::string& verb, const std::string& help) {
+CLI::App& add_power(CLI::App& app, const std::string& verb, const std::string& help,
+                    const Json& body = Json::object()) {
     CLI::App& command = *app.add_subcommand(verb, help);
     const CLI::Option* screen = add_screen_argument(command);
     command.callback([=] {
         Remote remote;
-        remote.finish(
-            remote.post(remote.screen_path(screen->as<std::string>()) + "/" + verb, Json::object()));
+        remote.finish(remote.post(remote.screen_path(screen->as<std::string>()) + "/" + verb, body));
+    });
+    return command;
+}
+
+void add_stop(CLI::App& app) {
+    Json body = Json::object();
+    add_power(app, "stop", "Shut a screen down, and keep its disk", body)
+        .add_flag_callback(
+            "--force", [body]() mutable { body.set("force", true); }, "Cut its power at once");
+}
+
+void add_purge(CLI::App& app) {
+    CLI::App& command = *app.add_subcommand("purge", "Erase deleted screens' disks and snapshots now");
+    const auto names = std::make_shared<std::vector<std::string>>();
+    command.add_option("screens", *names, "Ids or names")->required();
+    command.callback([names] {
+        Remote remote;
+        for (const std::string& name : *names) {
+            const std::string id = remote.id_in("/screens?state=deleted", "deleted screen", name);
+            remote.finish(remote.post("/screens/" + id + "/purge", Json::object()));
+        }
     });
 }
 
@@ -131,12 +152,14 @@ void add_template(CLI::App& app) {
 
 void add_save_commands(CLI::App& app) {
     add_power(app, "start", "Boot a stopped screen, or resume a paused one");
-    add_power(app, "stop", "Shut a screen down, and keep its disk");
+    add_stop(app);
+    add_power(app, "restart", "Shut a screen down and boot it. A paused one loses its memory");
     add_power(app, "pause", "Write a screen's memory to disk, and free it");
     add_fork(app);
     add_reset(app);
     add_snapshot(app);
     add_template(app);
+    add_purge(app);
 }
 
 }  // namespace screenhost::cli

@@ -14,9 +14,13 @@ namespace screenhost::cli {
 namespace {
 
 void add_ls(CLI::App& app) {
-    app.add_subcommand("ls", "List screens")->callback([] {
+    CLI::App& command = *app.add_subcommand("ls", "List screens");
+    const CLI::Option* deleted =
+        command.add_flag("--deleted")->description("List the deleted ones whose disks are kept");
+    command.callback([deleted] {
+        const std::string filter = deleted->as<bool>() ? "&state=deleted" : "";
         Rows rows{{"ID", "NAME", "STATE", "KIND", "DESKTOP", "LABELS"}};
-        for (const Json& screen : Remote().list("/screens?limit=100")) {
+        for (const Json& screen : Remote().list("/screens?limit=100" + filter)) {
             std::vector<std::string> labels;
             for (const auto& [key, value] : screen["labels"].members()) {
                 labels.push_back(key + ":" + value.as_string());

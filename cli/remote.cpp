@@ -82,7 +82,7 @@ std::string Remote::id_in(const std::string& path, const std::string& noun, cons
         return id_or_name;
     }
     std::vector<std::string> ids;
-    for (const Json& item : list(path + "?limit=100")) {
+    for (const Json& item : list(path + (path.find('?') == std::string::npos ? "?" : "&") + "limit=100")) {
         if (item["name"].is_string() && lower_case(item["name"].as_string()) == lower_case(id_or_name)) {
             ids.push_back(item["id"].as_string());
         }
@@ -92,8 +92,11 @@ std::string Remote::id_in(const std::string& path, const std::string& noun, cons
                                                        noun, id_or_name, fmt::join(ids, " or ")));
     }
     if (ids.empty()) {
-        throw Error(Code::NotFound, fmt::format("There is no {} '{}'. 'screenhost {}' lists them.", noun,
-                                                id_or_name, noun == "screen" ? "ls" : noun + " list"));
+        const std::map<std::string, std::string> listers{{"screen", "ls"},
+                                                         {"deleted screen", "ls --deleted"}};
+        throw Error(Code::NotFound,
+                    fmt::format("There is no {} '{}'. 'screenhost {}' lists them.", noun, id_or_name,
+                                listers.contains(noun) ? listers.at(noun) : noun + " list"));
     }
     return ids.front();
 }

@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/undo.hpp"
 #include "screens/power_task.hpp"
@@ -54,8 +55,18 @@ State plan_removal(ScreenRow& row) {
     // A guest that is still booting has nothing to save, and may not hear a request to shut down.
     const bool up =
         row.state == State::Running || row.state == State::Stopping || row.state == State::Restarting;
-    row.state_reason = up ? std::optional("was_running") : std::nullopt;
+    row.state_reason = up ? std::optional(deleted_while_running) : std::nullopt;
     return State::Deleting;
+}
+
+/// Whether the order ends the screen's operation, where others would wait for it.
+bool cuts_in(const Order& order, const Status& status) {
+    using enum OperationKind;
+    if (order.by_force) {
+        return status.doing(Start) || status.doing(Stop) || status.doing(Restart);
+    }
+    // A fork or a template must not be lost because its original is deleted at once.
+    return order.kind == Delete && !status.is_saving();
 }
 
 }  // namespace
@@ -91,7 +102,7 @@ Lifecycle::Lifecycle(const Workbench& bench, Pool& pool)
     for (const std::string& id : powered) {
         if (!registry_.find(id) && !context_.store.spares.find(id)) {
             spdlog::warn("Powering off {}, which is no screen of this server", id);
-            context_.host.power_off(id);
+            attempt_to("power it off", [&] { context_.host.power_off(id); });
         }
     }
     // A screen is stored before its disk is made, so no crash leaves one behind. Such a disk means
@@ -136,7 +147,8 @@ void Lifecycle::adopt(const ScreenPtr& screen, bool powered, bool host_rebooted)
         });
         history_.add_event(*screen, "screen.stopped", {}, "the VM ended while the server was down");
     }
-    if (!screen->status().keeps_commands()) {
+    // A delete loses them itself, unless it keeps the screen's memory.
+    if (!screen->status().keeps_commands() && status.row.state != State::Deleting) {
         bench_.commands.lose(*screen);
     }
     if (powered || uses_memory(status.row.state) || status.busy()) {
@@ -156,7 +168,7 @@ void Lifecycle::launch(const ScreenPtr& screen) {
     worker = std::jthread(
         [previous = std::move(worker), task = std::move(task)](const std::stop_token& stop) mutable {
             previous = {};  // Waits for it.
-            task->run(stop);
+            attempt_to("work on a screen", [&] { task->run(stop); });
         });
 }
 
@@ -208,9 +220,10 @@ Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Pl
     std::unique_lock lock(mutex_);
     bool has_work = false;
     // These are how room is made on a disk that is too full to record them.
-    const bool frees = kind == OperationKind::Delete || kind == OperationKind::Stop;
+    const bool frees =
+        kind == OperationKind::Delete || kind == OperationKind::Stop || kind == OperationKind::Purge;
     const Status status = screen->update(frees ? Saving::Eventually : Saving::Required, [&](Status& next) {
-        if (next.row.deleted_at && kind != OperationKind::Restore) {
+        if (next.row.deleted_at && kind != OperationKind::Restore && kind != OperationKind::Purge) {
             throw Error(Code::ScreenNotFound, "The screen has been deleted.");
         }
         if (kind != OperationKind::Start) {
@@ -219,8 +232,7 @@ Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Pl
         if (kind == OperationKind::Delete && next.doing(kind)) {
             return;
         }
-        // A fork or a template must not be lost because its original is deleted at once.
-        if (kind != OperationKind::Delete || next.is_saving()) {
+        if (!cuts_in(order, next)) {
             refuse_if_busy(next);
         }
         const Time now = context_.clock.now();
@@ -281,6 +293,24 @@ Operation Lifecycle::stop(const Pass& pass) {
     });
 }
 
+Operation Lifecycle::stop_by_force(const Pass& pass) {
+    if (const std::scoped_lock lock(mutex_); pass.screen().status().doing(OperationKind::Delete)) {
+        const Status status =
+            pass.screen().update(Saving::Eventually, [](Status& next) { next.row.state_reason.reset(); });
+        launch(pass.screen_ptr());
+        return status.operation.value();
+    }
+    Order order(pass, OperationKind::Stop);
+    order.by_force = true;
+    return begin(pass.screen_ptr(), order, [](ScreenRow& row) -> std::optional<State> {
+        if (row.state == State::Stopped) {
+            return std::nullopt;
+        }
+        row.state_reason = stopped_by_force;
+        return State::Stopping;
+    });
+}
+
 Operation Lifecycle::pause(const Pass& pass) {
     return begin(pass.screen_ptr(), {pass, OperationKind::Pause}, [](ScreenRow& row) {
         if (row.state != State::Running && row.state != State::Paused) {
@@ -326,7 +356,9 @@ Operation Lifecycle::restore(const Pass& pass) {
         refuse_if_busy(screen->status());
         throw Error(Code::InvalidArgument, "The screen is not deleted, so there is nothing to restore.");
     }
-    if (!screen || !deleted.has_disk) {
+    // A purge that was cut short has removed the disk, but not recorded that.
+    const std::vector<std::string> disks = context_.host.disks();
+    if (!screen || !deleted.has_disk || std::count(disks.begin(), disks.end(), deleted.id) == 0) {
         throw Error(Code::ScreenNotFound,
                     fmt::format("The screen's disk is gone. Only a persistent screen that has run can be "
                                 "restored, within {} days.",
@@ -335,12 +367,13 @@ Operation Lifecycle::restore(const Pass& pass) {
     const std::string name = registry_.is_named(deleted.name, deleted.id)
                                  ? deleted.name.substr(0, 56) + "-" + random_text(6)
                                  : deleted.name;
+    const State state = context_.host.has_memory(deleted.id) ? State::Paused : State::Stopped;
     Operation operation;
     registry_.with_name(name, deleted.id, [&] {
         bench_.admission.check_quota();
         operation = begin(screen, {pass, OperationKind::Restore}, [&](ScreenRow& row) {
             row.name = name;
-            row.state = State::Stopped;
+            row.state = state;
             row.state_reason = "restored";
             row.deleted_at.reset();
             return std::nullopt;
@@ -348,6 +381,32 @@ Operation Lifecycle::restore(const Pass& pass) {
     });
     history_.add_event(*screen, "screen.restored", pass.caller().actor, "restored");
     return operation;
+}
+
+Operation Lifecycle::purge(const Pass& pass) {
+    const auto lock = bench_.admission.lock();
+    // As in restore(), the pass's copy may be out of date.
+    const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
+    if (!screen) {
+        throw Error(Code::ScreenNotFound, "Nothing is left of the screen.");
+    }
+    if (!screen->row().deleted_at) {
+        refuse_if_busy(screen->status());
+        throw Error(Code::InvalidArgument, "Only a deleted screen can be purged. Delete it first.");
+    }
+    erase(*screen);
+    Operation operation = begin(screen, {pass, OperationKind::Purge}, [](ScreenRow& row) {
+        row.has_disk = false;
+        return std::nullopt;
+    });
+    history_.add_event(*screen, "screen.purged", pass.caller().actor, "purged");
+    return operation;
+}
+
+// The files go before anything is stored, since the disk may be full.
+void Lifecycle::erase(Screen& deleted) {
+    remove_files_of(context_, deleted.id());
+    bench_.commands.lose(deleted);
 }
 
 void Lifecycle::tick(const ScreenPtr& screen) {
@@ -377,7 +436,7 @@ void Lifecycle::tick(const ScreenPtr& screen) {
     }
 }
 
-void Lifecycle::purge(const ScreenRow& deleted) {
+void Lifecycle::purge_if_due(const ScreenRow& deleted) {
     const auto is_due = [&](const ScreenRow& row) {
         const std::optional<Time> until = restorable_until(row, context_.settings);
         return until && *until <= context_.earliest_now();
@@ -387,7 +446,7 @@ void Lifecycle::purge(const ScreenRow& deleted) {
     }
     const auto lock = bench_.admission.lock();
     if (const ScreenPtr screen = registry_.find_even_deleted(deleted.id); screen && is_due(screen->row())) {
-        remove_files_of(context_, deleted.id);
+        erase(*screen);
         screen->update(Saving::Required, [](Status& status) { status.row.has_disk = false; });
     }
 }

@@ -22,6 +22,8 @@ struct Order {
     std::optional<std::string> save_id;
     std::optional<bool> from_memory;
     std::optional<std::string> notice;
+    /// For a stop that does not wait for the guest, nor for an operation that does.
+    bool by_force = false;
 };
 
 /// Decides which operation may begin on a screen, and keeps a Task at work on it.
@@ -40,6 +42,8 @@ public:
 
     Operation start(const Pass& pass);
     Operation stop(const Pass& pass);
+    /// Cuts the power at once. On a screen that is being deleted, it returns that operation.
+    Operation stop_by_force(const Pass& pass);
     Operation restart(const Pass& pass);
     Operation pause(const Pass& pass);
     /// With the admission's lock held.
@@ -50,16 +54,21 @@ public:
     Operation convert(const Pass& pass, store::Kind kind);
     /// The one operation that does not wait for another, but ends it, unless that is a save.
     Operation remove(const Pass& pass);
-    /// Makes a deleted screen, whose disk is still kept, a stopped one.
+    /// Makes a deleted screen, whose disk is still kept, a stopped one, or a paused one if it was.
     Operation restore(const Pass& pass);
+    /// Erases a deleted screen's disk and snapshots.
+    Operation purge(const Pass& pass);
 
     /// Deletes a screen whose time is up, and lets go of a deleted one.
     void tick(const ScreenPtr& screen);
-    /// Removes a deleted screen's disk, if it has been kept long enough.
-    void purge(const ScreenRow& deleted);
+    /// The same as purge(), if the disk has been kept long enough.
+    void purge_if_due(const ScreenRow& deleted);
 
 private:
     Operation power_up(const Pass& pass, const Order& order, std::optional<State> if_up);
+
+    /// With the admission's lock held.
+    void erase(Screen& deleted);
 
     void adopt(const ScreenPtr& screen, bool powered, bool host_rebooted);
     void on_guest_event(const std::string& id, machine::GuestEvent event);

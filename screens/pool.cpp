@@ -1,5 +1,6 @@
 #include "screens/pool.hpp"
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/undo.hpp"
 
@@ -14,16 +15,16 @@ constexpr Seconds pause_after_yield{10};
 constexpr Seconds removal_patience{10};
 constexpr std::size_t most_boot_wishes = 4;
 /// Measuring the host's memory takes milliseconds.
-constexpr int rounds_between_measures = 4;
+constexpr Seconds time_between_measures{2};
 
 }  // namespace
 
 Pool::Pool(const Context& context, const Registry& registry) : context_(context), registry_(registry) {
     for (const store::SpareRow& left : context.store.all_spares()) {
-        remove_spare(context, left.id);
+        attempt_to("remove a prepared VM", [&] { remove_spare(context, left.id); });
     }
-    wishes_.assign(context.settings.pool, {default_recipe(context.settings), Steady::now()});
-    thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+    wishes_.assign(context.settings.pool, {default_recipe(context.settings), now()});
+    thread_ = keep_running("prepare VMs", [this](const std::stop_token& stop) { run(stop); });
 }
 
 Pool::~Pool() {
@@ -47,7 +48,7 @@ std::optional<Pool::Taken> Pool::take(const Recipe& recipe) {
                                        [&](const Wish& wish) { return found == (wish.recipe == recipe); });
     if (save && replaced != wishes_.end()) {
         wishes_.erase(replaced);
-        wishes_.push_back({recipe, Steady::now() + refill_delay});
+        wishes_.push_back({recipe, now() + refill_delay});
     }
     if (!found) {
         return std::nullopt;
@@ -125,7 +126,7 @@ void Pool::forget_template(const std::string& id) {
     std::unique_lock lock(mutex_);
     for (Wish& wish : wishes_) {
         if (wish.recipe.template_id == id) {
-            wish = {default_recipe(context_.settings), Steady::now()};
+            wish = {default_recipe(context_.settings), now()};
         }
     }
     wake();
@@ -146,11 +147,20 @@ Pool::Census Pool::census() const {
     return census;
 }
 
+void Pool::tick() {
+    const std::scoped_lock lock(mutex_);
+    if (now() >= next_round_) {
+        next_round_ = now() + pool_round;
+        wake();
+    }
+}
+
 void Pool::run(const std::stop_token& stop) {
     std::string last_failure;
-    for (int round = 0; !stop.stop_requested(); ++round) {
+    for (Time next_measure; !stop.stop_requested();) {
         try {
-            if (round % rounds_between_measures == 0) {
+            if (now() >= next_measure) {
+                next_measure = now() + time_between_measures;
                 yield_to(registry_.promised());
             }
             {
@@ -164,10 +174,9 @@ void Pool::run(const std::stop_token& stop) {
             if (std::exchange(last_failure, error.what()) != error.what()) {
                 spdlog::warn("Cannot prepare VMs for now: {}", error.what());
             }
-            Budget(pool_round, stop).pause(pool_round);
         }
         std::unique_lock lock(mutex_);
-        Budget(pool_round, stop).wait(changed_, lock, [this] { return std::exchange(woken_, false); });
+        changed_.wait(lock, stop, [this] { return std::exchange(woken_, false); });
     }
 }
 
@@ -180,7 +189,7 @@ void Pool::end(Spare& spare) {
 void Pool::put_off(const Recipe& recipe, Seconds delay) {
     std::erase(boot_wishes_, recipe);
     for (Wish& wish : wishes_) {
-        wish.due = wish.recipe == recipe ? Steady::now() + delay : wish.due;
+        wish.due = wish.recipe == recipe ? now() + delay : wish.due;
     }
 }
 
@@ -203,6 +212,7 @@ void Pool::end_unwanted() {
 }
 
 void Pool::remove_ended() {
+    std::exception_ptr failure;
     std::unique_lock lock(mutex_);
     for (auto spare = spares_.begin(); spare != spares_.end();) {
         if (spare->phase != Phase::Over) {
@@ -213,11 +223,25 @@ void Pool::remove_ended() {
         lock.unlock();
         worker = {};
         spare->machine.reset();
-        remove_spare(context_, spare->id);
-        lock.lock();
-        spare = spares_.erase(spare);
-        changed_.notify_all();
+        try {
+            remove_spare(context_, spare->id);
+            lock.lock();
+            spare = spares_.erase(spare);
+            changed_.notify_all();
+        } catch (const std::exception&) {
+            failure = std::current_exception();
+            lock.lock();
+            ++spare;
+        }
     }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void Pool::rest(Millis time, const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    budget.wait(changed_, lock, [this, end = now() + time] { return now() >= end; });
 }
 
 // One boot and one start at a time, so that screens keep most of the host.
@@ -231,7 +255,7 @@ void Pool::begin_wanted() {
         const auto alike = [&](const auto& other) { return other.recipe == wish->recipe; };
         const auto have = std::count_if(spares_.begin(), spares_.end(),
                                         [&](const Spare& spare) { return spare.is_live() && alike(spare); });
-        if (have > std::count_if(wishes_.begin(), wish, alike) || wish->due > Steady::now()) {
+        if (have > std::count_if(wishes_.begin(), wish, alike) || wish->due > now()) {
             continue;
         }
         if (const std::optional<std::string> save = save_for(wish->recipe)) {
@@ -262,7 +286,8 @@ void Pool::begin(const Recipe& recipe, const std::string& save, bool makes_save)
     const std::string id = new_id("scr", context_.settings.id_mark);
     context_.store.spares.put({.id = id});
     Spare& spare = spares_.emplace_back(Spare{id, recipe, save, makes_save});
-    spare.worker = std::jthread([this, &spare](const std::stop_token& stop) { work_on(spare, stop); });
+    spare.worker =
+        keep_running("prepare a VM", [this, &spare](const std::stop_token& stop) { work_on(spare, stop); });
 }
 
 void Pool::work_on(Spare& spare, const std::stop_token& stop) {
@@ -272,7 +297,9 @@ void Pool::work_on(Spare& spare, const std::stop_token& stop) {
         context_.store.database.sync();
         const Budget budget(context_.settings.boot_timeout, stop);
         if (spare.makes_save) {
-            make_boot_save(context_, spare.id, spare.recipe, spare.save, budget);
+            make_boot_save(
+                context_, spare.id, spare.recipe, spare.save, [&](Millis time) { rest(time, budget); },
+                budget);
             spdlog::info("Screens from the image '{}' now start from memory", spare.recipe.image);
         } else {
             machine = prepare_spare(context_, spare.id, spare.recipe, budget);

@@ -45,13 +45,15 @@ public:
 
     Census census() const;
 
+    /// Has the pool do what is due by now. To be called a few times a second.
+    void tick();
+
 private:
-    using Steady = Budget::Steady;
     enum class Phase { Preparing, Ready, Taken, Over };
 
     struct Wish {
         Recipe recipe;
-        Steady::time_point due;
+        Time due;
     };
 
     struct Spare {
@@ -68,7 +70,10 @@ private:
     };
 
     void run(const std::stop_token& stop);
+    /// It goes on after a failure, and throws that at the end.
     void remove_ended();
+    void rest(Millis time, const Budget& budget);
+    Time now() const { return context_.steady.now(); }
     void work_on(Spare& spare, const std::stop_token& stop);
     std::optional<std::string> save_for(const Recipe& recipe) const;
     bool fits(const Resources& wanted, const std::vector<Resources>& promised) const;
@@ -86,6 +91,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
     bool woken_ = false;
+    Time next_round_;
     /// One for each place in the pool, oldest first.
     std::deque<Wish> wishes_;
     std::deque<Recipe> boot_wishes_;

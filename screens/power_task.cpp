@@ -1,5 +1,6 @@
 #include "screens/power_task.hpp"
 
+#include "common/chores.hpp"
 #include "common/undo.hpp"
 #include "screens/saves.hpp"
 #include "screens/states.hpp"
@@ -19,12 +20,15 @@ constexpr int memory_timeouts_in_a_boot = 4;
 }  // namespace
 
 void PowerTask::work() {
-    if (!start_.keeps_commands()) {
-        bench_.commands.lose(*screen_);
-    }
     if (start_.doing(OperationKind::Reset)) {
         reset();
         return boot();
+    }
+    if (start_.row.state == State::Deleting) {
+        return remove();
+    }
+    if (!start_.keeps_commands()) {
+        bench_.commands.lose(*screen_);
     }
     switch (start_.row.state) {
         case State::Provisioning:
@@ -45,14 +49,13 @@ void PowerTask::work() {
             if (start_.doing(OperationKind::Pause)) {
                 return pause();
             }
-            shut_down();
+            start_.row.state_reason == stopped_by_force ? power_off() : shut_down();
             host_.drop_memory(screen_->id());
             return conclude("screen.stopped", "stopped", [](Status& status) {
                 status.row.state = State::Stopped;
                 status.row.state_reason = "stopped_by_user";
             });
         case State::Deleting:
-            return remove();
         case State::Stopped:
         case State::Paused:
         case State::Failed:
@@ -110,11 +113,16 @@ void PowerTask::reset() {
     if (start_.operation->progress.value_or(replacing_disk) != replacing_disk) {
         return;
     }
+    const std::string save = start_.operation->save_id.value_or(screen_->id());
+    if (!host_.find_save(save)) {
+        throw Error(Code::NotFound,
+                    "The files to reset the screen to are missing. Restore them from a backup.");
+    }
     progress(replacing_disk);
-    const std::optional<std::string>& snapshot = start_.operation->save_id;
+    bench_.commands.lose(*screen_);
     screen_->attach(nullptr);
     host_.power_off_briefly(screen_->id());
-    host_.create_disk(screen_->id(), snapshot.value_or(screen_->id()), start_.row.shape);
+    host_.create_disk(screen_->id(), save, start_.row.shape);
     commit([](Status& status) { status.operation->progress = powering_on; });
 }
 
@@ -128,7 +136,7 @@ void PowerTask::boot() {
             throw;
         }
         // A paused screen has no other copy of its memory, and may only be busy.
-        if (start_.doing(OperationKind::Start) && start_.row.incarnation > 0 && !screen_->vm_end.load()) {
+        if (is_resuming() && !screen_->vm_end.load()) {
             notice(fmt::format("The guest has resumed, but has not taken the time. {}", error.what()));
             return become_running(start_.row.boot_id);
         }
@@ -150,8 +158,14 @@ bool PowerTask::power_on() {
     const bool prepared = screen_->status().operation.value().from_memory.has_value();
     const Admission::Room room =
         for_it_alone || prepared ? nullptr : bench_.admission.reserve(shape.resources);
-    const std::optional<machine::Start> start = host_.power_on(
-        screen_->id(), shape, room ? machine::Reuse::Likely : machine::Reuse::Unlikely, wait.budget);
+    std::optional<machine::Start> start;
+    if (is_resuming() && host_.has_memory(screen_->id())) {
+        host_.resume(screen_->id(), shape, wait.budget);
+        start = {.from_memory = true};
+    } else {
+        start = host_.power_on(screen_->id(), shape, room ? machine::Reuse::Likely : machine::Reuse::Unlikely,
+                               wait.budget);
+    }
     if (start) {
         note_start(start->from_memory, start->obstacle);
     }
@@ -160,9 +174,23 @@ bool PowerTask::power_on() {
         screen_->attach(host_.connect(screen_->id(), shape.platform));
         bench_.commands.follow(*screen_, *screen_->machine());
     }
-    host_.let_run(screen_->id(), wait.budget.at_most(context_.settings.boot_timeout));
+    let_run(wait.budget.at_most(context_.settings.boot_timeout));
     // Without a record, as after a crash, the guest is treated as one that needs an address.
     return screen_->status().operation.value().from_memory.value_or(true);
+}
+
+void PowerTask::let_run(const Budget& budget) {
+    for (;;) {
+        try {
+            return host_.let_run(screen_->id(), budget);
+        } catch (const Error& error) {
+            // Once the memory's file is gone, the screen cannot go back to being paused.
+            if (!holds_work() || host_.has_memory(screen_->id()) || !budget.pause(100ms)) {
+                throw;
+            }
+            spdlog::debug("{} does not run yet: {}", screen_->id(), error.what());
+        }
+    }
 }
 
 void PowerTask::note_start(bool from_memory, const std::optional<std::string>& obstacle) {
@@ -220,24 +248,28 @@ void PowerTask::verify_adopted() {
     }
 }
 
-std::string PowerTask::await_desktop(const std::string& previous_boot, Millis limit) {
-    const Wait wait(*this, limit);
+std::string PowerTask::await_desktop(const std::string& previous_boot, Millis patience) {
+    const PatientWait wait(*this, patience);
     check_vm();
-    try {
-        for (;;) {
-            std::string boot_id = screen_->machine()->await_desktop(
-                [this](const std::string& step) { progress(step); }, wait.budget);
+    do {
+        // The machine fits its own steps into the budget that it is given.
+        const Budget round = wait.budget.at_most(patience);
+        try {
+            std::string boot_id =
+                screen_->machine()->await_desktop([this](const std::string& step) { progress(step); }, round);
             if (boot_id != previous_boot) {
                 return boot_id;
             }
-            if (!wait.budget.pause(200ms)) {
-                throw unavailable("The guest did not come back from its reboot.");
+        } catch (const Error&) {
+            check_vm();
+            if (wait.budget.spent() || !round.spent()) {
+                throw;
             }
         }
-    } catch (const Error&) {
-        check_vm();
-        throw;
-    }
+    } while (wait.budget.pause(200ms));
+    check_vm();
+    throw unavailable(previous_boot.empty() ? "The desktop did not come up in time."
+                                            : "The guest did not come back from its reboot.");
 }
 
 void PowerTask::become_running(const std::string& boot_id) {
@@ -266,37 +298,31 @@ void PowerTask::become_running(const std::string& boot_id) {
 
 void PowerTask::pause() {
     progress("saving the memory");
-    try {
-        const Wait wait(*this, copy_limit);
-        flush_guest(wait.budget);
-        host_.pause(screen_->id(), start_.row.shape, wait.budget);
-    } catch (const Error& error) {
-        check_standing(screen_->row());
-        const std::vector<std::string> powered = host_.powered();
-        if (std::count(powered.begin(), powered.end(), screen_->id()) == 0) {
-            throw;
-        }
-        return conclude(
-            "save.failed", error.what(), [](Status& status) { status.row.state = State::Running; },
-            Error(error.code(), fmt::format("{} The screen runs on.", error.what())));
-    }
+    const Wait wait(*this, copy_limit);
+    flush_guest(wait.budget);
+    host_.pause(screen_->id(), start_.row.shape, wait.budget);
     power_off();
     conclude("screen.paused", "paused", [](Status& status) { status.row.state = State::Paused; });
 }
 
 void PowerTask::shut_down() {
     progress(shutting_guest_down);
-    const Wait wait(*this, context_.settings.shutdown_timeout);
-    if (const auto machine = screen_->machine(); machine && !screen_->vm_end.load()) {
-        try {
-            machine->request_shutdown(wait.budget.at_most(10s));
-        } catch (const Error& error) {
-            spdlog::warn("Cannot ask {} to shut down: {}", screen_->id(), error.what());
-        }
-        wait.budget.pause(context_.settings.shutdown_timeout);  // The VM's end interrupts this.
+    const Millis patience = context_.settings.shutdown_timeout;
+    const PatientWait wait(*this, patience);
+    // A guest whose memory is in a file stands still for good.
+    if (const auto machine = screen_->machine();
+        machine && !screen_->vm_end.load() && !host_.has_memory(screen_->id())) {
+        // A guest that is in the middle of a reboot does not hear the first request.
+        do {
+            try {
+                machine->request_shutdown(wait.budget.at_most(10s));
+            } catch (const Error& error) {
+                spdlog::debug("Cannot ask {} to shut down: {}", screen_->id(), error.what());
+            }
+        } while (wait.budget.pause(patience / 2));  // The VM's end interrupts this.
         check_standing(screen_->row());
         if (!screen_->vm_end.load()) {
-            spdlog::warn("{} did not shut down, so it is powered off", screen_->id());
+            notice("The guest did not shut down in time, so its power was cut.");
         }
     }
     power_off();
@@ -311,13 +337,15 @@ void PowerTask::remove() {
     const bool keep = start_.row.kind == store::Kind::Persistent && start_.row.incarnation > 0 &&
                       context_.settings.keep_deleted_days > 0;
     // A disk that can be brought back should have all that was written to it.
-    if (keep && start_.row.state_reason == "was_running") {
+    if (keep && start_.row.state_reason == deleted_while_running) {
         shut_down();
     }
     power_off();
-    if (keep) {
-        host_.drop_memory(screen_->id());
-    } else {
+    // A paused screen keeps its memory, and the commands in that, for a restore.
+    if (!keep || !host_.has_memory(screen_->id())) {
+        bench_.commands.lose(*screen_);
+    }
+    if (!keep) {
         progress("removing the disk");
         // A create or a fork may be linking one of these saves.
         { const auto lock = bench_.admission.lock(); }
@@ -331,23 +359,78 @@ void PowerTask::remove() {
     });
 }
 
+bool PowerTask::is_resuming() const {
+    return start_.doing(OperationKind::Start) && start_.row.incarnation > 0;
+}
+
+bool PowerTask::holds_work() const {
+    const std::optional<Operation> operation = screen_->status().operation;
+    if (start_.doing(OperationKind::Reset)) {
+        return !operation.value().progress;
+    }
+    if (is_resuming()) {
+        return operation.value().from_memory.value_or(true);
+    }
+    return start_.doing(OperationKind::Pause) || start_.row.state == State::Running;
+}
+
+bool PowerTask::is_powered() const {
+    // If libvirt cannot be asked, the VM's end would have been heard of.
+    bool powered = screen_->machine() && !screen_->vm_end.load();
+    attempt_to("list the VMs", [&] {
+        const std::vector<std::string> all = host_.powered();
+        powered = powered && std::count(all.begin(), all.end(), screen_->id()) > 0;
+    });
+    return powered;
+}
+
+bool PowerTask::keep_work(const Error& error) {
+    const char* event = start_.doing(OperationKind::Pause) ? "save.failed" : "screen.failed";
+    const auto explained = [&](const char* outcome) {
+        return Error(error.code(), fmt::format("{} {}", error.what(), outcome));
+    };
+    bool paused = false;
+    attempt_to("look for a screen's memory", [&] { paused = host_.has_memory(screen_->id()); });
+    if (paused) {
+        attempt_to("power a paused screen off", [this] { power_off(); });
+        conclude(
+            event, error.what(), [](Status& status) { status.row.state = State::Paused; },
+            explained(
+                "The screen is paused, and keeps its memory. Start it again, or restart it to give that "
+                "memory up and boot from its disk."));
+        return true;
+    }
+    if (!is_powered()) {
+        return false;
+    }
+    const auto run_on = [this](Status& status) {
+        status.row.state = screen_->vm_end.load() ? State::Failed : State::Running;
+    };
+    if (start_.busy()) {
+        conclude(event, error.what(), run_on, explained("The screen runs on."));
+    }
+    return true;
+}
+
 void PowerTask::fail(const Error& error) {
     check_standing(screen_->row());
     spdlog::error("{} failed while {}: {}", screen_->id(), name_of(start_.row.state), error.what());
-    try {
-        power_off();
-    } catch (const std::exception& second) {
-        spdlog::error("Cannot power {} off: {}", screen_->id(), second.what());
+    if (holds_work() && keep_work(error)) {
+        return;
     }
+    attempt_to("power a failed screen off", [this] { power_off(); });
     if (!uses_memory(start_.row.state)) {
         return;
     }
-    bench_.commands.lose(*screen_);
+    attempt_to("end a failed screen's commands", [this] { bench_.commands.lose(*screen_); });
     const auto edit = [&](Status& status) {
         status.row.state = State::Failed;
         status.row.state_reason = "failed_while_" + std::string(name_of(start_.row.state));
     };
-    const bool hopeless = start_.row.parent_id && !host_.find_save(screen_->id());
+    bool hopeless = false;
+    attempt_to("look for a fork's beginning", [&] {
+        hopeless = start_.row.parent_id && !screen_->row().has_disk && !host_.find_save(screen_->id());
+    });
     conclude("screen.failed", error.what(), edit,
              Error(error.code(), fmt::format(fmt::runtime(hopeless ? "{} Delete {}, and fork again."
                                                                    : "{} Start {} again, or delete it."),

@@ -20,6 +20,7 @@ private:
     void boot();
     /// Returns whether the guest comes from saved memory.
     bool power_on();
+    void let_run(const Budget& budget);
     std::string come_up(bool from_memory);
     void await_reboot();
     void verify_adopted();
@@ -28,7 +29,14 @@ private:
     void power_off();
     void remove();
 
-    std::string await_desktop(const std::string& previous_boot, Millis limit);
+    bool is_resuming() const;
+    /// Whether the guest's memory, in its VM or in a file, may have work that is nowhere else.
+    bool holds_work() const;
+    bool is_powered() const;
+    /// Ends a failed operation with the screen paused or running. False if its memory is gone.
+    bool keep_work(const Error& error);
+
+    std::string await_desktop(const std::string& previous_boot, Millis patience);
     void become_running(const std::string& boot_id);
     void note_start(bool from_memory, const std::optional<std::string>& obstacle);
     void notice(const std::string& text);

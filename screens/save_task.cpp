@@ -6,7 +6,7 @@
 namespace screenhost::screens {
 
 void SaveTask::work() {
-    if (screen_->machine()) {
+    if (start_.row.state == State::Running) {
         // A server that was killed here may have left it standing still.
         host_.let_run(screen_->id(), within(30s));
     }

@@ -29,6 +29,7 @@ void Service::tick() {
     }
     attempt_to("end views", [&] { views.tick(); });
     camera.forget_old_frames();
+    pool.tick();
 }
 
 void Service::flush_for_backup() {
@@ -61,7 +62,7 @@ void Service::sweep() {
     sign_in.prune();
     const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
     for (const ScreenRow& deleted : context.store.kept_screens(purge_until)) {
-        attempt_to("purge a deleted screen", [&] { lifecycle.purge(deleted); });
+        attempt_to("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted); });
     }
     attempt_to("sweep saves", [&] { saves.sweep(); });
     attempt_to("forget old sessions",

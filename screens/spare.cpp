@@ -33,17 +33,17 @@ Recipe default_recipe(const Settings& settings) {
 }
 
 void make_boot_save(const Context& context, const std::string& id, const Recipe& recipe,
-                    const std::string& save, const Budget& budget) {
+                    const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget) {
     machine::Host& host = context.host;
     const Shape shape{recipe.shape.resources, recipe.shape.desktop, Egress::None};
     host.save_image(id, recipe.image, shape.resources);
     host.create_disk(id, id, shape);
-    host.power_on(id, shape, machine::Reuse::Likely, budget);
+    host.boot_temporary(id, shape);
     {
         const std::shared_ptr<machine::Machine> machine = host.connect(id, shape.platform);
         machine->await_desktop({}, budget);
         warm_up(*machine, budget);
-        budget.pause(std::min<Millis>(time_to_come_to_rest, context.settings.boot_timeout / 100));
+        rest(time_to_come_to_rest);
         machine->flush_disk(budget);
     }
     // An image that was rebuilt meanwhile has another name for its save.

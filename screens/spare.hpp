@@ -15,9 +15,9 @@ struct Recipe {
 
 Recipe default_recipe(const Settings& settings);
 
-/// Boots the recipe's image, and saves its desktop under this name.
+/// Boots the recipe's image, and saves its desktop under this name. `rest` lets time pass.
 void make_boot_save(const Context& context, const std::string& id, const Recipe& recipe,
-                    const std::string& save, const Budget& budget);
+                    const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget);
 
 /// Starts a VM from saved memory, as the screen with this id will need it. One from an image runs, and has
 /// its identity. One from a template stands still, since its programs may have work under way; for that, the

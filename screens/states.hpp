@@ -6,6 +6,10 @@
 
 namespace screenhost::screens {
 
+// A task reads these from `state_reason`, to know whether to ask the guest to shut down.
+inline constexpr const char* deleted_while_running = "was_running";
+inline constexpr const char* stopped_by_force = "forced";
+
 /// Every legal change of a screen's state.
 inline bool may_change(store::State from, store::State to) {
     using enum store::State;
@@ -15,7 +19,7 @@ inline bool may_change(store::State from, store::State to) {
     // clang-format off
     switch (from) {
         case Provisioning: return to_any({Starting, Failed, Deleting});
-        case Starting:     return to_any({Running, Failed, Deleting});
+        case Starting:     return to_any({Running, Paused, Stopping, Failed, Deleting});
         case Running:      return to_any({Stopping, Restarting, Stopped, Failed, Deleting});
         case Restarting:   return to_any({Running, Stopping, Stopped, Failed, Deleting});
         case Stopping:     return to_any({Stopped, Paused, Running, Failed, Deleting});
@@ -23,7 +27,7 @@ inline bool may_change(store::State from, store::State to) {
         case Paused:
         case Failed:       return to_any({Starting, Stopping, Deleting});
         case Deleting:     return to_any({Deleted, Failed});
-        case Deleted:      return to_any({Stopped});
+        case Deleted:      return to_any({Stopped, Paused});
     }
     // clang-format on
     return false;

@@ -43,6 +43,8 @@ void Task::run(const std::stop_token& stop) {
         }
     } catch (const Cancelled&) {
         spdlog::debug("Work on {} was cancelled", screen_->id());
+    } catch (const std::exception& error) {
+        spdlog::error("Cannot record the failure of {}: {}", screen_->id(), error.what());
     }
 }
 
@@ -109,5 +111,9 @@ Task::Wait::Wait(const Task& task, Millis limit)
     : budget(limit, source.get_token()),
       on_stop(task.stop_, [this] { source.request_stop(); }),
       on_interrupt(task.screen_->interruption(), [this] { source.request_stop(); }) {}
+
+Task::PatientWait::PatientWait(const Task& task, Millis patience)
+    : Wait(task, patience + task.context_.settings.busy_timeout),
+      watch(task.context_, task.screen_->id(), patience, source) {}
 
 }  // namespace screenhost::screens

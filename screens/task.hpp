@@ -3,6 +3,7 @@
 #include "screens/admission.hpp"
 #include "screens/command_book.hpp"
 #include "screens/history.hpp"
+#include "screens/progress_watch.hpp"
 
 namespace screenhost::screens {
 
@@ -24,7 +25,7 @@ public:
     Task(const Workbench& bench, ScreenPtr screen);
     virtual ~Task() = default;
 
-    /// Once `stop` is requested, or another operation has begun, it changes nothing more.
+    /// Once `stop` is requested, or another operation has begun, it changes nothing more. It never throws.
     void run(const std::stop_token& stop);
 
 protected:
@@ -38,6 +39,13 @@ protected:
         std::stop_callback<std::function<void()>> on_interrupt;
     };
 
+    /// A wait for a guest, whose time starts anew whenever that makes progress.
+    struct PatientWait : Wait {
+        PatientWait(const Task& task, Millis patience);
+
+        ProgressWatch watch;
+    };
+
     /// For copying a screen's memory or disk, which can be hundreds of gigabytes.
     static constexpr Seconds copy_limit{3600};
 
@@ -45,6 +53,7 @@ protected:
     Budget within(Millis limit) const { return Budget(limit, stop_); }
 
     virtual void work() = 0;
+    /// It must end the operation, whatever else goes wrong.
     virtual void fail(const Error& error) = 0;
 
     void change(const std::function<void(Status&)>& edit);

@@ -144,6 +144,14 @@ auto power_handler(const char* summary, store::Operation (screens::Lifecycle::*b
     };
 }
 
+Reply stop_screen(Call& call) {
+    const bool force = call.body["force"].boolean().value_or(false);
+    call.accept();
+    call.note.row.summary = force ? "stop by force" : "stop";
+    screens::Lifecycle& lifecycle = call.service.lifecycle;
+    return operation_begun(force ? lifecycle.stop_by_force(call.pass) : lifecycle.stop(call.pass));
+}
+
 Reply get_operation(Call& call) {
     const Seconds wait = wait_of(call.query);
     call.accept();
@@ -217,6 +225,7 @@ void add_screen_routes(Routes& routes) {
     const screens::Access power{Permission::Power, Screen};
     const screens::Access mild{Permission::Power, Screen, InHold::Allowed};
     const screens::Access undo{Permission::Power, Records, InHold::Allowed, screens::Callers::People};
+    const screens::Access erase{Permission::Power, Records, InHold::Allowed};
     routes.insert(
         routes.end(),
         {
@@ -233,8 +242,7 @@ void add_screen_routes(Routes& routes) {
              power_handler("delete", &Lifecycle::remove)},
             {"POST", screen + "/start", "startScreen", mild, Recorded::Yes,
              power_handler("start", &Lifecycle::start)},
-            {"POST", screen + "/stop", "stopScreen", power, Recorded::Yes,
-             power_handler("stop", &Lifecycle::stop)},
+            {"POST", screen + "/stop", "stopScreen", power, Recorded::Yes, stop_screen},
             {"POST", screen + "/restart", "restartScreen", power, Recorded::Yes,
              power_handler("restart", &Lifecycle::restart)},
             {"POST", screen + "/pause", "pauseScreen", power, Recorded::Yes,
@@ -243,6 +251,8 @@ void add_screen_routes(Routes& routes) {
             {"POST", screen + "/convert", "convertScreen", power, Recorded::Yes, convert_screen},
             {"POST", screen + "/restore", "restoreScreen", undo, Recorded::Yes,
              power_handler("restore", &Lifecycle::restore)},
+            {"POST", screen + "/purge", "purgeScreen", erase, Recorded::Yes,
+             power_handler("purge", &Lifecycle::purge)},
             {"GET",
              screen + "/operations",
              "listOperations",

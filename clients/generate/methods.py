@@ -22,6 +22,7 @@ GENERATED = {
     "info": "getScreen",
     "update": "updateScreen",
     "delete": "deleteScreen",
+    "purge": "purgeScreen",
     "start": "startScreen",
     "stop": "stopScreen",
     "restart": "restartScreen",

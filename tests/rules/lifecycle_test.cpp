@@ -151,9 +151,10 @@ BOOST_AUTO_TEST_CASE(a_boot_that_crashes_or_never_ends_fails_its_operation) {
     BOOST_TEST(error["message"].as_string().starts_with("The VM crashed before its desktop was up."));
     BOOST_TEST(error["outcome"] == "unknown");
     BOOST_TEST(error["retryable"] == false);
-    settings.boot_timeout = 1s;
-    restart();
-    BOOST_TEST(api.await(screen.post("/start"))["status"] == "failed");
+    const Response endless = screen.post("/start");
+    eventually("the boot", [&] { return !host.powered().empty() && host.vm(id)->booting.waiting() > 0; });
+    pass_time(settings.boot_timeout);
+    BOOST_TEST(api.await(endless)["status"] == "failed");
     BOOST_TEST(screen.get("").ok()["state"] == "failed");
     BOOST_TEST(host.powered().empty());
 }

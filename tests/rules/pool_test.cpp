@@ -8,7 +8,6 @@ namespace {
 struct PoolRig : Rig {
     PoolRig() {
         host.has_boot_saves = true;
-        settings.boot_timeout = 30s;
         restart();
         await_pool(2);
     }
@@ -17,6 +16,7 @@ struct PoolRig : Rig {
     std::set<std::string> await_pool(std::size_t count) {
         std::set<std::string> spares;
         eventually("the pool to settle", [&] {
+            pass_time(1s);
             spares.clear();
             for (const std::string& vm_id : host.powered()) {
                 if (!service->registry.find(vm_id)) {
@@ -48,7 +48,10 @@ BOOST_AUTO_TEST_CASE(a_create_takes_a_prepared_vm_which_is_replaced_and_which_no
 BOOST_AUTO_TEST_CASE(a_new_shape_boots_once_and_then_has_a_place) {
     const char* shape = R"({"desktop": "800x600"})";
     BOOST_TEST(api.finish(api.post("/screens", shape))["from_memory"] == false);
-    eventually("its save", [&] { return host.find_save("boot_800").has_value(); });
+    eventually("its save", [&] {
+        pass_time(1s);
+        return host.find_save("boot_800").has_value();
+    });
     const std::set<std::string> spares = await_pool(2);
     BOOST_TEST(spares.contains(create(shape)));
     BOOST_TEST(spares.contains(create()));
@@ -69,6 +72,16 @@ BOOST_AUTO_TEST_CASE(a_templates_vm_stands_still_until_it_is_taken_and_goes_with
     BOOST_TEST(host.vm(spare)->stands_still);
     api.del("/templates/" + made.as_string());
     BOOST_TEST(!host.find_save(spare));
+}
+
+BOOST_AUTO_TEST_CASE(a_vm_that_cannot_be_prepared_is_tried_again_after_10_minutes) {
+    host.memory_fails = true;
+    host.happen(*await_pool(2).begin(), machine::GuestEvent::Crashed);
+    eventually("the save to be distrusted", [&] { return !host.find_save("boot_1920"); });
+    await_pool(0);
+    host.memory_fails = false;
+    pass_time(10min);
+    await_pool(2);
 }
 
 BOOST_AUTO_TEST_CASE(it_makes_way_for_screens_and_comes_back) {

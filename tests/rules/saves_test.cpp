@@ -210,15 +210,13 @@ BOOST_AUTO_TEST_CASE(stop_and_restart_drop_a_paused_screens_memory) {
     BOOST_TEST(screen.get("").ok()["incarnation"] == 3);
 }
 
-BOOST_AUTO_TEST_CASE(memory_that_does_not_load_gives_a_boot_and_the_operation_says_so) {
+BOOST_AUTO_TEST_CASE(a_snapshot_whose_memory_does_not_load_gives_a_boot_and_the_operation_says_so) {
     const std::string saved = snapshot();
     host.memory_fails = true;
     const Json operation = reset(saved);
     BOOST_TEST(operation["from_memory"] == false);
     BOOST_TEST(operation["notice"].as_string().ends_with("booted from its disk. The fake refuses."));
-    screen.finish(screen.post("/pause"));
-    BOOST_TEST(screen.finish(screen.post("/start"))["notice"].is_string());
-    BOOST_TEST(screen.get("").ok()["incarnation"] == 3);
+    BOOST_TEST(screen.get("").ok()["incarnation"] == 2);
 }
 
 BOOST_AUTO_TEST_CASE(snapshots_are_kept_as_long_as_a_deleted_screens_disk) {

@@ -151,14 +151,20 @@ class ScreenCalls:
         request = Request("DELETE", f"{self._path}")
         return self._api.finish(request)
 
+    def purge(self) -> t.Operation:
+        """Erase a deleted screen's disk and snapshots now."""
+        request = Request("POST", f"{self._path}/purge")
+        return self._api.finish(request)
+
     def start(self) -> t.Operation:
         """Boot a stopped or failed screen, or resume a paused one."""
         request = Request("POST", f"{self._path}/start")
         return self._api.finish(request)
 
-    def stop(self) -> t.Operation:
+    def stop(self, *, force: bool | None = None) -> t.Operation:
         """Shut a screen down and keep its disk."""
-        request = Request("POST", f"{self._path}/stop")
+        _body = given(force=force)
+        request = Request("POST", f"{self._path}/stop", body=_body)
         return self._api.finish(request)
 
     def restart(self) -> t.Operation:

@@ -34,7 +34,7 @@ class Operation(TypedDict):
     kind: Literal[
         "screen.create", "screen.start", "screen.stop", "screen.restart", "screen.delete", "screen.convert",
         "screen.restore", "screen.pause", "screen.snapshot", "screen.reset", "screen.fork",
-        "screen.save_for_fork", "template.create",
+        "screen.save_for_fork", "screen.purge", "template.create",
     ]
     status: Literal["queued", "running", "succeeded", "failed"]
     screen_id: str

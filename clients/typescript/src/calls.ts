@@ -93,14 +93,19 @@ export abstract class ScreenCalls {
     return this.api.finish({ verb: 'DELETE', path: this.path });
   }
 
+  /** Erase a deleted screen's disk and snapshots now. */
+  purge(): Promise<t.Operation> {
+    return this.api.finish({ verb: 'POST', path: `${this.path}/purge` });
+  }
+
   /** Boot a stopped or failed screen, or resume a paused one. */
   start(): Promise<t.Operation> {
     return this.api.finish({ verb: 'POST', path: `${this.path}/start` });
   }
 
   /** Shut a screen down and keep its disk. */
-  stop(): Promise<t.Operation> {
-    return this.api.finish({ verb: 'POST', path: `${this.path}/stop` });
+  stop(options: t.StopParams = {}): Promise<t.Operation> {
+    return this.api.finish({ verb: 'POST', path: `${this.path}/stop`, body: options });
   }
 
   /** Stop a screen and start it again. */

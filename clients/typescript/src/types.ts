@@ -65,6 +65,7 @@ export interface Operation {
     | 'screen.reset'
     | 'screen.fork'
     | 'screen.save_for_fork'
+    | 'screen.purge'
     | 'template.create';
   status: 'queued' | 'running' | 'succeeded' | 'failed';
   screen_id: string;
@@ -320,6 +321,11 @@ export interface UpdateParams {
   /** Whether history keeps images and parameters. */
   history_detail?: boolean;
   ends_at?: string | null;
+}
+
+export interface StopParams {
+  /** Cut the power at once, even while a start, stop, restart or delete waits for the guest. */
+  force?: boolean;
 }
 
 export interface SnapshotParams {
