@@ -2,6 +2,7 @@
 
 #include "backup/manifest.hpp"
 #include "backup/new_folder.hpp"
+#include "backup/settle.hpp"
 #include "common/crypto.hpp"
 #include "hypervisor/disks.hpp"
 #include "hypervisor/layers.hpp"
@@ -56,6 +57,8 @@ void restore_database(const fs::path& folder, const fs::path& state) {
         store::Store store(draft);
         store.put_setting(store::setting::instance, random_text(8));
         store.put_setting(store::setting::host_boot, "");
+        hypervisor::Disks disks(state);
+        settle_screens(store, disks);
     }
     flush_file_system(state);
     rename(draft / store::database_name, state / store::database_name);

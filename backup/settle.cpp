@@ -1,0 +1,70 @@
+#include "backup/settle.hpp"
+
+namespace screenhost::backup {
+namespace {
+
+using store::State;
+
+/// For a screen that had no disk yet. False if what it was to be made from is not in the backup.
+bool give_beginning(const store::ScreenRow& row, const std::optional<store::Operation>& operation,
+                    store::Store& store, hypervisor::Disks& disks) {
+    using hypervisor::WithMemory;
+    if (const std::optional<std::string> from = operation ? operation->save_id : row.template_id) {
+        const std::optional<store::SaveRow> save = store.saves.find(*from);
+        if (!save || !disks.saves.find(*from)) {
+            return false;
+        }
+        disks.copy_save(*from, row.id, save->has_secrets ? WithMemory::No : WithMemory::Yes);
+    } else if (row.parent_id) {
+        const std::optional<hypervisor::DiskFiles> parent = disks.screens.find(*row.parent_id);
+        if (!parent) {
+            return false;
+        }
+        // A restored disk has lent its firmware to no domain.
+        disks.save_at_rest(*row.parent_id, row.id, hypervisor::read_firmware("", *parent), {},
+                           WithMemory::No);
+    }
+    return true;
+}
+
+void settle(store::ScreenRow row, store::Store& store, hypervisor::Disks& disks) {
+    std::optional<store::Operation> operation =
+        row.operation_id ? store.operations.find(*row.operation_id) : std::nullopt;
+    const std::optional<hypervisor::DiskFiles> disk = disks.screens.find(row.id);
+    const bool paused = disk && !disk->memory.empty();
+    // The server finishes a delete without a VM, and reports a VM that is simply gone as stopped.
+    if (row.state == State::Deleting || (!operation && (row.state != State::Running || !paused))) {
+        return;
+    }
+    const Time now = Clock().now();
+    row.state = paused ? State::Paused : State::Stopped;
+    row.state_reason = "stopped_while_server_was_down";
+    row.operation_id.reset();
+    if (!disk && !give_beginning(row, operation, store, disks)) {
+        row.state = State::Deleted;
+        row.deleted_at = now;
+    }
+    if (row.state != State::Stopped) {
+        row.state_reason.reset();
+    }
+    if (operation) {
+        operation->status = store::OperationStatus::Failed;
+        operation->error_code = Code::ScreenNotRunning;
+        operation->error_message =
+            "This server was restored from a backup that was made during the operation.";
+        operation->progress.reset();
+        operation->done_at = operation->updated_at = now;
+        store.operations.put(*operation);
+    }
+    store.screens.put(std::move(row));
+}
+
+}  // namespace
+
+void settle_screens(store::Store& store, hypervisor::Disks& disks) {
+    for (store::ScreenRow& row : store.live_screens()) {
+        settle(std::move(row), store, disks);
+    }
+}
+
+}  // namespace screenhost::backup
