@@ -35,6 +35,8 @@ public:
     virtual void arrange(const wire::ArrangeWindow& request, const Budget& budget) = 0;
     virtual std::vector<wire::App> apps(const Budget& budget) = 0;
     virtual void launch(const wire::LaunchApp& request, const Budget& budget) = 0;
+    /// What has become of the application's last launch. Nothing if the guest's system cannot tell.
+    virtual std::optional<wire::LaunchState> follow_launch(const std::string& app, const Budget& budget) = 0;
 
     virtual wire::Tree read_tree(const wire::ReadTree& request, const Budget& budget) = 0;
     /// See wire::InspectElement.

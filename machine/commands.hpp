@@ -55,6 +55,8 @@ struct CommandUpdate {
     std::optional<std::string> signal;
     /// How long it ran, as the guest measured it.
     std::optional<Millis> duration;
+    /// The guest killed one of its processes for lack of memory.
+    bool out_of_memory = false;
 };
 
 /// Programs that run as the desktop user. They and their output outlive the server process.

@@ -29,7 +29,8 @@ wire::DesktopParts Desktop::describe(const Budget& budget) {
 }
 
 Condition Desktop::condition() {
-    return link_.acknowledging_session() != 0 ? Condition::Ok : Condition::Degraded;
+    return link_.acknowledging_session() != 0 && !link_.state().window_manager_hung ? Condition::Ok
+                                                                                    : Condition::Degraded;
 }
 
 }  // namespace screenhost::machine

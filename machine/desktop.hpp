@@ -22,13 +22,15 @@ private:
 /// A VM's keyboard, pointer, clipboard and windows.
 class Desktop {
 public:
-    /// Does not block. `socket` leads to the port org.screenhost.desktop.0. For `on_pointer`, see
-    /// DesktopLink.
-    Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, Platform platform,
-            DesktopInput::Measure measure, std::function<void()> on_pointer = {})
-        : link_(socket, platform, std::move(on_pointer)),
+    /// Does not block. `socket` leads to the port org.screenhost.desktop.0. `daemon` is the link to the
+    /// other port. For the two listeners, see DesktopLink.
+    Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, Link& daemon, Platform platform,
+            DesktopInput::Measure measure, std::function<void()> on_pointer,
+            DesktopLink::ProjectionListener on_projection)
+        : link_(socket, platform, std::move(on_pointer), std::move(on_projection)),
           clipboard_(link_),
-          input_(monitor, link_, clipboard_, browser_, std::move(measure)) {}
+          input_(monitor, link_, clipboard_, browser_, std::move(measure)),
+          applications_(link_, daemon) {}
 
     Input& input() { return input_; }
     Clipboard& clipboard() { return clipboard_; }
@@ -37,15 +39,18 @@ public:
 
     /// Throws SCREEN_UNAVAILABLE unless input is acknowledged.
     wire::DesktopParts describe(const Budget& budget);
-    /// Degraded while input is not acknowledged. Does not wait.
+    /// Degraded while input is not acknowledged, or clicks would not arrive. Does not wait.
     Condition condition();
+    DesktopFacts facts() {
+        return {link_.acknowledging_session() != 0 ? link_.size() : std::nullopt, link_.state().x_server};
+    }
 
 private:
     DesktopLink link_;
     DesktopClipboard clipboard_;
     DevToolsBrowser browser_{link_};
     DesktopInput input_;
-    DesktopApplications applications_{link_};
+    DesktopApplications applications_;
 };
 
 }  // namespace screenhost::machine

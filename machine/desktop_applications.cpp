@@ -52,6 +52,10 @@ typename Request::Reply DesktopApplications::ask(const Request& request, const B
     return harmless([&] { return desktop_.answering_link(budget).call(request, budget); });
 }
 
+Link& DesktopApplications::launcher(const Budget& budget) {
+    return desktop_.is_windows() ? desktop_.answering_link(budget) : daemon_;
+}
+
 std::vector<wire::Window> DesktopApplications::windows(const Budget& budget) {
     std::vector<wire::Window> windows = ask(wire::ListWindows{}, budget);
     windows.resize(std::min(windows.size(), wire::max_windows));
@@ -65,14 +69,16 @@ std::vector<wire::Window> DesktopApplications::windows(const Budget& budget) {
 }
 
 void DesktopApplications::arrange(const wire::ArrangeWindow& request, const Budget& budget) {
+    desktop_.require_window_manager();
     desktop_.answering_link(budget).see_through(request, budget);
 }
 
 std::vector<wire::App> DesktopApplications::apps(const Budget& budget) {
-    std::vector<wire::App> apps = ask(wire::ListApps{}, budget);
+    std::vector<wire::App> apps = harmless([&] { return launcher(budget).call(wire::ListApps{}, budget); });
     apps.resize(std::min(apps.size(), wire::max_apps));
     for (wire::App& app : apps) {
-        tame(app.id, 200);
+        tame(app.id, 300);
+        tame(app.window_class, 100);
         tame(app.name, 200);
         tame(app.comment, 300);
         tame(app.categories, 20, 60);
@@ -81,7 +87,16 @@ std::vector<wire::App> DesktopApplications::apps(const Budget& budget) {
 }
 
 void DesktopApplications::launch(const wire::LaunchApp& request, const Budget& budget) {
-    desktop_.answering_link(budget).see_through(request, budget);
+    desktop_.require_window_manager();
+    launcher(budget).see_through(request, budget);
+}
+
+std::optional<wire::LaunchState> DesktopApplications::follow_launch(const std::string& app,
+                                                                    const Budget& budget) {
+    if (desktop_.is_windows()) {
+        return std::nullopt;
+    }
+    return harmless([&] { return daemon_.call(wire::FollowLaunch{app}, budget); });
 }
 
 wire::Tree DesktopApplications::read_tree(const wire::ReadTree& request, const Budget& budget) {

@@ -1,11 +1,14 @@
 #include "machine/desktop_link.hpp"
 
+#include "display/project.hpp"
 #include "guest/desktop/keys.hpp"
 
 namespace screenhost::machine {
 namespace {
 
 constexpr int max_desktop_side = 16384;
+/// Keys and moves do not wait for a window manager, unless a click is ahead of them.
+constexpr auto arrival_limit_past_hung_manager = 2s;
 
 bool lies_within(Point point, Size size) {
     return point.x >= 0 && point.y >= 0 && point.x < size.width && point.y < size.height;
@@ -18,9 +21,10 @@ bool is_size_up_to(Size size, int side) {
 }  // namespace
 
 DesktopLink::DesktopLink(const std::filesystem::path& socket, Platform platform,
-                         std::function<void()> on_pointer)
+                         std::function<void()> on_pointer, ProjectionListener on_projection)
     : platform_(platform),
       on_pointer_(std::move(on_pointer)),
+      on_projection_(std::move(on_projection)),
       in_flight_(platform.profile == Profile::Linux ? InFlight::virtio_window : InFlight::ps2_window),
       link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
                      .on_event = [this](const wire::Frame& event) { receive(event); }}) {}
@@ -50,6 +54,19 @@ wire::Session DesktopLink::acknowledging_session() {
 std::optional<Size> DesktopLink::size() {
     const std::lock_guard lock(mutex_);
     return answering() ? std::optional(status_->size) : std::nullopt;
+}
+
+wire::DesktopState DesktopLink::state() {
+    const std::lock_guard lock(mutex_);
+    return state_;
+}
+
+void DesktopLink::require_window_manager() {
+    if (state().window_manager_hung) {
+        throw unavailable(
+            "The guest's window manager is not answering, so clicks and changes to windows would not arrive. "
+            "Try again once health.input is ok, or restart it with a command.");
+    }
 }
 
 wire::desktop::FocusNews DesktopLink::focus() {
@@ -96,9 +113,11 @@ bool DesktopLink::await_room(std::size_t entries, wire::Session session, const B
 bool DesktopLink::await_arrival(wire::Session session, const Budget& budget) {
     std::unique_lock lock(mutex_);
     const auto over = [&] { return in_flight_.empty() || !listening(session) || !answering(); };
-    while (!over() && !budget.spent()) {
-        budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, over);
+    const auto over_or_hung = [&] { return over() || state_.window_manager_hung; };
+    while (!over_or_hung() && !budget.spent()) {
+        budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, over_or_hung);
     }
+    budget.at_most(arrival_limit_past_hung_manager).wait(changed_, lock, over);
     return in_flight_.empty();
 }
 
@@ -117,6 +136,7 @@ void DesktopLink::forget_session() {
     const display::Pointer before = pointer_;
     heard_ = Budget::Steady::now();
     status_.reset();
+    take(wire::DesktopState());
     focus_ = {};
     pointer_.shape.reset();
     changed_.notify_all();
@@ -135,6 +155,8 @@ void DesktopLink::receive(const wire::Frame& event) {
         }
     } else if (event.is<Status>()) {
         take(event.as<Status>());
+    } else if (event.is<wire::DesktopState>()) {
+        take(event.as<wire::DesktopState>());
     } else if (event.is<Cursor>()) {
         take(event.as<Cursor>());
     } else if (event.is<LayoutNews>()) {
@@ -154,6 +176,16 @@ void DesktopLink::take(const wire::desktop::Status& status) {
     // While a move is on its way, the guest still reports the place before it.
     if (status.pointer && lies_within(*status.pointer, status.size) && in_flight_.empty()) {
         pointer_.at = *status.pointer;
+    }
+}
+
+void DesktopLink::take(wire::DesktopState state) {
+    if (state.projection && !display::is_sound(*state.projection)) {
+        state.projection.reset();
+    }
+    state_ = state;
+    if (on_projection_) {
+        on_projection_(state.projection);
     }
 }
 

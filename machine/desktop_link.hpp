@@ -3,6 +3,7 @@
 #include "common/shape.hpp"
 #include "display/frame.hpp"
 #include "guest/desktop/key_plan.hpp"
+#include "guest/wire/readiness.hpp"
 #include "machine/in_flight.hpp"
 #include "machine/link.hpp"
 
@@ -19,9 +20,12 @@ public:
         bool caps_lock = false;
     };
 
-    /// `on_pointer` is called after the pointer has moved or changed shape, and must not block.
-    DesktopLink(const std::filesystem::path& socket, Platform platform,
-                std::function<void()> on_pointer = {});
+    using ProjectionListener = std::function<void(const std::optional<Projection>&)>;
+
+    /// `on_pointer` is called after the pointer has moved or changed shape, and `on_projection` when the
+    /// process has reported its wire::DesktopState or has gone. Neither may block.
+    DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_pointer = {},
+                ProjectionListener on_projection = {});
 
     Link& link() { return link_; }
     /// Throws SCREEN_UNAVAILABLE unless the process is answering.
@@ -47,6 +51,9 @@ public:
     wire::Session acknowledging_session();
     /// Nothing unless the process is answering.
     std::optional<Size> size();
+    wire::DesktopState state();
+    /// Throws SCREEN_UNAVAILABLE while the window manager is hung.
+    void require_window_manager();
 
     /// As it was last reported.
     wire::desktop::FocusNews focus();
@@ -59,7 +66,8 @@ public:
     void expect(std::span<const InFlight::Expected> report, std::size_t entries);
     /// False if the budget or the session ended first.
     bool await_room(std::size_t entries, wire::Session session, const Budget& budget);
-    /// False if the budget ended first, or the session stopped acknowledging.
+    /// False if the budget ended first, the session stopped acknowledging, or a hung window manager holds
+    /// the input back.
     bool await_arrival(wire::Session session, const Budget& budget);
     /// See InFlight.
     std::size_t characters_arrived();
@@ -69,6 +77,7 @@ private:
     void forget_session();
     void receive(const wire::Frame& event);
     void take(const wire::desktop::Status& status);
+    void take(wire::DesktopState state);
     void take(wire::desktop::Cursor cursor);
     void take(const wire::desktop::LayoutNews& news);
     void announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before);
@@ -77,11 +86,13 @@ private:
 
     const Platform platform_;
     std::function<void()> on_pointer_;
+    ProjectionListener on_projection_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
     Budget::Steady::time_point heard_ = Budget::Steady::now();
     wire::Session session_ = 0;
     std::optional<wire::desktop::Status> status_;
+    wire::DesktopState state_;
     display::Pointer pointer_;
     KnownKeyboard keyboard_;
     wire::desktop::FocusNews focus_;

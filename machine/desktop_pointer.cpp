@@ -38,6 +38,7 @@ void DesktopInput::move(Point to, const Budget& budget) {
 
 void DesktopInput::click(std::optional<Point> at, Button button, int count, const qmp::Chord& modifiers,
                          const Budget& budget) {
+    desktop_.require_window_manager();
     run(budget, [&](Call& call) {
         aim(call, at, budget);
         with_modifiers(call, modifiers, [&] {
@@ -60,6 +61,7 @@ void DesktopInput::click(std::optional<Point> at, Button button, int count, cons
 // have agreed drops nothing. So the drag waits for them instead of going by the clock.
 void DesktopInput::drag(const std::vector<Point>& path, Button button, const qmp::Chord& modifiers,
                         const Budget& budget) {
+    desktop_.require_window_manager();
     run(budget, [&](Call& call) {
         const Size size = desktop_size(budget);
         const auto rest = [&](Which which) {
@@ -95,6 +97,7 @@ void DesktopInput::drag(const std::vector<Point>& path, Button button, const qmp
 
 void DesktopInput::scroll(std::optional<Point> at, int dx, int dy, const qmp::Chord& modifiers,
                           const Budget& budget) {
+    desktop_.require_window_manager();
     run(budget, [&](Call& call) {
         aim(call, at, budget);
         with_modifiers(call, modifiers, [&] {
@@ -105,6 +108,9 @@ void DesktopInput::scroll(std::optional<Point> at, int dx, int dy, const qmp::Ch
 }
 
 void DesktopInput::set_button(Button button, bool down, const Budget& budget) {
+    if (down) {
+        desktop_.require_window_manager();
+    }
     run(budget, [&](Call& call) {
         aim(call, std::nullopt, budget);
         call.stream.set_button(button, down);

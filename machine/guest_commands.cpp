@@ -73,7 +73,7 @@ CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position)
         update.status = status_after(news.end->ending);
         update.exit_code = news.end->exit_code;
         if (news.end->signal) {
-            update.signal = clip(*news.end->signal, 16);
+            update.signal = clip(valid_utf8(*news.end->signal), 16);
         }
         if (news.end->duration_ms) {
             update.duration = Millis(std::min<std::uint64_t>(*news.end->duration_ms, std::uint64_t{1} << 40));
@@ -215,6 +215,9 @@ void GuestCommands::on_session(bool open) {
 }
 
 void GuestCommands::on_event(const wire::Frame& event) {
+    if (event.is<wire::MemoryRanOut>()) {
+        return note_lack_of_memory(event.as<wire::MemoryRanOut>().id);
+    }
     std::optional<wire::CommandNews> news;
     if (event.is<wire::CommandNews>()) {
         news = event.as<wire::CommandNews>();
@@ -238,6 +241,13 @@ void GuestCommands::on_event(const wire::Frame& event) {
     }
 }
 
+void GuestCommands::note_lack_of_memory(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = followed_.find(id); entry != followed_.end()) {
+        entry->second->out_of_memory = true;
+    }
+}
+
 void GuestCommands::deliver(const std::stop_token& stop) {
     for (;;) {
         std::shared_ptr<Followed> command;
@@ -247,12 +257,12 @@ void GuestCommands::deliver(const std::stop_token& stop) {
         }
         command = std::move(with_news_.front());
         with_news_.pop_front();
-        const CommandUpdate update =
-            update_from(*std::exchange(command->news, std::nullopt), command->position);
+        CommandUpdate update = update_from(*std::exchange(command->news, std::nullopt), command->position);
         if (command->ended) {
             continue;
         }
         command->ended = update.status != CommandStatus::Running;
+        update.out_of_memory = command->ended && command->out_of_memory;
         const bool is_news = command->ended || !update.out.bytes.empty() || !update.err.bytes.empty();
         lock.unlock();
         try {

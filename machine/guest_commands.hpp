@@ -30,6 +30,7 @@ private:
         /// Until it is claimed, asking after it would withdraw it.
         bool starting = false;
         bool ended = false;
+        bool out_of_memory = false;
         /// At most one waits for the watcher: the next is asked for only afterwards.
         std::optional<wire::CommandNews> news;
     };
@@ -42,6 +43,7 @@ private:
 
     void on_session(bool open);
     void on_event(const wire::Frame& event);
+    void note_lack_of_memory(const std::string& id);
     void deliver(const std::stop_token& stop);
 
     Link& link_;

@@ -186,6 +186,7 @@ void InputStream::drain() {
         return;
     }
     if (desktop_.acknowledging_session() == session_) {
+        desktop_.require_window_manager();
         fail_for_time();
     }
     go_unacknowledged();

@@ -28,6 +28,14 @@ struct Health {
     Condition viewer = Condition::Unknown;
 };
 
+/// What the helper on a guest's desktop has reported last.
+struct DesktopFacts {
+    /// Nothing while it does not answer.
+    std::optional<Size> size;
+    /// Within one boot, it changes when the desktop's session starts again. Zero if unknown.
+    std::uint32_t session = 0;
+};
+
 using Progress = std::function<void(const std::string& step)>;
 
 /// The connections to one running VM. They mend themselves; dropping them leaves the VM running.
@@ -43,6 +51,7 @@ public:
     virtual std::optional<std::string> take_identity(bool from_memory, const Budget& budget) = 0;
     /// Does not wait on the guest.
     virtual Health health() = 0;
+    virtual DesktopFacts desktop_facts() { return {}; }
 
     /// The desktop as it is at some moment during this call. For any thread.
     virtual display::FramePtr capture(const Budget& budget) = 0;

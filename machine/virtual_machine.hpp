@@ -28,6 +28,7 @@ public:
     std::string await_desktop(const Progress& progress, const Budget& budget) override;
     std::optional<std::string> take_identity(bool from_memory, const Budget& budget) override;
     Health health() override;
+    DesktopFacts desktop_facts() override { return desktop_.facts(); }
 
     display::FramePtr capture(const Budget& budget) override { return capture_.frame(budget); }
     void expect_captures() override { feed_.expect_captures(); }
@@ -56,10 +57,10 @@ private:
     const std::shared_ptr<qmp::Monitor> monitor_;
     DisplayFeed feed_{*monitor_};
     Capture capture_{*monitor_, &feed_};
+    std::shared_ptr<Link> link_;
     Desktop desktop_;
 
     qmp::Agent agent_;
-    std::shared_ptr<Link> link_;
     HelperKeeper keeper_{agent_, *link_, os_};
     GuestFiles files_{link_};
     GuestCommands commands_;

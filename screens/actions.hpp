@@ -202,7 +202,7 @@ struct Crew {
     const Secrets& secrets;
 };
 
-/// What a batch allows a launch to wait for its window. It waits twice as long if the call has the time.
+/// What a batch allows a launch to wait for its window. It waits for longer if the call has the time.
 constexpr Millis launch_patience = 10s;
 
 /// Whether it can change the desktop.

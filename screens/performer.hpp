@@ -53,6 +53,7 @@ struct Performer {
     Point locate_element() const;
     /// Returns once it has the keyboard, or after a while. False if it has not.
     bool focus_window(std::uint32_t id) const;
+    void report_window(std::uint32_t id) const;
     /// Throws INVALID_ARGUMENT.
     wire::App find_app(const std::string& wanted) const;
 };

@@ -5,6 +5,7 @@
 #include "screens/context.hpp"
 #include "screens/element_book.hpp"
 #include "screens/held_input.hpp"
+#include "screens/launches.hpp"
 #include "screens/notifier.hpp"
 #include "screens/turn_queue.hpp"
 
@@ -29,6 +30,12 @@ struct Status {
         return row.state == State::Running || row.state == State::Paused || doing(OperationKind::Pause) ||
                doing(OperationKind::Start);
     }
+};
+
+/// See machine::DesktopFacts.
+struct DesktopSession {
+    int incarnation = 0;
+    std::uint32_t id = 0;
 };
 
 enum class Saving {
@@ -68,6 +75,8 @@ public:
 
     /// The desktop's size as last seen. The guest may change it.
     std::atomic<Size> desktop;
+    /// As last seen. Only for watch_desktop().
+    DesktopSession desktop_session;
     /// Input actions that have ended. A screenshot is stale once this has moved on.
     std::atomic<std::int64_t> inputs_done;
     /// Set when the VM has ended without being told to.
@@ -84,6 +93,8 @@ public:
     ElementBook elements;
     /// See machine::PageQuery. Only for whoever has the turn.
     int next_page_ref = 1;
+    /// Only for whoever has the turn.
+    LastLaunches launches;
     /// Which view sent the latest live input. Only for whoever has the turn.
     const void* last_view = nullptr;
     /// How far the clock was known to have been set. Only for whoever has the turn.

@@ -91,6 +91,12 @@ struct CommandNews {
     std::optional<CommandEnd> end;
 };
 
+/// Comes before the news of the command's end, if one of its processes was killed for lack of memory.
+struct MemoryRanOut {
+    static constexpr Tag tag = 17;
+    std::string id;
+};
+
 enum class Signal : std::uint8_t { Term, Int, Kill };
 
 struct KillCommand {

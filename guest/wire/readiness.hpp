@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/projection.hpp"
 #include "guest/wire/frame.hpp"
 
 namespace screenhost::wire {
@@ -18,6 +19,18 @@ struct DesktopParts {
 struct DescribeDesktop {
     static constexpr Tag tag = 99;
     using Reply = DesktopParts;
+};
+
+/// Event: sent at the start of a session, and at each change. Only an X11 desktop sends it.
+struct DesktopState {
+    static constexpr Tag tag = 98;
+    /// It changes when the desktop's session starts again, as after a crash or logging out. Zero if unknown.
+    std::uint32_t x_server = 0;
+    /// A window manager sees each click first, so none arrives while it does not answer.
+    bool window_manager_hung = false;
+    /// Left out while the display shows the desktop pixel for pixel.
+    std::optional<Projection> projection;
+    bool operator==(const DesktopState&) const = default;
 };
 
 }  // namespace screenhost::wire

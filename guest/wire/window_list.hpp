@@ -18,7 +18,7 @@ struct Window {
     Rect box;
     WindowState state = WindowState::Normal;
     bool active = false;
-    /// Not a panel or the wallpaper.
+    /// Not a panel, the wallpaper or a splash screen.
     bool ordinary = true;
 };
 
@@ -52,6 +52,7 @@ struct App {
 
 constexpr std::size_t max_apps = 500;
 
+/// On Linux, this and the next two are for the daemon. On Windows they are for the desktop process.
 struct ListApps {
     static constexpr Tag tag = 132;
     using Reply = std::vector<App>;
@@ -62,6 +63,20 @@ struct LaunchApp {
     using Reply = Done;
     std::string id;
     std::vector<std::string> arguments;
+};
+
+struct LaunchState {
+    /// The processes that it has started, directly or not, and that still run.
+    std::vector<std::uint32_t> pids;
+    /// The program's own, once they have all ended.
+    std::optional<std::int32_t> exit_code;
+};
+
+/// Asks after an application's last launch. Windows cannot tell, since its shell starts the application.
+struct FollowLaunch {
+    static constexpr Tag tag = 129;
+    using Reply = LaunchState;
+    std::string id;
 };
 
 }  // namespace screenhost::wire

@@ -59,6 +59,11 @@ void FakeDesk::launch(const wire::LaunchApp& request, const Budget& /*budget*/) 
                                        true});
 }
 
+std::optional<wire::LaunchState> FakeDesk::follow_launch(const std::string& /*app*/,
+                                                         const Budget& /*budget*/) {
+    return wire::LaunchState();
+}
+
 wire::Tree FakeDesk::read_tree(const wire::ReadTree& request, const Budget& budget) {
     while_reading(budget);
     const std::scoped_lock lock(mutex_);

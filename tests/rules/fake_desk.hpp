@@ -20,6 +20,7 @@ public:
     void arrange(const wire::ArrangeWindow& request, const Budget& budget) override;
     std::vector<wire::App> apps(const Budget& budget) override;
     void launch(const wire::LaunchApp& request, const Budget& budget) override;
+    std::optional<wire::LaunchState> follow_launch(const std::string& app, const Budget& budget) override;
     wire::Tree read_tree(const wire::ReadTree& request, const Budget& budget) override;
     std::vector<wire::Node> inspect(const std::string& handle, bool descendants,
                                     const Budget& budget) override;

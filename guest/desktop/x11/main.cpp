@@ -7,8 +7,10 @@
 #include "guest/desktop/devtools/relay.hpp"
 #include "guest/desktop/x11/clipboard.hpp"
 #include "guest/desktop/x11/keyboard.hpp"
-#include "guest/desktop/x11/menu_entries.hpp"
+#include "guest/desktop/x11/new_windows.hpp"
+#include "guest/desktop/x11/panel_clock.hpp"
 #include "guest/desktop/x11/paste_watch.hpp"
+#include "guest/desktop/x11/state_watch.hpp"
 #include "guest/desktop/x11/window_list.hpp"
 #include "guest/linux/serial_port.hpp"
 
@@ -60,6 +62,8 @@ private:
     Loop loop(x);
     ArrivalWatch arrivals(server);
     StatusWatch status(x, loop, server, arrivals);
+    StateWatch state(x, loop, server, status);
+    NewWindows new_windows(x, loop);
     Applications applications(x, loop, server);
     Keyboard keyboard(x, loop, server, applications, status);
     ClipboardOwner clipboard(x, loop);
@@ -117,13 +121,13 @@ private:
     Lane acting(server);
     Lane watching(server);
     atspi::answer_tree_requests(reading, acting);
-    answer_app_requests(acting);
     answer_browser_requests(acting, watching);
 
     server.on_session([&](bool open) {
         loop.post([&, open] {
             if (open) {
                 keyboard.push_layout();
+                state.push();
                 status.push_all();
                 applications.push_focus();
             } else {
@@ -134,6 +138,7 @@ private:
 
     const std::jthread arrival_thread([&] { arrivals.run(); });
     const std::jthread loop_thread([&] { loop.run(); });
+    const std::jthread clock_thread(keep_panel_clock_current);
     server.serve();
     // The threads wait on the X server, and end with the process.
     std::_Exit(EXIT_SUCCESS);

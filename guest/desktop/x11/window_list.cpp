@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include <xcb/res.h>
+
+#include "guest/linux/text.hpp"
+
 namespace screenhost::guest::x11 {
 namespace {
 
@@ -27,13 +31,12 @@ std::optional<wire::Window> describe_window(Connection& x, xcb_window_t id) {
                         .box = {place->dst_x - left, place->dst_y - top, place->dst_x + size->width + right,
                                 place->dst_y + size->height + bottom}};
     if (window.title.empty()) {
-        window.title = x.property(id, "WM_NAME");
+        window.title = as_utf8(x.property(id, "WM_NAME"));
     }
     window.title.resize(std::min<std::size_t>(window.title.size(), 800));
     const std::string names = x.property(id, "WM_CLASS");
-    window.app = std::string(names.c_str() + (names.find('\0') + 1)).substr(0, 400);
-    const std::vector<std::uint32_t> pid = x.list(id, "_NET_WM_PID");
-    window.pid = pid.empty() ? 0 : pid.front();
+    window.app = as_utf8(names.c_str() + (names.find('\0') + 1)).substr(0, 400);
+    window.pid = process_of(x, id);
 
     for (const xcb_atom_t state : x.list(id, "_NET_WM_STATE")) {
         if (state == x.atom("_NET_WM_STATE_HIDDEN")) {
@@ -48,13 +51,33 @@ std::optional<wire::Window> describe_window(Connection& x, xcb_window_t id) {
         }
     }
     for (const xcb_atom_t type : x.list(id, "_NET_WM_WINDOW_TYPE")) {
-        window.ordinary &=
-            type != x.atom("_NET_WM_WINDOW_TYPE_DOCK") && type != x.atom("_NET_WM_WINDOW_TYPE_DESKTOP");
+        window.ordinary &= type != x.atom("_NET_WM_WINDOW_TYPE_DOCK") &&
+                           type != x.atom("_NET_WM_WINDOW_TYPE_DESKTOP") &&
+                           type != x.atom("_NET_WM_WINDOW_TYPE_SPLASH");
     }
     return window;
 }
 
 }  // namespace
+
+xcb_window_t window_manager_of(Connection& x) {
+    const std::vector<std::uint32_t> named = x.list(x.root(), "_NET_SUPPORTING_WM_CHECK");
+    return named.empty() ? XCB_NONE : named.front();
+}
+
+// The server knows better than _NET_WM_PID, which old programs lack, and sandboxed ones get wrong.
+pid_t process_of(Connection& x, xcb_window_t window) {
+    if (window == XCB_NONE || xcb_get_extension_data(x.get(), &xcb_res_id)->present == 0) {
+        return 0;
+    }
+    const xcb_res_client_id_spec_t wanted{window, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
+    const auto reply = x.ask(xcb_res_query_client_ids_reply, xcb_res_query_client_ids(x.get(), 1, &wanted));
+    if (!reply || reply->num_ids == 0) {
+        return 0;
+    }
+    return static_cast<pid_t>(
+        *xcb_res_client_id_value_value(xcb_res_query_client_ids_ids_iterator(reply.get()).data));
+}
 
 std::vector<wire::Window> list_windows(Connection& x) {
     const std::vector<std::uint32_t> active = x.list(x.root(), "_NET_ACTIVE_WINDOW");

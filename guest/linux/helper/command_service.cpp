@@ -143,6 +143,8 @@ void CommandService::hear(Peer& peer) {
             grant(peer, frame->as<Claim>().id);
         } else if (frame->is<wire::CommandNews>()) {
             server_.push(frame->as<wire::CommandNews>());
+        } else if (frame->is<wire::MemoryRanOut>()) {
+            server_.push(frame->as<wire::MemoryRanOut>());
         }
     }
 }

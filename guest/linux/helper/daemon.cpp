@@ -8,9 +8,12 @@
 #include <sys/wait.h>
 
 #include "guest/core/file_service.hpp"
+#include "guest/linux/folder.hpp"
+#include "guest/linux/helper/cgroup.hpp"
 #include "guest/linux/helper/command_service.hpp"
-#include "guest/linux/helper/folder.hpp"
 #include "guest/linux/helper/identity.hpp"
+#include "guest/linux/helper/launches.hpp"
+#include "guest/linux/helper/out_of_memory.hpp"
 #include "guest/linux/helper/places.hpp"
 #include "guest/linux/helper/spawn.hpp"
 #include "guest/linux/helper/staged_file.hpp"
@@ -65,6 +68,18 @@ int run_desktop_process(SessionFinder& sessions) {
     }
 }
 
+// The session starts its services on demand, and no event tells of a new one.
+[[noreturn]] void keep_session_services() {
+    for (;;) {
+        try {
+            spare_session_services();
+        } catch (const std::exception& error) {
+            std::fprintf(stderr, "%s\n", error.what());
+        }
+        std::this_thread::sleep_for(20s);
+    }
+}
+
 void answer_state_requests(Server& server, const std::string& boot_id) {
     const std::string version = name_in_folder(parent_of(link_target("/proc/self/exe")));
     server.handle<wire::DescribeHelper>([version, boot_id](wire::DescribeHelper) {
@@ -96,7 +111,13 @@ void run_daemon(bool on_stdin) {
     const CommandService command_service(server, sessions, boot_id);
     answer_state_requests(server, boot_id);
     answer_identity_requests(server, sessions);
-    const auto desktop = on_stdin ? std::jthread() : std::jthread([&] { keep_desktop_process(sessions); });
+    LaunchService launch_service(server, sessions);
+    std::vector<std::jthread> keepers;
+    if (!on_stdin) {
+        prepare_command_cgroups();
+        keepers.emplace_back([&] { keep_desktop_process(sessions); });
+        keepers.emplace_back(keep_session_services);
+    }
     try {
         server.serve();
     } catch (const std::exception& error) {

@@ -2,10 +2,11 @@
 
 namespace screenhost::guest {
 
-/// Serves the host's commands and files, and keeps the desktop process running. It ends only by
+/// Serves the host's commands, files and launches, and keeps the desktop process running. It ends only by
 /// exiting the process, and may be killed at any moment.
 ///
-/// With `on_stdin`, the port is the socket on standard input, and there is no desktop process.
+/// With `on_stdin`, the port is the socket on standard input, there is no desktop process, and the rest of
+/// the system is left alone.
 [[noreturn]] void run_daemon(bool on_stdin);
 
 }  // namespace screenhost::guest

@@ -6,7 +6,7 @@
 #include <linux/random.h>
 #include <sys/ioctl.h>
 
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 #include "guest/linux/helper/network_card.hpp"
 #include "guest/linux/system.hpp"
 

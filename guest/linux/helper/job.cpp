@@ -9,6 +9,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "guest/linux/helper/cgroup.hpp"
 #include "guest/linux/helper/spawn.hpp"
 #include "guest/linux/system.hpp"
 
@@ -48,7 +49,7 @@ std::string signal_name(int signal) {
 
 }  // namespace
 
-Job::Job(UserSession session, const wire::Command& command) {
+Job::Job(std::string id, UserSession session, const wire::Command& command) : id_(std::move(id)) {
     session.env.insert(session.env.end(), command.env.begin(), command.env.end());
     try {
         start(session, command);
@@ -73,7 +74,8 @@ void Job::start(const UserSession& session, const wire::Command& command) {
                                           ? std::vector<std::string>{"/bin/bash", "-lc", "--", command.script}
                                           : command.argv,
                               .cwd = absolute_path(session.user, command.cwd),
-                              .descriptors = {input.get(), out.get(), err.get()}});
+                              .descriptors = {input.get(), out.get(), err.get()},
+                              .oom_score = oom_score::command});
     if (command.timeout_s != 0) {
         timeout_at_ = started_at_ + std::chrono::seconds(command.timeout_s);
     }
@@ -108,6 +110,11 @@ void Job::check_exit() {
                 got = static_cast<int>(collect(stream));
             }
         }
+    }
+    if (const int kills = count_oom_kills(id_); kills > 0) {
+        ran_out_of_memory_ = true;
+        streams_[1].spool.append("The guest ran out of memory, and killed " + std::to_string(kills) +
+                                 " of this command's processes.\n");
     }
     if (WIFSIGNALED(status)) {
         finish({.ending = verdict_.value_or(wire::Ending::Killed), .signal = signal_name(WTERMSIG(status))});

@@ -21,12 +21,14 @@ public:
         Spool spool;
     };
 
-    Job(UserSession session, const wire::Command& command);
+    Job(std::string id, UserSession session, const wire::Command& command);
 
     const Stream& out() const { return streams_[0]; }
     const Stream& err() const { return streams_[1]; }
     /// Set when the command's own process has ended. Later output is read, and thrown away.
     const std::optional<wire::CommandEnd>& end() const { return end_; }
+    /// Whether the kernel killed one of its processes for lack of memory. Known with its end.
+    bool ran_out_of_memory() const { return ran_out_of_memory_; }
     /// Whether nothing is left to do: no process to wait for, to kill or to read from.
     bool idle() const { return end_ && !out().pipe && !err().pipe && next_alarm() == never; }
 
@@ -46,6 +48,7 @@ private:
     void signal_group(int signal) const;
     void finish(wire::CommandEnd end);
 
+    std::string id_;
     std::array<Stream, 2> streams_;
     Fd child_signals_;
     pid_t leader_ = 0;
@@ -55,6 +58,7 @@ private:
     /// Why it was told to end, if it was.
     std::optional<wire::Ending> verdict_;
     std::optional<wire::CommandEnd> end_;
+    bool ran_out_of_memory_ = false;
 };
 
 }  // namespace screenhost::guest

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "guest/linux/helper/daemon.hpp"
+#include "guest/linux/helper/launches.hpp"
 #include "guest/linux/helper/wrapper.hpp"
 
 int main(int argc, char** argv) {
@@ -14,8 +15,12 @@ int main(int argc, char** argv) {
         if (role == "run" && argc == 3) {
             return screenhost::guest::run_wrapper(argv[2]);
         }
+        if (role == "adopt" && argc > 2) {
+            return screenhost::guest::adopt(argv + 2);
+        }
         std::fputs(
-            "The screenhost server runs this program. Usage: screenhost-helper daemon [--stdio] | run ID\n",
+            "The screenhost server runs this program.\n"
+            "Usage: screenhost-helper daemon [--stdio] | run ID | adopt PROGRAM [ARGUMENT...]\n",
             stderr);
         return 2;
     } catch (const std::exception& error) {

@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 #include "guest/linux/system.hpp"
 
 namespace screenhost::guest {

@@ -6,7 +6,7 @@
 
 #include <sys/stat.h>
 
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 #include "guest/linux/system.hpp"
 
 namespace screenhost::guest {

@@ -1,9 +1,11 @@
 #include "guest/linux/helper/spawn.hpp"
 
 #include <array>
+#include <charconv>
 #include <csignal>
 #include <cstring>
 #include <map>
+#include <tuple>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -63,9 +65,15 @@ std::vector<std::string> environment_block(const std::vector<wire::Variable>& en
     sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     ::signal(SIGPIPE, SIG_DFL);
+    // Only root can open this here, but a score that root wrote would be a floor that the user cannot go
+    // below.
+    const int score_file = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (!become(user)) {
         give_up("Cannot become '", user.name);
     }
+    std::array<char, 8> score{};
+    const char* score_end = std::to_chars(score.begin(), score.end(), program.oom_score).ptr;
+    std::ignore = ::write(score_file, score.data(), score_end - score.data());
     if (program.dies_with_caller) {
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     }
@@ -83,6 +91,8 @@ pid_t spawn(const UserSession& session, const Program& program) {
     std::vector<char*> envp = c_strings(block);
     const std::vector<char*> argv = c_strings(program.argv);
 
+    static std::mutex environ_mutex;
+    const std::lock_guard lock(environ_mutex);
     // execvp() searches the PATH of `environ`, which nothing else in the helper reads.
     char** const own_environment = std::exchange(environ, envp.data());
     // posix_spawn() cannot change user, and fork() copies page tables, which is slow under emulation.

@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 #include "guest/linux/helper/places.hpp"
 #include "guest/linux/system.hpp"
 

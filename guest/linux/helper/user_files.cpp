@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "guest/core/folder_page.hpp"
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 #include "guest/linux/helper/staged_file.hpp"
 #include "guest/linux/system.hpp"
 

@@ -8,6 +8,7 @@
 #include "guest/linux/helper/channel.hpp"
 #include "guest/linux/helper/job.hpp"
 #include "guest/linux/helper/places.hpp"
+#include "guest/linux/processes.hpp"
 
 namespace screenhost::guest {
 namespace {
@@ -83,6 +84,9 @@ private:
     void report() {
         if (const auto news = reporter_.news(job_.out().spool, job_.err().spool, job_.end());
             news && daemon_) {
+            if (news->end && job_.ran_out_of_memory()) {
+                daemon_->send(wire::MemoryRanOut{id_});
+            }
             daemon_->send(*news);
         }
     }
@@ -103,8 +107,11 @@ std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
         while (const auto frame = daemon.next()) {
             if (frame->is<Launch>()) {
                 auto launch = frame->as<Launch>();
-                detach_into(launch.cgroups);
-                return Job(std::move(launch.session), wire::decode<wire::Command>(command));
+                const std::optional<std::string> own = make_command_cgroup(id);
+                detach_into(own ? std::vector{*own} : launch.cgroups);
+                // This process must outlive a lack of memory, to report it.
+                set_oom_score(::getpid(), oom_score::helper);
+                return Job(id, std::move(launch.session), wire::decode<wire::Command>(command));
             }
             command += frame->as<wire::PrepareCommand>().piece;
         }
@@ -127,6 +134,7 @@ int run_wrapper(const std::string& id) {
         return 1;
     }
     Wrapper(id, std::move(listener), std::move(daemon), std::move(*job)).run();
+    sweep_command_cgroups();
     return 0;
 }
 

@@ -23,7 +23,7 @@ struct Listening {
     std::string_view payload;
     const Budget budget{60s};
     machine::DesktopLink& desktop = helper.desktop();
-    machine::DesktopApplications applications{desktop};
+    machine::DesktopApplications applications{desktop, desktop.link()};
     machine::GuestFiles files{{std::shared_ptr<void>(), &desktop.link()}};
 };
 

@@ -1,4 +1,4 @@
-#include "guest/linux/helper/folder.hpp"
+#include "guest/linux/folder.hpp"
 
 #include <array>
 #include <climits>

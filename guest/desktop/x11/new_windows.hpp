@@ -1,0 +1,22 @@
+#pragma once
+
+#include "guest/desktop/x11/loop.hpp"
+
+namespace screenhost::guest::x11 {
+
+/// Does what each window needs when it opens: its program stops counting as a command, and its title bar
+/// does not say that it comes from another computer.
+class NewWindows {
+public:
+    NewWindows(Connection& x, Loop& loop);
+
+private:
+    void look();
+    void mark_as_local(xcb_window_t window, pid_t process);
+
+    Connection& x_;
+    xcb_window_t window_manager_ = XCB_NONE;
+    std::vector<xcb_window_t> known_;
+};
+
+}  // namespace screenhost::guest::x11

@@ -1,0 +1,99 @@
+#include "guest/desktop/x11/panel_clock.hpp"
+
+#include <limits>
+
+#include <sys/timerfd.h>
+
+#include "common/fd.hpp"
+#include "guest/desktop/atspi/bus.hpp"
+
+namespace screenhost::guest::x11 {
+namespace {
+
+/// The settings of XFCE's panel, which xfconfd keeps. A desktop that does not run it has none.
+class PanelSettings {
+public:
+    PanelSettings() {
+        if (bus_) {
+            dbus_connection_set_exit_on_disconnect(bus_.get(), 0);
+        }
+    }
+
+    /// The time format of each clock, by the setting's name.
+    std::map<std::string, std::string> clock_formats() {
+        const Message reply = call("GetAllProperties", "/plugins");
+        std::map<std::string, std::string> formats;
+        for (atspi::Values all = atspi::Values(reply.get()).inner(); all.more();) {
+            atspi::Values setting = all.inner();
+            if (const std::string name(setting.text()); name.ends_with("/digital-time-format")) {
+                formats[name] = setting.inner().text();
+            }
+        }
+        return formats;
+    }
+
+    void set(const std::string& name, const std::string& value) { call("SetProperty", name, value.c_str()); }
+
+private:
+    using Message = std::unique_ptr<DBusMessage, decltype(&dbus_message_unref)>;
+
+    Message call(const char* method, const std::string& name, const char* value = nullptr) {
+        const Message request(
+            dbus_message_new_method_call("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf", method),
+            dbus_message_unref);
+        dbus_message_set_auto_start(request.get(), 0);
+        DBusMessageIter end{};
+        dbus_message_iter_init_append(request.get(), &end);
+        for (const char* text : {"xfce4-panel", name.c_str()}) {
+            dbus_message_iter_append_basic(&end, DBUS_TYPE_STRING, &text);
+        }
+        if (value != nullptr) {
+            DBusMessageIter variant{};
+            dbus_message_iter_open_container(&end, DBUS_TYPE_VARIANT, "s", &variant);
+            dbus_message_iter_append_basic(&variant, DBUS_TYPE_STRING, &value);
+            dbus_message_iter_close_container(&end, &variant);
+        }
+        return {bus_ ? dbus_connection_send_with_reply_and_block(bus_.get(), request.get(),
+                                                                 DBUS_TIMEOUT_USE_DEFAULT, nullptr)
+                     : nullptr,
+                dbus_message_unref};
+    }
+
+    std::unique_ptr<DBusConnection, void (*)(DBusConnection*)> bus_{
+        dbus_bus_get_private(DBUS_BUS_SESSION, nullptr), [](DBusConnection* connection) {
+            dbus_connection_close(connection);
+            dbus_connection_unref(connection);
+        }};
+};
+
+// The clock sleeps until what it took for the next minute, and sets its timer again only when its format
+// gains or loses the seconds. The format is markup, so seconds in a comment are never seen.
+void wake_panel_clocks() {
+    constexpr std::string_view unseen_seconds = "<!--%S-->";
+    PanelSettings settings;
+    for (auto [name, format] : settings.clock_formats()) {
+        // A save can have been made between the two changes.
+        if (format.ends_with(unseen_seconds)) {
+            format.resize(format.size() - unseen_seconds.size());
+        }
+        settings.set(name, format + std::string(unseen_seconds));
+        settings.set(name, format);
+    }
+}
+
+}  // namespace
+
+void keep_panel_clock_current() {
+    const Fd timer(::timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC));
+    // This timer never expires. Setting the clock cancels it, which ends the read.
+    const itimerspec never{.it_value = {.tv_sec = std::numeric_limits<time_t>::max()}};
+    if (::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, nullptr) != 0) {
+        return;
+    }
+    for (std::uint64_t expiries = 0;
+         TEMP_FAILURE_RETRY(::read(timer.get(), &expiries, sizeof expiries)) < 0 && errno == ECANCELED;) {
+        wake_panel_clocks();
+    }
+}
+
+}  // namespace screenhost::guest::x11

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace screenhost::guest {
+
+// When memory runs out, the kernel kills the process with the highest score: its share of the memory in
+// thousandths, plus one of these.
+namespace oom_score {
+constexpr int command = 1000;
+constexpr int application = 0;
+constexpr int x_server = -500;
+/// install.sh gives the daemon the same.
+constexpr int helper = -900;
+}  // namespace oom_score
+
+/// The start of one of a process's files in /proc; empty if the process has gone.
+std::string process_file(pid_t pid, const std::string& name);
+
+/// Its children, theirs, and so on.
+std::vector<pid_t> descendants_of(pid_t pid);
+
+/// Whether a signal or a debugger has stopped it.
+bool is_stopped(pid_t pid);
+
+std::optional<int> oom_score_of(pid_t pid);
+/// Does nothing to a process that has gone, or that the caller may not change.
+void set_oom_score(pid_t pid, int score);
+
+}  // namespace screenhost::guest
