@@ -97,6 +97,44 @@ BOOST_AUTO_TEST_CASE(disks_and_saves_come_back_the_same_and_share_their_files_un
     BOOST_TEST(store.read_setting(store::setting::instance) != "abcd1234");
 }
 
+BOOST_AUTO_TEST_CASE(screens_that_were_in_an_operation_come_back_stopped_or_paused) {
+    using enum store::State;
+    using enum store::OperationKind;
+    store::Store live(state);
+    const auto begin = [&](store::ScreenRow row, store::OperationKind kind,
+                           const std::optional<std::string>& save_id = {}) {
+        row.name = row.id;
+        row.operation_id = "op_" + row.id;
+        live.operations.put({.id = *row.operation_id, .screen_id = row.id, .kind = kind, .save_id = save_id});
+        live.screens.put(row);
+    };
+    begin({.id = "scr_1", .state = Stopping, .has_disk = true}, Pause);
+    begin({.id = "scr_2", .state = Stopping, .has_disk = true}, Pause);
+    begin({.id = "scr_new"}, Create);
+    begin({.id = "scr_fork", .parent_id = "scr_2"}, Fork);
+    begin({.id = "scr_of_snapshot", .parent_id = "scr_1"}, Fork, "snap_1");
+    begin({.id = "scr_orphan", .parent_id = "scr_gone"}, Fork);
+    backup::make(state, scratch.path() / "midway");
+    backup::restore(scratch.path() / "midway", restored);
+
+    store::Store store(restored);
+    for (const auto& [id, expected] : {std::pair("scr_1", Paused),
+                                       {"scr_2", Stopped},
+                                       {"scr_new", Stopped},
+                                       {"scr_fork", Stopped},
+                                       {"scr_of_snapshot", Stopped},
+                                       {"scr_orphan", Deleted}}) {
+        const store::ScreenRow row = store.screens.find(id).value();
+        BOOST_TEST((row.state == expected && !row.operation_id), id << " is " << name_of(row.state));
+        BOOST_TEST(store.operations.find("op_" + row.id).value().done_at.has_value());
+    }
+    const hypervisor::Disks disks(restored);
+    run_checked({"qemu-img", "compare", disks.saves.files("scr_fork").layers.back(),
+                 disks.screens.files("scr_2").overlay});
+    BOOST_TEST(
+        fs::equivalent(disks.saves.files("scr_of_snapshot").memory, disks.saves.files("snap_1").memory));
+}
+
 BOOST_AUTO_TEST_CASE(any_damage_is_named_before_anything_is_written) {
     std::mt19937 random(9);
     std::vector<fs::path> files;
