@@ -57,6 +57,18 @@ void add_screen_limits(CLI::App& command, ServeOptions& options) {
         ->check(CLI::Range(0, 25'000));
 }
 
+void add_guest_timeouts(CLI::App& command, ServeOptions& options) {
+    add_setting(command, "--boot-timeout-s", options.given.boot_timeout_s,
+                "A boot fails after this long without progress")
+        ->check(CLI::Range(1, 86'400));
+    add_setting(command, "--shutdown-timeout-s", options.given.shutdown_timeout_s,
+                "A guest that is shutting down is powered off after this long without progress")
+        ->check(CLI::Range(1, 86'400));
+    add_setting(command, "--busy-timeout-s", options.given.busy_timeout_s,
+                "The most that progress can prolong a boot or a shutdown to")
+        ->check(CLI::Range(1, 86'400));
+}
+
 void add_fleet_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--fleet-etcd", options.fleet.etcd, "The etcd of the fleet that this host is in")
         ->type_name("URLS")
@@ -130,9 +142,7 @@ void add_serve_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--keep-deleted-days", settings.keep_deleted_days,
                 "How long a deleted persistent screen's disk is kept")
         ->check(CLI::Range(0, 3650));
-    add_setting(command, "--boot-timeout-s", options.given.boot_timeout_s,
-                "After this, a screen with no desktop has failed")
-        ->check(CLI::Range(1, 86'400));
+    add_guest_timeouts(command, options);
     add_screen_limits(command, options);
     add_fleet_settings(command, options);
     add_setting(command, "--accelerator", options.given.accelerator,
@@ -154,6 +164,8 @@ void complete(ServeOptions& options) {
     }
     options.log_format = from_name<LogFormat>(options.given.log_format).value();
     settings.boot_timeout = Seconds(options.given.boot_timeout_s);
+    settings.shutdown_timeout = Seconds(options.given.shutdown_timeout_s);
+    settings.busy_timeout = Seconds(options.given.busy_timeout_s);
     settings.control_idle = Seconds(options.given.control_idle_s);
     settings.call_memory_mb = options.given.call_memory_mb > 0
                                   ? options.given.call_memory_mb

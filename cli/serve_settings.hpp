@@ -28,6 +28,8 @@ struct ServeOptions {
         std::string accelerator = "auto";
         std::string log_format = "text";
         int boot_timeout_s = 600;
+        int shutdown_timeout_s = 60;
+        int busy_timeout_s = 7200;
         int control_idle_s = 300;
         int call_memory_mb = 0;
         int fleet_cut_off_s = 900;

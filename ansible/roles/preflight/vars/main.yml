@@ -55,6 +55,7 @@ preflight_config: |
 preflight_number_settings:
   boot-timeout-s: [1, 86400]
   call-memory-mb: [0, 10000000]
+  busy-timeout-s: [1, 86400]
   control-idle-s: [1, 86400]
   fleet-cut-off-s: [30, 2592000]
   history-days: [1, 3650]
@@ -68,6 +69,7 @@ preflight_number_settings:
   screen-disk-iops: [0, 10000000]
   screen-disk-mb-per-s: [0, 100000]
   screen-network-mbit-per-s: [0, 25000]
+  shutdown-timeout-s: [1, 86400]
   screenshot-budget-mb: [0, 100000000]
 preflight_private_ranges: [10.0.0.0/8, 100.64.0.0/10, 172.16.0.0/12, 192.168.0.0/16, 198.18.0.0/15]
 preflight_text_settings:
