@@ -39,6 +39,13 @@ Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) c
     };
     std::vector<ScreenView> views;
     if (filter.state == State::Deleted) {
+        // The database lacks what has become of these while the disk was full.
+        std::map<std::string, ScreenPtr> current;
+        for (const ScreenPtr& screen : registry_.all()) {
+            if (screen->row().deleted_at) {
+                current.emplace(screen->id(), screen);
+            }
+        }
         for (auto before = filter.before; std::ssize(views) <= filter.limit;) {
             const std::vector<ScreenRow> rows = context_.store.kept_screens_before(before, filter.limit + 1);
             if (rows.empty()) {
@@ -46,11 +53,18 @@ Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) c
             }
             before = rows.back().seq;
             for (const ScreenRow& row : rows) {
-                if (is_wanted(row)) {
+                if (is_wanted(row) && !current.contains(row.id)) {
                     views.push_back(view_of(Screen(context_, Status{row})));
                 }
             }
         }
+        for (const auto& [id, screen] : current) {
+            if (ScreenView view = view_of(*screen); view.row.has_disk && is_wanted(view.row)) {
+                views.push_back(std::move(view));
+            }
+        }
+        std::sort(views.begin(), views.end(),
+                  [](const ScreenView& a, const ScreenView& b) { return a.row.seq > b.row.seq; });
         return Page<ScreenView>::of(std::move(views), filter.limit);
     }
     std::map<std::int64_t, ScreenPtr, std::greater<>> newest_first;
