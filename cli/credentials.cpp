@@ -41,6 +41,19 @@ void await_fleet(store::Store& store) {
     }
 }
 
+/// Once the command has returned, nothing that the credential had under way may land.
+void await_cut_off(store::Store& store, const std::filesystem::path& state) {
+    const std::int64_t change = store.versions.last_change();
+    const bool has_server = !store::lock_state_folder(state);
+    for (const Budget budget(5s); has_server && store.versions.enforced_until() < change;) {
+        if (!budget.pause(20ms)) {
+            std::cerr << "screenhost: The change is stored, but the server has not yet confirmed that it has "
+                         "stopped the calls that were under way.\n";
+            return;
+        }
+    }
+}
+
 std::string read_password(const char* prompt = "Password: ") {
     if (::isatty(STDIN_FILENO) != 0) {
         const char* typed = ::getpass(prompt);
@@ -183,7 +196,10 @@ void add_credential_commands(CLI::App& app) {
         "Such as 2030-01-31T12:00:00Z");
     add(key, "list", "List keys", list_keys);
     add(key, "revoke", "End a key at once",
-        [](auto& given, auto& /*store*/, auto& credentials) { credentials.revoke_key(given.name); })
+        [](auto& given, auto& store, auto& credentials) {
+            credentials.revoke_key(given.name);
+            await_cut_off(store, given.state);
+        })
         ->add_option("key", options->name, "Its id or name")
         ->required();
 
@@ -211,11 +227,15 @@ void add_credential_commands(CLI::App& app) {
                      credentials.create_user(given.name, read_password());
                  }),
              add(user, "passwd", "Set a password from stdin",
-                 [](auto&given, auto& /*store*/, auto&credentials) {
+                 [](auto&given, auto&store, auto&credentials) {
                      credentials.set_password(given.name, read_password());
+                     await_cut_off(store, given.state);
                  }),
              add(user, "delete", "Remove a person",
-                 [](auto&given, auto& /*store*/, auto&credentials) { credentials.delete_user(given.name); }),
+                 [](auto&given, auto&store, auto&credentials) {
+                     credentials.delete_user(given.name);
+                     await_cut_off(store, given.state);
+                 }),
          }) {
         command->add_option("name", options->name, "The name that they sign in with")->required();
     }

@@ -42,6 +42,9 @@ public:
         if (planned_on_) {
             refuse_if_stale(pass_, *planned_on_);
         }
+        if (std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+            pass_.check_may_send_input();
+        }
         refuse_if_blind();
         look_up_names();
         const bool watching = batch_.after != AfterShot::None;
@@ -181,6 +184,7 @@ private:
                               type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
         }
         keep_paste_from_keys(pass_);
+        screen_.held.act_for(pass_.credential());
         screen_.held.release_due(performer.input, context_.steady.now(), pass_.budget());
         // Stored first, so that earlier screenshots are stale even if the server dies during the action.
         screen_.update(Saving::Required, [&](Status& status) {
@@ -211,7 +215,7 @@ private:
         result.status = ActionStatus::Failed;
         result.error = error;
         if (const std::optional<Error> cause = pass_.interruption();
-            cause && cause->code() == Code::ControlHeld) {
+            cause && (cause->code() == Code::ControlHeld || pass_.credential_ending())) {
             result.error = error.may_have_applied() ? cause->midway() : *cause;
         }
         result.cursor.reset();

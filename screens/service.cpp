@@ -22,12 +22,26 @@ Service::Service(Context given)
     : context(with_id_mark(std::move(given))),
       organization_id(context.store.setting("organization", new_id("org"))) {}
 
-void Service::tick() {
+void Service::cut_off_ended_credentials() {
+    attempt_to("end views", [&] { views.tick(); });
+    credential_watch.check();
     for (const ScreenPtr& screen : registry.all()) {
         attempt_to("time a hold", [&] { control.tick(screen); });
+    }
+}
+
+void Service::tick() {
+    attempt_to("cut off ended credentials", [&] {
+        // The command line waits until its change has been enforced.
+        const std::int64_t change = context.store.versions.last_change();
+        cut_off_ended_credentials();
+        if (std::exchange(enforced_change_, change) != change) {
+            context.store.versions.set_enforced_until(change);
+        }
+    });
+    for (const ScreenPtr& screen : registry.all()) {
         attempt_to("look after a screen", [&] { lifecycle.tick(screen); });
     }
-    attempt_to("end views", [&] { views.tick(); });
     camera.forget_old_frames();
     pool.tick();
 }

@@ -41,6 +41,9 @@ public:
     Control control{context, history};
     Vitals vitals{context, registry, gate, views, commands, pool};
 
+    /// Stops the calls and views of keys and sessions that have ended, and lets go of what they hold down.
+    /// tick() does so too; this is for whoever has just ended one.
+    void cut_off_ended_credentials();
     /// Fires the timers that are due. To be called a few times a second.
     void tick();
     /// Drops what has been kept long enough. To be called every few seconds, and not where tick() is.
@@ -48,6 +51,9 @@ public:
 
 private:
     void flush_for_backup();
+
+    /// The latest change of a credential that tick() has acted on.
+    std::int64_t enforced_change_ = 0;
 };
 
 /// Calls a service's tick() and sweep() for as long as it lives.

@@ -38,6 +38,20 @@ std::int64_t Versions::shared_until() {
     return std::get<std::int64_t>(rows.at(0).at(0));
 }
 
+std::int64_t Versions::last_change() {
+    return database_.read_number(
+        "SELECT CAST(total(value) AS INTEGER) FROM settings WHERE name = 'last_change'");
+}
+
+std::int64_t Versions::enforced_until() {
+    return database_.read_number(
+        "SELECT CAST(total(value) AS INTEGER) FROM settings WHERE name = 'enforced_until'");
+}
+
+void Versions::set_enforced_until(std::int64_t position) {
+    database_.write("REPLACE INTO settings VALUES ('enforced_until', ?)", {std::to_string(position)});
+}
+
 void Versions::put(const Entry& entry) {
     database_.write("REPLACE INTO versions VALUES (?, ?, ?, ?)",
                     {entry.name, entry.version, entry.position, to_value(entry.pending)});

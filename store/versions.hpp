@@ -27,6 +27,12 @@ public:
     /// The position up to which etcd has all that was made here.
     std::int64_t shared_until();
 
+    /// The position of the latest change, of any host's.
+    std::int64_t last_change();
+    /// The position up to which the server has stopped what ended credentials had under way.
+    std::int64_t enforced_until();
+    void set_enforced_until(std::int64_t position);
+
     void put(const Entry& entry);
     /// Unless it has changed since.
     void set_pending(const Entry& entry, bool pending);

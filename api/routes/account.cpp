@@ -91,7 +91,7 @@ Reply sign_in(Call& call) {
 Reply sign_out(Call& call) {
     call.accept();
     call.service.sign_in.end(call.pass.caller());
-    call.service.views.tick();
+    call.service.cut_off_ended_credentials();
     return {204, {{"Set-Cookie", session_cookie(call.service.context.settings, call.request, "")}}};
 }
 

@@ -39,7 +39,7 @@ Reply list_keys(Call& call) {
 Reply revoke_key(Call& call) {
     call.accept();
     const store::Key key = call.service.credentials.revoke_key(call.item_id);
-    call.service.views.tick();
+    call.service.cut_off_ended_credentials();
     return json_reply(key_json(key));
 }
 
