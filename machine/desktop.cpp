@@ -16,7 +16,13 @@ ClipboardText DesktopClipboard::read(const Budget& budget) {
 }
 
 void DesktopClipboard::write(const std::string& text, const Budget& budget) {
+    written_since_mark_ = true;
     desktop_.answering_link(budget).see_through(wire::desktop::WriteClipboard{text}, budget);
+}
+
+void DesktopClipboard::clear_since_mark(const Budget& budget) {
+    desktop_.answering_link(budget).see_through(
+        wire::desktop::ClearClipboard{.keep_written = !written_since_mark_}, budget);
 }
 
 wire::DesktopParts Desktop::describe(const Budget& budget) {

@@ -14,9 +14,14 @@ public:
 
     ClipboardText read(const Budget& budget) override;
     void write(const std::string& text, const Budget& budget) override;
+    std::uint64_t latest_copy() override { return desktop_.latest_copy(); }
+    void mark() override { written_since_mark_ = false; }
+    void clear_since_mark(const Budget& budget) override;
 
 private:
     DesktopLink& desktop_;
+    /// A new server process cannot know who wrote the text.
+    std::atomic<bool> written_since_mark_ = true;
 };
 
 /// A VM's keyboard, pointer, clipboard and windows.
@@ -25,9 +30,9 @@ public:
     /// Does not block. `socket` leads to the port org.screenhost.desktop.0. `daemon` is the link to the
     /// other port. For the two listeners, see DesktopLink.
     Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, Link& daemon, Platform platform,
-            DesktopInput::Measure measure, std::function<void()> on_pointer,
+            DesktopInput::Measure measure, std::function<void()> on_change,
             DesktopLink::ProjectionListener on_projection)
-        : link_(socket, platform, std::move(on_pointer), std::move(on_projection)),
+        : link_(socket, platform, std::move(on_change), std::move(on_projection)),
           clipboard_(link_),
           input_(monitor, link_, clipboard_, browser_, std::move(measure)),
           applications_(link_, daemon) {}

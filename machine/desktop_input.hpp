@@ -74,6 +74,7 @@ private:
     void relay(InputStream& stream, const live::Key& event, const Budget& budget);
     void relay(InputStream& stream, const live::Pointer& event, const Budget& budget);
     void relay(InputStream& stream, live::LetGo event, const Budget& budget);
+    void relay(InputStream& stream, live::PasteCopy event, const Budget& budget);
     void keep_pace(InputStream& stream, Millis pace);
 
     qmp::Monitor& monitor_;

@@ -21,9 +21,9 @@ bool is_size_up_to(Size size, int side) {
 }  // namespace
 
 DesktopLink::DesktopLink(const std::filesystem::path& socket, Platform platform,
-                         std::function<void()> on_pointer, ProjectionListener on_projection)
+                         std::function<void()> on_change, ProjectionListener on_projection)
     : platform_(platform),
-      on_pointer_(std::move(on_pointer)),
+      on_change_(std::move(on_change)),
       on_projection_(std::move(on_projection)),
       in_flight_(platform.profile == Profile::Linux ? InFlight::virtio_window : InFlight::ps2_window),
       link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
@@ -72,6 +72,11 @@ void DesktopLink::require_window_manager() {
 wire::desktop::FocusNews DesktopLink::focus() {
     const std::lock_guard lock(mutex_);
     return focus_;
+}
+
+std::uint64_t DesktopLink::latest_copy() {
+    const std::lock_guard lock(mutex_);
+    return has_copy_ ? copies_ : 0;
 }
 
 display::Pointer DesktopLink::pointer() {
@@ -136,6 +141,7 @@ void DesktopLink::forget_session() {
     const display::Pointer before = pointer_;
     heard_ = Budget::Steady::now();
     status_.reset();
+    has_copy_ = false;
     take(wire::DesktopState());
     focus_ = {};
     pointer_.shape.reset();
@@ -159,6 +165,9 @@ void DesktopLink::receive(const wire::Frame& event) {
         take(event.as<wire::DesktopState>());
     } else if (event.is<Cursor>()) {
         take(event.as<Cursor>());
+    } else if (event.is<ClipboardNews>()) {
+        has_copy_ = event.as<ClipboardNews>().copied;
+        copies_ += has_copy_ ? 1 : 0;
     } else if (event.is<LayoutNews>()) {
         take(event.as<LayoutNews>());
     } else if (event.is<FocusNews>()) {
@@ -166,6 +175,9 @@ void DesktopLink::receive(const wire::Frame& event) {
     }
     changed_.notify_all();
     announce_pointer(std::move(lock), before);
+    if (event.is<ClipboardNews>() && on_change_) {
+        on_change_();
+    }
 }
 
 void DesktopLink::take(const wire::desktop::Status& status) {
@@ -213,8 +225,8 @@ void DesktopLink::announce_pointer(std::unique_lock<std::mutex> lock, const disp
     const bool changed = pointer_.at != before.at || pointer_.shape != before.shape;
     // Whoever is told may ask for the pointer.
     lock.unlock();
-    if (changed && on_pointer_) {
-        on_pointer_();
+    if (changed && on_change_) {
+        on_change_();
     }
 }
 

@@ -22,9 +22,9 @@ public:
 
     using ProjectionListener = std::function<void(const std::optional<Projection>&)>;
 
-    /// `on_pointer` is called after the pointer has moved or changed shape, and `on_projection` when the
-    /// process has reported its wire::DesktopState or has gone. Neither may block.
-    DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_pointer = {},
+    /// `on_change` is called after the pointer has moved or changed shape, or an application has copied, and
+    /// `on_projection` when the process has reported its wire::DesktopState or has gone. Neither may block.
+    DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_change = {},
                 ProjectionListener on_projection = {});
 
     Link& link() { return link_; }
@@ -57,6 +57,8 @@ public:
 
     /// As it was last reported.
     wire::desktop::FocusNews focus();
+    /// See Clipboard.
+    std::uint64_t latest_copy();
     display::Pointer pointer();
     void set_pointer(Point at);
     /// As it was last reported; a US keyboard if it never was.
@@ -85,7 +87,7 @@ private:
     bool listening(wire::Session session) const;
 
     const Platform platform_;
-    std::function<void()> on_pointer_;
+    std::function<void()> on_change_;
     ProjectionListener on_projection_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
@@ -95,6 +97,8 @@ private:
     wire::DesktopState state_;
     display::Pointer pointer_;
     KnownKeyboard keyboard_;
+    std::uint64_t copies_ = 0;
+    bool has_copy_ = false;
     wire::desktop::FocusNews focus_;
     InFlight in_flight_;
     Link link_;

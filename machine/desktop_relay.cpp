@@ -13,6 +13,9 @@ constexpr auto relay_pace = 25ms;
 constexpr auto ordered_pace = 500ms;
 /// For a character that needs a borrowed key.
 constexpr auto borrow_limit = 10s;
+/// An application asks the clipboard's owner for its formats and then for the text, and a terminal does that
+/// twice.
+constexpr int fetches_in_a_paste = 3;
 
 }  // namespace
 
@@ -23,6 +26,9 @@ void DesktopInput::relay(const live::Event& event, const Budget& budget) {
     const Undo conclude([&] {
         if (stream.has_failed()) {
             matched_.reset();
+        }
+        if (stream.has_sent()) {
+            application_.note_input();
         }
     });
     std::visit([&](const auto& one) { relay(stream, one, budget); }, event);
@@ -38,8 +44,10 @@ void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budg
         }
         stream.move_keys(*moves);
         keep_pace(stream, is_modifier(event.key) ? ordered_pace : relay_pace);
-    } else if (stream.session() == 0 || is_modifier(event.key)) {
+    } else if (is_modifier(event.key)) {
         return;
+    } else if (stream.session() == 0) {
+        throw unavailable("The guest's keyboard has no such key, and its helper is not answering.");
     } else if (live_keys_.types_text(event.key)) {
         std::size_t typed = 0;
         type(std::u32string(1, qmp::character_of(event.key)), 0ms, typed, budget.at_most(borrow_limit));
@@ -75,6 +83,20 @@ void DesktopInput::relay(InputStream& stream, live::LetGo /*event*/, const Budge
     held_.clear();
     stream.release({}, relay_pace);
     keep_pace(stream, relay_pace);
+}
+
+void DesktopInput::relay(InputStream& /*stream*/, live::PasteCopy event, const Budget& budget) {
+    const auto focused = desktop_.try_call(wire::desktop::ClassifyFocus{}, budget.at_most(budget.left() / 4));
+    const bool terminal = focused == wire::desktop::ClassifyFocus::Kind::Terminal;
+    tap(qmp::parse_chord(terminal || event.plain ? "ctrl+shift+v" : "ctrl+v"), budget);
+    // The keys that follow must land after the text. Nothing says when the application has it, but the owner
+    // serves requests in order, so the answer to ours comes after the answer to the application's.
+    for (int fetch = 0; fetch < fetches_in_a_paste && await_events_read(desktop_, budget); ++fetch) {
+        if (!desktop_.try_call(wire::desktop::ReadClipboard{}, budget.at_most(budget.left() / 4))) {
+            return;
+        }
+    }
+    application_.await_handled(budget);
 }
 
 void DesktopInput::keep_pace(InputStream& stream, Millis pace) {

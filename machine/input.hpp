@@ -39,7 +39,12 @@ struct Pointer {
 /// Lets go of every key and button.
 struct LetGo {};
 
-using Event = std::variant<Key, Pointer, LetGo>;
+/// Pastes what is on the guest's own clipboard, with the focused window's keys for that.
+struct PasteCopy {
+    bool plain = false;
+};
+
+using Event = std::variant<Key, Pointer, LetGo, PasteCopy>;
 
 }  // namespace live
 
@@ -90,7 +95,8 @@ public:
     virtual Readiness await_readiness(const Budget& /*budget*/) { return Readiness::Ready; }
 
     /// Passes a person's event on at once, and returns when the next may follow, within a few hundredths
-    /// of a second. Only a character that the guest's layout lacks needs the helper.
+    /// of a second. Only a character that the guest's layout lacks needs the helper, and only a paste
+    /// waits for the application.
     virtual void relay(const live::Event& event, const Budget& budget) = 0;
 
     /// Lets go of every key and button, including any that an earlier server process left down.
@@ -117,6 +123,14 @@ public:
     virtual ClipboardText read(const Budget& budget) = 0;
     /// Empty text clears it.
     virtual void write(const std::string& text, const Budget& budget) = 0;
+
+    /// Applications' copies are numbered from 1. Zero if the clipboard holds none that was reported. A change
+    /// wakes Machine::watch()'s mirror. It does not block, and is for any thread.
+    virtual std::uint64_t latest_copy() = 0;
+    /// Does not block.
+    virtual void mark() = 0;
+    /// Empties the clipboard and the primary selection, but for text that write() put there before mark().
+    virtual void clear_since_mark(const Budget& budget) = 0;
 };
 
 }  // namespace screenhost::machine

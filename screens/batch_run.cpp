@@ -179,9 +179,7 @@ private:
     void send_input(const Performer& performer, const Action& action) {
         pass_.check();
         if (pass_.caller().is_person()) {
-            const auto* type = std::get_if<action::Type>(&action.what);
-            note_person_input(context_, screen_, pass_.caller().actor,
-                              type != nullptr && type->paste ? Pasting::Yes : Pasting::No);
+            note_person_input(context_, screen_, pass_.caller().actor);
         }
         keep_paste_from_keys(pass_);
         screen_.held.act_for(pass_.credential());

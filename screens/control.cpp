@@ -2,13 +2,17 @@
 
 #include <spdlog/spdlog.h>
 
+#include "screens/pending_input.hpp"
+
 namespace screenhost::screens {
 namespace {
 
 /// From the call's arrival, which leaves time to answer within 2 s.
 constexpr Millis take_limit = 1700ms;
-/// How long Release lets the person's own input go on.
-constexpr Seconds finish_limit{10};
+/// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
+constexpr Seconds finish_limit{20};
+/// How long the focused application gets to act on the person's last keys, which may be a copy.
+constexpr Seconds application_limit{4};
 constexpr Seconds chore_limit{2};
 constexpr Seconds least_clock_step{1};
 /// Keys can read the timer. In steps of this size, it shows them nothing of the rhythm of a password.
@@ -19,23 +23,42 @@ bool can_be_held(State state) {
     return state == State::Running || state == State::Restarting;
 }
 
-void try_on_guest(Screen& screen, const char* what,
+/// False if the guest did not do it.
+bool try_on_guest(Screen& screen, const char* what, Seconds limit,
                   const std::function<void(machine::Machine&, const Budget&)>& work) {
     try {
-        const Budget budget(chore_limit, screen.interruption());
+        const Budget budget(limit, screen.interruption());
         work(*screen.running_machine(), budget);
+        return true;
     } catch (const Error& error) {
         spdlog::debug("Cannot {} on {} yet: {}", what, screen.id(), error.what());
+        return false;
     }
 }
 
+bool clear_clipboard(Screen& screen) {
+    return try_on_guest(
+        screen, "clear the clipboard", chore_limit,
+        [](machine::Machine& guest, const Budget& budget) { guest.clipboard().clear_since_mark(budget); });
+}
+
+/// Makes up for a clearing that failed when a hold ended.
 void clear_paste(Screen& screen) {
-    if (screen.row().person_pasted) {
-        try_on_guest(screen, "clear the clipboard", [&](machine::Machine& guest, const Budget& budget) {
-            guest.clipboard().write("", budget);
-            screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
-        });
+    if (screen.row().person_pasted && clear_clipboard(screen)) {
+        screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
     }
+}
+
+/// Needs the turn. What an earlier hold has left must not pass for an agent's text.
+void mark_clipboard(Screen& screen) {
+    if (const std::shared_ptr<machine::Machine> guest = screen.machine();
+        guest && !screen.row().person_pasted) {
+        guest->clipboard().mark();
+    }
+}
+
+Time timer_end(const Context& context, Time now) {
+    return std::chrono::ceil<TimerStep>(now + context.settings.control_idle);
 }
 
 bool can_clear_paste(const Screen& screen) {
@@ -68,7 +91,10 @@ Hold Control::take(const Pass& pass) {
     if (taken) {
         history_.add_event(*screen, "control.taken", person, person.name + " took control");
         screen->held.distrust();
-        in_turn(std::move(ticket), [this, screen] { release_keys(*screen); });
+        in_turn(std::move(ticket), [this, screen] {
+            mark_clipboard(*screen);
+            release_keys(*screen);
+        });
         screen->turns.join().await_turn(budget);
     }
     screen->under_way.join().await_turn(budget);
@@ -81,18 +107,23 @@ void Control::release(const Pass& pass) {
     if (!has_control(screen.row(), person)) {
         return;
     }
+    Ending ending{person, "released", person.name + " released control",
+                  [&](const Hold& hold) { return hold.person.id == person.id; }};
     const TurnQueue::Ticket ticket = screen.turns.join();
-    if (!ticket.await_turn(pass.budget().at_most(finish_limit))) {
-        screen.end_tenure();
+    const std::size_t ahead = ticket.ahead();
+    if (ticket.await_turn(pass.budget().at_most(finish_limit))) {
+        return hand_back(screen, ending);
     }
-    const bool has_turn = ticket.await_turn(pass.budget().at_most(finish_limit));
+    pass.check();
+    if (ticket.ahead() < ahead) {
+        throw unavailable(
+            "Your input is still on its way to the guest, so you still have control. Release again.")
+            .with("reason", std::string("input_pending"))
+            .retry_after(1s);
+    }
     screen.held.distrust();
-    if (has_turn && has_control(screen.row(), person)) {
-        release_keys(screen);
-        clear_paste(screen);
-    }
-    end(screen, person, "released", person.name + " released control",
-        [&](const Hold& hold) { return hold.person.id == person.id; });
+    ending.summary += ", and the guest had not taken their last input";
+    end(screen, ending, Clipboard::StillToClear);
 }
 
 std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> seen, Seconds wait) {
@@ -108,8 +139,12 @@ std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> 
 void Control::tick(const ScreenPtr& screen) {
     const ScreenRow row = screen->row();
     if (row.hold && !can_be_held(row.state)) {
-        end(*screen, {}, "screen_stopped", row.hold->person.name + "'s control ended, as the screen stopped",
-            [](const Hold& /*hold*/) { return true; });
+        end(*screen,
+            {{},
+             "screen_stopped",
+             row.hold->person.name + "'s control ended, as the screen stopped",
+             [](const Hold& /*hold*/) { return true; }},
+            Clipboard::Clean);
         return;
     }
     // A call that has the turn lets go of keys itself, before each of its actions.
@@ -121,17 +156,9 @@ void Control::tick(const ScreenPtr& screen) {
     if (follow_clock_step(*screen)) {
         return;
     }
-    const auto is_idle = [now](const Hold& hold) { return hold.releases_at <= now; };
-    if (const std::optional<Hold> hold = screen->row().hold; hold && is_idle(*hold)) {
-        in_turn(std::move(ticket), [this, screen, is_idle, name = hold->person.name] {
-            screen->held.distrust();
-            release_keys(*screen);
-            clear_paste(*screen);
-            end(*screen, {}, "idle",
-                fmt::format("{}'s control ended after {} s without input", name,
-                            context_.settings.control_idle.count()),
-                is_idle);
-        });
+    const std::optional<Hold> hold = screen->row().hold;
+    if (const std::optional<Ending> ending = hold ? lapse_of(*hold, now) : std::nullopt) {
+        in_turn(std::move(ticket), [this, screen, ending = *ending] { hand_back(*screen, ending); });
     } else if (row.state == State::Running &&
                (screen->held.is_due(context_.steady.now()) || can_clear_paste(*screen))) {
         in_turn(std::move(ticket), [this, screen] {
@@ -141,6 +168,26 @@ void Control::tick(const ScreenPtr& screen) {
             }
         });
     }
+}
+
+std::optional<Control::Ending> Control::lapse_of(const Hold& hold, Time now) const {
+    const std::string ended = hold.person.name + "'s control ended";
+    // The command line deletes people from another process, so only the database can tell.
+    if (!context_.store.users.find(hold.person.id)) {
+        return Ending{{},
+                      "person_deleted",
+                      ended + ", as their account was deleted",
+                      [id = hold.person.id](const Hold& current) { return current.person.id == id; }};
+    }
+    const auto is_idle = [now](const Hold& current) { return current.releases_at <= now; };
+    if (is_idle(hold)) {
+        return Ending{
+            {},
+            "idle",
+            fmt::format("{} after {} s without input", ended, context_.settings.control_idle.count()),
+            is_idle};
+    }
+    return std::nullopt;
 }
 
 bool Control::follow_clock_step(Screen& screen) const {
@@ -174,42 +221,66 @@ void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
 }
 
 void Control::release_keys(Screen& screen) const {
-    try_on_guest(screen, "release keys", [&](machine::Machine& guest, const Budget& budget) {
+    try_on_guest(screen, "release keys", chore_limit, [&](machine::Machine& guest, const Budget& budget) {
         screen.held.release_due(guest.input(), context_.steady.now(), budget);
     });
 }
 
-void Control::end(Screen& screen, const Actor& actor, const std::string& reason, const std::string& summary,
-                  const std::function<bool(const Hold&)>& due) {
+void Control::hand_back(Screen& screen, const Ending& ending) {
+    if (const std::optional<Hold> hold = screen.row().hold; !hold || !ending.applies(*hold)) {
+        return;
+    }
+    screen.held.distrust();
+    release_keys(screen);
+    try_on_guest(screen, "wait for the application", application_limit,
+                 [](machine::Machine& guest, const Budget& budget) { guest.input().await_handled(budget); });
+    end(screen, ending, clear_clipboard(screen) ? Clipboard::Clean : Clipboard::StillToClear);
+}
+
+void Control::end(Screen& screen, const Ending& ending, Clipboard clipboard) {
     bool ended = false;
     screen.update(Saving::Eventually, [&](Status& status) {
-        ended = status.row.hold && due(*status.row.hold);
+        ended = status.row.hold && ending.applies(*status.row.hold);
         if (ended) {
             status.row.hold.reset();
+            status.row.person_pasted = clipboard == Clipboard::StillToClear;
         }
     });
     if (ended) {
-        history_.add_event(screen, "control.released", actor, summary, reason);
+        history_.add_event(screen, "control.released", ending.actor, ending.summary, ending.reason);
     }
 }
 
-void note_person_input(const Context& context, Screen& screen, const Actor& person, Pasting pasting) {
+void note_person_input(const Context& context, Screen& screen, const Actor& person) {
     const Time now = context.clock.now();
-    const Time due = now + context.settings.control_idle;
     const ScreenRow row = screen.row();
     require_control(row, person, now);
     const bool seen_by_none = row.keys_that_looked && row.keys_that_looked->empty();
-    if (seen_by_none && due <= row.hold->releases_at && (pasting == Pasting::No || row.person_pasted)) {
+    if (seen_by_none && row.last_action_at == std::chrono::floor<TimerStep>(now) &&
+        row.hold->releases_at == timer_end(context, now)) {
         return;
     }
     screen.update(Saving::Eventually, [&](Status& status) {
         require_control(status.row, person, now);
-        status.row.hold->releases_at = std::chrono::ceil<TimerStep>(due);
+        status.row.hold->releases_at = timer_end(context, now);
         status.row.input_seq = ++screen.inputs_done;
         status.row.last_action_at = std::chrono::floor<TimerStep>(now);
         status.row.keys_that_looked.emplace();
-        status.row.person_pasted |= pasting == Pasting::Yes;
     });
+}
+
+void keep_control(const Context& context, Screen& screen, const Actor& person) {
+    const Time end = timer_end(context, context.clock.now());
+    const auto is_due = [&](const ScreenRow& row) {
+        return has_control(row, person) && row.hold->releases_at < end;
+    };
+    if (is_due(screen.row())) {
+        screen.update(Saving::Eventually, [&](Status& status) {
+            if (is_due(status.row)) {
+                status.row.hold->releases_at = end;
+            }
+        });
+    }
 }
 
 bool must_look(const ScreenRow& row, const Actor& key) {
@@ -242,6 +313,7 @@ void keep_paste_from_keys(const Pass& pass) {
 
 machine::ClipboardText read_clipboard(const Pass& pass) {
     keep_paste_from_keys(pass);
+    require_input_handled(pass);
     machine::ClipboardText text = pass.machine().clipboard().read(pass.budget());
     pass.check();
     return text;
@@ -251,7 +323,7 @@ void write_clipboard(const Context& context, Pass& pass, const std::string& text
     // In its turn, so that it cannot come between another call's copy and paste.
     const TurnQueue::Ticket turn = pass.await_turn(5s);
     if (pass.caller().is_person()) {
-        note_person_input(context, pass.screen(), pass.caller().actor, Pasting::Yes);
+        note_person_input(context, pass.screen(), pass.caller().actor);
     }
     keep_paste_from_keys(pass);
     pass.machine().clipboard().write(text, pass.budget());

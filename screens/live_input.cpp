@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/chores.hpp"
 #include "screens/control.hpp"
 
 namespace screenhost::screens {
@@ -15,25 +16,35 @@ constexpr std::size_t max_queued_text = 1 << 20;
 constexpr auto turn_limit = 10min;
 /// The helper holds the clipboard. The keys behind this text must not wait long for it.
 constexpr auto clipboard_limit = 1s;
+/// A paste waits for the application, so that the keys behind it land after its text. That has to take less
+/// time than Release gives one event.
+constexpr auto live_paste_limit = 15s;
+/// Of that, for the application to act on a copy shortcut that came just before.
+constexpr auto copy_limit = 5s;
 
 std::size_t text_size(const LiveInput::Item& item) {
+    if (const auto* paste = std::get_if<LivePaste>(&item)) {
+        return paste->text.size();
+    }
     const auto* text = std::get_if<std::string>(&item);
     return text != nullptr ? text->size() : 0;
 }
 
 }  // namespace
 
-LiveInput::LiveInput(const Context& context, const Pass& pass, std::function<void()> on_room)
+LiveInput::LiveInput(const Context& context, const Pass& pass, std::function<void()> on_change)
     : context_(context),
       pass_(pass),
-      on_room_(std::move(on_room)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      on_change_(std::move(on_change)),
+      thread_(keep_running("deliver a person's input", [this](const std::stop_token& stop) { run(stop); })) {}
 
 void LiveInput::add(Item item) {
     Screen& screen = pass_.screen();
     std::stop_token tenure = screen.tenure();
+    // On arrival, so that the hold cannot end as idle while this waits for its turn.
+    keep_control(context_, screen, pass_.caller().actor);
     if (!has_control(screen.row(), pass_.caller().actor)) {
-        return;
+        return note_loss(item);
     }
     const std::scoped_lock lock(mutex_);
     const auto* pointer = std::get_if<live::Pointer>(std::get_if<live::Event>(&item));
@@ -62,9 +73,10 @@ void LiveInput::run(const std::stop_token& stop) {
             queue_.pop_front();
             queued_text_ -= text_size(next.item);
             lock.unlock();
-            on_room_();
-            in_turn(next.ticket, Budget(turn_limit, next.tenure),
-                    [&](const Budget& budget) { deliver(next.item, budget); });
+            on_change_();
+            if (!deliver_in_turn(next)) {
+                note_loss(next.item);
+            }
             used = true;
             continue;
         }
@@ -80,15 +92,45 @@ void LiveInput::run(const std::stop_token& stop) {
     }
 }
 
-void LiveInput::deliver(const Item& item, const Budget& budget) {
-    const auto* event = std::get_if<live::Event>(&item);
-    note_person_input(context_, pass_.screen(), pass_.caller().actor,
-                      event != nullptr ? Pasting::No : Pasting::Yes);
-    pass_.screen().last_view = this;
-    if (event != nullptr) {
-        pass_.machine().input().relay(*event, budget);
+bool LiveInput::deliver_in_turn(const Waiting& waiting) {
+    return in_turn(waiting.ticket, Budget(turn_limit, waiting.tenure), [&](const Budget& budget) {
+        if (!pass_.credential_ending()) {
+            note_person_input(context_, pass_.screen(), pass_.caller().actor);
+            pass_.screen().last_view = this;
+            std::visit([&](const auto& item) { deliver(item, budget); }, waiting.item);
+        }
+    });
+}
+
+void LiveInput::deliver(const live::Event& event, const Budget& budget) {
+    pass_.machine().input().relay(event, budget);
+}
+
+void LiveInput::deliver(const std::string& text, const Budget& budget) {
+    pass_.machine().clipboard().write(text, budget.at_most(clipboard_limit));
+}
+
+// The guest's own copy is pasted as it is, since it may be a picture, or text with formats.
+void LiveInput::deliver(const LivePaste& paste, const Budget& budget) {
+    machine::Machine& guest = pass_.machine();
+    const Budget limited = budget.at_most(live_paste_limit);
+    guest.input().await_handled(limited.at_most(copy_limit));
+    if (paste.text.empty() || guest.clipboard().latest_copy() > paste.outdates) {
+        guest.input().relay(live::PasteCopy{paste.plain}, limited);
     } else {
-        pass_.machine().clipboard().write(std::get<std::string>(item), budget.at_most(clipboard_limit));
+        guest.input().paste(paste.text, limited);
+    }
+}
+
+// A pointer that passes over the picture, or a key that comes up, is nothing that the person would miss.
+void LiveInput::note_loss(const Item& item) {
+    const auto* event = std::get_if<live::Event>(&item);
+    const auto* key = std::get_if<live::Key>(event);
+    const auto* pointer = std::get_if<live::Pointer>(event);
+    if (event == nullptr || (key != nullptr && key->down) ||
+        (pointer != nullptr && !pointer->buttons.empty())) {
+        lost_ = true;
+        on_change_();
     }
 }
 
@@ -105,11 +147,12 @@ void LiveInput::let_go() {
     }
 }
 
-void LiveInput::in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
+bool LiveInput::in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
                         const std::function<void(const Budget&)>& work) {
     try {
         if (ticket.await_turn(budget) && !budget.stopped()) {
             work(budget);
+            return true;
         }
     } catch (const std::exception& error) {
         pass_.screen().held.distrust();
@@ -117,6 +160,7 @@ void LiveInput::in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
         spdlog::debug("Live input on {} failed with {}", pass_.screen().id(),
                       name_of(as_error(error).code()));
     }
+    return false;
 }
 
 }  // namespace screenhost::screens

@@ -7,20 +7,32 @@
 
 namespace screenhost::screens {
 
+/// A person's paste shortcut, with the text on their own clipboard. It pastes whichever side is newer.
+struct LivePaste {
+    std::string text;
+    /// The guest's copies up to this one are older than the text. See machine::Clipboard::latest_copy().
+    std::uint64_t outdates = 0;
+    /// Shift was held, which asks for plain text.
+    bool plain = false;
+};
+
 /// The input of one view. While its person has control, each event takes its turn on the screen like
-/// any call; at other times it is dropped. Its end delivers what has arrived, and lets go of what is down.
+/// any call; at other times it is dropped. Its end delivers what has arrived, unless the session has
+/// ended, and lets go of what is down.
 class LiveInput {
 public:
-    /// An event, or text for the clipboard.
-    using Item = std::variant<machine::live::Event, std::string>;
+    /// An event, text for the clipboard, or a paste.
+    using Item = std::variant<machine::live::Event, std::string, LivePaste>;
 
-    /// `on_room` is called, on another thread, when is_full() may have become false.
-    LiveInput(const Context& context, const Pass& pass, std::function<void()> on_room);
+    /// `on_change` is called, on any thread, when is_full() or take_loss() may have a new answer.
+    LiveInput(const Context& context, const Pass& pass, std::function<void()> on_change);
 
     /// Does not block.
     void add(Item item);
     /// Whether the sender should wait before it adds more.
     bool is_full() const;
+    /// Whether a key or a paste has failed to reach the guest since the last call.
+    bool take_loss() { return lost_.exchange(false); }
 
 private:
     struct Waiting {
@@ -32,14 +44,20 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    void deliver(const Item& item, const Budget& budget);
+    bool deliver_in_turn(const Waiting& waiting);
+    void deliver(const machine::live::Event& event, const Budget& budget);
+    void deliver(const std::string& text, const Budget& budget);
+    void deliver(const LivePaste& paste, const Budget& budget);
+    void note_loss(const Item& item);
     void let_go();
-    void in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
+    /// False unless the work was done.
+    bool in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
                  const std::function<void(const Budget&)>& work);
 
     const Context& context_;
     const Pass& pass_;
-    const std::function<void()> on_room_;
+    const std::function<void()> on_change_;
+    std::atomic<bool> lost_ = false;
     mutable std::mutex mutex_;
     std::condition_variable_any added_;
     std::deque<Waiting> queue_;

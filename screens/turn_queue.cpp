@@ -21,6 +21,11 @@ TurnQueue::Ticket::~Ticket() {
     }
 }
 
+std::size_t TurnQueue::Ticket::ahead() const {
+    const std::scoped_lock lock(line_->mutex);
+    return std::distance(line_->waiting.begin(), line_->waiting.find(number_));
+}
+
 bool TurnQueue::Ticket::await_turn(const Budget& budget) const {
     std::unique_lock lock(line_->mutex);
     return budget.wait(line_->moved, lock, [&] { return *line_->waiting.begin() == number_; });

@@ -25,6 +25,8 @@ public:
 
         /// False if the budget ended before everyone ahead had gone.
         bool await_turn(const Budget& budget) const;
+        /// How many places are in front of this one.
+        std::size_t ahead() const;
 
     private:
         friend TurnQueue;

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 
 #include "display/cutout.hpp"
+#include "screens/control.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -19,11 +20,15 @@ display::Patch blank_patch(Size size) {
 }  // namespace
 
 View::View(const Context& context, Pass pass, ViewMode mode)
-    : pass_(std::move(pass)),
+    : context_(context),
+      pass_(std::move(pass)),
       signal_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       mirror_(pass_.machine().watch()),
       subscription_(mirror_->subscribe([this] { raise(); })),
       on_interruption_(pass_.budget().stop_token(), [this] {
+          if (pass_.credential_ending()) {
+              return end(ViewEnd::Revoked);
+          }
           const bool running = pass_.screen().row().state == State::Running;
           end(running ? ViewEnd::ServerStopping : ViewEnd::ScreenStopped);
       }) {
@@ -102,9 +107,33 @@ void View::forget() {
 }
 
 void View::send(LiveInput::Item item) {
+    // What an agent has copied is never newer than the person's own text.
+    if (auto* paste = std::get_if<LivePaste>(&item)) {
+        paste->outdates = std::max(paste->outdates, foreign_copy_);
+    }
     if (input_ && !ending()) {
         input_->add(std::move(item));
     }
+}
+
+void View::keep_control() {
+    if (input_ && !ending()) {
+        screens::keep_control(context_, pass_.screen(), caller().actor);
+    }
+}
+
+InputNews View::input_news() {
+    if (!input_) {
+        return {};
+    }
+    InputNews news{.lost = input_->take_loss()};
+    const std::uint64_t copy = pass_.machine().clipboard().latest_copy();
+    if (!has_control(pass_.screen().row(), caller().actor)) {
+        foreign_copy_ = std::max(foreign_copy_, copy);
+    } else if (copy > std::max(foreign_copy_, reported_copy_)) {
+        news.copy = reported_copy_ = copy;
+    }
+    return news;
 }
 
 void View::end(ViewEnd why) {

@@ -7,6 +7,7 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "api/rfb/session.hpp"
+#include "api/rfb/side_channel.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -19,6 +20,9 @@ using Failure = boost::system::error_code;
 constexpr Seconds silence_limit{100};
 constexpr Seconds goodbye_limit{2};
 constexpr Millis shortest_rest = 8ms;
+/// A browser shows a page only whole messages. In parts of this size, a large update on a slow line still
+/// shows that the connection is alive.
+constexpr std::size_t max_part_bytes = 32 << 10;
 
 websocket::close_reason reason_for(screens::ViewEnd end) {
     const auto own = [](int code, const char* text) {
@@ -47,7 +51,6 @@ public:
         socket_.next_layer().assign({AF_INET, IPPROTO_TCP}, duplicate(socket));
         signal_.assign(duplicate(view.signal()));
         socket_.set_option(websocket::stream_base::timeout{goodbye_limit, silence_limit, true});
-        socket_.binary(true);
         socket_.auto_fragment(false);
     }
 
@@ -60,6 +63,7 @@ public:
         }));
         socket_.accept(websocket::request_type(request));
         await_signal();
+        await_beat();
         advance();
         io_.run();
     }
@@ -84,6 +88,14 @@ private:
         signal_.async_read_some(asio::buffer(&signals_, sizeof signals_), then([this] { await_signal(); }));
     }
 
+    void await_beat() {
+        beat_.expires_after(rfb::SideChannel::beat_interval);
+        beat_.async_wait(then([this] {
+            side_channel_.beat();
+            await_beat();
+        }));
+    }
+
     void advance() {
         if (closing_) {
             return;
@@ -92,8 +104,11 @@ private:
             return close(reason_for(*end));
         }
         try {
-            session_.receive({piece_.data(), std::exchange(piece_size_, 0)});
-            if (!sending_) {
+            if (const std::optional<std::size_t> size = std::exchange(piece_size_, std::nullopt)) {
+                receive({piece_.data(), *size});
+            }
+            side_channel_.follow_view();
+            if (!writing_) {
                 send();
             }
         } catch (const Error& error) {
@@ -115,22 +130,56 @@ private:
         });
     }
 
-    void send() {
-        const auto began = Budget::Steady::now();
-        outgoing_ = session_.output();
-        if (outgoing_.empty()) {
-            return;
+    void receive(std::string_view piece) {
+        side_channel_.note_traffic();
+        if (socket_.got_text()) {
+            side_channel_.receive(piece, socket_.is_message_done());
+        } else {
+            session_.receive(piece);
         }
-        sending_ = true;
+    }
+
+    void send() {
+        outgoing_note_ = side_channel_.output();
+        if (!outgoing_note_.empty()) {
+            socket_.text(true);
+            return write(outgoing_note_, [] {});
+        }
+        if (unsent_.empty() && !resting_) {
+            prepare_update();
+        }
+        if (!unsent_.empty()) {
+            socket_.binary(true);
+            write(unsent_.substr(0, max_part_bytes), [this] { finish_part(); });
+        }
+    }
+
+    template <typename Step>
+    void write(std::string_view message, Step next) {
+        writing_ = true;
+        socket_.async_write(asio::buffer(message), then([this, next] {
+                                writing_ = false;
+                                next();
+                            }));
+    }
+
+    void prepare_update() {
+        const auto began = Budget::Steady::now();
+        unsent_ = outgoing_ = session_.output();
         // However the desktop changes and whatever the viewer asks for, a view takes half a core at most.
         const auto now = Budget::Steady::now();
         timer_.expires_at(now + (session_.has_begun()
                                      ? std::max<Budget::Steady::duration>(shortest_rest, now - began)
                                      : 0ms));
-        socket_.async_write(asio::buffer(outgoing_), then([this] {
-                                outgoing_ = std::string();
-                                timer_.async_wait(then([this] { sending_ = false; }));
-                            }));
+    }
+
+    void finish_part() {
+        unsent_.remove_prefix(std::min(unsent_.size(), max_part_bytes));
+        if (unsent_.empty()) {
+            outgoing_ = std::string();
+            resting_ = true;
+            timer_.async_wait(then([this] { resting_ = false; }));
+        }
     }
 
     void close(const websocket::close_reason& reason) {
@@ -143,18 +192,24 @@ private:
 
     screens::View& view_;
     rfb::Session session_{view_};
+    rfb::SideChannel side_channel_{view_};
     std::array<char, 4096> piece_{};
-    std::size_t piece_size_ = 0;
+    std::optional<std::size_t> piece_size_;
+    std::string outgoing_note_;
     std::string outgoing_;
+    /// The part of `outgoing_` that has not been written yet.
+    std::string_view unsent_;
     std::uint64_t signals_ = 0;
     bool reading_ = false;
-    bool sending_ = false;
+    bool writing_ = false;
+    bool resting_ = false;
     bool closing_ = false;
 
     asio::io_context io_{1};
     websocket::stream<asio::generic::stream_protocol::socket, false> socket_{io_};
     asio::posix::stream_descriptor signal_{io_};
     asio::steady_timer timer_{io_};
+    asio::steady_timer beat_{io_};
     asio::steady_timer goodbye_{io_};
 };
 

@@ -171,6 +171,21 @@ struct WriteClipboard {
     std::string text;
 };
 
+/// Empties the clipboard, and on X11 the other selections and the cut buffer too.
+struct ClearClipboard {
+    static constexpr Tag tag = 126;
+    using Reply = Done;
+    /// The text of the last WriteClipboard stays, unless an application has replaced it.
+    bool keep_written = false;
+};
+
+/// Event: the clipboard has changed. It has no text, which the host reads only if someone may see it.
+struct ClipboardNews {
+    static constexpr Tag tag = 127;
+    /// An application has copied something. Otherwise the clipboard is empty, or has the host's text.
+    bool copied = false;
+};
+
 /// Answered when the focused application next fetches the text of the last WriteClipboard. A fetch from
 /// before this request, as by a clipboard manager, is no paste.
 struct AwaitPaste {

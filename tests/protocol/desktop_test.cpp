@@ -23,6 +23,8 @@ struct OnDesktop : Helper {
         const std::scoped_lock lock(mutex);
         if (event.is<Status>()) {
             status = event.as<Status>();
+        } else if (event.is<ClipboardNews>()) {
+            has_copy = event.as<ClipboardNews>().copied;
         } else if (event.is<Arrivals>()) {
             for (const Arrival& arrival : event.as<Arrivals>().events) {
                 arrivals.push_back(arrival);
@@ -51,6 +53,7 @@ struct OnDesktop : Helper {
 
     std::optional<Status> status;
     std::vector<Arrival> arrivals;
+    bool has_copy = false;
     HelperProcess desktop{
         stage, role("desktop"), {.on_event = [this](const wire::Frame& event) { hear(event); }}};
 };
@@ -103,6 +106,27 @@ ON_BOTH(a_paste_is_reported_when_the_text_is_fetched, OnDesktop) {
         },
         30s);
     BOOST_CHECK_NO_THROW(paste.get<wire::Done>(budget));
+}
+
+ON_BOTH(a_copy_is_reported_and_clearing_keeps_only_written_text, OnDesktop) {
+    ask(WriteClipboard{"written"});
+    ask(ClearClipboard{.keep_written = true});
+    BOOST_TEST(ask(ReadClipboard{}) == "written");
+    ask(ClearClipboard{});
+    BOOST_TEST(ask(ReadClipboard{}) == "");
+
+    ask(WriteClipboard{"written"});
+    eventually(
+        "the text in another application",
+        [&] {
+            return beside({"sh", "-c", "timeout 10 xclip -o -selection clipboard || true"}) == "written";
+        },
+        30s);
+    beside({"xclip", "-selection", "clipboard"}, "copied");
+    await_event("the report of the copy", [&] { return has_copy; });
+    ask(ClearClipboard{.keep_written = true});
+    await_event("the report that it has gone", [&] { return !has_copy; });
+    BOOST_TEST(ask(ReadClipboard{}) == "");
 }
 
 ON_BOTH(keys_are_found_on_the_layout, OnDesktop) {

@@ -139,6 +139,8 @@ void FakeMachine::relay(const live::Event& event, const Budget& budget) {
                         pointer->buttons.size(), pointer->wheel.x, pointer->wheel.y));
         pointer_ = pointer->at;
         mirror_->wake();
+    } else if (std::holds_alternative<live::PasteCopy>(event)) {
+        log("paste the guest's " + clipboard_text());
     } else {
         release_all(budget);
     }
@@ -162,6 +164,19 @@ void FakeMachine::write(const std::string& text, const Budget& /*budget*/) {
     }
     const std::scoped_lock lock(mutex_);
     clipboard_ = text;
+    latest_copy_ = 0;
+    written_since_mark_ = true;
+}
+
+void FakeMachine::copy(const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    clipboard_ = text;
+    latest_copy_ = ++copies_;
+    mirror_->wake();
+}
+
+void FakeMachine::clear_since_mark(const Budget& budget) {
+    write(written_since_mark_ || latest_copy_ != 0 ? "" : clipboard_text(), budget);
 }
 
 void FakeMachine::start(const std::string& id, const CommandSpec& spec, Watcher watcher,

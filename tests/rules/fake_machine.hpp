@@ -39,6 +39,8 @@ public:
     /// Of the last command.
     std::map<std::string, std::string> environment;
     std::string clipboard_text() { return read(Budget(0s)).text; }
+    /// As an application in the guest would.
+    void copy(const std::string& text);
     void reboot();
     void report(const std::string& id, const machine::CommandUpdate& update);
     std::optional<std::string> file(const std::string& path);
@@ -98,6 +100,9 @@ private:
 
     machine::ClipboardText read(const Budget& budget) override;
     void write(const std::string& text, const Budget& budget) override;
+    std::uint64_t latest_copy() override { return latest_copy_; }
+    void mark() override { written_since_mark_ = false; }
+    void clear_since_mark(const Budget& budget) override;
 
     void start(const std::string& id, const machine::CommandSpec& spec, Watcher watcher,
                const Budget& budget) override;
@@ -120,6 +125,9 @@ private:
     const std::shared_ptr<display::Mirror> mirror_ = std::make_shared<display::Mirror>();
     std::atomic<Point> pointer_;
     std::string clipboard_;
+    std::uint64_t copies_ = 0;
+    std::atomic<std::uint64_t> latest_copy_ = 0;
+    std::atomic<bool> written_since_mark_ = true;
     std::map<std::string, Watcher> watchers_;
     std::map<std::string, std::string> files_;
 };

@@ -63,6 +63,8 @@ struct Viewer::Socket {
 
     boost::asio::io_context io;
     websocket::stream<boost::asio::ip::tcp::socket, false> stream{io};
+    boost::beast::flat_buffer incoming;
+    /// RFB's bytes that have not been taken yet.
     boost::beast::flat_buffer buffer;
 };
 
@@ -98,18 +100,30 @@ Viewer::Viewer(const std::string& url, const std::vector<int>& encodings)
 
 Viewer::~Viewer() = default;
 
+void Viewer::read_message() {
+    boost::beast::flat_buffer& buffer = socket_->buffer;
+    const auto result = std::make_shared<std::optional<boost::system::error_code>>();
+    socket_->incoming.clear();
+    socket_->stream.async_read(socket_->incoming,
+                               [result](boost::system::error_code error, std::size_t) { *result = error; });
+    socket_->io.restart();
+    socket_->io.run_for(120s);
+    expect(result->has_value(), "nothing came for two minutes");
+    if (**result) {
+        throw Closed();
+    }
+    const auto message = socket_->incoming.data();
+    if (socket_->stream.got_binary()) {
+        buffer.commit(boost::asio::buffer_copy(buffer.prepare(message.size()), message));
+    } else if (std::string text(static_cast<const char*>(message.data()), message.size()); text != "beat") {
+        heard_.push_back(std::move(text));
+    }
+}
+
 std::string Viewer::read(std::size_t count) {
     boost::beast::flat_buffer& buffer = socket_->buffer;
     while (buffer.size() < count) {
-        const auto result = std::make_shared<std::optional<boost::system::error_code>>();
-        socket_->stream.async_read(
-            buffer, [result](boost::system::error_code error, std::size_t) { *result = error; });
-        socket_->io.restart();
-        socket_->io.run_for(120s);
-        expect(result->has_value(), "nothing came for two minutes");
-        if (**result) {
-            throw Closed();
-        }
+        read_message();
     }
     std::string bytes(static_cast<const char*>(buffer.data().data()), count);
     buffer.consume(count);
@@ -221,6 +235,30 @@ Pixels Viewer::read_tight(Size size) {
 void Viewer::send(std::string_view bytes) {
     boost::system::error_code ignored;
     socket_->stream.write(boost::asio::buffer(bytes), ignored);
+}
+
+void Viewer::say(const std::string& message) {
+    socket_->stream.text(true);
+    send(message);
+    socket_->stream.binary(true);
+}
+
+std::string Viewer::hear() {
+    while (heard_.empty()) {
+        read_message();
+    }
+    std::string message = std::move(heard_.front());
+    heard_.pop_front();
+    return message;
+}
+
+std::vector<std::string> Viewer::flush() {
+    say("flush");
+    std::vector<std::string> others;
+    for (std::string message; !(message = hear()).starts_with("flushed ");) {
+        others.push_back(message);
+    }
+    return others;
 }
 
 void Viewer::key(unsigned keysym, bool down) {

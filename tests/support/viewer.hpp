@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "tests/support/client.hpp"
 #include "tests/support/pixels.hpp"
 
@@ -43,6 +45,13 @@ public:
     void pointer(Point at, unsigned mask = 0);
     void cut_text(const std::string& latin1);
 
+    /// Sends a text message.
+    void say(const std::string& message);
+    /// Waits for the next text message that is not a beat.
+    std::string hear();
+    /// Returns once the server has read all that was sent before, with the text messages that came meanwhile.
+    std::vector<std::string> flush();
+
     Pixels picture;
     std::string title;
     /// Of the shape for the viewer's own pointer.
@@ -53,6 +62,7 @@ private:
     struct Socket;
     struct Closed {};
 
+    void read_message();
     std::string read(std::size_t count);
     std::int64_t read_number(int size);
     void request(bool incremental);
@@ -62,6 +72,7 @@ private:
     Pixels read_raw(Size size);
 
     std::unique_ptr<Socket> socket_;
+    std::deque<std::string> heard_;
 };
 
 /// Makes a view link, and returns its `url`.

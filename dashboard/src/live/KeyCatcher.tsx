@@ -1,9 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { toastError } from '../ui/Toasts';
-import type { GuestClipboard } from './GuestClipboard';
-import type { Modifier } from './keysyms';
 import { keyOf, modifiersOf, type RemoteKeyboard } from './RemoteKeyboard';
+import type { SharedClipboard } from './SharedClipboard';
 
 export const touchFirst = matchMedia('(pointer: coarse)').matches;
 
@@ -13,14 +11,15 @@ const padding = ' '.repeat(32);
 interface Props {
   field: RefObject<HTMLTextAreaElement>;
   keyboard: RemoteKeyboard;
-  clipboard: GuestClipboard;
+  clipboard: SharedClipboard;
   onLeave: () => void;
 }
 
 /** An invisible text field. While it has the focus, what is typed or pasted goes to the guest. */
 export function KeyCatcher({ field, keyboard, clipboard, onLeave }: Props) {
   const sent = useRef(padding);
-  const pasteChord = useRef<Modifier[]>(['Control']);
+  const plainPaste = useRef(false);
+  const inWord = useRef(false);
 
   const reset = () => {
     sent.current = padding;
@@ -41,12 +40,26 @@ export function KeyCatcher({ field, keyboard, clipboard, onLeave }: Props) {
     if (!composing) reset();
   };
 
+  /** A tap or an extra key may move the guest's cursor, and the word's correction would land there. */
+  const finishWord = () => {
+    if (!inWord.current) return;
+    // Only a loss of the focus makes every input method commit its word and forget it.
+    field.current?.blur();
+    field.current?.focus({ preventScroll: true });
+  };
+
   useEffect(() => {
     const listening = new AbortController();
     const letGo = () => keyboard.releaseAll();
     addEventListener('blur', letGo, listening);
     document.addEventListener('visibilitychange', letGo, listening);
-    field.current?.addEventListener('compositionend', () => sendEdits(false), listening);
+    const onComposition = ({ type }: Event) => {
+      inWord.current = type === 'compositionstart';
+      if (!inWord.current) sendEdits(false);
+    };
+    field.current?.addEventListener('compositionstart', onComposition, listening);
+    field.current?.addEventListener('compositionend', onComposition, listening);
+    document.addEventListener('pointerdown', finishWord, { capture: true, signal: listening.signal });
     if (!touchFirst) field.current?.focus({ preventScroll: true });
     return () => {
       listening.abort();
@@ -62,29 +75,19 @@ export function KeyCatcher({ field, keyboard, clipboard, onLeave }: Props) {
     const shortcut = Control && !Alt ? keyOf(event).toLowerCase() : '';
     if (shortcut === 'v') {
       // The browser answers with a paste event, which has the text.
-      pasteChord.current = Shift ? ['Control', 'Shift'] : ['Control'];
+      plainPaste.current = Shift;
     } else if (Shift && event.key === 'Escape') {
       event.preventDefault();
       onLeave();
     } else if (keyboard.keyDown(event)) {
       event.preventDefault();
-      // In turn, or a paste that is still under way would take this copy for an earlier one.
-      if ((shortcut === 'c' || shortcut === 'x') && !event.repeat)
-        void keyboard.inTurn(() => void clipboard.mirrorCopy());
     }
   };
 
   const onPaste = (event: ClipboardEvent) => {
     event.preventDefault();
-    const text = event.clipboardData?.getData('text/plain') ?? '';
-    const chord = pasteChord.current;
     keyboard.releaseAll();
-    keyboard
-      .inTurn(async (keys) => {
-        if (await clipboard.isNewerThan(text)) keys.tap('v', chord);
-        else await clipboard.insert(text, 'paste');
-      })
-      .catch(toastError);
+    clipboard.paste(event.clipboardData?.getData('text/plain') ?? '', plainPaste.current);
   };
 
   return (

@@ -29,7 +29,6 @@ export class RemoteKeyboard {
   /** Modifiers from the on-screen keys, which apply to the next key. */
   readonly latched = new Store<Modifier[]>([]);
   private readonly held = new Map<string, number>();
-  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly send: (keysym: number, down: boolean) => void) {}
 
@@ -50,10 +49,10 @@ export class RemoteKeyboard {
     this.followModifiers(event);
   }
 
-  tap(key: string, withModifiers: Modifier[] = []): void {
+  tap(key: string): void {
     const keysym = keysymOf(key);
     if (keysym === undefined) return;
-    const added = [...withModifiers, ...this.latched.value].filter((name) => !this.held.has(name));
+    const added = this.latched.value.filter((name) => !this.held.has(name));
     for (const name of added) this.press(name, modifiers[name]);
     this.press('tap', keysym);
     for (const name of ['tap', ...added]) this.release(name);
@@ -69,14 +68,6 @@ export class RemoteKeyboard {
     for (const id of [...this.held.keys()].reverse()) this.release(id);
   }
 
-  /** Keys typed from now on wait for `work`, so that Enter cannot overtake a paste. It may press keys itself. */
-  inTurn(work: (keyboard: RemoteKeyboard) => Promise<void> | undefined): Promise<void> {
-    const ahead = new RemoteKeyboard(this.send);
-    const done = this.queue.then(() => work(ahead));
-    this.queue = done.catch(() => undefined).then(() => ahead.queue);
-    return done;
-  }
-
   /** Every event says which modifiers are down, so one that was missed is put right by the next. */
   private followModifiers(event: KeyboardEvent) {
     for (const [name, down] of Object.entries(modifiersOf(event))) {
@@ -87,13 +78,13 @@ export class RemoteKeyboard {
 
   private press(id: string, keysym: number) {
     this.held.set(id, keysym);
-    this.queue = this.queue.then(() => this.send(keysym, true));
+    this.send(keysym, true);
   }
 
   private release(id: string) {
     const keysym = this.held.get(id);
     if (keysym === undefined) return;
     this.held.delete(id);
-    this.queue = this.queue.then(() => this.send(keysym, false));
+    this.send(keysym, false);
   }
 }

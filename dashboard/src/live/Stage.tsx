@@ -12,6 +12,8 @@ interface Props {
   /** Covers the picture. */
   notice: ComponentChildren;
   tools?: ComponentChildren;
+  /** Called after zoom or full screen has been used, to give the keyboard back. */
+  onAdjusted?: () => void;
   children?: ComponentChildren;
 }
 
@@ -30,7 +32,7 @@ function useAspectRatio(surface: RefObject<HTMLElement>): number {
 }
 
 /** The frame around a live view, with zoom and full screen. */
-export function Stage({ surface, controlling, header, notice, tools, children }: Props) {
+export function Stage({ surface, controlling, header, notice, tools, onAdjusted, children }: Props) {
   const [zoom, zoomBy] = useZoom(surface);
   const [full, toggleFull] = useFullScreen();
   const ratio = useAspectRatio(surface);
@@ -50,14 +52,17 @@ export function Stage({ surface, controlling, header, notice, tools, children }:
       {children}
       <footer>
         <div class="tools">{tools}</div>
-        <Button look="quiet" icon="minus" label="Zoom out" disabled={zoom <= 1} onClick={() => zoomBy(1 / 2)} />
-        <Button look="quiet" icon="plus" label="Zoom in" disabled={zoom >= maxZoom} onClick={() => zoomBy(2)} />
-        <Button
-          look="quiet"
-          icon={full ? 'shrink' : 'expand'}
-          label={full ? 'Leave full screen' : 'Full screen'}
-          onClick={toggleFull}
-        />
+        {/* A press must not take the focus, or a phone's keyboard would close. */}
+        <div class="view-tools" onMouseDown={(event) => event.preventDefault()} onClick={onAdjusted}>
+          <Button look="quiet" icon="minus" label="Zoom out" disabled={zoom <= 1} onClick={() => zoomBy(1 / 2)} />
+          <Button look="quiet" icon="plus" label="Zoom in" disabled={zoom >= maxZoom} onClick={() => zoomBy(2)} />
+          <Button
+            look="quiet"
+            icon={full ? 'shrink' : 'expand'}
+            label={full ? 'Leave full screen' : 'Full screen'}
+            onClick={toggleFull}
+          />
+        </div>
       </footer>
     </section>
   );

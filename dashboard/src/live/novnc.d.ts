@@ -6,6 +6,8 @@ declare module '@novnc/novnc' {
     scaleViewport: boolean;
     focusOnClick: boolean;
     background: string;
+    /** Private to noVNC. taps.ts has the reason for using it. */
+    _gestureLastTapTime: number | null;
     sendKey(keysym: number, code: null, down: boolean): void;
     sendCtrlAltDel(): void;
   }

@@ -1,19 +1,23 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { writeClipboard } from '../lib/clipboard';
 import { textOf } from '../lib/form';
-import type { GuestClipboard } from '../live/GuestClipboard';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { Dialog, FormDialog } from '../ui/Dialog';
 import { Choice, Field } from '../ui/Field';
 import { toast, toastError } from '../ui/Toasts';
+import { insert, readGuest, warn } from './clipboard';
+import { flushInput } from './release';
 
 interface Props {
-  clipboard: GuestClipboard;
+  screenId: string;
+  /** Without control the buttons go, but an open dialog stays, so that its text is not lost. */
+  controlling: boolean;
+  onTyping: () => void;
   onDone: () => void;
 }
 
-export function ClipboardTools({ clipboard, onDone }: Props) {
+export function ClipboardTools({ screenId, controlling, onTyping, onDone }: Props) {
   const [pasting, setPasting] = useState(false);
   const [uncopied, setUncopied] = useState<string | null>(null);
 
@@ -26,26 +30,32 @@ export function ClipboardTools({ clipboard, onDone }: Props) {
   }, [open]);
 
   const copy = async () => {
-    const { text, truncated } = await clipboard.read();
+    await flushInput(screenId);
+    const { text, truncated } = await readGuest(screenId);
     if (!text) throw new Error('The screen’s clipboard has no text. Copy something there first.');
+    if (truncated) warn('copyCut');
     if (!(await writeClipboard(text))) return setUncopied(text);
-    toast({ text: truncated ? 'Copied the first 100,000 characters' : 'Copied from the screen' });
+    if (!truncated) toast({ text: 'Copied from the screen' });
     onDone();
   };
 
   return (
     <>
-      <Button look="quiet" icon="paste" onClick={() => setPasting(true)}>
-        <span class="wide-label">Paste</span>
-      </Button>
-      <Button look="quiet" icon="copy" onClick={() => void copy().catch(toastError)}>
-        <span class="wide-label">Copy</span>
-      </Button>
+      {controlling && (
+        <>
+          <Button look="quiet" icon="paste" onClick={() => setPasting(true)}>
+            <span class="wide-label">Paste</span>
+          </Button>
+          <Button look="quiet" icon="copy" onClick={() => void copy().catch(toastError)}>
+            <span class="wide-label">Copy</span>
+          </Button>
+        </>
+      )}
       {pasting && (
         <FormDialog
           title="Paste into the screen"
           action="Paste"
-          onSubmit={(form) => clipboard.insert(textOf(form, 'text'), form.has('keys') ? 'keys' : 'paste')}
+          onSubmit={(form) => insert(screenId, textOf(form, 'text'), form.has('keys') ? 'keys' : 'paste')}
           onClose={() => setPasting(false)}
         >
           <Field label="Text" hint="It is not stored, and leaves the screen’s clipboard when your control ends.">
@@ -58,6 +68,7 @@ export function ClipboardTools({ clipboard, onDone }: Props) {
               spellcheck={false}
               required
               autofocus
+              onInput={onTyping}
             />
           </Field>
           <Choice

@@ -3,10 +3,12 @@ import { change } from '../api/client';
 import { useSecondsUntil } from '../api/clock';
 import type { Me, Screen } from '../api/types';
 import { span } from '../lib/format';
+import { useTask } from '../lib/useTask';
 import { isSaving } from '../screens/states';
 import { Button } from '../ui/Button';
 import { Icon } from '../ui/Icon';
 import { toast, toastError } from '../ui/Toasts';
+import { release } from './release';
 import { TakeControl } from './TakeControl';
 
 const warningSeconds = 60;
@@ -34,9 +36,11 @@ interface Props {
 
 export function ControlBar({ screen, me, live, onKept }: Props) {
   const [confirming, setConfirming] = useState(false);
+  const releasing = useTask();
   const { held_by: holder, releases_at: releasesAt } = screen.control;
   const mine = holder?.id === me.user.id;
   const path = `/screens/${screen.id}/control`;
+  const lockedOut = `Agents are locked out${mine ? ` until you release it, or are idle for ${span(me.limits.control_idle_s)}` : ''}`;
 
   // Whether it was released or ran out, the person must know that their keys no longer arrive.
   const wasMine = useRef(mine);
@@ -53,7 +57,7 @@ export function ControlBar({ screen, me, live, onKept }: Props) {
             <Icon name={mine ? 'pointer' : 'person'} />
             <strong class="truncate">{mine ? 'You have control' : `${holder.name} has control`}</strong>
             <span class="muted roomy">
-              Agents are locked out{mine && ` until you release it, or are idle for ${span(me.limits.control_idle_s)}`}
+              {mine && releasing.busy ? 'Waiting for your last input to reach the screen' : lockedOut}
             </span>
           </>
         ) : (
@@ -70,8 +74,12 @@ export function ControlBar({ screen, me, live, onKept }: Props) {
         </span>
       )}
       {mine ? (
-        <Button look="primary" onClick={() => void change('DELETE', path).catch(toastError)}>
-          Release
+        <Button
+          look="primary"
+          busy={releasing.busy}
+          onClick={() => releasing.run(() => release(screen.id).catch(toastError))}
+        >
+          {releasing.busy ? 'Releasing…' : 'Release'}
         </Button>
       ) : (
         <Button

@@ -1,6 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Me, Operation, Screen } from '../api/types';
-import { GuestClipboard } from '../live/GuestClipboard';
 import { KeyCatcher, touchFirst } from '../live/KeyCatcher';
 import { RemoteKeyboard } from '../live/RemoteKeyboard';
 import { Stage } from '../live/Stage';
@@ -18,11 +17,11 @@ export function LivePanel({ screen, operation, me }: { screen: Screen; operation
   const surface = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const running = screen.state === 'running';
-  const { rfb, problem } = useLiveView(surface, screen.id, running);
+  const { view, problem } = useLiveView(surface, screen.id, running);
+  const rfb = view?.rfb;
   const controlling = rfb !== undefined && screen.control.held_by?.id === me.user.id;
 
   const keyboard = useMemo(() => new RemoteKeyboard((keysym, down) => rfb?.sendKey(keysym, null, down)), [rfb]);
-  const clipboard = useMemo(() => new GuestClipboard(screen.id), [screen.id, controlling]);
   const focusKeyboard = () => field.current?.focus({ preventScroll: true });
   /** On a phone the focus would raise the keyboard unasked. */
   const backToScreen = () => void (touchFirst || focusKeyboard());
@@ -44,17 +43,25 @@ export function LivePanel({ screen, operation, me }: { screen: Screen; operation
   );
   const tools = (
     <>
-      {hasTouch && <Button look="quiet" icon="keyboard" label="Keyboard" onClick={focusKeyboard} />}
-      <ClipboardTools clipboard={clipboard} onDone={backToScreen} />
-      <Button
-        look="quiet"
-        onClick={() => {
-          rfb?.sendCtrlAltDel();
-          backToScreen();
-        }}
-      >
-        Ctrl+Alt+Del
-      </Button>
+      {rfb && !controlling && <span class="muted">View only, until you take control</span>}
+      {controlling && hasTouch && <Button look="quiet" icon="keyboard" label="Keyboard" onClick={focusKeyboard} />}
+      <ClipboardTools
+        screenId={screen.id}
+        controlling={controlling}
+        onTyping={() => view?.channel.keepControl()}
+        onDone={backToScreen}
+      />
+      {controlling && (
+        <Button
+          look="quiet"
+          onClick={() => {
+            rfb.sendCtrlAltDel();
+            backToScreen();
+          }}
+        >
+          Ctrl+Alt+Del
+        </Button>
+      )}
     </>
   );
 
@@ -64,13 +71,14 @@ export function LivePanel({ screen, operation, me }: { screen: Screen; operation
       controlling={controlling}
       header={<ControlBar screen={screen} me={me} live={rfb !== undefined} onKept={backToScreen} />}
       notice={running ? !rfb && connecting : <NotRunning screen={screen} operation={operation} />}
-      tools={controlling ? tools : rfb && <span class="muted">View only, until you take control</span>}
+      tools={tools}
+      onAdjusted={backToScreen}
     >
-      {controlling && (
+      {controlling && view && (
         <KeyCatcher
           field={field}
           keyboard={keyboard}
-          clipboard={clipboard}
+          clipboard={view.clipboard}
           onLeave={() => field.current?.parentElement?.querySelector('button')?.focus()}
         />
       )}

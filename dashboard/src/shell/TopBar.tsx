@@ -1,8 +1,6 @@
-import { call, session } from '../api/client';
 import type { Me } from '../api/types';
-import { Button } from '../ui/Button';
 import { Logo } from '../ui/Logo';
-import { toastError } from '../ui/Toasts';
+import { SignOut } from './SignOut';
 
 const sections = {
   screens: 'Screens',
@@ -12,8 +10,6 @@ const sections = {
   secrets: 'Secrets',
   api: 'API',
 };
-
-const signOut = () => void call('DELETE', '/session').then(() => session.set(null), toastError);
 
 export function TopBar({ me, section }: { me: Me; section: keyof typeof sections }) {
   return (
@@ -34,7 +30,7 @@ export function TopBar({ me, section }: { me: Me; section: keyof typeof sections
         </span>
         <span class="truncate">{me.user.name}</span>
       </span>
-      <Button look="quiet" icon="signOut" label="Sign out" onClick={signOut} />
+      <SignOut me={me} />
     </header>
   );
 }

@@ -39,9 +39,16 @@ function Invitation({ expiresAt, onWatch }: { expiresAt: string; onWatch: () => 
   );
 }
 
-function noticeFor({ phase, link, ending }: LinkView, watch: () => void) {
+function noticeFor({ phase, link, ending, stalled }: LinkView, watch: () => void) {
   if (ending) return <Ended ending={ending} />;
   if (phase === 'ready' && link) return <Invitation expiresAt={link.expires_at} onWatch={watch} />;
+  if (stalled) {
+    return (
+      <Notice icon="busy" title="The connection has stopped answering">
+        <p>The view resumes if it comes back. Otherwise, ask for a new link.</p>
+      </Notice>
+    );
+  }
   if (phase === 'held') {
     return (
       <Notice icon="lock" title="A person has control">
@@ -55,7 +62,8 @@ function noticeFor({ phase, link, ending }: LinkView, watch: () => void) {
 export function ViewerPage({ screenId, ticket }: { screenId: string; ticket: string }) {
   const surface = useRef<HTMLDivElement>(null);
   const [view, watch] = useLinkView(surface, screenId, ticket);
-  const { phase, link } = view;
+  const { link } = view;
+  const live = view.phase === 'live' && !view.stalled;
   useTitle(link?.screen_name ?? 'Live view');
 
   const header = (
@@ -63,7 +71,7 @@ export function ViewerPage({ screenId, ticket }: { screenId: string; ticket: str
       <Logo />
       <div class="who">
         <h1 class="truncate">{link?.screen_name}</h1>
-        {phase === 'live' && <span class="badge dotted good">Live</span>}
+        {live && <span class="badge dotted good">Live</span>}
       </div>
       <span class="badge">
         <Icon name="eye" />
@@ -77,9 +85,7 @@ export function ViewerPage({ screenId, ticket }: { screenId: string; ticket: str
       <a class="button" href={`/#/screens/${screenId}`} target="_blank">
         Sign in to take control
       </a>
-      {link && phase === 'live' && (
-        <span class="muted roomy">This view ends at {timeOfDay(link.session_expires_at)}</span>
-      )}
+      {link && live && <span class="muted roomy">This view ends at {timeOfDay(link.session_expires_at)}</span>}
     </>
   );
   return (

@@ -1,5 +1,5 @@
 import { ApiError, messageOf } from '../api/client';
-import { closeCodes } from '../live/connect';
+import { closeCodes, type Closing } from '../live/connect';
 
 /** Why there is nothing to watch, in plain words. */
 export interface Ending {
@@ -45,7 +45,7 @@ const closings = {
   [closeCodes.serverStopped]: `The server was stopped. ${askAgain}`,
 };
 
-export const closing = ({ code }: CloseEvent): Ending => ({
+export const closing = ({ code }: Closing): Ending => ({
   title: 'This view has ended',
   text: closings[code] ?? `The connection was lost. ${askAgain}`,
 });

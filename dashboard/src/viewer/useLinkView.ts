@@ -9,6 +9,8 @@ const heldSuffix = ': a person has control';
 
 export interface LinkView {
   phase: 'checking' | 'ready' | 'connecting' | 'live' | 'held' | 'ended';
+  /** The connection is silent. The link cannot open again, so the view waits for it. */
+  stalled?: boolean;
   link?: ViewLinkCheck;
   ending?: Ending;
 }
@@ -21,7 +23,7 @@ export function useLinkView(
 ): [LinkView, watch: () => void] {
   const [view, setView] = useState<LinkView>(ticket ? { phase: 'checking' } : { phase: 'ended', ending: broken });
   const opened = useRef(false);
-  const update = (change: LinkView) => setView((before) => ({ ...before, ...change }));
+  const update = (change: Partial<LinkView>) => setView((before) => ({ ...before, ...change }));
   const refuse = (error: unknown) => update({ phase: 'ended', ending: refusal(error) });
   const check = () => call<ViewLinkCheck>('POST', `/screens/${screenId}/viewer/check`, { body: { ticket } });
 
@@ -31,7 +33,9 @@ export function useLinkView(
 
   const watch = async (element: HTMLElement) => {
     update({ phase: 'connecting' });
-    const { rfb, closed } = openView(element, screenId, ticket, new AbortController().signal);
+    const { rfb, closed } = openView(element, screenId, ticket, new AbortController().signal, {
+      onStall: (stalled) => update({ stalled }),
+    });
     const seen = { named: false };
     rfb.addEventListener('desktopname', (event) => {
       seen.named = true;

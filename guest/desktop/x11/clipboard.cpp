@@ -25,6 +25,18 @@ void ClipboardOwner::write(std::string text) {
                "hand over the clipboard");
 }
 
+// An application's copy never stays, since some change what they offer without a word to the X server.
+// Claiming a selection anew also makes the server refuse an application that acts late on a key from before
+// now.
+void ClipboardOwner::clear(bool keep_written) {
+    for (const xcb_atom_t selection : {XCB_ATOM_PRIMARY, XCB_ATOM_SECONDARY}) {
+        xcb_set_selection_owner(x_.get(), XCB_NONE, selection, XCB_CURRENT_TIME);
+    }
+    // xterm puts each selection there too.
+    xcb_delete_property(x_.get(), x_.root(), XCB_ATOM_CUT_BUFFER0);
+    write(keep_written && x_.selection_owner("CLIPBOARD") == window_ ? text_ : std::string());
+}
+
 void ClipboardOwner::serve(const xcb_selection_request_event_t& request) {
     const std::array targets{x_.atom("TARGETS"), x_.atom("UTF8_STRING"), x_.atom("text/plain;charset=utf-8")};
     // The oldest clients name no property.

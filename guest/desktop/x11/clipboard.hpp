@@ -10,7 +10,10 @@ class ClipboardOwner {
 public:
     ClipboardOwner(Connection& x, Loop& loop);
 
+    xcb_window_t window() const { return window_; }
     void write(std::string text);
+    /// See ClearClipboard.
+    void clear(bool keep_written);
 
 private:
     void serve(const xcb_selection_request_event_t& request);

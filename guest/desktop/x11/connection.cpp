@@ -50,6 +50,10 @@ bool Connection::lists(xcb_window_t window, const std::string& name, const std::
     return std::find(items.begin(), items.end(), atom(item)) != items.end();
 }
 
+xcb_window_t Connection::selection_owner(const std::string& name) {
+    return need(xcb_get_selection_owner_reply, xcb_get_selection_owner(get(), atom(name)))->owner;
+}
+
 xcb_window_t Connection::create_window(std::uint32_t event_mask) const {
     const xcb_window_t window = xcb_generate_id(get());
     xcb_create_window(get(), 0, window, root_, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,

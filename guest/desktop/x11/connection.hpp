@@ -66,6 +66,7 @@ public:
     /// A property that lists atoms or windows.
     std::vector<std::uint32_t> list(xcb_window_t window, const std::string& name);
     bool lists(xcb_window_t window, const std::string& name, const std::string& item);
+    xcb_window_t selection_owner(const std::string& name);
     /// A window that is never shown.
     xcb_window_t create_window(std::uint32_t event_mask) const;
     /// Asks for XInput events on the root window, and returns that extension's opcode.

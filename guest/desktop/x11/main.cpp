@@ -6,6 +6,7 @@
 #include "guest/desktop/atspi/accessibility.hpp"
 #include "guest/desktop/devtools/relay.hpp"
 #include "guest/desktop/x11/clipboard.hpp"
+#include "guest/desktop/x11/copy_watch.hpp"
 #include "guest/desktop/x11/keyboard.hpp"
 #include "guest/desktop/x11/new_windows.hpp"
 #include "guest/desktop/x11/panel_clock.hpp"
@@ -68,6 +69,7 @@ private:
     Keyboard keyboard(x, loop, server, applications, status);
     ClipboardOwner clipboard(x, loop);
     ClipboardReader clipboard_reader(x, loop);
+    report_copies(x, loop, server, clipboard.window());
     PasteWatch pastes(x, loop, applications);
 
     Routes routes(server, loop);
@@ -102,6 +104,10 @@ private:
     });
     routes.later<ReadClipboard>(
         [&](ReadClipboard, const Responder& responder) { clipboard_reader.read(responder); });
+    routes.now<ClearClipboard>([&](ClearClipboard request) {
+        clipboard.clear(request.keep_written);
+        return wire::Done{};
+    });
     routes.now<WriteClipboard>([&](const WriteClipboard& request) {
         clipboard.write(request.text);
         return wire::Done{};

@@ -68,6 +68,12 @@ void Clipboard::write(const std::string& text) {
     }
 }
 
+void Clipboard::clear(bool keep_written) {
+    if (!keep_written || ::GetClipboardOwner() != owner_) {
+        write("");
+    }
+}
+
 void Clipboard::await_paste(const Responder& responder) {
     const std::lock_guard lock(mutex_);
     waiting_ = responder;

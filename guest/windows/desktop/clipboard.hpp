@@ -10,10 +10,15 @@ class Clipboard {
 public:
     explicit Clipboard(HWND owner) : owner_(owner) {}
 
-    // These two wait on other applications, so they are not for the owner's thread.
+    // These three wait on other applications, so they are not for the owner's thread.
     std::string read();
     void write(const std::string& text);
+    /// See ClearClipboard.
+    void clear(bool keep_written);
     void await_paste(const Responder& responder);
+
+    /// Whether it holds what an application has copied.
+    bool has_copy() const { return ::GetClipboardOwner() != owner_ && ::CountClipboardFormats() > 0; }
 
     /// For WM_RENDERFORMAT.
     void deliver();

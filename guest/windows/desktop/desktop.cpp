@@ -48,6 +48,7 @@ public:
         ::SetWindowLongPtrW(window_, GWLP_USERDATA, reinterpret_cast<LONG_PTR>(this));
         ::SetWindowLongPtrW(window_, GWLP_WNDPROC, reinterpret_cast<LONG_PTR>(&on_message));
         ask_for_raw_input(window_);
+        ::AddClipboardFormatListener(window_);
         ::SetTimer(window_, 1, heartbeat.count(), nullptr);
         server.on_session([this](bool) { ::PostMessageW(window_, session_began, 0, 0); });
     }
@@ -76,6 +77,8 @@ private:
             read_raw_input(second, watch->batch_.events);
         } else if (kind == WM_RENDERFORMAT) {
             watch->clipboard_.deliver();
+        } else if (kind == WM_CLIPBOARDUPDATE) {
+            watch->server_.push(ClipboardNews{.copied = watch->clipboard_.has_copy()});
         } else if (kind == WM_TIMER || kind == session_began) {
             watch->beat(kind == session_began);
         }
@@ -163,6 +166,8 @@ void run_desktop(bool on_stdio) {
     clipboard_lane.handle<ReadClipboard>([&](ReadClipboard) { return clipboard.read(); });
     clipboard_lane.handle<WriteClipboard>(
         then_done([&](const WriteClipboard& request) { clipboard.write(request.text); }));
+    clipboard_lane.handle<ClearClipboard>(
+        then_done([&](ClearClipboard request) { clipboard.clear(request.keep_written); }));
     server.handle_later<AwaitPaste>(
         [&](AwaitPaste, const Responder& responder) { clipboard.await_paste(responder); });
 

@@ -1,0 +1,91 @@
+#include "api/rfb/side_channel.hpp"
+
+#include "common/text.hpp"
+
+namespace screenhost::api::rfb {
+namespace {
+
+constexpr std::size_t max_note_bytes = 64;
+constexpr std::size_t max_paste_bytes = max_note_bytes + 4 * machine::max_clipboard_characters;
+
+Error bad_note() {
+    return {Code::InvalidArgument, "A text message is unknown, malformed or too long."};
+}
+
+/// `words` are "paste", a copy's number, and perhaps "plain".
+screens::LivePaste read_paste(const std::vector<std::string>& words, std::string_view text) {
+    const std::int64_t outdates = words.size() > 1 ? parse_int(words[1]).value_or(-1) : -1;
+    const bool plain = words.size() == 3 && words[2] == "plain";
+    if (outdates < 0 || (words.size() > 2 && !plain) ||
+        count_characters(text) > machine::max_clipboard_characters) {
+        throw bad_note();
+    }
+    screens::LivePaste paste{std::string(text), static_cast<std::uint64_t>(outdates), plain};
+    std::erase(paste.text, '\0');
+    return paste;
+}
+
+}  // namespace
+
+void SideChannel::receive(std::string_view piece, bool is_last) {
+    incoming_ += piece;
+    if (incoming_.size() > (view_.is_interactive() ? max_paste_bytes : max_note_bytes)) {
+        throw bad_note();
+    }
+    if (is_last) {
+        in_use_ = true;
+        handle(std::exchange(incoming_, {}));
+    }
+}
+
+void SideChannel::handle(std::string_view message) {
+    const std::string_view line = message.substr(0, std::min(message.find('\n'), max_note_bytes));
+    if (message == "active") {
+        view_.keep_control();
+    } else if (message == "flush") {
+        say("flushed " + std::to_string(++flushes_));
+    } else if (line.starts_with("paste ") && message.substr(line.size()).starts_with('\n')) {
+        view_.send(read_paste(split(line, ' '), message.substr(line.size() + 1)));
+    } else if (message != "beat") {
+        throw bad_note();
+    }
+}
+
+// The client answers each beat, so its silence stops them, and it notices a line that is dead in either
+// direction. Its answers are not read while the guest is far behind.
+void SideChannel::beat() {
+    if (std::exchange(heard_, false) || !view_.wants_input()) {
+        say("beat");
+    }
+}
+
+void SideChannel::follow_view() {
+    const screens::InputNews news = view_.input_news();
+    if (news.copy) {
+        say("copied " + std::to_string(*news.copy));
+    }
+    if (news.lost) {
+        say("lost");
+    }
+}
+
+// A message replaces a waiting one of its kind, which bounds the queue of a client that reads nothing.
+void SideChannel::say(const std::string& message) {
+    if (in_use_) {
+        std::erase_if(outgoing_, [kind = message.substr(0, message.find(' '))](const std::string& waiting) {
+            return waiting.starts_with(kind);
+        });
+        outgoing_.push_back(message);
+    }
+}
+
+std::string SideChannel::output() {
+    std::string message;
+    if (!outgoing_.empty()) {
+        message = std::move(outgoing_.front());
+        outgoing_.pop_front();
+    }
+    return message;
+}
+
+}  // namespace screenhost::api::rfb

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "guest/core/server.hpp"
+#include "guest/desktop/x11/loop.hpp"
+
+namespace screenhost::guest::x11 {
+
+/// Tells the host whenever the CLIPBOARD selection changes hands. `own_window` holds it for the host.
+void report_copies(Connection& x, Loop& loop, Server& server, xcb_window_t own_window);
+
+}  // namespace screenhost::guest::x11
