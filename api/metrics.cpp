@@ -72,6 +72,7 @@ std::string Metrics::render(const screens::Census& census) const {
     }
     gauge("screenhost_views", "Open live views.", census.views);
     gauge("screenhost_running_commands", "Commands that have not ended.", census.commands);
+    gauge("screenhost_input_calls", "Input calls that run or wait for their turn.", census.input_calls);
     gauge("screenhost_host_memory_free_bytes", "The host's available memory.",
           census.host.free_memory_mb << 20);
     gauge("screenhost_state_disk_free_bytes", "Free space in the state folder.",

@@ -50,6 +50,7 @@ Census Vitals::census(const Pass& pass) const {
         census.holds += row.hold ? 1 : 0;
         census.views += views_.count(row.id);
         census.commands += static_cast<int>(commands_.running_on(*screen).size());
+        census.input_calls += static_cast<int>(screen->turns.length());
         if (const auto machine = screen->machine(); machine && row.state == State::Running) {
             const machine::Health health = machine->health();
             const auto parts = {health.display, health.input, health.exec, health.viewer};

@@ -14,6 +14,8 @@ struct Census {
     int holds = 0;
     int views = 0;
     int commands = 0;
+    /// Calls that have their screen's turn at the keyboard and mouse, or wait for it.
+    int input_calls = 0;
     Pool::Census pool;
     machine::HostStatus host;
 };
