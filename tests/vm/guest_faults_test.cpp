@@ -1,5 +1,7 @@
 #include <future>
 
+#include "common/process.hpp"
+#include "qmp/agent.hpp"
 #include "tests/vm/guest_folder.hpp"
 
 using namespace screenhost;
@@ -97,12 +99,15 @@ BOOST_AUTO_TEST_CASE(a_command_whose_wrapper_is_killed_is_lost) {
 }
 
 BOOST_AUTO_TEST_CASE(a_command_ends_and_an_upload_vanishes_while_the_server_is_down) {
-    const std::string witness = begin("echo before; " + gate() + "sleep 2; echo after; exit 3");
+    const std::string witness = begin("echo $$ >/tmp/witness; echo before; " + gate() + "echo after; exit 3");
     await_output(witness, "before\n");
     const Fd upload = stall_upload("cut");
-    open_gate();
     server.kill();
-    Budget(1min).pause(4s);
+    const std::string socket =
+        split(run_checked({"sh", "-c", R"(ls /run/screenhost/*-"$0"/agent)", id}), '\n').front();
+    const std::string let_it_end =
+        "install -o user /dev/null " + folder + "/gate; tail --pid $(cat /tmp/witness) -f /dev/null";
+    BOOST_TEST(qmp::Agent(socket).run({"/bin/sh", "-c", let_it_end}, "", Budget(2min)).status == 0);
     server.start();
     await_health();
     expect_unharmed(witness);

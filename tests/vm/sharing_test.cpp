@@ -26,6 +26,18 @@ struct SharedEditor : FreshScreen {
         return text;
     }
 
+    /// Waits until each of the calls is in the screen's line, or has been answered.
+    void await_arrival(const std::vector<std::future<Response>>& calls) {
+        eventually("the call to arrive", [&] {
+            const auto unanswered = std::count_if(calls.begin(), calls.end(), [](const auto& call) {
+                return call.wait_for(0s) != std::future_status::ready;
+            });
+            return api.get("/metrics")
+                       .body.find("\nscreenhost_input_calls " + std::to_string(unanswered) + "\n") !=
+                   std::string::npos;
+        });
+    }
+
     /// Starts typing slowly, and returns once that call has the screen's turn.
     Fd begin_slow_typing(const std::string& body, const std::string& headers = "") {
         const Json before = screen.get("").ok()["last_action_at"];
@@ -48,19 +60,16 @@ BOOST_AUTO_TEST_CASE(rules_14_and_15_eight_keys_type_at_once_in_order_of_arrival
         callers.push_back(screen.with_key(server.make_key("control")));
     }
     const auto text_of = [](std::size_t caller) { return std::string(60, static_cast<char>('a' + caller)); };
-    const auto slowly = [&](std::size_t caller) {
-        return Json::object({{"text", text_of(caller)}, {"delay_ms", caller == 0 ? 80 : 0}});
-    };
 
-    std::string expected = text_of(0);
-    const Fd first = begin_slow_typing(slowly(0).dump());
+    // The first call types slowly, so that the others line up behind it.
+    std::string expected;
     std::vector<std::future<Response>> replies;
-    for (std::size_t i = 1; i < callers.size(); ++i) {
+    for (std::size_t i = 0; i < callers.size(); ++i) {
+        const Json body = Json::object({{"text", text_of(i)}, {"delay_ms", i == 0 ? 30 : 0}});
         replies.push_back(
-            std::async(std::launch::async, [&, i] { return callers[i].post("/type", slowly(i)); }));
+            std::async(std::launch::async, [&, i, body] { return callers[i].post("/type", body); }));
         expected += text_of(i);
-        // Arrival cannot be seen from outside, so the calls are sent well apart.
-        Budget(1s).pause(400ms);
+        await_arrival(replies);
     }
     for (auto& reply : replies) {
         BOOST_TEST(reply.get().ok()["results"].at(0)["typed_chars"] == 60);

@@ -124,14 +124,16 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
     for (int round = 0; round < rounds; ++round) {
         const std::int64_t before = agents.typed;
         eventually("the agents to be at work", [&] { return agents.typed > before; });
-        const Millis delay(random() % 600);
-        Budget(delay).pause(delay);
+        const std::int64_t moment = agents.frames + static_cast<std::int64_t>(random() % 8);
+        eventually("a random point in their work", [&] { return agents.frames >= moment; });
         const std::string mark = "/files?path=/tmp/race/mark-" + std::to_string(100 + round);
         take();
         dana.put(mark + "-a", "x").ok();
         own.tap(keysym::f1);
         own.await([&] { return colour_near_the_corner(own.picture) == secret_red; });
-        Budget(300ms).pause(300ms);
+        const std::int64_t enough_tries = agents.refusals + 40;
+        eventually("the agents to try while the secret shows",
+                   [&] { return agents.refusals >= enough_tries; });
         own.tap(keysym::f2);
         own.await([&] { return !own.picture.find(secret_red); });
         dana.put(mark + "-b", "x").ok();
