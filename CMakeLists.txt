@@ -30,6 +30,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 include(cmake/Sanitize.cmake)
+enable_testing()
 
 foreach(folder common guest qmp display hypervisor images machine store backup screens fleet dashboard api cli packaging tests)
   add_subdirectory(${folder})

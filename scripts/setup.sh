@@ -76,11 +76,11 @@ configure() {
     fi
 }
 
-# compile TARGET
+# compile TARGET...
 compile() {
-    say "Building $1"
+    say "Building $*"
     configure
-    ninja -C "$build" -j "$(job_count)" "$1" >&2
+    ninja -C "$build" -j "$(job_count)" "$@" >&2
 }
 
 # A socket or pid file may be left from a daemon that was killed, so ask the kernel who listens.

@@ -27,7 +27,7 @@ target_link_libraries(rules_tests PRIVATE api backup guest_desktop hypervisor te
 
 file(GLOB sources CONFIGURE_DEPENDS vm/*.cpp)
 add_executable(vm_tests ${sources})
-target_link_libraries(vm_tests PRIVATE test_support test_pixels test_main)
+target_link_libraries(vm_tests PRIVATE qmp test_support test_pixels test_main)
 
 file(GLOB sources CONFIGURE_DEPENDS faults/*.cpp)
 add_executable(fault_tests ${sources})
@@ -47,3 +47,5 @@ add_subdirectory(host)
 add_subdirectory(images)
 add_subdirectory(protocol)
 add_subdirectory(windows)
+
+include(Tiers.cmake)

@@ -10,18 +10,24 @@ import { screenTests } from './typescript/screens';
 import { streamTests } from './typescript/streams';
 import { toolTests } from './typescript/tools';
 
-const wanted = process.argv.slice(2).join(' ');
-assert.ok(['', 'mock'].includes(wanted), 'The only argument is "mock".');
-
-void describe('TypeScript on a mock server', () => {
-  for (const addTests of [callTests, retryTests, screenTests, streamTests, toolTests]) addTests();
-});
-
-if (wanted !== 'mock') {
-  void describe('on a real server', () => {
-    const rig = new Rig();
-    before(() => rig.start());
-    after(() => rig.stop());
-    for (const addTests of [packageTests, clientTests, mcpTests]) addTests(rig);
-  });
+function onRealServer(addTests: (rig: Rig) => void): void {
+  const rig = new Rig();
+  before(() => rig.start());
+  after(() => rig.stop());
+  addTests(rig);
 }
+
+// tests/Tiers.cmake makes a test of each group.
+const groups: Record<string, () => void> = {
+  mock: () => {
+    for (const addTests of [callTests, retryTests, screenTests, streamTests, toolTests]) addTests();
+  },
+  packages: () => onRealServer(packageTests),
+  calls: () => onRealServer(clientTests),
+  mcp: () => onRealServer(mcpTests),
+};
+
+const name = process.argv[2] ?? '';
+const group = groups[name];
+assert.ok(group, `The groups are: ${Object.keys(groups).join(', ')}`);
+void describe(name, group);

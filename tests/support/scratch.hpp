@@ -10,8 +10,9 @@ namespace screenhost::test {
 /// A private folder that goes with the object.
 class Scratch {
 public:
-    Scratch() {
-        std::string name = std::filesystem::temp_directory_path() / "screenhost-test-XXXXXX";
+    Scratch() : Scratch(std::filesystem::temp_directory_path()) {}
+    explicit Scratch(const std::filesystem::path& parent) {
+        std::string name = parent / "screenhost-test-XXXXXX";
         if (::mkdtemp(name.data()) == nullptr) {
             throw errno_error("Cannot make a scratch folder");
         }

@@ -1,11 +1,14 @@
+#include "common/process.hpp"
 #include "tests/vm/fresh_screen.hpp"
 
 namespace screenhost::test {
 
 void start_shared_server(std::optional<Server>& server, const std::filesystem::path& state) {
-    server.emplace(state, std::vector<std::string>{"--keep-deleted-days", "0", "--pool", "1"});
-    server->delete_all_screens();
-    server->await_pool();
+    run_checked({"env", "-C", SCREENHOST_SOURCE_DIR, "/usr/bin/python3", "-B", "-m",
+                 "tests.support.shared_saves", program, state, "--template"});
+    // A pool would prepare a second VM for every case. One that wants it restarts the server with the flag.
+    server.emplace(state, std::vector<std::string>{"--keep-deleted-days", "0"},
+                   std::vector<std::string>{"SCREENHOST_POOL=0"});
 }
 
 Json fresh_screen_source() {

@@ -3,7 +3,22 @@
 using namespace screenhost;
 using namespace screenhost::test;
 
-BOOST_FIXTURE_TEST_SUITE(first_steps, FreshScreen)
+namespace {
+
+/// With the default settings, a screen is a VM that the pool has prepared.
+struct FromThePool : FreshScreen {
+    FromThePool() : FreshScreen(once_the_pool_is_ready) {}
+
+    static Json once_the_pool_is_ready() {
+        shared_server().restart_with({"--pool", "1"});
+        shared_server().await_pool();
+        return fresh_screen_source();
+    }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(first_steps, FromThePool)
 
 BOOST_AUTO_TEST_CASE(a_sentence_typed_in_the_editor_is_saved_and_downloaded_unchanged) {
     const std::string sentence = "Grüße from 東京, привет 🙂";

@@ -74,7 +74,10 @@ BOOST_AUTO_TEST_CASE(twins_from_one_template_differ_in_all_that_names_them_and_k
         api.post("/templates", Json::object({{"screen_id", id}, {"name", "twins"}})))["template_id"];
     std::vector<Client> screens{screen};
     for (int i = 0; i < 3; ++i) {
-        if (i == 2) {
+        // The pool prepares a VM for the latest create, so the last twin comes from there.
+        if (i == 1) {
+            server.restart_with({"--pool", "1"});
+        } else if (i == 2) {
             server.await_pool();
         }
         screens.push_back(begun_by(api.post("/screens", Json::object({{"template_id", made}}))));

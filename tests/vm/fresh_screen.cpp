@@ -16,7 +16,7 @@ SharedState shared_state;
 
 struct SharedTeardown {
     static void teardown() {
-        if (shared_state.server && shared_state.scratch) {
+        if (shared_state.server) {
             std::cout << "The server's log:\n" << read_file(shared_state.server->state() / "server.log");
         }
         shared_state.server.reset();
@@ -30,9 +30,8 @@ BOOST_TEST_GLOBAL_FIXTURE(SharedTeardown);
 
 Server& shared_server() {
     if (!shared_state.server) {
-        const char* kept = std::getenv("SCREENHOST_TEST_STATE");
-        start_shared_server(shared_state.server,
-                            kept != nullptr ? kept : shared_state.scratch.emplace().path());
+        // Hard links to the image and to the shared saves need their file system.
+        start_shared_server(shared_state.server, shared_state.scratch.emplace("/var/tmp").path());
     }
     return *shared_state.server;
 }

@@ -9,14 +9,12 @@
 namespace screenhost::test {
 
 // Each program of VM tests defines these two, for its kind of guest.
-/// Starts the server, and waits until screens start from memory.
+/// Starts the server on an empty state folder, and sees to it that screens start from memory.
 void start_shared_server(std::optional<Server>& server, const std::filesystem::path& state);
 /// What a fresh screen is made from, as fields of `POST /v1/screens`.
 Json fresh_screen_source();
 
-/// The server that the VM tests share. It starts at its first use.
-///
-/// With SCREENHOST_TEST_STATE=DIR, its state is kept there, so that the next run needs no boot.
+/// The server that the cases of one process share. It starts at its first use.
 Server& shared_server();
 
 /// Runs a shell command on a screen until it ends, and returns its output. Throws unless it exits with 0.

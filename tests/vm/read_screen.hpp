@@ -67,7 +67,7 @@ inline boost::test_tools::predicate_result has_text(const Json& text, const std:
     return result;
 }
 
-/// With tests/guest/form.html open in Chromium. It comes from a template, since the browser is slow to start.
+/// With tests/guest/form.html open in Chromium. It comes from tests/support/shared_saves.py.
 struct InBrowser : ReadScreen {
     InBrowser() : ReadScreen(browser_template) {}
 
@@ -79,22 +79,12 @@ struct InBrowser : ReadScreen {
 
 private:
     static Json browser_template() {
-        Client api = shared_server().client();
-        for (const Json& saved : api.get("/templates").ok()["data"].items()) {
+        for (const Json& saved : shared_server().client().get("/templates").ok()["data"].items()) {
             if (saved["name"] == "browser") {
                 return Json::object({{"template_id", saved["id"]}});
             }
         }
-        ReadScreen first;
-        first.install("form.html");
-        first.sh("setsid -f " + first.install("form_server.py") +
-                 " 2>/dev/null; until curl -s localhost:8000 >/dev/null; do sleep 0.2; done; "
-                 "setsid -f chromium http://localhost:8000/ >/dev/null 2>&1");
-        first.await_window("Order");
-        return Json::object(
-            {{"template_id",
-              api.finish(api.post("/templates", Json::object({{"screen_id", first.id},
-                                                              {"name", "browser"}})))["template_id"]}});
+        throw std::runtime_error("The shared saves have no template named browser");
     }
 };
 

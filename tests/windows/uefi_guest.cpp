@@ -12,9 +12,8 @@ std::string uefi_template;
 }  // namespace
 
 const std::filesystem::path& uefi_images() {
-    static const Scratch scratch;
-    static const char* kept = std::getenv("SCREENHOST_TEST_STATE");
-    static const std::filesystem::path folder = (kept != nullptr ? kept : scratch.path()) / "images";
+    static const Scratch scratch("/var/tmp");
+    static const std::filesystem::path folder = scratch.path() / "images";
     if (!images::Catalog(folder).find("uefi")) {
         const std::filesystem::path disk = scratch.path() / "uefi.qcow2";
         run_checked({SCREENHOST_SOURCE_DIR "/tests/windows/make-uefi-disk", default_disk(), disk});
@@ -28,13 +27,10 @@ const std::filesystem::path& uefi_images() {
 void start_shared_server(std::optional<Server>& server, const std::filesystem::path& state) {
     server.emplace(state, std::vector<std::string>{"--images", uefi_images(), "--keep-deleted-days", "0",
                                                    "--pool", "0"});
-    server->delete_all_screens();
     Client api = server->client();
-    if (api.get("/templates").ok()["data"].size() == 0) {
-        const Json first = api.finish(api.post("/screens", R"({"image": "uefi"})"))["screen_id"];
-        api.finish(api.post("/templates", Json::object({{"screen_id", first}, {"name", "booted"}})));
-        server->delete_all_screens();
-    }
+    const Json first = api.finish(api.post("/screens", R"({"image": "uefi"})"))["screen_id"];
+    api.finish(api.post("/templates", Json::object({{"screen_id", first}, {"name", "booted"}})));
+    server->delete_all_screens();
     uefi_template = api.get("/templates").ok()["data"].at(0)["id"].as_string();
 }
 

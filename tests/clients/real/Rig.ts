@@ -26,7 +26,7 @@ export class Rig {
 
   async start(): Promise<void> {
     this.server.run(['user', 'create', person.name], `${person.password}\n`);
-    await this.server.start('--pool', '0');
+    await this.server.start();
   }
 
   async stop(): Promise<void> {
@@ -53,12 +53,13 @@ export class Rig {
     return (await promisify(execFile)(program, args, { cwd: this.folder, env })).stdout;
   }
 
-  async asPerson(method: string, path: string): Promise<void> {
+  async asPerson(method: string, path: string, body?: object): Promise<void> {
     const headers = { Origin: this.url, 'Content-Type': 'application/json' };
     const session = await fetch(`${this.url}/v1/session`, { method: 'POST', headers, body: JSON.stringify(person) });
     assert.ok(session.ok, await session.text());
     const cookie = session.headers.get('Set-Cookie')?.split(';')[0] ?? '';
-    const response = await fetch(`${this.url}/v1${path}`, { method, headers: { ...headers, cookie } });
+    const request = { method, headers: { ...headers, cookie }, body: JSON.stringify(body) };
+    const response = await fetch(`${this.url}/v1${path}`, request);
     assert.ok(response.ok, await response.text());
   }
 }
