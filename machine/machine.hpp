@@ -49,9 +49,9 @@ public:
     /// Gives the guest this screen's hostname, machine-id and address, fresh randomness and the time. Returns
     /// what the guest's own set-up has kept it from taking, if anything.
     virtual std::optional<std::string> take_identity(bool from_memory, const Budget& budget) = 0;
-    /// Does not wait on the guest.
+    // These two do not wait on the guest.
     virtual Health health() = 0;
-    virtual DesktopFacts desktop_facts() { return {}; }
+    virtual DesktopFacts desktop_facts() = 0;
 
     /// The desktop as it is at some moment during this call. For any thread.
     virtual display::FramePtr capture(const Budget& budget) = 0;

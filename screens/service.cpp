@@ -4,6 +4,7 @@
 
 #include "common/chores.hpp"
 #include "common/crypto.hpp"
+#include "screens/desktop_watch.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -41,6 +42,7 @@ void Service::tick() {
     });
     for (const ScreenPtr& screen : registry.all()) {
         attempt_to("look after a screen", [&] { lifecycle.tick(screen); });
+        attempt_to("watch a desktop", [&] { watch_desktop(*screen, history); });
     }
     camera.forget_old_frames();
     pool.tick();

@@ -48,12 +48,16 @@ std::vector<wire::App> FakeDesk::apps(const Budget& /*budget*/) {
 
 void FakeDesk::launch(const wire::LaunchApp& request, const Budget& /*budget*/) {
     log_("launch " + request.id);
+    on_launch(request.id);
+}
+
+void FakeDesk::open(const std::string& app, std::uint32_t pid) {
     const std::scoped_lock lock(mutex_);
     windows_.front().active = false;
     windows_.insert(windows_.begin(), {static_cast<std::uint32_t>(windows_.size() + 1),
                                        "New",
-                                       request.id,
-                                       8,
+                                       app,
+                                       pid,
                                        {0, 0, 960, 1080},
                                        wire::WindowState::Normal,
                                        true});
@@ -61,7 +65,7 @@ void FakeDesk::launch(const wire::LaunchApp& request, const Budget& /*budget*/) 
 
 std::optional<wire::LaunchState> FakeDesk::follow_launch(const std::string& /*app*/,
                                                          const Budget& /*budget*/) {
-    return wire::LaunchState();
+    return on_follow_launch();
 }
 
 wire::Tree FakeDesk::read_tree(const wire::ReadTree& request, const Budget& budget) {

@@ -15,6 +15,8 @@ public:
 
     /// Changes the window's nodes.
     void edit(const std::function<void(std::vector<wire::Node>&)>& change);
+    /// Puts a window in front, with the keyboard.
+    void open(const std::string& app, std::uint32_t pid);
 
     std::vector<wire::Window> windows(const Budget& budget) override;
     void arrange(const wire::ArrangeWindow& request, const Budget& budget) override;
@@ -32,6 +34,8 @@ public:
                            const Budget& budget) override;
     void perform(const std::string& tab, const machine::PageStep& step, const Budget& budget) override;
 
+    std::function<void(const std::string& app)> on_launch = [this](const std::string& app) { open(app, 8); };
+    std::function<wire::LaunchState()> on_follow_launch = [] { return wire::LaunchState(); };
     /// Called while the tree or the page is being read.
     std::function<void(const Budget&)> while_reading = [](const Budget& /*budget*/) {};
 

@@ -53,6 +53,7 @@ public:
     Barrier hang;
     std::atomic<bool> clipboard_fails = false;
     std::atomic<bool> input_fails = false;
+    std::atomic<std::uint32_t> desktop_session = 1;
     /// From the load of its memory until it is let run.
     std::atomic<bool> stands_still = false;
     std::function<void()> on_shutdown;
@@ -62,6 +63,7 @@ public:
         return {};
     }
     machine::Health health() override;
+    machine::DesktopFacts desktop_facts() override { return {.session = desktop_session}; }
     display::FramePtr capture(const Budget& budget) override;
     void expect_captures() override {}
     bool seems_still(const display::FramePtr& /*captured*/) override { return false; }
