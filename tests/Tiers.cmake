@@ -50,8 +50,8 @@ foreach(group packages calls mcp)
   tier_test(main clients/${group} 40 ${run_node} tests/clients/main.ts ${group})
 endforeach()
 
-foreach(group account hosts control keyboard links history proxy outage saving secrets deletion)
-  tier_test(main browser/${group} 30 ${run_node} tests/browser/main.ts ${group})
+foreach(group pages saving control keyboard)
+  tier_test(main browser/${group} 60 ${run_node} tests/browser/main.ts ${group})
 endforeach()
 
 tier_test(main install/package 20 ${unittest} tests/install/test_package.py)

@@ -43,8 +43,8 @@ def fingerprint(program: Path) -> str:
 
 def make(program: Path, folder: Path) -> None:
     """Leaves the default screen's boot save, and a template "browser" with the form open in Chromium."""
-    flags = ["--pool", "1", "--keep-deleted-days", "0", "--memory-overcommit", "2", "--accelerator", ACCELERATOR]
-    with start_server(program, IMAGES, folder, *flags) as server:
+    flags = ["--pool", "1", "--keep-deleted-days", "0", "--memory-overcommit", "2"]
+    with start_server(program, IMAGES, folder, *flags, "--accelerator", ACCELERATOR) as server:
         server.await_pool(1)
         with create_screen(server.rest) as screen:
             for file in GUEST_FILES:
@@ -78,7 +78,8 @@ def link_saves(source: Path, state: Path, pattern: str) -> None:
 
 
 def copy_database(source: Path, state: Path) -> None:
-    with closing(sqlite3.connect(source / DATABASE)) as old, closing(sqlite3.connect(state / DATABASE)) as new:
+    with closing(sqlite3.connect(source / DATABASE)) as old, \
+            closing(sqlite3.connect(state / DATABASE)) as new:
         old.backup(new)
         # A server takes all VMs with its instance's mark for its own.
         new.execute("UPDATE settings SET value = ? WHERE name = 'instance'", [secrets.token_hex(4)])
