@@ -148,7 +148,7 @@ void Domains::launch(const std::string& id, const Shape& shape, const Incoming& 
         tethers_[id] = std::move(connection);
     }
     checked(virDomainCreateWithFlags(domain.get(), flags), "Cannot start the VM");
-    restrict_arp(plan.network.tap);
+    networks_.secure_tap(plan.network);
     limit_processor(domain, id, shape.resources.vcpu, policy_.cpu_percent);
 }
 

@@ -12,10 +12,12 @@
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
+#include "common/chores.hpp"
 #include "common/embedded.hpp"
 #include "common/error.hpp"
 #include "common/process.hpp"
 #include "hypervisor/allow_list.hpp"
+#include "hypervisor/fail_closed.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> firewall_files();
@@ -118,6 +120,8 @@ std::string firewall_rules(const Instance& instance, const Policy& policy) {
     boost::replace_all(rules, "@GUESTS@", instance.interface_prefix() + "*");
     boost::replace_all(rules, "@ONLINE@", bridges(Egress::Internet));
     boost::replace_all(rules, "@LISTED@", bridges(Egress::AllowList));
+    boost::replace_all(rules, "@SEEN@", std::to_string(seen_by_firewall));
+    boost::replace_all(rules, "@NOT_SEEN@", std::to_string(~seen_by_firewall));
     boost::replace_all(rules, "@PRIVATE@", join_ranges(private_ranges()));
     return rules;
 }
@@ -133,7 +137,9 @@ Firewall::Firewall(const Instance& instance, const Policy& policy, const std::ve
     }
     // Each entry of these sets carries the limit that it was made with.
     apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
-    guard_ = std::jthread([this](const std::stop_token& stop) { guard(stop); });
+    // These may be from a version that set no such filters.
+    attempt_to("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
+    guard_ = keep_running("guard the firewall", [this](const std::stop_token& stop) { guard(stop); });
 }
 
 void Firewall::cover(const std::string& id, const NetworkPlan& plan) {
@@ -182,7 +188,9 @@ void Firewall::apply(const std::string& last_steps) const try {
         script += own_rules;
     }
     run_checked({"nft", "-f", "-"}, screens_.empty()
-                                        ? fmt::format("add table inet {0}\ndelete table inet {0}\n", table_)
+                                        ? fmt::format("add table inet {0}\ndelete table inet {0}\n"
+                                                      "add table bridge {0}\ndelete table bridge {0}\n",
+                                                      table_)
                                         : script + last_steps);
 } catch (const Error& error) {
     throw Error(Code::Internal, fmt::format("{}: {}", firewall_advice, error.what()));

@@ -21,8 +21,8 @@ std::string resolved_set(const std::string& id);
 /// The script for `nft` that sets a server's rules in one step, but for its screens' allow-lists.
 std::string firewall_rules(const Instance& instance, const Policy& policy);
 
-/// The server's nftables table, which exists while any screen has a network. It stays when the
-/// server exits, as the VMs do, and is put back at once if a reload of the host's firewall removes it.
+/// The server's nftables tables, which exist while any screen has a network. They stay when the
+/// server exits, as the VMs do, and are put back at once if a reload of the host's firewall removes them.
 class Firewall {
 public:
     /// Takes over from an earlier server, which left these screens and may have had another policy.

@@ -34,6 +34,7 @@ public:
     std::string firewall_table() const { return "screenhost_" + mark_; }
     /// Leaves 5 of the 15 characters that a network interface's name may have.
     std::string interface_prefix() const { return "sh" + mark_; }
+    std::string tap_prefix() const { return interface_prefix() + "t"; }
 
     std::filesystem::path socket_folder(const std::string& id) const;
     /// The screens that have such a folder, sorted. Each running VM has one, and this does not ask libvirt.

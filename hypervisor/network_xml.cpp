@@ -42,7 +42,7 @@ NetworkPlan plan_network(const Instance& instance, const std::string& id, const 
     return {.name = instance.name(id),
             .bridge = fmt::format("{}{:04x}", bridge_prefix(instance, egress), slot.number),
             // The firewall must match the tap too: frames to some group addresses reach the host on it.
-            .tap = fmt::format("{}t{:04x}", instance.interface_prefix(), slot.number),
+            .tap = fmt::format("{}{:04x}", instance.tap_prefix(), slot.number),
             .mac = mac_address(id),
             .subnet = slot.subnet,
             .egress = egress,

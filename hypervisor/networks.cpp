@@ -5,13 +5,19 @@
 
 #include "common/fd.hpp"
 #include "common/process.hpp"
+#include "hypervisor/fail_closed.hpp"
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
+namespace {
 
+/// Makes the host ignore ARP from outside an interface's own subnet. The firewall does not see ARP, and
+/// forged requests would fill the host's neighbour table and reveal its addresses.
 void restrict_arp(const std::string& interface) {
     write_all(open_file("/proc/sys/net/ipv4/conf/" + interface + "/arp_ignore", O_WRONLY), "2");
 }
+
+}  // namespace
 
 Networks::Networks(Instance instance, const Policy& policy)
     : instance_(std::move(instance)), ceiling_(policy.ceiling), firewall_(instance_, policy, ids()) {}
@@ -36,8 +42,14 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
         throw libvirt_error("Cannot start the screen's network");
     }
     restrict_arp(plan.bridge);
+    make_fail_closed(instance_, {plan.bridge});
     const std::scoped_lock lock(mutex_);
     return made_[id] = plan;
+}
+
+void Networks::secure_tap(const NetworkPlan& plan) const {
+    restrict_arp(plan.tap);
+    make_fail_closed(instance_, {plan.tap});
 }
 
 bool Networks::has(const std::string& id) {

@@ -9,10 +9,6 @@
 
 namespace screenhost::hypervisor {
 
-/// Makes the host ignore ARP from outside an interface's own subnet. The firewall does not see ARP, and
-/// forged requests would fill the host's neighbour table and reveal its addresses.
-void restrict_arp(const std::string& interface);
-
 /// The screens' networks, each of which lasts as long as its VM runs.
 class Networks {
 public:
@@ -21,6 +17,8 @@ public:
     /// Gives no more than the ceiling, and keeps a network that it has made already. After a failure,
     /// remove() cleans up.
     NetworkPlan create(const std::string& id, const Shape& shape);
+    /// For when the VM's tap exists.
+    void secure_tap(const NetworkPlan& plan) const;
     /// Does nothing if the screen has no network.
     void remove(const std::string& id);
     /// Whether create() has made it.

@@ -23,7 +23,7 @@ def check_host(site: Site) -> Iterator[Violation]:
     screens = [desk.id for desk in site.desks]
     snapshots = [row["id"] for desk in site.desks for row in site.owner.rows(f"{desk.path}/snapshots")]
     # These have no screen's id in their names.
-    allowed = {"bridge": len(screens), "nft table": 1 if screens else 0}
+    allowed = {"bridge": len(screens), "nft table": 2 if screens else 0}
     for kind, names in site.host.inventory().items():
         owners = screens + snapshots if kind == "save" else screens
         strays = names[allowed[kind]:] if kind in allowed else [

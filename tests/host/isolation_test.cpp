@@ -113,9 +113,78 @@ private:
     qmp::Transport agent_;
 };
 
+/// A network namespace in the place of a VM, which costs no boot.
+class StandInGuest {
+public:
+    explicit StandInGuest(const hypervisor::NetworkPlan& plan) {
+        run_checked({"ip", "netns", "add", name_});
+        run_checked({"ip", "link", "add", plan.tap, "master", plan.bridge, "up", "type", "veth", "peer",
+                     "name", "card", "netns", name_});
+        run({"ip", "address", "add", plan.subnet.address(2) + "/30", "dev", "card"});
+        run({"ip", "link", "set", "card", "up"});
+        run({"ip", "route", "add", "default", "via", plan.subnet.address(1)});
+        run(stand_in({"serve", log}));
+    }
+
+    std::string run(const Words& arguments) const {
+        Words command{"ip", "netns", "exec", name_};
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        return run_checked(command);
+    }
+
+    const std::filesystem::path log = scratch() / "stand-in-guest.log";
+
+private:
+    const std::string name_ = random_text(8);
+};
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(isolation)
+
+BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_until_the_next_one) {
+    BOOST_REQUIRE_MESSAGE(run_checked({"ip", "route", "show", "default"}).empty(),
+                          "this host has a route out");
+    const hypervisor::Instance instance(random_text(8));
+    const hypervisor::Policy policy{.ceiling = Egress::Internet};
+    std::optional<hypervisor::Networks> networks(std::in_place, instance, policy);
+    const hypervisor::NetworkPlan plan = networks->create("guest", {.egress = Egress::Internet});
+    const StandInGuest guest(plan);
+    networks->secure_tap(plan);
+    BOOST_REQUIRE(eventually([&] { return reached(guest.run(stand_in({"connect", internet}))); }));
+
+    const auto datagrams = [&] {
+        return read_file(scratch() / "host.log") + read_file(scratch() / "outside.log") +
+               read_file(guest.log);
+    };
+    const std::string before = datagrams();
+    networks.reset();
+    run_checked({"nft", "flush", "ruleset"});
+    for (const std::string& target : {plan.subnet.address(1), host_public, lan_host, internet}) {
+        guest.run(stand_in({"send", target, "unfiltered"}));
+    }
+    // A frame to a link-local group address goes to the host without crossing the bridge.
+    guest.run(
+        {"ip", "neighbour", "replace", plan.subnet.address(1), "lladdr", "01:80:c2:00:00:0e", "dev", "card"});
+    guest.run(stand_in({"send", host_public, "link-local"}));
+    guest.run({"ip", "neighbour", "delete", plan.subnet.address(1), "dev", "card"});
+    run_checked(stand_in({"send", plan.subnet.address(2), "from the host"}));
+    run_checked(
+        stand_in({"send", plan.subnet.address(2), "from outside"}, {"ip", "netns", "exec", "outside"}));
+    BOOST_TEST(!reached(guest.run(stand_in({"connect", host_public}))));
+
+    // With no route back to the guest, only NAT gets it an answer.
+    run_checked({"ip", "-n", "outside", "route", "add", "unreachable", plan.subnet.text()});
+    networks.emplace(instance, policy);
+    BOOST_TEST(reached(guest.run(stand_in({"connect", internet}))));
+    BOOST_TEST(!reached(guest.run(stand_in({"connect", host_public}))));
+    BOOST_TEST(datagrams() == before);
+    run_checked({"ip", "-n", "outside", "route", "delete", plan.subnet.text()});
+    run_checked({"ip", "link", "delete", plan.tap});
+    // libvirt puts its own rules back.
+    run_checked({"sh", "-c", "kill -HUP $(cat /run/libvirtd.pid)"});
+    networks->remove("guest");
+}
 
 // One story, since each boot is costly.
 BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egress_none_nothing) {

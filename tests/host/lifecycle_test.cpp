@@ -238,6 +238,37 @@ BOOST_AUTO_TEST_CASE(a_guest_that_is_filling_the_hosts_disk_is_slowed_until_ther
     check_written_in_full(host.disks.screens.files("hog").overlay);
 }
 
+BOOST_AUTO_TEST_CASE(a_guest_on_the_windows_profile_is_slowed_too) {
+    const std::filesystem::path folder = scratch() / "sata";
+    std::filesystem::create_directory(folder);
+    BOOST_REQUIRE(::mount("sata", folder.c_str(), "tmpfs", 0, "size=8m") == 0);
+    TestHost host(Egress::None, folder);
+    host.policy.disk_room_mb = 8;
+    host.restart(Egress::None);
+    host.disks.save_image("hog", blank_image(), screenhost::Profile::Windows);
+    host.disks.create("hog", "hog", 32);
+    Shape shape = host.shape_of(Egress::None, 256);
+    shape.platform.profile = screenhost::Profile::Windows;
+    host.domains->start("hog", shape);
+    const std::filesystem::path overlay = host.disks.screens.files("hog").overlay;
+    BOOST_TEST(eventually([&] {
+        // This stands in for a guest that writes, since none that is small boots under UEFI.
+        resize_file(overlay, file_size(overlay) + (8 << 20));
+        return run_checked(
+                   {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "sda"})
+                   .find("write_bytes_sec: 65536") != std::string::npos;
+    }));
+}
+
+BOOST_AUTO_TEST_CASE(a_temporary_vm_ends_with_a_server_that_does_not_stop_it) {
+    TestHost host;
+    host.make_disk("temporary", boot_sector_image("counter.s"));
+    host.domains->start_temporary("temporary", host.shape_of());
+    BOOST_TEST(eventually([&] { return host.domains->disk_traffic("temporary") > 0; }));
+    host.restart(Egress::None);
+    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+}
+
 BOOST_AUTO_TEST_CASE(a_snapshot_that_a_killed_backup_left_goes_at_the_next_start_but_not_one_in_use) {
     TestHost host;
     host.boot("saved", blank_image());

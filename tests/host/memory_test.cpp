@@ -107,6 +107,30 @@ BOOST_AUTO_TEST_CASE(a_paused_vm_gets_a_copy_of_its_own_and_its_memory_is_used_o
     BOOST_TEST(disks.screens.files("source").memory.empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_resume_keeps_the_memory_until_the_guest_runs_even_if_it_does_not_load) {
+    const Shape shape = shape_of(Egress::None, memory_mb);
+    memories->pause("source", shape, Budget(patience));
+    const std::uint32_t paused = checked_count("source");
+    domains->stop("source");
+    const std::filesystem::path memory = disks.screens.files("source").memory;
+    const std::filesystem::path foreign = memory.parent_path() / "memory-kvm0123-x";
+    rename(memory, foreign);
+    BOOST_CHECK_EXCEPTION(memories->resume("source", shape, Budget(patience)), Error, [](const Error& error) {
+        return std::string(error.what()).ends_with("another processor or accelerator.");
+    });
+    BOOST_TEST(domains->running().empty());
+
+    rename(foreign, memory);
+    memories->resume("source", shape, Budget(patience));
+    domains->stop("source");
+    BOOST_CHECK_THROW(memories->let_run("source", Budget(patience)), Error);
+    memories->resume("source", shape, Budget(patience));
+    BOOST_TEST(checked_count("source") == paused);
+    memories->let_run("source", Budget(patience));
+    BOOST_TEST(disks.screens.files("source").memory.empty());
+    BOOST_TEST(eventually([&] { return word_at("source", 0x10000) > paused; }));
+}
+
 BOOST_AUTO_TEST_CASE(a_start_that_is_called_off_keeps_the_memory) {
     const Shape shape = shape_of(Egress::None, memory_mb);
     disks.create("copy", "save", 32);
