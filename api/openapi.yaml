@@ -1862,8 +1862,8 @@ components:
         tail: *tail
     Exec:
       type: object
-      required: [id, screen_id, command, status, exit_code, signal, started_at, ended_at, duration_ms, stdout, stderr,
-                 stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation]
+      required: [id, screen_id, command, status, exit_code, signal, out_of_memory, started_at, ended_at, duration_ms,
+                 stdout, stderr, stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation]
       properties:
         id: {type: string, pattern: '^ex_[0-9a-z]{20}$'}
         screen_id: *scr_id
@@ -1874,6 +1874,7 @@ components:
           description: '`lost`: the guest stopped or rebooted, and the result is unknown.'
         exit_code: {type: [integer, 'null']}
         signal: *text_or_null
+        out_of_memory: {type: boolean, description: The guest killed one of its processes for lack of memory.}
         started_at: *time
         ended_at: *time_or_null
         duration_ms: *count_or_null

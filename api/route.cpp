@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "api/masking.hpp"
+
 namespace screenhost::api {
 namespace {
 
 /// A paste or a clipboard can be twenty times as long, and history keeps rows for weeks.
 constexpr std::size_t recorded_characters = 5000;
 
-Json for_history(const Json& value, const screens::SecretValues& secrets) {
+Json for_history(const Json& value, const screens::Mask& secrets) {
     if (value.is_string()) {
         return clip(screens::masked_if_whole(value.as_string(), secrets), recorded_characters);
     }
@@ -55,7 +57,7 @@ void Call::record_parameters() {
         given = given.deep_copy().set("query", query.json());
     }
     const bool needs_mask = !screen_id.empty() && given.size() > 0;
-    Json params = for_history(given, needs_mask ? service.secrets.of(screen_id) : screens::SecretValues());
+    Json params = for_history(given, needs_mask ? service.secrets.of(screen_id) : screens::Mask());
     if (params.has("stdin")) {
         params.set("stdin", "[hidden]");
     }
@@ -84,6 +86,7 @@ const Routes& all_routes() {
         add_key_routes(all);
         add_host_routes(all);
         add_operator_routes(all);
+        std::ranges::for_each(all, mask_replies_of);
         return all;
     }();
     return routes;

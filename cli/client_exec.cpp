@@ -3,8 +3,10 @@
 
 #include <fmt/format.h>
 
+#include "cli/client_stdin.hpp"
 #include "cli/commands.hpp"
 #include "cli/remote.hpp"
+#include "common/text.hpp"
 
 namespace screenhost::cli {
 namespace {
@@ -13,6 +15,8 @@ struct ExecOptions {
     std::vector<std::string> words;
     std::optional<std::string> cwd;
     int timeout_s = 3600;
+    bool no_secrets = false;
+    StdinUse stdin_use = StdinUse::IfGiven;
 };
 
 volatile std::sig_atomic_t exec_interrupted = 0;
@@ -34,6 +38,8 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
     Remote remote;
     Json body = Json::object({{"cwd", options.cwd},
                               {"timeout_s", options.timeout_s},
+                              {"secrets", !options.no_secrets},
+                              {"encoding", "base64"},
                               {"wait_s", 0},
                               {"max_bytes", all_kept_output}});
     if (options.words.size() == 1) {
@@ -42,6 +48,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
         body.set("argv", Json::array_of(options.words, std::identity()));
     }
     const std::string execs = remote.screen_path(screen) + "/exec";
+    body.set("stdin", to_base64(read_command_input(options.stdin_use)));
     // A second Ctrl+C leaves the command to itself.
     struct sigaction once {};
     once.sa_handler = [](int /*signal*/) { exec_interrupted = 1; };
@@ -53,8 +60,8 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
             std::cerr
                 << "screenhost: some output came too fast to be kept; write it to a file and copy that\n";
         }
-        std::cout << exec["stdout"].as_string() << std::flush;
-        std::cerr << exec["stderr"].as_string();
+        std::cout << from_base64(exec["stdout"].as_string()) << std::flush;
+        std::cerr << from_base64(exec["stderr"].as_string());
         const std::string path = execs + "/" + exec["id"].as_string();
         if (!std::cout) {  // Such as a pipe whose reader has left.
             remote.post(path + "/kill", Json::object());
@@ -67,9 +74,9 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
             exec_interrupted = 0;
             remote.post(path + "/kill", Json::object({{"signal", "INT"}}));
         }
-        exec = remote.get(fmt::format("{}?until=output&wait_s=1&max_bytes={}&stdout_from={}&stderr_from={}",
-                                      path, all_kept_output, exec["stdout_next"].as_int(),
-                                      exec["stderr_next"].as_int()));
+        exec = remote.get(
+            fmt::format("{}?encoding=base64&until=output&wait_s=1&max_bytes={}&stdout_from={}&stderr_from={}",
+                        path, all_kept_output, exec["stdout_next"].as_int(), exec["stderr_next"].as_int()));
     }
 }
 
@@ -82,8 +89,8 @@ std::vector<std::string> take_exec_words(std::vector<std::string>& arguments) {
     }
     std::size_t screen = 1;
     while (screen < arguments.size() && arguments[screen].starts_with('-')) {
-        // Each of our flags has a value.
-        screen += arguments[screen] == "--" || arguments[screen].find('=') != std::string::npos ? 1 : 2;
+        const bool has_value = arguments[screen] == "--cwd" || arguments[screen] == "--timeout-s";
+        screen += has_value ? 2 : 1;
     }
     const auto rest = arguments.begin() + static_cast<std::ptrdiff_t>(std::min(screen + 1, arguments.size()));
     std::vector<std::string> words(rest != arguments.end() && *rest == "--" ? rest + 1 : rest,
@@ -98,6 +105,14 @@ void add_exec_command(CLI::App& app, std::vector<std::string> words) {
     const auto options = std::make_shared<ExecOptions>(ExecOptions{std::move(words)});
     command.add_option("--cwd", options->cwd, "The folder to run in");
     command.add_option("--timeout-s", options->timeout_s, "0 for none")->capture_default_str();
+    command.add_flag("--no-secrets", options->no_secrets, "Keep the screen's secrets from the command");
+    CLI::Option* always = command.add_flag_callback(
+        "--stdin", [options] { options->stdin_use = StdinUse::Always; },
+        "Wait for the end of stdin, even if it is idle or a terminal");
+    command
+        .add_flag_callback(
+            "-n,--no-stdin", [options] { options->stdin_use = StdinUse::Never; }, "Leave stdin unread")
+        ->excludes(always);
     command.footer("After the screen comes one word for the shell, or a program and its arguments.");
     command.callback([=] {
         if (options->words.empty()) {

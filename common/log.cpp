@@ -1,15 +1,22 @@
 #include "common/log.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include <spdlog/details/log_msg.h>
 
+#include "common/text.hpp"
 #include "common/time.hpp"
 
 namespace screenhost {
 namespace {
 
 thread_local std::vector<Json> thread_log_fields;
+
+constexpr std::size_t most_logged_characters = 16'000;
+
+std::mutex log_filters_mutex;
+std::vector<const LogFilter*> log_filters;
 
 class LineFormatter final : public spdlog::formatter {
 public:
@@ -18,7 +25,8 @@ public:
     void format(const spdlog::details::log_msg& message, spdlog::memory_buf_t& out) override {
         const std::string time = format_time(std::chrono::floor<Millis>(message.time));
         const spdlog::string_view_t level = spdlog::level::to_string_view(message.level);
-        std::string text(message.payload.data(), message.payload.size());
+        std::string text = LogFilter::apply_all(
+            clip({message.payload.data(), message.payload.size()}, most_logged_characters));
         Json json = Json::object(
             {{"time", time}, {"level", std::string_view(level.data(), level.size())}, {"message", text}});
         // A guest's words must not pass for a line of ours.
@@ -48,6 +56,24 @@ private:
 
 std::unique_ptr<spdlog::formatter> log_formatter(LogFormat format) {
     return std::make_unique<LineFormatter>(format);
+}
+
+LogFilter::LogFilter(std::function<std::string(std::string)> filter) : filter_(std::move(filter)) {
+    const std::scoped_lock lock(log_filters_mutex);
+    log_filters.push_back(this);
+}
+
+LogFilter::~LogFilter() {
+    const std::scoped_lock lock(log_filters_mutex);
+    std::erase(log_filters, this);
+}
+
+std::string LogFilter::apply_all(std::string text) {
+    const std::scoped_lock lock(log_filters_mutex);
+    for (const LogFilter* each : log_filters) {
+        text = each->filter_(std::move(text));
+    }
+    return text;
 }
 
 LogFields::LogFields(Json fields) {

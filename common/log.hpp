@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include <spdlog/formatter.h>
@@ -24,6 +25,19 @@ public:
     explicit LogFields(Json fields);
     LogFields(const LogFields&) = delete;
     ~LogFields();
+};
+
+/// While it lives, the text of every thread's messages goes through this function, which must not log.
+class LogFilter {
+public:
+    explicit LogFilter(std::function<std::string(std::string)> filter);
+    LogFilter(const LogFilter&) = delete;
+    ~LogFilter();
+
+    static std::string apply_all(std::string text);
+
+private:
+    const std::function<std::string(std::string)> filter_;
 };
 
 }  // namespace screenhost

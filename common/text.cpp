@@ -19,7 +19,7 @@ std::string valid_utf8(std::string_view bytes) {
 }
 
 std::u32string to_utf32(std::string_view utf8) {
-    return utf8::utf8to32(utf8);
+    return utf8::utf8to32(valid_utf8(utf8));
 }
 
 std::string to_utf8(std::u32string_view text) {
@@ -27,12 +27,12 @@ std::string to_utf8(std::u32string_view text) {
 }
 
 std::size_t count_characters(std::string_view utf8) {
-    return static_cast<std::size_t>(utf8::distance(utf8.begin(), utf8.end()));
+    return to_utf32(utf8).size();
 }
 
 std::string clip(std::string_view text, std::size_t characters) {
     // No character is longer than 4 bytes, so the rest need not be decoded.
-    std::u32string decoded = to_utf32(valid_utf8(text.substr(0, 4 * (characters + 1))));
+    std::u32string decoded = to_utf32(text.substr(0, 4 * (characters + 1)));
     if (decoded.size() > characters) {
         decoded.resize(characters);
         decoded.back() = U'…';

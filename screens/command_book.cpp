@@ -9,6 +9,15 @@ namespace screenhost::screens {
 
 using machine::CommandStatus;
 
+namespace {
+
+/// In JSON a byte can take six, and a reply is copied on its way out.
+constexpr std::size_t memory_per_output_byte = 16;
+
+const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
+
+}  // namespace
+
 CommandBook::CommandBook(const Context& context, const History& history, const Secrets& secrets)
     : context_(context), history_(history), secrets_(secrets) {
     for (const store::CommandRow& row : context.store.unfinished_commands()) {
@@ -17,7 +26,7 @@ CommandBook::CommandBook(const Context& context, const History& history, const S
 }
 
 void CommandBook::open(const store::CommandRow& row, const SecretValues& secrets) {
-    unstored_[row.id] = {.row = row, .out_mask = StreamMask(secrets), .err_mask = StreamMask(secrets)};
+    unstored_[row.id] = {.row = row, .given = secrets};
     // The row is stored again only once the command has ended.
     unstored_[row.id].row.secrets.reset();
 }
@@ -33,7 +42,8 @@ std::vector<std::string> CommandBook::running_on(const Screen& screen) {
     return ids;
 }
 
-CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, const CommandQuery& query) {
+CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
+                               const CommandQuery& query) {
     Screen& screen = pass.screen();
     if (running_on(screen).size() >= max_running) {
         throw Error(
@@ -42,17 +52,18 @@ CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, cons
             .retry_after(1s);
     }
     keep_paste_from_keys(pass);
-    const SecretValues secrets = secrets_.hand_to(screen);
+    const SecretValues secrets = with_secrets == WithSecrets::Yes ? secrets_.hand_to(screen) : SecretValues();
     spec.env.insert(secrets.begin(), secrets.end());
     const std::string text =
-        clip(masked_if_whole(fmt::format("{}{}", spec.command, fmt::join(spec.argv, " ")), secrets), 200);
+        clip(masked_if_whole(fmt::format("{}{}", spec.command, fmt::join(spec.argv, " ")),
+                             secrets_.of(screen.id())),
+             200);
     const store::CommandRow row{.id = new_id("ex"),
                                 .screen_id = screen.id(),
                                 .incarnation = screen.row().incarnation,
                                 .command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
                                 .status = std::string(name_of(CommandStatus::Running)),
-                                .started_at = context_.clock.now(),
-                                .secrets = secrets_.pack(secrets)};
+                                .started_at = context_.clock.now()};
     context_.store.commands.put(row);
     {
         const std::scoped_lock lock(mutex_);
@@ -73,17 +84,25 @@ CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, cons
         context_.store.commands.erase(row.id);
         throw;
     }
-    return read(pass, row.id, query);
+    try {
+        return read(pass, row.id, query);
+    } catch (const Error& error) {
+        throw error.midway().with("exec_id", row.id);
+    }
 }
 
 CommandView CommandBook::read(const Pass& pass, const std::string& id, const CommandQuery& query) {
-    CommandView seen;
     const auto ready = [&] {
-        seen = view(pass.screen(), id, query);
-        const bool news = seen.out.total > query.out.from || seen.err.total > query.err.from;
-        return seen.row.ended_at || (query.until == Until::Output && news);
+        const std::optional<CommandView> running = view_unstored(pass.screen(), id, sizes_only);
+        if (!running || running->row.ended_at) {
+            return true;
+        }
+        return query.until == Until::Output &&
+               (running->out.total > query.out.from || running->err.total > query.err.from);
     };
     pass.screen().changes.wait(pass.budget().at_most(query.wait), ready);
+    CommandView seen = view(pass.screen(), id, query);
+    pass.reserve_memory(memory_per_output_byte * (seen.out.bytes.size() + seen.err.bytes.size()));
     return seen;
 }
 
@@ -96,11 +115,9 @@ CommandView CommandBook::kill(const Pass& pass, const std::string& id, machine::
 }
 
 std::vector<CommandView> CommandBook::list_running(const Pass& pass) {
-    const OutputWindow none{.max_bytes = 0};
     std::vector<CommandView> views;
     for (const std::string& id : running_on(pass.screen())) {
-        if (const std::optional<CommandView> seen =
-                view_unstored(pass.screen(), id, {.out = none, .err = none})) {
+        if (const std::optional<CommandView> seen = view_unstored(pass.screen(), id, sizes_only)) {
             views.push_back(*seen);
         }
     }
@@ -144,7 +161,7 @@ CommandView CommandBook::view(const Screen& screen, const std::string& id, const
 machine::Commands::Watcher CommandBook::watcher(Screen& screen, machine::Commands& commands,
                                                 const std::string& id) {
     return [this, &screen, &commands, id](const machine::CommandUpdate& update) {
-        const bool stored = apply(id, update);
+        const bool stored = apply(screen, id, update);
         screen.changes.notify();
         if (stored) {
             commands.forget(id);
@@ -152,7 +169,9 @@ machine::Commands::Watcher CommandBook::watcher(Screen& screen, machine::Command
     };
 }
 
-bool CommandBook::apply(const std::string& id, const machine::CommandUpdate& update) {
+bool CommandBook::apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update) {
+    // A command that runs for long can print a secret that was set after it began.
+    Mask secrets = secrets_.of(screen.id());
     std::unique_lock lock(mutex_);
     const auto found = unstored_.find(id);
     if (found == unstored_.end() || found->second.row.ended_at) {
@@ -160,14 +179,18 @@ bool CommandBook::apply(const std::string& id, const machine::CommandUpdate& upd
     }
     Entry& entry = found->second;
     const bool ended = update.status != CommandStatus::Running;
-    entry.out.append(entry.out_mask.pass(update.out, ended));
-    entry.err.append(entry.err_mask.pass(update.err, ended));
+    for (const auto& [name, value] : entry.given) {
+        secrets.add(name, value);
+    }
+    entry.out.append(entry.out_mask.pass(secrets, update.out, ended));
+    entry.err.append(entry.err_mask.pass(secrets, update.err, ended));
     if (!ended) {
         return false;
     }
     entry.row.status = name_of(update.status);
     entry.row.exit_code = update.exit_code;
     entry.row.signal = update.signal;
+    entry.row.out_of_memory = update.out_of_memory;
     entry.row.ended_at = context_.clock.now();
     if (update.duration) {
         // The guest's word counts only within what the host has seen.
@@ -204,7 +227,7 @@ void CommandBook::follow(Screen& screen, machine::Machine& machine) {
 
 void CommandBook::lose(Screen& screen) {
     for (const std::string& id : running_on(screen)) {
-        apply(id, {.status = CommandStatus::Lost});
+        apply(screen, id, {.status = CommandStatus::Lost});
     }
     screen.changes.notify();
 }

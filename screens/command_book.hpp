@@ -26,6 +26,9 @@ struct CommandView {
     OutputSlice err;
 };
 
+/// Whether a command gets the screen's secrets as variables. Its output is masked either way.
+enum class WithSecrets { No, Yes };
+
 /// The commands on all screens. The output of a running one is in memory and in the guest; it is
 /// stored when the command ends.
 class CommandBook {
@@ -34,7 +37,8 @@ public:
 
     CommandBook(const Context& context, const History& history, const Secrets& secrets);
 
-    CommandView start(const Pass& pass, machine::CommandSpec spec, const CommandQuery& query);
+    CommandView start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
+                      const CommandQuery& query);
     CommandView read(const Pass& pass, const std::string& id, const CommandQuery& query);
     CommandView kill(const Pass& pass, const std::string& id, machine::Signal signal);
     /// Newest first, with the sizes of their output but none of it.
@@ -51,6 +55,8 @@ private:
         store::CommandRow row;
         OutputTail out;
         OutputTail err;
+        /// They are masked even if the server loses its key to the secrets meanwhile.
+        SecretValues given;
         StreamMask out_mask;
         StreamMask err_mask;
 
@@ -64,7 +70,7 @@ private:
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
     /// True once the command has ended and is stored.
-    bool apply(const std::string& id, const machine::CommandUpdate& update);
+    bool apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update);
 
     const Context& context_;
     const History& history_;

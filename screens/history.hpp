@@ -46,7 +46,8 @@ struct SavedScreenshot {
     std::string bytes;
 };
 
-/// The record of what was done on each screen. A row that cannot be stored fails no call.
+/// The record of what was done on each screen, with its secrets masked. A row that cannot be stored fails no
+/// call.
 class History {
 public:
     History(const Context& context, const Secrets& secrets) : context_(context), secrets_(secrets) {}
@@ -60,6 +61,12 @@ public:
 
     /// Stores the rows that found the disk full, if there is room now.
     void catch_up();
+
+    /// The newest row that says that control was taken, or has ended. Its `seq` is 0 until it has been
+    /// stored.
+    std::optional<store::HistoryRow> last_control_event(const Screen& screen);
+    /// A `seq` up to which the actor knows the screen's holds: that of its last call, or else the present.
+    std::int64_t last_seen_by(const Actor& actor, const Screen& screen);
 
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;

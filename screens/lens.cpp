@@ -14,6 +14,8 @@ constexpr std::size_t max_listed_windows = 50;
 constexpr std::size_t max_read_windows = 12;
 constexpr int max_marks = 150;
 constexpr int max_element_depth = 64;
+/// For a row's node, its JSON and its text.
+constexpr std::size_t memory_per_row = 8 << 10;
 /// For the guest's reply, once its own time is up.
 constexpr Millis reply_patience = 3s;
 
@@ -169,6 +171,7 @@ Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment momen
         outline.cut = wire::Cut::RowCap;
     }
     outline.time = std::chrono::round<Millis>(Budget::Steady::now() - began);
+    pass.reserve_memory(memory_per_row * outline.elements.size());
     pass.check();
     return outline;
 }

@@ -3,9 +3,11 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
+#include "screens/variables.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -15,10 +17,15 @@ constexpr std::size_t min_secret_bytes = 4;
 
 }  // namespace
 
-bool is_variable_name(const std::string& name) {
-    return !name.empty() && name.size() <= 64 && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
-           std::all_of(name.begin(), name.end(),
-                       [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+Secrets::Secrets(store::Store& store, const Clock& clock, std::filesystem::path key_file)
+    : store_(store), clock_(clock), key_file_(std::move(key_file)) {
+    attempt_to("keep secrets out of the log", [this] {
+        for (const auto& rows : {store_.all_secrets(), store_.all_old_secrets()}) {
+            for (const auto& [name, value] : open_all(rows)) {
+                log_mask_.add(name, value);
+            }
+        }
+    });
 }
 
 std::string Secrets::key() const {
@@ -31,6 +38,13 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
         throw invalid(
             "name", Problem::Malformed,
             "A secret's name is up to 64 letters, digits and '_', and does not start with a digit.");
+    }
+    if (is_system_variable(name, Os::Linux) || is_system_variable(name, Os::Windows)) {
+        throw invalid(
+            "name", Problem::Conflict,
+            fmt::format("Commands get each secret as a variable, and they depend on the system's own "
+                        "{0}. Choose another name, such as MY_{0}.",
+                        name));
     }
     if (value.size() < min_secret_bytes || value.size() > max_bytes ||
         value.find('\0') != std::string::npos || value != valid_utf8(value)) {
@@ -64,9 +78,12 @@ void Secrets::put(store::SecretRow row, const std::string& value) {
         if (key().empty()) {
             replace_file(key_file_, random_text(52) + "\n");
         }
-        row.sealed = {seal(key(), value)};
+        // Screens remember each sealed value that is replaced, so one that has not changed is kept as it is.
+        const std::optional<store::SecretRow> before = store_.secrets.find(row.id);
+        row.sealed = before && open(*before) == value ? before->sealed : store::Blob{seal(key(), value)};
         store_.secrets.put(row);
     });
+    log_mask_.add(row.id, value);
 }
 
 std::optional<std::string> Secrets::open(const store::SecretRow& row) const {
@@ -89,24 +106,35 @@ std::vector<store::SecretRow> Secrets::rows_of(const std::string& screen_id) con
     return rows;
 }
 
-SecretValues Secrets::of(const std::string& screen_id) const {
-    const std::vector<store::SecretRow> rows = rows_of(screen_id);
+std::vector<std::pair<std::string, std::string>> Secrets::open_all(
+    const std::vector<store::SecretRow>& rows) const {
     const std::string opener = rows.empty() ? "" : key();
-    SecretValues values;
+    std::vector<std::pair<std::string, std::string>> values;
     for (const store::SecretRow& row : rows) {
         if (std::optional<std::string> value = unseal(opener, row.sealed.bytes)) {
-            values[row.id] = std::move(*value);
+            values.emplace_back(row.id, std::move(*value));
         }
     }
     return values;
 }
 
-std::optional<store::Blob> Secrets::pack(const SecretValues& values) const {
-    Json json = Json::object();
-    for (const auto& [name, value] : values) {
-        json.set(name, value);
+Mask Secrets::of(const std::string& screen_id) const {
+    // In this order, a value that is replaced between the two reads is in one of them.
+    std::vector<store::SecretRow> rows = rows_of(screen_id);
+    std::ranges::move(store_.old_secrets_of(screen_id), std::back_inserter(rows));
+    Mask mask;
+    for (const auto& [name, value] : open_all(rows)) {
+        mask.add(name, value);
     }
-    return values.empty() ? std::nullopt : std::optional(store::Blob{seal(key(), json.dump())});
+    return mask;
+}
+
+std::string Secrets::seal_cursor(const std::string& text) const {
+    return seal("cursor " + key(), text);
+}
+
+std::optional<std::string> Secrets::open_cursor(const std::string& sealed) const {
+    return unseal("cursor " + key(), sealed);
 }
 
 SecretValues Secrets::unpack(const std::optional<store::Blob>& packed) const {
@@ -134,7 +162,8 @@ void Secrets::require(const std::string& screen_id, const std::string& name, con
 SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& name) const {
     SecretValues values;
     for (const store::SecretRow& row : rows_of(screen.id())) {
-        if (name.value_or(row.id) != row.id) {
+        // A system variable's name can come from an earlier release, here or on another host.
+        if (name ? row.id != *name : is_system_variable(row.id, screen.row().shape.platform.os)) {
             continue;
         }
         std::optional<std::string> value = open(row);
@@ -144,6 +173,7 @@ SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& 
                                     "set the secret again.",
                                     row.id));
         }
+        log_mask_.add(row.id, *value);
         values[row.id] = std::move(*value);
     }
     if (!values.empty() && !screen.row().has_secrets) {

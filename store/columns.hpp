@@ -133,6 +133,7 @@ const char* columns(CommandRow& row, auto&& column) {
     column("status", row.status);
     column("exit_code", row.exit_code);
     column("signal", row.signal);
+    column("out_of_memory", row.out_of_memory);
     column("started_at", row.started_at);
     column("ended_at", row.ended_at);
     column("duration_ms", row.duration_ms);

@@ -251,6 +251,8 @@ struct CommandRow {
     std::string status;
     std::optional<std::int64_t> exit_code;
     std::optional<std::string> signal;
+    /// The guest killed one of its processes for lack of memory.
+    bool out_of_memory = false;
     Time started_at;
     std::optional<Time> ended_at;
     std::optional<std::int64_t> duration_ms;

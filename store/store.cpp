@@ -18,6 +18,17 @@ namespace store {
 namespace {
 
 constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t most_params_in_a_page = 1 << 20;
+
+std::vector<SecretRow> secrets_from(std::vector<Values> names_and_values) {
+    std::vector<SecretRow> rows;
+    for (Values& values : names_and_values) {
+        SecretRow& row = rows.emplace_back();
+        from_value(values.at(0), row.id);
+        from_value(values.at(1), row.sealed);
+    }
+    return rows;
+}
 
 }  // namespace
 
@@ -94,6 +105,15 @@ std::vector<SecretRow> Store::all_secrets() {
     return secrets.select("ORDER BY id");
 }
 
+std::vector<SecretRow> Store::old_secrets_of(const std::string& screen_id) {
+    return secrets_from(
+        database.read("SELECT name, sealed FROM old_secrets WHERE holder_id = ?", {screen_id}));
+}
+
+std::vector<SecretRow> Store::all_old_secrets() {
+    return secrets_from(database.read("SELECT DISTINCT name, sealed FROM old_secrets"));
+}
+
 std::vector<ScreenRow> Store::live_screens() {
     return screens.select("WHERE has_disk IN (0, 1) AND deleted_at IS NULL");
 }
@@ -149,7 +169,7 @@ std::vector<CommandRow> Store::unfinished_commands() {
 }
 
 // SQLite merges the ranges, and stops at the limit.
-std::vector<HistoryRow> Store::find_history(const HistoryQuery& query) {
+HistoryRows Store::find_history(const HistoryQuery& query) {
     const char* by_run = query.errors_only ? "history_errors_by_run" : "history_by_run";
     const char* by_screen = query.errors_only ? "history_errors" : "history_by_actor";
     std::vector<std::string> ranges;
@@ -162,13 +182,45 @@ std::vector<HistoryRow> Store::find_history(const HistoryQuery& query) {
                             query.errors_only ? " AND result <> 'ok'" : ""));
         }
     }
-    Values arguments{query.screen_id, query.since.value_or(0), query.before.value_or(newest), query.limit};
+    Values arguments{query.screen_id, query.since.value_or(0), query.before.value_or(newest),
+                     query.limit + 1};
     if (query.run) {
         arguments.emplace_back(*query.run);
     }
-    return history.select(fmt::format("WHERE seq IN ({0} ORDER BY seq {1} LIMIT ?4) ORDER BY seq {1}",
-                                      fmt::join(ranges, " UNION ALL "), query.since ? "ASC" : "DESC"),
-                          arguments);
+    const std::string order = query.since ? "ORDER BY seq ASC" : "ORDER BY seq DESC";
+    const std::vector<Values> sizes = database.read(
+        fmt::format(
+            "SELECT seq, coalesce(length(params), 0) FROM history WHERE seq IN ({0} {1} LIMIT ?4) {1}",
+            fmt::join(ranges, " UNION ALL "), order),
+        arguments);
+    std::vector<std::int64_t> wanted;
+    std::int64_t characters = 0;
+    for (const Values& row : sizes) {
+        if (std::ssize(wanted) < query.limit && characters <= most_params_in_a_page) {
+            wanted.push_back(std::get<std::int64_t>(row.at(0)));
+            characters += std::get<std::int64_t>(row.at(1));
+        }
+    }
+    return {history.select("WHERE seq IN (SELECT value FROM json_each(?)) " + order,
+                           {fmt::format("[{}]", fmt::join(wanted, ","))}),
+            sizes.size() > wanted.size()};
+}
+
+std::optional<HistoryRow> Store::last_control_event(const std::string& screen_id) {
+    std::vector<HistoryRow> rows = history.select(
+        "INDEXED BY history_of_control WHERE screen_id = ? AND kind IN ('control.taken', 'control.released') "
+        "ORDER BY seq DESC LIMIT 1",
+        {screen_id});
+    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
+}
+
+std::optional<std::int64_t> Store::last_row_by(const Actor& actor, const std::string& screen_id) {
+    const std::vector<Values> rows = database.read(
+        "SELECT seq FROM (SELECT seq, actor, result FROM history INDEXED BY history_by_actor "
+        "WHERE screen_id = ? AND actor ->> 'type' = ? ORDER BY seq DESC LIMIT 1000) "
+        "WHERE actor ->> 'id' = ? AND result IN ('ok', 'CONTROL_HELD') ORDER BY seq DESC LIMIT 1",
+        {screen_id, std::string(name_of(actor.type)), actor.id});
+    return rows.empty() ? std::nullopt : std::optional(std::get<std::int64_t>(rows[0].at(0)));
 }
 
 void Store::limit_output(std::int64_t budget_bytes) {

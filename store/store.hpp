@@ -19,6 +19,12 @@ struct HistoryQuery {
     int limit = 20;
 };
 
+struct HistoryRows {
+    std::vector<HistoryRow> rows;
+    /// Whether the query has more than these.
+    bool more = false;
+};
+
 /// Returns the folder, which exists by then.
 std::filesystem::path make_state_folder(const std::filesystem::path& folder);
 
@@ -85,6 +91,9 @@ public:
     void end_sessions_of(const std::string& user_id);
 
     std::vector<SecretRow> all_secrets();
+    /// The names and values that a screen's disk may hold, though they are not its secrets now.
+    std::vector<SecretRow> old_secrets_of(const std::string& screen_id);
+    std::vector<SecretRow> all_old_secrets();
 
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.
@@ -103,7 +112,12 @@ public:
     std::vector<SaveRow> unready_saves();
     std::vector<SpareRow> all_spares();
     std::vector<CommandRow> unfinished_commands();
-    std::vector<HistoryRow> find_history(const HistoryQuery& query);
+    /// It gives fewer rows than the limit once their parameters have passed 1 MiB.
+    HistoryRows find_history(const HistoryQuery& query);
+    /// The newest row that says that control was taken, or has ended.
+    std::optional<HistoryRow> last_control_event(const std::string& screen_id);
+    /// The `seq` of the actor's newest row that succeeded or met a hold, if that is among the recent ones.
+    std::optional<std::int64_t> last_row_by(const Actor& actor, const std::string& screen_id);
 
     /// Drops history, operations and deleted screens from before `records`, and ended commands
     /// from before `output`.

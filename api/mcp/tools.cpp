@@ -186,6 +186,9 @@ private:
         if (done.has("expectation")) {
             say(only(done, {"expectation"}).dump());
         }
+        if (done["input_pending"] == true) {
+            say("The application has not yet handled this input. Look before you go on.");
+        }
         if (done["screenshot_unchanged"] == true) {
             say("The desktop looks as it did.");
         }
@@ -208,7 +211,8 @@ private:
             return request.set("max_bytes", output_bytes).set("tail", true);
         };
         const Json command =
-            !id ? calls_.post(path, with_end(only(given_, {"command", "cwd", "stdin", "timeout_s"})))
+            !id ? calls_.post(path,
+                              with_end(only(given_, {"command", "cwd", "stdin", "timeout_s", "secrets"})))
             : arguments_["kill"].boolean().value_or(false)
                 ? calls_.post(path + "/" + *id + "/kill", Json::object())
                 : calls_.get(path + "/" + *id, with_end(Json::object({{"wait_s", 25}})));
@@ -244,8 +248,7 @@ private:
 
     void read_file_piece(const Json& query, std::int64_t offset, bool base64) {
         const std::string path = screen_path();
-        const screens::SecretValues secrets =
-            calls_.outer().service.secrets.of(path.substr(path.rfind('/') + 1));
+        const screens::Mask secrets = calls_.outer().service.secrets.of(path.substr(path.rfind('/') + 1));
         std::string bytes;
         try {
             bytes = calls_
@@ -268,7 +271,8 @@ private:
             throw invalid("base64", Problem::Required,
                           "The file is not UTF-8 text. Read it with 'base64': true.");
         }
-        say(base64 ? to_base64(bytes) : screens::masked(bytes, secrets));
+        say(base64 ? to_base64(bytes)
+                   : screens::masked(bytes, secrets, {.before = offset > 0, .after = more}));
         if (more) {
             say(fmt::format("There is more, from offset {}.", offset + std::ssize(bytes)));
         }
@@ -279,11 +283,22 @@ private:
     }
 
     void wait_for_control() {
-        const Json control =
-            calls_.get(screen_path() + "/control", Json::object({{"held", true}, {"wait_s", 25}}));
-        say(control["held"] == true
-                ? "A person still has control. Call wait_for_control again."
-                : "Nobody has control. Call look or tree before you act: the desktop may have changed.");
+        const Json handover =
+            calls_.get(screen_path() + "/handover", only(given_, {"cursor"}).set("wait_s", 25));
+        const std::string again =
+            fmt::format("Call wait_for_control again, with the cursor {}.", handover["cursor"].dump());
+        const std::string look = "Call look or tree before you act: the desktop may have changed.";
+        if (handover["status"] == "released") {
+            say("A person took control, and has handed it back. " + look);
+        } else if (handover["status"] == "lapsed") {
+            say(fmt::format(
+                "A person took control, but did not hand it back, so they may not have finished: {}. {}",
+                handover["summary"].as_string(), look));
+        } else if (handover["status"] == "held") {
+            say("A person still has control. " + again);
+        } else {
+            say("Nobody has taken control yet. If you have asked a person to, keep waiting. " + again);
+        }
     }
 
     InnerCalls& calls_;

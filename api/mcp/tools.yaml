@@ -55,7 +55,7 @@ tools:
       - scroll (dx, dy in notches; positive is right and down; at x, y, or element)
       - type (text, or secret: the name of one; enter), key (keys, such as "ctrl+s"; repeat), key_down, key_up
       - set_value (element, value), select (element, option), check, uncheck, expand, collapse, scroll_to, invoke (element)
-      - launch (app: a name, or "browser", "terminal", "editor" or "files"), focus (window), window (window; state, or x, y, width, height)
+      - launch (app: a name, or "browser", "terminal", "editor" or "files"; reuse), focus (window), window (window; state, or x, y, width, height)
       - wait (ms)
       Elements come from `tree`, or from `look` with marks.
     inputSchema:
@@ -94,6 +94,7 @@ tools:
               value: *string
               option: *string
               app: *string
+              reuse: {type: boolean}
               window: *string
               state: {type: string, enum: [maximize, minimize, restore, close]}
               width: *integer
@@ -134,6 +135,7 @@ tools:
         cwd: *string
         stdin: *string
         timeout_s: *integer
+        secrets: {type: boolean, default: true, description: 'False keeps the secrets from it, as for setting up a template.'}
         exec_id: *string
         kill: {type: boolean}
   - name: files
@@ -155,8 +157,15 @@ tools:
       Makes a link on which a person can watch the screen live. It opens once, within 60 seconds. To take control, they
       sign in to the dashboard.
     annotations: {destructiveHint: false, openWorldHint: false}
-    inputSchema: &screen_alone {type: object, additionalProperties: false, properties: {screen: *screen}}
+    inputSchema: {type: object, additionalProperties: false, properties: {screen: *screen}}
   - name: wait_for_control
-    description: Waits up to 25 seconds for a person to hand the screen back. Call it again until they have.
+    description: >-
+      Waits up to 25 seconds for a person to take control and hand it back, and says whether nobody has come, they
+      still have control, or they have gone. Call it again until they have gone.
     annotations: {readOnlyHint: true, openWorldHint: false}
-    inputSchema: *screen_alone
+    inputSchema:
+      type: object
+      additionalProperties: false
+      properties:
+        screen: *screen
+        cursor: {type: string, description: 'From its last answer. Without it, the wait counts from your last other call.'}

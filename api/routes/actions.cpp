@@ -189,9 +189,7 @@ Reply get_clipboard(Call& call) {
     call.accept();
     call.note.row.summary = "read the clipboard";
     const machine::ClipboardText clipboard = screens::read_clipboard(call.pass);
-    return json_reply(
-        Json::object({{"text", screens::masked(clipboard.text, call.service.secrets.of(call.screen_id))},
-                      {"truncated", clipboard.truncated}}));
+    return json_reply(Json::object({{"text", clipboard.text}, {"truncated", clipboard.truncated}}));
 }
 
 Reply set_clipboard(Call& call) {

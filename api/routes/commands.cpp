@@ -1,11 +1,29 @@
 #include <fmt/format.h>
 
 #include "api/routes/common.hpp"
+#include "screens/variables.hpp"
 
 namespace screenhost::api {
 namespace {
 
-Json command_json(const screens::CommandView& view) {
+/// With its base64, it fits in a request's body.
+constexpr std::size_t max_binary_input = 2 << 20;
+
+/// Of a command's input and output, in JSON.
+enum class StreamEncoding { Utf8, Base64 };
+
+constexpr auto names_of(StreamEncoding /*tag*/) {
+    return make_names("utf8", "base64");
+}
+
+StreamEncoding read_encoding(Fields& fields) {
+    return fields["encoding"].choice<StreamEncoding>().value_or(StreamEncoding::Utf8);
+}
+
+Json command_json(const screens::CommandView& view, StreamEncoding encoding = StreamEncoding::Utf8) {
+    const auto encoded = [&](const std::string& bytes) {
+        return encoding == StreamEncoding::Base64 ? Json(to_base64(bytes)) : Json(bytes);
+    };
     const store::CommandRow& row = view.row;
     return Json::object({{"id", row.id},
                          {"screen_id", row.screen_id},
@@ -13,11 +31,12 @@ Json command_json(const screens::CommandView& view) {
                          {"status", row.status},
                          {"exit_code", row.exit_code},
                          {"signal", row.signal},
+                         {"out_of_memory", row.out_of_memory},
                          {"started_at", time_json(row.started_at)},
                          {"ended_at", time_json(row.ended_at)},
                          {"duration_ms", row.duration_ms},
-                         {"stdout", view.out.bytes},
-                         {"stderr", view.err.bytes},
+                         {"stdout", encoded(view.out.bytes)},
+                         {"stderr", encoded(view.err.bytes)},
                          {"stdout_bytes", view.out.total},
                          {"stderr_bytes", view.err.total},
                          {"stdout_next", view.out.next},
@@ -31,6 +50,23 @@ screens::CommandQuery read_command_query(Fields& fields, Seconds usual_wait) {
     window.max_bytes = fields["max_bytes"].integer(1, machine::kept_output_bytes).value_or(window.max_bytes);
     window.tail = fields["tail"].boolean().value_or(false);
     return {.wait = wait_of(fields, usual_wait), .out = window, .err = window};
+}
+
+std::string read_input(const Field& field, StreamEncoding encoding) {
+    if (encoding == StreamEncoding::Utf8) {
+        return field.any_text(65'536).value_or("");
+    }
+    const std::string text = field.text(2 * max_binary_input).value_or("");
+    std::string bytes;
+    try {
+        bytes = from_base64(text);
+    } catch (const Error&) {
+        throw field.error(Problem::Malformed, "must be base64, as 'encoding' says");
+    }
+    if (bytes.size() > max_binary_input) {
+        throw field.error(Problem::TooLong, "can be 2 MiB at most. Upload more as a file");
+    }
+    return bytes;
 }
 
 machine::CommandSpec read_command(Fields& body) {
@@ -52,7 +88,7 @@ machine::CommandSpec read_command(Fields& body) {
         }
         spec.env[name] = value.text(4000).value();
     }
-    spec.input = body["stdin"].any_text(65'536).value_or("");
+    spec.input = read_input(body["stdin"], read_encoding(body));
     spec.timeout = body["timeout_s"].seconds(0, 86'400).value_or(spec.timeout);
     return spec;
 }
@@ -60,11 +96,16 @@ machine::CommandSpec read_command(Fields& body) {
 Reply start_exec(Call& call) {
     const machine::CommandSpec spec = read_command(call.body);
     const screens::CommandQuery query = read_command_query(call.body, 25s);
+    const StreamEncoding encoding = read_encoding(call.body);
+    const screens::WithSecrets with_secrets =
+        call.body["secrets"].boolean().value_or(true) ? screens::WithSecrets::Yes : screens::WithSecrets::No;
+    // The check of the whole body does not see through base64.
+    call.service.credentials.refuse_own_keys(spec.input);
     call.accept();
     call.note.row.summary = "run a command";
     call.note.detailed_summary = fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " "));
-    const screens::CommandView view = call.service.commands.start(call.pass, spec, query);
-    Reply reply = json_reply(command_json(view), view.row.ended_at ? 200 : 202);
+    const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
+    Reply reply = json_reply(command_json(view, encoding), view.row.ended_at ? 200 : 202);
     if (!view.row.ended_at) {
         reply.headers["Location"] = fmt::format("/v1/screens/{}/exec/{}", view.row.screen_id, view.row.id);
     }
@@ -77,13 +118,15 @@ Reply get_exec(Call& call) {
     query.until = call.query["until"].choice<screens::Until>().value_or(query.until);
     query.out.from = call.query["stdout_from"].large_integer(0, farthest).value_or(0);
     query.err.from = call.query["stderr_from"].large_integer(0, farthest).value_or(0);
+    const StreamEncoding encoding = read_encoding(call.query);
     call.accept();
-    return json_reply(command_json(call.service.commands.read(call.pass, call.item_id, query)));
+    return json_reply(command_json(call.service.commands.read(call.pass, call.item_id, query), encoding));
 }
 
 Reply list_execs(Call& call) {
     call.accept();
-    const Json running = Json::array_of(call.service.commands.list_running(call.pass), command_json);
+    const Json running = Json::array_of(call.service.commands.list_running(call.pass),
+                                        [](const screens::CommandView& view) { return command_json(view); });
     return json_reply(Json::object({{"data", running}, {"next", nullptr}}));
 }
 

@@ -97,21 +97,34 @@ Reply read_guest_file(Call& call) {
     return reply;
 }
 
-// A name need not be UTF-8, so the cursor has it in hex.
-std::string entry_cursor(const machine::FileEntry& entry) {
-    return (entry.type == machine::FileType::Dir ? "d" : "f") + boost::algorithm::hex(entry.name);
+// A cursor is a letter for the entry's type, and its name in hex, as that need not be UTF-8. A name that has
+// a secret in it is sealed, and the letter is then a capital.
+std::string entry_cursor(const Call& call, const machine::FileEntry& entry) {
+    const screens::Secrets& secrets = call.service.secrets;
+    const bool folder = entry.type == machine::FileType::Dir;
+    if (screens::masked(entry.name, secrets.of(call.screen_id)) != entry.name) {
+        return (folder ? "D" : "F") + boost::algorithm::hex(secrets.seal_cursor(entry.name));
+    }
+    return (folder ? "d" : "f") + boost::algorithm::hex(entry.name);
 }
 
-std::optional<machine::FileEntry> read_entry_cursor(const Field& field) {
-    const std::optional<std::string> cursor = field.text(2100);
+std::optional<machine::FileEntry> read_entry_cursor(const Call& call, const Field& field) {
+    const std::optional<std::string> cursor = field.text(2200);
     if (!cursor) {
         return std::nullopt;
     }
-    if (cursor->size() % 2 == 0 || cursor->find_first_not_of("0123456789ABCDEF", 1) != std::string::npos) {
+    std::optional<std::string> name;
+    if (cursor->size() % 2 == 1 && cursor->find_first_not_of("0123456789ABCDEF", 1) == std::string::npos) {
+        name = boost::algorithm::unhex(cursor->substr(1));
+    }
+    if (name && (cursor->starts_with('D') || cursor->starts_with('F'))) {
+        name = call.service.secrets.open_cursor(*name);
+    }
+    if (!name) {
         throw field.error(Problem::Malformed, "must be the 'next' of an earlier page");
     }
-    return machine::FileEntry{boost::algorithm::unhex(cursor->substr(1)),
-                              cursor->front() == 'd' ? machine::FileType::Dir : machine::FileType::File};
+    const bool folder = cursor->starts_with('d') || cursor->starts_with('D');
+    return machine::FileEntry{*name, folder ? machine::FileType::Dir : machine::FileType::File};
 }
 
 Json entry_json(const machine::FileEntry& entry) {
@@ -124,7 +137,7 @@ Json entry_json(const machine::FileEntry& entry) {
 Reply list_files(Call& call) {
     const Field given = call.query["path"];
     const std::string path = given ? read_path(given) : ".";
-    const std::optional<machine::FileEntry> after = read_entry_cursor(call.query["after"]);
+    const std::optional<machine::FileEntry> after = read_entry_cursor(call, call.query["after"]);
     const int limit = call.query["limit"].integer(1, 1000).value_or(1000);
     call.accept();
     call.note.row.summary = "list a folder";
@@ -132,7 +145,7 @@ Reply list_files(Call& call) {
     auto entries = call.pass.machine().files().list(path, after, limit + 1, call.pass.budget());
     call.pass.check();
     return page_reply(screens::Page<machine::FileEntry>::of(std::move(entries), limit), entry_json,
-                      entry_cursor);
+                      [&](const machine::FileEntry& entry) { return entry_cursor(call, entry); });
 }
 
 }  // namespace

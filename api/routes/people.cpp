@@ -3,6 +3,7 @@
 
 #include "api/identity.hpp"
 #include "api/routes/common.hpp"
+#include "screens/handover.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -66,6 +67,22 @@ Reply get_control(Call& call) {
     return json_reply(control_json(screens::Control::await_change(call.pass, seen, wait)));
 }
 
+Reply get_handover(Call& call) {
+    const Seconds wait = wait_of(call.query);
+    const Field given = call.query["cursor"];
+    const std::optional<std::int64_t> cursor = parse_int(given.text(20).value_or(""));
+    if (given && !cursor) {
+        throw given.error(Problem::Malformed, "must be the 'cursor' of an earlier reply");
+    }
+    call.accept();
+    const screens::Handover handover = screens::await_handover(call.service.history, call.pass, cursor, wait);
+    const std::optional<store::HistoryRow>& ending = handover.ending;
+    return json_reply(Json::object({{"status", name_of(handover.status)},
+                                    {"summary", ending ? Json(ending->summary) : Json()},
+                                    {"ended_at", ending ? time_json(ending->at) : Json()},
+                                    {"cursor", std::to_string(handover.cursor)}}));
+}
+
 Reply take_control(Call& call) {
     call.accept();
     return json_reply(control_json(call.service.control.take(call.pass)));
@@ -110,6 +127,12 @@ void add_people_routes(Routes& routes) {
                        {Permission::Read, Screen, InHold::Allowed},
                        Recorded::No,
                        get_control},
+                      {"GET",
+                       "/v1/screens/{screen_id}/handover",
+                       "getHandover",
+                       {Permission::Read, Screen, InHold::Allowed},
+                       Recorded::No,
+                       get_handover},
                       {"POST", control, "takeControl", person, Recorded::ForKeys, take_control},
                       {"DELETE", control, "releaseControl", person, Recorded::ForKeys, release_control},
                   });

@@ -151,9 +151,7 @@ private:
             const std::vector<machine::Tab> tabs =
                 call_.pass.machine().browser().tabs(call_.pass.budget().at_most(1s));
             call_.pass.check();
-            outcome_.url = tabs.empty()
-                               ? ""
-                               : screens::masked(tabs.front().url, call_.service.secrets.of(call_.screen_id));
+            outcome_.url = tabs.empty() ? "" : tabs.front().url;
         } catch (const Error& error) {
             spdlog::debug("A tool's result has no URL: {}", error.what());
         }

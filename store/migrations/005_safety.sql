@@ -16,7 +16,7 @@ CREATE TRIGGER secret_retired INSTEAD OF INSERT ON retired_secrets BEGIN
         WHERE (has_disk = 1 OR deleted_at IS NULL)
           AND (new.screen_ids IS NULL OR id IN (SELECT value FROM json_each(new.screen_ids)))
         UNION
-        SELECT id, new.name, new.sealed FROM saves WHERE kind = 'template' AND has_secrets AND new.screen_ids IS NULL
+        SELECT id, new.name, new.sealed FROM saves WHERE kind = 'template' AND new.screen_ids IS NULL
         ON CONFLICT DO NOTHING;
 END;
 CREATE TRIGGER secret_replaced AFTER UPDATE ON secrets
@@ -71,3 +71,5 @@ INSERT INTO copied_disks
 
 -- For waiting until a person has come and gone.
 CREATE INDEX history_of_control ON history (screen_id, seq) WHERE kind IN ('control.taken', 'control.released');
+
+ALTER TABLE commands ADD COLUMN out_of_memory INTEGER NOT NULL DEFAULT 0;

@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(root_restores_for_the_user_who_owns_the_state_folder) {
 BOOST_FIXTURE_TEST_CASE(secrets_open_after_a_restore, BackedUp) {
     backup::restore(folder, restored);
     store::Store store(restored);
-    BOOST_TEST(secrets_in(store, restored).of(ids[0]).at("TOKEN") == "hunter2");
+    BOOST_TEST(masked("hunter2", secrets_in(store, restored).of(ids[0])) == "[TOKEN]");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

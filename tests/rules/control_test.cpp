@@ -43,7 +43,8 @@ BOOST_AUTO_TEST_CASE(
         "createKey",      "listKeys",       "revokeKey",          "getMe",         "getOpenApi",
         "getHealth",      "getReady",       "getMetrics",         "listTemplates", "getTemplate",
         "deleteTemplate", "listSnapshots",  "listSecrets",        "setSecret",     "deleteSecret",
-        "callMcp",        "openMcpStream",  "endMcpSession",      "listHosts",     "takeFleetChanges"};
+        "callMcp",        "openMcpStream",  "endMcpSession",      "listHosts",     "takeFleetChanges",
+        "purgeScreen",    "getHandover"};
     take();
     std::size_t refused = 0;
     for (auto [path, item] : openapi()["paths"].members()) {

@@ -1,6 +1,7 @@
 #include <random>
 
 #include <boost/test/unit_test.hpp>
+#include <fcntl.h>
 
 #include "common/process.hpp"
 #include "tests/rules/rig.hpp"
@@ -19,6 +20,9 @@ struct SmallFleet {
             described.push_back(fmt::format("{0},{1},{1}:8443,{2}", name, address_of(name), rig->port));
         }
         write_site(site.path(), 1, described);
+        // A lone member stands for election as soon as it is due, and these shorten the wait for that.
+        write_all(open_file(site.path() / "a/etcd.yml", O_WRONLY | O_APPEND),
+                  "heartbeat-interval: 10\nelection-timeout: 100\n");
         start_etcd();
         for (const auto& [name, rig] : hosts) {
             proxies.emplace_back(std::vector<std::string>{"/usr/sbin/haproxy", "-db", "-f",
@@ -39,15 +43,35 @@ struct SmallFleet {
     void join(const std::string& name) {
         Rig& rig = *hosts.at(name);
         rig.settings.host_name = name;
-        rig.fleet_options = {
-            {"https://" + address_of("a") + ":2379"}, address_of(name) + ":7443", site.path() / name};
+        rig.fleet_options = {{"https://" + address_of("a") + ":2379"},
+                             address_of(name) + ":7443",
+                             site.path() / name,
+                             cut_off_limit};
         rig.restart();
+    }
+
+    /// Moves all hosts' clocks, so that their chores come due.
+    void advance(Millis time) {
+        for (const auto& [name, rig] : hosts) {
+            rig->clock.advance(time);
+            if (rig->member) {
+                rig->member->tick();
+            }
+        }
+    }
+
+    /// Lets the hosts beat, with no rest between, until it is so.
+    void in_time(const std::string& what, const std::function<bool()>& ready) {
+        for (const Budget limit(120s); !ready(); limit.pause(20ms)) {
+            BOOST_TEST_REQUIRE(!limit.spent(), "Timed out waiting for " + what);
+            advance(2s);
+        }
     }
 
     void await_quorum(bool wanted = true) {
         for (const auto& [name, rig] : hosts) {
-            eventually("the quorum on " + name,
-                       [&, &rig = rig] { return rig->api.get("/hosts").ok()["fleet"]["quorum"] == wanted; });
+            in_time("the quorum on " + name,
+                    [&, &rig = rig] { return rig->api.get("/hosts").ok()["fleet"]["quorum"] == wanted; });
             rig->member->share();
         }
     }
@@ -68,13 +92,14 @@ struct SmallFleet {
     static std::string host_of(Client& api, const std::string& id) {
         return api.get("/screens/" + id).ok()["host"].as_string();
     }
-    static void drain(Rig& rig) {
+    void drain(Rig& rig) {
         replace_file(rig.folder.path() / "draining", "");
-        eventually("the drain", [&] {
-            return rig.member->roster.host_named(rig.member->name)->load["state"] == "draining";
-        });
+        in_time("the drain",
+                [&] { return rig.member->roster.host_named(rig.member->name)->load["state"] == "draining"; });
     }
 
+    /// Longer than in_time() ever moves the clocks.
+    static constexpr Seconds cut_off_limit = 24h;
     const std::string network = fmt::format("127.78.{}.", ::getpid() % 250);
     Scratch site;
     std::optional<Daemon> etcd;
@@ -159,7 +184,7 @@ BOOST_AUTO_TEST_CASE(keys_people_and_secrets_hold_everywhere_and_are_sealed_in_e
     dana.put("/secrets/FAR", Json::object({{"value", "far away"}, {"screen_ids", Json::array({c.id})}})).ok();
     BOOST_TEST(dana.del("/secrets/FAR").status == 204);
     c.member->catch_up();
-    BOOST_TEST(c.service->secrets.of(c.id).at("PIN") == "very private");
+    BOOST_TEST(c.service->secrets.open(c.store.secrets.find("PIN").value()).value() == "very private");
     BOOST_TEST(run_process({"grep", "-rqF", "very private", site.path()}).status == 1);
 
     dana.on(c.id).post("/control").ok();
@@ -239,9 +264,9 @@ BOOST_AUTO_TEST_CASE(a_removed_hosts_entries_leave_etcd_and_those_of_a_member_do
     c.stop();
     BOOST_TEST(is_in_etcd(c.id));
     direct.write({{fleet::prefix::hosts + "c"}, {fleet::prefix::entries + b.id}});
-    eventually("the entries to be put right", [&] { return !is_in_etcd(c.id) && is_in_etcd(b.id); });
+    in_time("the entries to be put right", [&] { return !is_in_etcd(c.id) && is_in_etcd(b.id); });
     c.restart();
-    eventually("its return", [&] { return listed(a.api) == std::set{a.id, b.id, c.id}; });
+    in_time("its return", [&] { return listed(a.api) == std::set{a.id, b.id, c.id}; });
 }
 
 BOOST_AUTO_TEST_CASE(without_etcd_screens_work_and_revocations_travel_and_a_new_etcd_is_filled_again) {
@@ -260,8 +285,8 @@ BOOST_AUTO_TEST_CASE(without_etcd_screens_work_and_revocations_travel_and_a_new_
     std::filesystem::remove_all(site.path() / "a/etcd");
     start_etcd();
     Client third = c.api.with_key(a.api.key());
-    eventually("a create", [&] { return third.post("/screens").status == 202; });
-    eventually("the directory", [&] { return listed(third).size() == 4 && listed(b.api).size() == 4; });
+    in_time("a create", [&] { return third.post("/screens").status == 202; });
+    in_time("the directory", [&] { return listed(third).size() == 4 && listed(b.api).size() == 4; });
     BOOST_TEST(a.api.with_key(c.api.key()).get("/me").outcome() == "401 UNAUTHENTICATED");
 }
 
@@ -280,19 +305,72 @@ BOOST_AUTO_TEST_CASE(a_host_with_stale_rows_brings_nothing_back) {
     c.restart();
     await_quorum();
     for (const auto& [name, rig] : hosts) {
-        eventually("the password on " + name, [&, &rig = rig] {
+        in_time("the password on " + name, [&, &rig = rig] {
             return rig->store.user_by_name("dana")->password_hash ==
                    a.store.user_by_name("dana")->password_hash;
         });
-        eventually("the sign-ins to end on " + name,
-                   [&rig = rig] { return rig->store.database.read("SELECT 1 FROM sessions").empty(); });
+        in_time("the sign-ins to end on " + name,
+                [&rig = rig] { return rig->store.database.read("SELECT 1 FROM sessions").empty(); });
     }
     c.api.as_person("dana", "a new password");
 }
 
+BOOST_AUTO_TEST_CASE(rule_18_a_revocation_on_one_host_stops_typing_on_another) {
+    c.vm->typing.close();
+    auto typing = std::async(std::launch::async, [far = b.api.on(c.id)]() mutable {
+        return far.post("/type", R"({"text": "far"})");
+    });
+    eventually("typing to begin", [&] { return c.vm->typing.waiting() > 0; });
+    a.dana.del("/v1/keys/" + b.api.get("/me").ok()["credential"]["id"].as_string()).ok();
+    BOOST_TEST_REQUIRE(c.member->catch_up());
+    c.service->tick();
+    c.vm->typing.open();
+    BOOST_TEST(typing.get().ok()["results"].at(0)["error"]["code"] == "UNAUTHENTICATED");
+    BOOST_TEST(c.vm->take_log().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_host_that_is_cut_off_for_too_long_takes_no_keys_until_it_is_back_in_touch) {
+    const auto is_cut_off = [](Client client) {
+        return client.get("/me").error()["details"]["reason"] == "cut_off";
+    };
+    Client revoked = c.api.with_key(a.api.key());
+    in_time("the keys to spread", [&] { return revoked.get("/me").status == 200; });
+    // With no etcd at its own address and no proxy, c hears nothing from the fleet.
+    const std::vector<std::string> real_etcd =
+        std::exchange(c.fleet_options.etcd, {"https://" + address_of("c") + ":2379"});
+    proxies.pop_back();
+    c.restart();
+    a.dana.del("/v1/keys/" + a.api.get("/me").ok()["credential"]["id"].as_string()).ok();
+    c.clock.advance(cut_off_limit - 4h);
+    BOOST_TEST(revoked.get("/me").status == 200);
+
+    std::future<Response> typing = c.block_with("late");
+    c.clock.advance(4h);
+    c.service->tick();
+    BOOST_TEST(typing.get().ok()["results"].at(0)["error"]["details"]["reason"] == "cut_off");
+    BOOST_TEST(is_cut_off(revoked));
+    BOOST_TEST(c.api.get("/ready").status == 503);
+    c.restart();
+    BOOST_TEST(is_cut_off(revoked));
+
+    c.fleet_options.etcd = real_etcd;
+    c.restart();
+    in_time("its return", [&] { return c.api.get("/me").status == 200; });
+    BOOST_TEST(revoked.get("/me").error()["details"]["reason"] == "revoked");
+}
+
+BOOST_AUTO_TEST_CASE(without_etcd_hosts_that_agree_on_their_keys_go_on_taking_them) {
+    etcd.reset();
+    await_quorum(false);
+    advance(2 * cut_off_limit);
+    for (const auto& [name, rig] : hosts) {
+        in_time("keys to work on " + name, [&rig = rig] { return rig->api.get("/me").status == 200; });
+    }
+}
+
 BOOST_FIXTURE_TEST_CASE(a_join_that_would_replace_a_person_is_refused_until_one_is_gone, SmallFleet) {
     join("a");
-    eventually("the first host", [&] { return a.api.get("/ready").status == 200 && a.member->has_quorum(); });
+    in_time("the first host", [&] { return a.api.get("/ready").status == 200 && a.member->has_quorum(); });
     a.member->share();
     const Headers once{{"Idempotency-Key", "early"}};
     const Json early = b.api.finish(b.api.post("/screens", "{}", once));
@@ -302,9 +380,9 @@ BOOST_FIXTURE_TEST_CASE(a_join_that_would_replace_a_person_is_refused_until_one_
     b.api.as_person("Dana", "another password");
     b.screen.post("/click").ok();
     b.service->credentials.delete_user("Dana");
-    eventually("the join", [&] { return b.api.get("/ready").status == 200; });
+    in_time("the join", [&] { return b.api.get("/ready").status == 200; });
     b.api.as_person("dana", PeopleRig::password);
-    eventually("b's record", [&] { return a.api.get("/hosts").ok()["data"].size() == 2; });
+    in_time("b's record", [&] { return a.api.get("/hosts").ok()["data"].size() == 2; });
     BOOST_TEST(a.api.with_key(b.api.key()).post("/screens", "{}", once).ok()["screen_id"] ==
                early["screen_id"]);
 }

@@ -8,7 +8,7 @@
 #include "screens/search.hpp"
 
 using namespace screenhost;
-using screens::masked, screens::OutputTail, screens::SecretValues, screens::StreamMask;
+using screens::Mask, screens::masked, screens::OutputTail, screens::SecretValues, screens::StreamMask;
 
 BOOST_AUTO_TEST_SUITE(masks_and_search)
 
@@ -28,19 +28,20 @@ BOOST_AUTO_TEST_CASE(a_stream_is_masked_alike_however_it_is_cut) {
                 expected.replace(at, value.size(), value.size(), '*');
             }
         }
-        StreamMask mask(secrets);
+        const Mask mask(secrets);
+        StreamMask stream;
         OutputTail tail;
         // Pieces overlap, as they do after the guest's link has been mended.
         for (std::size_t sent = 0; sent < text.size();) {
             const std::size_t from = sent - random() % (std::min<std::size_t>(sent, 3) + 1);
             sent = std::min(text.size(), sent + random() % 12);
-            tail.append(mask.pass({from, text.substr(from, sent - from)}, false));
+            tail.append(stream.pass(mask, {from, text.substr(from, sent - from)}, false));
             BOOST_TEST_REQUIRE(expected.starts_with(tail.kept().bytes));
         }
-        tail.append(mask.pass({}, true));
+        tail.append(stream.pass(mask, {}, true));
         BOOST_TEST_REQUIRE(tail.kept().bytes == expected);
 
-        std::string named = masked(text, secrets);
+        std::string named = masked(text, mask);
         std::erase_if(named, [](char letter) { return letter != 'a' && letter != 'b'; });
         std::erase(expected, '*');
         BOOST_TEST_REQUIRE(named == expected);
@@ -48,12 +49,12 @@ BOOST_AUTO_TEST_CASE(a_stream_is_masked_alike_however_it_is_cut) {
 }
 
 BOOST_AUTO_TEST_CASE(the_end_of_a_value_whose_start_was_dropped_is_masked) {
-    StreamMask mask(SecretValues{{"A", "hunter2"}});
-    BOOST_TEST(mask.pass({1000, "ter2 and more"}, true).bytes == "**** and more");
+    const Mask mask(SecretValues{{"A", "hunter2"}});
+    BOOST_TEST(StreamMask().pass(mask, {1000, "ter2 and more"}, true).bytes == "**** and more");
 }
 
 BOOST_AUTO_TEST_CASE(a_value_is_masked_when_it_is_quoted_in_a_url_or_cut) {
-    const SecretValues secrets{{"A", R"(p@ss "w\ord)"}};
+    const Mask secrets(SecretValues{{"A", R"(p@ss "w\ord)"}});
     BOOST_TEST(masked(R"(= "p@ss \"w\\ord")", secrets) == R"(= "[A]")");
     BOOST_TEST(masked("/?a=p%40ss+%22w%5Cord&b=p%40ss%20%22w%5Cord", secrets) == "/?a=[A]&b=[A]");
     BOOST_TEST(masked("is p@ss …, p@ss", secrets) == "is [A]…, p@ss");

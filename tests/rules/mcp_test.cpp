@@ -128,7 +128,8 @@ BOOST_AUTO_TEST_CASE(rule_5_a_hold_refuses_every_tool_that_sees_or_changes_the_d
     auto waiting =
         std::async(std::launch::async, [own = api]() mutable { return call(own, "wait_for_control"); });
     release();
-    BOOST_TEST(waiting.get()["content"].at(0)["text"].as_string().starts_with("Nobody has control"));
+    BOOST_TEST(waiting.get()["content"].at(0)["text"].as_string().starts_with(
+        "A person took control, and has handed it back"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -100,7 +100,8 @@ BOOST_AUTO_TEST_CASE(a_guests_words_cannot_forge_a_line_of_the_log) {
         const LogFields fields(Json::object({{"screen_id", "a\nb"}, {"absent", nullptr}}));
         spdlog::warn("one\r\ntwo \"\xff");
     };
-    BOOST_TEST(log_during(LogFormat::Text, say).ends_with("Z warning one  two \"\xff screen_id=\"a\\nb\"\n"));
+    BOOST_TEST(
+        log_during(LogFormat::Text, say).ends_with("Z warning one  two \"\uFFFD screen_id=\"a\\nb\"\n"));
     BOOST_TEST(Json::parse(log_during(LogFormat::Json, say))["message"] == "one\r\ntwo \"\uFFFD");
 }
 

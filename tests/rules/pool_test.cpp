@@ -13,10 +13,10 @@ struct PoolRig : Rig {
     }
 
     /// Returns the pool's VMs.
-    std::set<std::string> await_pool(std::size_t count) {
+    std::set<std::string> await_pool(std::size_t count, Seconds step = 1s) {
         std::set<std::string> spares;
         eventually("the pool to settle", [&] {
-            pass_time(1s);
+            pass_time(step);
             spares.clear();
             for (const std::string& vm_id : host.powered()) {
                 if (!service->registry.find(vm_id)) {
@@ -75,13 +75,18 @@ BOOST_AUTO_TEST_CASE(a_templates_vm_stands_still_until_it_is_taken_and_goes_with
 }
 
 BOOST_AUTO_TEST_CASE(a_vm_that_cannot_be_prepared_is_tried_again_after_10_minutes) {
+    const std::string crashing = *await_pool(2).begin();
+    const Time before = clock.now();
     host.memory_fails = true;
-    host.happen(*await_pool(2).begin(), machine::GuestEvent::Crashed);
-    eventually("the save to be distrusted", [&] { return !host.find_save("boot_1920"); });
-    await_pool(0);
+    host.happen(crashing, machine::GuestEvent::Crashed);
+    eventually("the save to be distrusted", [&] {
+        pass_time(1s);
+        return !host.find_save("boot_1920");
+    });
+    await_pool(1);
     host.memory_fails = false;
-    pass_time(10min);
-    await_pool(2);
+    await_pool(2, 1min);
+    BOOST_TEST((clock.now() >= before + 10min));
 }
 
 BOOST_AUTO_TEST_CASE(it_makes_way_for_screens_and_comes_back) {

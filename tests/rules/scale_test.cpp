@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(history_gives_what_a_scan_does) {
     FilledStore filled(2000);
     for (const store::HistoryQuery& query : history_queries()) {
         std::vector<store::Values> found;
-        for (const store::HistoryRow& row : filled.store->find_history(query)) {
+        for (const store::HistoryRow& row : filled.store->find_history(query).rows) {
             found.push_back({row.seq});
         }
         const std::string filter = history_filter_of(query);

@@ -4,7 +4,7 @@ import math
 import os
 import time
 import warnings
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, cast
@@ -17,6 +17,15 @@ from ._errors import ScreenhostError
 from ._files import content_of, content_of_file, save
 from ._request import Content, Request, given
 from ._tools import Call, Confirm, Turn, Vendor
+
+
+def _waits(timeout_s: float) -> Iterator[int]:
+    """The `wait_s` of each long poll, until the time is up. There is at least one."""
+    deadline = time.monotonic() + timeout_s
+    while True:
+        yield math.ceil(max(0, min(LONGEST_WAIT_S, deadline - time.monotonic())))
+        if time.monotonic() >= deadline:
+            return
 
 
 class Screen(ScreenCalls):
@@ -47,19 +56,33 @@ class Screen(ScreenCalls):
             # The block's own error says more.
             warnings.warn(f"The screen {self.id} was not deleted: {error}", RuntimeWarning, stacklevel=2)
 
-    def launch(self, app: str, *, reuse: bool | None = None) -> t.ActionsReply:
-        """Start an application, such as "browser", "terminal", "editor" or "files"."""
-        return self.act([cast(t.LaunchAction, given(type="launch", app=app, reuse=reuse))])
-
-    def wait_for_control(self, timeout_s: float = math.inf) -> bool:
-        """Wait until no person has control. False if one still has after `timeout_s`."""
+    def launch(self, app: str, *, reuse: bool | None = None, timeout_s: float = 120) -> t.ActionsReply:
+        """Start an application, such as "browser", "terminal", "editor" or "files", and await its window."""
         deadline = time.monotonic() + timeout_s
         while True:
-            wait_s = math.ceil(max(0, min(LONGEST_WAIT_S, deadline - time.monotonic())))
-            if not self.control(held=True, wait_s=wait_s)["held"]:
-                return True
-            if time.monotonic() >= deadline:
-                return False
+            try:
+                return self.act([cast(t.LaunchAction, given(type="launch", app=app, reuse=reuse))])
+            except ScreenhostError as error:
+                if not error.details.get("still_starting") or time.monotonic() >= deadline:
+                    raise
+            reuse = True
+
+    def wait_for_control(self, timeout_s: float = math.inf) -> bool:
+        """Wait until no person has control, which is at once if none has. False after `timeout_s`."""
+        return any(not self.control(held=True, wait_s=wait_s)["held"] for wait_s in _waits(timeout_s))
+
+    def wait_for_person(self, timeout_s: float = math.inf) -> t.Handover:
+        """Wait until a person has taken control and has gone again, counting from your last call here.
+
+        The `status` is "released" or "lapsed", or after `timeout_s` "not_taken" or "held".
+        """
+        cursor = None
+        for wait_s in _waits(timeout_s):
+            handover = self.handover(cursor=cursor, wait_s=wait_s)
+            if handover["status"] in ("released", "lapsed"):
+                break
+            cursor = handover["cursor"]
+        return handover
 
     def tools(
         self,
@@ -92,9 +115,12 @@ class Screen(ScreenCalls):
         env: dict[str, str] | None = None,
         stdin: str | None = None,
         timeout_s: int | None = None,
+        secrets: bool | None = None,
     ) -> t.Exec:
         """Run a shell command, or a program with its arguments, to its end. A failed one is not an error."""
-        return self._begin(command, LONGEST_WAIT_S, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s).wait()
+        return self._begin(
+            command, LONGEST_WAIT_S, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets
+        ).wait()
 
     def spawn(
         self,
@@ -104,9 +130,10 @@ class Screen(ScreenCalls):
         env: dict[str, str] | None = None,
         stdin: str | None = None,
         timeout_s: int | None = None,
+        secrets: bool | None = None,
     ) -> Command:
         """Start a command, to follow its output or to leave it running."""
-        return self._begin(command, 0, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s)
+        return self._begin(command, 0, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets)
 
     def read_file(self, path: str) -> bytes:
         return self._api.transport.fetch(Request("GET", f"{self._path}/files", {"path": path}))[1]

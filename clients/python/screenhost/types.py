@@ -666,6 +666,7 @@ class Exec(TypedDict):
     status: Literal["running", "exited", "killed", "timed_out", "lost"]
     exit_code: Union[int, None]
     signal: Union[str, None]
+    out_of_memory: bool
     started_at: str
     ended_at: Union[str, None]
     duration_ms: Union[int, None]

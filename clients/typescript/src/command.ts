@@ -5,7 +5,7 @@ import type { Exec, KillExecParams, StartExecParams } from './types.js';
 /** All that the server keeps of a stream. */
 export const outputBytes = 1 << 20;
 
-export type CommandOptions = Pick<StartExecParams, 'cwd' | 'env' | 'stdin' | 'timeout_s'>;
+export type CommandOptions = Pick<StartExecParams, 'cwd' | 'env' | 'stdin' | 'timeout_s' | 'secrets'>;
 
 export interface Output {
   stream: 'stdout' | 'stderr';

@@ -6,8 +6,16 @@ import { ScreenhostError } from './errors.js';
 import { contentOf, contentOfFile, save, type Source } from './files.js';
 import { Turn, type ToolOptions } from './tools.js';
 import type { Content } from './transport.js';
-import type { ActionsReply, Exec, FileWritten, Operation } from './types.js';
+import type { ActionsReply, Exec, FileWritten, Handover, Operation } from './types.js';
 import type { ToolResult, Vendor } from './vendors.js';
+
+/** The `wait_s` of each long poll, until the time is up. There is at least one. */
+function* waits(timeoutS: number): Generator<number, void> {
+  const deadline = Date.now() + timeoutS * 1000;
+  do {
+    yield Math.ceil(Math.max(0, Math.min(longestWaitS, (deadline - Date.now()) / 1000)));
+  } while (Date.now() < deadline);
+}
 
 /** One desktop. `use` and `await using` delete it at their end if it came from `create` or `fork`. */
 export class Screen extends ScreenCalls implements AsyncDisposable {
@@ -42,19 +50,37 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     return result;
   }
 
-  /** Start an application, such as `browser`, `terminal`, `editor` or `files`. */
-  launch(app: string, options: { reuse?: boolean } = {}): Promise<ActionsReply> {
-    return this.act([{ type: 'launch', app, ...options }]);
+  /** Start an application, such as `browser`, `terminal`, `editor` or `files`, and await its window. */
+  async launch(app: string, options: { reuse?: boolean; timeout_s?: number } = {}): Promise<ActionsReply> {
+    const deadline = Date.now() + (options.timeout_s ?? 120) * 1000;
+    for (let { reuse } = options; ; reuse = true) {
+      try {
+        return await this.act([{ type: 'launch', app, reuse }]);
+      } catch (error) {
+        if (!(error instanceof ScreenhostError && error.details.still_starting) || Date.now() >= deadline) throw error;
+      }
+    }
   }
 
-  /** Wait until no person has control. False if one still has after `timeoutS`. */
+  /** Wait until no person has control, which is at once if none has. False after `timeoutS`. */
   async waitForControl(timeoutS = Infinity): Promise<boolean> {
-    const deadline = Date.now() + timeoutS * 1000;
-    for (;;) {
-      const waitS = Math.ceil(Math.max(0, Math.min(longestWaitS, (deadline - Date.now()) / 1000)));
+    for (const waitS of waits(timeoutS)) {
       if (!(await this.control({ held: true, wait_s: waitS })).held) return true;
-      if (Date.now() >= deadline) return false;
     }
+    return false;
+  }
+
+  /**
+   * Wait until a person has taken control and has gone again, counting from your last call here.
+   * The `status` is `released` or `lapsed`, or after `timeoutS` `not_taken` or `held`.
+   */
+  async waitForPerson(timeoutS = Infinity): Promise<Handover> {
+    let handover: Handover | undefined;
+    for (const waitS of waits(timeoutS)) {
+      handover = await this.handover({ cursor: handover?.cursor, wait_s: waitS });
+      if (handover.status === 'released' || handover.status === 'lapsed') break;
+    }
+    return handover as Handover;
   }
 
   /** Run the computer-use calls among a turn's items, and return what to add to the conversation. */

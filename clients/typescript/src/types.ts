@@ -1029,6 +1029,8 @@ export interface Exec {
   status: 'running' | 'exited' | 'killed' | 'timed_out' | 'lost';
   exit_code: number | null;
   signal: string | null;
+  /** The guest killed one of its processes for lack of memory. */
+  out_of_memory: boolean;
   started_at: string;
   ended_at: string | null;
   duration_ms: number | null;

@@ -1,6 +1,6 @@
-from screenhost import ControlHeld, OperationFailed, ScreenhostError
+from screenhost import ActionFailed, ControlHeld, OperationFailed, ScreenhostError
 
-from .mock import DONE, SCREEN, SCREEN_ID, MockTest, error, refuse
+from .mock import COMPLETED, DONE, SCREEN, SCREEN_ID, MockTest, error, refuse
 
 RUNNING = DONE | {"done_at": None}
 
@@ -54,3 +54,17 @@ class Screens(MockTest):
         self.assertFalse(self.screen.wait_for_control(0))
         self.assertEqual([each.query for each in self.seen],
                          [{"held": "true", "wait_s": wait} for wait in ("25", "25", "0")])
+
+    def test_waiting_for_a_person_goes_on_from_its_cursor_until_they_have_gone(self) -> None:
+        self.answer(*({"status": each, "cursor": "7"} for each in ("not_taken", "held", "lapsed", "held")))
+        self.assertEqual(self.screen.wait_for_person()["status"], "lapsed")
+        self.assertEqual(self.screen.wait_for_person(0)["status"], "held")
+        self.assertEqual([each.query.get("cursor") for each in self.seen], [None, "7", "7", None])
+
+    def test_a_launch_waits_on_without_starting_a_second_copy(self) -> None:
+        failure = error("OUTCOME_UNKNOWN", details={"still_starting": True})
+        starting = {"status": "partial", "results": [{"status": "failed", "error": failure}]}
+        self.answer(starting, starting, COMPLETED, starting)
+        self.assertEqual(self.screen.launch("browser"), COMPLETED)
+        self.assertRaises(ActionFailed, self.screen.launch, "browser", timeout_s=0)
+        self.assertEqual([each.json["actions"][0].get("reuse") for each in self.seen], [None, True, True, None])

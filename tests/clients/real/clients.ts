@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { it } from 'node:test';
 import { ControlHeld, StaleObservation, type Screen } from '../../../clients/typescript/src/index';
+import { comeAndGo, withPin } from './person';
 import type { Rig } from './Rig';
 
 export function clientTests(rig: Rig): void {
@@ -96,5 +97,28 @@ export function clientTests(rig: Rig): void {
       assert.equal(await screen.waitForControl(0), false);
     },
     whileHeld,
+  );
+
+  inBoth(
+    'a person who has come and gone is told from one who has not',
+    async (screen) => {
+      assert.equal((await screen.waitForPerson()).status, 'released');
+      await screen.viewLink();
+      assert.equal((await screen.waitForPerson(0)).status, 'not_taken');
+    },
+    async (work) => {
+      await (await rig.screen()).viewLink();
+      await comeAndGo(rig);
+      return work();
+    },
+  );
+
+  inBoth(
+    'a command can go without the secrets',
+    async (screen) => {
+      assert.equal((await screen.exec(['printenv', 'PIN'])).stdout, '*******\n');
+      assert.equal((await screen.exec(['printenv', 'PIN'], { secrets: false })).exit_code, 1);
+    },
+    (work) => withPin(rig, work),
   );
 }

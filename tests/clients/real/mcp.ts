@@ -7,6 +7,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { it } from 'node:test';
 import { eventually } from '../../browser/support/eventually';
+import { comeAndGo, withPin } from './person';
 import type { Rig } from './Rig';
 
 /** Calls a tool, and returns its text. */
@@ -80,6 +81,26 @@ export function mcpTests(rig: Rig): void {
     await rig.screen();
     const requestInit = { headers: { Authorization: `Bearer ${rig.key}` } };
     await order(new StreamableHTTPClientTransport(new URL(`${rig.url}/mcp`), { requestInit }), 'http', 'Large');
+  });
+
+  void it('the MCP SDK waits for a person, and is shown no secret', async () => {
+    await rig.screen();
+    const client = new Client({ name: 'screenhost-test', version: '1' });
+    const requestInit = { headers: { Authorization: `Bearer ${rig.key}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${rig.url}/mcp`), { requestInit }));
+    try {
+      const call = callsOf(client);
+      await call('view_link', {});
+      const [answer] = await Promise.all([call('wait_for_control', {}), comeAndGo(rig)]);
+      assert.match(answer, /has handed it back/);
+      await withPin(rig, async () => {
+        assert.match(await call('exec', { command: 'mkdir pins; touch "pins/$PIN"; declare -p PIN' }), /PIN="\*{8}"/);
+        assert.match(await call('exec', { command: 'echo "${PIN-unset}"', secrets: false }), /unset/);
+      });
+      assert.match(await call('files', { action: 'list', path: 'pins' }), /"\[PIN\]"/);
+    } finally {
+      await client.close();
+    }
   });
 
   void it('the MCP SDK fills in a form over stdio', async () => {

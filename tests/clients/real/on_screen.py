@@ -59,6 +59,15 @@ class OnScreen(unittest.TestCase):
         self.assertRaises(ControlHeld, self.screen.screenshot)
         self.assertFalse(self.screen.wait_for_control(0))
 
+    def test_a_person_who_has_come_and_gone_is_told_from_one_who_has_not(self) -> None:
+        self.assertEqual(self.screen.wait_for_person()["status"], "released")
+        self.screen.view_link()
+        self.assertEqual(self.screen.wait_for_person(0)["status"], "not_taken")
+
+    def test_a_command_can_go_without_the_secrets(self) -> None:
+        self.assertEqual(self.screen.exec(["printenv", "PIN"])["stdout"], "*******\n")
+        self.assertEqual(self.screen.exec(["printenv", "PIN"], secrets=False)["exit_code"], 1)
+
 
 if __name__ == "__main__":
     unittest.main(argv=[sys.argv[0], sys.argv[2]])

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { ControlHeld } from '../../../clients/typescript/src/index';
-import { done, error, refuse, screenId, screenPath, test } from './mock';
+import { ActionFailed, ControlHeld } from '../../../clients/typescript/src/index';
+import { completed, done, error, refuse, screenId, screenPath, test } from './mock';
 
 const running = { ...done, done_at: null };
 const listed = { data: [{ name: 'a', id: screenId }], next: null };
@@ -59,6 +59,28 @@ export function screenTests(): void {
     assert.deepEqual(
       mock.seen.map(({ query }) => query),
       ['25', '25', '0'].map((wait_s) => ({ held: 'true', wait_s })),
+    );
+  });
+
+  test('waiting for a person goes on from its cursor until they have gone', async (mock, screen) => {
+    mock.answer(...['not_taken', 'held', 'lapsed', 'held'].map((status) => ({ status, cursor: '7' })));
+    assert.equal((await screen.waitForPerson()).status, 'lapsed');
+    assert.equal((await screen.waitForPerson(0)).status, 'held');
+    assert.deepEqual(
+      mock.seen.map(({ query }) => query.cursor),
+      [undefined, '7', '7', undefined],
+    );
+  });
+
+  test('a launch waits on without starting a second copy', async (mock, screen) => {
+    const failure = error('OUTCOME_UNKNOWN', { details: { still_starting: true } });
+    const starting = { status: 'partial', results: [{ status: 'failed', error: failure }] };
+    mock.answer(starting, starting, completed, starting);
+    assert.deepEqual(await screen.launch('browser'), completed);
+    await assert.rejects(screen.launch('browser', { timeout_s: 0 }), ActionFailed);
+    assert.deepEqual(
+      mock.seen.map(({ body }) => body.includes('"reuse":true')),
+      [false, true, true, false],
     );
   });
 }
