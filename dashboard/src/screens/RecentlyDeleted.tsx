@@ -5,13 +5,14 @@ import { usePoll } from '../api/usePoll';
 import { fromNow, plural } from '../lib/format';
 import { useTask } from '../lib/useTask';
 import { Button } from '../ui/Button';
-import { Dialog } from '../ui/Dialog';
+import { Dialog, FormDialog } from '../ui/Dialog';
 import { Loading, Notice, Problem } from '../ui/Notice';
-import { restore } from './power';
+import { purge, restore } from './power';
 import { pageSize } from './useScreenPage';
 
 function Deleted({ screen }: { screen: Screen }) {
   const task = useTask();
+  const [erasing, setErasing] = useState(false);
   return (
     <li>
       <div>
@@ -19,9 +20,25 @@ function Deleted({ screen }: { screen: Screen }) {
         {screen.restorable_until && <small>Erased {fromNow(screen.restorable_until)}</small>}
         <Problem error={task.error} />
       </div>
-      <Button busy={task.busy} onClick={() => task.run(() => restore(screen))}>
-        Restore
-      </Button>
+      <div class="row">
+        <Button look="quiet" onClick={() => setErasing(true)}>
+          Erase
+        </Button>
+        <Button busy={task.busy} onClick={() => task.run(() => restore(screen))}>
+          Restore
+        </Button>
+      </div>
+      {erasing && (
+        <FormDialog
+          title={`Erase ${screen.name}?`}
+          action="Erase for good"
+          danger
+          onClose={() => setErasing(false)}
+          onSubmit={() => purge(screen)}
+        >
+          <p>Its disk and snapshots are erased now, and it can no longer be restored.</p>
+        </FormDialog>
+      )}
     </li>
   );
 }
@@ -38,7 +55,7 @@ export function RecentlyDeleted({ me, onClose }: { me: Me; onClose: () => void }
       <div class="stack">
         <p class="muted">
           A persistent screen’s disk and snapshots are kept for {plural(me.limits.keep_deleted_days, 'day')}. It comes
-          back stopped.
+          back stopped, or paused if it was.
         </p>
         {!page ? (
           <Loading error={error} />

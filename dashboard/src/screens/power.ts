@@ -11,9 +11,14 @@ export async function power(screen: Screen, verb: PowerVerb): Promise<void> {
 
 export async function restore(screen: Screen): Promise<void> {
   await finished(await change('POST', `/screens/${screen.id}/restore`));
-  // A screen comes back stopped, and Undo should leave it as it was.
+  // A running screen comes back stopped, and Undo should leave it as it was.
   if (screen.state === 'running') await power(screen, 'start');
   toast({ text: `Restored ${screen.name}` });
+}
+
+export async function purge(screen: Screen): Promise<void> {
+  await finished(await change('POST', `/screens/${screen.id}/purge`));
+  toast({ text: `Erased ${screen.name}` });
 }
 
 export async function remove(screen: Screen, restorable: boolean): Promise<void> {
