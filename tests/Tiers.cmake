@@ -33,8 +33,8 @@ add_cases(@PROJECT_BINARY_DIR@/vm_tests main 1200)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)
 
 # The cases of each system share their stage.
-tier_test(quick protocol/linux 10 protocol_tests --run_test=*/*_on_linux)
-tier_test(quick protocol/wine 40 protocol_tests --run_test=!*/*_on_linux)
+tier_test(quick protocol/linux 10 protocol_tests --color_output=no --run_test=*/*_on_linux)
+tier_test(quick protocol/wine 40 protocol_tests --color_output=no --run_test=!*/*_on_linux)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} clients/python/test_*.py)
 tier_test(quick clients/python-mock 5 ${unittest} ${files})
@@ -52,6 +52,11 @@ endforeach()
 
 foreach(group pages saving control keyboard)
   tier_test(main browser/${group} 60 ${run_node} tests/browser/main.ts ${group})
+endforeach()
+
+foreach(group control keyboard)
+  tier_test(main firefox/${group} 60 ${run_node} tests/browser/main.ts ${group})
+  set_property(TEST firefox/${group} PROPERTY ENVIRONMENT SCREENHOST_TEST_BROWSER=firefox)
 endforeach()
 
 tier_test(main install/package 20 ${unittest} tests/install/test_package.py)

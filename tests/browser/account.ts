@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { Agent } from './support/Agent';
 import { button, dialog, sees, signIn } from './support/pages';
 import { password, screenName, type Rig } from './support/Rig';
-import { visit } from './support/visit';
 
 export function accountTests(rig: Rig): void {
   rig.test('only the right password signs in, and signing out lasts', async () => {
     const page = await rig.tab();
-    await visit(page, '/#/keys');
+    await page.goto('/#/keys');
     await signIn(page, 'grace', 'not her password');
     await sees(page, 'The name or password is wrong');
     await signIn(page, 'grace', password);
@@ -19,7 +18,7 @@ export function accountTests(rig: Rig): void {
   });
 
   rig.test('a key is shown once, has the chosen rights, and can be revoked', async () => {
-    const [screen] = await rig.screens();
+    const screen = await rig.screen();
     const page = await rig.signedIn('/keys');
     await button(page, 'New key').click();
     await page.getByLabel('Name').fill('watcher');
@@ -34,7 +33,7 @@ export function accountTests(rig: Rig): void {
     const watcher = new Agent(rig.server, secret);
     const { credential } = await watcher.call<{ credential: Record<string, unknown> }>('GET', '/me');
     assert.deepEqual(credential.permissions, ['read', 'exec']);
-    assert.deepEqual(credential.screen_ids, [screen?.id]);
+    assert.deepEqual(credential.screen_ids, [screen.id]);
     assert.notEqual(credential.expires_at, null);
 
     const row = page.getByRole('row', { name: 'watcher' });

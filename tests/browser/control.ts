@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Point } from '../../dashboard/src/api/types';
+import type { Control, Point } from '../../dashboard/src/api/types';
 import { eventually } from './support/eventually';
 import {
   button,
@@ -10,10 +10,11 @@ import {
   release,
   sees,
   showsEditor,
+  signIn,
   takeControl,
   typedInto,
 } from './support/pages';
-import { password, type Rig } from './support/Rig';
+import { password, screenName, type Rig } from './support/Rig';
 
 export function controlTests(rig: Rig): void {
   rig.test('a person watches an agent, takes over to type a password, and hands back', async () => {
@@ -97,6 +98,24 @@ export function controlTests(rig: Rig): void {
     await button(dialog(grace), 'Take control').click();
     await dialog(grace).getByRole('alert').waitFor();
     assert.equal(await typedInto(ada, editor), '');
+  });
+
+  rig.test('signing out during a hold offers to release it', async () => {
+    const { route, agent } = await rig.desk();
+    const page = await rig.enter(await rig.tab(), route);
+    await takeControl(page);
+    await button(page, 'Sign out').click();
+    await dialog(page)
+      .getByRole('checkbox', { name: `Release ${screenName}` })
+      .uncheck();
+    await button(dialog(page), 'Sign out').click();
+    await signIn(page, 'ada', password);
+    await hasControl(page);
+
+    await button(page, 'Sign out').click();
+    await button(dialog(page), 'Sign out').click();
+    await button(page, 'Sign in').waitFor();
+    assert.equal((await agent.call<Control>('GET', '/control')).held, false);
   });
 
   rig.test('the last minute of control shows a countdown, whatever the local clock says', async () => {

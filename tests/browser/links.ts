@@ -2,13 +2,12 @@ import assert from 'node:assert/strict';
 import { Agent } from './support/Agent';
 import { button, canvas, release, sees, showsEditor, takeControl, typedInto } from './support/pages';
 import type { Rig } from './support/Rig';
-import { visit } from './support/visit';
 
 const linkFrom = async (agent: Agent) => (await agent.call<{ url: string }>('POST', '/viewer', {})).url;
 
 async function watch(rig: Rig, link: string) {
   const page = await rig.tab();
-  await visit(page, link);
+  await page.goto(link);
   await button(page, 'Watch').press('Enter');
   await showsEditor(canvas(page), 'empty');
   return page;
@@ -19,7 +18,7 @@ export function linkTests(rig: Rig): void {
     const { agent } = await rig.desk();
     const link = await linkFrom(agent);
     const preview = await rig.tab();
-    await visit(preview, link);
+    await preview.goto(link);
     await sees(preview, 'This link opens once');
     await preview.evaluate(() => dispatchEvent(new PointerEvent('pointermove')));
 
@@ -52,9 +51,9 @@ export function linkTests(rig: Rig): void {
     const key = rig.server.run(['key', 'create', '--name', 'linker', '--permissions', 'read']);
     const link = await linkFrom(new Agent(rig.server, key, route));
     const page = await rig.tab();
-    await visit(page, link.slice(0, -3));
+    await page.goto(link.slice(0, -3));
     await sees(page, 'This link does not work');
-    await visit(page, link);
+    await page.goto(link);
     await sees(page, 'This link opens once');
     await page.clock.setSystemTime(Date.now() + 61_000);
     await sees(page, 'This link has expired');

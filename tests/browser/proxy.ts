@@ -9,7 +9,6 @@ import { join } from 'node:path';
 import { eventually } from './support/eventually';
 import { button, canvas, hasKeyboard, release, sees, showsEditor, takeControl, typedInto } from './support/pages';
 import type { Rig } from './support/Rig';
-import { visit } from './support/visit';
 
 async function freePort(): Promise<number> {
   const spare = createServer().listen(0, '127.0.0.1');
@@ -55,14 +54,14 @@ export function proxyTests(rig: Rig): void {
     const { route, agent, editor } = await rig.desk();
     await behindProxy(rig, async (baseURL) => {
       const options = { baseURL, ignoreHTTPSErrors: true };
-      const person = await rig.signedIn(route, 'ada', options);
+      const person = await rig.enter(await rig.tab(options), route);
       const [cookie] = await person.context().cookies();
       assert.ok(cookie?.secure && cookie.httpOnly);
 
       const viewer = await rig.tab(options);
       const { url } = await agent.call<{ url: string }>('POST', '/viewer', {});
       assert.ok(url.startsWith(`${baseURL}/view/`));
-      await visit(viewer, url);
+      await viewer.goto(url);
       await button(viewer, 'Watch').press('Enter');
       await showsEditor(canvas(viewer), 'empty');
 

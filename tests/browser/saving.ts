@@ -42,9 +42,10 @@ export function savingTests(rig: Rig): void {
   /** Begins on the shared screen's page, with `saved` in the note, and leaves no other screen behind. */
   function test(title: string, body: (page: Page) => Promise<void>) {
     rig.test(title, async () => {
+      const { id } = await rig.screen();
       await write(screenName, 'saved');
       try {
-        await body(await rig.signedIn(`/screens/${(await named(screenName)).id}`));
+        await body(await rig.signedIn(`/screens/${id}`));
       } finally {
         await rig.deleteScreens({ except: screenName });
       }

@@ -10,8 +10,7 @@ const value = `-----BEGIN KEY-----\n${core}\n-----END KEY-----\n`;
 
 export function secretTests(rig: Rig): void {
   rig.test('a secret reaches commands, is never shown or stored as it is, and can be deleted', async () => {
-    const [screen] = await rig.screens();
-    assert.equal(screen?.state, 'running');
+    const screen = await rig.screen();
     const agent = rig.api.on(screen.id);
     await agent.look();
     const shell = async (command: string) =>

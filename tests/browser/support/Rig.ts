@@ -1,43 +1,40 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { it } from 'node:test';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import type { Operation, Page as List, Screen } from '../../../dashboard/src/api/types';
 import { isSaving } from '../../../dashboard/src/screens/states';
 import { Agent } from './Agent';
+import { launchBrowser } from './browsers';
 import { Editor } from './Editor';
 import { eventually, patienceMs } from './eventually';
 import { signIn } from './pages';
 import { Server } from './Server';
-import { visit } from './visit';
 
 export const password = 'correct horse battery staple';
 export const screenName = 'browser-test';
-/** Chromium takes this name for loopback, but not for a secure origin: it stands for a LAN address. */
-export const lanHost = 'screenhost.test';
 
 // Chromium logs each refused or failed request, and noVNC each lost connection. Both remark on plain http.
 const expectedNoise =
   /^Failed to load resource|^WebSocket connection to|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
 
-/** What the tests share: one server, one Chromium and one screen. Each test has its own tabs. */
+/** What a group's tests share: one server, one browser and one screen. Each test has its own tabs. */
 export class Rig {
-  readonly server = new Server();
-  readonly api = new Agent(
-    this.server,
-    this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']),
-  );
+  server!: Server;
+  api!: Agent;
   private browser?: Browser;
   private openEditor?: Editor;
   private complaints: string[] = [];
+  private cleanUps: (() => void)[] = [];
+  /** By person. Checking a password is slow on purpose, so each signs in once. */
+  private readonly cookies = new Map<string, string>();
 
   async start(): Promise<void> {
+    this.server = new Server();
+    const key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']);
+    this.api = new Agent(this.server, key);
     for (const name of ['ada', 'grace']) this.server.run(['user', 'create', name], `${password}\n`);
     await this.server.start();
-    this.browser = await chromium.launch({
-      executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
-      args: ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=MAP ${lanHost} 127.0.0.1`],
-    });
+    this.browser = await launchBrowser();
   }
 
   async stop(): Promise<void> {
@@ -67,6 +64,10 @@ export class Rig {
     });
   }
 
+  afterTest(cleanUp: () => void): void {
+    this.cleanUps.push(cleanUp);
+  }
+
   /** A tab in a browser profile of its own. */
   async tab(options: BrowserContextOptions = {}): Promise<Page> {
     assert.ok(this.browser);
@@ -80,11 +81,23 @@ export class Rig {
   }
 
   async signedIn(route: string, name = 'ada', options?: BrowserContextOptions): Promise<Page> {
-    return this.enter(await this.tab(options), route, name);
+    return this.open(await this.tab(options), route, name);
   }
 
+  /** Opens a page with the session that all of this person's tests share. */
+  async open(page: Page, route: string, name = 'ada'): Promise<Page> {
+    const [cookieName = '', value = ''] = (await this.cookieOf(name)).split('=');
+    await page
+      .context()
+      .addCookies([{ name: cookieName, value, domain: '127.0.0.1', path: '/', httpOnly: true, sameSite: 'Strict' }]);
+    await page.goto(`/#${route}`);
+    await page.getByRole('button', { name: 'Sign out' }).waitFor();
+    return page;
+  }
+
+  /** Opens a page by signing in, with a session of its own. */
   async enter(page: Page, route: string, name = 'ada'): Promise<Page> {
-    await visit(page, `/#${route}`);
+    await page.goto(`/#${route}`);
     await signIn(page, name, password);
     await page.getByRole('button', { name: 'Sign out' }).waitFor();
     return page;
@@ -103,10 +116,19 @@ export class Rig {
     }
   }
 
-  /** The screen that the first tests make, with an editor open on it. */
-  async desk(): Promise<{ route: string; agent: Agent; editor: Editor }> {
-    const [screen] = await this.screens();
+  /** The shared screen. Unless a test has made it, it comes from the boot save at its first use. */
+  async screen(): Promise<Screen> {
+    const find = async () => (await this.screens()).find(({ name }) => name === screenName);
+    if (!(await find()))
+      await this.api.finish(await this.api.call<Operation>('POST', '/screens', { name: screenName }));
+    const screen = await find();
     assert.equal(screen?.state, 'running');
+    return screen;
+  }
+
+  /** The shared screen, with an editor open on it. */
+  async desk(): Promise<{ route: string; agent: Agent; editor: Editor }> {
+    const screen = await this.screen();
     const agent = this.api.on(screen.id);
     await agent.look();
     this.openEditor ??= await Editor.open(agent);
@@ -120,20 +142,31 @@ export class Rig {
     }
   }
 
+  private async cookieOf(name: string): Promise<string> {
+    const cookie =
+      this.cookies.get(name) ??
+      (await this.send('POST', '/session', {}, { name, password })).headers.get('Set-Cookie')?.split(';')[0];
+    assert.ok(cookie, `${name} cannot sign in`);
+    this.cookies.set(name, cookie);
+    return cookie;
+  }
+
+  private send(method: string, path: string, headers: Record<string, string>, body?: object) {
+    return fetch(`${this.server.url}/v1${path}`, {
+      method,
+      headers: { Origin: this.server.url, 'Content-Type': 'application/json', Connection: 'close', ...headers },
+      body: body && JSON.stringify(body),
+    });
+  }
+
   /** A hold outlives its tab, and would fail every later test. */
   private async tidyUp() {
+    for (const context of this.browser?.contexts() ?? []) await context.close();
+    for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
     await this.server.start();
-    const held = (await this.screens()).filter((screen) => screen.control.held);
-    for (const context of this.browser?.contexts() ?? []) {
-      for (const { id } of held) {
-        for (const page of context.pages()) {
-          await page.evaluate(
-            (path) => fetch(path, { method: 'DELETE' }).catch(() => null),
-            `/v1/screens/${id}/control`,
-          );
-        }
-      }
-      await context.close();
+    for (const { id, control } of await this.screens()) {
+      if (control.held_by)
+        await this.send('DELETE', `/screens/${id}/control`, { Cookie: await this.cookieOf(control.held_by.name) });
     }
   }
 }

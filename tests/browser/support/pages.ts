@@ -1,4 +1,5 @@
 // What a person does and sees on the pages.
+import assert from 'node:assert/strict';
 import type { Locator, Page } from 'playwright-core';
 import type { Editor } from './Editor';
 import { eventually } from './eventually';
@@ -8,7 +9,7 @@ export const button = (within: Page | Locator, name: string): Locator =>
 export const dialog = (page: Page): Locator => page.getByRole('dialog');
 export const sees = (within: Page | Locator, text: string | RegExp): Promise<void> =>
   within.getByText(text).first().waitFor();
-export const canvas = (page: Page): Locator => page.locator('.surface > div canvas');
+export const canvas = (page: Page): Locator => page.locator('.surface > div:not([hidden]) canvas');
 
 export async function choose(page: Page, screenName: string, action: string): Promise<void> {
   await button(page, `Actions for ${screenName}`).click();
@@ -34,6 +35,49 @@ export async function takeControl(page: Page): Promise<void> {
 export async function release(page: Page): Promise<void> {
   await button(page, 'Release').click();
   await button(page, 'Take control').waitFor();
+}
+
+/** Calls the API with the tab's session. */
+export async function callAs(page: Page, method: string, path: string, body?: object): Promise<void> {
+  const init = { method, headers: { 'Content-Type': 'application/json' }, body: body && JSON.stringify(body) };
+  const failure = await page.evaluate(
+    async ([url, options]) => {
+      const response = await fetch(url, options);
+      return response.ok ? null : response.text();
+    },
+    [`/v1${path}`, init] as const,
+  );
+  assert.equal(failure, null);
+}
+
+interface SocketRecord {
+  sockets: Set<WebSocket>;
+  sent: string[];
+}
+type Recording = typeof globalThis & { socketRecord: SocketRecord };
+
+/** Follows the WebSockets of the pages that the tab loads from now on. RFB's messages are in hexadecimal. */
+export async function recordSockets(page: Page): Promise<Record<'sent' | 'states', () => Promise<string[]>>> {
+  await page.addInitScript(() => {
+    const record: SocketRecord = ((globalThis as Recording).socketRecord = { sockets: new Set(), sent: [] });
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with its socket.
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (data: string | Uint8Array) {
+      record.sockets.add(this);
+      if (typeof data !== 'string')
+        record.sent.push(Array.from(data, (byte) => byte.toString(16).padStart(2, '0')).join(''));
+      send.call(this, data);
+    };
+  });
+  return {
+    sent: () => page.evaluate(() => (globalThis as Recording).socketRecord.sent),
+    states: () =>
+      page.evaluate(() =>
+        [...(globalThis as Recording).socketRecord.sockets].map(({ readyState }) =>
+          readyState === WebSocket.OPEN ? 'open' : 'closed',
+        ),
+      ),
+  };
 }
 
 /** The editor's text, asked for through the live view. */
