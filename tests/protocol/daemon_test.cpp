@@ -60,6 +60,10 @@ ON_WINDOWS(the_helper_installs_itself_as_a_service_and_replaces_an_older_one, He
     BOOST_TEST((exists(installed / "new/screenhost-helper.exe") && !exists(installed / "old")));
     BOOST_TEST(beside({"ps", "-eo", "args"}).find(R"(new\screenhost-helper.exe service)") !=
                std::string::npos);
+    // A service that is still starting cannot be told to stop.
+    eventually("the service to run", [&] {
+        return beside({"wine", "sc", "query", "screenhost-helper"}).find("RUNNING") != std::string::npos;
+    });
     beside({"wine", "sc", "stop", "screenhost-helper"});
 }
 

@@ -93,8 +93,8 @@ BOOST_AUTO_TEST_CASE(a_busy_guest_sees_every_double_click) {
     open_probe();
     make_busy();
     for (int i = 0; i < 20; ++i) {
-        // With the gap between actions, this outlasts the time in which a third click would join them.
-        act(Json::array({click_at({600, 400}, 2), Json::object({{"type", "wait"}, {"ms", 900}})}));
+        // Each is in another place than the one before, so that they do not join into a triple click.
+        act(Json::array({click_at({600 + i % 2 * 200, 400}, 2)}));
     }
     const Json report = received();
     BOOST_TEST(places_of(report, "double 1").size() == 20);
@@ -119,14 +119,19 @@ BOOST_AUTO_TEST_CASE(every_notch_of_both_wheels_is_counted) {
                    1)["cursor"] == Json::array({50, 60}));
     BOOST_TEST(received()["wheel"] == Json::array({3, 0}));
 
-    // Without the helper it is the only way, and the application may spend a notch on finding the wheel.
-    sh("xinput enable 'ImExPS/2 Generic Explorer Mouse'; kill -STOP $(pidof screenhost-desktop)");
-    eventually("the helper to be missed",
-               [&] { return screen.get("").ok()["health"]["input"] == "degraded"; });
-    eventually("some notches", [&] {
-        screen.post("/scroll", R"({"dx": 5})").ok();
-        return received()["wheel"].at(0).as_int() > 0;
-    });
+    // Without the helper it is the only way. The application has found the wheel by then.
+    const auto await_health = [&](const std::string& health) {
+        eventually("input to be " + health, [&] { return screen.get("").ok()["health"]["input"] == health; });
+    };
+    sh("xinput enable 'ImExPS/2 Generic Explorer Mouse'");
+    screen.post("/scroll", R"({"dx": 1})").ok();
+    BOOST_TEST(received()["wheel"] == Json::array({1, 0}));
+    sh("kill -STOP $(pidof screenhost-desktop)");
+    await_health("degraded");
+    screen.post("/scroll", R"({"dx": 1})").ok();
+    sh("kill -CONT $(pidof screenhost-desktop)");
+    await_health("ok");
+    BOOST_TEST(received()["wheel"] == Json::array({1, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_dragged_onto_a_folder_with_ctrl_is_copied) {

@@ -67,4 +67,12 @@ std::string repeated(const std::string& text, int times) {
     return all;
 }
 
+std::string characters_from(char32_t first, int count) {
+    std::u32string text;
+    for (int i = 0; i < count; ++i) {
+        text.push_back(first + i);
+    }
+    return to_utf8(text);
+}
+
 }  // namespace screenhost::test

@@ -30,5 +30,7 @@ private:
 };
 
 std::string repeated(const std::string& text, int times);
+/// Consecutive ones, as UTF-8.
+std::string characters_from(char32_t first, int count);
 
 }  // namespace screenhost::test

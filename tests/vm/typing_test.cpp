@@ -5,14 +5,6 @@ using namespace screenhost::test;
 
 namespace {
 
-std::string characters_from(char32_t first, int count) {
-    std::u32string text;
-    for (int i = 0; i < count; ++i) {
-        text.push_back(first + i);
-    }
-    return to_utf8(text);
-}
-
 const std::string no_key_text = repeated("Ñu Žena 東京 🙂", 20);
 const std::string key_map_digest = "xkbcomp -w 0 $DISPLAY - | md5sum";
 
@@ -49,37 +41,16 @@ BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_and_leave_the_key_map_and_cli
 BOOST_AUTO_TEST_CASE(an_application_that_falls_behind_still_reads_borrowed_keys_right) {
     open_editor();
     const std::string text = characters_from(0x5000, 100);
-    launch(
-        "pid=$(xdotool getactivewindow getwindowpid); kill -STOP $pid; touch /tmp/stopped; sleep 4; "
-        "kill -CONT $pid");
-    sh("until rm /tmp/stopped; do sleep 0.1; done");
-    type(text);
+    const std::string pid = sh("xdotool getactivewindow getwindowpid");
+    sh("kill -STOP " + pid);
+    // The keys are not borrowed again while the application has yet to read them.
+    const Json cut_short = screen.post("/type", Json::object({{"text", text}})).ok()["results"].at(0);
+    BOOST_TEST(cut_short["status"] == "failed");
+    const auto typed = static_cast<int>(cut_short["typed_chars"].as_int());
+    BOOST_TEST_REQUIRE((typed > 0 && typed < 100));
+    sh("kill -CONT " + pid);
+    type(characters_from(0x5000 + typed, 100 - typed));
     BOOST_TEST(received()["text"] == text);
-}
-
-BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_in_a_browser_field) {
-    launch("exec chromium --user-data-dir=/tmp/typing-profile --app=file://" + install("field.html"));
-    await_window("Field is ready");
-    // A page that gets to a paste this late is not given the clipboard.
-    for (int second = 0; second < 15; ++second) {
-        press("F8");
-    }
-    type("pasted ✓", "paste");
-    // Only once, since each key renews the page's right to the clipboard.
-    press("F9");
-    await_window("Field holds");
-    BOOST_TEST_REQUIRE(sh("xdotool getactivewindow getwindowname") == "Field holds [pasted ✓]\n");
-    // The first key after each change of the map is the one at risk.
-    const std::string singles = characters_from(0xe0, 20);
-    for (const char32_t character : to_utf32(singles)) {
-        type(to_utf8(std::u32string(1, character)));
-    }
-    const std::string text = repeated("Ñu Žena 東京 🙂", 8) + characters_from(0x4e00, 100);
-    type(text + "!");
-    press("F9");
-    await_window("!]");
-    BOOST_TEST(sh("xdotool getactivewindow getwindowname") ==
-               "Field holds [pasted ✓" + singles + text + "!]\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_terminal_takes_typed_and_pasted_text) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "common/process.hpp"
 #include "tests/vm/read_screen.hpp"
 
@@ -74,11 +76,11 @@ BOOST_AUTO_TEST_CASE(each_kind_of_control_is_read_and_worked_by_its_id) {
         screen
             .post("/actions",
                   Json::object(
-                      {{"gap_ms", 2000},
-                       {"actions", Json::array({Json::object({{"type", "click"}, {"element", button}}),
+                      {{"actions", Json::array({Json::object({{"type", "click"}, {"element", button}}),
+                                                Json::object({{"type", "settle"}, {"max_ms", 5000}}),
                                                 Json::object({{"type", "invoke"}, {"element", button}})})}}))
             .ok();
-    BOOST_TEST(twice["results"].at(1)["error"]["code"] == "ELEMENT_GONE");
+    BOOST_TEST(twice["results"].at(2)["error"]["code"] == "ELEMENT_GONE");
     BOOST_TEST(screen.get("/exec/" + widgets).ok()["stdout"] ==
                "city 東京\nchecked True\nchecked False\nnumber 2.5\nsize Large\nexported\nfar\nvanished\n");
 
