@@ -80,6 +80,12 @@ std::optional<ApplicationWatch::Visit> ApplicationWatch::await_page(const Budget
     const std::uint32_t window = desktop_.focus().window;
     try {
         std::vector<Tab> tabs = browser_.watched_tabs(budget);
+        // The tab that was last in front comes first, since one that loads in the background would not
+        // answer.
+        std::unique_lock lock(mutex_);
+        const std::string in_front = drawn_.tab;
+        lock.unlock();
+        std::ranges::stable_partition(tabs, [&](const Tab& tab) { return tab.id == in_front; });
         tabs.resize(std::min(tabs.size(), max_asked_tabs));
         for (const Tab& tab : tabs) {
             Visit visit{tab.id};
@@ -90,9 +96,10 @@ std::optional<ApplicationWatch::Visit> ApplicationWatch::await_page(const Budget
     } catch (const Error& error) {
         spdlog::debug("The browser's page cannot be asked: {}", error.what());
         if (error.code() == Code::UnsupportedCapability) {
-            // Windows takes two seconds to refuse a connection.
+            // Windows takes two seconds to refuse a connection. X11 would give the window's id to the next
+            // browser.
             const std::lock_guard lock(mutex_);
-            without_port_ = window;
+            without_port_ = desktop_.is_windows() ? std::optional(window) : std::nullopt;
         } else if (guest_share(budget) < 500) {
             return Visit();
         }

@@ -10,7 +10,6 @@
 
 #include "common/chores.hpp"
 #include "display/ppm.hpp"
-#include "display/project.hpp"
 #include "qmp/commands.hpp"
 
 namespace screenhost::machine {
@@ -146,9 +145,7 @@ display::FramePtr Capture::dump(qmp::Session& session, const Budget& budget) {
     // QEMU's copy of the descriptor shares this offset, and never rewinds it.
     ::lseek(writer_.get(), 0, SEEK_SET);
     qmp::screendump(session, name_in_qemu_, budget);
-    const display::FramePtr frame = display::read_ppm(file_);
-    const std::optional<Projection> projection = feed_ != nullptr ? feed_->projection() : std::nullopt;
-    return projection && projection->display == frame->size ? to_desktop(*frame, *projection) : frame;
+    return display::read_ppm(file_);
 }
 
 void Capture::attach(const std::shared_ptr<qmp::Session>& session, const Budget& budget) {

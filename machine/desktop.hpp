@@ -28,11 +28,10 @@ private:
 class Desktop {
 public:
     /// Does not block. `socket` leads to the port org.screenhost.desktop.0. `daemon` is the link to the
-    /// other port. For the two listeners, see DesktopLink.
+    /// other port. For `on_change`, see DesktopLink.
     Desktop(qmp::Monitor& monitor, const std::filesystem::path& socket, Link& daemon, Platform platform,
-            DesktopInput::Measure measure, std::function<void()> on_change,
-            DesktopLink::ProjectionListener on_projection)
-        : link_(socket, platform, std::move(on_change), std::move(on_projection)),
+            DesktopInput::Measure measure, std::function<void()> on_change)
+        : link_(socket, platform, std::move(on_change)),
           clipboard_(link_),
           input_(monitor, link_, clipboard_, browser_, std::move(measure)),
           applications_(link_, daemon) {}

@@ -15,6 +15,15 @@ constexpr std::size_t max_report_events = 8;
 constexpr std::size_t max_injected_characters = 16;
 /// For an application that has read the keys to ask for the text.
 constexpr auto paste_limit = 5s;
+/// Chromium gives a page the clipboard for 5 s after a key.
+constexpr auto page_clipboard_time = 4s;
+
+Error unconfirmed_paste() {
+    return {Code::OutcomeUnknown,
+            "The paste keys were pressed, but the application has not asked for the text. It may be busy, or "
+            "have "
+            "no text field in focus. Check the screen before you paste again."};
+}
 
 struct TextKeys {
     std::vector<Wanted> keys;
@@ -175,8 +184,8 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         using Kind = wire::desktop::ClassifyFocus::Kind;
         Link& link = desktop_.answering_link(budget);
         const Kind focused = link.call(wire::desktop::ClassifyFocus{}, budget);
-        // An application that is behind would give this text to an earlier paste, and Chromium gives a page
-        // the clipboard only for a few seconds after a key.
+        // An application that is behind would give this text to an earlier paste, or get to this one too
+        // late.
         application_.await_handled(budget.at_most(budget.left() * 2 / 3));
         clipboard_.write(text, budget);
         // An application that looks at each new text has then done so, and its next fetch is the paste.
@@ -187,14 +196,17 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         without_held_keys(call, [&] { tap(call, strokes); });
         call.stream.drain();
         application_.note_input();
+        const bool late = !application_.await_handled(budget.at_most(page_clipboard_time));
         application_.await_handled(budget.at_most(budget.left() * 2 / 3));
         try {
             fetch.get<wire::Done>(budget.at_most(paste_limit));
         } catch (const Error&) {
-            throw Error(
-                Code::OutcomeUnknown,
-                "The paste keys were pressed, but the application has not asked for the text. It may be "
-                "busy, or have no text field in focus. Check the screen before you paste again.");
+            throw unconfirmed_paste();
+        }
+        // Chromium fetches the text once by itself, and a second time for a page that has not come too late.
+        if (focused == Kind::Chromium && late &&
+            desktop_.try_call(wire::desktop::CountFetches{}, budget).value_or(0) < 2) {
+            throw unconfirmed_paste();
         }
         // Terminals fetch the text once to check it, and then again to paste it.
         call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);

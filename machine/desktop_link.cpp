@@ -1,6 +1,5 @@
 #include "machine/desktop_link.hpp"
 
-#include "display/project.hpp"
 #include "guest/desktop/keys.hpp"
 
 namespace screenhost::machine {
@@ -21,10 +20,9 @@ bool is_size_up_to(Size size, int side) {
 }  // namespace
 
 DesktopLink::DesktopLink(const std::filesystem::path& socket, Platform platform,
-                         std::function<void()> on_change, ProjectionListener on_projection)
+                         std::function<void()> on_change)
     : platform_(platform),
       on_change_(std::move(on_change)),
-      on_projection_(std::move(on_projection)),
       in_flight_(platform.profile == Profile::Linux ? InFlight::virtio_window : InFlight::ps2_window),
       link_(socket, {.on_session = [this](bool /*open*/) { forget_session(); },
                      .on_event = [this](const wire::Frame& event) { receive(event); }}) {}
@@ -142,7 +140,7 @@ void DesktopLink::forget_session() {
     heard_ = Budget::Steady::now();
     status_.reset();
     has_copy_ = false;
-    take(wire::DesktopState());
+    state_ = {};
     focus_ = {};
     pointer_.shape.reset();
     changed_.notify_all();
@@ -162,7 +160,7 @@ void DesktopLink::receive(const wire::Frame& event) {
     } else if (event.is<Status>()) {
         take(event.as<Status>());
     } else if (event.is<wire::DesktopState>()) {
-        take(event.as<wire::DesktopState>());
+        state_ = event.as<wire::DesktopState>();
     } else if (event.is<Cursor>()) {
         take(event.as<Cursor>());
     } else if (event.is<ClipboardNews>()) {
@@ -188,16 +186,6 @@ void DesktopLink::take(const wire::desktop::Status& status) {
     // While a move is on its way, the guest still reports the place before it.
     if (status.pointer && lies_within(*status.pointer, status.size) && in_flight_.empty()) {
         pointer_.at = *status.pointer;
-    }
-}
-
-void DesktopLink::take(wire::DesktopState state) {
-    if (state.projection && !display::is_sound(*state.projection)) {
-        state.projection.reset();
-    }
-    state_ = state;
-    if (on_projection_) {
-        on_projection_(state.projection);
     }
 }
 

@@ -20,12 +20,9 @@ public:
         bool caps_lock = false;
     };
 
-    using ProjectionListener = std::function<void(const std::optional<Projection>&)>;
-
-    /// `on_change` is called after the pointer has moved or changed shape, or an application has copied, and
-    /// `on_projection` when the process has reported its wire::DesktopState or has gone. Neither may block.
-    DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_change = {},
-                ProjectionListener on_projection = {});
+    /// `on_change` is called after the pointer has moved or changed shape, or an application has copied. It
+    /// must not block.
+    DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_change = {});
 
     Link& link() { return link_; }
     /// Throws SCREEN_UNAVAILABLE unless the process is answering.
@@ -79,7 +76,6 @@ private:
     void forget_session();
     void receive(const wire::Frame& event);
     void take(const wire::desktop::Status& status);
-    void take(wire::DesktopState state);
     void take(wire::desktop::Cursor cursor);
     void take(const wire::desktop::LayoutNews& news);
     void announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before);
@@ -88,7 +84,6 @@ private:
 
     const Platform platform_;
     std::function<void()> on_change_;
-    ProjectionListener on_projection_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
     Budget::Steady::time_point heard_ = Budget::Steady::now();

@@ -59,20 +59,6 @@ void DisplayFeed::expect_captures() {
     }
 }
 
-void DisplayFeed::set_projection(const std::optional<Projection>& projection) {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(projection_, projection) != projection) {
-        // Only a new connection sends the whole picture again.
-        live_ = false;
-        ::eventfd_write(attention_.get(), 1);
-    }
-}
-
-std::optional<Projection> DisplayFeed::projection() const {
-    const std::lock_guard lock(mutex_);
-    return projection_;
-}
-
 bool DisplayFeed::is_live() const {
     const std::lock_guard lock(mutex_);
     return live_;
@@ -126,10 +112,9 @@ bool DisplayFeed::is_wanted() const {
 }
 
 void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::stop_token& stop) {
-    const std::optional<Projection> begun_with = projection();
     try {
         const Budget budget(feed_connect_limit, stop);
-        listener.emplace(*monitor_.session(budget), mirror_, begun_with, attention_, budget);
+        listener.emplace(*monitor_.session(budget), mirror_, attention_, budget);
     } catch (const std::exception& error) {
         const std::lock_guard lock(mutex_);
         expecting_ = Budget(0s);
@@ -143,7 +128,7 @@ void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::s
     }
     const std::lock_guard lock(mutex_);
     condition_ = Condition::Ok;
-    live_ = projection_ == begun_with;
+    live_ = true;
 }
 
 void DisplayFeed::follow(DisplayListener& listener, const std::stop_token& stop) {
@@ -151,7 +136,7 @@ void DisplayFeed::follow(DisplayListener& listener, const std::stop_token& stop)
     std::uint64_t serving = answered_;
     std::uint64_t echo = 0;
     double seen = 0;
-    while (!stop.stop_requested() && is_wanted() && live_) {
+    while (!stop.stop_requested() && is_wanted()) {
         if (serving == answered_ && serving != asked_) {
             serving = asked_;
             echo = listener.ping();

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "common/fd.hpp"
-#include "common/projection.hpp"
 #include "display/mirror.hpp"
 #include "machine/machine.hpp"
 #include "qmp/monitor.hpp"
@@ -27,9 +26,6 @@ public:
     std::shared_ptr<display::Mirror> watch();
     /// See Machine::expect_captures.
     void expect_captures();
-    /// From now on the mirror shows the desktop, and not the display. Does not block.
-    void set_projection(const std::optional<Projection>& projection);
-    std::optional<Projection> projection() const;
     /// Whether the mirror has a picture. Does not block.
     bool is_live() const;
     /// The picture with all that QEMU had sent before this call. Null if the feed is not live, or is
@@ -64,7 +60,6 @@ private:
     /// After a desktop was too busy to follow for captures alone, or could not be followed.
     Budget resting_{0s};
     bool live_ = false;
-    std::optional<Projection> projection_;
     /// Counts of the calls of `catch_up`.
     std::uint64_t asked_ = 0;
     std::uint64_t answered_ = 0;

@@ -66,9 +66,9 @@ bool is_dbus_reply(sd_bus_message* message) {
 
 }  // namespace
 
-DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror,
-                                 std::optional<Projection> projection, const Fd& wake, const Budget& budget)
-    : mirror_(mirror), projection_(projection), wake_(wake) {
+DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake,
+                                 const Budget& budget)
+    : mirror_(mirror), wake_(wake) {
     qmp::add_display_client(session, control_.take_far_end(), budget);
     register_listener();
     while (!size_) {
@@ -190,25 +190,14 @@ void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
         rows = reordered;
     }
     if (whole) {
+        mirror_.replace(size, rows.data(), stride);
         size_ = size;
         compare_sizes();
+    } else {
+        mirror_.paint({at.x, at.y, at.x + size.width, at.y + size.height}, rows.data(), stride);
     }
-    paint({{at.x, at.y, at.x + size.width, at.y + size.height}, rows.data(), stride, 4}, whole);
     if (size_) {
         painted_ += 1.0 * size.width * size.height / std::max(1, size_->width * size_->height);
-    }
-}
-
-void DisplayListener::paint(display::PixelArea part, bool whole) {
-    display::DesktopPixels projected;
-    if (projection_ && projection_->display == size_) {
-        projected = to_desktop(part, *projection_);
-        part = {projected.area, projected.bytes.data(), projected.area.width() * part.pixel_bytes};
-    }
-    if (whole) {
-        mirror_.replace({part.area.width(), part.area.height()}, part.rows, part.stride);
-    } else {
-        mirror_.paint(part.area, part.rows, part.stride);
     }
 }
 

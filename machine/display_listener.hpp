@@ -3,7 +3,6 @@
 #include <deque>
 
 #include "display/mirror.hpp"
-#include "display/project.hpp"
 #include "machine/dbus_peer.hpp"
 #include "qmp/monitor.hpp"
 
@@ -17,8 +16,7 @@ class DisplayListener {
 public:
     /// Returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE. A write to the eventfd
     /// `wake` ends a wait.
-    DisplayListener(qmp::Session& session, display::Mirror& mirror, std::optional<Projection> projection,
-                    const Fd& wake, const Budget& budget);
+    DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake, const Budget& budget);
 
     /// Does the next bit of work, or waits for some. False if the mirror is out of date, and only a new
     /// connection can mend it. Throws SCREEN_UNAVAILABLE after a break.
@@ -37,11 +35,9 @@ private:
     void on_listener(sd_bus_message* message);
     void take_properties(sd_bus_message* message);
     void take_pixels(sd_bus_message* message, bool whole);
-    void paint(display::PixelArea part, bool whole);
     void compare_sizes();
 
     display::Mirror& mirror_;
-    const std::optional<Projection> projection_;
     /// Of the last whole picture.
     std::optional<Size> size_;
     /// As the console last announced it. A side is zero until it has changed.

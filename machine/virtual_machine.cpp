@@ -32,8 +32,7 @@ VirtualMachine::VirtualMachine(const hypervisor::Sockets& sockets, std::shared_p
       link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
       desktop_(
           *monitor_, sockets.desktop, *link_, platform,
-          [this](const Budget& budget) { return capture_.frame(budget)->size; }, [this] { feed_.wake(); },
-          [this](const std::optional<Projection>& projection) { feed_.set_projection(projection); }),
+          [this](const Budget& budget) { return capture_.frame(budget)->size; }, [this] { feed_.wake(); }),
       agent_(sockets.agent),
       commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
           keeper_.collect_later(agent_.start(argv, budget));

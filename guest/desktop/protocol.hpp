@@ -193,6 +193,12 @@ struct AwaitPaste {
     using Reply = Done;
 };
 
+/// How often the focused application has fetched the text since the last AwaitPaste. Only X11 can tell.
+struct CountFetches {
+    static constexpr Tag tag = 128;
+    using Reply = std::uint32_t;
+};
+
 /// What kind of application has the focus, as far as input depends on it.
 struct ClassifyFocus {
     enum class Kind : std::uint8_t { Other, Terminal, Chromium };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "common/projection.hpp"
 #include "guest/wire/frame.hpp"
 
 namespace screenhost::wire {
@@ -28,9 +27,6 @@ struct DesktopState {
     std::uint32_t x_server = 0;
     /// A window manager sees each click first, so none arrives while it does not answer.
     bool window_manager_hung = false;
-    /// Left out while the display shows the desktop pixel for pixel.
-    std::optional<Projection> projection;
-    bool operator==(const DesktopState&) const = default;
 };
 
 }  // namespace screenhost::wire

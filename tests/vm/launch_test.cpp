@@ -71,12 +71,13 @@ BOOST_AUTO_TEST_CASE(a_launch_that_a_running_instance_takes_over_answers_with_th
 
 BOOST_AUTO_TEST_CASE(a_desktop_entry_in_latin_1_is_listed_and_launches) {
     sh(R"(ln -s /usr/bin/xmessage $'/tmp/caf\xe9')");
-    add_entry(R"($'caf\xe9')", "Name=Caf\xe9 cr\xe8me\nExec=/tmp/caf\xe9 hello\nStartupWMClass=Caf\xe9\n");
+    add_entry(R"($'caf\xe9')",
+              "Name=Caf\xe9 cr\xe8me\nExec=/tmp/caf\xe9 -title Opened hello\nStartupWMClass=Caf\xe9\n");
     add_entry("the", "Name=Th\xe9\nExec=/tmp/th\xe9\n");
     const Json listed = screen.get("/apps").ok()["data"];
     BOOST_TEST(has_text(listed.dump(), "Café crème"));
     BOOST_TEST(has_text(listed.dump(), "Thé"));
-    BOOST_TEST(window_of("café")["title"] == "café");
+    BOOST_TEST(window_of("café")["title"] == "Opened");
 }
 
 // The two share a case, since the browser is slow to start.

@@ -127,6 +127,18 @@ BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds
     let_through("field.errand");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_tab_that_loads_in_the_background_holds_up_no_input, OnHeldSite) {
+    open_field();
+    hold("behind.page");
+    const Json link = element("Other page")["id"];
+    act(Json::array({Json::object({{"type", "click"}, {"element", link}, {"button", "middle"}})}));
+    sh("until [ -e /tmp/site/behind.page.asked ]; do sleep 0.1; done");
+    const Json typed =
+        act(R"([{"type": "click", "x": 640, "y": 400}, {"type": "type", "text": "in front"}])");
+    BOOST_TEST(!typed.has("input_pending"));
+    BOOST_TEST(value_in(tree("query=Notes"), "Notes") == "in front");
+}
+
 BOOST_FIXTURE_TEST_CASE(characters_with_no_key_arrive_in_a_page_before_it_is_read, OnHeldSite) {
     open_field();
     std::vector<std::string> texts;

@@ -119,19 +119,17 @@ BOOST_AUTO_TEST_CASE(every_notch_of_both_wheels_is_counted) {
                    1)["cursor"] == Json::array({50, 60}));
     BOOST_TEST(received()["wheel"] == Json::array({3, 0}));
 
-    // Without the helper it is the only way. The application has found the wheel by then.
+    // Without the helper it is the only way. GTK spends the first notch from a device on learning its
+    // position.
     const auto await_health = [&](const std::string& health) {
         eventually("input to be " + health, [&] { return screen.get("").ok()["health"]["input"] == health; });
     };
-    sh("xinput enable 'ImExPS/2 Generic Explorer Mouse'");
-    screen.post("/scroll", R"({"dx": 1})").ok();
-    BOOST_TEST(received()["wheel"] == Json::array({1, 0}));
-    sh("kill -STOP $(pidof screenhost-desktop)");
+    sh("xinput enable 'ImExPS/2 Generic Explorer Mouse'; kill -STOP $(pidof screenhost-desktop)");
     await_health("degraded");
-    screen.post("/scroll", R"({"dx": 1})").ok();
+    screen.post("/scroll", R"({"dx": 5})").ok();
     sh("kill -CONT $(pidof screenhost-desktop)");
     await_health("ok");
-    BOOST_TEST(received()["wheel"] == Json::array({1, 0}));
+    BOOST_TEST(received()["wheel"] == Json::array({4, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_dragged_onto_a_folder_with_ctrl_is_copied) {

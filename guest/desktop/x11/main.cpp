@@ -11,6 +11,7 @@
 #include "guest/desktop/x11/new_windows.hpp"
 #include "guest/desktop/x11/panel_clock.hpp"
 #include "guest/desktop/x11/paste_watch.hpp"
+#include "guest/desktop/x11/plain_display.hpp"
 #include "guest/desktop/x11/state_watch.hpp"
 #include "guest/desktop/x11/window_list.hpp"
 #include "guest/linux/serial_port.hpp"
@@ -64,6 +65,7 @@ private:
     ArrivalWatch arrivals(server);
     StatusWatch status(x, loop, server, arrivals);
     StateWatch state(x, loop, server, status);
+    keep_display_plain(x, loop);
     NewWindows new_windows(x, loop);
     Applications applications(x, loop, server);
     Keyboard keyboard(x, loop, server, applications, status);
@@ -113,6 +115,7 @@ private:
         return wire::Done{};
     });
     routes.later<AwaitPaste>([&](AwaitPaste, const Responder& responder) { pastes.await(responder); });
+    routes.now<CountFetches>([&](CountFetches) { return pastes.fetches(); });
     routes.now<ClassifyFocus>([&](ClassifyFocus) {
         return applications.classify(applications.find(Applications::Which::Focused));
     });

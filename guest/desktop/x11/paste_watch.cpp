@@ -8,10 +8,19 @@ PasteWatch::PasteWatch(Connection& x, Loop& loop, Applications& applications)
     : x_(x), applications_(applications) {
     loop.listen([this](const xcb_generic_event_t& event) {
         const auto* request = event_as<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST);
-        if (request != nullptr && waiter_ && is_paste(*request)) {
-            std::exchange(waiter_, std::nullopt)->reply(wire::Done{});
+        if (request == nullptr || !is_paste(*request)) {
+            return;
+        }
+        ++fetches_;
+        if (const std::optional<Responder> waiter = std::exchange(waiter_, std::nullopt)) {
+            waiter->reply(wire::Done{});
         }
     });
+}
+
+void PasteWatch::await(const Responder& responder) {
+    waiter_ = responder;
+    fetches_ = 0;
 }
 
 bool PasteWatch::is_paste(const xcb_selection_request_event_t& request) {

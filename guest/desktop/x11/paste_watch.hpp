@@ -11,7 +11,9 @@ public:
     PasteWatch(Connection& x, Loop& loop, Applications& applications);
 
     /// Answers at the next fetch. A later call takes the place of this one.
-    void await(const Responder& responder) { waiter_ = responder; }
+    void await(const Responder& responder);
+    /// Since the last await().
+    std::uint32_t fetches() const { return fetches_; }
 
 private:
     bool is_paste(const xcb_selection_request_event_t& request);
@@ -19,6 +21,7 @@ private:
     Connection& x_;
     Applications& applications_;
     std::optional<Responder> waiter_;
+    std::uint32_t fetches_ = 0;
 };
 
 }  // namespace screenhost::guest::x11

@@ -14,17 +14,13 @@ public:
     void push();
 
 private:
-    wire::DesktopState state() const;
-    void push_if_changed();
     void beat();
 
-    Connection& x_;
     Loop& loop_;
     Server& server_;
     const StatusWatch& status_;
     WindowManagerWatch window_manager_;
-    wire::DesktopState known_;
-    wire::DesktopState pushed_;
+    wire::DesktopState state_;
 };
 
 }  // namespace screenhost::guest::x11

@@ -56,7 +56,7 @@ void LaunchService::launch(const wire::LaunchApp& request) {
         throw wire::Refusal(wire::Fault::Invalid, "That application is no longer installed.");
     }
     const MenuEntry& entry = found.mapped();
-    const std::string script = R"(cd "${0:-.}"; exec )" + entry.command + R"( "$@")";
+    const std::string script = R"([ -z "$0" ] || cd "$0"; exec )" + entry.command + R"( "$@")";
     const Fd nothing(checked(::open("/dev/null", O_RDWR | O_CLOEXEC), "Cannot open /dev/null"));
     Program program{.argv = {places::helper, "adopt", "/bin/sh", "-c", script, entry.folder},
                     .cwd = session.user.home,
