@@ -125,7 +125,7 @@ paths:
               properties:
                 force:
                   type: boolean
-                  description: Cut the power at once, even while a start, stop, restart or delete waits for the guest.
+                  description: Cut the power at once, even while an operation waits for the guest to boot or shut down.
       responses: *begun
   /screens/{screen_id}/restart:
     parameters: *screen

@@ -6,10 +6,10 @@ namespace {
 using store::State;
 
 /// For a screen that had no disk yet. False if what it was to be made from is not in the backup.
-bool give_beginning(const store::ScreenRow& row, const std::optional<store::Operation>& operation,
-                    store::Store& store, hypervisor::Disks& disks) {
+bool give_beginning(const store::ScreenRow& row, const store::Operation& operation, store::Store& store,
+                    hypervisor::Disks& disks) {
     using hypervisor::WithMemory;
-    if (const std::optional<std::string> from = operation ? operation->save_id : row.template_id) {
+    if (const std::optional<std::string>& from = operation.save_id) {
         const std::optional<store::SaveRow> save = store.saves.find(*from);
         if (!save || !disks.saves.find(*from)) {
             return false;
@@ -40,7 +40,7 @@ void settle(store::ScreenRow row, store::Store& store, hypervisor::Disks& disks)
     row.state = paused ? State::Paused : State::Stopped;
     row.state_reason = "stopped_while_server_was_down";
     row.operation_id.reset();
-    if (!disk && !give_beginning(row, operation, store, disks)) {
+    if (!disk && !give_beginning(row, operation.value(), store, disks)) {
         row.state = State::Deleted;
         row.deleted_at = now;
     }

@@ -97,8 +97,11 @@ void add_shot(CLI::App& app) {
 
 void act_on(const CLI::Option* screen, const std::string& action, const Json& body) {
     Remote remote;
-    const Json result =
-        remote.post(remote.screen_path(screen->as<std::string>()) + action, body)["results"].at(0);
+    const Json reply = remote.post(remote.screen_path(screen->as<std::string>()) + action, body);
+    if (reply["input_pending"] == true) {
+        std::cerr << "screenhost: the desktop has the input, but the application has not handled it yet\n";
+    }
+    const Json result = reply["results"].at(0);
     if (result["status"] != "ok") {
         const std::string typed = result.has("typed_chars")
                                       ? fmt::format(" {} characters went in.", result["typed_chars"].as_int())

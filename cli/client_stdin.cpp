@@ -10,10 +10,13 @@
 #include <unistd.h>
 
 #include "common/error.hpp"
+#include "common/fd.hpp"
 #include "common/time.hpp"
 
 namespace screenhost::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::size_t max_input_bytes = 2 << 20;
 // How long an inherited pipe may be silent: at first, and once it has brought something.
@@ -25,23 +28,42 @@ bool stdin_is_ready(Millis patience) {
     return ::poll(&input, 1, static_cast<int>(patience.count())) != 0;
 }
 
-/// Whether stdin is the pipe of a shell's `producer | screenhost`, which ends only with its producer in any
-/// case. A shell keeps no end of such a pipe, whereas a parent that passes its own stdin on, or feeds ours,
-/// does.
-bool is_in_pipeline() {
-    namespace fs = std::filesystem;
-    std::error_code unreadable;
-    const fs::path own = fs::read_symlink("/proc/self/fd/0", unreadable);
-    if (!own.string().starts_with("pipe:") || ::getppid() <= 1) {
-        return false;
-    }
-    for (fs::directory_iterator entry(fmt::format("/proc/{}/fd", ::getppid()), unreadable);
-         !unreadable && entry != fs::directory_iterator(); entry.increment(unreadable)) {
-        if (fs::read_symlink(entry->path(), unreadable) == own) {
-            return false;
+enum class PipeEnd { None, Reading, Writing };
+
+/// Throws if the process is not this user's to look at.
+PipeEnd end_held_by(pid_t process, const fs::path& pipe) {
+    PipeEnd held = PipeEnd::None;
+    for (const fs::directory_entry& fd : fs::directory_iterator(fmt::format("/proc/{}/fd", process))) {
+        std::error_code closed;
+        if (fs::read_symlink(fd, closed) == pipe) {
+            // The link's permissions are those with which it was opened.
+            const bool writes =
+                (fd.symlink_status(closed).permissions() & fs::perms::owner_write) != fs::perms::none;
+            held = std::max(held, writes ? PipeEnd::Writing : PipeEnd::Reading);
         }
     }
-    return !unreadable;
+    return held;
+}
+
+pid_t parent_of(pid_t process) {
+    const std::string status = read_file(fmt::format("/proc/{}/status", process));
+    return std::stoi(status.substr(status.find("\nPPid:") + 6));
+}
+
+/// Whether stdin is the pipe of a shell's `producer | screenhost`, which ends with its producer. That shell
+/// keeps neither end. A wrapper in between, such as `timeout`, has the reading end, and a program that has
+/// started us with a pipe which it may never use has the writing end.
+bool is_in_pipeline() try {
+    const fs::path pipe = fs::read_symlink("/proc/self/fd/0");
+    for (pid_t process = ::getppid(); pipe.string().starts_with("pipe:") && process > 1;
+         process = parent_of(process)) {
+        if (const PipeEnd held = end_held_by(process, pipe); held != PipeEnd::Reading) {
+            return held == PipeEnd::None;
+        }
+    }
+    return false;
+} catch (const std::exception&) {
+    return false;
 }
 
 }  // namespace

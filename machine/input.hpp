@@ -90,9 +90,9 @@ public:
 
     /// Waits until the application in front has handled all input so far. False if it has not in time. It
     /// returns at once if that is known already, or cannot be found out. For any thread.
-    virtual bool await_handled(const Budget& /*budget*/) { return true; }
+    virtual bool await_handled(const Budget& budget) = 0;
     /// Waits until the application in front would not drop input. Only a browser is waited for.
-    virtual Readiness await_readiness(const Budget& /*budget*/) { return Readiness::Ready; }
+    virtual Readiness await_readiness(const Budget& budget) = 0;
 
     /// Passes a person's event on at once, and returns when the next may follow, within a few hundredths
     /// of a second. Only a character that the guest's layout lacks needs the helper, and only a paste

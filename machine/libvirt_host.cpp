@@ -167,8 +167,12 @@ void LibvirtHost::check_image(const std::string& image, const Resources& resourc
     fitting_image(parts_->catalog, image, resources);
 }
 
-void LibvirtHost::admit(const Resources& wanted, const std::vector<Resources>& admitted) {
+void LibvirtHost::require_accelerator() {
     parts_->kept.require();
+}
+
+void LibvirtHost::admit(const Resources& wanted, const std::vector<Resources>& admitted) {
+    require_accelerator();
     const auto require_room = [&] {
         hypervisor::require_capacity(wanted, admitted, parts_->accelerator,
                                      hypervisor::measure_memory(parts_->instance), parts_->disks.free_mb(),
@@ -258,7 +262,7 @@ void LibvirtHost::drop_memory(const std::string& id) {
 
 std::optional<Start> LibvirtHost::power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                            const Budget& budget) {
-    parts_->kept.require();
+    require_accelerator();
     return parts_->memories.power_on(id, shape, reuse, budget);
 }
 

@@ -28,6 +28,7 @@ public:
     void check_image(const std::string& image, const Resources& resources) override;
     std::string check_allowed(const std::string& entry) override;
     HostStatus status() override;
+    void require_accelerator() override;
     void admit(const Resources& wanted, const std::vector<Resources>& admitted) override;
     void save_image(const std::string& save, const std::string& image, const Resources& resources) override;
     void copy_save(const std::string& from, const std::string& save) override;

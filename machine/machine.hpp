@@ -130,6 +130,8 @@ public:
     /// An entry of an allow-list as it is to be stored. Throws INVALID_ARGUMENT unless it can be enforced.
     virtual std::string check_allowed(const std::string& entry) = 0;
     virtual HostStatus status() = 0;
+    /// Throws SCREEN_UNAVAILABLE while the host can start no VM, as when it has lost KVM.
+    virtual void require_accelerator() = 0;
     /// Throws NO_CAPACITY unless there is room for `wanted` beside the VMs that run or are starting.
     virtual void admit(const Resources& wanted, const std::vector<Resources>& admitted) = 0;
 

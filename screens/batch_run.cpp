@@ -270,6 +270,7 @@ private:
     }
 
     void attach_after_shot() {
+        Camera::reserve_memory(pass_, batch_.after_options);
         Capture capture = camera_.capture(pass_, batch_.after_options.settle);
         note_change(capture.frame);
         result_.screenshot_unchanged = batch_.after == AfterShot::IfChanged && first_frame_ &&

@@ -11,8 +11,11 @@ namespace {
 constexpr Millis take_limit = 1700ms;
 /// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
 constexpr Seconds finish_limit{20};
-/// How long the focused application gets to act on the person's last keys, which may be a copy.
+/// The person's last keys may be a copy, so the focused application has to act on them before the clipboard
+/// is cleared. One wait for that lasts this long, and a hung application keeps agents out no longer than the
+/// second.
 constexpr Seconds application_limit{4};
+constexpr Seconds hung_application_limit{30};
 constexpr Seconds chore_limit{2};
 constexpr Seconds least_clock_step{1};
 /// Keys can read the timer. In steps of this size, it shows them nothing of the rhythm of a password.
@@ -36,15 +39,22 @@ bool try_on_guest(Screen& screen, const char* what, Seconds limit,
     }
 }
 
-bool clear_clipboard(Screen& screen) {
-    return try_on_guest(
+/// False if it was not cleared, or the application may yet copy something for the person.
+bool clear_clipboard(Screen& screen, Time now) {
+    bool caught_up = now >= screen.handed_back_at.load() + hung_application_limit;
+    try_on_guest(screen, "wait for the application", application_limit,
+                 [&](machine::Machine& guest, const Budget& budget) {
+                     caught_up = caught_up || guest.input().await_handled(budget);
+                 });
+    const bool cleared = try_on_guest(
         screen, "clear the clipboard", chore_limit,
         [](machine::Machine& guest, const Budget& budget) { guest.clipboard().clear_since_mark(budget); });
+    return caught_up && cleared;
 }
 
 /// Makes up for a clearing that failed when a hold ended.
-void clear_paste(Screen& screen) {
-    if (screen.row().person_pasted && clear_clipboard(screen)) {
+void clear_paste(Screen& screen, Time now) {
+    if (screen.row().person_pasted && clear_clipboard(screen, now)) {
         screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
     }
 }
@@ -122,6 +132,7 @@ void Control::release(const Pass& pass) {
             .retry_after(1s);
     }
     screen.held.distrust();
+    screen.handed_back_at = context_.clock.now();
     ending.summary += ", and the guest had not taken their last input";
     end(screen, ending, Clipboard::StillToClear);
 }
@@ -164,7 +175,7 @@ void Control::tick(const ScreenPtr& screen) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
             if (!screen->row().hold) {
-                clear_paste(*screen);
+                clear_paste(*screen, context_.clock.now());
             }
         });
     }
@@ -232,9 +243,8 @@ void Control::hand_back(Screen& screen, const Ending& ending) {
     }
     screen.held.distrust();
     release_keys(screen);
-    try_on_guest(screen, "wait for the application", application_limit,
-                 [](machine::Machine& guest, const Budget& budget) { guest.input().await_handled(budget); });
-    end(screen, ending, clear_clipboard(screen) ? Clipboard::Clean : Clipboard::StillToClear);
+    const Time now = screen.handed_back_at = context_.clock.now();
+    end(screen, ending, clear_clipboard(screen, now) ? Clipboard::Clean : Clipboard::StillToClear);
 }
 
 void Control::end(Screen& screen, const Ending& ending, Clipboard clipboard) {
@@ -303,11 +313,13 @@ void keep_paste_from_keys(const Pass& pass) {
         return;
     }
     pass.check_hold(pass.screen().row());
-    clear_paste(pass.screen());
+    clear_paste(pass.screen(), pass.now());
     if (pass.screen().row().person_pasted) {
         throw unavailable(
-            "The clipboard may still have a person's text, and the helper that can clear it is not "
-            "answering. Try again once health.input is ok, or restart the screen.");
+            "The clipboard may still have a person's text: an application has not handled their last input, "
+            "or "
+            "the helper is not answering. Try again shortly. If health.input stays degraded, restart the "
+            "screen.");
     }
 }
 

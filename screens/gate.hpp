@@ -74,6 +74,7 @@ public:
     std::optional<Error> interruption() const;
     /// Throws that.
     void check() const;
+    Time now() const { return clock_->now(); }
     /// Null for a call that needs none.
     const std::shared_ptr<WatchedCredential>& credential() const { return credential_; }
     /// Why the caller's key or session has ended, if it has. That interrupts the call.

@@ -59,14 +59,19 @@ State plan_removal(ScreenRow& row) {
     return State::Deleting;
 }
 
+bool is_entering_or_leaving_a_pause(const Status& status) {
+    return status.doing(OperationKind::Pause) ||
+           (status.doing(OperationKind::Start) && status.operation->from_memory.value_or(false));
+}
+
 /// Whether the order ends the screen's operation, where others would wait for it.
 bool cuts_in(const Order& order, const Status& status) {
-    using enum OperationKind;
     if (order.by_force) {
-        return status.doing(Start) || status.doing(Stop) || status.doing(Restart);
+        return status.row.state == State::Starting || status.row.state == State::Restarting ||
+               status.doing(OperationKind::Stop);
     }
     // A fork or a template must not be lost because its original is deleted at once.
-    return order.kind == Delete && !status.is_saving();
+    return order.kind == OperationKind::Delete && !status.is_saving();
 }
 
 }  // namespace
@@ -258,6 +263,9 @@ Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Pl
 Operation Lifecycle::power_up(const Pass& pass, const Order& order, std::optional<State> if_up) {
     if (const ScreenRow row = pass.screen().row(); !uses_memory(row.state)) {
         bench_.admission.admit(row.shape.resources);
+    } else if (if_up) {
+        // A guest that runs must not be ended for a start that would be refused.
+        context_.host.require_accelerator();
     }
     return begin(pass.screen_ptr(), order, [&](ScreenRow& row) {
         if (order.kind == OperationKind::Start && row.state == State::Restarting) {
@@ -344,7 +352,12 @@ Operation Lifecycle::convert(const Pass& pass, store::Kind kind) {
 }
 
 Operation Lifecycle::remove(const Pass& pass) {
-    return begin(pass.screen_ptr(), {pass, OperationKind::Delete}, plan_removal);
+    const bool paused = is_entering_or_leaving_a_pause(pass.screen().status());
+    return begin(pass.screen_ptr(), {pass, OperationKind::Delete}, [&](ScreenRow& row) {
+        const State state = plan_removal(row);
+        row.state_reason = paused ? deleted_while_paused : row.state_reason;
+        return state;
+    });
 }
 
 Operation Lifecycle::restore(const Pass& pass) {

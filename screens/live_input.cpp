@@ -1,6 +1,7 @@
 #include "screens/live_input.hpp"
 
 #include <spdlog/spdlog.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "common/chores.hpp"
 #include "screens/control.hpp"
@@ -20,7 +21,10 @@ constexpr auto clipboard_limit = 1s;
 /// time than Release gives one event.
 constexpr auto live_paste_limit = 15s;
 /// Of that, for the application to act on a copy shortcut that came just before.
-constexpr auto copy_limit = 5s;
+constexpr auto copy_limit = 10s;
+/// Any other input may have been a copy from a menu.
+constexpr auto menu_copy_limit = 2s;
+constexpr std::array<qmp::Keysym, 4> copy_keys{XKB_KEY_c, XKB_KEY_C, XKB_KEY_x, XKB_KEY_X};
 
 std::size_t text_size(const LiveInput::Item& item) {
     if (const auto* paste = std::get_if<LivePaste>(&item)) {
@@ -103,6 +107,12 @@ bool LiveInput::deliver_in_turn(const Waiting& waiting) {
 }
 
 void LiveInput::deliver(const live::Event& event, const Budget& budget) {
+    if (const auto* key = std::get_if<live::Key>(&event)) {
+        if (key->key == XKB_KEY_Control_L || key->key == XKB_KEY_Control_R) {
+            ctrl_is_down_ = key->down;
+        }
+        may_copy_ |= ctrl_is_down_ && key->down && std::ranges::count(copy_keys, key->key) > 0;
+    }
     pass_.machine().input().relay(event, budget);
 }
 
@@ -114,7 +124,11 @@ void LiveInput::deliver(const std::string& text, const Budget& budget) {
 void LiveInput::deliver(const LivePaste& paste, const Budget& budget) {
     machine::Machine& guest = pass_.machine();
     const Budget limited = budget.at_most(live_paste_limit);
-    guest.input().await_handled(limited.at_most(copy_limit));
+    if (!guest.input().await_handled(limited.at_most(may_copy_ ? copy_limit : menu_copy_limit)) &&
+        may_copy_) {
+        throw unavailable("The paste could overwrite a cut that the application has yet to make.");
+    }
+    may_copy_ = false;
     if (paste.text.empty() || guest.clipboard().latest_copy() > paste.outdates) {
         guest.input().relay(live::PasteCopy{paste.plain}, limited);
     } else {

@@ -58,6 +58,11 @@ private:
     const Pass& pass_;
     const std::function<void()> on_change_;
     std::atomic<bool> lost_ = false;
+    // Only for the thread that delivers.
+    bool ctrl_is_down_ = false;
+    /// A shortcut that copies has gone in since the last paste.
+    bool may_copy_ = false;
+
     mutable std::mutex mutex_;
     std::condition_variable_any added_;
     std::deque<Waiting> queue_;

@@ -30,9 +30,8 @@ bool await_ready_for_input(const Pass& pass) {
     pass.check();
     if (readiness == machine::Readiness::Loading) {
         throw stale(
-            "The browser is still loading a page, which would not get this input, so nothing was done. Take "
-            "a "
-            "new screenshot.");
+            "The browser is still loading a page, which would not get this input, so nothing was done. "
+            "Take a new screenshot.");
     }
     return readiness == machine::Readiness::Ready;
 }

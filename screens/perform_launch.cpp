@@ -81,13 +81,16 @@ std::optional<wire::Window> window_to_reuse(const std::vector<wire::Window>& win
     return found == windows.end() ? std::nullopt : std::optional(*found);
 }
 
+/// A guest that cannot tell gets the benefit of the doubt.
+bool has_processes(const std::optional<wire::LaunchState>& state) {
+    return !state || !state->pids.empty();
+}
+
 bool is_still_starting(const Performer& performer, const wire::App& app, const LastLaunch& last) {
     if (last.window || performer.crew.context.clock.now() > last.at + longest_start) {
         return false;
     }
-    const std::optional<wire::LaunchState> state =
-        performer.applications.follow_launch(app.id, performer.budget);
-    return !state || !state->pids.empty();
+    return has_processes(performer.applications.follow_launch(app.id, performer.budget));
 }
 
 wire::Window await_window(const Performer& performer, const wire::App& app, LastLaunch& launch) {
@@ -118,7 +121,7 @@ wire::Window await_window(const Performer& performer, const wire::App& app, Last
         fmt::format("{} has been started, but has no window yet. To wait for longer, launch it with 'reuse', "
                     "which does not start it again.",
                     app.id))
-        .with("still_starting", state && !state->pids.empty());
+        .with("still_starting", has_processes(state));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ constexpr const char* powering_on = "powering on";
 
 /// A guest from memory answers at once, and gets this share of the time that a boot has.
 constexpr int memory_timeouts_in_a_boot = 4;
+constexpr Seconds continue_limit{30};
 
 }  // namespace
 
@@ -123,7 +124,11 @@ void PowerTask::reset() {
     screen_->attach(nullptr);
     host_.power_off_briefly(screen_->id());
     host_.create_disk(screen_->id(), save, start_.row.shape);
-    commit([](Status& status) { status.operation->progress = powering_on; });
+    commit([](Status& status) {
+        status.operation->progress = powering_on;
+        // If this boot fails, a later start must not take the snapshot's memory for a paused guest's.
+        status.row.boot_id.clear();
+    });
 }
 
 void PowerTask::boot() {
@@ -296,11 +301,15 @@ void PowerTask::become_running(const std::string& boot_id) {
     });
 }
 
-void PowerTask::pause() {
+void PowerTask::save_memory() {
     progress("saving the memory");
     const Wait wait(*this, copy_limit);
     flush_guest(wait.budget);
     host_.pause(screen_->id(), start_.row.shape, wait.budget);
+}
+
+void PowerTask::pause() {
+    save_memory();
     power_off();
     conclude("screen.paused", "paused", [](Status& status) { status.row.state = State::Paused; });
 }
@@ -336,8 +345,12 @@ void PowerTask::power_off() {
 void PowerTask::remove() {
     const bool keep = start_.row.kind == store::Kind::Persistent && start_.row.incarnation > 0 &&
                       context_.settings.keep_deleted_days > 0;
+    if (keep && start_.row.state_reason == deleted_while_paused && !host_.has_memory(screen_->id())) {
+        attempt_to("keep a deleted screen's memory", [this] { save_memory(); });
+        check_standing(screen_->row());
+    }
     // A disk that can be brought back should have all that was written to it.
-    if (keep && start_.row.state_reason == deleted_while_running) {
+    if (keep && start_.row.state_reason) {
         shut_down();
     }
     power_off();
@@ -360,7 +373,7 @@ void PowerTask::remove() {
 }
 
 bool PowerTask::is_resuming() const {
-    return start_.doing(OperationKind::Start) && start_.row.incarnation > 0;
+    return start_.doing(OperationKind::Start) && !start_.row.boot_id.empty();
 }
 
 bool PowerTask::holds_work() const {
@@ -403,11 +416,17 @@ bool PowerTask::keep_work(const Error& error) {
     if (!is_powered()) {
         return false;
     }
+    // A failed pause or resume can leave the guest standing still.
+    const char* outcome = "The guest could not be continued. Pause the screen and start it to try again.";
+    attempt_to("continue a guest", [&] {
+        let_run(within(continue_limit));
+        outcome = "The screen runs on.";
+    });
     const auto run_on = [this](Status& status) {
         status.row.state = screen_->vm_end.load() ? State::Failed : State::Running;
     };
     if (start_.busy()) {
-        conclude(event, error.what(), run_on, explained("The screen runs on."));
+        conclude(event, error.what(), run_on, explained(outcome));
     }
     return true;
 }

@@ -24,6 +24,7 @@ private:
     std::string come_up(bool from_memory);
     void await_reboot();
     void verify_adopted();
+    void save_memory();
     void pause();
     void shut_down();
     void power_off();

@@ -7,8 +7,8 @@
 namespace screenhost::screens {
 namespace {
 
-/// More than an idle guest's logs take in a minute.
-constexpr std::int64_t progress_bytes = 128 << 10;
+/// More than an idle guest's logs take.
+constexpr std::int64_t progress_bytes_per_minute = 128 << 10;
 constexpr int readings_in_a_patience = 10;
 
 }  // namespace
@@ -40,7 +40,7 @@ void ProgressWatch::look() {
 
 bool ProgressWatch::has_progressed() try {
     const std::int64_t traffic = context_.host.disk_traffic(screen_id_);
-    if (traffic - traffic_ < progress_bytes) {
+    if (traffic - traffic_ < progress_bytes_per_minute * std::max<Millis>(patience_, 1min) / 1min) {
         return false;
     }
     traffic_ = traffic;

@@ -77,6 +77,8 @@ public:
     std::atomic<Size> desktop;
     /// As last seen. Only for watch_desktop().
     DesktopSession desktop_session;
+    /// When a person's control last ended.
+    std::atomic<Time> handed_back_at;
     /// Input actions that have ended. A screenshot is stale once this has moved on.
     std::atomic<std::int64_t> inputs_done;
     /// Set when the VM has ended without being told to.

@@ -3,7 +3,6 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
-#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
@@ -19,13 +18,12 @@ constexpr std::size_t min_secret_bytes = 4;
 
 Secrets::Secrets(store::Store& store, const Clock& clock, std::filesystem::path key_file)
     : store_(store), clock_(clock), key_file_(std::move(key_file)) {
-    attempt_to("keep secrets out of the log", [this] {
-        for (const auto& rows : {store_.all_secrets(), store_.all_old_secrets()}) {
-            for (const auto& [name, value] : open_all(rows)) {
-                log_mask_.add(name, value);
-            }
+    // This throws for a key that is there but cannot be read, with which nothing could be masked.
+    for (const auto& rows : {store_.all_secrets(), store_.all_old_secrets()}) {
+        for (const auto& [name, value] : open_all(rows)) {
+            log_mask_.add(name, value);
         }
-    });
+    }
 }
 
 std::string Secrets::key() const {

@@ -6,8 +6,9 @@
 
 namespace screenhost::screens {
 
-// A task reads these from `state_reason`, to know whether to ask the guest to shut down.
+// A task reads these from `state_reason`, to know what to do with the guest before its power goes.
 inline constexpr const char* deleted_while_running = "was_running";
+inline constexpr const char* deleted_while_paused = "was_paused";
 inline constexpr const char* stopped_by_force = "forced";
 
 /// Every legal change of a screen's state.

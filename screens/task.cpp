@@ -13,10 +13,10 @@ struct Cancelled {};
 constexpr Seconds guest_flush_limit{10};
 
 /// An operation's notice and error can quote the guest.
-void mask_remarks(Operation& operation, const Mask& secrets) {
+void mask_remarks(Operation& operation, const Secrets& secrets) {
     for (std::optional<std::string>* remark : {&operation.notice, &operation.error_message}) {
         if (*remark) {
-            *remark = masked(**remark, secrets);
+            *remark = masked(**remark, secrets.of(operation.screen_id));
         }
     }
 }
@@ -57,12 +57,11 @@ void Task::check_standing(const ScreenRow& row) const {
 }
 
 void Task::change(const std::function<void(Status&)>& edit) {
-    const Mask secrets = bench_.secrets.of(screen_->id());
     screen_->update(Saving::Eventually, [&](Status& status) {
         check_standing(status.row);
         edit(status);
         if (status.operation) {
-            mask_remarks(*status.operation, secrets);
+            mask_remarks(*status.operation, bench_.secrets);
         }
     });
 }

@@ -11,17 +11,15 @@ namespace {
 constexpr std::string_view linux_variables =
     // The account, and the system's libraries.
     "HOME USER LOGNAME SHELL PATH TERM TERMINFO TMPDIR TZ LANG LANGUAGE LC_* LOCPATH GCONV_PATH "
-    "GLIBC_TUNABLES "
-    "LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT LD_DEBUG SCREENHOST "
+    "GLIBC_TUNABLES LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT LD_DEBUG SCREENHOST "
     // Bash reads these, or sets them itself.
     "_ BASH BASH_* BASHOPTS BASHPID CDPATH ENV EUID GLOBIGNORE GROUPS HOSTNAME IFS LINENO OLDPWD OPTARG "
-    "OPTIND "
-    "POSIXLY_CORRECT PPID PROMPT_COMMAND PS0 PS1 PS2 PS4 PWD RANDOM SECONDS SHELLOPTS SHLVL TMOUT UID "
+    "OPTIND POSIXLY_CORRECT PPID PROMPT_COMMAND PS0 PS1 PS2 PS4 PWD RANDOM SECONDS SHELLOPTS SHLVL TMOUT "
+    "UID "
     // The desktop's session.
     "DISPLAY XAUTHORITY WAYLAND_DISPLAY XMODIFIERS XDG_* DBUS_* SESSION_MANAGER DESKTOP_SESSION "
-    "SSH_AUTH_SOCK "
-    "GTK_* GDK_* GIO_* AT_SPI_* NO_AT_BRIDGE ACCESSIBILITY_ENABLED QT_QPA_* QT_ACCESSIBILITY "
-    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON "
+    "SSH_AUTH_SOCK GTK_* GDK_* GIO_* AT_SPI_* NO_AT_BRIDGE ACCESSIBILITY_ENABLED QT_QPA_* "
+    "QT_ACCESSIBILITY QT_LINUX_ACCESSIBILITY_ALWAYS_ON "
     // Interpreters do not start with a wrong one of these.
     "PYTHONHOME PYTHONPATH NODE_OPTIONS PERL5OPT";
 
@@ -29,12 +27,10 @@ constexpr std::string_view linux_variables =
 constexpr std::string_view windows_variables =
     "path pathext comspec windir systemroot systemdrive temp tmp os computername sessionname logonserver "
     "username userdomain userdomain_roamingprofile userprofile homedrive homepath appdata localappdata "
-    "public "
-    "allusersprofile programdata programfiles programw6432 commonprogramfiles commonprogramw6432 driverdata "
-    "number_of_processors processor_architecture processor_architew6432 processor_identifier processor_level "
-    "processor_revision psmodulepath psexecutionpolicypreference __pslockdownpolicy screenhost "
-    "screenhost_script "
-    "pythonhome pythonpath node_options perl5opt";
+    "public allusersprofile programdata programfiles programw6432 commonprogramfiles commonprogramw6432 "
+    "driverdata number_of_processors processor_architecture processor_architew6432 processor_identifier "
+    "processor_level processor_revision psmodulepath psexecutionpolicypreference __pslockdownpolicy "
+    "screenhost screenhost_script pythonhome pythonpath node_options perl5opt";
 
 bool is_listed(std::string_view name, std::string_view list) {
     return std::ranges::any_of(split(list, ' '), [&](std::string_view entry) {

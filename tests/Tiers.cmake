@@ -46,7 +46,7 @@ foreach(file ${files})
   tier_test(quick dashboard/${name} 1 ${run_node} ${file})
 endforeach()
 
-foreach(group packages calls mcp)
+foreach(group packages mcp)
   tier_test(main clients/${group} 40 ${run_node} tests/clients/main.ts ${group})
 endforeach()
 

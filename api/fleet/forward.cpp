@@ -70,6 +70,10 @@ public:
             if (reading_client_) {
                 throw;
             }
+            // This host has no memory for the reply, which is no fault of the other's.
+            if (error.code() == Code::RateLimited) {
+                throw call_.request.method == "GET" ? error : error.midway();
+            }
             call_.member.wires.forget(peer_.address);
             throw failure(error.what());
         }

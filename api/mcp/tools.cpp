@@ -6,6 +6,7 @@
 #include "common/crypto.hpp"
 #include "common/embedded.hpp"
 #include "common/text.hpp"
+#include "screens/pending_input.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> mcp_files();
@@ -187,7 +188,7 @@ private:
             say(only(done, {"expectation"}).dump());
         }
         if (done["input_pending"] == true) {
-            say("The application has not yet handled this input. Look before you go on.");
+            say(screens::input_pending_remark);
         }
         if (done["screenshot_unchanged"] == true) {
             say("The desktop looks as it did.");

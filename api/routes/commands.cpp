@@ -147,12 +147,13 @@ void add_command_routes(Routes& routes) {
     const screens::Access follow{Permission::Exec, Records, screens::InHold::Allowed};
     routes.push_back({"GET", exec, "listExecs", follow, Recorded::No, list_execs});
     routes.push_back({"GET", exec + "/{exec_id}", "getExec", follow, Recorded::No, get_exec});
-    routes.push_back({"POST",
-                      exec + "/{exec_id}/kill",
-                      "killExec",
-                      {Permission::Exec, Desktop},
-                      Recorded::Yes,
-                      kill_exec});
+    routes.push_back({.method = "POST",
+                      .path = exec + "/{exec_id}/kill",
+                      .operation = "killExec",
+                      .access = {Permission::Exec, Desktop},
+                      .recorded = Recorded::Yes,
+                      .handle = kill_exec,
+                      .repeats = Repeats::Harmless});
 }
 
 }  // namespace screenhost::api

@@ -5,6 +5,7 @@
 #include "api/routes/shots.hpp"
 #include "api/tools/dialect.hpp"
 #include "common/text.hpp"
+#include "screens/pending_input.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -123,7 +124,7 @@ private:
         screens::BatchResult done = screens::run_batch(call_.service.crew, call_.pass, batch_);
         acted_ = std::any_of(batch_.actions.begin(), batch_.actions.end(), screens::is_input);
         shot_ = std::move(zooms ? done.results.front().screenshot : done.screenshot);
-        outcome_.remark = plan.remark;
+        outcome_.remark = done.input_pending ? screens::input_pending_remark : plan.remark;
         for (const screens::ActionResult& result : done.results) {
             failure_ = result.error ? result.error->midway() : failure_;
             outcome_.cursor = result.type == "cursor_position" ? result.cursor : outcome_.cursor;

@@ -5,8 +5,15 @@ CREATE TABLE old_secrets (
     holder_id TEXT NOT NULL,
     name TEXT NOT NULL,
     sealed BLOB NOT NULL,
-    PRIMARY KEY (holder_id, name, sealed)
-) STRICT, WITHOUT ROWID;
+    UNIQUE (holder_id, name, sealed)
+) STRICT;
+
+-- Each call on a screen opens all of its values, so a token that is rotated must not add them without limit.
+CREATE TRIGGER old_secrets_limited AFTER INSERT ON old_secrets BEGIN
+    DELETE FROM old_secrets WHERE rowid IN (
+        SELECT rowid FROM old_secrets WHERE holder_id = new.holder_id AND name = new.name
+        ORDER BY rowid DESC LIMIT -1 OFFSET 100);
+END;
 
 -- A row that is inserted here adds a secret to all that it was for.
 CREATE VIEW retired_secrets (name, sealed, screen_ids) AS SELECT NULL, NULL, NULL WHERE 0;
@@ -31,8 +38,9 @@ END;
 CREATE VIEW copied_disks (copy_id, original_id) AS SELECT NULL, NULL WHERE 0;
 CREATE TRIGGER disk_copied INSTEAD OF INSERT ON copied_disks WHEN new.original_id IS NOT NULL BEGIN
     INSERT INTO old_secrets
-        SELECT new.copy_id, name, sealed FROM old_secrets WHERE holder_id = new.original_id
-        UNION
+        SELECT new.copy_id, name, sealed FROM old_secrets WHERE holder_id = new.original_id ORDER BY rowid
+        ON CONFLICT DO NOTHING;
+    INSERT INTO old_secrets
         SELECT new.copy_id, secrets.id, sealed FROM secrets, json_each(screen_ids) AS given
         WHERE given.value = new.original_id AND (SELECT has_secrets FROM screens WHERE id = new.original_id)
         ON CONFLICT DO NOTHING;

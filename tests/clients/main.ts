@@ -10,11 +10,11 @@ import { screenTests } from './typescript/screens';
 import { streamTests } from './typescript/streams';
 import { toolTests } from './typescript/tools';
 
-function onRealServer(addTests: (rig: Rig) => void): void {
+function onRealServer(...parts: ((rig: Rig) => void)[]): void {
   const rig = new Rig();
   before(() => rig.start());
   after(() => rig.stop());
-  addTests(rig);
+  for (const addTests of parts) addTests(rig);
 }
 
 // tests/Tiers.cmake makes a test of each group.
@@ -22,8 +22,8 @@ const groups: Record<string, () => void> = {
   mock: () => {
     for (const addTests of [callTests, retryTests, screenTests, streamTests, toolTests]) addTests();
   },
-  packages: () => onRealServer(packageTests),
-  calls: () => onRealServer(clientTests),
+  // The calls use the Python client that the first tests install.
+  packages: () => onRealServer(packageTests, clientTests),
   mcp: () => onRealServer(mcpTests),
 };
 

@@ -59,6 +59,12 @@ std::string FakeHost::check_allowed(const std::string& entry) {
     return hypervisor::normal_entry(entry, {});
 }
 
+void FakeHost::require_accelerator() {
+    if (has_lost_kvm) {
+        throw unavailable("The fake has lost KVM.");
+    }
+}
+
 void FakeHost::admit(const Resources& /*wanted*/, const std::vector<Resources>& admitted) {
     if (admitted.size() >= room) {
         throw Error(Code::NoCapacity, "The fake is full.").retry_after(60s);

@@ -14,6 +14,7 @@ public:
     void reboot();
 
     std::atomic<bool> unreachable = false;
+    std::atomic<bool> has_lost_kvm = false;
     std::atomic<std::size_t> room = 100;
     /// Whether VMs that are powered on from now wait at their `booting`.
     std::atomic<bool> slow_boots = false;
@@ -40,6 +41,7 @@ public:
     void check_image(const std::string& image, const Resources& resources) override;
     std::string check_allowed(const std::string& entry) override;
     machine::HostStatus status() override { return {std::to_string(boots_), Accelerator::Kvm, 1024, 2048}; }
+    void require_accelerator() override;
     void admit(const Resources& wanted, const std::vector<Resources>& admitted) override;
     void save_image(const std::string& save, const std::string& image, const Resources& resources) override;
     void copy_save(const std::string& from, const std::string& save) override;

@@ -53,6 +53,7 @@ public:
     Barrier hang;
     std::atomic<bool> clipboard_fails = false;
     std::atomic<bool> input_fails = false;
+    std::atomic<bool> application_is_behind = false;
     std::atomic<std::uint32_t> desktop_session = 1;
     /// From the load of its memory until it is let run.
     std::atomic<bool> stands_still = false;
@@ -95,6 +96,10 @@ private:
     void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) override;
     void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
     void paste(const std::string& text, const Budget& budget) override;
+    bool await_handled(const Budget& /*budget*/) override { return !application_is_behind; }
+    machine::Readiness await_readiness(const Budget& /*budget*/) override {
+        return machine::Readiness::Ready;
+    }
     void release_all(const Budget& budget) override;
     void relay(const machine::live::Event& event, const Budget& budget) override;
     display::Pointer pointer() override { return {pointer_}; }

@@ -23,6 +23,9 @@ struct FullDiskRig : Rig {
         store.database.write("PRAGMA max_page_count = 1");
     }
 
+    const std::string command =
+        screen.post("/exec", R"({"command": "fill the disk", "wait_s": 0})").ok()["id"].as_string();
+
     /// The command line and both clients send one with each POST.
     static Headers once(const std::string& key) { return {{"Idempotency-Key", key}}; }
 
@@ -60,12 +63,17 @@ BOOST_AUTO_TEST_CASE(a_stop_works_and_its_repeat_is_replayed_and_a_delete_works)
     screen.finish(screen.del(""));
 }
 
+BOOST_AUTO_TEST_CASE(a_command_can_be_killed) {
+    BOOST_TEST(screen.post("/exec/" + command + "/kill", "{}", once("kill")).ok()["status"] == "killed");
+}
+
 BOOST_AUTO_TEST_CASE(mcp_deletes_a_screen) {
     BOOST_TEST(tool("screens", R"({"action": "delete"})")["isError"] == false);
     eventually("the screen to go", [&] { return screen.get("").status == 404; });
 }
 
 BOOST_AUTO_TEST_CASE(a_call_that_must_not_run_twice_waits_until_its_key_can_be_stored) {
+    vm->take_log();
     // Nothing but the key is in its way.
     for (const char* trigger : {"screens_INSERT", "screens_UPDATE", "commands_INSERT"}) {
         store.database.write(fmt::format("DROP TRIGGER full_{}", trigger));

@@ -66,6 +66,37 @@ BOOST_AUTO_TEST_CASE(a_paused_screen_that_is_deleted_and_restored_is_paused) {
     check_work_is_there();
 }
 
+BOOST_AUTO_TEST_CASE(a_screen_that_is_deleted_during_a_pause_or_a_resume_is_restored_paused) {
+    const auto delete_and_restore = [&](Barrier& barrier, const char* verb) {
+        barrier.close();
+        screen.post(verb).ok();
+        eventually("the operation to be under way", [&] { return barrier.waiting() == 1; });
+        const Response deleting = screen.del("");
+        barrier.open();
+        screen.finish(deleting);
+        dana.finish(dana.post("/restore"));
+        BOOST_TEST(state() == "paused");
+    };
+    delete_and_restore(host.saving, "/pause");
+    delete_and_restore(vm->booting, "/start");
+    check_work_is_there();
+}
+
+BOOST_AUTO_TEST_CASE(a_guest_that_a_failed_pause_has_left_standing_still_is_continued) {
+    vm->stands_still = true;
+    host.saves_fail = true;
+    host.run_failures = 1;
+    BOOST_TEST(failure_of(screen.post("/pause")).ends_with("The screen runs on."));
+    check_work_is_there();
+}
+
+BOOST_AUTO_TEST_CASE(a_host_that_has_lost_kvm_ends_no_guest_for_a_restart_or_a_reset) {
+    host.has_lost_kvm = true;
+    BOOST_TEST(screen.post("/restart").outcome() == "503 SCREEN_UNAVAILABLE");
+    BOOST_TEST(screen.post("/reset", R"({"snapshot_id": null})").outcome() == "503 SCREEN_UNAVAILABLE");
+    check_work_is_there();
+}
+
 BOOST_AUTO_TEST_CASE(a_pause_or_a_reset_that_cannot_reach_its_files_leaves_the_guest_running) {
     host.files_fail = true;
     BOOST_TEST(failure_of(screen.post("/pause")).ends_with("The screen runs on."));

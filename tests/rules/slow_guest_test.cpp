@@ -9,7 +9,7 @@ namespace {
 /// The guest keeps its disk busy, and does not power off when it is asked to.
 struct SlowGuestRig : Rig {
     SlowGuestRig() {
-        host.traffic_step = 1 << 20;
+        host.traffic_step = 2 << 20;
         vm->on_shutdown = [this] { asked = true; };
     }
 

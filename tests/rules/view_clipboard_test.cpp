@@ -102,4 +102,34 @@ BOOST_AUTO_TEST_CASE(rule_13_what_is_copied_during_a_hold_is_cleared_however_it_
     }
 }
 
+BOOST_AUTO_TEST_CASE(rule_13_a_cut_that_a_slow_application_makes_after_the_release_is_cleared_too) {
+    take();
+    vm->application_is_behind = true;
+    release();
+    BOOST_TEST(screen.post("/exec", R"({"command": "xclip -o", "wait_s": 0})").outcome() ==
+               "503 SCREEN_UNAVAILABLE");
+    vm->copy("hunter2");
+    vm->application_is_behind = false;
+    BOOST_TEST(screen.get("/clipboard").ok()["text"] == "");
+
+    // An application that is hung keeps agents out only for a while.
+    take();
+    vm->application_is_behind = true;
+    release();
+    pass_time(30s);
+    screen.post("/exec", R"({"command": "pkill hung", "wait_s": 0})").ok();
+}
+
+BOOST_AUTO_TEST_CASE(a_paste_never_overwrites_a_cut_that_the_application_has_yet_to_make) {
+    Viewer viewer(view_link(dana, "interactive"));
+    viewer.flush();
+    take();
+    vm->application_is_behind = true;
+    viewer.key(0xffe3, true);
+    viewer.key('x', true);
+    viewer.say("paste 0\nan older text");
+    BOOST_TEST(viewer.hear() == "lost");
+    BOOST_TEST(vm->take_log() == Log({"live ffe3 down", "live 78 down"}), per_element());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,4 +1,5 @@
 #include "common/process.hpp"
+#include "common/undo.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/viewer.hpp"
 #include "tests/vm/fresh_screen.hpp"
@@ -74,6 +75,27 @@ BOOST_AUTO_TEST_CASE(create_ls_and_rm_manage_screens) {
     BOOST_TEST(cli({"create", "--memory-mb", "1"}).err.find("resources.memory_mb") != std::string::npos);
     BOOST_TEST(cli({"rm", "brief"}).status == 0);
     BOOST_TEST(cli({"ls"}).out.find("brief") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_paused_screen_comes_back_from_a_delete_with_its_memory_until_it_is_purged) {
+    const Undo usual_settings([&] { server.restart_with({}); });
+    server.restart_with({"--keep-deleted-days", "1"});
+    Client person = server.person().on(id);
+    sh("echo unsaved >/dev/shm/note");
+    // The delete does not wait for the pause.
+    screen.post("/pause").ok();
+    BOOST_TEST(cli({"rm", "fresh"}).status == 0);
+    person.finish(person.post("/restore"));
+    BOOST_TEST(cli({"start", "fresh"}).status == 0);
+    BOOST_TEST(cli({"exec", "--stdin", "fresh", "cat /dev/shm/note -"}, "and input").out ==
+               "unsaved\nand input");
+
+    BOOST_TEST(cli({"stop", "--force", "fresh"}).status == 0);
+    BOOST_TEST(cli({"rm", "fresh"}).status == 0);
+    BOOST_TEST(cli({"ls", "--deleted"}).out.find("fresh") != std::string::npos);
+    BOOST_TEST(cli({"purge", "fresh"}).status == 0);
+    BOOST_TEST(!exists(server.state() / "disks" / id));
+    BOOST_TEST(cli({"purge", "fresh"}).err.find("no deleted screen") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(snapshots_templates_forks_and_pauses_go_by_name) {

@@ -7,8 +7,8 @@ void start_shared_server(std::optional<Server>& server, const std::filesystem::p
     run_checked({"env", "-C", SCREENHOST_SOURCE_DIR, "/usr/bin/python3", "-B", "-m",
                  "tests.support.shared_saves", program, state, "--template"});
     // A pool would prepare a second VM for every case. One that wants it restarts the server with the flag.
-    server.emplace(state, std::vector<std::string>{"--keep-deleted-days", "0"},
-                   std::vector<std::string>{"SCREENHOST_POOL=0"});
+    server.emplace(state, std::vector<std::string>(),
+                   std::vector<std::string>{"SCREENHOST_POOL=0", "SCREENHOST_KEEP_DELETED_DAYS=0"});
 }
 
 Json fresh_screen_source() {

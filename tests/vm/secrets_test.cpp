@@ -66,6 +66,9 @@ BOOST_AUTO_TEST_CASE(exec_passes_stdin_whole_or_says_why_not_and_an_idle_one_hol
     BOOST_TEST(script("echo hi | screenhost exec $S cat").out == "hi\n");
     BOOST_TEST(script("echo hi | screenhost exec -n $S cat").out.empty());
 
+    // The producer is slower than the wait for an idle stdin.
+    BOOST_TEST(script("(sleep 1.5; echo late) | timeout 600 screenhost exec $S cat").out == "late\n");
+
     std::string bytes(600'000, ' ');
     std::ranges::generate(bytes, std::minstd_rand(1));
     BOOST_TEST((script("screenhost exec $S cat", bytes).out == bytes));

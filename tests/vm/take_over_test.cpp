@@ -172,10 +172,10 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
 
 BOOST_AUTO_TEST_CASE(rule_7_an_agents_keys_come_up_and_a_persons_input_needs_no_helper) {
     const std::string helper = sh("pidof screenhost-desktop");
-    const Undo wake([&] {
+    const auto wake_helper = [&] {
         shell(dana, "kill -CONT " + helper);
         eventually("the helper", [&] { return screen.get("").ok()["health"]["input"] == "ok"; });
-    });
+    };
     open_editor();
     Viewer viewer(view_link(dana, "interactive"));
     act(R"([{"type": "key_down", "keys": "ctrl"}, {"type": "mouse_down", "x": 900, "y": 500}])");
@@ -183,6 +183,9 @@ BOOST_AUTO_TEST_CASE(rule_7_an_agents_keys_come_up_and_a_persons_input_needs_no_
     take();
     viewer.type("Plain <text>");
     hand_back(viewer);
+    // Only the helper can clear the clipboard, and until it has, keys are kept out.
+    BOOST_TEST(screen.post("/exec", R"({"command": "true"})").outcome() == "503 SCREEN_UNAVAILABLE");
+    wake_helper();
     BOOST_TEST(held_down() == "");
     BOOST_TEST(received()["text"] == "Plain <text>");
 }

@@ -324,7 +324,7 @@ export interface UpdateParams {
 }
 
 export interface StopParams {
-  /** Cut the power at once, even while a start, stop, restart or delete waits for the guest. */
+  /** Cut the power at once, even while an operation waits for the guest to boot or shut down. */
   force?: boolean;
 }
 

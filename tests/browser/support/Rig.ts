@@ -13,9 +13,9 @@ import { Server } from './Server';
 export const password = 'correct horse battery staple';
 export const screenName = 'browser-test';
 
-// Chromium logs each refused or failed request, and noVNC each lost connection. Both remark on plain http.
+// Browsers log each refused or failed request, and noVNC each lost connection. Both remark on plain http.
 const expectedNoise =
-  /^Failed to load resource|^WebSocket connection to|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
+  /^Failed to load resource|^WebSocket connection to|^Firefox can’t establish|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
 
 /** What a group's tests share: one server, one browser and one screen. Each test has its own tabs. */
 export class Rig {

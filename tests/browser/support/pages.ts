@@ -24,7 +24,11 @@ export async function signIn(page: Page, name: string, password: string): Promis
 
 export const hasControl = (page: Page): Promise<void> => button(page, 'Ctrl+Alt+Del').waitFor();
 
-export const hasKeyboard = (page: Page): Promise<void> => page.locator('.key-catcher:focus').waitFor();
+export async function hasKeyboard(page: Page): Promise<void> {
+  // In Firefox, only one of a test's windows has the focus.
+  await page.bringToFront();
+  await page.locator('.key-catcher:focus').waitFor();
+}
 
 export async function takeControl(page: Page): Promise<void> {
   await button(page, 'Take control').click();
