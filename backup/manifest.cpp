@@ -157,7 +157,8 @@ Manifest read_manifest(const fs::path& folder) {
         }
     }
     for (auto& [path, file] : manifest.files) {
-        if (const std::string sha256 = file.sha256; (file = measure_file(folder / path)).sha256 != sha256) {
+        const auto listed = std::exchange(file, measure_file(folder / path));
+        if (file.sha256 != listed.sha256) {
             throw damaged(folder, path, "does not match its checksum");
         }
     }

@@ -98,7 +98,7 @@ void serve(const ServeOptions& options, bool greet) {
     if (greet) {
         welcome(service, settings.public_url.empty() ? url : settings.public_url);
     }
-    std::cout << "Listening on " << url << std::endl;
+    std::cout << "Listening on " << url << '\n' << std::flush;
     ::sd_notify(0, "READY=1");
 
     int signal = 0;

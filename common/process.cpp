@@ -54,7 +54,7 @@ pid_t spawn_with(const std::vector<std::string>& argv, const Streams& streams) {
 
 const Fd& rewound(const Fd& file) {
     ::lseek(file.get(), 0, SEEK_SET);
-    return file;
+    return file;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
 }
 
 }  // namespace

@@ -67,6 +67,7 @@ void part_from_parent(const Fd& channel) {
 }
 
 /// No exception may take the child back into its parent's code.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 void watch_leases(const Fd& channel) noexcept {
     part_from_parent(channel);
     std::vector<LeasedSocket> leases;

@@ -25,9 +25,13 @@ export default [
   // The vendors' SDKs are not installed, so the examples get the rules that need no types.
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['clients/examples/*.mts'] })),
   {
-    // A browser is sent this file as text, and calls its one function. tsc checks the names that it uses.
-    files: ['guest/page/reader.js'],
+    // A browser is sent each of these as text, and calls its one function. tsc checks the names that they use.
+    files: ['guest/page/*.js'],
     languageOptions: { sourceType: 'script' },
-    rules: { eqeqeq: 'error', 'no-undef': 'off', 'no-unused-vars': ['error', { varsIgnorePattern: '^onPage$' }] },
+    rules: {
+      eqeqeq: 'error',
+      'no-undef': 'off',
+      'no-unused-vars': ['error', { varsIgnorePattern: '^(onPage|awaitInput)$' }],
+    },
   },
 ];

@@ -41,6 +41,7 @@ void add_layers(const Shelf::Draft& draft, const DiskFiles& disk, const std::opt
         firmware->write_into(draft.folder());
     }
     std::vector<fs::path> layers;
+    layers.reserve(disk.layers.size());
     for (const fs::path& layer : disk.layers) {
         layers.push_back(draft.link(layer));
     }

@@ -21,7 +21,7 @@ bool is_plain_id(std::string_view id) {
            id.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
 }
 
-const std::string& plain_id(const std::string& id) {
+std::string plain_id(std::string id) {
     if (!is_plain_id(id)) {
         throw Error(Code::Internal, "'" + id + "' is not a screen id.");
     }

@@ -16,7 +16,7 @@ inline constexpr std::string_view runtime_folder = "/run/screenhost";
 /// Whether a screen's id is safe in the name of a file or a domain.
 bool is_plain_id(std::string_view id);
 /// Throws unless it is.
-const std::string& plain_id(const std::string& id);
+std::string plain_id(std::string id);
 
 /// The mark that one server puts in the name of all that it makes on the host. Servers share libvirt
 /// and the network stack, and each touches only what bears its mark.

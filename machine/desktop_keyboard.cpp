@@ -215,6 +215,7 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
 
 void DesktopInput::without_held_keys(Call& call, const std::function<void()>& steps) {
     std::vector<KeyMove> moves;
+    moves.reserve(pressed_.keys.size());
     for (const Key key : pressed_.keys) {
         moves.push_back({key, false});
     }

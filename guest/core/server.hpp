@@ -49,7 +49,8 @@ public:
     /// `handler(Request)` returns the reply, or throws.
     template <typename Request, typename Handler>
     void handle(Handler handler) {
-        handlers_[Request::tag] = [handler](const wire::Frame& frame, const Responder& responder) {
+        handlers_[Request::tag] = [handler = std::move(handler)](const wire::Frame& frame,
+                                                                 const Responder& responder) {
             responder.reply<typename Request::Reply>(handler(frame.as<Request>()));
         };
     }
@@ -57,7 +58,8 @@ public:
     /// `handler(Request, Responder)` sees to the answer, or throws. For work on other threads.
     template <typename Request, typename Handler>
     void handle_later(Handler handler) {
-        handlers_[Request::tag] = [handler](const wire::Frame& frame, const Responder& responder) {
+        handlers_[Request::tag] = [handler = std::move(handler)](const wire::Frame& frame,
+                                                                 const Responder& responder) {
             handler(frame.as<Request>(), responder);
         };
     }

@@ -25,7 +25,7 @@ public:
         for (const std::string& word : command) {
             line += " '" + word + "'";
         }
-        output_ = ::popen((line + " 2>&1").c_str(), "re");
+        output_ = ::popen((line + " 2>&1").c_str(), "re");  // NOLINT(bugprone-command-processor)
         pid_ = std::stoi(read_until("\n"));
     }
     RunningBuild(const RunningBuild&) = delete;

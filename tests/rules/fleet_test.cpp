@@ -16,6 +16,7 @@ namespace {
 struct SmallFleet {
     SmallFleet() {
         std::vector<std::string> described;
+        described.reserve(hosts.size());
         for (const auto& [name, rig] : hosts) {
             described.push_back(fmt::format("{0},{1},{1}:8443,{2}", name, address_of(name), rig->port));
         }
@@ -212,6 +213,7 @@ BOOST_AUTO_TEST_CASE(a_create_goes_where_there_is_room_and_happens_once) {
     for (int round = 0; round < 5; ++round) {
         const std::string key = "once-" + std::to_string(round);
         std::vector<std::future<std::string>> calls;
+        calls.reserve(hosts.size());
         for (const auto& [name, rig] : hosts) {
             calls.push_back(std::async(std::launch::async, [api = rig->api.with_key(a.api.key()),
                                                             key]() mutable {

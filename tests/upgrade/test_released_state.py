@@ -130,7 +130,7 @@ class ReleasedState(unittest.TestCase):
         with self.serving(self.folder) as rest:
             self.check_records(rest)
             running = f"/screens/{self.stored.running}"
-            wait_until(lambda: rest.call("GET", running)["health"]["exec"] == "ok", "its adoption")
+            wait_until(lambda: bool(rest.call("GET", running)["health"]["exec"] == "ok"), "its adoption")
             self.check_works(Screen(rest, self.stored.running))
             self.check_memory_and_disks(rest)
             with closing(Rest.of_person(rest.port, "dana", PASSWORD)) as person:

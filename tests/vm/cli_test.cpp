@@ -81,6 +81,7 @@ BOOST_AUTO_TEST_CASE(a_paused_screen_comes_back_from_a_delete_with_its_memory_un
     const Undo usual_settings([&] { server.restart_with({}); });
     server.restart_with({"--keep-deleted-days", "1"});
     Client person = server.person().on(id);
+    screen.finish(screen.post("/convert", R"({"kind": "persistent"})"));
     sh("echo unsaved >/dev/shm/note");
     // The delete does not wait for the pause.
     screen.post("/pause").ok();

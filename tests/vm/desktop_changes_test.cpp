@@ -7,7 +7,7 @@ using namespace screenhost::test;
 BOOST_FIXTURE_TEST_SUITE(desktop_changes, FreshScreen)
 
 BOOST_AUTO_TEST_CASE(sizes_pictures_and_clicks_follow_a_display_that_is_rotated_resized_or_scaled) {
-    constexpr Point in_the_window{230, 130};
+    constexpr Point in_the_window{150, 150};
     Viewer viewer(view_link(screen));
     unsigned colour = 0xff0000;
     for (const auto& step : std::vector<std::pair<std::string, Size>>{

@@ -77,9 +77,11 @@ public:
         beast::flat_buffer buffer;
         beast::http::response_parser<beast::http::string_body> response;
         response.body_limit(max_answer_bytes);
-        if (!finish(socket, deadline, [&](auto done) { beast::http::async_write(socket, request, done); }) ||
-            !finish(socket, deadline,
-                    [&](auto done) { beast::http::async_read(socket, buffer, response, done); })) {
+        if (!finish(socket, deadline,
+                    [&](const Completion& done) { beast::http::async_write(socket, request, done); }) ||
+            !finish(socket, deadline, [&](const Completion& done) {
+                beast::http::async_read(socket, buffer, response, done);
+            })) {
             throw silence();
         }
         return std::move(response.get().body());
@@ -126,12 +128,12 @@ private:
 
     bool send(Tab& tab, std::string_view message, Instant deadline) {
         return finish(tab.stream.next_layer(), deadline,
-                      [&](auto done) { tab.stream.async_write(asio::buffer(message), done); });
+                      [&](const Completion& done) { tab.stream.async_write(asio::buffer(message), done); });
     }
 
     void connect(Socket& socket, Instant deadline) {
         const asio::ip::tcp::endpoint address(asio::ip::address_v4::loopback(), wire::devtools_port);
-        if (!finish(socket, deadline, [&](auto done) {
+        if (!finish(socket, deadline, [&](const Completion& done) {
                 socket.async_connect(address, [done](beast::error_code error) { done(error, 0); });
             })) {
             throw wire::Refusal(
@@ -150,7 +152,7 @@ private:
         tab->stream.read_message_max(max_answer_bytes);
         connect(tab->stream.next_layer(), deadline);
         if (!finish(tab->stream.next_layer(), deadline,
-                    [&](auto done) {
+                    [&](const Completion& done) {
                         tab->stream.async_handshake(browser_host, "/devtools/page/" + id,
                                                     [done](beast::error_code error) { done(error, 0); });
                     }) ||

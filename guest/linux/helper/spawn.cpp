@@ -96,7 +96,7 @@ pid_t spawn(const UserSession& session, const Program& program) {
     // execvp() searches the PATH of `environ`, which nothing else in the helper reads.
     char** const own_environment = std::exchange(environ, envp.data());
     // posix_spawn() cannot change user, and fork() copies page tables, which is slow under emulation.
-    const pid_t pid = ::vfork();
+    const pid_t pid = ::vfork();  // NOLINT(bugprone-unsafe-functions)
     if (pid == 0) {
         enter(session.user, program, argv.data());
     }

@@ -73,10 +73,9 @@ export class Rig {
     assert.ok(this.browser);
     const context = await this.browser.newContext({ baseURL: this.server.url, reducedMotion: 'reduce', ...options });
     context.setDefaultTimeout(patienceMs);
-    context.on('weberror', (error) => this.complaints.push(String(error.error())));
-    context.on('console', (message) => {
-      if (message.type() === 'error' && !expectedNoise.test(message.text())) this.complaints.push(message.text());
-    });
+    const complain = (text: string) => expectedNoise.test(text) || this.complaints.push(text);
+    context.on('weberror', (error) => complain(String(error.error())));
+    context.on('console', (message) => message.type() === 'error' && complain(message.text()));
     return context.newPage();
   }
 

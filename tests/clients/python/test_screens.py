@@ -67,4 +67,5 @@ class Screens(MockTest):
         self.answer(starting, starting, COMPLETED, starting)
         self.assertEqual(self.screen.launch("browser"), COMPLETED)
         self.assertRaises(ActionFailed, self.screen.launch, "browser", timeout_s=0)
-        self.assertEqual([each.json["actions"][0].get("reuse") for each in self.seen], [None, True, True, None])
+        reuses = [each.json["actions"][0].get("reuse") for each in self.seen]
+        self.assertEqual(reuses, [None, True, True, None])
