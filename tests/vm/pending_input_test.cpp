@@ -32,10 +32,9 @@ struct OnHeldSite : InBrowser {
         sh("until curl -s localhost:8001/up >/dev/null; do sleep 0.2; done");
     }
 
-    void hold(const std::string& part) { sh("touch /tmp/site/" + part + ".held"); }
-    /// Waits until the browser has asked for it.
-    void let_through(const std::string& part) {
-        sh(fmt::format("cd /tmp/site; until [ -e {0}.asked ]; do sleep 0.1; done; rm {0}.held", part));
+    /// Makes the site's requests, such as "slow/page?hold", one after another.
+    void steer(const std::vector<std::string>& requests) {
+        sh(fmt::format("curl -sSf 'localhost:8001/{{{}}}'", fmt::join(requests, ",")));
     }
 
     /// One batch, which goes to the page by the address bar, clicks its field and types.
@@ -94,21 +93,21 @@ BOOST_FIXTURE_TEST_CASE(a_paste_that_only_a_clipboard_manager_fetches_is_not_ok,
 }
 
 BOOST_FIXTURE_TEST_CASE(input_waits_for_a_page_that_is_loading_and_is_refused_if_it_never_comes, OnHeldSite) {
-    hold("slow.page");
-    hold("slow.style");
-    auto batch = std::async(std::launch::async, visit_and_type, screen, "slow");
-    let_through("slow.page");
-    let_through("slow.style");
-    const Json waited = batch.get();
-    BOOST_TEST(waited["status"] == "completed", waited.dump());
-    BOOST_TEST(value_in(tree("query=Notes"), "Notes") == "in time");
-
-    hold("stuck.style");
+    steer({"stuck/style?hold", "slow/page?hold", "slow/style?hold"});
     const Json results = visit_and_type(screen, "stuck")["results"];
     BOOST_TEST(results.at(2)["error"]["code"] == "STALE_OBSERVATION", results.dump());
     BOOST_TEST(results.at(3)["status"] == "not_executed");
     // The browser can still be told to give up.
+    steer({"stuck/style?await"});
     BOOST_TEST(act(R"([{"type": "key", "keys": "alt+Left"}])")["input_pending"] == true);
+    await(R"({"window_title": "Order"})");
+
+    // This comes second, since the address bar's first use can take up most of the server's patience.
+    auto batch = std::async(std::launch::async, visit_and_type, screen, "slow");
+    steer({"slow/page?await", "slow/page?release", "slow/style?await", "slow/style?release"});
+    const Json waited = batch.get();
+    BOOST_TEST(waited["status"] == "completed", waited.dump());
+    BOOST_TEST(value_in(tree("query=Notes"), "Notes") == "in time");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds_up_no_input, OnHeldSite) {
@@ -121,18 +120,18 @@ BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds
     BOOST_TEST(!act(R"([{"type": "key", "keys": "Escape"}])").has("input_pending"));
     await(R"({"window_title": "Declined"})");
 
-    hold("field.errand");
+    steer({"field/errand?hold"});
     act(R"([{"type": "key", "keys": "F8"}])");
     BOOST_TEST(paste_text(screen, "too late") == "OUTCOME_UNKNOWN");
-    let_through("field.errand");
+    steer({"field/errand?await", "field/errand?release"});
 }
 
 BOOST_FIXTURE_TEST_CASE(a_tab_that_loads_in_the_background_holds_up_no_input, OnHeldSite) {
     open_field();
-    hold("behind.page");
+    steer({"behind/page?hold"});
     const Json link = element("Other page")["id"];
     act(Json::array({Json::object({{"type", "click"}, {"element", link}, {"button", "middle"}})}));
-    sh("until [ -e /tmp/site/behind.page.asked ]; do sleep 0.1; done");
+    steer({"behind/page?await"});
     const Json typed =
         act(R"([{"type": "click", "x": 640, "y": 400}, {"type": "type", "text": "in front"}])");
     BOOST_TEST(!typed.has("input_pending"));
