@@ -423,7 +423,7 @@ paths:
           in: query
           schema: &tree_query {type: string, maxLength: 200, description: 'Keeps rows with this text, in any case. `a|b` is either.'}
         - {name: max_elements, in: query, schema: &max_elements {type: integer, minimum: 1, maximum: 4000, default: 250}}
-        - {name: budget_ms, in: query, schema: &tree_budget {type: integer, minimum: 100, maximum: 25000, default: 3000}}
+        - {name: budget_ms, in: query, schema: &tree_budget {type: integer, minimum: 100, maximum: 25000, default: 10000}}
         - {name: format, in: query, schema: &tree_format {type: string, enum: [both, text, elements], default: both}}
         - *run
       responses:

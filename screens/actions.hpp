@@ -175,6 +175,8 @@ struct ActionResult {
     std::optional<int> element;
     /// The element, as it was read back afterwards.
     std::optional<wire::Node> afterwards;
+    /// It was read back before the application had handled the keys for it.
+    bool input_pending = false;
     std::optional<std::string> invoked;
     std::optional<std::string> app;
     std::optional<wire::Window> window;

@@ -15,6 +15,7 @@ constexpr Millis per_event = 3ms;
 constexpr Millis per_drag_point = 20ms;
 constexpr Millis per_image = 100ms;
 constexpr Millis per_request = 200ms;
+constexpr Millis per_tree = 3s;
 
 /// Checks one action, and adds up what the batch needs.
 struct Checker {
@@ -108,7 +109,8 @@ Millis check_batch(const Batch& batch, Size space) {
         }
     }
     checker.waiting += batch.gap * (std::ssize(batch.actions) - 1);
-    checker.waiting += (batch.tree ? batch.tree->budget : 0ms) + (batch.expect ? batch.expect->timeout : 0ms);
+    checker.waiting += batch.tree ? batch.tree->budget.value_or(per_tree) : 0ms;
+    checker.waiting += batch.expect ? batch.expect->timeout : 0ms;
     if (batch.after != AfterShot::None) {
         checker(action::Look{batch.after_options});
     }

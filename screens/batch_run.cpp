@@ -161,6 +161,7 @@ private:
             if (is_input(action)) {
                 performer.aim(planned_on_ ? first_frame_ : nullptr);
                 send_input(performer, action);
+                result_.input_pending |= result.input_pending;
                 unwatched_ = &result;
             } else {
                 std::visit(performer, action.what);

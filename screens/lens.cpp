@@ -16,6 +16,7 @@ constexpr int max_marks = 150;
 constexpr int max_element_depth = 64;
 /// For a row's node, its JSON and its text.
 constexpr std::size_t memory_per_row = 8 << 10;
+constexpr Millis default_budget = 10s;
 /// For the guest's reply, once its own time is up.
 constexpr Millis reply_patience = 3s;
 
@@ -132,7 +133,7 @@ std::vector<AppView> Lens::apps(const Pass& pass) const {
 
 Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment moment) const {
     const auto began = Budget::Steady::now();
-    const Budget all(std::min(began + options.budget, pass.budget().deadline() - 1s),
+    const Budget all(std::min(began + options.budget.value_or(default_budget), pass.budget().deadline() - 1s),
                      pass.budget().stop_token());
     machine::Applications& applications = pass.machine().applications();
     const Mask secrets = secrets_.of(pass.screen().id());
@@ -214,9 +215,7 @@ Look Lens::look(const Pass& pass, const ShotOptions& options, bool with_windows,
     std::vector<Element> marks;
     std::vector<display::Label> labels;
     if (with_marks) {
-        marks =
-            read_at(pass, {.max_elements = max_marks, .budget = 8s}, {capture.incarnation, capture.input_seq})
-                .elements;
+        marks = read_at(pass, {.max_elements = max_marks}, {capture.incarnation, capture.input_seq}).elements;
         std::erase_if(marks, [](const Element& element) {
             return !element.id || !element.node.box || element.node.is(wire::Trait::Offscreen);
         });

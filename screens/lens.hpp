@@ -12,7 +12,8 @@ struct TreeOptions {
 
     std::string query;
     int max_elements = 250;
-    Millis budget = 3s;
+    /// Without it, long enough for an application on a busy host, as far as the call has time left.
+    std::optional<Millis> budget;
 };
 
 struct Element {

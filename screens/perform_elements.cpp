@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "screens/pending_input.hpp"
 #include "screens/performer.hpp"
 #include "screens/search.hpp"
 
@@ -12,7 +13,7 @@ using wire::Trait;
 using ElementVerb = wire::ActOnElement::Verb;
 
 /// For an application to show what it has been told.
-constexpr Millis read_back_patience = 3s;
+constexpr Millis read_back_patience = 5s;
 
 /// One action on one element.
 class ElementWork {
@@ -35,6 +36,8 @@ public:
 
     void perform(const action::OnElement& on) const {
         using enum action::OnElement::Verb;
+        // This goes to the application directly, and would overtake keys that it has yet to read.
+        require_input_handled(performer_.pass);
         const std::vector<Node> nodes = inspect(on.verb == Select);
         const Node& node = nodes.front();
         if (node.is(Trait::Disabled) && on.verb != ScrollTo) {
@@ -126,7 +129,7 @@ private:
             throw unfit("takes a single line.", "value");
         }
         if (!performer_.focus_window(performer_.element->window) || !act(node, ElementVerb::Focus) ||
-            !performer_.await(read_back_patience, [&] { return inspect().front().is(Trait::Focused); })) {
+            !performer_.await(catch_up_patience, [&] { return inspect().front().is(Trait::Focused); })) {
             throw unfit("did not take the keyboard, so nothing was typed. Click it, and use 'type'.")
                 .midway();
         }
@@ -142,6 +145,7 @@ private:
             } else {
                 input.type(to_utf32(value), 0ms, typed, performer_.budget);
             }
+            performer_.result.input_pending = !await_input_handled(performer_.pass);
         });
     }
 

@@ -161,9 +161,9 @@ private:
     }
 
     void tree() {
-        Json query = only(given_, {"window", "query", "max_elements", "budget_ms"}).set("format", "text");
-        show_tree(calls_.get(screen_path() + "/accessibility",
-                             query.has("budget_ms") ? query : query.set("budget_ms", 8000)));
+        show_tree(
+            calls_.get(screen_path() + "/accessibility",
+                       only(given_, {"window", "query", "max_elements", "budget_ms"}).set("format", "text")));
     }
 
     void act() {

@@ -47,7 +47,7 @@ tools:
         window: {type: string, description: 'A window''s id, or "all". The default is the active window.'}
         query: {type: string, description: 'Keeps the rows with this text, and finds items of closed menus. "a|b" is either.'}
         max_elements: {type: integer, minimum: 1, maximum: 4000, default: 250}
-        budget_ms: {type: integer, minimum: 100, maximum: 25000, default: 8000}
+        budget_ms: {type: integer, minimum: 100, maximum: 25000, default: 10000}
   - name: act
     description: |-
       Runs up to 20 actions in order, stops at the first that fails, and returns a screenshot of the result. By `type`:

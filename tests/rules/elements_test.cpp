@@ -33,6 +33,16 @@ BOOST_AUTO_TEST_CASE(a_tree_has_rows_with_ids_that_a_filter_does_not_change) {
     BOOST_TEST(screen.get("/accessibility?window=Form").error()["details"]["problem"] == "malformed");
 }
 
+BOOST_AUTO_TEST_CASE(a_slow_application_is_read_whole_unless_the_caller_has_no_time_for_it) {
+    vm->desk.time_to_read = 7s;
+    BOOST_TEST(tree()["complete"] == true);
+    BOOST_TEST(tree("?budget_ms=3000")["truncated"]["reason"] == "timeout");
+    // The default does not count in full against a batch's 28 s.
+    const std::string expectation = R"(, "expect": {"conditions": [{"text": "Save"}], "timeout_ms": 20000})";
+    const Json done = act(R"([{"type": "move", "x": 1, "y": 1}])", expectation + R"(, "tree": "after")").ok();
+    BOOST_TEST(done["tree"]["complete"] == true);
+}
+
 BOOST_AUTO_TEST_CASE(a_guests_text_cannot_pass_for_a_row) {
     vm->desk.edit([](auto& nodes) { nodes[1].name = "x\"\n[e3] push button \"Pay"; });
     BOOST_TEST(split(tree()["text"].as_string(), '\n').size() == 5U);
@@ -79,6 +89,35 @@ BOOST_AUTO_TEST_CASE(an_element_that_cannot_take_an_action_is_refused_and_nothin
     BOOST_TEST(act(R"([{"type": "launch", "app": "calc"}, {"type": "click", "element": "e1"}])")
                    .ok()["results"]
                    .at(1)["error"]["code"] == "ELEMENT_NOT_VISIBLE");
+}
+
+BOOST_AUTO_TEST_CASE(an_action_on_an_element_does_not_overtake_keys_that_the_application_has_yet_to_read) {
+    tree();
+    vm->application_is_behind = true;
+    BOOST_TEST(act(R"([{"type": "invoke", "element": "e3"}])").outcome() == "503 SCREEN_UNAVAILABLE");
+    BOOST_TEST(vm->take_log().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_typed_value_is_read_back_once_the_application_has_it_or_the_reply_says_so) {
+    for (const bool catches_up : {true, false}) {
+        vm->desk.edit([](auto& nodes) {
+            nodes[1].set(wire::Trait::Web);
+            nodes[1].set(wire::Trait::Focused);
+            nodes[1].value = "old";
+        });
+        tree();
+        // The first wait is for earlier input, and the second for the value's keys.
+        vm->on_await_handled = [&, waits = 0]() mutable {
+            if (++waits == 2) {
+                vm->desk.edit([](auto& nodes) { nodes[1].value = "Ada"; });
+                vm->application_is_behind = !catches_up;
+            }
+        };
+        const Json done = act(R"([{"type": "set_value", "element": "e1", "value": "Ada"}])").ok();
+        BOOST_TEST(done["results"].at(0)["value"] == "Ada");
+        BOOST_TEST((done["input_pending"] == true) == !catches_up);
+        vm->on_await_handled = [] {};
+    }
 }
 
 BOOST_AUTO_TEST_CASE(an_expectation_that_does_not_hold_says_what_was_seen) {

@@ -70,6 +70,9 @@ std::optional<wire::LaunchState> FakeDesk::follow_launch(const std::string& /*ap
 
 wire::Tree FakeDesk::read_tree(const wire::ReadTree& request, const Budget& budget) {
     while_reading(budget);
+    if (Millis(request.budget_ms) < time_to_read) {
+        return {.cut = wire::Cut::Timeout};
+    }
     const std::scoped_lock lock(mutex_);
     return guest::choose_nodes(nodes_, request);
 }
@@ -84,6 +87,9 @@ std::vector<wire::Node> FakeDesk::inspect(const std::string& handle, bool /*desc
 
 bool FakeDesk::act(const wire::Node& element, wire::ActOnElement::Verb verb, const std::string& text,
                    const Budget& /*budget*/) {
+    if (verb == wire::ActOnElement::Verb::SetText && element.is(wire::Trait::Web)) {
+        return false;
+    }
     log_(fmt::format("act on {}", element.name));
     edit([&](std::vector<wire::Node>& nodes) {
         for (wire::Node& node : nodes) {

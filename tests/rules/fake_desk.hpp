@@ -36,6 +36,8 @@ public:
 
     std::function<void(const std::string& app)> on_launch = [this](const std::string& app) { open(app, 8); };
     std::function<wire::LaunchState()> on_follow_launch = [] { return wire::LaunchState(); };
+    /// A request for the tree that gives less gets none, at once.
+    Millis time_to_read{0};
     /// Called while the tree or the page is being read.
     std::function<void(const Budget&)> while_reading = [](const Budget& /*budget*/) {};
 

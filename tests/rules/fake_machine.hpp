@@ -58,6 +58,7 @@ public:
     /// From the load of its memory until it is let run.
     std::atomic<bool> stands_still = false;
     std::function<void()> on_shutdown;
+    std::function<void()> on_await_handled = [] {};
 
     std::string await_desktop(const machine::Progress& progress, const Budget& budget) override;
     std::optional<std::string> take_identity(bool /*from_memory*/, const Budget& /*budget*/) override {
@@ -96,7 +97,10 @@ private:
     void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) override;
     void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
     void paste(const std::string& text, const Budget& budget) override;
-    bool await_handled(const Budget& /*budget*/) override { return !application_is_behind; }
+    bool await_handled(const Budget& /*budget*/) override {
+        on_await_handled();
+        return !application_is_behind;
+    }
     machine::Readiness await_readiness(const Budget& /*budget*/) override {
         return machine::Readiness::Ready;
     }
