@@ -1,12 +1,17 @@
 #pragma once
 
+#include <cstdlib>
 #include <vector>
 
 #include "tests/support/client.hpp"
 
 namespace screenhost::test {
 
-inline const std::string program = SCREENHOST_BUILD_DIR "/screenhost";
+/// This build's, unless SCREENHOST_PROGRAM names another, such as a release on which a new test should fail.
+inline const std::string program = [] {
+    const char* chosen = std::getenv("SCREENHOST_PROGRAM");
+    return chosen != nullptr ? chosen : SCREENHOST_BUILD_DIR "/screenhost";
+}();
 
 /// The real program, serving a state folder with `--egress none`. Its log is server.log there.
 class Server {

@@ -25,7 +25,7 @@ BOOST_AUTO_TEST_CASE(a_text_that_comes_in_pieces_is_read_up_to_the_limit) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_hung_owner_gives_an_error_and_holds_up_nothing_else) {
+BOOST_AUTO_TEST_CASE(a_hung_owner_gives_an_error_and_holds_up_nothing_else, *slow) {
     open_editor();
     type("copied 東");
     press("ctrl+a");

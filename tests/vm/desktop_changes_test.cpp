@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(sizes_pictures_and_clicks_follow_a_display_that_is_rotated_
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_stopped_window_manager_shows_in_health_and_clicks_are_refused_until_it_runs) {
+BOOST_AUTO_TEST_CASE(a_stopped_window_manager_shows_in_health_and_clicks_are_refused_until_it_runs, *slow) {
     const auto await_health = [&](const char* input) {
         eventually(std::string("input to be ") + input,
                    [&] { return screen.get("").ok()["health"]["input"] == input; });
@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_stopped_window_manager_shows_in_health_and_clicks_are_ref
     act(R"([{"type": "click", "x": 900, "y": 500}])");
 }
 
-BOOST_AUTO_TEST_CASE(a_session_that_starts_again_is_an_event_and_a_helper_that_does_is_none) {
+BOOST_AUTO_TEST_CASE(a_session_that_starts_again_is_an_event_and_a_helper_that_does_is_none, *slow) {
     const auto restarts = [&] {
         return std::ranges::count_if(screen.get("/history?limit=100").ok()["data"].items(),
                                      [](const Json& entry) { return entry["kind"] == "desktop.restarted"; });

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(files_of_any_size_come_back_unchanged) {
     BOOST_TEST(in_folder("sha256sum < data") == sha256_hex(noise_bytes(11 << 20)) + "  -\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_gibibyte_goes_there_and_back_in_flat_memory) {
+BOOST_AUTO_TEST_CASE(a_gibibyte_goes_there_and_back_in_flat_memory, *slow) {
     constexpr std::uint64_t size = 1 << 30;
     // A prime length, so that a piece in the wrong place changes the hash.
     const std::string pattern = noise_bytes(1'000'003);

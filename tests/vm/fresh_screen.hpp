@@ -8,6 +8,10 @@
 
 namespace screenhost::test {
 
+/// Puts a case or a suite among the fault suites of `scripts/test --all`. It is for those that starve, hang,
+/// kill or flood something, or that boot a guest.
+inline const boost::unit_test::label slow("slow");
+
 // Each program of VM tests defines these two, for its kind of guest.
 /// Starts the server on an empty state folder, and sees to it that screens start from memory.
 void start_shared_server(std::optional<Server>& server, const std::filesystem::path& state);

@@ -21,7 +21,7 @@ int sockets_of(int pid) {
 
 BOOST_FIXTURE_TEST_SUITE(frozen_server, WatchedScreen)
 
-BOOST_AUTO_TEST_CASE(qemu_stops_queueing_the_display_and_the_view_goes_on_afterwards) {
+BOOST_AUTO_TEST_CASE(qemu_stops_queueing_the_display_and_the_view_goes_on_afterwards, *slow) {
     launch("exec " + install("test_card.py"));
     eventually("the test card", [&] { return look().find(0xff0000).has_value(); });
     press("F2");

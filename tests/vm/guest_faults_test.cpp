@@ -36,7 +36,7 @@ struct FaultyGuest : GuestFolder {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(guest_faults, FaultyGuest, *boost::unit_test::label("slow"))
+BOOST_FIXTURE_TEST_SUITE(guest_faults, FaultyGuest, *slow)
 
 BOOST_AUTO_TEST_CASE(commands_outlive_a_killed_or_restarted_agent) {
     const std::string witness = begin_witness();

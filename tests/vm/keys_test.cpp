@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(the_window_manager_gets_a_shortcut_right_after_keys_were_bo
     }
 }
 
-BOOST_AUTO_TEST_CASE(what_a_killed_server_left_down_is_released_by_the_next) {
+BOOST_AUTO_TEST_CASE(what_a_killed_server_left_down_is_released_by_the_next, *slow) {
     act(R"([{"type": "key_down", "keys": "ctrl"}, {"type": "mouse_down", "x": 1500, "y": 700}])");
     BOOST_TEST(held_down() == "button[1]\nkey[37]\n");
     server.kill();
@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(what_a_killed_server_left_down_is_released_by_the_next) {
     BOOST_TEST(held_down() == "");
 }
 
-BOOST_AUTO_TEST_CASE(input_goes_on_while_the_helper_is_stopped) {
+BOOST_AUTO_TEST_CASE(input_goes_on_while_the_helper_is_stopped, *slow) {
     const auto await_health = [&](const std::string& health) {
         eventually("input to be " + health, [&] { return screen.get("").ok()["health"]["input"] == health; });
     };

@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_desktop_entry_in_latin_1_is_listed_and_launches) {
 }
 
 // The two share a case, since the browser is slow to start.
-BOOST_AUTO_TEST_CASE(a_launched_browser_has_a_tree_and_outlives_commands_that_use_up_the_memory) {
+BOOST_AUTO_TEST_CASE(a_launched_browser_has_a_tree_and_outlives_commands_that_use_up_the_memory, *slow) {
     const Json browser = window_of("browser");
     element("Address and search bar");
     // Its window makes an application of this command. It is larger than any of the commands below.

@@ -62,7 +62,8 @@ struct OnHeldSite : InBrowser {
 
 BOOST_AUTO_TEST_SUITE(pending_input)
 
-BOOST_FIXTURE_TEST_CASE(a_read_has_all_earlier_input_or_says_that_the_application_is_behind, ReadScreen) {
+BOOST_FIXTURE_TEST_CASE(a_read_has_all_earlier_input_or_says_that_the_application_is_behind, ReadScreen,
+                        *slow) {
     launch("exec " + install("widgets.py"));
     await_window("Widgets");
     on("click", "City");
@@ -92,7 +93,8 @@ BOOST_FIXTURE_TEST_CASE(a_paste_that_only_a_clipboard_manager_fetches_is_not_ok,
     BOOST_TEST(received()["keys"] == Json::array({"ctrl+v"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(input_waits_for_a_page_that_is_loading_and_is_refused_if_it_never_comes, OnHeldSite) {
+BOOST_FIXTURE_TEST_CASE(input_waits_for_a_page_that_is_loading_and_is_refused_if_it_never_comes, OnHeldSite,
+                        *slow) {
     steer({"stuck/style?hold", "slow/page?hold", "slow/style?hold"});
     const Json results = visit_and_type(screen, "stuck")["results"];
     BOOST_TEST(results.at(2)["error"]["code"] == "STALE_OBSERVATION", results.dump());
@@ -110,7 +112,8 @@ BOOST_FIXTURE_TEST_CASE(input_waits_for_a_page_that_is_loading_and_is_refused_if
     BOOST_TEST(value_in(tree("query=Notes"), "Notes") == "in time");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds_up_no_input, OnHeldSite) {
+BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds_up_no_input, OnHeldSite,
+                        *slow) {
     open_field();
     BOOST_TEST(paste_text(screen, "pasted ✓") == "ok");
     BOOST_TEST(has_text(page_text(), R"("Notes" = "pasted ✓")"));
@@ -138,7 +141,7 @@ BOOST_FIXTURE_TEST_CASE(a_tab_that_loads_in_the_background_holds_up_no_input, On
     BOOST_TEST(value_in(tree("query=Notes"), "Notes") == "in front");
 }
 
-BOOST_FIXTURE_TEST_CASE(characters_with_no_key_arrive_in_a_page_before_it_is_read, OnHeldSite) {
+BOOST_FIXTURE_TEST_CASE(characters_with_no_key_arrive_in_a_page_before_it_is_read, OnHeldSite, *slow) {
     open_field();
     std::vector<std::string> texts;
     // The first key after each change of the map is the one at risk.

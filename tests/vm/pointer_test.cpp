@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(each_button_count_and_modifier_arrives_and_quick_clicks_are
     BOOST_TEST(places_of(received(), "release 1").size() == 30);
 }
 
-BOOST_AUTO_TEST_CASE(a_busy_guest_sees_every_double_click) {
+BOOST_AUTO_TEST_CASE(a_busy_guest_sees_every_double_click, *slow) {
     open_probe();
     make_busy();
     for (int i = 0; i < 20; ++i) {

@@ -42,8 +42,7 @@ void await_screen_state(Client& screen, const std::string& state) {
 BOOST_FIXTURE_TEST_SUITE(power, FreshScreen)
 
 // One test, since boots are slow under emulation.
-BOOST_AUTO_TEST_CASE(screens_survive_reboots_stops_crashes_and_a_killed_server_and_leave_nothing,
-                     *boost::unit_test::label("slow")) {
+BOOST_AUTO_TEST_CASE(screens_survive_reboots_stops_crashes_and_a_killed_server_and_leave_nothing, *slow) {
     const std::string own_id = api.finish(api.post("/screens"))["screen_id"].as_string();
     Client own = api.on(own_id);
     const std::string identity = "hostname; cat /etc/machine-id /sys/class/net/e*/address";

@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(rules_14_and_15_eight_keys_type_at_once_in_order_of_arrival
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_call_never_runs_twice_even_if_the_server_is_killed_during_it) {
+BOOST_AUTO_TEST_CASE(a_call_never_runs_twice_even_if_the_server_is_killed_during_it, *slow) {
     const std::string seen = screen.get("/screenshot").ok()["screenshot_id"].as_string();
     screen.post("/type", R"({"text": "once "})", {{"Idempotency-Key", "done-" + seen}}).ok();
     const std::string body = Json::object({{"text", std::string(200, 'x')}, {"delay_ms", 100}}).dump();

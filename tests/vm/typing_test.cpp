@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(characters_with_no_key_arrive_and_leave_the_key_map_and_cli
     BOOST_TEST(screen.get("/clipboard").ok()["text"] == "kept");
 }
 
-BOOST_AUTO_TEST_CASE(an_application_that_falls_behind_still_reads_borrowed_keys_right) {
+BOOST_AUTO_TEST_CASE(an_application_that_falls_behind_still_reads_borrowed_keys_right, *slow) {
     open_editor();
     const std::string text = characters_from(0x5000, 100);
     const std::string pid = sh("xdotool getactivewindow getwindowpid");
@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(a_terminal_takes_typed_and_pasted_text) {
     BOOST_TEST(download("/tmp/typed") == "Grüße, $HOME 東京 🙂\npasted 你好\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_busy_guest_loses_and_repeats_nothing) {
+BOOST_AUTO_TEST_CASE(a_busy_guest_loses_and_repeats_nothing, *slow) {
     // An editor would lay the line out again for each key, and take minutes over it.
     launch("exec xfce4-terminal --disable-server -T Reader -x sh -c 'cat >/tmp/busy'");
     await_window("Reader");
