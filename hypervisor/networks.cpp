@@ -39,7 +39,8 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
     firewall_.cover(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
-        throw libvirt_error("Cannot start the screen's network");
+        throw libvirt_error(
+            "Cannot start the screen's network (after a reload of the firewall, restart libvirtd)");
     }
     restrict_arp(plan.bridge);
     make_fail_closed(instance_, {plan.bridge});

@@ -163,11 +163,10 @@ BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_unt
     for (const std::string& target : {plan.subnet.address(1), host_public, lan_host, internet}) {
         guest.run(stand_in({"send", target, "unfiltered"}));
     }
-    // A frame to a link-local group address goes to the host without crossing the bridge.
-    guest.run(
-        {"ip", "neighbour", "replace", plan.subnet.address(1), "lladdr", "01:80:c2:00:00:0e", "dev", "card"});
-    guest.run(stand_in({"send", host_public, "link-local"}));
-    guest.run({"ip", "neighbour", "delete", plan.subnet.address(1), "dev", "card"});
+    // Frames to 01:80:c2:00:* would go to the host without crossing the bridge, so the tap drops them.
+    const std::string drops_link_local = "32 0 0 0,21 1 0 " + std::to_string(0x0180c200) + ",6 0 0 0,6 0 0 2";
+    BOOST_TEST(run_checked({"tc", "filter", "show", "dev", plan.tap, "ingress"}).find(drops_link_local) !=
+               std::string::npos);
     run_checked(stand_in({"send", plan.subnet.address(2), "from the host"}));
     run_checked(
         stand_in({"send", plan.subnet.address(2), "from outside"}, {"ip", "netns", "exec", "outside"}));
@@ -181,9 +180,19 @@ BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_unt
     BOOST_TEST(datagrams() == before);
     run_checked({"ip", "-n", "outside", "route", "delete", plan.subnet.text()});
     run_checked({"ip", "link", "delete", plan.tap});
-    // libvirt puts its own rules back.
-    run_checked({"sh", "-c", "kill -HUP $(cat /run/libvirtd.pid)"});
     networks->remove("guest");
+
+    BOOST_CHECK_EXCEPTION(networks->create("next", {}), Error, [](const Error& error) {
+        return std::string_view(error.what()).find("restart libvirtd") != std::string::npos;
+    });
+    networks->remove("next");
+    kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
+    run_checked({"libvirtd", "--daemon"});
+    BOOST_REQUIRE(eventually([] {
+        return run_process({"virsh", "-c", "qemu:///system", "net-list"}).status == 0;
+    }));
+    networks->create("next", {});
+    networks->remove("next");
 }
 
 // One story, since each boot is costly.

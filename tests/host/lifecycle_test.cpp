@@ -20,11 +20,6 @@ namespace {
 
 using Ids = std::vector<std::string>;
 
-void kill_and_wait(int pid, int signal) {
-    BOOST_REQUIRE(::kill(pid, signal) == 0);
-    BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
-}
-
 std::filesystem::path writer_image(bool panics = false) {
     return boot_sector_image("writer.s", panics ? "PANIC=1" : "PANIC=0");
 }
@@ -121,15 +116,19 @@ BOOST_AUTO_TEST_CASE(a_start_that_hangs_holds_up_no_other_screen) {
     const std::filesystem::path base = host.disks.screens.files("slow").layers[0];
     std::filesystem::remove(base);
     BOOST_REQUIRE(::mkfifo(base.c_str(), 0600) == 0);
+    Fd other_end;
     auto starting = std::async([&] { host.boot("slow", {}); });
-    const Undo release([&] { open_file(base, O_WRONLY); });
+    const Undo release([&] { other_end = open_file(base, O_RDWR); });
     BOOST_REQUIRE(eventually([&] { return exists(host.instance.socket_folder("slow")); }));
 
     host.boot("quick", blank_image());
     host.command("quick", "system_reset");
     BOOST_TEST(host.next_event() == "quick rebooted");
     host.domains->stop("quick");
-    BOOST_TEST((starting.wait_for(0s) == std::future_status::timeout));
+    if (starting.wait_for(0s) != std::future_status::timeout) {
+        starting.get();
+        BOOST_ERROR("The start did not hang");
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_long_private_state_folder_works_and_stays_private) {

@@ -142,4 +142,9 @@ std::string TestHost::traces() const {
     return traces;
 }
 
+void kill_and_wait(int pid, int signal) {
+    BOOST_REQUIRE(::kill(pid, signal) == 0);
+    BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
+}
+
 }  // namespace screenhost::host_tests

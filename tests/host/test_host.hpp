@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -72,5 +73,7 @@ private:
     std::condition_variable_any changed_;
     std::deque<std::string> events_;
 };
+
+void kill_and_wait(int pid, int signal);
 
 }  // namespace screenhost::host_tests

@@ -8,6 +8,7 @@
 #include "common/fd.hpp"
 #include "common/text.hpp"
 #include "common/time.hpp"
+#include "tests/support/server.hpp"
 
 namespace screenhost::test {
 namespace {
@@ -154,7 +155,8 @@ Json operation_of(const std::string& method, const std::string& path) {
 }  // namespace
 
 const Json& openapi() {
-    static const Json file = Json::parse(read_file(SCREENHOST_BUILD_DIR "/api/openapi.json"));
+    static const Json file =
+        Json::parse(read_file(std::filesystem::path(program).parent_path() / "api/openapi.json"));
     return file;
 }
 
