@@ -10,7 +10,7 @@ constexpr auto relay_pace = 25ms;
 /// Keyboard and pointer are two devices, and a slow guest can read them in either order. So a button or a
 /// modifier gets longer to arrive, since it changes what the other device's events mean. A hung helper costs
 /// this once.
-constexpr auto ordered_pace = 500ms;
+constexpr auto ordered_pace = 2s;
 /// For a character that needs a borrowed key.
 constexpr auto borrow_limit = 10s;
 /// An application asks the clipboard's owner for its formats and then for the text, and a terminal does that
