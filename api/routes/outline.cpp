@@ -128,9 +128,7 @@ screens::TreeOptions read_tree_options(Fields& fields) {
     options.query = fields["query"].text(200).value_or("");
     options.max_elements =
         fields["max_elements"].integer(1, wire::max_tree_rows).value_or(options.max_elements);
-    if (const auto budget_ms = fields["budget_ms"].integer(100, 25'000)) {
-        options.budget = Millis(*budget_ms);
-    }
+    options.budget = std::optional<Millis>(fields["budget_ms"].integer(100, 25'000));
     return options;
 }
 
