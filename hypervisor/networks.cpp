@@ -39,8 +39,12 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
     firewall_.cover(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
-        throw libvirt_error(
-            "Cannot start the screen's network (after a reload of the firewall, restart libvirtd)");
+        const bool lost_chains =
+            std::string_view(virGetLastErrorMessage()).find("LIBVIRT_") != std::string::npos;
+        throw libvirt_error(lost_chains
+                                ? "libvirt has lost its firewall rules, as in a reload of the firewall, "
+                                  "so restart libvirtd"
+                                : "Cannot start the screen's network");
     }
     restrict_arp(plan.bridge);
     make_fail_closed(instance_, {plan.bridge});

@@ -54,10 +54,10 @@ foreach(group pages saving control keyboard)
   tier_test(main browser/${group} 60 ${run_node} tests/browser/main.ts ${group})
 endforeach()
 
-foreach(group control keyboard)
-  tier_test(main firefox/${group} 60 ${run_node} tests/browser/main.ts ${group})
-  set_property(TEST firefox/${group} PROPERTY ENVIRONMENT SCREENHOST_TEST_BROWSER=firefox)
-endforeach()
+# Browsers differ most in their keyboard and clipboard events.
+tier_test(main firefox/keyboard 60 ${run_node} tests/browser/main.ts keyboard)
+tier_test(slow firefox/control 60 ${run_node} tests/browser/main.ts control)
+set_property(TEST firefox/keyboard firefox/control PROPERTY ENVIRONMENT SCREENHOST_TEST_BROWSER=firefox)
 
 tier_test(main install/package 20 ${unittest} tests/install/test_package.py)
 

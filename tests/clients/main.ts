@@ -10,8 +10,7 @@ import { screenTests } from './typescript/screens';
 import { streamTests } from './typescript/streams';
 import { toolTests } from './typescript/tools';
 
-function onRealServer(...parts: ((rig: Rig) => void)[]): void {
-  const rig = new Rig();
+function onRealServer(rig: Rig, ...parts: ((rig: Rig) => void)[]): void {
   before(() => rig.start());
   after(() => rig.stop());
   for (const addTests of parts) addTests(rig);
@@ -23,8 +22,8 @@ const groups: Record<string, () => void> = {
     for (const addTests of [callTests, retryTests, screenTests, streamTests, toolTests]) addTests();
   },
   // The calls use the Python client that the first tests install.
-  packages: () => onRealServer(packageTests, clientTests),
-  mcp: () => onRealServer(mcpTests),
+  packages: () => onRealServer(new Rig(), packageTests, clientTests),
+  mcp: () => onRealServer(new Rig({ browserOpen: true }), mcpTests),
 };
 
 const name = process.argv[2] ?? '';

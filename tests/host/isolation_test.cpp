@@ -186,11 +186,7 @@ BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_unt
         return std::string_view(error.what()).find("restart libvirtd") != std::string::npos;
     });
     networks->remove("next");
-    kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
-    run_checked({"libvirtd", "--daemon"});
-    BOOST_REQUIRE(eventually([] {
-        return run_process({"virsh", "-c", "qemu:///system", "net-list"}).status == 0;
-    }));
+    restart_libvirtd();
     networks->create("next", {});
     networks->remove("next");
 }

@@ -96,11 +96,11 @@ BOOST_AUTO_TEST_CASE(what_happens_while_libvirt_is_down_is_reported_when_it_is_b
     TestHost host;
     host.boot("reset", blank_image());
     host.boot("killed", blank_image());
-    kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
-    BOOST_CHECK_THROW(host.domains->running(), Error);
-    host.command("reset", "system_reset");
-    kill_and_wait(host.qemu_pid("killed"), SIGKILL);
-    run_checked({"libvirtd", "--daemon"});
+    restart_libvirtd([&] {
+        BOOST_CHECK_THROW(host.domains->running(), Error);
+        host.command("reset", "system_reset");
+        kill_and_wait(host.qemu_pid("killed"), SIGKILL);
+    });
 
     const std::set<std::string> events{host.next_event(), host.next_event()};
     BOOST_TEST(events == std::set<std::string>({"reset may have rebooted", "killed crashed"}));

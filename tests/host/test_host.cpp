@@ -147,4 +147,13 @@ void kill_and_wait(int pid, int signal) {
     BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
 }
 
+void restart_libvirtd(const std::function<void()>& meanwhile) {
+    kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
+    meanwhile();
+    run_checked({"libvirtd", "--daemon"});
+    BOOST_REQUIRE(eventually([] {
+        return run_process({"virsh", "-c", "qemu:///system", "net-list"}).status == 0;
+    }));
+}
+
 }  // namespace screenhost::host_tests

@@ -76,4 +76,7 @@ private:
 
 void kill_and_wait(int pid, int signal);
 
+/// Returns once the new one answers. `meanwhile` is done while there is none.
+void restart_libvirtd(const std::function<void()>& meanwhile = [] {});
+
 }  // namespace screenhost::host_tests

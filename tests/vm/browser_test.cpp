@@ -75,7 +75,10 @@ BOOST_FIXTURE_TEST_CASE(a_form_is_filled_in_through_the_page_route, OnPage) {
     BOOST_TEST(
         has_text(attempt_step(R"({"op": "navigate", "url": "http://localhost:8001/"})").error()["message"],
                  "CONNECTION_REFUSED"));
+}
 
+BOOST_FIXTURE_TEST_CASE(the_page_route_says_that_the_browser_was_killed_and_relaunches_it, OnPage, *slow) {
+    attempt_step(R"({"op": "read"})").ok();
     sh("pkill -x chromium; while pgrep -x chromium >/dev/null; do sleep 0.2; done");
     BOOST_TEST(attempt_step(R"({"op": "read"})").outcome() == "409 UNSUPPORTED_CAPABILITY");
     BOOST_TEST(attempt_step(R"({"op": "prepare"})").ok()["ready"] == false);

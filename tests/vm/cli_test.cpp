@@ -1,27 +1,12 @@
+#include <random>
+
 #include "common/process.hpp"
 #include "common/undo.hpp"
-#include "tests/support/scratch.hpp"
 #include "tests/support/viewer.hpp"
-#include "tests/vm/fresh_screen.hpp"
+#include "tests/vm/shell.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
-
-namespace {
-
-struct Shell : FreshScreen {
-    ProcessResult cli(std::vector<std::string> arguments, std::string_view input = {}) {
-        arguments.insert(arguments.begin(),
-                         {"env", "-C", folder.path(),
-                          "SCREENHOST_URL=http://127.0.0.1:" + std::to_string(server.port()) + "/",
-                          "SCREENHOST_KEY=" + api.key(), program});
-        return run_process(arguments, input);
-    }
-
-    Scratch folder;
-};
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(command_line, Shell)
 
@@ -34,6 +19,28 @@ BOOST_AUTO_TEST_CASE(exec_passes_arguments_output_and_the_exit_code) {
                "-n|--help|[a,b]||ls|$HOME|");
     BOOST_TEST(cli({"exec", "--cwd", "/etc", id, "--", "ls", "-d", "passwd"}).out == "passwd\n");
     BOOST_TEST(cli({"exec", "--timeout-s", "1", id, "sleep", "60"}).status == 124);
+}
+
+BOOST_AUTO_TEST_CASE(exec_passes_stdin_whole_or_says_why_not_and_an_idle_one_holds_nothing_up) {
+    BOOST_TEST(script("echo hi | screenhost exec $S cat").out == "hi\n");
+    BOOST_TEST(script("echo hi | screenhost exec -n $S cat").out.empty());
+
+    // The producer is slower than the wait for an idle stdin.
+    BOOST_TEST(script("(sleep 1.5; echo late) | timeout 600 screenhost exec $S cat").out == "late\n");
+
+    std::string bytes(600'000, ' ');
+    std::ranges::generate(bytes, std::minstd_rand(1));
+    BOOST_TEST((script("screenhost exec $S cat", bytes).out == bytes));
+    const ProcessResult endless = script("yes | screenhost exec $S touch ran");
+    BOOST_TEST(endless.status == 1);
+    BOOST_TEST(endless.err.find("over 2 MiB") != std::string::npos);
+
+    // The script has both ends of this pipe, so it never ends.
+    const ProcessResult idle = script("mkfifo idle; exec 0<>idle; screenhost exec $S cat - ran; echo $?");
+    BOOST_TEST(idle.err.find("stdin is idle") != std::string::npos);
+    BOOST_TEST(idle.out == "1\n");
+    BOOST_TEST(script("seq 2 >list; while read -r n; do screenhost exec $S echo $n; done <list").out ==
+               "1\n2\n");
 }
 
 BOOST_AUTO_TEST_CASE(cp_copies_both_ways_and_a_failed_copy_changes_nothing) {

@@ -1,49 +1,54 @@
-#include <random>
+#include <set>
 
-#include "common/process.hpp"
-#include "common/undo.hpp"
-#include "tests/support/scratch.hpp"
-#include "tests/vm/fresh_screen.hpp"
+#include "tests/vm/shell.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
 
 namespace {
 
-struct HostScript : FreshScreen {
-    /// Runs a script on the host, in which `screenhost` is the program, $S the screen and $STATE the server's
-    /// folder.
-    ProcessResult script(const std::string& text, std::string_view input = {}) {
-        return run_process(
-            {"env", "-C", folder.path(),
-             "PATH=" + std::filesystem::absolute(program).parent_path().string() + ":/usr/bin:/bin",
-             "SCREENHOST_URL=http://127.0.0.1:" + std::to_string(server.port()),
-             "SCREENHOST_KEY=" + api.key(), "S=" + id, "STATE=" + server.state().string(), "bash", "-c",
-             text},
-            input);
+struct WithSecrets : Shell {
+    WithSecrets() = default;
+    WithSecrets(const WithSecrets&) = delete;
+
+    ~WithSecrets() {
+        for (const std::string& name : names) {
+            BOOST_CHECK_NO_THROW(cli({"secret", "delete", "--state", server.state(), name}));
+        }
     }
 
     ProcessResult set_secret(const std::string& name, const std::string& value) {
-        return script("screenhost secret set --state $STATE --screens $S " + name, value);
+        names.insert(name);
+        return cli({"secret", "set", "--state", server.state(), "--screens", id, name}, value);
     }
 
-    Scratch folder;
+    /// For the screen by its name, and with the line end of a file from Windows.
+    void set_token() {
+        names.insert("TOKEN");
+        run_checked({program, "secret", "set", "--state", server.state(), "--screens", "fresh", "TOKEN"},
+                    token + "\r\n");
+    }
+
+    std::string files_with_token() const {
+        return run_process({"grep", "-rlF", "--exclude=base-*", "--exclude=memory-*", token, server.state()})
+            .out;
+    }
+
+    const std::string token = "Grüße-7Qx!";
+    std::set<std::string> names;
 };
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(from_a_script, HostScript)
+BOOST_FIXTURE_TEST_SUITE(secrets, WithSecrets)
 
 BOOST_AUTO_TEST_CASE(real_programs_print_no_secret_however_they_quote_it) {
-    const Undo remove([&] {
-        script("for name in PASSWORD QUOTED PEM; do screenhost secret delete --state $STATE $name; done");
-    });
     set_secret("PASSWORD", "Winter$2027!");
     set_secret("QUOTED", "Winter \"it's\" \\ö😀&/");
     set_secret("PEM", "Winter one\n\tWinter two\nWinter three");
     BOOST_TEST(set_secret("PATH", "/nowhere").err.find("Choose another name") != std::string::npos);
 
-    BOOST_TEST(script("screenhost exec --no-secrets $S printenv PASSWORD").status == 1);
+    BOOST_TEST(cli({"exec", "--no-secrets", id, "printenv", "PASSWORD"}).status == 1);
     BOOST_TEST(screen.get("").ok()["has_secrets"] == false);
 
     const std::string output = sh(R"sh(
@@ -62,26 +67,26 @@ for name in "PASSWORD", "QUOTED", "PEM":
     BOOST_TEST(names.at(1)["name"] == "[PASSWORD]");
 }
 
-BOOST_AUTO_TEST_CASE(exec_passes_stdin_whole_or_says_why_not_and_an_idle_one_holds_nothing_up) {
-    BOOST_TEST(script("echo hi | screenhost exec $S cat").out == "hi\n");
-    BOOST_TEST(script("echo hi | screenhost exec -n $S cat").out.empty());
+BOOST_AUTO_TEST_CASE(a_secret_is_typed_and_exported_and_is_in_no_file_of_the_server) {
+    set_token();
+    BOOST_TEST(sh(R"(echo "$TOKEN"; printf %s "$TOKEN" | wc -c)") == "************\n12\n");
+    launch("exec " + install("widgets.py") + " >/dev/shm/widgets");
+    await_window("Widgets");
+    on("click", "City");
+    act(R"([{"type": "type", "secret": "TOKEN"}])");
+    eventually("the secret in the field", [&] { return element("City")["value"] == "[TOKEN]"; });
+    BOOST_TEST(download("/dev/shm/widgets").ends_with("city " + token + "\n"));
+    BOOST_TEST(files_with_token() == "");
+}
 
-    // The producer is slower than the wait for an idle stdin.
-    BOOST_TEST(script("(sleep 1.5; echo late) | timeout 600 screenhost exec $S cat").out == "late\n");
-
-    std::string bytes(600'000, ' ');
-    std::ranges::generate(bytes, std::minstd_rand(1));
-    BOOST_TEST((script("screenhost exec $S cat", bytes).out == bytes));
-    const ProcessResult endless = script("yes | screenhost exec $S touch ran");
-    BOOST_TEST(endless.status == 1);
-    BOOST_TEST(endless.err.find("over 2 MiB") != std::string::npos);
-
-    // The script has both ends of this pipe, so it never ends.
-    const ProcessResult idle = script("mkfifo idle; exec 0<>idle; screenhost exec $S cat - ran; echo $?");
-    BOOST_TEST(idle.err.find("stdin is idle") != std::string::npos);
-    BOOST_TEST(idle.out == "1\n");
-    BOOST_TEST(script("seq 2 >list; while read -r n; do screenhost exec $S echo $n; done <list").out ==
-               "1\n2\n");
+BOOST_AUTO_TEST_CASE(the_fork_of_a_screen_that_has_had_a_secret_has_only_the_disk, *slow) {
+    set_token();
+    sh(R"(echo kept >note; echo "$TOKEN" >/dev/shm/note)");
+    const Json forked = api.finish(screen.post("/fork", "{}"));
+    BOOST_TEST((forked["from_memory"] == false && has_text(forked["notice"], "without memory")));
+    Client fork = api.on(forked["screen_id"].as_string());
+    BOOST_TEST(shell(fork, R"(cat note; ls /dev/shm/note 2>/dev/null; echo "[$TOKEN]")") == "kept\n[]\n");
+    BOOST_TEST(files_with_token() == "");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,25 +1,9 @@
 #include <set>
 
-#include "common/process.hpp"
 #include "tests/vm/read_screen.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
-
-namespace {
-
-const std::string token = "Grüße-7Qx!";
-
-void set_token(const Server& server) {
-    run_checked({program, "secret", "set", "--state", server.state(), "--screens", "fresh", "TOKEN"},
-                token + "\r\n");
-}
-
-std::string files_with_token(const Server& server) {
-    return run_process({"grep", "-rlF", "--exclude=base-*", "--exclude=memory-*", token, server.state()}).out;
-}
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(reading, ReadScreen)
 
@@ -133,30 +117,6 @@ BOOST_AUTO_TEST_CASE(a_guard_keeps_a_click_from_a_window_that_has_opened) {
     };
     BOOST_TEST(click(640).outcome() == "409 STALE_OBSERVATION");
     BOOST_TEST(click(1100).status == 200);
-}
-
-BOOST_AUTO_TEST_CASE(a_secret_is_typed_and_exported_and_is_in_no_file_of_the_server) {
-    set_token(server);
-    BOOST_TEST(sh(R"(echo "$TOKEN"; printf %s "$TOKEN" | wc -c)") == "************\n12\n");
-    launch("exec " + install("widgets.py") + " >/dev/shm/widgets");
-    await_window("Widgets");
-    on("click", "City");
-    act(R"([{"type": "type", "secret": "TOKEN"}])");
-    eventually("the secret in the field", [&] { return element("City")["value"] == "[TOKEN]"; });
-    BOOST_TEST(download("/dev/shm/widgets").ends_with("city " + token + "\n"));
-    BOOST_TEST(files_with_token(server) == "");
-    run_checked({program, "secret", "delete", "--state", server.state(), "TOKEN"});
-}
-
-BOOST_AUTO_TEST_CASE(the_fork_of_a_screen_that_has_had_a_secret_has_only_the_disk, *slow) {
-    set_token(server);
-    sh(R"(echo kept >note; echo "$TOKEN" >/dev/shm/note)");
-    const Json forked = api.finish(screen.post("/fork", "{}"));
-    BOOST_TEST((forked["from_memory"] == false && has_text(forked["notice"], "without memory")));
-    Client fork = api.on(forked["screen_id"].as_string());
-    BOOST_TEST(shell(fork, R"(cat note; ls /dev/shm/note 2>/dev/null; echo "[$TOKEN]")") == "kept\n[]\n");
-    BOOST_TEST(files_with_token(server) == "");
-    run_checked({program, "secret", "delete", "--state", server.state(), "TOKEN"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -12,9 +12,15 @@ const person = { name: 'ada', password: 'correct horse battery staple' };
 /** What the real tests share: one server, one screen, and a folder outside the checkout. */
 export class Rig {
   readonly folder = mkdtempSync(join(tmpdir(), 'screenhost-test-'));
-  private readonly server = new Server();
-  readonly key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']);
+  private readonly server: Server;
+  readonly key: string;
   private shared?: Promise<Screen>;
+
+  /** With `browserOpen`, the screen starts from the shared template in which Chromium runs. */
+  constructor(private readonly options = { browserOpen: false }) {
+    this.server = new Server({ template: options.browserOpen });
+    this.key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']);
+  }
 
   get url(): string {
     return this.server.url;
@@ -43,7 +49,14 @@ export class Rig {
   }
 
   screen(): Promise<Screen> {
-    return (this.shared ??= this.client.create({ kind: 'disposable' }));
+    return (this.shared ??= this.createScreen());
+  }
+
+  private async createScreen(): Promise<Screen> {
+    if (!this.options.browserOpen) return this.client.create({ kind: 'disposable' });
+    const { value: template } = await this.client.templates().next();
+    assert.ok(template, 'The shared template is missing');
+    return this.client.create({ kind: 'disposable', template_id: template.id });
   }
 
   /** Runs a program in the folder, as a user would who has pasted the server's settings. Returns its output. */

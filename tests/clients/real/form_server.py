@@ -27,6 +27,6 @@ class Form(BaseHTTPRequestHandler):
 
 
 if __name__ == "__main__":
-    server = ThreadingHTTPServer(("127.0.0.1", 8000), Form)
+    server = ThreadingHTTPServer(("127.0.0.1", 8001), Form)
     Path("listening").touch()
     server.serve_forever()

@@ -22,7 +22,7 @@ function callsOf(client: Client): Call {
   };
 }
 
-/** Starts the web server and Chromium, unless an earlier test has. */
+/** Starts the web server, unless an earlier test has, and opens its page in a new tab. */
 async function openForm(call: Call, name: string): Promise<void> {
   await call('files', {
     action: 'write',
@@ -31,7 +31,7 @@ async function openForm(call: Call, name: string): Promise<void> {
   });
   const command = `[ -e listening ] || python3 form.py &>form.log &
     until [ -e listening ]; do sleep 0.1; done
-    chromium http://127.0.0.1:8000/${name} &>>chromium.log &`;
+    chromium http://127.0.0.1:8001/${name} &>>chromium.log &`;
   assert.match(await call('exec', { command }), /"exit_code": ?0/);
 }
 
