@@ -22,8 +22,10 @@ if [ "$EUID" -ne 0 ]; then
     as_root=(sudo "--preserve-env=$(IFS=, && echo "http_proxy,https_proxy,no_proxy,${!SCREENHOST_*}")")
 fi
 
+apt_environment=(DEBIAN_FRONTEND=noninteractive)
+
 apt_get() {
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=600 "$@" >&2
+    "${as_root[@]}" env "${apt_environment[@]}" apt-get -q -o DPkg::Lock::Timeout=600 "$@" >&2
 }
 
 # install_packages build|run|test
@@ -35,8 +37,11 @@ install_packages() {
     test) last='^\[end\]' ;;
     esac
     wanted=$(sed -n "/$last/q; /^[a-z0-9]/p" "$root/scripts/packages.txt")
-    # libguestfs boots one of the host's kernels, and a container has none.
-    [ "$1" = build ] || compgen -G '/boot/vmlinuz*' >/dev/null || wanted+=$'\nlinux-image-amd64'
+    # libguestfs boots one of the host's kernels, and a container has none. It makes its own initrd.
+    if [ "$1" != build ] && ! compgen -G '/boot/vmlinuz*' >/dev/null; then
+        wanted+=$'\nlinux-image-amd64'
+        apt_environment+=(INITRD=No)
+    fi
     # Node.js from elsewhere brings its own npm, and conflicts with Debian's.
     command -v npm >/dev/null || wanted+=$'\nnodejs\nnpm'
     mapfile -t missing < <(grep -vxFf <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' |

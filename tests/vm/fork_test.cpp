@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(a_paused_screen_has_no_vm_and_resumes_its_command_with_the_
 }
 
 // The writer adds numbered blocks to a file, and keeps the last number in memory. In a fork, it stops.
-BOOST_AUTO_TEST_CASE(memory_and_disk_of_a_busy_screen_are_from_one_instant) {
+BOOST_AUTO_TEST_CASE(memory_and_disk_of_a_busy_screen_are_from_one_instant, *slow) {
     launch(
         "python3 -c 'import itertools, os\n"
         "disk = os.open(\"blocks\", os.O_CREAT | os.O_WRONLY | os.O_DSYNC)\n"

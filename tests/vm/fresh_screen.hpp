@@ -8,8 +8,8 @@
 
 namespace screenhost::test {
 
-/// Puts a case or a suite among the fault suites of `scripts/test --all`. It is for those that starve, hang,
-/// kill or flood something, or that boot a guest.
+/// Leaves a case or a suite to `scripts/test --all`. It is for those that starve, hang, kill or flood
+/// something or boot a guest, and for the costly corners of a feature whose main case stays.
 inline const boost::unit_test::label slow("slow");
 
 // Each program of VM tests defines these two, for its kind of guest.

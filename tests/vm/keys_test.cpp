@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(a_key_stays_down_for_as_long_as_it_is_held) {
     BOOST_TEST(held_down() == "");
 }
 
-BOOST_AUTO_TEST_CASE(the_window_manager_gets_a_shortcut_right_after_keys_were_borrowed) {
+BOOST_AUTO_TEST_CASE(the_window_manager_gets_a_shortcut_right_after_keys_were_borrowed, *slow) {
     for (const int gap_ms : {0, 400}) {
         const std::string editor = launch("exec python3 " + install("probe.py") + " text");
         await_window("Probe");

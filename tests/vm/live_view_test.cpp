@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(a_persons_keyboard_is_exact_on_any_guest_layout) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_burst_of_keys_into_a_busy_guest_loses_none) {
+BOOST_AUTO_TEST_CASE(a_burst_of_keys_into_a_busy_guest_loses_none, *slow) {
     open_editor();
     make_busy();
     Viewer viewer(view_link(dana, "interactive"));

@@ -1,5 +1,5 @@
-// Each test is a script of one vendor's calls, with every action of every version. They all send the same
-// form.
+// The tests are scripts of each vendor's calls, with every action of every version. Each vendor sends the
+// same form.
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -45,6 +45,19 @@ struct ScriptedModel : InBrowser {
     }
 
     std::map<std::string, std::string> places;
+};
+
+/// Gemini has two shapes of call.
+struct ScriptedGemini : ScriptedModel {
+    Json part(const std::string& name, const std::string& arguments = "") {
+        return send("gemini", R"({"functionCall": {"name": ")" + name + R"(", "args": {)" + arguments +
+                                  "}}}")["functionResponse"]["response"];
+    }
+
+    Json step(const std::string& name, const std::string& arguments = "") {
+        return send("gemini", R"({"type": "function_call", "id": "f1", "name": ")" + name +
+                                  R"(", "arguments": {)" + arguments + "}}");
+    }
 };
 
 }  // namespace
@@ -115,16 +128,7 @@ BOOST_AUTO_TEST_CASE(openai) {
         "down");
 }
 
-BOOST_AUTO_TEST_CASE(gemini) {
-    learn_points({1000, 1000}, R"("x": {}, "y": {})");
-    const auto part = [&](const std::string& name, const std::string& arguments = "") {
-        return send("gemini", R"({"functionCall": {"name": ")" + name + R"(", "args": {)" + arguments +
-                                  "}}}")["functionResponse"]["response"];
-    };
-    const auto step = [&](const std::string& name, const std::string& arguments = "") {
-        return send("gemini", R"({"type": "function_call", "id": "f1", "name": ")" + name +
-                                  R"(", "arguments": {)" + arguments + "}}");
-    };
+BOOST_FIXTURE_TEST_CASE(gemini_finds_its_way_between_pages, ScriptedGemini, *slow) {
     const auto arrive = [&](const std::string& url) {
         eventually(url, [&] { return part("take_screenshot")["url"] == url; });
     };
@@ -142,6 +146,10 @@ BOOST_AUTO_TEST_CASE(gemini) {
     part("navigate", R"("url": "http://localhost:8000/again")");
     arrive("http://localhost:8000/again");
     part("wait_5_seconds");
+}
+
+BOOST_FIXTURE_TEST_CASE(gemini, ScriptedGemini) {
+    learn_points({1000, 1000}, R"("x": {}, "y": {})");
     BOOST_TEST(has_text(part("list_apps")["apps"].dump(), "Chromium"));
     step("open_app", R"("app_name": "Chromium")");
 

@@ -129,7 +129,7 @@ BOOST_FIXTURE_TEST_CASE(a_paste_into_a_blocked_page_is_not_ok_and_a_dialog_holds
     steer({"field/errand?await", "field/errand?release"});
 }
 
-BOOST_FIXTURE_TEST_CASE(a_tab_that_loads_in_the_background_holds_up_no_input, OnHeldSite) {
+BOOST_FIXTURE_TEST_CASE(a_tab_that_loads_in_the_background_holds_up_no_input, OnHeldSite, *slow) {
     open_field();
     steer({"behind/page?hold"});
     const Json link = element("Other page")["id"];

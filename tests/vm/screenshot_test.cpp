@@ -173,7 +173,8 @@ BOOST_FIXTURE_TEST_CASE(a_screenshot_after_an_action_shows_its_effect_if_it_had_
     BOOST_TEST(colour_distance(pixels_in(chosen).at({51, 53}), card_grey) <= 3);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_display_that_is_switched_off_does_not_go_on_showing_the_desktop, FreshScreen) {
+BOOST_FIXTURE_TEST_CASE(a_display_that_is_switched_off_does_not_go_on_showing_the_desktop, FreshScreen,
+                        *slow) {
     const auto is_lit = [&] { return colour_distance(look().at({300, 800}), 0) > 12; };
     BOOST_TEST(screen.get("/screenshot?settle=true").ok()["settled"].is_bool());
     BOOST_TEST(is_lit());
