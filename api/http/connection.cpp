@@ -150,16 +150,20 @@ std::string_view Connection::read_piece(Parser& parser) {
     if (parser.is_done()) {
         return {};
     }
+    boost::system::error_code error;
     // Only now, so that a client which asks first sends no body for a call that is refused.
     if (std::exchange(owes_continue_, false)) {
-        boost::asio::write(stream_, boost::asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")));
+        constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+        boost::asio::write(stream_, boost::asio::buffer(go_on), error);
+        if (error) {
+            throw unreadable(error);
+        }
     }
     piece_.resize(std::min<std::uint64_t>(256 << 10, parser.content_length_remaining().value_or(256 << 10)));
     buffer_.reserve(std::min<std::size_t>(piece_.size(), 65'536));
     http::buffer_body::value_type& body = parser.get().body();
     body.data = piece_.data();
     body.size = piece_.size();
-    boost::system::error_code error;
     http::read(stream_, buffer_, parser, error);
     if (error && error != http::error::need_buffer) {
         throw unreadable(error);

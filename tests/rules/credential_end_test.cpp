@@ -145,6 +145,15 @@ BOOST_AUTO_TEST_CASE(rule_18_an_upload_is_dropped_and_a_download_is_cut_short) {
     BOOST_TEST(read_to_end(download).size() < size);
 }
 
+BOOST_AUTO_TEST_CASE(rule_18_an_upload_that_ends_before_its_body_is_asked_for_is_told_why) {
+    vm->opening_upload.close();
+    const Fd upload =
+        doomed.open_raw("PUT", "/files?path=late", "Content-Length: 2\r\nExpect: 100-continue\r\n");
+    eventually("the upload to open its file", [&] { return vm->opening_upload.waiting() == 1; });
+    revoke();
+    BOOST_TEST(read_to_end(upload).substr(0, 12) == "HTTP/1.1 401");
+}
+
 BOOST_AUTO_TEST_CASE(rule_18_a_call_whose_body_comes_after_the_revocation_does_not_run) {
     const Fd slow = doomed.open_raw("POST", "/stop", "Content-Length: 2\r\nExpect: 100-continue\r\n");
     // The server asks for the body once it has taken the key.

@@ -251,7 +251,8 @@ std::optional<std::string> FakeMachine::file(const std::string& path) {
 }
 
 std::unique_ptr<Upload> FakeMachine::upload(const std::string& path, std::optional<unsigned> /*mode*/,
-                                            const Budget& /*budget*/) {
+                                            const Budget& budget) {
+    opening_upload.pass(budget);
     return std::make_unique<FakeUpload>(*this, path);
 }
 

@@ -51,6 +51,8 @@ public:
     Barrier typing;
     /// Input stands still at this whatever its budget, as it does when QEMU is hung.
     Barrier hang;
+    /// The file opens even if the call is interrupted here, as when the guest's answer was on its way.
+    Barrier opening_upload;
     std::atomic<bool> clipboard_fails = false;
     std::atomic<bool> input_fails = false;
     std::atomic<bool> application_is_behind = false;

@@ -1,9 +1,7 @@
-#include <cstring>
 #include <random>
 
-#include <fcntl.h>
-
 #include "tests/vm/guest_folder.hpp"
+#include "tests/vm/peak_memory.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
@@ -15,11 +13,6 @@ std::string noise_bytes(std::size_t size) {
     std::string bytes(size, '\0');
     std::generate(bytes.begin(), bytes.end(), std::ref(random));
     return bytes;
-}
-
-std::int64_t peak_memory_kib(int pid) {
-    const std::string status = read_file("/proc/" + std::to_string(pid) + "/status");
-    return std::stoll(status.substr(status.find("VmHWM:") + std::strlen("VmHWM:")));
 }
 
 }  // namespace
@@ -43,8 +36,7 @@ BOOST_AUTO_TEST_CASE(a_gibibyte_goes_there_and_back_in_flat_memory, *slow) {
     constexpr std::uint64_t size = 1 << 30;
     // A prime length, so that a piece in the wrong place changes the hash.
     const std::string pattern = noise_bytes(1'000'003);
-    write_all(open_file("/proc/" + std::to_string(server.pid()) + "/clear_refs", O_WRONLY), "5");
-    const std::int64_t memory_before = peak_memory_kib(server.pid());
+    const PeakMemory memory(server.pid());
 
     Sha256 sent;
     std::uint64_t at = 0;
@@ -64,7 +56,7 @@ BOOST_AUTO_TEST_CASE(a_gibibyte_goes_there_and_back_in_flat_memory, *slow) {
     BOOST_TEST(written["size_bytes"] == size);
     BOOST_TEST(written["sha256"] == sent.hex());
     BOOST_TEST(written["sha256"] == received.hex());
-    BOOST_TEST(peak_memory_kib(server.pid()) - memory_before < 64 << 10);
+    BOOST_TEST(memory.growth_mib() < 64);
 }
 
 BOOST_AUTO_TEST_CASE(a_range_gives_just_those_bytes) {
