@@ -47,8 +47,11 @@ BOOST_AUTO_TEST_CASE(fifty_of_the_largest_screenshots_at_once_stay_within_the_bu
     server.restart_with({"--call-memory-mb", std::to_string(budget_mib)});
     eventually("the screen", [&] { return screen.get("/screenshot").status == 200; });
     const PeakMemory memory(server.pid());
-    const Outcomes outcomes = at_once(
-        50, screen, [](Client& client) { return client.get("/screenshot?size=4096x4096&format=webp"); });
+    // Each has a size of its own, as calls for the same picture would share one encoding.
+    std::atomic<int> width = 4096;
+    const Outcomes outcomes = at_once(50, screen, [&](Client& client) {
+        return client.get(fmt::format("/screenshot?size={}x4096&format=webp", width--));
+    });
     // On a slow host, those that could not be answered in time are told to try again.
     BOOST_TEST(outcomes.count("200") + outcomes.count("429 RATE_LIMITED") == 50U);
     BOOST_TEST(outcomes.contains("200"));
