@@ -6,6 +6,12 @@
 #include "guest/desktop/keys.hpp"
 
 namespace screenhost::machine {
+namespace {
+
+/// How long the release of keys and buttons may take to arrive.
+constexpr auto release_limit = 1s;
+
+}  // namespace
 
 void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& steps) {
     InputStream stream(monitor_, desktop_, pressed_, budget);
@@ -37,7 +43,7 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
             throw error.may_have_applied() ? unavailable(error.what()) : error;
         }
         try {
-            stream.release(before);
+            stream.release(before, budget.stopped() ? stopped_call_limit : release_limit);
         } catch (const Error& release_error) {
             spdlog::warn("Cannot release keys: {}", release_error.what());
         }
@@ -52,7 +58,7 @@ void DesktopInput::release_all(const Budget& budget) {
     held_.clear();
     live_keys_ = {};
     const auto matched = std::exchange(matched_, std::nullopt);
-    stream.release({});
+    stream.release({}, release_limit);
     matched_ = matched;
     release_strays(stream, budget);
 }

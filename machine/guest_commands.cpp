@@ -115,7 +115,7 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
         std::optional<wire::Withdrawal> withdrawal;
         try {
             withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id},
-                                    budget.stopped() ? Budget(Link::last_word) : budget);
+                                    budget.stopped() ? Budget(stopped_call_limit) : budget);
         } catch (const Error& error) {
             spdlog::debug("Cannot withdraw {}: {}", id, error.what());
         }

@@ -74,7 +74,7 @@ public:
     void pause(Millis duration);
 
     /// Lets go of all but `kept`. Neither a spent budget nor a full window holds that back.
-    void release(const Pressed& kept, Millis wait_for_arrival = 1s);
+    void release(const Pressed& kept, Millis wait_for_arrival);
     /// Lets go of keys, and of all buttons, that may be down without our knowledge. Takes each key
     /// off the list as it goes.
     void release_unknown(std::vector<Key>& keys);

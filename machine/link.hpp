@@ -11,6 +11,7 @@
 #include "common/error.hpp"
 #include "common/fd.hpp"
 #include "guest/wire/frame.hpp"
+#include "machine/stopped_calls.hpp"
 
 namespace screenhost::machine {
 
@@ -22,9 +23,6 @@ class Link {
     struct Exchange;
 
 public:
-    /// How long the guest has to answer once a call has been stopped.
-    static constexpr Millis last_word = 1s;
-
     /// Runs on the link's thread, from the constructor on. It may post(), but not wait for the guest.
     struct Listener {
         /// True for each new session, false when it ends. The guest may be a new process each time.
@@ -46,7 +44,7 @@ public:
         template <typename Reply>
         Reply see_through(const Budget& budget) {
             link_->await_answer(*exchange_, budget);
-            return get<Reply>(budget.stopped() ? Budget(last_word) : budget);
+            return get<Reply>(budget.stopped() ? Budget(stopped_call_limit) : budget);
         }
 
         /// Waits for the reply. Only once.

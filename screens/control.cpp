@@ -2,13 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
+#include "machine/stopped_calls.hpp"
 #include "screens/pending_input.hpp"
 
 namespace screenhost::screens {
 namespace {
 
-/// From the call's arrival, which leaves time to answer within 2 s.
-constexpr Millis take_limit = 1700ms;
 /// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
 constexpr Seconds finish_limit{20};
 /// The person's last keys may be a copy, so the focused application has to act on them before the clipboard
@@ -80,7 +79,7 @@ bool can_clear_paste(const Screen& screen) {
 }  // namespace
 
 Hold Control::take(const Pass& pass) {
-    const Budget budget(pass.arrived_at() + take_limit, {});
+    const Budget budget(pass.arrived_at() + machine::stopped_call_limit, {});
     const ScreenPtr& screen = pass.screen_ptr();
     const Actor& person = pass.caller().actor;
     // Ahead of the person's first input.

@@ -1,11 +1,8 @@
 #include "screens/credential_watch.hpp"
 
+#include "machine/stopped_calls.hpp"
+
 namespace screenhost::screens {
-namespace {
-
-constexpr Millis stopping_calls_limit = 1700ms;
-
-}  // namespace
 
 std::shared_ptr<WatchedCredential> CredentialWatch::watch(const Caller& caller) {
     if (caller.actor.id.empty()) {
@@ -52,7 +49,7 @@ void CredentialWatch::check() {
             behind_stopped_calls.push_back(credential->desktop_calls.join());
         }
     }
-    const Budget budget(stopping_calls_limit);
+    const Budget budget(machine::stopped_call_limit);
     for (const TurnQueue::Ticket& ticket : behind_stopped_calls) {
         ticket.await_turn(budget);
     }
