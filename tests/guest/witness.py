@@ -1,11 +1,10 @@
-"""A full-screen window that notes when each key and button event reached the X server.
+"""A full-screen window that notes when each key and button event reached the X server, by the monotonic clock.
 
 F1 turns it red and F2 white. F12 prints the times of all other events, and the number of characters.
 """
 
 import importlib
 import json
-import time
 from typing import Any
 
 # GTK's bindings are made at run time, and have no types to check.
@@ -36,8 +35,7 @@ class Witness:
         self.style.load_from_data(b"window { background: " + colour + b"; }")
 
     def note(self, _widget: Any, event: Any) -> bool:
-        # The X server stamps events with the monotonic clock, and files have the time of day.
-        self.times.append(event.time / 1000 + time.time() - time.monotonic())
+        self.times.append(event.time / 1000)
         return True
 
     def on_key(self, widget: Any, event: Any) -> bool:

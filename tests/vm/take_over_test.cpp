@@ -93,10 +93,37 @@ struct Agents {
     std::vector<std::future<void>> threads;
 };
 
-std::vector<double> numbers_in(const std::string& lines) {
-    std::istringstream text(lines);
-    return {std::istream_iterator<double>(text), {}};
-}
+/// A hold as the guest saw it, in seconds of its monotonic clock.
+struct SeenHold {
+    double begin = 0;
+    double end = 0;
+    std::vector<std::string> uploads;
+};
+
+/// What tests/guest/folder_witness.py has seen. The person reads a file at each end of a hold.
+struct FolderReport {
+    explicit FolderReport(const std::string& output) {
+        std::istringstream lines(output);
+        std::optional<SeenHold> hold;
+        std::string name;
+        for (double time = 0; lines >> name >> time;) {
+            if (name == "hold-begins") {
+                hold = {.begin = time};
+            } else if (name == "hold-ends") {
+                hold.value().end = time;
+                holds.push_back(std::exchange(hold, std::nullopt).value());
+            } else if (name.starts_with("upload-")) {
+                ++uploads;
+                if (hold) {
+                    hold->uploads.push_back(name);
+                }
+            }
+        }
+    }
+
+    std::vector<SeenHold> holds;
+    std::int64_t uploads = 0;
+};
 
 }  // namespace
 
@@ -105,6 +132,12 @@ BOOST_FIXTURE_TEST_SUITE(take_over, WatchedScreen)
 BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_control_is_taken) {
     constexpr int rounds = 12;
     const std::string witness = launch("exec python3 " + install("witness.py"));
+    sh("mkdir /tmp/race && echo | tee /tmp/race/hold-begins /tmp/race/hold-ends");
+    const std::string folder_witness = launch("exec python3 " + install("folder_witness.py") + " /tmp/race");
+    const auto folder_output = [&] {
+        return dana.get("/exec/" + folder_witness + "?max_bytes=1048576").ok()["stdout"].as_string();
+    };
+    eventually("the folder to be watched", [&] { return !folder_output().empty(); });
     await_window("Witness");
     Viewer own(view_link(dana, "interactive"));
     Client linker = screen.with_key(server.make_key("read"));
@@ -118,7 +151,6 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
     });
     std::optional<Undo> close_link(std::in_place, [&] { dana.del("/v1/keys/" + linker_id).ok(); });
 
-    // The guest's own clock says when each hold was in force: the person writes a file at each end of it.
     Agents agents(server, screen);
     std::mt19937 random(7);
     for (int round = 0; round < rounds; ++round) {
@@ -126,9 +158,8 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
         eventually("the agents to be at work", [&] { return agents.typed > before; });
         const std::int64_t moment = agents.frames + static_cast<std::int64_t>(random() % 8);
         eventually("a random point in their work", [&] { return agents.frames >= moment; });
-        const std::string mark = "/files?path=/tmp/race/mark-" + std::to_string(100 + round);
         take();
-        dana.put(mark + "-a", "x").ok();
+        BOOST_TEST(dana.get("/files?path=/tmp/race/hold-begins").body == "\n");
         own.tap(keysym::f1);
         own.await([&] { return colour_near_the_corner(own.picture) == secret_red; });
         const std::int64_t enough_tries = agents.refusals + 40;
@@ -136,7 +167,9 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
                    [&] { return agents.refusals >= enough_tries; });
         own.tap(keysym::f2);
         own.await([&] { return !own.picture.find(secret_red); });
-        dana.put(mark + "-b", "x").ok();
+        BOOST_TEST(dana.get("/files?path=/tmp/race/hold-ends").body == "\n");
+        eventually("the end to be noted",
+                   [&] { return std::ssize(FolderReport(folder_output()).holds) > round; });
         dana.del("/control").ok();
     }
     agents.stop();
@@ -146,20 +179,24 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
 
     const Json report = Json::parse(
         screen.get("/exec/" + witness + "?wait_s=25&max_bytes=1048576").ok()["stdout"].as_string());
-    // A file's change time is that of its rename into place, and its modification time that of its bytes.
-    std::vector<double> arrivals = numbers_in(sh("stat -c %.3Z /tmp/race/upload-*"));
-    BOOST_TEST(std::ssize(arrivals) == agents.uploads);
-    for (const Json& time : report["times"].items()) {
-        arrivals.push_back(time.as_double());
+    eventually("the last upload to be noted",
+               [&] { return FolderReport(folder_output()).uploads >= agents.uploads; });
+    const FolderReport folder(folder_output());
+    BOOST_TEST(folder.uploads == agents.uploads);
+    BOOST_TEST(std::ssize(folder.holds) == rounds);
+    const Json times = report["times"];
+    for (const SeenHold& hold : folder.holds) {
+        BOOST_TEST(hold.uploads.empty(), hold.uploads.size() << " uploads landed in a hold");
+        for (const Json& event : times.items()) {
+            if (const double time = event.as_double(); time > hold.begin && time < hold.end) {
+                BOOST_ERROR("Input landed " << time - hold.begin << " s into a hold of "
+                                            << hold.end - hold.begin << " s");
+            }
+        }
     }
-    const std::vector<double> marks = numbers_in(sh("stat -c %.3Y /tmp/race/mark-*"));
-    BOOST_TEST_REQUIRE(std::ssize(marks) == 2 * rounds);
-    // File times go in ticks of the guest's kernel.
-    constexpr double tick = 0.004;
-    for (std::size_t i = 0; i < marks.size(); i += 2) {
-        const auto in_hold = [&](double time) { return time > marks[i] + tick && time < marks[i + 1]; };
-        BOOST_TEST(std::count_if(arrivals.begin(), arrivals.end(), in_hold) == 0, "in hold " << i / 2);
-    }
+    // The two witnesses share a clock: agents were at work both before the first hold and after it.
+    BOOST_TEST(times.at(0).as_double() <= folder.holds.at(0).begin);
+    BOOST_TEST(times.at(times.size() - 1).as_double() >= folder.holds.at(0).end);
     BOOST_TEST(report["characters"] == agents.typed.load());
     BOOST_TEST(agents.secret_frames == 0);
     BOOST_TEST(red_in_link.get() == 0);
