@@ -20,7 +20,11 @@ const liveBadge = (page: Page) => page.getByText('Live', { exact: true });
 
 /** From here on, only the test moves the page's clock. */
 async function stopClock(page: Page) {
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+  // pauseAt refuses a time that has passed, so the time of day stands still until the timers do.
+  const now = await page.evaluate(() => Date.now());
+  await page.clock.setFixedTime(now);
+  await page.clock.pauseAt(now);
+  await page.clock.setSystemTime(now);
 }
 
 export function connectionTests(rig: Rig): void {
