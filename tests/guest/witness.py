@@ -1,6 +1,7 @@
-"""A full-screen window that notes when each key and button event reached the X server, by the monotonic clock.
+"""A full-screen window that notes when each key and button event reached the X server.
 
-F1 turns it red and F2 white. F12 prints the times of all other events, and the number of characters.
+F1 turns it red and F2 white. F12 prints the number of characters, and the monotonic times of all other
+events.
 """
 
 import importlib
