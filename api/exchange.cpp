@@ -6,7 +6,7 @@
 #include "api/identity.hpp"
 #include "api/pages.hpp"
 #include "common/crypto.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 
 namespace screenhost::api {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/message.hpp"
-#include "screens/gate.hpp"
+#include "screens/access/gate.hpp"
 
 // Reading a JSON body within limits on its size, and on the memory that it takes once it is parsed.
 namespace screenhost::api {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "fleet/member.hpp"
 #include "screens/service.hpp"
 

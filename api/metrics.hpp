@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "screens/vitals.hpp"
+#include "screens/server_health.hpp"
 
 namespace screenhost::api {
 

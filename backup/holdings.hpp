@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backup/manifest.hpp"
-#include "hypervisor/disk_capture.hpp"
+#include "hypervisor/disk/disk_capture.hpp"
 #include "store/store.hpp"
 
 namespace screenhost::backup {

@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 
-#include "common/process.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/process.hpp"
 #include "hypervisor/folders.hpp"
 #include "store/store.hpp"
 

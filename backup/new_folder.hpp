@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::backup {
 

@@ -4,8 +4,8 @@
 #include "backup/new_folder.hpp"
 #include "backup/settle.hpp"
 #include "common/crypto.hpp"
-#include "hypervisor/disks.hpp"
-#include "hypervisor/layers.hpp"
+#include "hypervisor/disk/disks.hpp"
+#include "hypervisor/disk/layers.hpp"
 #include "store/store.hpp"
 
 namespace screenhost::backup {

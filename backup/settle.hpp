@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypervisor/disks.hpp"
+#include "hypervisor/disk/disks.hpp"
 #include "store/store.hpp"
 
 namespace screenhost::backup {

@@ -5,15 +5,14 @@ pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET libsystemd)
 add_library(http_client STATIC http/http_client.cpp)
 target_link_libraries(http_client PUBLIC common PRIVATE PkgConfig::CURL)
 
-file(GLOB client_sources CONFIGURE_DEPENDS client_*.cpp mcp.cpp program.cpp remote.cpp table.cpp)
-add_library(cli_client STATIC ${client_sources})
+file(GLOB sources CONFIGURE_DEPENDS client/*.cpp)
+add_library(cli_client STATIC ${sources})
 target_link_libraries(cli_client PUBLIC http_client CLI11::CLI11 PRIVATE guest_core)
 target_compile_definitions(cli_client PRIVATE SCREENHOST_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${client_sources})
 add_executable(screenhost-full ${sources})
-target_link_libraries(screenhost-full PRIVATE cli_client api backup machine images hypervisor PkgConfig::SYSTEMD)
+target_link_libraries(screenhost-full PRIVATE cli_client api backup image_vms PkgConfig::SYSTEMD)
 
 add_executable(screenhost front/main.cpp)
 target_link_libraries(screenhost PRIVATE cli_client)

@@ -1,18 +1,18 @@
-#include "screens/credentials.hpp"
+#include "screens/access/credentials.hpp"
 
 #include <iostream>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/client/table.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/table.hpp"
 #include "cli/this_process.hpp"
 #include "common/budget.hpp"
 #include "common/crypto.hpp"
 #include "common/text.hpp"
-#include "screens/secrets.hpp"
+#include "screens/secrets/secrets.hpp"
 
 namespace screenhost::cli {
 namespace {

@@ -9,11 +9,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "common/process.hpp"
-#include "common/socket.hpp"
-#include "hypervisor/accelerator.hpp"
+#include "common/system/process.hpp"
+#include "common/system/socket.hpp"
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/windows_profile.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "hypervisor/domain/windows_profile.hpp"
 #include "images/apt_sources.hpp"
 #include "images/catalog.hpp"
 

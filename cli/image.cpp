@@ -3,18 +3,18 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/table.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/table.hpp"
 #include "cli/this_process.hpp"
 #include "common/text.hpp"
-#include "hypervisor/accelerator.hpp"
+#include "hypervisor/domain/accelerator.hpp"
 #include "hypervisor/instance.hpp"
 #include "images/build.hpp"
+#include "images/check/image_check.hpp"
 #include "images/import.hpp"
-#include "machine/helper_installer.hpp"
-#include "machine/image_check.hpp"
-#include "machine/windows_setup.hpp"
+#include "images/windows/install.hpp"
+#include "machine/guest/helper_installer.hpp"
 
 namespace screenhost::cli {
 namespace {

@@ -1,7 +1,7 @@
 // screenhost-full, which has every subcommand. People run it through front/main.cpp.
 
+#include "cli/client/program.hpp"
 #include "cli/commands.hpp"
-#include "cli/program.hpp"
 
 namespace screenhost::cli {
 namespace {

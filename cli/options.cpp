@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::cli {

@@ -12,7 +12,7 @@
 #include "cli/serve_settings.hpp"
 #include "cli/this_process.hpp"
 #include "common/crypto.hpp"
-#include "common/watchdog.hpp"
+#include "common/system/watchdog.hpp"
 #include "machine/libvirt_host.hpp"
 #include "screens/steady_clock.hpp"
 

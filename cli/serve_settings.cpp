@@ -6,8 +6,8 @@
 #include "cli/options.hpp"
 #include "common/text.hpp"
 #include "fleet/load.hpp"
-#include "hypervisor/accelerator.hpp"
-#include "hypervisor/allow_list.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "hypervisor/network/allow_list.hpp"
 
 namespace screenhost::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost {
 

@@ -1,8 +1,8 @@
 #include "fleet/claims.hpp"
 
 #include "common/crypto.hpp"
-#include "common/undo.hpp"
-#include "screens/idempotency.hpp"
+#include "common/scope_guard.hpp"
+#include "screens/access/idempotency.hpp"
 
 namespace screenhost::fleet {
 

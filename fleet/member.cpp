@@ -5,7 +5,7 @@
 
 #include "common/chores.hpp"
 #include "common/crypto.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "fleet/load.hpp"
 
 namespace screenhost::fleet {

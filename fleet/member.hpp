@@ -4,7 +4,7 @@
 
 #include "common/crypto.hpp"
 #include "fleet/claims.hpp"
-#include "fleet/courier.hpp"
+#include "fleet/credential_push.hpp"
 #include "fleet/pacer.hpp"
 #include "fleet/trust.hpp"
 

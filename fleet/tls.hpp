@@ -6,7 +6,7 @@
 #include <string>
 
 #include "common/budget.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 struct ssl_ctx_st;
 struct ssl_st;

@@ -1,6 +1,6 @@
 #include "fleet/trust.hpp"
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 
 namespace screenhost::fleet {
 namespace {

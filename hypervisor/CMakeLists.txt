@@ -3,4 +3,5 @@ find_package(pugixml REQUIRED)
 
 screenhost_library(hypervisor)
 target_link_libraries(hypervisor PUBLIC common pugixml::pugixml PRIVATE qmp PkgConfig::HYPERVISOR)
-screenhost_embed(hypervisor firewall_files ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/firewall.nft)
+screenhost_embed(hypervisor firewall_files ${CMAKE_CURRENT_SOURCE_DIR}/network
+                 ${CMAKE_CURRENT_SOURCE_DIR}/network/firewall.nft)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/subnet.hpp"
+#include "hypervisor/network/subnet.hpp"
 
 namespace screenhost::hypervisor {
 

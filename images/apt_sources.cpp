@@ -8,8 +8,8 @@
 #include <fmt/ranges.h>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::images {

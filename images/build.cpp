@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "common/error.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "images/appliance.hpp"
 #include "images/apt_sources.hpp"
+#include "images/build_folder.hpp"
 #include "images/provision.hpp"
-#include "images/workshop.hpp"
 
 namespace screenhost::images {
 

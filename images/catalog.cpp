@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/fd.hpp"
 #include "common/qcow2.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::images {

@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include "common/error.hpp"
-#include "common/process.hpp"
 #include "common/qcow2.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "images/appliance.hpp"
+#include "images/build_folder.hpp"
 #include "images/import_linux.hpp"
 #include "images/windows/import.hpp"
-#include "images/workshop.hpp"
 
 namespace screenhost::images {
 

@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "common/error.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "images/provision.hpp"
 

@@ -11,7 +11,7 @@
 #include "common/crypto.hpp"
 #include "common/embedded.hpp"
 #include "common/error.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 
 namespace screenhost {

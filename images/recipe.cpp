@@ -7,7 +7,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::images {

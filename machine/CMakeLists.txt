@@ -17,5 +17,3 @@ screenhost_embed(machine windows_helper_program ${PROJECT_BINARY_DIR}/guest/wind
                  ${PROJECT_BINARY_DIR}/guest/windows/screenhost-helper.exe)
 file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/guest/page/*.js)
 screenhost_embed(machine page_scripts ${PROJECT_SOURCE_DIR}/guest/page ${scripts})
-file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/guest/check/*)
-screenhost_embed(machine check_windows ${PROJECT_SOURCE_DIR}/guest/check ${scripts})

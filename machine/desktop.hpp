@@ -1,9 +1,9 @@
 #pragma once
 
 #include "guest/wire/readiness.hpp"
-#include "machine/desktop_applications.hpp"
-#include "machine/desktop_input.hpp"
-#include "machine/devtools_browser.hpp"
+#include "machine/guest/desktop_applications.hpp"
+#include "machine/guest/devtools_browser.hpp"
+#include "machine/input/desktop_input.hpp"
 #include "machine/machine.hpp"
 
 namespace screenhost::machine {

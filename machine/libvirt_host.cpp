@@ -9,14 +9,14 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "hypervisor/accelerator.hpp"
-#include "hypervisor/allow_list.hpp"
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/domains.hpp"
-#include "hypervisor/kept_accelerator.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "hypervisor/domain/domains.hpp"
+#include "hypervisor/domain/kept_accelerator.hpp"
+#include "hypervisor/network/allow_list.hpp"
 #include "images/catalog.hpp"
-#include "machine/boot_saves.hpp"
-#include "machine/memories.hpp"
+#include "machine/saving/boot_saves.hpp"
+#include "machine/saving/saved_memory.hpp"
 #include "machine/virtual_machine.hpp"
 
 namespace screenhost::machine {

@@ -6,7 +6,7 @@
 #include "common/text.hpp"
 #include "display/change.hpp"
 #include "guest/wire/identity.hpp"
-#include "machine/helper_installer.hpp"
+#include "machine/guest/helper_installer.hpp"
 #include "qmp/commands.hpp"
 
 namespace screenhost::machine {

@@ -2,12 +2,12 @@
 
 #include "guest/wire/helper.hpp"
 #include "hypervisor/sockets.hpp"
-#include "machine/capture.hpp"
 #include "machine/desktop.hpp"
-#include "machine/display_feed.hpp"
-#include "machine/guest_commands.hpp"
-#include "machine/guest_files.hpp"
-#include "machine/helper_keeper.hpp"
+#include "machine/display/capture.hpp"
+#include "machine/display/display_feed.hpp"
+#include "machine/guest/guest_commands.hpp"
+#include "machine/guest/guest_files.hpp"
+#include "machine/guest/helper_keeper.hpp"
 
 namespace screenhost::machine {
 

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "common/error.hpp"
+#include "common/scope_guard.hpp"
 #include "common/text.hpp"
-#include "common/undo.hpp"
 
 namespace screenhost::qmp {
 namespace {

@@ -1,6 +1,6 @@
 #include "qmp/monitor.hpp"
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 
 namespace screenhost::qmp {
 namespace {

@@ -9,8 +9,8 @@
 #include <sys/socket.h>
 
 #include "common/error.hpp"
-#include "common/fd_passing.hpp"
-#include "common/socket.hpp"
+#include "common/system/fd_passing.hpp"
+#include "common/system/socket.hpp"
 
 namespace screenhost::qmp {
 namespace {

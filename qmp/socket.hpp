@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "common/budget.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::qmp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "screens/history.hpp"
+#include "screens/history/history.hpp"
 
 namespace screenhost::screens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "screens/history.hpp"
-#include "screens/views.hpp"
+#include "screens/history/history.hpp"
+#include "screens/live/views.hpp"
 
 namespace screenhost::screens {
 

@@ -2,12 +2,12 @@
 
 #include <atomic>
 
+#include "screens/access/turn_queue.hpp"
+#include "screens/actions/held_input.hpp"
+#include "screens/actions/last_launches.hpp"
 #include "screens/context.hpp"
-#include "screens/element_book.hpp"
-#include "screens/held_input.hpp"
-#include "screens/launches.hpp"
 #include "screens/notifier.hpp"
-#include "screens/turn_queue.hpp"
+#include "screens/reading/element_ids.hpp"
 
 namespace screenhost::screens {
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "screens/actions.hpp"
-#include "screens/control.hpp"
-#include "screens/creator.hpp"
+#include "screens/access/idempotency.hpp"
+#include "screens/access/sign_in.hpp"
+#include "screens/actions/actions.hpp"
 #include "screens/directory.hpp"
-#include "screens/idempotency.hpp"
-#include "screens/saves.hpp"
-#include "screens/sign_in.hpp"
-#include "screens/vitals.hpp"
+#include "screens/live/control.hpp"
+#include "screens/operations/creator.hpp"
+#include "screens/operations/saves.hpp"
+#include "screens/server_health.hpp"
 
 namespace screenhost::screens {
 

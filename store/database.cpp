@@ -9,8 +9,8 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include "common/fd.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::store {
 namespace {

@@ -7,7 +7,7 @@
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "store/values.hpp"
 
 namespace screenhost::store {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "store/pictures.hpp"
 #include "store/table.hpp"
 #include "store/versions.hpp"

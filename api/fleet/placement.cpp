@@ -2,7 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "fleet/load.hpp"
 
 namespace screenhost::api {

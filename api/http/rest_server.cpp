@@ -7,7 +7,7 @@
 #include <pistache/endpoint.h>
 #include <pistache/router.h>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 
 namespace screenhost::api {
 namespace {

@@ -7,7 +7,7 @@
 #include <sys/uio.h>
 
 #include "common/budget.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::api {
 

@@ -4,7 +4,7 @@
 #include <boost/beast/http/message.hpp>
 
 #include "api/message.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::api {
 

@@ -6,7 +6,7 @@
 #include "common/crypto.hpp"
 #include "common/embedded.hpp"
 #include "common/text.hpp"
-#include "screens/pending_input.hpp"
+#include "screens/actions/pending_input.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> mcp_files();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/rfb/update.hpp"
-#include "screens/view.hpp"
+#include "screens/live/view.hpp"
 
 namespace screenhost::api::rfb {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "screens/view.hpp"
+#include "screens/live/view.hpp"
 
 namespace screenhost::api::rfb {
 

@@ -3,7 +3,7 @@
 #include "api/identity.hpp"
 #include "api/routes/common.hpp"
 #include "common/embedded.hpp"
-#include "screens/actions.hpp"
+#include "screens/actions/actions.hpp"
 
 namespace screenhost {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/fields.hpp"
-#include "screens/actions.hpp"
+#include "screens/actions/actions.hpp"
 
 namespace screenhost::api {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/routes/common.hpp"
-#include "screens/variables.hpp"
+#include "screens/commands/variables.hpp"
 
 namespace screenhost::api {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/routes/common.hpp"
-#include "screens/transfers.hpp"
+#include "screens/files/transfers.hpp"
 
 namespace screenhost::api {
 namespace {

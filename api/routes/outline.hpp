@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/fields.hpp"
-#include "screens/lens.hpp"
+#include "screens/reading/desktop_reader.hpp"
 
 // Windows and accessibility trees in requests and replies.
 namespace screenhost::api {

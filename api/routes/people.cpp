@@ -3,7 +3,7 @@
 
 #include "api/identity.hpp"
 #include "api/routes/common.hpp"
-#include "screens/handover.hpp"
+#include "screens/live/handover.hpp"
 
 namespace screenhost::api {
 namespace {

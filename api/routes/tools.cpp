@@ -5,7 +5,7 @@
 #include "api/routes/shots.hpp"
 #include "api/tools/dialect.hpp"
 #include "common/text.hpp"
-#include "screens/pending_input.hpp"
+#include "screens/actions/pending_input.hpp"
 
 namespace screenhost::api {
 namespace {

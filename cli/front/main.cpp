@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "cli/program.hpp"
+#include "cli/client/program.hpp"
 #include "common/error.hpp"
 
 namespace {

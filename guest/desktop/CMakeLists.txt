@@ -7,7 +7,7 @@ if(SCREENHOST_SANITIZE)
 endif()
 
 pkg_check_modules(DBUS REQUIRED dbus-1)
-file(GLOB sources CONFIGURE_DEPENDS x11/*.cpp atspi/*.cpp devtools/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS x11/*.cpp atspi/*.cpp devtools/*.cpp)
 set_source_files_properties(devtools/relay.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Os)
 screenhost_guest_program(screenhost-desktop ${sources})
 target_link_libraries(screenhost-desktop PRIVATE guest_desktop dbus-1 xcb-xinput xcb-xkb xcb-xfixes xcb-randr xcb-res

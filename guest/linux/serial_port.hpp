@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "guest/core/port.hpp"
 
 namespace screenhost::guest {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "guest/wire/frame.hpp"
 
 namespace screenhost::guest {

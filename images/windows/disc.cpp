@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::images {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::images {
 

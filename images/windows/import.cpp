@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "images/windows/hive.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "common/crypto.hpp"
 #include "common/embedded.hpp"
-#include "common/fd.hpp"
 #include "common/json.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost {
 std::span<const EmbeddedFile> windows_files();

@@ -3,8 +3,8 @@
 
 #include <fcntl.h>
 
-#include "common/process.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/process.hpp"
 #include "tests/faults/small_host.hpp"
 
 using namespace screenhost;

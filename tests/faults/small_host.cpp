@@ -2,7 +2,7 @@
 
 #include <sys/mount.h>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "common/crypto.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "tests/fleet/three_hosts.hpp"
 #include "tests/vm/fresh_screen.hpp"

@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
 #include "common/json.hpp"
+#include "common/system/fd.hpp"
 #include "tests/fuzz/targets.hpp"
 
 // What the targets share.

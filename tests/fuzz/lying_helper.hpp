@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/desktop_link.hpp"
+#include "machine/guest/desktop_link.hpp"
 #include "tests/fuzz/peer.hpp"
 
 namespace screenhost::fuzz {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <thread>
 
-#include "common/socket.hpp"
+#include "common/system/socket.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace screenhost::fuzz {

@@ -1,6 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 #include "tests/fuzz/targets.hpp"
 

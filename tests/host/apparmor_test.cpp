@@ -5,10 +5,10 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
-#include "hypervisor/domain_xml.hpp"
+#include "hypervisor/domain/domain_xml.hpp"
 #include "tests/host/test_host.hpp"
 
 namespace screenhost::host_tests {

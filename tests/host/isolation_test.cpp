@@ -1,8 +1,8 @@
 #include <boost/test/unit_test.hpp>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "qmp/transport.hpp"
 #include "tests/host/test_host.hpp"

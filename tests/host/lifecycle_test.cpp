@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 
 #include "common/error.hpp"
-#include "common/fd.hpp"
-#include "common/process.hpp"
-#include "common/undo.hpp"
-#include "hypervisor/accelerator.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/disk_capture.hpp"
+#include "hypervisor/disk/disk_capture.hpp"
+#include "hypervisor/domain/accelerator.hpp"
 #include "tests/host/test_host.hpp"
 
 namespace screenhost::host_tests {

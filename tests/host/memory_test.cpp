@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
-#include "common/process.hpp"
-#include "hypervisor/domain_xml.hpp"
+#include "common/system/process.hpp"
+#include "hypervisor/domain/domain_xml.hpp"
 #include "tests/host/test_host.hpp"
 
 namespace screenhost::host_tests {

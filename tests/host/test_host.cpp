@@ -2,10 +2,10 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
-#include "common/undo.hpp"
 #include "qmp/monitor.hpp"
 
 namespace screenhost::host_tests {

@@ -7,7 +7,7 @@
 
 #include "common/budget.hpp"
 #include "common/crypto.hpp"
-#include "machine/memories.hpp"
+#include "machine/saving/saved_memory.hpp"
 
 namespace screenhost::host_tests {
 

@@ -7,8 +7,8 @@
 #include <boost/test/unit_test.hpp>
 
 #include "common/crypto.hpp"
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "images/catalog.hpp"
 
 namespace screenhost::test {

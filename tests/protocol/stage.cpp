@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 
 #include "common/crypto.hpp"
-#include "common/process.hpp"
-#include "common/socket.hpp"
+#include "common/system/process.hpp"
+#include "common/system/socket.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace screenhost::test {

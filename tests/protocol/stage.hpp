@@ -3,8 +3,8 @@
 #include <boost/test/unit_test.hpp>
 
 #include "common/shape.hpp"
-#include "machine/guest_commands.hpp"
-#include "machine/guest_files.hpp"
+#include "machine/guest/guest_commands.hpp"
+#include "machine/guest/guest_files.hpp"
 #include "tests/support/client.hpp"
 
 namespace screenhost::test {

@@ -5,10 +5,10 @@
 #include <boost/test/unit_test.hpp>
 #include <sys/stat.h>
 
-#include "common/process.hpp"
-#include "hypervisor/disks.hpp"
-#include "hypervisor/memory_file.hpp"
-#include "screens/secrets.hpp"
+#include "common/system/process.hpp"
+#include "hypervisor/disk/disks.hpp"
+#include "hypervisor/disk/memory_file.hpp"
+#include "screens/secrets/secrets.hpp"
 #include "store/store.hpp"
 #include "tests/support/scratch.hpp"
 

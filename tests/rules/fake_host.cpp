@@ -1,7 +1,7 @@
 #include "tests/rules/fake_host.hpp"
 
 #include "common/error.hpp"
-#include "hypervisor/allow_list.hpp"
+#include "hypervisor/network/allow_list.hpp"
 
 namespace screenhost::test {
 

@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fcntl.h>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/rules/rig.hpp"
 #include "tests/support/daemon.hpp"
 

@@ -2,7 +2,7 @@
 #include <spdlog/details/log_msg.h>
 
 #include "common/text.hpp"
-#include "screens/search.hpp"
+#include "screens/reading/search.hpp"
 #include "tests/rules/rig.hpp"
 
 using namespace screenhost;

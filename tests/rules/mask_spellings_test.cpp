@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
-#include "screens/mask.hpp"
+#include "screens/secrets/mask.hpp"
 
 using namespace screenhost;
 

@@ -1,11 +1,11 @@
-#include "screens/mask.hpp"
+#include "screens/secrets/mask.hpp"
 
 #include <random>
 
 #include <boost/test/unit_test.hpp>
 
-#include "screens/output_tail.hpp"
-#include "screens/search.hpp"
+#include "screens/commands/output_tail.hpp"
+#include "screens/reading/search.hpp"
 
 using namespace screenhost;
 using screens::Mask, screens::masked, screens::OutputTail, screens::SecretValues, screens::StreamMask;

@@ -4,8 +4,8 @@
 #include <spdlog/spdlog.h>
 
 #include "common/log.hpp"
+#include "common/scope_guard.hpp"
 #include "common/text.hpp"
-#include "common/undo.hpp"
 #include "tests/rules/rig.hpp"
 
 using namespace screenhost;

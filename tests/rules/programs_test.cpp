@@ -1,4 +1,4 @@
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/rules/rig.hpp"
 
 using namespace screenhost;

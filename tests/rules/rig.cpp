@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 
 #include "api/fleet/directory.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 
 namespace screenhost::test {
 

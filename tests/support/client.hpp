@@ -4,7 +4,7 @@
 
 #include "cli/http/http_client.hpp"
 #include "common/budget.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost {
 

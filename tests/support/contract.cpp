@@ -5,7 +5,7 @@
 #include <regex.h>
 
 #include "common/crypto.hpp"
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "common/text.hpp"
 #include "common/time.hpp"
 #include "tests/support/server.hpp"

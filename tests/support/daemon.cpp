@@ -7,8 +7,8 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "common/fd.hpp"
-#include "common/process.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 
 namespace screenhost::test {
 

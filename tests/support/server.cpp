@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "tests/support/daemon.hpp"
 

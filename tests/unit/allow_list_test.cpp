@@ -1,4 +1,4 @@
-#include "hypervisor/allow_list.hpp"
+#include "hypervisor/network/allow_list.hpp"
 
 #include <random>
 

@@ -1,4 +1,4 @@
-#include "machine/capture.hpp"
+#include "machine/display/capture.hpp"
 
 #include <atomic>
 #include <csignal>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/crypto.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "qmp/commands.hpp"
 
 using namespace screenhost;

@@ -5,7 +5,7 @@
 #include "common/crypto.hpp"
 #include "common/error.hpp"
 #include "common/json.hpp"
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "common/text.hpp"
 #include "common/time.hpp"
 

@@ -1,4 +1,4 @@
-#include "hypervisor/disks.hpp"
+#include "hypervisor/disk/disks.hpp"
 
 #include <future>
 #include <map>
@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "common/crypto.hpp"
-#include "common/process.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/process.hpp"
 #include "hypervisor/folders.hpp"
 #include "tests/support/scratch.hpp"
 

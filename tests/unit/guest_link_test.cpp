@@ -4,9 +4,9 @@
 #include <poll.h>
 
 #include "common/crypto.hpp"
-#include "common/socket.hpp"
+#include "common/system/socket.hpp"
 #include "guest/core/server.hpp"
-#include "machine/guest_commands.hpp"
+#include "machine/guest/guest_commands.hpp"
 
 namespace screenhost::machine {
 namespace {

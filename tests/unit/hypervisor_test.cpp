@@ -8,14 +8,14 @@
 
 #include "common/crypto.hpp"
 #include "common/error.hpp"
-#include "common/fd.hpp"
-#include "common/process.hpp"
-#include "common/undo.hpp"
-#include "hypervisor/accelerator.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/fd.hpp"
+#include "common/system/process.hpp"
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/domain_xml.hpp"
-#include "hypervisor/firewall.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "hypervisor/domain/domain_xml.hpp"
 #include "hypervisor/folders.hpp"
+#include "hypervisor/network/firewall.hpp"
 
 namespace screenhost::hypervisor {
 namespace {

@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "guest/desktop/key_plan.hpp"
-#include "machine/in_flight.hpp"
+#include "machine/input/in_flight.hpp"
 #include "qmp/chord.hpp"
 
 using namespace screenhost;

@@ -1,8 +1,8 @@
-#include "hypervisor/kept_accelerator.hpp"
+#include "hypervisor/domain/kept_accelerator.hpp"
 
 #include <boost/test/unit_test.hpp>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "tests/support/scratch.hpp"
 
 using namespace screenhost;

@@ -1,4 +1,4 @@
-#include "machine/live_keys.hpp"
+#include "machine/input/live_keys.hpp"
 
 #include <random>
 

@@ -1,4 +1,4 @@
-#include "hypervisor/memory_file.hpp"
+#include "hypervisor/disk/memory_file.hpp"
 
 #include <map>
 #include <random>

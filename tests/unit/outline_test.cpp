@@ -4,7 +4,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "machine/desktop_applications.hpp"
+#include "machine/guest/desktop_applications.hpp"
 
 namespace screenhost::guest {
 namespace {

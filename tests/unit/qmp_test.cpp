@@ -4,7 +4,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "common/crypto.hpp"
-#include "common/socket.hpp"
+#include "common/system/socket.hpp"
 #include "qmp/agent.hpp"
 #include "qmp/monitor.hpp"
 

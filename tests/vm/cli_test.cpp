@@ -1,7 +1,7 @@
 #include <random>
 
-#include "common/process.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/process.hpp"
 #include "tests/support/viewer.hpp"
 #include "tests/vm/shell.hpp"
 

@@ -1,4 +1,4 @@
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/vm/fresh_screen.hpp"
 
 namespace screenhost::test {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/vm/probe.hpp"
 
 using namespace screenhost;

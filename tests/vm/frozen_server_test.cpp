@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "tests/vm/watched_screen.hpp"
 
 using namespace screenhost;

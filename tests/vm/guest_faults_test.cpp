@@ -1,6 +1,6 @@
 #include <future>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "qmp/agent.hpp"
 #include "tests/vm/guest_folder.hpp"
 

@@ -1,5 +1,5 @@
-#include "common/process.hpp"
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/process.hpp"
 #include "tests/vm/watched_screen.hpp"
 
 using namespace screenhost;

@@ -1,6 +1,6 @@
 #include <future>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/vm/fresh_screen.hpp"
 

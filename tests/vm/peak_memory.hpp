@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::test {
 

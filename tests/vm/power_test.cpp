@@ -1,7 +1,7 @@
 #include <csignal>
 #include <set>
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/vm/fresh_screen.hpp"
 
 using namespace screenhost;

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "tests/vm/fresh_screen.hpp"
 
 using namespace screenhost;

@@ -3,7 +3,7 @@
 #include <random>
 #include <sstream>
 
-#include "common/undo.hpp"
+#include "common/scope_guard.hpp"
 #include "tests/vm/watched_screen.hpp"
 
 using namespace screenhost;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/support/viewer.hpp"
 #include "tests/vm/probe.hpp"
 

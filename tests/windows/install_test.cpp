@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/json.hpp"
-#include "common/socket.hpp"
+#include "common/system/socket.hpp"
 #include "common/text.hpp"
 #include "tests/support/client.hpp"
 #include "tests/support/pixels.hpp"

@@ -1,4 +1,4 @@
-#include "common/process.hpp"
+#include "common/system/process.hpp"
 #include "tests/images/image_folder.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/vm/fresh_screen.hpp"

@@ -3,7 +3,7 @@
 #include <functional>
 #include <mutex>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "guest/desktop/x11/connection.hpp"
 
 namespace screenhost::guest::x11 {

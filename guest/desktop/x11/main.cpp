@@ -5,15 +5,15 @@
 
 #include "guest/desktop/atspi/accessibility.hpp"
 #include "guest/desktop/devtools/relay.hpp"
-#include "guest/desktop/x11/clipboard.hpp"
-#include "guest/desktop/x11/copy_watch.hpp"
-#include "guest/desktop/x11/keyboard.hpp"
-#include "guest/desktop/x11/new_windows.hpp"
+#include "guest/desktop/x11/clipboard/clipboard.hpp"
+#include "guest/desktop/x11/clipboard/copy_watch.hpp"
+#include "guest/desktop/x11/clipboard/paste_watch.hpp"
+#include "guest/desktop/x11/input/keyboard.hpp"
 #include "guest/desktop/x11/panel_clock.hpp"
-#include "guest/desktop/x11/paste_watch.hpp"
 #include "guest/desktop/x11/plain_display.hpp"
 #include "guest/desktop/x11/state_watch.hpp"
-#include "guest/desktop/x11/window_list.hpp"
+#include "guest/desktop/x11/windows/new_windows.hpp"
+#include "guest/desktop/x11/windows/window_list.hpp"
 #include "guest/linux/serial_port.hpp"
 
 namespace screenhost::guest::x11 {

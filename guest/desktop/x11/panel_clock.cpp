@@ -4,7 +4,7 @@
 
 #include <sys/timerfd.h>
 
-#include "common/fd.hpp"
+#include "common/system/fd.hpp"
 #include "guest/desktop/atspi/bus.hpp"
 
 namespace screenhost::guest::x11 {

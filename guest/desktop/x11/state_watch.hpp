@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guest/desktop/x11/status.hpp"
-#include "guest/desktop/x11/window_manager_watch.hpp"
+#include "guest/desktop/x11/windows/window_manager_watch.hpp"
 
 namespace screenhost::guest::x11 {
 

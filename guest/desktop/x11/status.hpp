@@ -1,7 +1,7 @@
 #pragma once
 
-#include "guest/desktop/x11/arrivals.hpp"
-#include "guest/desktop/x11/devices.hpp"
+#include "guest/desktop/x11/input/arrivals.hpp"
+#include "guest/desktop/x11/input/devices.hpp"
 #include "guest/desktop/x11/loop.hpp"
 #include "guest/wire/readiness.hpp"
 

@@ -1,2 +1,2 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 screenhost_guest_program(screenhost-helper ${sources})

@@ -7,8 +7,8 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "guest/linux/helper/commands/spawn.hpp"
 #include "guest/linux/helper/places.hpp"
-#include "guest/linux/helper/spawn.hpp"
 #include "guest/linux/system.hpp"
 
 namespace screenhost::guest {

@@ -2,9 +2,9 @@
 #include <exception>
 #include <string_view>
 
+#include "guest/linux/helper/commands/wrapper.hpp"
 #include "guest/linux/helper/daemon.hpp"
 #include "guest/linux/helper/launches.hpp"
-#include "guest/linux/helper/wrapper.hpp"
 
 int main(int argc, char** argv) {
     try {

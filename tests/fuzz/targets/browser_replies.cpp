@@ -1,6 +1,6 @@
 // {"op": "tabs" or a page's op, "replies": what the guest's browser answers, in turn}
 
-#include "machine/devtools_browser.hpp"
+#include "machine/guest/devtools_browser.hpp"
 #include "tests/fuzz/input.hpp"
 #include "tests/fuzz/lying_helper.hpp"
 

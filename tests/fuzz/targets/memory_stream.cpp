@@ -1,6 +1,6 @@
 // QEMU's migration stream for a guest with four pages of RAM, and the same bytes as a damaged save.
 
-#include "hypervisor/memory_file.hpp"
+#include "hypervisor/disk/memory_file.hpp"
 #include "tests/fuzz/input.hpp"
 
 namespace screenhost::fuzz {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/system/fd.hpp"
+
+// Descriptors that travel with bytes over a Unix socket.
+namespace screenhost {
+
+constexpr std::size_t max_passed_fds = 2;
+
+/// Returns what sendmsg(2) does. It raises no SIGPIPE.
+ssize_t send_with_fds(const Fd& socket, std::string_view bytes, std::span<const int> fds);
+/// Takes one byte, and the descriptors that came with it.
+std::vector<Fd> receive_fds(const Fd& socket);
+
+}  // namespace screenhost

@@ -1,0 +1,97 @@
+#include "common/system/process.hpp"
+
+#include <array>
+#include <csignal>
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/error.hpp"
+#include "common/system/fd.hpp"
+#include "common/text.hpp"
+
+namespace screenhost {
+namespace {
+
+using Streams = std::array<Fd, 3>;
+
+pid_t spawn_with(const std::vector<std::string>& argv, const Streams& streams) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int target = 0; target < 3; ++target) {
+        posix_spawn_file_actions_adddup2(&actions, streams.at(target).get(), target);
+    }
+    posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+
+    // The server blocks and ignores signals that its children must get.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    std::vector<char*> arguments(argv.size() + 1);
+    for (std::size_t i = 0; i < argv.size(); ++i) {
+        arguments[i] = const_cast<char*>(argv[i].c_str());
+    }
+    pid_t pid = 0;
+    const int failure =
+        posix_spawnp(&pid, argv.at(0).c_str(), &actions, &attributes, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (failure != 0) {
+        errno = failure;
+        throw errno_error("Cannot run '" + argv[0] + "'");
+    }
+    return pid;
+}
+
+const Fd& rewound(const Fd& file) {
+    ::lseek(file.get(), 0, SEEK_SET);
+    return file;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
+}
+
+}  // namespace
+
+// Memory files stand in for pipes, so neither side can block the other.
+ProcessResult run_process(const std::vector<std::string>& argv, std::string_view input,
+                          const std::stop_token& stop) {
+    Streams streams;
+    for (Fd& stream : streams) {
+        stream = Fd(memfd_create("stream", MFD_CLOEXEC));
+    }
+    write_all(streams[0], input);
+    rewound(streams[0]);
+    const pid_t pid = spawn_with(argv, streams);
+    {
+        // Until it is reaped below, no other process can have its id.
+        const std::stop_callback kill(stop, [pid] { ::kill(pid, SIGKILL); });
+        siginfo_t ended{};
+        TEMP_FAILURE_RETRY(::waitid(P_PID, pid, &ended, WEXITED | WNOWAIT));
+    }
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0) {
+        throw errno_error("Cannot wait for '" + argv[0] + "'");
+    }
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_all(rewound(streams[1])),
+            read_all(rewound(streams[2]))};
+}
+
+std::string run_checked(const std::vector<std::string>& argv, std::string_view input,
+                        const std::stop_token& stop) {
+    ProcessResult result = run_process(argv, input, stop);
+    if (result.status != 0) {
+        result.err.erase(result.err.find_last_not_of('\n') + 1);
+        throw Error(Code::Internal, fmt::format("'{}' failed with status {}: {}", argv[0], result.status,
+                                                clip(result.err, 600)));
+    }
+    return std::move(result.out);
+}
+
+}  // namespace screenhost

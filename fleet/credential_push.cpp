@@ -1,0 +1,55 @@
+#include "fleet/credential_push.hpp"
+
+#include <thread>
+
+#include <spdlog/spdlog.h>
+
+namespace screenhost::fleet {
+
+void Courier::deliver(const std::vector<Peer>& peers, Whom whom) {
+    std::vector<std::jthread> calls;
+    const std::scoped_lock lock(mutex_);
+    for (const Peer& peer : peers) {
+        Progress& progress = progress_.try_emplace(peer.name, from_).first->second;
+        if ((whom == Whom::All || !progress.failed) && sharing_.has_parcel_after(progress.position)) {
+            calls.emplace_back([this, &peer, &progress] { deliver_to(peer, progress); });
+        }
+    }
+}
+
+bool Courier::all_agree(const std::vector<Peer>& peers) try {
+    const std::string question = sharing_.comparison_parcel();
+    for (const Peer& peer : peers) {
+        send(peer, question);
+    }
+    return true;
+} catch (const Error& error) {
+    spdlog::debug("Not all hosts agree on the keys and people: {}", error.what());
+    return false;
+}
+
+void Courier::send(const Peer& peer, const std::string& sealed) {
+    const Budget budget(2s, stop_);
+    const std::string body = Json::object({{"sealed", sealed}}).dump();
+    const std::shared_ptr<Wire> wire = wires_.take(peer.address, budget);
+    wire->send("POST", "/v1/fleet/changes",
+               {{"host", peer.address}, {"content-length", std::to_string(body.size())}}, body, budget);
+    const int status = wire->read_head(budget).status;
+    wire->read_rest(budget);
+    if (status != 204) {
+        throw unavailable(fmt::format("it says {}", status));
+    }
+}
+
+void Courier::deliver_to(const Peer& peer, Progress& progress) try {
+    while (const std::optional<Sharing::Parcel> parcel = sharing_.parcel_after(progress.position)) {
+        send(peer, parcel->sealed);
+        progress.position = parcel->position;
+        progress.failed = false;
+    }
+} catch (const std::exception& error) {
+    progress.failed = true;
+    spdlog::debug("Cannot tell {}: {}", peer.name, error.what());
+}
+
+}  // namespace screenhost::fleet

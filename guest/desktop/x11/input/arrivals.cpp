@@ -1,0 +1,81 @@
+#include "guest/desktop/x11/input/arrivals.hpp"
+
+#include <thread>
+
+#include <xcb/xinput.h>
+
+namespace screenhost::guest::x11 {
+namespace {
+
+constexpr std::uint32_t raw_events =
+    XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE |
+    XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_RELEASE |
+    XCB_INPUT_XI_EVENT_MASK_RAW_MOTION;
+
+/// The server's first devices are its two masters and the two through which programs fake input.
+constexpr xcb_input_device_id_t first_real_device = 6;
+
+constexpr auto key_batch_time = 4ms;
+
+/// A wheel also reports motion, on its own axes.
+bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
+    constexpr std::uint32_t x_and_y = 0b11;
+    return event.valuators_len > 0 && (*xcb_input_raw_button_press_valuator_mask(&event) & x_and_y) != 0;
+}
+
+}  // namespace
+
+// A master's events wait while the window manager decides what a click focuses; a device's own do not.
+// So keys that follow an acknowledged click go to the window that was clicked.
+ArrivalWatch::ArrivalWatch(Server& server)
+    : server_(server), opcode_(x_.select_input_events(XCB_INPUT_DEVICE_ALL_MASTER, raw_events)) {}
+
+void ArrivalWatch::run() {
+    constexpr std::size_t max_batch = 1024;
+    while (true) {
+        Arrivals batch;
+        for (Owned<xcb_generic_event_t> event(xcb_wait_for_event(x_.get())); event;
+             event.reset(batch.events.size() < max_batch ? xcb_poll_for_queued_event(x_.get()) : nullptr)) {
+            if (const auto arrival = read(*event)) {
+                batch.events.push_back(*arrival);
+            }
+        }
+        x_.exit_if_lost();
+        if (!batch.events.empty()) {
+            server_.push(batch);
+            // A report for every key would cost an emulated guest as much as the typing itself.
+            if (batch.events.back().key != 0) {
+                std::this_thread::sleep_for(key_batch_time);
+            }
+        }
+    }
+}
+
+std::optional<Arrival> ArrivalWatch::read(const xcb_generic_event_t& event) {
+    using Kind = Arrival::Kind;
+    // All raw events have one layout.
+    const auto* raw = event_as<xcb_input_raw_motion_event_t>(event, XCB_GE_GENERIC);
+    if (raw == nullptr || raw->extension != opcode_ || raw->sourceid < first_real_device) {
+        return std::nullopt;
+    }
+    const auto key = static_cast<Key>(raw->detail - keycode_offset);
+    const bool wheel = raw->detail >= 4 && raw->detail <= 7;
+    switch (raw->event_type) {
+        case XCB_INPUT_RAW_KEY_PRESS:
+            return Arrival{Kind::KeyDown, key};
+        case XCB_INPUT_RAW_KEY_RELEASE:
+            return Arrival{Kind::KeyUp, key};
+        case XCB_INPUT_RAW_BUTTON_PRESS:
+            return wheel ? std::nullopt : std::optional(Arrival{Kind::ButtonDown});
+        case XCB_INPUT_RAW_BUTTON_RELEASE:
+            return Arrival{wheel ? Kind::Notch : Kind::ButtonUp};
+        default:
+            if (!moves_pointer(*raw)) {
+                return std::nullopt;
+            }
+            ++motions_;
+            return Arrival{Kind::Motion};
+    }
+}
+
+}  // namespace screenhost::guest::x11

@@ -1,0 +1,141 @@
+#include "guest/linux/helper/commands/wrapper.hpp"
+
+#include <poll.h>
+
+#include "common/system/socket.hpp"
+#include "guest/core/reporter.hpp"
+#include "guest/linux/helper/commands/cgroup.hpp"
+#include "guest/linux/helper/commands/channel.hpp"
+#include "guest/linux/helper/commands/job.hpp"
+#include "guest/linux/helper/places.hpp"
+#include "guest/linux/processes.hpp"
+
+namespace screenhost::guest {
+namespace {
+
+class Wrapper {
+public:
+    Wrapper(const std::string& id, Fd listener, Channel daemon, Job job)
+        : id_(id),
+          listener_(std::move(listener)),
+          daemon_(std::move(daemon)),
+          job_(std::move(job)),
+          reporter_(id) {}
+
+    void run() {
+        obey_daemon();
+        while (listener_ || !job_.idle()) {
+            report();
+            wait_and_handle();
+            job_.check_alarms();
+            if (reporter_.has_lapsed()) {
+                ::unlink(places::command_socket(id_).c_str());
+                forget();
+            }
+        }
+    }
+
+private:
+    void wait_and_handle() {
+        std::array<pollfd, 5> watched{{{job_.out().pipe.get(), POLLIN, 0},
+                                       {job_.err().pipe.get(), POLLIN, 0},
+                                       {job_.exit_descriptor(), POLLIN, 0},
+                                       {daemon_ ? daemon_->descriptor() : -1, POLLIN, 0},
+                                       {listener_.get(), POLLIN, 0}}};
+        ::poll(watched.data(), watched.size(),
+               static_cast<int>(reporter_.patience(job_.next_alarm()).count()));
+        for (const std::size_t stream : {0, 1}) {
+            if (watched.at(stream).revents != 0) {
+                job_.collect(stream);
+            }
+        }
+        if (watched[2].revents != 0) {
+            job_.check_exit();
+        }
+        if (watched[3].revents != 0) {
+            if (daemon_->receive()) {
+                obey_daemon();
+            } else {
+                daemon_.reset();
+                reporter_.want(std::nullopt);
+            }
+        } else if (watched[4].revents != 0) {
+            daemon_.emplace(Fd(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)));
+        }
+    }
+
+    void obey_daemon() {
+        while (const auto frame = daemon_->next()) {
+            if (frame->is<wire::FollowCommand>()) {
+                reporter_.want(frame->as<wire::FollowCommand>());
+            } else if (frame->is<wire::KillCommand>()) {
+                job_.kill(frame->as<wire::KillCommand>().signal);
+            } else if (frame->is<wire::ForgetCommand>()) {
+                forget();
+            }
+        }
+    }
+
+    void forget() {
+        listener_ = Fd();
+        reporter_.forget();
+    }
+
+    void report() {
+        if (const auto news = reporter_.news(job_.out().spool, job_.err().spool, job_.end());
+            news && daemon_) {
+            if (news->end && job_.ran_out_of_memory()) {
+                daemon_->send(wire::MemoryRanOut{id_});
+            }
+            daemon_->send(*news);
+        }
+    }
+
+    std::string id_;
+    /// Closed once the command is forgotten.
+    Fd listener_;
+    std::optional<Channel> daemon_;
+    Job job_;
+    Reporter reporter_;
+};
+
+/// Nothing if the command was withdrawn, or another wrapper has had it.
+std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
+    std::string command;
+    daemon.send(Claim{id});
+    while (daemon.receive()) {
+        while (const auto frame = daemon.next()) {
+            if (frame->is<Launch>()) {
+                auto launch = frame->as<Launch>();
+                const std::optional<std::string> own = make_command_cgroup(id);
+                detach_into(own ? std::vector{*own} : launch.cgroups);
+                // This process must outlive a lack of memory, to report it.
+                set_oom_score(::getpid(), oom_score::helper);
+                return Job(id, std::move(launch.session), wire::decode<wire::Command>(command));
+            }
+            command += frame->as<wire::PrepareCommand>().piece;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+int run_wrapper(const std::string& id) {
+    const std::string path = places::command_socket(id);
+    Fd listener = listen_at(path);
+    if (!listener) {
+        return 1;
+    }
+    Channel daemon(unix_socket(::connect, places::daemon_socket));
+    std::optional<Job> job = claim_and_start(daemon, id);
+    if (!job) {
+        ::unlink(path.c_str());
+        return 1;
+    }
+    Wrapper(id, std::move(listener), std::move(daemon), std::move(*job)).run();
+    sweep_command_cgroups();
+    return 0;
+}
+
+}  // namespace screenhost::guest

@@ -1,0 +1,69 @@
+#include "hypervisor/disk/disk_guard.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/chores.hpp"
+#include "hypervisor/libvirt.hpp"
+
+namespace screenhost::hypervisor {
+namespace {
+
+/// At the default limit, a guest writes a quarter of its room in this time.
+constexpr Millis guard_interval = 500ms;
+
+}  // namespace
+
+DiskGuard::DiskGuard(const Instance& instance, const Policy& policy, const Disks& disks)
+    : instance_(instance), policy_(policy), disks_(disks) {
+    // An earlier server may have slowed any of these.
+    for (const std::string& id : instance_.ids_with_sockets()) {
+        watched_[id] = {std::numeric_limits<std::int64_t>::max(), true};
+    }
+    thread_ = keep_doing("look at the disks", guard_interval, [this] { look(); });
+}
+
+void DiskGuard::look() {
+    const std::vector<std::string> ids = instance_.ids_with_sockets();
+    std::erase_if(watched_, [&](const auto& entry) {
+        return !std::binary_search(ids.begin(), ids.end(), entry.first);
+    });
+    const std::int64_t room_mb = policy_.disk_room_mb;
+    const std::int64_t spare_mb = disks_.free_mb() - room_mb * (std::ssize(ids) + 1);
+    for (const std::string& id : ids) {
+        try {
+            const auto bytes = static_cast<std::int64_t>(file_size(disks_.screens.files(id).overlay));
+            Watched& watched = watched_.try_emplace(id, Watched{bytes}).first->second;
+            // More than a crawl, or the small writes of an idle desktop.
+            const bool growing = bytes - std::exchange(watched.bytes, bytes) > (room_mb << 20) / 256;
+            if (spare_mb < 0 && growing && bytes >> 20 >= room_mb) {
+                set_slowed(id, true);
+                if (!std::exchange(watched.slowed, true)) {
+                    spdlog::error(
+                        "{} is filling the state folder's disk, so its writes are slowed. Free some space.",
+                        id);
+                }
+            } else if (watched.slowed && spare_mb >= room_mb) {
+                set_slowed(id, false);
+                watched.slowed = false;
+            }
+        } catch (const std::exception& error) {
+            spdlog::debug("Cannot guard the disk of {} now: {}", id, error.what());
+        }
+    }
+}
+
+void DiskGuard::set_slowed(const std::string& id, bool slowed) const {
+    const Connection connection = connect_libvirt();
+    const Domain domain = find_domain(connection, instance_.name(id));
+    // libvirt clears whichever of the two is left out.
+    std::array<virTypedParameter, 2> limits{
+        {{VIR_DOMAIN_BLOCK_IOTUNE_READ_BYTES_SEC, VIR_TYPED_PARAM_ULLONG},
+         {VIR_DOMAIN_BLOCK_IOTUNE_WRITE_BYTES_SEC, VIR_TYPED_PARAM_ULLONG}}};
+    limits[0].value.ul = std::int64_t{policy_.disk_mb_per_s} << 20;
+    limits[1].value.ul = slowed ? crawl_bytes_per_s : limits[0].value.ul;
+    checked(virDomainSetBlockIoTune(domain.get(), disk_target(domain).c_str(), limits.data(), limits.size(),
+                                    VIR_DOMAIN_AFFECT_LIVE),
+            "Cannot limit the VM's disk");
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,120 @@
+#include "hypervisor/domain/watcher.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/budget.hpp"
+#include "common/chores.hpp"
+#include "hypervisor/libvirt.hpp"
+
+namespace screenhost::hypervisor {
+
+/// Filled from libvirt's event loop. Callbacks share it, since they can outlive their subscription.
+struct Watcher::Inbox {
+    using Share = std::shared_ptr<Inbox>;
+
+    static void post(void* share, const char* rebooted_domain) {
+        Inbox& inbox = **static_cast<Share*>(share);
+        const std::scoped_lock lock(inbox.mutex);
+        if (rebooted_domain != nullptr) {
+            inbox.rebooted.insert(rebooted_domain);
+        }
+        inbox.unread = true;
+        inbox.changed.notify_all();
+    }
+    static void drop(void* share) { delete static_cast<Share*>(share); }
+
+    static int on_lifecycle(virConnect* /*connection*/, virDomain* /*domain*/, int /*event*/, int /*detail*/,
+                            void* share) {
+        post(share, nullptr);
+        return 0;
+    }
+    static void on_reboot(virConnect* /*connection*/, virDomain* domain, void* share) {
+        post(share, virDomainGetName(domain));
+    }
+    static void on_close(virConnect* /*connection*/, int /*reason*/, void* share) { post(share, nullptr); }
+
+    std::mutex mutex;
+    std::condition_variable_any changed;
+    bool unread = true;
+    std::set<std::string> rebooted;
+};
+
+class Watcher::Subscription {
+public:
+    explicit Subscription(const Inbox::Share& inbox) {
+        virConnectRegisterCloseCallback(connection_.get(), Inbox::on_close, new Inbox::Share(inbox),
+                                        Inbox::drop);
+        // libvirt takes callbacks of all types as one, and calls each as the type that its event has.
+        const auto lifecycle = reinterpret_cast<void (*)()>(Inbox::on_lifecycle);
+        callbacks_ = {subscribe(VIR_DOMAIN_EVENT_ID_LIFECYCLE, VIR_DOMAIN_EVENT_CALLBACK(lifecycle), inbox),
+                      subscribe(VIR_DOMAIN_EVENT_ID_REBOOT, Inbox::on_reboot, inbox)};
+    }
+    Subscription(const Subscription&) = delete;
+    Subscription& operator=(const Subscription&) = delete;
+    ~Subscription() {
+        for (const int callback : callbacks_) {
+            virConnectDomainEventDeregisterAny(connection_.get(), callback);
+        }
+        virConnectUnregisterCloseCallback(connection_.get(), Inbox::on_close);
+    }
+
+    bool alive() const {
+        return callbacks_[0] >= 0 && callbacks_[1] >= 0 && virConnectIsAlive(connection_.get()) == 1;
+    }
+
+private:
+    int subscribe(int event, virConnectDomainEventGenericCallback callback, const Inbox::Share& inbox) {
+        return virConnectDomainEventRegisterAny(connection_.get(), nullptr, event, callback,
+                                                new Inbox::Share(inbox), Inbox::drop);
+    }
+
+    Connection connection_ = connect_libvirt();
+    std::array<int, 2> callbacks_{};
+};
+
+Watcher::Watcher(Handler handler)
+    : handler_(std::move(handler)),
+      inbox_(std::make_shared<Inbox>()),
+      subscription_(std::make_unique<Subscription>(inbox_)),
+      thread_(keep_running("follow the VMs", [this](const std::stop_token& stop) { run(stop); })) {}
+
+Watcher::~Watcher() = default;
+
+void Watcher::run(const std::stop_token& stop) {
+    News news;
+    bool done = true;
+    std::string last_failure;
+    while (true) {
+        {
+            std::unique_lock lock(inbox_->mutex);
+            const auto unread = [this] { return inbox_->unread; };
+            done ? inbox_->changed.wait(lock, stop, unread)
+                 : Budget(1s, stop).wait(inbox_->changed, lock, unread);
+            inbox_->unread = false;
+            news.rebooted.merge(std::exchange(inbox_->rebooted, {}));
+        }
+        if (stop.stop_requested()) {
+            return;
+        }
+        try {
+            done = deliver(news);
+            last_failure.clear();
+        } catch (const std::exception& error) {
+            done = false;
+            if (std::exchange(last_failure, error.what()) != error.what()) {
+                spdlog::warn("Cannot follow the VMs for now: {}", error.what());
+            }
+        }
+    }
+}
+
+bool Watcher::deliver(News& news) {
+    if (!subscription_->alive()) {
+        subscription_ = std::make_unique<Subscription>(inbox_);
+        news.gap = true;
+        spdlog::info("Connected to libvirt again");
+    }
+    return subscription_->alive() && handler_(news);
+}
+
+}  // namespace screenhost::hypervisor

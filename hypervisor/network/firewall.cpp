@@ -1,0 +1,199 @@
+#include "hypervisor/network/firewall.hpp"
+
+#include <array>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+#include <linux/netfilter/nf_tables.h>
+#include <linux/netfilter/nfnetlink.h>
+#include <linux/netlink.h>
+#include <poll.h>
+#include <spdlog/spdlog.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
+#include "common/chores.hpp"
+#include "common/embedded.hpp"
+#include "common/error.hpp"
+#include "common/system/process.hpp"
+#include "hypervisor/network/allow_list.hpp"
+#include "hypervisor/network/fail_closed.hpp"
+
+namespace screenhost {
+std::span<const EmbeddedFile> firewall_files();
+}
+
+namespace screenhost::hypervisor {
+namespace {
+
+constexpr const char* firewall_advice =
+    "Cannot set the firewall that isolates screens (it needs nftables, and root or CAP_NET_ADMIN)";
+
+Fd subscribe_to_nftables() {
+    Fd changes(::socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_NETFILTER));
+    const sockaddr_nl address{.nl_family = AF_NETLINK, .nl_groups = 1U << (NFNLGRP_NFTABLES - 1)};
+    if (!changes || ::bind(changes.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+        throw errno_error(firewall_advice);
+    }
+    return changes;
+}
+
+/// Reads all the notices that wait. If the kernel had to drop some, it assumes the worst.
+bool saw_table_deleted(const Fd& changes, const std::string& table) {
+    bool deleted = false;
+    alignas(nlmsghdr) std::array<char, 65536> buffer;
+    for (ssize_t size = 0; (size = ::recv(changes.get(), buffer.data(), buffer.size(), 0)) > 0;) {
+        for (auto* notice = reinterpret_cast<nlmsghdr*>(buffer.data()); NLMSG_OK(notice, size);
+             notice = NLMSG_NEXT(notice, size)) {
+            const std::string_view bytes(reinterpret_cast<const char*>(notice), notice->nlmsg_len);
+            deleted = deleted || (NFNL_MSG_TYPE(notice->nlmsg_type) == NFT_MSG_DELTABLE &&
+                                  bytes.find(table) != std::string_view::npos);
+        }
+    }
+    return deleted || errno == ENOBUFS;
+}
+
+std::string join_ranges(const std::vector<Subnet>& ranges) {
+    std::vector<std::string> texts(ranges.size());
+    std::transform(ranges.begin(), ranges.end(), texts.begin(), std::mem_fn(&Subnet::text));
+    return fmt::to_string(fmt::join(texts, ", "));
+}
+
+/// Where a running screen's own rules wait for the next server process.
+std::filesystem::path allow_list_file(const Instance& instance, const std::string& id) {
+    return instance.socket_folder(id) / "allowed.nft";
+}
+
+// Adding a set that exists keeps what the name server has put in it.
+std::string allow_list_rules(const std::string& table, const std::string& id, const NetworkPlan& plan) {
+    std::string rules =
+        fmt::format("add set inet {} {} {{ type ipv4_addr; size 65535; }}\n", table, resolved_set(id));
+    std::map<std::string, std::vector<Subnet>> ranges_by_chain;
+    for (const std::string& entry : plan.allowed) {
+        // Whoever can make names under a listed domain must not be able to open a private address.
+        if (is_range(entry)) {
+            const Subnet range = Subnet::parse(entry);
+            ranges_by_chain[is_private(range) ? "private_allow_lists" : "allow_lists"].push_back(range);
+        }
+    }
+    const auto allow = [&](const std::string& chain, const std::string& destination) {
+        rules += fmt::format("add rule inet {} {} iifname \"{}\" ip daddr {} goto accept_within_limit\n",
+                             table, chain, plan.bridge, destination);
+    };
+    allow("allow_lists", "@" + resolved_set(id));
+    for (const auto& [chain, ranges] : ranges_by_chain) {
+        allow(chain, "{ " + join_ranges(ranges) + " }");
+    }
+    return rules;
+}
+
+}  // namespace
+
+std::string bridge_prefix(const Instance& instance, Egress egress) {
+    return instance.interface_prefix() + name_of(egress).front();
+}
+
+std::string resolved_set(const std::string& id) {
+    return "resolved_" + plain_id(id);
+}
+
+std::string firewall_rules(const Instance& instance, const Policy& policy) {
+    const auto bridges = [&](Egress egress) {
+        // No interface can have a slash in its name.
+        return egress <= policy.ceiling ? bridge_prefix(instance, egress) + "*" : "/none";
+    };
+    std::string rules(firewall_files().front().bytes);
+    if (!policy.open_private.empty()) {
+        rules +=
+            fmt::format("add element inet @TABLE@ open_private {{ {} }}\n", join_ranges(policy.open_private));
+    }
+    if (const std::int64_t rate = policy.network_mbit_per_s * std::int64_t{125'000}; rate > 0) {
+        // A short burst on top keeps TCP near the limit, where dropping alone would halve it.
+        const std::string over =
+            fmt::format("limit rate over {} bytes/second burst {} bytes", rate, rate / 8 + 131'072);
+        rules += fmt::format(
+            "add rule inet @TABLE@ limit_sending update @sent {{ ip saddr {0} }} drop\n"
+            "add rule inet @TABLE@ limit_receiving update @received {{ ip daddr {0} }} drop\n",
+            over);
+    }
+    boost::replace_all(rules, "@TABLE@", instance.firewall_table());
+    boost::replace_all(rules, "@GUESTS@", instance.interface_prefix() + "*");
+    boost::replace_all(rules, "@ONLINE@", bridges(Egress::Internet));
+    boost::replace_all(rules, "@LISTED@", bridges(Egress::AllowList));
+    boost::replace_all(rules, "@SEEN@", std::to_string(seen_by_firewall));
+    boost::replace_all(rules, "@NOT_SEEN@", std::to_string(~seen_by_firewall));
+    boost::replace_all(rules, "@PRIVATE@", join_ranges(private_ranges()));
+    return rules;
+}
+
+Firewall::Firewall(const Instance& instance, const Policy& policy, const std::vector<std::string>& screens)
+    : instance_(instance),
+      table_(instance.firewall_table()),
+      rules_(firewall_rules(instance, policy)),
+      changes_(subscribe_to_nftables()) {
+    for (const std::string& id : screens) {
+        const std::filesystem::path file = allow_list_file(instance, id);
+        screens_[id] = exists(file) ? read_file(file) : "";
+    }
+    // Each entry of these sets carries the limit that it was made with.
+    apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
+    // These may be from a version that set no such filters.
+    attempt_to("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
+    guard_ = keep_running("guard the firewall", [this](const std::stop_token& stop) { guard(stop); });
+}
+
+void Firewall::cover(const std::string& id, const NetworkPlan& plan) {
+    const std::scoped_lock lock(mutex_);
+    screens_[id] = plan.egress == Egress::AllowList ? allow_list_rules(table_, id, plan) : "";
+    if (!screens_[id].empty()) {
+        replace_file(allow_list_file(instance_, id), screens_[id]);
+    }
+    apply();
+}
+
+void Firewall::release(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    const auto gone = screens_.extract(id);
+    if (gone && (screens_.empty() || !gone.mapped().empty())) {
+        apply(fmt::format("add set inet {0} {1} {{ type ipv4_addr; size 65535; }}\ndelete set inet {0} {1}\n",
+                          table_, resolved_set(id)));
+    }
+}
+
+// apply() flushes the table and does not delete it, so it does not set this off again.
+void Firewall::guard(const std::stop_token& stop) {
+    const Fd stopped(::eventfd(0, EFD_CLOEXEC));
+    const std::stop_callback wake(stop, [&] { ::eventfd_write(stopped.get(), 1); });
+    std::array<pollfd, 2> waits{{{changes_.get(), POLLIN, 0}, {stopped.get(), POLLIN, 0}}};
+    bool missing = false;
+    while (!stop.stop_requested()) {
+        ::poll(waits.data(), waits.size(), missing ? 1000 : -1);
+        missing = saw_table_deleted(changes_, table_) || missing;
+        try {
+            const std::scoped_lock lock(mutex_);
+            if (missing && !screens_.empty()) {
+                apply();
+                spdlog::warn("The nftables table '{}' may have been removed, and was set again", table_);
+            }
+            missing = false;
+        } catch (const Error& error) {
+            spdlog::error("{}", error.what());
+        }
+    }
+}
+
+void Firewall::apply(const std::string& last_steps) const try {
+    std::string script = rules_;
+    for (const auto& [id, own_rules] : screens_) {
+        script += own_rules;
+    }
+    run_checked({"nft", "-f", "-"}, screens_.empty()
+                                        ? fmt::format("add table inet {0}\ndelete table inet {0}\n"
+                                                      "add table bridge {0}\ndelete table bridge {0}\n",
+                                                      table_)
+                                        : script + last_steps);
+} catch (const Error& error) {
+    throw Error(Code::Internal, fmt::format("{}: {}", firewall_advice, error.what()));
+}
+
+}  // namespace screenhost::hypervisor

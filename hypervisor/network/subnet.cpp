@@ -1,0 +1,92 @@
+#include "hypervisor/network/subnet.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include "common/crypto.hpp"
+#include "common/error.hpp"
+#include "common/json.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::hypervisor {
+namespace {
+
+/// Little-used parts of each private range, so that a host with a route to all of one has another.
+/// All lie in the ranges that firewall.nft refuses, which keeps other servers' screens out of reach.
+constexpr std::array address_pools{"10.213.0.0/18", "172.29.192.0/18", "192.168.192.0/18", "198.19.192.0/18"};
+constexpr unsigned slots_per_pool = 4096;
+
+}  // namespace
+
+Subnet Subnet::parse(const std::string& text) {
+    const std::size_t slash = text.find('/');
+    const std::int64_t prefix =
+        slash == std::string::npos ? 32 : parse_int(text.substr(slash + 1)).value_or(-1);
+    in_addr address{};
+    if (::inet_pton(AF_INET, text.substr(0, slash).c_str(), &address) != 1 || prefix < 0 || prefix > 32) {
+        throw Error(Code::Internal, "'" + text + "' is not an IPv4 subnet.");
+    }
+    return {ntohl(address.s_addr), static_cast<int>(prefix)};
+}
+
+std::string Subnet::address(std::uint32_t offset) const {
+    const std::uint32_t value = first + offset;
+    return fmt::format("{}.{}.{}.{}", value >> 24, (value >> 16) & 255, (value >> 8) & 255, value & 255);
+}
+
+bool Subnet::overlaps(const Subnet& other) const {
+    return std::uint64_t{first ^ other.first} >> (32 - std::min(prefix, other.prefix)) == 0;
+}
+
+std::vector<Subnet> routed_subnets(std::string_view routes) {
+    std::vector<Subnet> subnets;
+    for (const Json& route : Json::parse(routes).items()) {
+        const std::string destination = route["dst"].as_string();
+        // A VPN stands in for the default route with a few huge ones, such as 0.0.0.0/1.
+        if (destination != "default" && Subnet::parse(destination).prefix >= 8) {
+            subnets.push_back(Subnet::parse(destination));
+        }
+    }
+    return subnets;
+}
+
+std::vector<std::string> name_servers(const std::string& resolv_conf) {
+    std::vector<std::string> servers;
+    for (const std::string& line : split(resolv_conf, '\n')) {
+        std::string keyword;
+        std::string value;
+        std::istringstream(line) >> keyword >> value;
+        const int family = value.find(':') == std::string::npos ? AF_INET : AF_INET6;
+        if (in6_addr address{};
+            keyword == "nameserver" && ::inet_pton(family, value.c_str(), &address) == 1) {
+            servers.push_back(value);
+        }
+    }
+    return servers;
+}
+
+Slot free_slot(std::string_view key, const std::vector<Subnet>& taken) {
+    // Starting at a hash also keeps servers that choose at the same moment apart.
+    const auto start = static_cast<unsigned>(std::stoul(sha256_hex(key).substr(0, 4), nullptr, 16));
+    for (unsigned pool = 0; pool < address_pools.size(); ++pool) {
+        const std::uint32_t first = Subnet::parse(address_pools.at(pool)).first;
+        for (unsigned step = 0; step < slots_per_pool; ++step) {
+            const unsigned index = (start + step) % slots_per_pool;
+            const Subnet subnet{first + 4 * index, 30};
+            if (std::none_of(taken.begin(), taken.end(),
+                             [&](const Subnet& other) { return subnet.overlaps(other); })) {
+                return {pool * slots_per_pool + index, subnet};
+            }
+        }
+    }
+    throw Error(Code::NoCapacity,
+                fmt::format("The host's routes leave no address for a screen. Free a part of {}.",
+                            fmt::join(address_pools, " or ")))
+        .retry_after(std::chrono::minutes(1));
+}
+
+}  // namespace screenhost::hypervisor

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "common/system/fd.hpp"
+#include "images/catalog.hpp"
+
+namespace screenhost::images {
+
+/// A scratch folder in which one image is made. However the program ends, the folder goes, and with
+/// it every process and mount of the work.
+class Workshop {
+public:
+    /// Needs root. Also clears away what a crash of the host left of earlier workshops.
+    explicit Workshop(const Catalog& catalog);
+    Workshop(const Workshop&) = delete;
+    Workshop& operator=(const Workshop&) = delete;
+    ~Workshop();
+
+    std::filesystem::path bench() const { return folder_ / "bench"; }
+
+    /// Runs `work` as process 1 of its own process and mount namespaces, with the bench as both /tmp
+    /// and the current folder. Throws what `work` throws, or an error after SIGINT or SIGTERM.
+    void run(const std::function<void()>& work) const;
+
+private:
+    std::filesystem::path folder_;
+    Fd lock_;
+};
+
+/// Tells the person at the terminal which step has begun.
+void announce(int step, int steps, const std::string& what);
+
+}  // namespace screenhost::images

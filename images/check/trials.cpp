@@ -1,0 +1,203 @@
+#include "images/check/trials.hpp"
+
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+#include "common/crypto.hpp"
+#include "common/embedded.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "display/change.hpp"
+
+namespace screenhost {
+std::span<const EmbeddedFile> check_windows();
+}
+
+namespace screenhost::machine {
+namespace {
+
+constexpr auto trial_limit = 3min;
+const std::string sample_text = "Aa1 <b>\"q\" $HOME ~^ Ñu Žena 東京 🙂";
+
+void expect_same(const std::string& what, const std::string& got, const std::string& wanted) {
+    if (got != wanted) {
+        throw Error(Code::Internal, fmt::format("{} is \"{}\", not \"{}\".", what, clip(got, 200), wanted));
+    }
+}
+
+/// The middle of the first magenta patch that is too large to be part of an icon.
+std::optional<Point> find_target(const display::Frame& frame) {
+    constexpr int least_side = 12;
+    const auto is_target = [&](int x, int y) {
+        const std::uint8_t* rgb = frame.pixel(x, y);
+        return rgb[0] > 240 && rgb[1] < 16 && rgb[2] > 240;
+    };
+    for (int y = 0; y < frame.size.height; ++y) {
+        for (int x = 0; x < frame.size.width; ++x) {
+            Size size;
+            while (x + size.width < frame.size.width && is_target(x + size.width, y)) {
+                ++size.width;
+            }
+            while (y + size.height < frame.size.height && is_target(x + size.width / 2, y + size.height)) {
+                ++size.height;
+            }
+            if (size.width >= least_side && size.height >= least_side) {
+                return Point{x + size.width / 2, y + size.height / 2};
+            }
+            x += size.width;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+/// A command, and what it has written.
+class Trials::Run {
+public:
+    static std::shared_ptr<Run> start(Commands& commands, const CommandSpec& spec, const Budget& budget) {
+        auto run = std::make_shared<Run>();
+        commands.start(
+            new_id("probe"), spec,
+            [run](const CommandUpdate& update) {
+                const std::scoped_lock lock(run->mutex_);
+                run->out_ += update.out.bytes.substr(0, kept_output_bytes - run->out_.size());
+                run->err_ = clip(run->err_ + update.err.bytes, 600);
+                run->last_ = update;
+                run->changed_.notify_all();
+            },
+            budget);
+        return run;
+    }
+
+    /// Waits for the next line of output. Throws, with the command's errors, if none comes.
+    std::string line(const std::string& otherwise, const Budget& budget) {
+        std::unique_lock lock(mutex_);
+        budget.wait(changed_, lock, [&] { return has_ended() || out_.find('\n') != std::string::npos; });
+        const std::size_t end = out_.find('\n');
+        if (end == std::string::npos) {
+            throw Error(Code::Internal, boost::trim_copy(otherwise + " " + err_));
+        }
+        std::string line = boost::trim_copy(out_.substr(0, end));
+        out_.erase(0, end + 1);
+        return line;
+    }
+
+    std::optional<std::int64_t> exit_code(const Budget& budget) {
+        std::unique_lock lock(mutex_);
+        budget.wait(changed_, lock, [&] { return has_ended(); });
+        return last_.exit_code;
+    }
+
+private:
+    bool has_ended() const { return last_.status != CommandStatus::Running; }
+
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    std::string out_;
+    std::string err_;
+    CommandUpdate last_;
+};
+
+std::string Trials::output_of(const CommandSpec& spec) {
+    const Budget budget = budget_.at_most(trial_limit);
+    return Run::start(machine_.commands(), spec, budget)->line("A command wrote nothing.", budget);
+}
+
+std::string Trials::screenshot() {
+    const display::FramePtr frame = machine_.capture(budget_.at_most(trial_limit));
+    if (!display::is_painted(*frame)) {
+        throw Error(Code::Internal, "The screen is blank.");
+    }
+    return fmt::format("{}x{}", frame->size.width, frame->size.height);
+}
+
+std::string Trials::command() {
+    const Budget budget = budget_.at_most(trial_limit);
+    const auto run = Run::start(machine_.commands(),
+                                {.command = os_ == Os::Linux ? R"(echo "$SAMPLE"; echo "$USER"; exit 7)"
+                                                             : "$env:SAMPLE; $env:USERNAME; exit 7",
+                                 .env = {{"SAMPLE", sample_text}}},
+                                budget);
+    expect_same("Its output", run->line("It wrote nothing.", budget), sample_text);
+    const std::string user = run->line("It did not name its user.", budget);
+    expect_same("Its exit code", std::to_string(run->exit_code(budget).value_or(-1)), "7");
+    return "runs as " + clip(user, 80);
+}
+
+std::string Trials::file() {
+    const Budget budget = budget_.at_most(trial_limit);
+    const std::string name = "check 東京/Grüße.bin";
+    const std::string bytes = random_text(1 << 20) + std::string("\0\r\n\xff", 4);
+    const std::unique_ptr<Upload> upload = machine_.files().upload(name, std::nullopt, budget);
+    upload->write(bytes, budget);
+    const std::string path = upload->commit(budget);
+    const std::unique_ptr<Download> download = machine_.files().download(name, budget);
+    Sha256 hash;
+    for (std::string piece; !(piece = download->read(budget)).empty();) {
+        hash.add(piece);
+    }
+    expect_same("The hash of the copy", hash.hex(), sha256_hex(bytes));
+    return "1 MiB to " + clip(path, 200) + " and back";
+}
+
+std::string Trials::clipboard() {
+    const Budget budget = budget_.at_most(trial_limit);
+    machine_.clipboard().write(sample_text, budget);
+    expect_same("The clipboard", machine_.clipboard().read(budget).text, sample_text);
+    return "written and read";
+}
+
+std::string Trials::click() {
+    const Budget budget = budget_.at_most(trial_limit);
+    const std::string_view script =
+        embedded_bytes(check_windows(), os_ == Os::Linux ? "window.sh" : "window.ps1");
+    const auto window = Run::start(machine_.commands(), {.command = std::string(script)}, budget);
+    window->line("The test window did not open.", budget);
+    const auto look = [&] { return machine_.capture(budget); };
+    std::optional<Point> target;
+    while (!(target = find_target(*display::settle(look, 1s, budget.at_most(10s)).frame))) {
+        if (budget.spent()) {
+            throw Error(Code::Internal, "The test window is in no screenshot.");
+        }
+    }
+    machine_.input().click(target, Button::Left, 1, {}, budget);
+    expect_same("The click", window->line("The window got no click.", budget), "on the target");
+    window_ = window;
+    return fmt::format("hit a target at {},{}", target->x, target->y);
+}
+
+std::string Trials::tree() {
+    const Budget budget = budget_.at_most(trial_limit);
+    const std::vector<wire::Window> windows = machine_.applications().windows(budget);
+    const auto active = std::find_if(windows.begin(), windows.end(),
+                                     [](const wire::Window& window) { return window.active; });
+    if (!window_ || active == windows.end()) {
+        throw Error(Code::Internal, "The test window is not the active one.");
+    }
+    const wire::Tree tree = machine_.applications().read_tree(
+        {.window = *active, .max_elements = 1000, .budget_ms = 60'000}, budget);
+    if (std::none_of(tree.nodes.begin(), tree.nodes.end(), [](const wire::Node& node) {
+            return (node.name + node.value.value_or("")).find("Type here") != std::string::npos;
+        })) {
+        throw Error(Code::Internal,
+                    fmt::format("The test window's text is not among its {} elements.", tree.nodes.size()));
+    }
+    return fmt::format("{} elements, with the window's text", tree.nodes.size());
+}
+
+std::string Trials::typing() {
+    if (!window_) {
+        throw Error(Code::Internal, "Not tried, since the click did not reach its window.");
+    }
+    const Budget budget = budget_.at_most(trial_limit);
+    std::size_t typed = 0;
+    machine_.input().type(to_utf32(sample_text + "\n"), 0ms, typed, budget);
+    expect_same("What arrived", window_->line("The window got no line of text.", budget), sample_text);
+    if (machine_.health().input != Condition::Ok) {
+        throw Error(Code::Internal, "The text arrived, but the guest's helper does not acknowledge input.");
+    }
+    return fmt::format("{} characters, acknowledged", typed);
+}
+
+}  // namespace screenhost::machine

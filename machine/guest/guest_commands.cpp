@@ -1,0 +1,282 @@
+#include "machine/guest/guest_commands.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/chores.hpp"
+#include "common/scope_guard.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+static_assert(kept_output_bytes == wire::kept_output);
+
+constexpr std::size_t command_piece = 128 << 10;
+/// Long enough for a very busy guest, and for a helper or agent that is being restarted.
+constexpr auto launch_limit = 20s;
+/// An agent that dies takes the request with it. Asking again is safe, as only one wrapper gets the claim.
+constexpr auto relaunch_after = 5s;
+
+void reject_nul(const std::string& field, const std::string& text) {
+    if (text.find('\0') != std::string::npos) {
+        throw invalid(field, Problem::Malformed,
+                      "'" + field + "' holds a NUL character. Pass such data in stdin.");
+    }
+}
+
+wire::Command wire_command(const CommandSpec& spec) {
+    wire::Command command{
+        spec.command, spec.argv,
+        spec.cwd,     {},
+        spec.input,   static_cast<std::uint32_t>(std::min<std::int64_t>(spec.timeout.count(), INT32_MAX))};
+    reject_nul("command", spec.command);
+    reject_nul("cwd", spec.cwd);
+    for (const std::string& argument : spec.argv) {
+        reject_nul("argv", argument);
+    }
+    for (const auto& [name, value] : spec.env) {
+        reject_nul("env", name + value);
+        command.env.push_back({name, value});
+    }
+    return command;
+}
+
+/// The part that is new. News can be repeated after a break, and a guest can send anything.
+OutputChunk take_fresh(wire::Output output, std::uint64_t& position) {
+    constexpr std::uint64_t longest_stream = std::uint64_t{1} << 53;
+    if (output.offset > longest_stream || output.offset + output.bytes.size() <= position) {
+        return {position, {}};
+    }
+    const std::uint64_t start = std::max(output.offset, position);
+    output.bytes.erase(0, start - output.offset);
+    position = start + output.bytes.size();
+    return {start, std::move(output.bytes)};
+}
+
+CommandStatus status_after(wire::Ending ending) {
+    switch (ending) {
+        case wire::Ending::Exited:
+            return CommandStatus::Exited;
+        case wire::Ending::Killed:
+            return CommandStatus::Killed;
+        case wire::Ending::TimedOut:
+            return CommandStatus::TimedOut;
+        default:
+            return CommandStatus::Lost;
+    }
+}
+
+CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position) {
+    CommandUpdate update{take_fresh(std::move(news.out), position.out_from),
+                         take_fresh(std::move(news.err), position.err_from)};
+    if (news.end) {
+        update.status = status_after(news.end->ending);
+        update.exit_code = news.end->exit_code;
+        if (news.end->signal) {
+            update.signal = clip(valid_utf8(*news.end->signal), 16);
+        }
+        if (news.end->duration_ms) {
+            update.duration = Millis(std::min<std::uint64_t>(*news.end->duration_ms, std::uint64_t{1} << 40));
+        }
+    }
+    return update;
+}
+
+}  // namespace
+
+GuestCommands::GuestCommands(Link& link, Launcher launcher)
+    : link_(link),
+      launcher_(std::move(launcher)),
+      courier_(
+          keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
+    link_.listen(
+        {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
+}
+
+GuestCommands::~GuestCommands() {
+    link_.listen({});
+}
+
+void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watcher watcher,
+                          const Budget& budget) {
+    const std::string encoded = wire::encode(wire_command(spec));
+    const auto command = std::make_shared<Followed>(Followed{std::move(watcher), {.id = id}, true});
+    {
+        const std::lock_guard lock(mutex_);
+        followed_[id] = command;
+    }
+    Undo drop([&] { forget(id); });
+
+    // The rest of the budget is for making sure that a command that has not started never will.
+    const Budget attempt = budget.at_most(std::min<Millis>(launch_limit, budget.left() * 3 / 4));
+    const wire::Session session = link_.await_session(attempt);
+    const wire::Prepared prepared = prepare(id, encoded, session, attempt);
+    if (const std::optional<Error> failure = launch(prepared, *command, session, attempt)) {
+        std::optional<wire::Withdrawal> withdrawal;
+        try {
+            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id},
+                                    budget.stopped() ? Budget(stopped_call_limit) : budget);
+        } catch (const Error& error) {
+            spdlog::debug("Cannot withdraw {}: {}", id, error.what());
+        }
+        if (withdrawal && withdrawal->in_time) {
+            throw Error(*failure);
+        }
+        drop.dismiss();
+        const std::lock_guard lock(mutex_);
+        if (std::exchange(command->starting, false)) {
+            link_.post(command->position);
+            if (!withdrawal) {
+                throw Error(
+                    Code::OutcomeUnknown,
+                    "The guest did not say whether the command started. Read its status to find out.");
+            }
+        }
+    }
+    drop.dismiss();
+}
+
+wire::Prepared GuestCommands::prepare(const std::string& id, const std::string& command,
+                                      wire::Session session, const Budget& budget) {
+    wire::Prepared prepared;
+    for (std::size_t at = 0; at < command.size(); at += command_piece) {
+        prepared = harmless([&] {
+            return link_.begin(wire::PrepareCommand{id, command.substr(at, command_piece)}, session)
+                .get<wire::Prepared>(budget);
+        });
+    }
+    if (prepared.wrapper.empty()) {
+        throw unavailable("The guest's helper sent a malformed reply. Restart the screen.");
+    }
+    return prepared;
+}
+
+std::optional<Error> GuestCommands::launch(const wire::Prepared& prepared, const Followed& command,
+                                           wire::Session session, const Budget& budget) {
+    Error failure =
+        unavailable("The guest did not start the command in time. Try again, or restart the screen.");
+    while (!budget.spent()) {
+        Budget round = budget.at_most(relaunch_after);
+        try {
+            launcher_(prepared.wrapper, round);
+        } catch (const Error& error) {
+            failure = unavailable(error.what());
+            round = round.at_most(1s);
+        }
+        std::unique_lock lock(mutex_);
+        if (round.wait(claimed_, lock, [&] { return !command.starting || link_.session() != session; })) {
+            return command.starting
+                       ? std::optional(unavailable("The helper in the guest has restarted. Try again."))
+                       : std::nullopt;
+        }
+    }
+    return failure;
+}
+
+void GuestCommands::follow(const std::string& id, Watcher watcher) {
+    const std::lock_guard lock(mutex_);
+    followed_[id] = std::make_shared<Followed>(Followed{std::move(watcher), {.id = id}});
+    link_.post(wire::FollowCommand{.id = id});
+}
+
+void GuestCommands::kill(const std::string& id, Signal signal, const Budget& budget) {
+    link_.see_through(wire::KillCommand{id, signal == Signal::Kill  ? wire::Signal::Kill
+                                            : signal == Signal::Int ? wire::Signal::Int
+                                                                    : wire::Signal::Term},
+                      budget);
+}
+
+void GuestCommands::forget(const std::string& id) {
+    // The watcher may own anything, so it is let go of outside the lock.
+    decltype(followed_)::node_type entry;
+    const std::lock_guard lock(mutex_);
+    entry = followed_.extract(id);
+    if (entry) {
+        entry.mapped()->ended = true;
+    }
+    // One that never started goes with the session.
+    if (!link_.post(wire::ForgetCommand{id}) && !(entry && entry.mapped()->starting)) {
+        to_forget_.push_back(id);
+    }
+}
+
+void GuestCommands::on_session(bool open) {
+    const std::lock_guard lock(mutex_);
+    claimed_.notify_all();
+    if (!open) {
+        return;
+    }
+    std::erase_if(to_forget_, [this](const std::string& id) { return link_.post(wire::ForgetCommand{id}); });
+    for (const auto& [id, command] : followed_) {
+        if (!command->starting && !command->ended) {
+            link_.post(command->position);
+        }
+    }
+}
+
+void GuestCommands::on_event(const wire::Frame& event) {
+    if (event.is<wire::MemoryRanOut>()) {
+        return note_lack_of_memory(event.as<wire::MemoryRanOut>().id);
+    }
+    std::optional<wire::CommandNews> news;
+    if (event.is<wire::CommandNews>()) {
+        news = event.as<wire::CommandNews>();
+    } else if (!event.is<wire::CommandClaimed>()) {
+        return;
+    }
+    const std::string id = news ? news->id : event.as<wire::CommandClaimed>().id;
+    const std::lock_guard lock(mutex_);
+    const auto entry = followed_.find(id);
+    if (entry == followed_.end()) {
+        return;
+    }
+    Followed& command = *entry->second;
+    if (std::exchange(command.starting, false)) {
+        claimed_.notify_all();
+    }
+    if (news && !command.news) {
+        command.news = std::move(news);
+        with_news_.push_back(entry->second);
+        has_news_.notify_one();
+    }
+}
+
+void GuestCommands::note_lack_of_memory(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = followed_.find(id); entry != followed_.end()) {
+        entry->second->out_of_memory = true;
+    }
+}
+
+void GuestCommands::deliver(const std::stop_token& stop) {
+    for (;;) {
+        std::shared_ptr<Followed> command;
+        std::unique_lock lock(mutex_);
+        if (!has_news_.wait(lock, stop, [this] { return !with_news_.empty(); }) || stop.stop_requested()) {
+            return;
+        }
+        command = std::move(with_news_.front());
+        with_news_.pop_front();
+        CommandUpdate update = update_from(*std::exchange(command->news, std::nullopt), command->position);
+        if (command->ended) {
+            continue;
+        }
+        command->ended = update.status != CommandStatus::Running;
+        update.out_of_memory = command->ended && command->out_of_memory;
+        const bool is_news = command->ended || !update.out.bytes.empty() || !update.err.bytes.empty();
+        lock.unlock();
+        try {
+            if (is_news) {
+                command->watcher(update);
+            }
+        } catch (const std::exception& error) {
+            spdlog::error("Cannot record a command's output: {}", error.what());
+        }
+        lock.lock();
+        if (!command->ended) {
+            link_.post(command->position);
+        }
+    }
+}
+
+}  // namespace screenhost::machine

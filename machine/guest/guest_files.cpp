@@ -1,0 +1,219 @@
+#include "machine/guest/guest_files.hpp"
+
+#include <climits>
+
+namespace screenhost::machine {
+namespace {
+
+/// Enough to keep the port and the guest's disk busy, and little for other requests to queue behind.
+constexpr std::size_t pieces_in_flight = 8;
+
+/// One transfer's requests, all in one session. The guest lets go of the file when this ends.
+class Transfer {
+public:
+    Transfer(std::shared_ptr<Link> link, wire::TransferId id, const Budget& budget)
+        : link_(std::move(link)), id_(id), session_(link_->await_session(budget)) {}
+    Transfer(const Transfer&) = delete;
+    Transfer& operator=(const Transfer&) = delete;
+    ~Transfer() {
+        in_flight_.clear();
+        link_->post(wire::CloseTransfer{id_});
+    }
+
+    /// Sends a request whose reply take() gives later.
+    template <typename Request>
+    void send(Request request) {
+        request.transfer = id_;
+        if (broken_) {
+            throw unavailable("The transfer has already failed. Start it again.");
+        }
+        in_flight_.push_back(link_->begin(request, session_));
+    }
+
+    /// The oldest reply.
+    template <typename Reply>
+    Reply take(const Budget& budget) {
+        Link::Ticket ticket = std::move(in_flight_.front());
+        in_flight_.pop_front();
+        const bool was_broken = std::exchange(broken_, true);
+        auto reply = ticket.get<Reply>(budget);
+        broken_ = was_broken;
+        return reply;
+    }
+
+    /// For a request that changes nothing, while no other is in flight.
+    template <typename Request>
+    typename Request::Reply ask(Request request, const Budget& budget) {
+        send(std::move(request));
+        return harmless([&] { return take<typename Request::Reply>(budget); });
+    }
+
+    /// For the last request, which has an effect.
+    template <typename Request>
+    typename Request::Reply see_through(Request request, const Budget& budget) {
+        send(std::move(request));
+        return in_flight_.back().see_through<typename Request::Reply>(budget);
+    }
+
+    std::size_t in_flight() const { return in_flight_.size(); }
+
+private:
+    std::shared_ptr<Link> link_;
+    wire::TransferId id_;
+    wire::Session session_;
+    std::deque<Link::Ticket> in_flight_;
+    /// A request failed or was taken back, so later ones would leave a gap.
+    bool broken_ = false;
+};
+
+/// Checks a path, and names it as the field at fault if the guest finds it of the wrong kind.
+template <typename Open>
+auto with_path(const std::string& path, Open&& open) {
+    if (path.find('\0') != std::string::npos) {
+        throw invalid("path", Problem::Malformed, "'path' holds a NUL character, which no file name can.");
+    }
+    if (path.size() >= PATH_MAX) {
+        throw invalid("path", Problem::TooLong, "'path' is longer than 4095 bytes. Use a shorter one.");
+    }
+    try {
+        return open();
+    } catch (const Error& error) {
+        if (error.code() == Code::InvalidArgument) {
+            throw invalid("path", Problem::Malformed, error.what());
+        }
+        throw;
+    }
+}
+
+class GuestUpload final : public Upload {
+public:
+    GuestUpload(std::shared_ptr<Link> link, wire::TransferId id, const wire::OpenUpload& request,
+                const Budget& budget)
+        : transfer_(std::move(link), id, budget) {
+        transfer_.ask(request, budget);
+    }
+
+    void write(std::string_view bytes, const Budget& budget) override {
+        while (!bytes.empty()) {
+            const std::string_view part = bytes.substr(0, wire::max_piece - piece_.size());
+            piece_.append(part);
+            bytes.remove_prefix(part.size());
+            if (piece_.size() == wire::max_piece) {
+                send_piece(pieces_in_flight - 1, budget);
+            }
+        }
+    }
+
+    std::string commit(const Budget& budget) override {
+        send_piece(0, budget);
+        transfer_.ask(wire::SyncUpload{}, budget);
+        if (budget.spent()) {
+            throw unavailable("The upload was not finished in time, and the file is unchanged. Try again.");
+        }
+        return transfer_.see_through(wire::CommitUpload{}, budget).substr(0, PATH_MAX);
+    }
+
+private:
+    void send_piece(std::size_t leave_in_flight, const Budget& budget) {
+        if (!piece_.empty()) {
+            transfer_.send(wire::WriteUpload{.bytes = std::exchange(piece_, {})});
+        }
+        while (transfer_.in_flight() > leave_in_flight) {
+            harmless([&] { return transfer_.take<wire::Done>(budget); });
+        }
+    }
+
+    Transfer transfer_;
+    std::string piece_;
+};
+
+class GuestDownload final : public Download {
+public:
+    GuestDownload(std::shared_ptr<Link> link, wire::TransferId id, const std::string& path,
+                  const Budget& budget)
+        : transfer_(std::move(link), id, budget),
+          size_(std::min<std::uint64_t>(transfer_.ask(wire::OpenDownload{.path = path}, budget), INT64_MAX)),
+          end_(size_) {}
+
+    std::uint64_t size() const override { return size_; }
+
+    void select(std::uint64_t offset, std::uint64_t length) override {
+        given_ = asked_ = std::min(offset, size_);
+        end_ = given_ + std::min(length, size_ - given_);
+    }
+
+    std::string read(const Budget& budget) override {
+        if (given_ == end_) {
+            return {};
+        }
+        for (; asked_ < end_ && transfer_.in_flight() < pieces_in_flight; asked_ += length_at(asked_)) {
+            transfer_.send(wire::ReadDownload{.offset = asked_, .length = length_at(asked_)});
+        }
+        // After a failure, the replies that are left no longer follow on from what has been given.
+        if (std::exchange(failed_, true)) {
+            throw unavailable("The download has already failed. Start it again.");
+        }
+        std::string piece = harmless([&] { return transfer_.take<std::string>(budget); });
+        if (piece.size() != length_at(given_)) {
+            throw unavailable("The file became shorter while it was being read. Try again.");
+        }
+        failed_ = false;
+        given_ += piece.size();
+        return piece;
+    }
+
+private:
+    std::uint32_t length_at(std::uint64_t offset) const {
+        return static_cast<std::uint32_t>(std::min<std::uint64_t>(wire::max_piece, end_ - offset));
+    }
+
+    Transfer transfer_;
+    std::uint64_t size_;
+    std::uint64_t end_;
+    std::uint64_t asked_ = 0;
+    std::uint64_t given_ = 0;
+    bool failed_ = false;
+};
+
+FileEntry file_entry(const wire::Entry& entry) {
+    // The last moment of the year 9999, beyond which a time cannot be written down.
+    constexpr std::int64_t latest_ms = 253'402'300'799'999;
+    static_assert(static_cast<int>(wire::EntryType::Other) == static_cast<int>(FileType::Other));
+    return {entry.name.substr(0, 4 * NAME_MAX),
+            static_cast<FileType>(std::min(entry.type, wire::EntryType::Other)),
+            std::min<std::uint64_t>(entry.size, INT64_MAX),
+            Time(Millis(std::clamp(entry.modified_ms, -latest_ms / 8, latest_ms)))};
+}
+
+}  // namespace
+
+std::unique_ptr<Upload> GuestFiles::upload(const std::string& path, std::optional<unsigned> mode,
+                                           const Budget& budget) {
+    return with_path(path, [&] {
+        return std::make_unique<GuestUpload>(link_, ++last_transfer_,
+                                             wire::OpenUpload{.path = path, .mode = mode}, budget);
+    });
+}
+
+std::unique_ptr<Download> GuestFiles::download(const std::string& path, const Budget& budget) {
+    return with_path(path,
+                     [&] { return std::make_unique<GuestDownload>(link_, ++last_transfer_, path, budget); });
+}
+
+std::vector<FileEntry> GuestFiles::list(const std::string& path, const std::optional<FileEntry>& after,
+                                        std::size_t limit, const Budget& budget) {
+    wire::ListFolder request{.path = path,
+                             .limit = static_cast<std::uint32_t>(std::min(limit, wire::max_listed))};
+    if (after) {
+        request.after = wire::Entry{after->name, static_cast<wire::EntryType>(after->type)};
+    }
+    const std::vector<wire::Entry> listed =
+        with_path(path, [&] { return Transfer(link_, ++last_transfer_, budget).ask(request, budget); });
+    std::vector<FileEntry> entries;
+    for (std::size_t i = 0; i < std::min(limit, listed.size()); ++i) {
+        entries.push_back(file_entry(listed[i]));
+    }
+    return entries;
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,320 @@
+#include "machine/guest/link.hpp"
+
+#include <array>
+
+#include <poll.h>
+#include <spdlog/spdlog.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/chores.hpp"
+#include "common/system/socket.hpp"
+#include "common/text.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+constexpr auto link_retry_pause = 200ms;
+/// Callers wait for their own requests, so only posts to a guest that reads nothing pile up this far.
+constexpr std::size_t most_unsent_frames = 16384;
+
+Error error_from(const wire::Failure& failure) {
+    const std::string message = clip(failure.message, 1000);
+    switch (failure.fault) {
+        case wire::Fault::Invalid:
+            return {Code::InvalidArgument, message};
+        case wire::Fault::NotFound:
+            return {Code::FileNotFound, message};
+        case wire::Fault::Denied:
+            return {Code::PermissionDenied, message};
+        case wire::Fault::NoSpace:
+            return {Code::NoCapacity, message};
+        case wire::Fault::TooLarge:
+            return {Code::PayloadTooLarge, message};
+        case wire::Fault::Unsupported:
+            return {Code::UnsupportedCapability, message};
+        default:
+            return unavailable(message);
+    }
+}
+
+Error helper_absent() {
+    return unavailable("The helper in the guest is not answering. Try again, or restart the screen.");
+}
+
+std::string request_frame(const wire::Header& header, std::string_view payload) {
+    std::string frame = wire::begin_frame(header);
+    frame.reserve(frame.size() + payload.size() + sizeof(wire::Header));
+    frame.append(payload);
+    try {
+        wire::end_frame(frame);
+    } catch (const wire::Refusal& refusal) {
+        throw error_from({refusal.fault(), refusal.what()});
+    }
+    return frame;
+}
+
+}  // namespace
+
+struct Link::Exchange {
+    std::uint32_t id = 0;
+    bool sent = false;
+    bool over = false;
+    std::optional<wire::Kind> answer;
+    std::string payload;
+    std::condition_variable_any changed;
+};
+
+Link::Ticket::~Ticket() {
+    if (exchange_) {
+        link_->abandon(*exchange_);
+    }
+}
+
+Link::Link(std::filesystem::path socket, Listener listener)
+    : path_(std::move(socket)),
+      wakeup_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      listener_(std::move(listener)) {
+    if (!wakeup_) {
+        throw errno_error("Cannot create an eventfd");
+    }
+    thread_ = keep_running("talk to a guest's helper", [this](const std::stop_token& stop) { run(stop); });
+}
+
+Link::~Link() {
+    thread_.request_stop();
+    wake();
+}
+
+wire::Session Link::session() const {
+    const std::lock_guard lock(mutex_);
+    return session_;
+}
+
+wire::Session Link::await_session(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    if (budget.spent() || !budget.wait(session_changed_, lock, [this] { return session_ != 0; })) {
+        throw helper_absent();
+    }
+    return session_;
+}
+
+void Link::listen(Listener listener) {
+    const std::lock_guard lock(listening_);
+    listener_ = std::move(listener);
+}
+
+std::shared_ptr<Link::Exchange> Link::submit(wire::Tag tag, std::string_view payload, wire::Session session) {
+    const std::lock_guard lock(mutex_);
+    if (session == 0 || session != session_) {
+        throw unavailable("The helper in the guest has restarted. Try again.");
+    }
+    auto exchange = std::make_shared<Exchange>();
+    exchange->id = ++last_id_ != 0 ? last_id_ : ++last_id_;
+    enqueue(request_frame({wire::Kind::Request, tag, exchange->id, session}, payload), exchange);
+    waiting_[exchange->id] = exchange;
+    return exchange;
+}
+
+bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
+    const std::lock_guard lock(mutex_);
+    if (outbox_.size() >= most_unsent_frames) {
+        greet();
+        wake();
+    }
+    if (session_ == 0) {
+        return false;
+    }
+    enqueue(request_frame({wire::Kind::Request, tag, 0, session_}, payload), nullptr);
+    return true;
+}
+
+void Link::await_answer(Exchange& exchange, const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    budget.wait(exchange.changed, lock, [&] { return exchange.over; });
+}
+
+std::string Link::await_reply(Exchange& exchange, const Budget& budget) {
+    await_answer(exchange, budget);
+    abandon(exchange);
+    if (exchange.answer == wire::Kind::Reply) {
+        return std::move(exchange.payload);
+    }
+    if (exchange.answer) {
+        throw error_from(wire::decode<wire::Failure>(exchange.payload));
+    }
+    if (!exchange.sent) {
+        throw helper_absent();
+    }
+    throw Error(
+        Code::OutcomeUnknown,
+        "The helper in the guest took the request but did not answer. Check its effect, then try again.");
+}
+
+void Link::abandon(Exchange& exchange) {
+    const std::lock_guard lock(mutex_);
+    if (waiting_.erase(exchange.id) != 0 && !exchange.sent) {
+        std::erase_if(outbox_, [&](const Outgoing& item) { return item.exchange.get() == &exchange; });
+    }
+}
+
+void Link::enqueue(std::string bytes, std::shared_ptr<Exchange> exchange) {
+    outbox_.push_back({.bytes = std::move(bytes), .exchange = std::move(exchange)});
+    if (outbox_.size() == 1) {
+        flush();
+        if (!outbox_.empty()) {
+            wake();
+        }
+    }
+}
+
+void Link::flush() {
+    while (!outbox_.empty()) {
+        Outgoing& item = outbox_.front();
+        const ssize_t count = ::send(socket_.get(), item.bytes.data() + item.sent,
+                                     item.bytes.size() - item.sent, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (count <= 0) {
+            return;  // The link's thread learns from poll() whether the socket is full or broken.
+        }
+        if (item.exchange) {
+            item.exchange->sent = true;
+        }
+        item.sent += static_cast<std::size_t>(count);
+        if (item.sent == item.bytes.size()) {
+            outbox_.pop_front();
+        }
+    }
+}
+
+void Link::drop_session() {
+    session_ = 0;
+    outbox_.clear();
+    for (const auto& entry : std::exchange(waiting_, {})) {
+        entry.second->over = true;
+        entry.second->changed.notify_all();
+    }
+}
+
+void Link::greet() {
+    drop_session();
+    if (socket_) {
+        nonce_ = wire::new_nonce();
+        enqueue(wire::make_greeting(wire::Kind::Hello, 0, nonce_), nullptr);
+    }
+}
+
+void Link::run(const std::stop_token& stop) {
+    do {
+        try {
+            Fd socket = unix_socket(::connect, path_.native(), SOCK_NONBLOCK);
+            if (!socket) {
+                throw errno_error("Cannot connect");
+            }
+            {
+                const std::lock_guard lock(mutex_);
+                socket_ = std::move(socket);
+                greet();
+            }
+            converse(stop);
+        } catch (const std::exception& error) {
+            spdlog::trace("No link on {}: {}", path_.string(), error.what());
+        }
+        {
+            const std::lock_guard lock(mutex_);
+            socket_ = Fd();
+            drop_session();
+        }
+        if (!stop.stop_requested()) {
+            report_session();
+        }
+    } while (Budget(1h, stop).pause(link_retry_pause));
+}
+
+void Link::converse(const std::stop_token& stop) {
+    wire::FrameReader reader;
+    while (!stop.stop_requested()) {
+        report_session();
+        std::array<pollfd, 2> watched{{{socket_.get(), POLLIN, 0}, {wakeup_.get(), POLLIN, 0}}};
+        {
+            const std::lock_guard lock(mutex_);
+            flush();
+            watched[0].events = outbox_.empty() ? POLLIN : POLLIN | POLLOUT;
+        }
+        ::poll(watched.data(), watched.size(), -1);
+        if (eventfd_t count = 0; watched[1].revents != 0) {
+            ::eventfd_read(wakeup_.get(), &count);
+        }
+        if ((watched[0].revents & ~POLLOUT) == 0) {
+            continue;
+        }
+        const std::span<char> space = reader.space();
+        const ssize_t count = ::recv(socket_.get(), space.data(), space.size(), MSG_DONTWAIT);
+        if (count <= 0) {
+            return;
+        }
+        reader.filled(static_cast<std::size_t>(count));
+        while (const auto frame = reader.next()) {
+            receive(*frame);
+            report_session();
+            // An announcement costs the guest a few bytes and the host a whole greeting.
+            const bool announced = frame->header.kind == wire::Kind::Announce;
+            if (announced ? !Budget(1h, stop).pause(20ms) : stop.stop_requested()) {
+                return;
+            }
+        }
+    }
+}
+
+void Link::receive(const wire::Frame& frame) {
+    const wire::Header& header = frame.header;
+    std::unique_lock lock(mutex_);
+    if (header.kind == wire::Kind::Announce) {
+        greet();
+    } else if (header.kind == wire::Kind::Welcome) {
+        if (session_ == 0 && frame.payload == wire::encode(nonce_)) {
+            session_ = header.session;
+            session_changed_.notify_all();
+        }
+    } else if (session_ == 0 || header.session != session_) {
+        return;
+    } else if (header.kind == wire::Kind::Event) {
+        lock.unlock();
+        try {
+            const std::lock_guard listening(listening_);
+            if (listener_.on_event) {
+                listener_.on_event(frame);
+            }
+        } catch (const std::exception& error) {
+            spdlog::debug("Dropped an event from {}: {}", path_.string(), error.what());
+        }
+    } else if (const auto entry = waiting_.find(header.id); entry != waiting_.end() && entry->second->sent) {
+        Exchange& exchange = *entry->second;
+        exchange.answer = header.kind;
+        exchange.payload = frame.payload;
+        exchange.over = true;
+        exchange.changed.notify_all();
+        waiting_.erase(entry);
+    }
+}
+
+void Link::report_session() {
+    const wire::Session current = session();
+    const wire::Session earlier = std::exchange(reported_session_, current);
+    const std::lock_guard listening(listening_);
+    if (current == earlier || !listener_.on_session) {
+        return;
+    }
+    if (earlier != 0) {
+        listener_.on_session(false);
+    }
+    if (current != 0) {
+        listener_.on_session(true);
+    }
+}
+
+void Link::wake() const {
+    ::eventfd_write(wakeup_.get(), 1);
+}
+
+}  // namespace screenhost::machine

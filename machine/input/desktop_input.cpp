@@ -1,0 +1,115 @@
+#include "machine/input/desktop_input.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/scope_guard.hpp"
+#include "guest/desktop/keys.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+/// How long the release of keys and buttons may take to arrive.
+constexpr auto release_limit = 1s;
+
+}  // namespace
+
+void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& steps) {
+    InputStream stream(monitor_, desktop_, pressed_, budget);
+    KeyPlanner planner(desktop_, stream, budget);
+    Call call{stream, planner};
+    const Undo conclude([&] {
+        if (stream.has_sent()) {
+            application_.note_input();
+        }
+        if (stream.has_failed()) {
+            matched_.reset();
+        } else if (stream.has_sent() && stream.session() == 0) {
+            // A release may have been dropped unseen, so the guest is asked once it answers again.
+            matched_ = 0;
+        }
+        if (call.typed != nullptr) {
+            *call.typed = stream.characters_typed();
+        }
+    });
+    Pressed before = pressed_;
+    try {
+        stream.begin();
+        release_strays(stream, budget);
+        before = pressed_;
+        steps(call);
+        stream.drain();
+    } catch (const Error& error) {
+        if (!stream.has_sent()) {
+            throw error.may_have_applied() ? unavailable(error.what()) : error;
+        }
+        try {
+            stream.release(before, budget.stopped() ? stopped_call_limit : release_limit);
+        } catch (const Error& release_error) {
+            spdlog::warn("Cannot release keys: {}", release_error.what());
+        }
+        std::erase_if(held_, [&](const auto& held) { return !pressed_.keys.contains(held.second.back()); });
+        throw Error(Code::OutcomeUnknown, error.what());
+    }
+    planner.finish();
+}
+
+void DesktopInput::release_all(const Budget& budget) {
+    InputStream stream(monitor_, desktop_, pressed_, budget);
+    held_.clear();
+    live_keys_ = {};
+    const auto matched = std::exchange(matched_, std::nullopt);
+    stream.release({}, release_limit);
+    matched_ = matched;
+    release_strays(stream, budget);
+}
+
+// A server that was killed leaves keys down, and a guest that has rebooted has forgotten ours.
+void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
+    if (matched_ && (*matched_ == stream.session() || stream.session() == 0)) {
+        return;
+    }
+    std::optional<std::vector<Key>> down;
+    if (stream.session() != 0) {
+        down = desktop_.try_call(wire::desktop::ListKeysDown{},
+                                 budget.at_most(std::min(500ms, budget.left() / 2)));
+    }
+    // Releasing every key takes half a second, so a call with less time leaves the rest to the next.
+    if (down || strays_.empty()) {
+        strays_.clear();
+        for (const wire::desktop::KeyInfo& info : wire::desktop::all_keys()) {
+            if (!down || pressed_.keys.contains(info.key) ||
+                std::count(down->begin(), down->end(), info.key) > 0) {
+                strays_.push_back(info.key);
+            }
+        }
+    }
+    stream.select(qmp::PointerDevice::Tablet);
+    stream.release_unknown(strays_);
+    pressed_ = {};
+    held_.clear();
+    matched_ = stream.session();
+}
+
+std::vector<KeyMove> DesktopInput::presses(std::span<const wire::desktop::Stroke> strokes) const {
+    std::set<Key> down = pressed_.keys;
+    std::vector<KeyMove> moves;
+    for (const wire::desktop::Stroke& stroke : strokes) {
+        // AltGr first: after Shift, some layouts make it a Compose key.
+        for (const Key key : {stroke.alt_gr, stroke.shift, stroke.key}) {
+            if (key != 0 && down.insert(key).second) {
+                moves.push_back({key, true});
+            }
+        }
+    }
+    return moves;
+}
+
+std::vector<KeyMove> releases_of(std::span<const KeyMove> presses) {
+    std::vector<KeyMove> moves;
+    for (auto press = presses.rbegin(); press != presses.rend(); ++press) {
+        moves.push_back({press->key, false});
+    }
+    return moves;
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "machine/input/application_watch.hpp"
+#include "machine/input/live_keys.hpp"
+
+namespace screenhost::machine {
+
+/// Input through QEMU's devices, acknowledged by the guest's desktop process.
+class DesktopInput final : public Input {
+public:
+    /// Finds the desktop's size without the guest's help.
+    using Measure = std::function<Size(const Budget&)>;
+
+    DesktopInput(qmp::Monitor& monitor, DesktopLink& desktop, Clipboard& clipboard, DevToolsBrowser& browser,
+                 Measure measure)
+        : monitor_(monitor),
+          desktop_(desktop),
+          clipboard_(clipboard),
+          application_(desktop, browser),
+          measure_(std::move(measure)) {}
+
+    // In desktop_pointer.cpp.
+    void move(Point to, const Budget& budget) override;
+    void click(std::optional<Point> at, Button button, int count, const qmp::Chord& modifiers,
+               const Budget& budget) override;
+    void drag(const std::vector<Point>& path, Button button, const qmp::Chord& modifiers,
+              const Budget& budget) override;
+    void scroll(std::optional<Point> at, int dx, int dy, const qmp::Chord& modifiers,
+                const Budget& budget) override;
+    void set_button(Button button, bool down, const Budget& budget) override;
+    Size desktop_size(const Budget& budget) override;
+    Point locate(const Budget& budget) override;
+    display::Pointer pointer() override { return desktop_.pointer(); }
+
+    // In desktop_keyboard.cpp.
+    void tap(const qmp::Chord& chord, const Budget& budget) override;
+    void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) override;
+    void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
+    void paste(const std::string& text, const Budget& budget) override;
+
+    // In desktop_relay.cpp.
+    void relay(const live::Event& event, const Budget& budget) override;
+
+    bool await_handled(const Budget& budget) override { return application_.await_handled(budget); }
+    Readiness await_readiness(const Budget& budget) override { return application_.await_readiness(budget); }
+    void release_all(const Budget& budget) override;
+
+private:
+    struct Call {
+        InputStream& stream;
+        KeyPlanner& planner;
+        /// Gets the number of characters that were typed, however the call ends.
+        std::size_t* typed = nullptr;
+    };
+    /// The keys that each key_down has pressed.
+    using Held = std::map<qmp::Keysym, std::vector<Key>>;
+
+    /// Runs the steps of a call, and keeps Input's promises about how it ends.
+    void run(const Budget& budget, const std::function<void(Call&)>& steps);
+    void release_strays(InputStream& stream, const Budget& budget);
+
+    /// Holds modifiers round pointer events.
+    void with_modifiers(Call& call, const qmp::Chord& modifiers, const std::function<void()>& steps);
+    void turn_wheel(Call& call, Wheel wheel, int notches, const Budget& budget);
+    /// With no point: where the pointer is.
+    void aim(Call& call, std::optional<Point> at, const Budget& budget);
+
+    /// The moves that press what is not yet down of these strokes.
+    std::vector<KeyMove> presses(std::span<const wire::desktop::Stroke> strokes) const;
+    void tap(Call& call, std::span<const wire::desktop::Stroke> strokes);
+    /// Lets go of held keys, which would turn text into shortcuts, and presses the modifiers again after.
+    void without_held_keys(Call& call, const std::function<void()>& steps);
+
+    void relay(InputStream& stream, const live::Key& event, const Budget& budget);
+    void relay(InputStream& stream, const live::Pointer& event, const Budget& budget);
+    void relay(InputStream& stream, live::LetGo event, const Budget& budget);
+    void relay(InputStream& stream, live::PasteCopy event, const Budget& budget);
+    void keep_pace(InputStream& stream, Millis pace);
+
+    qmp::Monitor& monitor_;
+    DesktopLink& desktop_;
+    Clipboard& clipboard_;
+    ApplicationWatch application_;
+    Measure measure_;
+    Pressed pressed_;
+    Held held_;
+    LiveKeys live_keys_;
+    /// It has not reported a person's event in all the time that one can get.
+    bool helper_is_silent_ = false;
+    /// The session in which `pressed_` was last made to match the guest.
+    std::optional<wire::Session> matched_;
+    /// Keys that may be down although `pressed_` does not say so.
+    std::vector<Key> strays_;
+};
+
+/// The moves that undo `presses`.
+std::vector<KeyMove> releases_of(std::span<const KeyMove> presses);
+
+}  // namespace screenhost::machine

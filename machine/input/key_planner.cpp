@@ -1,0 +1,162 @@
+#include "machine/input/key_planner.hpp"
+
+#include <xkbcommon/xkbcommon-keysyms.h>
+
+#include "common/text.hpp"
+#include "guest/desktop/keys.hpp"
+#include "machine/input/application_watch.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+using wire::desktop::Purpose;
+
+constexpr std::size_t max_planned_keys = 1024;
+/// Longer than a heartbeat's patience, since a new key map can keep the X server busy.
+constexpr auto plan_limit = 2 * DesktopLink::patience;
+constexpr auto catch_up_limit = 3s;
+
+Error bad_key_plan() {
+    return unavailable("The helper in the guest gave no usable keys. Try again, or restart the screen.");
+}
+
+}  // namespace
+
+bool starts_shortcut(qmp::Keysym key) {
+    return key == XKB_KEY_Control_L || key == XKB_KEY_Control_R ||
+           (key >= XKB_KEY_Meta_L && key <= XKB_KEY_Hyper_R);
+}
+
+wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout) {
+    wire::desktop::Layout locked;
+    for (const auto& [keysym, stroke] : layout) {
+        const bool letter = (keysym | 0x20) >= 'a' && (keysym | 0x20) <= 'z';
+        if (qmp::character_of(keysym) < 0x80) {
+            locked[letter ? keysym ^ 0x20 : keysym] = stroke;
+        }
+    }
+    return locked;
+}
+
+qmp::Keysym held_name(qmp::Keysym key) {
+    return key >= 'A' && key <= 'Z' ? key | 0x20 : key;
+}
+
+bool is_modifier(qmp::Keysym key) {
+    return starts_shortcut(key) || key == XKB_KEY_Shift_L || key == XKB_KEY_Shift_R ||
+           key == XKB_KEY_ISO_Level3_Shift;
+}
+
+KeyPlanner::~KeyPlanner() {
+    if (changed_) {
+        desktop_.link().post(wire::desktop::RestoreKeys{});
+    }
+}
+
+std::vector<KeyPlanner::Stroke> KeyPlanner::plan_text(std::span<const Wanted> text) {
+    // The rest of a text must not go unacknowledged into a guest that is standing still.
+    stream_.make_room_for_all();
+    return plan(text, Purpose::Text);
+}
+
+std::vector<KeyPlanner::Stroke> KeyPlanner::plan_chord(const qmp::Chord& chord) {
+    if (chord.empty()) {
+        return {};
+    }
+    std::vector<Wanted> wanted;
+    for (const qmp::Keysym key : chord) {
+        wanted.push_back({key, qmp::character_of(key)});
+    }
+    const bool shortcut = std::any_of(chord.begin(), chord.end(), starts_shortcut);
+    std::vector<Stroke> strokes = plan(wanted, shortcut ? Purpose::Shortcut : Purpose::Keys);
+    if (strokes.size() != chord.size()) {
+        throw bad_key_plan();
+    }
+    return strokes;
+}
+
+void KeyPlanner::await_application(wire::desktop::AwaitApplication::Which which) {
+    stream_.drain();
+    // It takes the place of a restore that is still waiting in the guest.
+    changed_ = true;
+    desktop_.try_call(wire::desktop::AwaitApplication{which}, budget_.at_most(catch_up_limit));
+}
+
+void KeyPlanner::finish() {
+    // The input has arrived, so an application that is slow to read it is no failure.
+    if (changed_ && stream_.session() != 0) {
+        changed_ = !desktop_.try_call(wire::desktop::RestoreKeys{}, budget_.at_most(budget_.left() / 2));
+    }
+}
+
+std::vector<KeyPlanner::Stroke> KeyPlanner::plan(std::span<const Wanted> wanted, Purpose purpose) {
+    stream_.drain();
+    const auto start = wanted.first(std::min(wanted.size(), max_planned_keys));
+    const wire::desktop::PlanKeys request{purpose, {start.begin(), start.end()}};
+    auto answer = ask_guest(request);
+    if (answer && answer->strokes.empty()) {
+        if (!desktop_.try_call(wire::desktop::AwaitApplication{}, budget_)) {
+            throw unavailable(
+                "The focused application has not yet read the characters that were typed before. "
+                "Go on once it has caught up, or use \"via\": \"paste\" for long text.");
+        }
+        answer = ask_guest(request);
+    }
+    if (!answer) {
+        return plan_alone(wanted, purpose);
+    }
+    const std::vector<Stroke>& strokes = answer->strokes;
+    const auto usable = [&](const Stroke& stroke) {
+        return wire::desktop::can_press(stroke) || (stroke == Stroke() && purpose == Purpose::Text);
+    };
+    if (strokes.empty() || strokes.size() > start.size() ||
+        !std::all_of(strokes.begin(), strokes.end(), usable)) {
+        throw bad_key_plan();
+    }
+    // Chromium drops a key that is already waiting when it hears of a new key map, and the helper waits for
+    // that only briefly.
+    if (answer->changed && desktop_.focus().kind == wire::desktop::ClassifyFocus::Kind::Chromium &&
+        !await_events_read(desktop_, budget_)) {
+        throw unavailable("The browser is too busy to take more characters. Go on once it has caught up.");
+    }
+    return strokes;
+}
+
+std::optional<wire::desktop::KeyPlan> KeyPlanner::ask_guest(const wire::desktop::PlanKeys& request) {
+    if (stream_.session() == 0) {
+        return std::nullopt;
+    }
+    // A plan whose answer we miss may still be carried out.
+    const bool changed_before = std::exchange(changed_, true);
+    try {
+        auto answer = desktop_.link()
+                          .begin(request, stream_.session())
+                          .get<wire::desktop::KeyPlan>(budget_.at_most(plan_limit));
+        changed_ = changed_before || answer.changed;
+        return answer;
+    } catch (const Error&) {
+        if (budget_.spent() || stream_.has_sent() || desktop_.acknowledging_session() == stream_.session()) {
+            throw;
+        }
+        stream_.go_unacknowledged();
+        return std::nullopt;
+    }
+}
+
+std::vector<KeyPlanner::Stroke> KeyPlanner::plan_alone(std::span<const Wanted> wanted, Purpose purpose) {
+    const DesktopLink::KnownKeyboard keyboard = desktop_.keyboard();
+    const bool swapped = keyboard.caps_lock && purpose == Purpose::Text;
+    std::vector<Stroke> strokes =
+        assign_keys(wanted, swapped ? under_caps_lock(keyboard.layout) : keyboard.layout, {}).strokes;
+    if (strokes.size() < wanted.size()) {
+        const Wanted& missing = wanted[strokes.size()];
+        const std::string name = missing.character > ' ' ? to_utf8(std::u32string(1, missing.character))
+                                                         : qmp::keysym_name(missing.keysym);
+        throw unavailable("The guest's keyboard has no key for '" + name +
+                          "', and the helper that types such characters is not answering. Try again once "
+                          "health.input is ok, or send only characters that are on the keyboard.");
+    }
+    return strokes;
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,116 @@
+#include "common/scope_guard.hpp"
+#include "machine/input/desktop_input.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+/// The next event follows when this one has arrived, or after this long. So a hung helper slows a
+/// person to 20 characters a second, and a guest can stand still for most of a second and lose nothing.
+constexpr auto relay_pace = 25ms;
+/// Keyboard and pointer are two devices, and a slow guest can read them in either order. So a button or a
+/// modifier gets longer to arrive, since it changes what the other device's events mean. A hung helper costs
+/// this once.
+constexpr auto ordered_pace = 2s;
+/// For a character that needs a borrowed key.
+constexpr auto borrow_limit = 10s;
+/// An application asks the clipboard's owner for its formats and then for the text, and a terminal does that
+/// twice.
+constexpr int fetches_in_a_paste = 3;
+
+}  // namespace
+
+void DesktopInput::relay(const live::Event& event, const Budget& budget) {
+    desktop_.stop_expecting();
+    InputStream stream(monitor_, desktop_, pressed_, budget);
+    stream.never_wait();
+    const Undo conclude([&] {
+        if (stream.has_failed()) {
+            matched_.reset();
+        }
+        if (stream.has_sent()) {
+            application_.note_input();
+        }
+    });
+    std::visit([&](const auto& one) { relay(stream, one, budget); }, event);
+}
+
+void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budget& budget) {
+    auto moves =
+        event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
+    if (moves) {
+        // Windows leaves it to a PS/2 keyboard to repeat a held key, which QEMU's does not.
+        if (desktop_.is_windows() && event.down && !is_modifier(event.key) && !moves->empty()) {
+            moves->insert(moves->end() - 1, {moves->back().key, false});
+        }
+        stream.move_keys(*moves);
+        keep_pace(stream, is_modifier(event.key) ? ordered_pace : relay_pace);
+    } else if (is_modifier(event.key)) {
+        return;
+    } else if (stream.session() == 0) {
+        throw unavailable("The guest's keyboard has no such key, and its helper is not answering.");
+    } else if (live_keys_.types_text(event.key)) {
+        std::size_t typed = 0;
+        type(std::u32string(1, qmp::character_of(event.key)), 0ms, typed, budget.at_most(borrow_limit));
+    } else {
+        tap({event.key}, budget.at_most(borrow_limit));
+    }
+}
+
+void DesktopInput::relay(InputStream& stream, const live::Pointer& event, const Budget& /*budget*/) {
+    const bool clicks = event.buttons != pressed_.buttons;
+    if (clicks || event.wheel != Point()) {
+        stream.move_keys(live_keys_.restore_modifiers());
+        keep_pace(stream, ordered_pace);
+    }
+    // Toolkits start counting a wheel afresh after an event from the other pointing device.
+    if (clicks || event.at != desktop_.pointer().at) {
+        stream.move_pointer(event.at, event.desktop);
+    }
+    for (const Button button : {Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward}) {
+        stream.set_button(button, event.buttons.contains(button));
+    }
+    if (event.wheel.y != 0) {
+        stream.turn(event.wheel.y < 0 ? Wheel::Up : Wheel::Down);
+    }
+    if (event.wheel.x != 0) {
+        stream.turn(event.wheel.x < 0 ? Wheel::Left : Wheel::Right);
+    }
+    keep_pace(stream, clicks ? ordered_pace : relay_pace);
+}
+
+void DesktopInput::relay(InputStream& stream, live::LetGo /*event*/, const Budget& /*budget*/) {
+    live_keys_ = {};
+    held_.clear();
+    stream.release({}, relay_pace);
+    keep_pace(stream, relay_pace);
+}
+
+void DesktopInput::relay(InputStream& /*stream*/, live::PasteCopy event, const Budget& budget) {
+    const auto focused = desktop_.try_call(wire::desktop::ClassifyFocus{}, budget.at_most(budget.left() / 4));
+    const bool terminal = focused == wire::desktop::ClassifyFocus::Kind::Terminal;
+    tap(qmp::parse_chord(terminal || event.plain ? "ctrl+shift+v" : "ctrl+v"), budget);
+    // The keys that follow must land after the text. Nothing says when the application has it, but the owner
+    // serves requests in order, so the answer to ours comes after the answer to the application's.
+    for (int fetch = 0; fetch < fetches_in_a_paste && await_events_read(desktop_, budget); ++fetch) {
+        if (!desktop_.try_call(wire::desktop::ReadClipboard{}, budget.at_most(budget.left() / 4))) {
+            return;
+        }
+    }
+    application_.await_handled(budget);
+}
+
+void DesktopInput::keep_pace(InputStream& stream, Millis pace) {
+    const bool arrived =
+        stream.session() != 0 &&
+        desktop_.await_arrival(stream.session(), Budget(helper_is_silent_ ? relay_pace : pace));
+    desktop_.stop_expecting();
+    if (stream.has_sent()) {
+        helper_is_silent_ = !arrived && (helper_is_silent_ || pace > relay_pace);
+    }
+    // A release may have been dropped unseen, so the next call that can wait asks the guest.
+    if (!arrived && stream.has_sent() && matched_) {
+        matched_ = 0;
+    }
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,108 @@
+#include "machine/input/live_keys.hpp"
+
+#include <xkbcommon/xkbcommon-keysyms.h>
+
+namespace screenhost::machine {
+namespace {
+
+/// Their effect is in the meaning of the keys that follow.
+bool only_chooses_characters(qmp::Keysym key) {
+    return key == XKB_KEY_Caps_Lock || key == XKB_KEY_Shift_Lock || key == XKB_KEY_Num_Lock ||
+           key == XKB_KEY_Mode_switch || key == XKB_KEY_ISO_Level3_Shift || key == XKB_KEY_ISO_Level5_Shift;
+}
+
+/// The guest's keypad depends on its own Num Lock, and many layouts make the right Alt key AltGr.
+qmp::Keysym portable(qmp::Keysym key) {
+    if (key >= XKB_KEY_KP_Multiply && key <= XKB_KEY_KP_9) {
+        return qmp::character_of(key);
+    }
+    return key == XKB_KEY_Alt_R ? XKB_KEY_Alt_L : key;
+}
+
+}  // namespace
+
+bool LiveKeys::in_shortcut() const {
+    return std::any_of(down_.begin(), down_.end(),
+                       [](const auto& held) { return starts_shortcut(held.first); });
+}
+
+bool LiveKeys::types_text(qmp::Keysym keysym) const {
+    return qmp::character_of(keysym) > U' ' && keysym != XKB_KEY_Delete && !in_shortcut();
+}
+
+std::optional<std::vector<KeyMove>> LiveKeys::press(qmp::Keysym keysym,
+                                                    const DesktopLink::KnownKeyboard& keyboard) {
+    if (only_chooses_characters(keysym)) {
+        return std::vector<KeyMove>();
+    }
+    keysym = portable(keysym);
+    const qmp::Keysym name = held_name(keysym);
+    const bool text = types_text(keysym);
+    // A person's Caps Lock must not turn Ctrl+C into Ctrl+Shift+C.
+    const wire::desktop::Wanted wanted{text ? keysym : name, qmp::character_of(keysym)};
+    const std::vector<wire::desktop::Stroke> found =
+        assign_keys({&wanted, 1},
+                    text && keyboard.caps_lock ? under_caps_lock(keyboard.layout) : keyboard.layout, {})
+            .strokes;
+    if (found.empty()) {
+        return std::nullopt;
+    }
+    const wire::desktop::Stroke& stroke = found.front();
+    if (is_modifier(name)) {
+        down_[name] = stroke.key;
+        return restore_modifiers();
+    }
+
+    // The guest repeats a held key by itself. One that is held for another meaning has to come up first.
+    std::vector<KeyMove> moves;
+    std::erase_if(down_, [&](const auto& held) {
+        const bool in_the_way = (held.first == name) != (held.second == stroke.key);
+        if (in_the_way) {
+            moves.push_back({held.second, false});
+        }
+        return in_the_way;
+    });
+    std::vector<Key> modifiers = text ? std::vector<Key>() : held_modifiers();
+    modifiers.insert(modifiers.end(), {stroke.alt_gr, stroke.shift});
+    for (const KeyMove& move : set_modifiers(std::move(modifiers))) {
+        moves.push_back(move);
+    }
+    moves.push_back({stroke.key, true});
+    down_[name] = stroke.key;
+    return moves;
+}
+
+std::vector<KeyMove> LiveKeys::release(qmp::Keysym keysym) {
+    const auto held = down_.extract(held_name(portable(keysym)));
+    std::vector<KeyMove> moves = restore_modifiers();
+    if (held) {
+        moves.insert(moves.begin(), {held.mapped(), false});
+    }
+    return moves;
+}
+
+std::vector<Key> LiveKeys::held_modifiers() const {
+    std::vector<Key> keys;
+    for (const auto& [name, key] : down_) {
+        if (is_modifier(name)) {
+            keys.push_back(key);
+        }
+    }
+    return keys;
+}
+
+std::vector<KeyMove> LiveKeys::set_modifiers(std::vector<Key> wanted) {
+    std::erase(wanted, 0);
+    std::vector<KeyMove> moves;
+    for (const Key key : std::exchange(modifiers_, wanted)) {
+        if (std::find(wanted.begin(), wanted.end(), key) == wanted.end()) {
+            moves.push_back({key, false});
+        }
+    }
+    for (const Key key : wanted) {
+        moves.push_back({key, true});
+    }
+    return moves;
+}
+
+}  // namespace screenhost::machine

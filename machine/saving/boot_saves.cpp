@@ -1,0 +1,79 @@
+#include "machine/saving/boot_saves.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "common/crypto.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "machine/guest/helper_installer.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+constexpr std::string_view boot_prefix = "boot_";
+
+}  // namespace
+
+BootSaves::BootSaves(hypervisor::Disks& disks, const images::Catalog& catalog, const std::string& processor)
+    : disks_(disks),
+      catalog_(catalog),
+      prefix_(fmt::format("{}{}_", boot_prefix,
+                          sha256_hex(processor + helper_version(Os::Linux)).substr(0, 8))) {}
+
+std::string BootSaves::name_on(const std::string& base, const Shape& shape) const {
+    const auto [vcpu, memory_mb, disk_gb] = shape.resources;
+    return prefix_ + sha256_hex(fmt::format("{} {} {} {} {}x{}", base, vcpu, memory_mb, disk_gb,
+                                            shape.desktop.width, shape.desktop.height))
+                         .substr(0, 16);
+}
+
+std::optional<std::string> BootSaves::name_for(const std::string& image, const Shape& shape) const {
+    const std::optional<images::Image> found = catalog_.find(image);
+    // Screens from one save would share the secrets of its TPM.
+    return found && found->platform.profile == Profile::Linux
+               ? std::optional(name_on(hypervisor::base_name(found->disk), shape))
+               : std::nullopt;
+}
+
+std::optional<std::string> BootSaves::stand_in_for(const std::string& save, const Shape& shape) const {
+    const hypervisor::DiskFiles files = disks_.saves.files(save);
+    std::string name = name_on(files.layers.front().filename(), shape);
+    if (files.layers.size() > 1 || !disks_.saves.find(name)) {
+        return std::nullopt;
+    }
+    std::error_code just_pruned;
+    last_write_time(disks_.saves.folder_of(name), std::filesystem::file_time_type::clock::now(), just_pruned);
+    return name;
+}
+
+void BootSaves::prune() const {
+    std::set<std::filesystem::path> bases;
+    for (const images::Image& image : catalog_.list()) {
+        bases.insert(hypervisor::base_name(image.disk));
+    }
+    std::multimap<std::filesystem::file_time_type, std::string> by_last_use;
+    for (const std::string& name : disks_.saves.ids()) {
+        if (const auto files = name.starts_with(boot_prefix) ? disks_.saves.find(name) : std::nullopt) {
+            if (name.starts_with(prefix_) && bases.contains(files->layers.front().filename())) {
+                by_last_use.emplace(last_write_time(disks_.saves.folder_of(name)), name);
+            } else {
+                disks_.remove_save(name);
+            }
+        }
+    }
+    while (by_last_use.size() > most) {
+        disks_.remove_save(by_last_use.extract(by_last_use.begin()).mapped());
+    }
+}
+
+bool has_kvm_boot_save(const hypervisor::Disks& disks) {
+    const std::string emulated = hypervisor::processor_name(Accelerator::Emulation);
+    const std::vector<std::string> names = disks.saves.ids();
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+        const auto files = name.starts_with(boot_prefix) ? disks.saves.find(name) : std::nullopt;
+        return files && !files->memory.empty() && !hypervisor::saved_on(files->memory, emulated);
+    });
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,230 @@
+#include "machine/saving/saved_memory.hpp"
+
+#include "common/scope_guard.hpp"
+#include "hypervisor/disk/layers.hpp"
+#include "hypervisor/domain/accelerator.hpp"
+#include "machine/saving/migration.hpp"
+#include "qmp/disk_mark.hpp"
+#include "qmp/migration.hpp"
+
+namespace screenhost::machine {
+namespace {
+
+std::uint64_t ram_bytes_of(const Shape& shape) {
+    return static_cast<std::uint64_t>(shape.resources.memory_mb) << 20;
+}
+
+qmp::Execute executing_on(qmp::Session& session, const Budget& budget) {
+    return [&session, budget](const char* command, const Json& arguments) {
+        return session.execute(command, arguments, budget);
+    };
+}
+
+/// A VM that an earlier server started need not have this server's.
+Accelerator accelerator_of(qmp::Session& session, const Budget& budget) {
+    return session.execute("query-kvm", Json::object(), budget)["enabled"].as_bool() ? Accelerator::Kvm
+                                                                                     : Accelerator::Emulation;
+}
+
+}  // namespace
+
+Memories::Memories(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
+                   hypervisor::Domains& domains)
+    : instance_(instance),
+      disks_(disks),
+      domains_(domains),
+      processor_(hypervisor::processor_name(accelerator)) {}
+
+std::shared_ptr<qmp::Monitor> Memories::monitor_of(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(monitors_, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<qmp::Monitor> monitor = monitors_[id].lock();
+    if (!monitor) {
+        monitors_[id] = monitor = std::make_shared<qmp::Monitor>(instance_.sockets(id).qmp);
+    }
+    return monitor;
+}
+
+std::optional<Start> Memories::power_on(const std::string& id, const Shape& shape, Reuse reuse,
+                                        const Budget& budget) {
+    const std::filesystem::path memory = disks_.screens.files(id).memory;
+    if (memory.empty() && domains_.is_running(id)) {
+        return std::nullopt;
+    }
+    Start start;
+    if (!memory.empty()) {
+        try {
+            start_from(memory, id, shape, reuse, budget);
+            start.from_memory = true;
+        } catch (const hypervisor::Unloadable& fault) {
+            start.obstacle = fault.what();
+        }
+        disks_.drop_memory(id);
+    }
+    if (!start.from_memory) {
+        domains_.start(id, shape);
+    }
+    return start;
+}
+
+void Memories::resume(const std::string& id, const Shape& shape, const Budget& budget) {
+    try {
+        start_from(disks_.screens.files(id).memory, id, shape, Reuse::Unlikely, budget);
+    } catch (const hypervisor::Unloadable& fault) {
+        throw Error(Code::ScreenUnavailable,
+                    fmt::format("The screen's memory does not load. {}", fault.what()));
+    }
+}
+
+void Memories::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
+                          Reuse reuse, const Budget& budget) {
+    // A VM beside memory that still waits has not run since that was saved.
+    if (domains_.is_running(id)) {
+        domains_.stop(id);
+    }
+    if (!hypervisor::saved_on(memory, processor_)) {
+        throw hypervisor::Unloadable("It was saved with another processor or accelerator.");
+    }
+    const hypervisor::MemoryFile file(memory);
+    const auto start = [&](bool share) {
+        const auto shared = share ? shared_ram_.lend(memory) : nullptr;
+        domains_.start(id, shape, {shared.get(), [&] {
+                                       load_memory(*monitor_of(id)->session(budget), file, share, budget);
+                                   }});
+    };
+    try {
+        start(reuse == Reuse::Likely || shared_ram_.is_in_use(memory, ram_in_use()));
+    } catch (const std::exception& error) {
+        if (budget.stopped()) {
+            // Never Unloadable, for which the memory would be dropped.
+            throw unavailable("The start was called off.");
+        }
+        // QEMU may have been killed, and this may be the only copy of someone's work.
+        spdlog::warn("{} tries its memory again, with a copy of its own: {}", id, error.what());
+        start(false);
+    }
+}
+
+std::set<std::string> Memories::ram_in_use() const {
+    std::set<std::string> tags;
+    for (const std::string& id : instance_.ids_with_sockets()) {
+        tags.insert(instance_.ram_tag(id));
+    }
+    return tags;
+}
+
+std::shared_ptr<void> Memories::take_room(std::int64_t most_mb) {
+    const std::int64_t taken_by_others_mb = room_taken_mb_.fetch_add(most_mb);
+    std::shared_ptr<void> room(nullptr, [this, most_mb](void* /*none*/) { room_taken_mb_ -= most_mb; });
+    hypervisor::require_room_to_save(most_mb, std::ssize(instance_.ids_with_sockets()),
+                                     disks_.free_mb() - taken_by_others_mb);
+    return room;
+}
+
+void Memories::let_run(const std::string& id, const Budget& budget) {
+    const auto monitor = monitor_of(id);
+    const auto session = monitor->session(budget);
+    if (!disks_.screens.files(id).memory.empty()) {
+        // The memory goes only once QEMU has shown that it still answers.
+        qmp::query_migration(*session, budget);
+        disks_.drop_memory(id);
+    }
+    qmp::let_guest_run(*session, budget);
+}
+
+std::optional<hypervisor::Firmware> Memories::firmware_of(const std::string& id) const {
+    return hypervisor::read_firmware(instance_.name(id), disks_.screens.files(id));
+}
+
+bool Memories::save_at_rest(const std::string& id, const std::string& save,
+                            hypervisor::WithMemory with_memory, const Budget& budget) {
+    const hypervisor::DiskFiles disk = disks_.screens.files(id);
+    if (disk.memory.empty() && domains_.is_running(id)) {
+        return false;
+    }
+    const auto room = take_room(hypervisor::Disks::saved_mb(disk));
+    Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
+    const std::optional<hypervisor::Firmware> firmware = firmware_of(id);
+    lock = Fd();
+    disks_.save_at_rest(id, save, firmware, budget.stop_token(), with_memory);
+    return true;
+}
+
+void Memories::unmark(const std::string& id, qmp::Session& session) const {
+    const Fd lock = hypervisor::lock_marks(disks_.screens.files(id).overlay, Budget(30s));
+    qmp::let_guest_run(session, Budget(30s));
+    qmp::remove_disk_mark(executing_on(session, Budget(5min)), hypervisor::save_mark);
+}
+
+void Memories::save_disk(const std::string& id, const std::string& save, const Budget& budget) {
+    if (save_at_rest(id, save, hypervisor::WithMemory::No, budget)) {
+        return;
+    }
+    const hypervisor::DiskFiles disk = disks_.screens.files(id);
+    const auto monitor = monitor_of(id);
+    const auto session = monitor->session(budget);
+    unmark(id, *session);
+    const auto room = take_room(hypervisor::Disks::saved_mb(disk));
+    const Undo afterwards([&] { unmark(id, *session); });
+    Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
+    qmp::add_disk_mark(executing_on(*session, budget), hypervisor::save_mark);
+    const std::optional<hypervisor::Firmware> firmware = firmware_of(id);
+    lock = Fd();
+    disks_.save_marked(id, save, firmware, budget.stop_token());
+}
+
+void Memories::save(const std::string& id, const std::string& save, const Shape& shape,
+                    const Budget& budget) {
+    if (save_at_rest(id, save, hypervisor::WithMemory::Yes, budget)) {
+        return;
+    }
+    const hypervisor::DiskFiles disk = disks_.screens.files(id);
+    const auto monitor = monitor_of(id);
+    const auto session = monitor->session(budget);
+    unmark(id, *session);
+    const auto room = take_room(shape.resources.memory_mb + hypervisor::Disks::saved_mb(disk));
+    const Undo afterwards([&] { unmark(id, *session); });
+    const Accelerator accelerator = accelerator_of(*session, budget);
+    disks_.save_running(
+        id, save, hypervisor::processor_name(accelerator),
+        [&](const Fd& file) {
+            const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
+            // QEMU would wait for this with the guest stopped.
+            hypervisor::flush_to_disk(disk.overlay);
+            std::optional<hypervisor::Firmware> firmware;
+            const auto at_the_instant = [&] {
+                qmp::add_disk_mark(executing_on(*session, budget), hypervisor::save_mark);
+                firmware = firmware_of(id);
+            };
+            copy_running_vm(*session, accelerator, {file, ram_bytes_of(shape)}, at_the_instant, budget);
+            return firmware;
+        },
+        budget.stop_token());
+}
+
+void Memories::pause(const std::string& id, const Shape& shape, const Budget& budget) {
+    const hypervisor::DiskFiles disk = disks_.screens.files(id);
+    if (!disk.memory.empty()) {
+        return;
+    }
+    const auto monitor = monitor_of(id);
+    const auto session = monitor->session(budget);
+    const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
+    qmp::let_guest_run(*session, budget);
+    const auto room = take_room(shape.resources.memory_mb);
+    const std::string processor = hypervisor::processor_name(accelerator_of(*session, budget));
+    Undo run_on([&] {
+        disks_.drop_memory(id);
+        qmp::let_guest_run(*session, Budget(30s));
+    });
+    disks_.add_memory(id, processor, [&](const Fd& file) {
+        copy_stopped_vm(*session, {file, ram_bytes_of(shape)}, budget);
+    });
+    run_on.dismiss();
+}
+
+void Memories::trim(Seconds idle) {
+    shared_ram_.trim(ram_in_use(), idle);
+}
+
+}  // namespace screenhost::machine

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "hypervisor/domain/domains.hpp"
+#include "machine/machine.hpp"
+#include "qmp/monitor.hpp"
+
+namespace screenhost::machine {
+
+/// Saves VMs with their memory, and starts them from it. See Host for what each call promises.
+class Memories {
+public:
+    Memories(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
+             hypervisor::Domains& domains);
+
+    /// The one connection to a VM's monitor, for as long as anyone holds it.
+    std::shared_ptr<qmp::Monitor> monitor_of(const std::string& id);
+    const std::string& processor() const { return processor_; }
+
+    std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
+                                  const Budget& budget);
+    void resume(const std::string& id, const Shape& shape, const Budget& budget);
+    void let_run(const std::string& id, const Budget& budget);
+    void save(const std::string& id, const std::string& save, const Shape& shape, const Budget& budget);
+    void save_disk(const std::string& id, const std::string& save, const Budget& budget);
+    void pause(const std::string& id, const Shape& shape, const Budget& budget);
+
+    /// Frees shared RAM that no VM has mapped for this long.
+    void trim(Seconds idle);
+
+private:
+    /// Throws Unloadable, or an Error if the host is at fault.
+    void start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
+                    Reuse reuse, const Budget& budget);
+    /// False, having done nothing, if the guest runs.
+    bool save_at_rest(const std::string& id, const std::string& save, hypervisor::WithMemory with_memory,
+                      const Budget& budget);
+    std::optional<hypervisor::Firmware> firmware_of(const std::string& id) const;
+    /// Clears up after a save, also one of a server that was killed.
+    void unmark(const std::string& id, qmp::Session& session) const;
+    std::set<std::string> ram_in_use() const;
+    /// Throws NO_CAPACITY. The room stays taken until the result is gone.
+    [[nodiscard]] std::shared_ptr<void> take_room(std::int64_t most_mb);
+
+    const hypervisor::Instance& instance_;
+    hypervisor::Disks& disks_;
+    hypervisor::Domains& domains_;
+    const std::string processor_;
+    hypervisor::SharedRam shared_ram_;
+    std::atomic<std::int64_t> room_taken_mb_ = 0;
+    std::mutex mutex_;
+    std::map<std::string, std::weak_ptr<qmp::Monitor>> monitors_;
+};
+
+}  // namespace screenhost::machine

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "screens/access/credentials.hpp"
+
+namespace screenhost::screens {
+
+Error key_in_use();
+/// What stands for a caller's key wherever it is stored.
+std::string idempotency_id(const Caller& caller, const std::string& key);
+
+/// Makes sure that a call with a given key runs at most once, even across a crash.
+class Idempotency {
+public:
+    /// One use of a key. If it ends with no outcome, a repeat is told that the outcome is unknown.
+    class Claim {
+    public:
+        /// On a full disk the claim is only in memory, and storage_failure() says so.
+        Claim(Idempotency& owner, const Caller& caller, const std::string& key, std::string_view request,
+              Seconds keep);
+        Claim(const Claim&) = delete;
+        ~Claim();
+
+        /// The reply of the first call, if this is a repeat.
+        const std::optional<std::string>& stored_reply() const { return row_.reply; }
+        /// Why the claim would not survive a crash, if it would not. Then only a call that does no harm when
+        /// it runs twice may go ahead.
+        const std::optional<Error>& storage_failure() const { return storage_failure_; }
+        void store(const std::string& reply);
+        /// The call did nothing, so a repeat may run.
+        void release();
+
+    private:
+        Idempotency& owner_;
+        store::IdempotencyRow row_;
+        std::optional<Error> storage_failure_;
+    };
+
+    explicit Idempotency(const Context& context) : context_(context) {}
+
+    /// Whether a call with this key has begun here, and is still remembered.
+    bool knows(const std::string& id);
+
+private:
+    // These need the mutex.
+    std::optional<store::IdempotencyRow> find(const std::string& id) const;
+    void keep_in_memory(store::IdempotencyRow row);
+
+    const Context& context_;
+    std::mutex mutex_;
+    std::set<std::string> running_;
+    /// The rows that found the disk full, oldest first. Each stands in for any stored row with its id.
+    std::deque<store::IdempotencyRow> unstored_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <semaphore>
+
+#include "screens/access/credentials.hpp"
+#include "screens/access/rate_limiter.hpp"
+
+namespace screenhost::screens {
+
+/// Turns a person's password into a session, and makes guessing it slow.
+class SignIn {
+public:
+    static constexpr std::chrono::days session_life{14};
+
+    explicit SignIn(const Context& context) : context_(context) {}
+
+    /// Returns the session's token, which is not stored. `address` is where the attempt comes from.
+    std::string begin(const std::string& name, const std::string& password, const std::string& address);
+    void end(const Caller& person);
+    void prune();
+
+private:
+    std::optional<store::User> check_password(const std::string& name, const std::string& password);
+
+    const Context& context_;
+    // Failures. The tightest limit is on the pair, so that one guesser cannot lock a person out elsewhere.
+    RateLimiter by_pair_{5, 60s};
+    RateLimiter by_address_{30, 60s};
+    RateLimiter by_name_{30, 60s};
+    /// Each hash takes 64 MiB.
+    std::counting_semaphore<2> hashers_{2};
+};
+
+}  // namespace screenhost::screens

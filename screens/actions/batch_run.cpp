@@ -1,0 +1,321 @@
+#include "common/scope_guard.hpp"
+#include "display/change.hpp"
+#include "screens/actions/action_runner.hpp"
+#include "screens/actions/pending_input.hpp"
+#include "screens/live/control.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+/// A click, key or notch, which a page that is loading would drop. A release must not be held back.
+struct IsDroppable {
+    bool operator()(const action::Click& /*click*/) const { return true; }
+    bool operator()(const action::Drag& /*drag*/) const { return true; }
+    bool operator()(const action::Scroll& /*scroll*/) const { return true; }
+    bool operator()(const action::Type& /*type*/) const { return true; }
+    bool operator()(const action::Press& /*press*/) const { return true; }
+    bool operator()(const action::SetButton& set) const { return set.down; }
+    bool operator()(const action::SetKeys& set) const { return set.down; }
+    bool operator()(const auto& /*other*/) const { return false; }
+};
+
+class BatchRun {
+public:
+    BatchRun(const Crew& crew, Pass& pass, const Batch& batch)
+        : crew_(crew),
+          context_(crew.context),
+          camera_(crew.camera),
+          pass_(pass),
+          batch_(batch),
+          screen_(pass.screen()) {
+        if (batch.screenshot_id) {
+            planned_on_ = camera_.recall(pass, *batch.screenshot_id);
+        }
+        result_.space = choose_space();
+        for (const Action& action : batch.actions) {
+            result_.results.push_back({action.type});
+        }
+    }
+
+    BatchResult run() {
+        const TurnQueue::Ticket turn = pass_.await_turn(check_batch(batch_, result_.space));
+        if (planned_on_) {
+            refuse_if_stale(pass_, *planned_on_);
+        }
+        if (std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+            pass_.check_may_send_input();
+        }
+        refuse_if_blind();
+        look_up_names();
+        const bool watching = batch_.after != AfterShot::None;
+        if (watching) {
+            first_frame_ = last_frame_ = camera_.capture(pass_).frame;
+        }
+        // Looked up now, since a screenshot within the batch replaces it.
+        if (planned_on_) {
+            first_frame_ = camera_.frame_of(screen_, planned_on_->id);
+        }
+        for (std::size_t i = 0; i < batch_.actions.size() && !result_.failure; ++i) {
+            step(i, watching);
+        }
+        await_application();
+        if (batch_.expect) {
+            judge(*batch_.expect);
+        }
+        if (watching) {
+            afterwards("screenshot", [&] { attach_after_shot(); });
+        }
+        if (batch_.tree) {
+            afterwards("tree", [&] { attach_tree(*batch_.tree); });
+        }
+        return std::move(result_);
+    }
+
+private:
+    Size choose_space() const {
+        if (batch_.own_space) {
+            return batch_.space.value();
+        }
+        if (planned_on_ && batch_.space && *batch_.space != planned_on_->space) {
+            throw invalid(
+                "space", Problem::Conflict,
+                fmt::format("'space' is {}x{}, but the named screenshot is {}x{}. Leave 'space' out.",
+                            batch_.space->width, batch_.space->height, planned_on_->space.width,
+                            planned_on_->space.height));
+        }
+        if (planned_on_ || batch_.space) {
+            return planned_on_ ? planned_on_->space : *batch_.space;
+        }
+        return display::default_picture_size(desktop_size());
+    }
+
+    Size desktop_size() const { return pass_.machine().input().desktop_size(pass_.budget()); }
+
+    /// All that the batch names, as its turn finds them.
+    void look_up_names() {
+        for (const Action& action : batch_.actions) {
+            look_up(action.element);
+            if (const auto* type = std::get_if<action::Type>(&action.what); type != nullptr && type->secret) {
+                crew_.secrets.require(screen_.id(), *type->secret, action.field + "secret");
+            }
+        }
+        for (const Condition& condition :
+             batch_.expect ? batch_.expect->conditions : std::vector<Condition>()) {
+            look_up(condition.element);
+        }
+    }
+
+    void look_up(const std::optional<int>& id) {
+        if (!id) {
+            return;
+        }
+        const std::string name = fmt::format("e{}", *id);
+        const std::optional<ListedElement> listed = screen_.elements.find(*id);
+        const Moment now{screen_.row().incarnation, screen_.inputs_done};
+        if (listed && listed->moment != now && !planned_on_) {
+            throw stale(
+                fmt::format("Input has run since {} was listed, so nothing was done. Read the tree again.",
+                            name),
+                std::max<std::int64_t>(0, now.input_seq - listed->moment.input_seq),
+                listed->moment.incarnation != now.incarnation);
+        }
+        if (!listed || listed->moment != now) {
+            throw Error(
+                Code::ElementNotFound,
+                fmt::format("{} has not been listed since the last input. Read the tree again.", name))
+                .with("element", name);
+        }
+        elements_[*id] = *listed;
+    }
+
+    void refuse_if_blind() const {
+        if (!pass_.caller().is_person() && must_look(screen_.row(), pass_.caller().actor) &&
+            std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+            throw stale(
+                "A person has used the screen since this key last saw it, so nothing was done. Take a "
+                "new screenshot.",
+                1);
+        }
+    }
+
+    void step(std::size_t index, bool watching) {
+        const Action& action = batch_.actions[index];
+        ActionResult& result = result_.results[index];
+        result.element = action.element;
+        Performer performer{
+            crew_, pass_, result_.space, action, action.element ? &elements_.at(*action.element) : nullptr,
+            result};
+        auto began = Budget::Steady::now();
+        try {
+            if (index > 0) {
+                performer.pause(batch_.gap);
+            }
+            // A person sees the page, and their input never waits on the helper.
+            if (!pass_.caller().is_person() && std::visit(IsDroppable(), action.what)) {
+                result_.input_pending |= !await_ready_for_input(pass_);
+            }
+            if (watching && unwatched_ != nullptr && is_input(action)) {
+                note_change(camera_.capture(pass_).frame);
+            }
+            began = Budget::Steady::now();
+            if (is_input(action)) {
+                performer.aim(planned_on_ ? first_frame_ : nullptr);
+                send_input(performer, action);
+                result_.input_pending |= result.input_pending;
+                unwatched_ = &result;
+            } else {
+                std::visit(performer, action.what);
+                pass_.check();
+            }
+            result.status = ActionStatus::Ok;
+        } catch (const std::exception& exception) {
+            const Error error = as_error(exception);
+            fail(result, error.details().contains("element")
+                             ? error.with("action_index", static_cast<std::int64_t>(index))
+                             : error);
+        }
+        result.duration = std::chrono::round<Millis>(Budget::Steady::now() - began);
+    }
+
+    void send_input(const Performer& performer, const Action& action) {
+        pass_.check();
+        if (pass_.caller().is_person()) {
+            note_person_input(context_, screen_, pass_.caller().actor);
+        }
+        keep_paste_from_keys(pass_);
+        screen_.held.act_for(pass_.credential());
+        screen_.held.release_due(performer.input, context_.steady.now(), pass_.budget());
+        // Stored first, so that earlier screenshots are stale even if the server dies during the action.
+        screen_.update(Saving::Required, [&](Status& status) {
+            status.row.input_seq = screen_.inputs_done + 1;
+            if (!pass_.caller().is_person()) {
+                status.row.last_action_at = context_.clock.now();
+            }
+        });
+        Undo count([&] {
+            ++screen_.inputs_done;
+            sent_input_ = true;
+        });
+        try {
+            std::visit(performer, action.what);
+        } catch (const Error& error) {
+            if (!error.may_have_applied()) {
+                count.dismiss();
+            }
+            throw;
+        }
+    }
+
+    void fail(ActionResult& result, const Error& error) {
+        if (!sent_input_) {
+            pass_.check();
+            throw error;
+        }
+        result.status = ActionStatus::Failed;
+        result.error = error;
+        if (const std::optional<Error> cause = pass_.interruption();
+            cause && (cause->code() == Code::ControlHeld || pass_.credential_ending())) {
+            result.error = error.may_have_applied() ? cause->midway() : *cause;
+        }
+        result.cursor.reset();
+        result.screenshot.reset();
+        result.afterwards.reset();
+        result.window.reset();
+        result_.failure = result.error->code();
+        // The actions that would have let go of a key will not run. What fails here is tried again later.
+        screen_.held.distrust();
+        const Undo release(
+            [&] { screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms)); });
+    }
+
+    void note_change(const display::FramePtr& frame) {
+        if (unwatched_ != nullptr) {
+            std::exchange(unwatched_, nullptr)->screen_changed =
+                display::visibly_differs(*last_frame_, *frame);
+        }
+        last_frame_ = frame;
+    }
+
+    /// A text can put an application far behind, and an expectation must not be met by the state before it.
+    void await_application() {
+        if (result_.failure || result_.input_pending || pass_.caller().is_person()) {
+            return;
+        }
+        const bool typed = std::any_of(
+            batch_.actions.begin(), batch_.actions.end(),
+            [](const Action& action) { return std::holds_alternative<action::Type>(action.what); });
+        if (typed) {
+            result_.input_pending = !await_input_handled(pass_);
+        } else if (batch_.expect) {
+            result_.input_pending =
+                !await_input_handled(pass_, std::max<Millis>(batch_.expect->timeout / 2, 2s));
+        }
+    }
+
+    void judge(Expectation expectation) {
+        expectation.timeout = result_.failure ? 0ms : expectation.timeout;
+        Verdict& verdict = result_.expectation.emplace(
+            await_expectation(pass_, expectation, elements_, crew_.secrets.of(screen_.id())));
+        if (result_.failure) {
+            verdict.finding = Finding::Unknown;
+            verdict.reason = "An action failed.";
+        }
+    }
+
+    void attach_tree(const TreeOptions& options) {
+        if (!result_.screenshot && !result_.screenshot_unchanged) {
+            camera_.capture(pass_, batch_.after_options.settle);
+        }
+        result_.tree = crew_.lens.read(
+            pass_, options, result_.screenshot ? std::optional(result_.screenshot->id) : std::nullopt);
+    }
+
+    void attach_after_shot() {
+        Camera::reserve_memory(pass_, batch_.after_options);
+        Capture capture = camera_.capture(pass_, batch_.after_options.settle);
+        note_change(capture.frame);
+        result_.screenshot_unchanged = batch_.after == AfterShot::IfChanged && first_frame_ &&
+                                       !display::visibly_differs(*first_frame_, *capture.frame);
+        if (!result_.screenshot_unchanged) {
+            result_.screenshot = camera_.develop(pass_, std::move(capture), batch_.after_options);
+        }
+    }
+
+    void afterwards(const char* what, const std::function<void()>& attach) {
+        try {
+            attach();
+        } catch (const std::exception& error) {
+            // The caller must still learn which actions ran.
+            if (!sent_input_) {
+                throw;
+            }
+            if (!pass_.interruption() && as_error(error).code() != Code::UnsupportedCapability) {
+                spdlog::warn("No {} after the actions on {}: {}", what, screen_.id(), error.what());
+            }
+        }
+    }
+
+    const Crew& crew_;
+    const Context& context_;
+    Camera& camera_;
+    Pass& pass_;
+    const Batch& batch_;
+    Screen& screen_;
+    std::optional<store::ScreenshotRow> planned_on_;
+    std::map<int, ListedElement> elements_;
+    BatchResult result_;
+    bool sent_input_ = false;
+    /// What `if_changed` compares with.
+    display::FramePtr first_frame_;
+    /// The desktop before the input action whose effect has not been looked at yet.
+    display::FramePtr last_frame_;
+    ActionResult* unwatched_ = nullptr;
+};
+
+}  // namespace
+
+BatchResult run_batch(const Crew& crew, Pass& pass, const Batch& batch) {
+    return BatchRun(crew, pass, batch).run();
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include "guest/wire/browser.hpp"
+#include "screens/actions/action_runner.hpp"
+#include "screens/actions/pending_input.hpp"
+#include "screens/live/control.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+using machine::PageOp;
+using machine::Tab;
+
+constexpr std::size_t page_characters = 8000;
+constexpr std::size_t characters_after_a_step = 4000;
+/// For a step to start the navigation that it leads to.
+constexpr Millis step_aftermath = 100ms;
+
+/// Empty if no browser has its port open.
+std::vector<Tab> open_tabs(const Performer& performer) {
+    try {
+        return performer.pass.machine().browser().tabs(performer.budget);
+    } catch (const Error& error) {
+        return error.code() == Code::UnsupportedCapability ? std::vector<Tab>() : throw;
+    }
+}
+
+void relaunch_browser(const Performer& performer) {
+    const wire::App browser = performer.find_app("browser");
+    const auto its_windows = [&] {
+        std::vector<wire::Window> windows = performer.applications.windows(performer.budget);
+        std::erase_if(windows, [&](const wire::Window& window) { return !belongs_to(window, browser); });
+        return windows;
+    };
+    const std::vector<wire::Window> old = its_windows();
+    Performer::having_begun([&] {
+        for (const wire::Window& window : old) {
+            performer.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, performer.budget);
+        }
+        performer.await(5s, [&] { return its_windows().empty(); });
+        // One that is still ending would take the new one's window, and drop its flags.
+        performer.pause(old.empty() ? 0s : 2s);
+        std::vector<std::string> flags{fmt::format("--remote-debugging-port={}", wire::devtools_port)};
+        flags.insert(flags.end(), old.empty() ? 0 : 1, "--restore-last-session");
+        performer.applications.launch({browser.id, flags}, performer.budget);
+        performer.await(20s, [&] { return !open_tabs(performer).empty(); });
+    });
+}
+
+Tab choose_tab(const Performer& performer, const std::vector<Tab>& tabs,
+               const std::optional<std::string>& wanted) {
+    const std::string title =
+        wanted || tabs.size() < 2
+            ? ""
+            : active_in(performer.applications.windows(performer.budget)).value_or(wire::Window()).title;
+    const auto found = std::find_if(tabs.begin(), tabs.end(), [&](const Tab& tab) {
+        return wanted ? tab.id == *wanted : !tab.title.empty() && title.starts_with(tab.title + " - ");
+    });
+    if (found == tabs.end() && (wanted || tabs.empty())) {
+        throw invalid("tab", Problem::Malformed,
+                      "The browser has no such tab. Leave 'tab' out, or take one from 'tabs'.");
+    }
+    return found != tabs.end() ? *found : tabs.front();
+}
+
+void read_page(const Performer& performer, const action::OnPage& on, PageReport& report) {
+    if (!await_input_handled(performer.pass)) {
+        report.note = "The application in front has not yet handled all input, so the page may still change.";
+    }
+    int& next_ref = performer.pass.screen().next_page_ref;
+    Tab& tab = report.tab.value();
+    const std::size_t limit = on.step.op == PageOp::Read ? page_characters : characters_after_a_step;
+    const machine::PageText& text = report.text.emplace(
+        performer.pass.machine().browser().read(tab.id, {on.query, limit, next_ref}, performer.budget));
+    next_ref = std::max(1, text.next_ref);
+    tab = {tab.id, text.title, text.url};
+    performer.pass.check();
+    if (!performer.pass.caller().is_person()) {
+        note_look(performer.pass);
+    }
+}
+
+void take_step(const Performer& performer, const action::OnPage& on, PageReport& report) {
+    machine::Browser& browser = performer.pass.machine().browser();
+    const Tab before = report.tab.value();
+    // A step takes another way into the page than keys and clicks do, and must not overtake them.
+    if (on.step.op != PageOp::Navigate && on.step.op != PageOp::Back) {
+        require_input_handled(performer.pass);
+    }
+    browser.perform(before.id, on.step, performer.budget);
+    if (on.step.op == PageOp::Press) {
+        performer.input.tap(on.keys, performer.budget);
+    }
+    try {
+        performer.pause(on.read_after ? step_aftermath : 0ms);
+        if (on.read_after) {
+            read_page(performer, on, report);
+        }
+        report.tabs = browser.tabs(performer.budget);
+        for (const Tab& tab : report.tabs) {
+            report.tab = tab.id == before.id && !report.text ? tab : report.tab;
+        }
+        report.navigated = report.tab->url != before.url;
+    } catch (const Error& error) {
+        report = {.ready = true,
+                  .note = std::string("The step was taken, but the page could not be read afterwards. ") +
+                          error.what()};
+    }
+}
+
+}  // namespace
+
+void Performer::operator()(const action::OnPage& on) const {
+    const bool preparing = on.step.op == PageOp::Prepare;
+    PageReport report{.tabs = preparing ? open_tabs(*this) : pass.machine().browser().tabs(budget)};
+    if (preparing && report.tabs.empty() && on.relaunch) {
+        relaunch_browser(*this);
+        report.tabs = open_tabs(*this);
+    }
+    report.ready = !preparing || !report.tabs.empty();
+    if (report.ready) {
+        report.tab = choose_tab(*this, report.tabs, on.tab);
+    } else {
+        report.note = on.relaunch ? "The browser has been started, but has not opened its debugging port "
+                                    "yet. Send 'prepare' again without 'relaunch'."
+                                  : "No browser has its debugging port open. Send 'prepare' with 'relaunch': "
+                                    "true, which restarts the browser.";
+    }
+    const Mask secrets = crew.secrets.of(pass.screen().id());
+    try {
+        if (on.step.op == PageOp::Read) {
+            read_page(*this, on, report);
+        } else if (!preparing) {
+            take_step(*this, on, report);
+        }
+    } catch (const Error& error) {
+        // A refusal can quote the page.
+        throw error.saying(masked(error.what(), secrets));
+    }
+
+    const auto mask = [&](Tab& tab) { tab = {tab.id, masked(tab.title, secrets), masked(tab.url, secrets)}; };
+    std::for_each(report.tabs.begin(), report.tabs.end(), mask);
+    if (report.tab) {
+        mask(*report.tab);
+    }
+    if (report.text) {
+        report.text->rows = masked(report.text->rows, secrets);
+    }
+    result.page =
+        pass.interruption() ? PageReport{.ready = report.ready, .note = report.note} : std::move(report);
+}
+
+}  // namespace screenhost::screens

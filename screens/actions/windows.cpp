@@ -1,0 +1,83 @@
+#include "screens/actions/action_runner.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+using WindowVerb = wire::ArrangeWindow::Verb;
+
+/// A window manager or an application may decline, so a wait for either ends after this.
+constexpr Millis window_patience = 2s;
+
+bool has_obeyed(const std::vector<wire::Window>& windows, const wire::ArrangeWindow& request,
+                const wire::Window& before) {
+    const auto window = std::find_if(windows.begin(), windows.end(),
+                                     [&](const wire::Window& each) { return each.id == request.id; });
+    if (window == windows.end()) {
+        return true;
+    }
+    switch (request.verb) {
+        case WindowVerb::Focus:
+            return window->active;
+        case WindowVerb::Maximize:
+            return window->state == wire::WindowState::Maximized;
+        case WindowVerb::Minimize:
+            return window->state == wire::WindowState::Minimized;
+        case WindowVerb::Restore:
+            return window->state == wire::WindowState::Normal;
+        case WindowVerb::Place:
+            return window->box == request.box ||
+                   (window->box != before.box && before.state == wire::WindowState::Normal);
+        case WindowVerb::Close:
+            // It may ask first.
+            return std::any_of(windows.begin(), window, [&](const wire::Window& other) {
+                return other.active && other.pid == before.pid;
+            });
+    }
+    return true;
+}
+
+}  // namespace
+
+void Performer::report_window(std::uint32_t id) const {
+    for (const wire::Window& window : crew.lens.windows(pass, space)) {
+        if (window.id == id) {
+            result.window = window;
+        }
+    }
+}
+
+bool Performer::focus_window(std::uint32_t id) const {
+    const auto is_active = [&] {
+        return active_in(applications.windows(budget)).value_or(wire::Window()).id == id;
+    };
+    if (is_active()) {
+        return true;
+    }
+    applications.arrange({id, WindowVerb::Focus}, budget);
+    return await(window_patience, is_active);
+}
+
+void Performer::operator()(const action::Arrange& arrange) const {
+    const wire::Window before =
+        window_in(applications.windows(budget), arrange.window, action.field + "window");
+    const Size desktop = input.desktop_size(budget);
+    const auto across = [&](std::optional<int> given, int otherwise) {
+        return given ? *given * desktop.width / space.width : otherwise;
+    };
+    const auto down = [&](std::optional<int> given, int otherwise) {
+        return given ? *given * desktop.height / space.height : otherwise;
+    };
+    const Point corner{across(arrange.x, before.box.x0), down(arrange.y, before.box.y0)};
+    const wire::ArrangeWindow request{
+        arrange.window,
+        arrange.verb,
+        {corner.x, corner.y, corner.x + across(arrange.width, before.box.width()),
+         corner.y + down(arrange.height, before.box.height())}};
+    applications.arrange(request, budget);
+    having_begun([&] {
+        await(window_patience, [&] { return has_obeyed(applications.windows(budget), request, before); });
+        report_window(arrange.window);
+    });
+}
+
+}  // namespace screenhost::screens

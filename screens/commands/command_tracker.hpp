@@ -1,0 +1,82 @@
+#pragma once
+
+#include "screens/commands/output_tail.hpp"
+#include "screens/history/history.hpp"
+#include "screens/secrets/secrets.hpp"
+
+namespace screenhost::screens {
+
+enum class Until { Exit, Output };
+
+constexpr auto names_of(Until /*tag*/) {
+    return make_names("exit", "output");
+}
+
+struct CommandQuery {
+    Seconds wait{0};
+    Until until = Until::Exit;
+    OutputWindow out;
+    OutputWindow err;
+};
+
+struct CommandView {
+    /// Without its output.
+    store::CommandRow row;
+    OutputSlice out;
+    OutputSlice err;
+};
+
+/// Whether a command gets the screen's secrets as variables. Its output is masked either way.
+enum class WithSecrets { No, Yes };
+
+/// The commands on all screens. The output of a running one is in memory and in the guest; it is
+/// stored when the command ends.
+class CommandBook {
+public:
+    static constexpr std::size_t max_running = 256;
+
+    CommandBook(const Context& context, const History& history, const Secrets& secrets);
+
+    CommandView start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
+                      const CommandQuery& query);
+    CommandView read(const Pass& pass, const std::string& id, const CommandQuery& query);
+    CommandView kill(const Pass& pass, const std::string& id, machine::Signal signal);
+    /// Newest first, with the sizes of their output but none of it.
+    std::vector<CommandView> list_running(const Pass& pass);
+
+    std::vector<std::string> running_on(const Screen& screen);
+    /// Picks up the commands that an earlier server process left running.
+    void follow(Screen& screen, machine::Machine& machine);
+    /// The guest has gone, and with it whatever was running.
+    void lose(Screen& screen);
+
+private:
+    struct Entry {
+        store::CommandRow row;
+        OutputTail out;
+        OutputTail err;
+        /// They are masked even if the server loses its key to the secrets meanwhile.
+        SecretValues given;
+        StreamMask out_mask;
+        StreamMask err_mask;
+
+        CommandView view(const CommandQuery& query) const;
+    };
+
+    /// With `mutex_` held.
+    void open(const store::CommandRow& row, const SecretValues& secrets);
+    std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
+                                             const CommandQuery& query);
+    CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
+    machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
+    /// True once the command has ended and is stored.
+    bool apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update);
+
+    const Context& context_;
+    const History& history_;
+    const Secrets& secrets_;
+    std::mutex mutex_;
+    std::map<std::string, Entry> unstored_;
+};
+
+}  // namespace screenhost::screens

@@ -1,0 +1,54 @@
+#include "screens/commands/variables.hpp"
+
+#include <algorithm>
+
+#include "common/text.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+// A name that ends in '*' stands for all that begin so.
+constexpr std::string_view linux_variables =
+    // The account, and the system's libraries.
+    "HOME USER LOGNAME SHELL PATH TERM TERMINFO TMPDIR TZ LANG LANGUAGE LC_* LOCPATH GCONV_PATH "
+    "GLIBC_TUNABLES LD_PRELOAD LD_LIBRARY_PATH LD_AUDIT LD_DEBUG SCREENHOST "
+    // Bash reads these, or sets them itself.
+    "_ BASH BASH_* BASHOPTS BASHPID CDPATH ENV EUID GLOBIGNORE GROUPS HOSTNAME IFS LINENO OLDPWD OPTARG "
+    "OPTIND POSIXLY_CORRECT PPID PROMPT_COMMAND PS0 PS1 PS2 PS4 PWD RANDOM SECONDS SHELLOPTS SHLVL TMOUT "
+    "UID "
+    // The desktop's session.
+    "DISPLAY XAUTHORITY WAYLAND_DISPLAY XMODIFIERS XDG_* DBUS_* SESSION_MANAGER DESKTOP_SESSION "
+    "SSH_AUTH_SOCK GTK_* GDK_* GIO_* AT_SPI_* NO_AT_BRIDGE ACCESSIBILITY_ENABLED QT_QPA_* "
+    "QT_ACCESSIBILITY QT_LINUX_ACCESSIBILITY_ALWAYS_ON "
+    // Interpreters do not start with a wrong one of these.
+    "PYTHONHOME PYTHONPATH NODE_OPTIONS PERL5OPT";
+
+/// In lower case, as Windows ignores the case of a name.
+constexpr std::string_view windows_variables =
+    "path pathext comspec windir systemroot systemdrive temp tmp os computername sessionname logonserver "
+    "username userdomain userdomain_roamingprofile userprofile homedrive homepath appdata localappdata "
+    "public allusersprofile programdata programfiles programw6432 commonprogramfiles commonprogramw6432 "
+    "driverdata number_of_processors processor_architecture processor_architew6432 processor_identifier "
+    "processor_level processor_revision psmodulepath psexecutionpolicypreference __pslockdownpolicy "
+    "screenhost screenhost_script pythonhome pythonpath node_options perl5opt";
+
+bool is_listed(std::string_view name, std::string_view list) {
+    return std::ranges::any_of(split(list, ' '), [&](std::string_view entry) {
+        return entry.ends_with('*') ? name.starts_with(entry.substr(0, entry.size() - 1)) : name == entry;
+    });
+}
+
+}  // namespace
+
+bool is_variable_name(const std::string& name) {
+    return !name.empty() && name.size() <= 64 && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
+           std::all_of(name.begin(), name.end(),
+                       [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+bool is_system_variable(const std::string& name, Os os) {
+    return os == Os::Windows ? is_listed(lower_case(name), windows_variables)
+                             : is_listed(name, linux_variables);
+}
+
+}  // namespace screenhost::screens

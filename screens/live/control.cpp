@@ -1,0 +1,343 @@
+#include "screens/live/control.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "machine/stopped_calls.hpp"
+#include "screens/actions/pending_input.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+/// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
+constexpr Seconds finish_limit{20};
+/// The person's last keys may be a copy, so the focused application has to act on them before the clipboard
+/// is cleared. One wait for that lasts this long, and a hung application keeps agents out no longer than the
+/// second.
+constexpr Seconds application_limit{4};
+constexpr Seconds hung_application_limit{30};
+constexpr Seconds chore_limit{2};
+constexpr Seconds least_clock_step{1};
+/// Keys can read the timer. In steps of this size, it shows them nothing of the rhythm of a password.
+using TimerStep = std::chrono::duration<std::int64_t, std::ratio<1, 2>>;
+
+/// A hold outlasts a reboot, so that no program in the guest can end it that way.
+bool can_be_held(State state) {
+    return state == State::Running || state == State::Restarting;
+}
+
+/// False if the guest did not do it.
+bool try_on_guest(Screen& screen, const char* what, Seconds limit,
+                  const std::function<void(machine::Machine&, const Budget&)>& work) {
+    try {
+        const Budget budget(limit, screen.interruption());
+        work(*screen.running_machine(), budget);
+        return true;
+    } catch (const Error& error) {
+        spdlog::debug("Cannot {} on {} yet: {}", what, screen.id(), error.what());
+        return false;
+    }
+}
+
+/// False if it was not cleared, or the application may yet copy something for the person.
+bool clear_clipboard(Screen& screen, Time now) {
+    bool caught_up = now >= screen.handed_back_at.load() + hung_application_limit;
+    try_on_guest(screen, "wait for the application", application_limit,
+                 [&](machine::Machine& guest, const Budget& budget) {
+                     caught_up = caught_up || guest.input().await_handled(budget);
+                 });
+    const bool cleared = try_on_guest(
+        screen, "clear the clipboard", chore_limit,
+        [](machine::Machine& guest, const Budget& budget) { guest.clipboard().clear_since_mark(budget); });
+    return caught_up && cleared;
+}
+
+/// Makes up for a clearing that failed when a hold ended.
+void clear_paste(Screen& screen, Time now) {
+    if (screen.row().person_pasted && clear_clipboard(screen, now)) {
+        screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
+    }
+}
+
+/// Needs the turn. What an earlier hold has left must not pass for an agent's text.
+void mark_clipboard(Screen& screen) {
+    if (const std::shared_ptr<machine::Machine> guest = screen.machine();
+        guest && !screen.row().person_pasted) {
+        guest->clipboard().mark();
+    }
+}
+
+Time timer_end(const Context& context, Time now) {
+    return std::chrono::ceil<TimerStep>(now + context.settings.control_idle);
+}
+
+bool can_clear_paste(const Screen& screen) {
+    const ScreenRow row = screen.row();
+    const std::shared_ptr<machine::Machine> guest = screen.machine();
+    return row.person_pasted && !row.hold && guest && guest->health().input == machine::Condition::Ok;
+}
+
+}  // namespace
+
+Hold Control::take(const Pass& pass) {
+    const Budget budget(pass.arrived_at() + machine::stopped_call_limit, {});
+    const ScreenPtr& screen = pass.screen_ptr();
+    const Actor& person = pass.caller().actor;
+    // Ahead of the person's first input.
+    TurnQueue::Ticket ticket = screen->turns.join();
+    bool taken = false;
+    // A full disk must not keep a person from stepping in.
+    const Status status = screen->update(Saving::Eventually, [&](Status& next) {
+        pass.check_hold(next.row);
+        refuse_if_busy(next);
+        if (!can_be_held(next.row.state)) {
+            throw not_running(next.row.state);
+        }
+        const Time now = context_.clock.now();
+        taken = !next.row.hold;
+        next.row.hold =
+            Hold{person, taken ? now : next.row.hold->since, now + context_.settings.control_idle};
+    });
+    if (taken) {
+        history_.add_event(*screen, "control.taken", person, person.name + " took control");
+        screen->held.distrust();
+        in_turn(std::move(ticket), [this, screen] {
+            mark_clipboard(*screen);
+            release_keys(*screen);
+        });
+        screen->turns.join().await_turn(budget);
+    }
+    screen->under_way.join().await_turn(budget);
+    return status.row.hold.value();
+}
+
+void Control::release(const Pass& pass) {
+    Screen& screen = pass.screen();
+    const Actor& person = pass.caller().actor;
+    if (!has_control(screen.row(), person)) {
+        return;
+    }
+    Ending ending{person, "released", person.name + " released control",
+                  [&](const Hold& hold) { return hold.person.id == person.id; }};
+    const TurnQueue::Ticket ticket = screen.turns.join();
+    const std::size_t ahead = ticket.ahead();
+    if (ticket.await_turn(pass.budget().at_most(finish_limit))) {
+        return hand_back(screen, ending);
+    }
+    pass.check();
+    if (ticket.ahead() < ahead) {
+        throw unavailable(
+            "Your input is still on its way to the guest, so you still have control. Release again.")
+            .with("reason", std::string("input_pending"))
+            .retry_after(1s);
+    }
+    screen.held.distrust();
+    screen.handed_back_at = context_.clock.now();
+    ending.summary += ", and the guest had not taken their last input";
+    end(screen, ending, Clipboard::StillToClear);
+}
+
+std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> seen, Seconds wait) {
+    std::optional<Hold> hold = pass.screen().row().hold;
+    const bool before = seen.value_or(hold.has_value());
+    pass.screen().changes.wait(pass.budget().at_most(wait), [&] {
+        hold = pass.screen().row().hold;
+        return hold.has_value() != before;
+    });
+    return hold;
+}
+
+void Control::tick(const ScreenPtr& screen) {
+    const ScreenRow row = screen->row();
+    if (row.hold && !can_be_held(row.state)) {
+        end(*screen,
+            {{},
+             "screen_stopped",
+             row.hold->person.name + "'s control ended, as the screen stopped",
+             [](const Hold& /*hold*/) { return true; }},
+            Clipboard::Clean);
+        return;
+    }
+    // A call that has the turn lets go of keys itself, before each of its actions.
+    TurnQueue::Ticket ticket = screen->turns.join();
+    if (!ticket.await_turn(Budget(0s))) {
+        return;
+    }
+    const Time now = context_.clock.now();
+    if (follow_clock_step(*screen)) {
+        return;
+    }
+    const std::optional<Hold> hold = screen->row().hold;
+    if (const std::optional<Ending> ending = hold ? lapse_of(*hold, now) : std::nullopt) {
+        in_turn(std::move(ticket), [this, screen, ending = *ending] { hand_back(*screen, ending); });
+    } else if (row.state == State::Running &&
+               (screen->held.is_due(context_.steady.now()) || can_clear_paste(*screen))) {
+        in_turn(std::move(ticket), [this, screen] {
+            release_keys(*screen);
+            if (!screen->row().hold) {
+                clear_paste(*screen, context_.clock.now());
+            }
+        });
+    }
+}
+
+std::optional<Control::Ending> Control::lapse_of(const Hold& hold, Time now) const {
+    const std::string ended = hold.person.name + "'s control ended";
+    // The command line deletes people from another process, so only the database can tell.
+    if (!context_.store.users.find(hold.person.id)) {
+        return Ending{{},
+                      "person_deleted",
+                      ended + ", as their account was deleted",
+                      [id = hold.person.id](const Hold& current) { return current.person.id == id; }};
+    }
+    const auto is_idle = [now](const Hold& current) { return current.releases_at <= now; };
+    if (is_idle(hold)) {
+        return Ending{
+            {},
+            "idle",
+            fmt::format("{} after {} s without input", ended, context_.settings.control_idle.count()),
+            is_idle};
+    }
+    return std::nullopt;
+}
+
+bool Control::follow_clock_step(Screen& screen) const {
+    const Millis offset = context_.clock.now() - context_.steady.now();
+    if (std::chrono::abs(offset - screen.clock_offset) < least_clock_step) {
+        return false;
+    }
+    screen.clock_offset = offset;
+    if (screen.row().hold) {
+        screen.update(Saving::Eventually, [&](Status& status) {
+            if (status.row.hold) {
+                status.row.hold->releases_at = context_.clock.now() + context_.settings.control_idle;
+            }
+        });
+    }
+    return true;
+}
+
+void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
+    const auto run = [](TurnQueue::Ticket&& waiting, std::function<void()>&& kept) {
+        // Both go when this ends, not when its future does.
+        const TurnQueue::Ticket turn = std::move(waiting);
+        const std::function<void()> chore = std::move(kept);
+        if (turn.await_turn(Budget(call_time_limit))) {
+            chore();
+        }
+    };
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(chores_, [](const auto& chore) { return chore.wait_for(0s) == std::future_status::ready; });
+    chores_.push_back(std::async(std::launch::async, run, std::move(ticket), std::move(work)));
+}
+
+void Control::release_keys(Screen& screen) const {
+    try_on_guest(screen, "release keys", chore_limit, [&](machine::Machine& guest, const Budget& budget) {
+        screen.held.release_due(guest.input(), context_.steady.now(), budget);
+    });
+}
+
+void Control::hand_back(Screen& screen, const Ending& ending) {
+    if (const std::optional<Hold> hold = screen.row().hold; !hold || !ending.applies(*hold)) {
+        return;
+    }
+    screen.held.distrust();
+    release_keys(screen);
+    const Time now = screen.handed_back_at = context_.clock.now();
+    end(screen, ending, clear_clipboard(screen, now) ? Clipboard::Clean : Clipboard::StillToClear);
+}
+
+void Control::end(Screen& screen, const Ending& ending, Clipboard clipboard) {
+    bool ended = false;
+    screen.update(Saving::Eventually, [&](Status& status) {
+        ended = status.row.hold && ending.applies(*status.row.hold);
+        if (ended) {
+            status.row.hold.reset();
+            status.row.person_pasted = clipboard == Clipboard::StillToClear;
+        }
+    });
+    if (ended) {
+        history_.add_event(screen, "control.released", ending.actor, ending.summary, ending.reason);
+    }
+}
+
+void note_person_input(const Context& context, Screen& screen, const Actor& person) {
+    const Time now = context.clock.now();
+    const ScreenRow row = screen.row();
+    require_control(row, person, now);
+    const bool seen_by_none = row.keys_that_looked && row.keys_that_looked->empty();
+    if (seen_by_none && row.last_action_at == std::chrono::floor<TimerStep>(now) &&
+        row.hold->releases_at == timer_end(context, now)) {
+        return;
+    }
+    screen.update(Saving::Eventually, [&](Status& status) {
+        require_control(status.row, person, now);
+        status.row.hold->releases_at = timer_end(context, now);
+        status.row.input_seq = ++screen.inputs_done;
+        status.row.last_action_at = std::chrono::floor<TimerStep>(now);
+        status.row.keys_that_looked.emplace();
+    });
+}
+
+void keep_control(const Context& context, Screen& screen, const Actor& person) {
+    const Time end = timer_end(context, context.clock.now());
+    const auto is_due = [&](const ScreenRow& row) {
+        return has_control(row, person) && row.hold->releases_at < end;
+    };
+    if (is_due(screen.row())) {
+        screen.update(Saving::Eventually, [&](Status& status) {
+            if (is_due(status.row)) {
+                status.row.hold->releases_at = end;
+            }
+        });
+    }
+}
+
+bool must_look(const ScreenRow& row, const Actor& key) {
+    return row.keys_that_looked && !row.keys_that_looked->contains(key.id);
+}
+
+void note_look(const Pass& pass) {
+    if (must_look(pass.screen().row(), pass.caller().actor)) {
+        pass.screen().update(Saving::Eventually, [&](Status& status) {
+            // A look from before a hold says nothing of what was done in it.
+            if (!status.row.hold && !pass.budget().stopped()) {
+                status.row.keys_that_looked.value().insert(pass.caller().actor.id);
+            }
+        });
+    }
+}
+
+void keep_paste_from_keys(const Pass& pass) {
+    if (pass.caller().is_person() || !pass.screen().row().person_pasted) {
+        return;
+    }
+    pass.check_hold(pass.screen().row());
+    clear_paste(pass.screen(), pass.now());
+    if (pass.screen().row().person_pasted) {
+        throw unavailable(
+            "The clipboard may still have a person's text: an application has not handled their last input, "
+            "or "
+            "the helper is not answering. Try again shortly. If health.input stays degraded, restart the "
+            "screen.");
+    }
+}
+
+machine::ClipboardText read_clipboard(const Pass& pass) {
+    keep_paste_from_keys(pass);
+    require_input_handled(pass);
+    machine::ClipboardText text = pass.machine().clipboard().read(pass.budget());
+    pass.check();
+    return text;
+}
+
+void write_clipboard(const Context& context, Pass& pass, const std::string& text) {
+    // In its turn, so that it cannot come between another call's copy and paste.
+    const TurnQueue::Ticket turn = pass.await_turn(5s);
+    if (pass.caller().is_person()) {
+        note_person_input(context, pass.screen(), pass.caller().actor);
+    }
+    keep_paste_from_keys(pass);
+    pass.machine().clipboard().write(text, pass.budget());
+}
+
+}  // namespace screenhost::screens

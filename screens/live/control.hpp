@@ -1,0 +1,76 @@
+#pragma once
+
+#include <future>
+
+#include "screens/history/history.hpp"
+
+namespace screenhost::screens {
+
+/// Hands a screen to a person and back, and sees to it that neither side finds what the other left
+/// behind: keys that are down, or text on the clipboard. The gate enforces the hold in between.
+class Control {
+public:
+    Control(const Context& context, History& history) : context_(context), history_(history) {}
+
+    /// Returns once the keys' calls have ended, or in time to answer within 2 s if the guest is hung.
+    Hold take(const Pass& pass);
+    /// The person's input that has arrived goes in first. If that is still going in when the call's time is
+    /// up, this throws SCREEN_UNAVAILABLE and the hold stays. Input is dropped only if the guest takes none.
+    void release(const Pass& pass);
+    /// Waits until control is held, or not, other than `seen`: by default, than it is now.
+    static std::optional<Hold> await_change(const Pass& pass, std::optional<bool> seen, Seconds wait);
+
+    /// Ends a hold whose time is up or whose person is gone, and lets go of keys that have been down too
+    /// long.
+    void tick(const ScreenPtr& screen);
+
+private:
+    /// Why a hold ends, as history tells it.
+    struct Ending {
+        Actor actor;
+        std::string reason;
+        std::string summary;
+        /// A hold for which this is false stays.
+        std::function<bool(const Hold&)> applies;
+    };
+    enum class Clipboard { Clean, StillToClear };
+
+    /// Why this hold has to end without a Release, if it does.
+    std::optional<Ending> lapse_of(const Hold& hold, Time now) const;
+    /// Whether the clock has been set. That restarts a hold's timer, whose end is a time of day and would
+    /// otherwise come at once, or far too late. Needs the turn.
+    bool follow_clock_step(Screen& screen) const;
+    /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
+    void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
+    /// Needs the turn. What it cannot do now, tick() tries again.
+    void release_keys(Screen& screen) const;
+    /// Needs the turn. Removes what the person has left in the guest, and ends the hold.
+    void hand_back(Screen& screen, const Ending& ending);
+    void end(Screen& screen, const Ending& ending, Clipboard clipboard);
+
+    const Context& context_;
+    History& history_;
+    std::mutex mutex_;
+    std::vector<std::future<void>> chores_;
+};
+
+/// To be called in the turn, before a person's input goes out. Throws unless they have control.
+/// It restarts their timer, and makes stale whatever the keys have seen.
+void note_person_input(const Context& context, Screen& screen, const Actor& person);
+/// Restarts the timer, if this person has control.
+void keep_control(const Context& context, Screen& screen, const Actor& person);
+
+/// To be called before anything by which a key could read the clipboard. Throws SCREEN_UNAVAILABLE while
+/// a person's text cannot be cleared from it.
+void keep_paste_from_keys(const Pass& pass);
+
+/// Whether a person's input has come since this key last saw the desktop.
+bool must_look(const ScreenRow& row, const Actor& key);
+/// To be called when a key is shown the desktop, in any form.
+void note_look(const Pass& pass);
+
+machine::ClipboardText read_clipboard(const Pass& pass);
+/// Puts text on the guest's clipboard, in the call's turn.
+void write_clipboard(const Context& context, Pass& pass, const std::string& text);
+
+}  // namespace screenhost::screens

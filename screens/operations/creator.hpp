@@ -1,0 +1,55 @@
+#pragma once
+
+#include "screens/operations/lifecycle.hpp"
+
+namespace screenhost::screens {
+
+/// What any new screen can be given.
+struct Description {
+    /// Made up if empty.
+    std::string name;
+    std::optional<store::Kind> kind;
+    std::optional<store::Color> color;
+    store::Labels labels;
+    std::optional<bool> history_detail;
+    std::optional<Seconds> ends_in;
+};
+
+struct NewScreen {
+    Description description;
+    std::optional<std::string> template_id;
+    std::optional<std::string> image;
+    std::optional<int> vcpu;
+    std::optional<int> memory_mb;
+    std::optional<int> disk_gb;
+    std::optional<Size> desktop;
+    std::optional<Egress> egress;
+    std::vector<std::string> allowed;
+};
+
+/// Makes new screens: from an image, from a template, or as a fork of another.
+class Creator {
+public:
+    Creator(const Workbench& bench, Lifecycle& lifecycle, Pool& pool)
+        : bench_(bench), context_(bench.context), lifecycle_(lifecycle), pool_(pool) {}
+
+    Operation create(const Pass& pass, const NewScreen& request);
+    /// With no snapshot, of the screen as it is now.
+    Operation fork(const Pass& pass, const Description& description,
+                   const std::optional<std::string>& snapshot_id);
+
+private:
+    /// `like` has the defaults.
+    ScreenRow describe(const Pass& pass, const Description& description, const ScreenRow& like) const;
+    Recipe recipe_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const;
+    Operation create_prepared(ScreenRow row, Order order, Pool::Taken spare);
+    Operation begin(ScreenRow row, const Order& order);
+    void count_use(store::SaveRow from) const;
+
+    const Workbench& bench_;
+    const Context& context_;
+    Lifecycle& lifecycle_;
+    Pool& pool_;
+};
+
+}  // namespace screenhost::screens

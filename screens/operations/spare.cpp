@@ -1,0 +1,100 @@
+#include "screens/operations/spare.hpp"
+
+#include "common/crypto.hpp"
+#include "common/scope_guard.hpp"
+
+namespace screenhost::screens {
+namespace {
+
+/// Whatever a guest still has to do when it is saved, every screen would do again.
+constexpr Seconds time_to_come_to_rest{3};
+
+/// Has the guest read, and an emulator translate, all that a screen's first command needs.
+void warm_up(machine::Machine& machine, const Budget& budget) {
+    const std::string id = new_id("probe");
+    const auto ended = std::make_shared<std::stop_source>();
+    const std::stop_callback also(budget.stop_token(), [ended] { ended->request_stop(); });
+    machine.commands().start(
+        id, {.command = "true"},
+        [ended](const machine::CommandUpdate& update) {
+            if (update.status != machine::CommandStatus::Running) {
+                ended->request_stop();
+            }
+        },
+        budget);
+    Budget(30s, ended->get_token()).pause(30s);
+    machine.commands().forget(id);
+}
+
+}  // namespace
+
+Recipe default_recipe(const Settings& settings) {
+    return {settings.default_image, {}, {.egress = settings.egress}};
+}
+
+void make_boot_save(const Context& context, const std::string& id, const Recipe& recipe,
+                    const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget) {
+    machine::Host& host = context.host;
+    const Shape shape{recipe.shape.resources, recipe.shape.desktop, Egress::None};
+    host.save_image(id, recipe.image, shape.resources);
+    host.create_disk(id, id, shape);
+    host.boot_temporary(id, shape);
+    {
+        const std::shared_ptr<machine::Machine> machine = host.connect(id, shape.platform);
+        machine->await_desktop({}, budget);
+        warm_up(*machine, budget);
+        rest(time_to_come_to_rest);
+        machine->flush_disk(budget);
+    }
+    // An image that was rebuilt meanwhile has another name for its save.
+    if (host.boot_save(recipe.image, shape) == save) {
+        host.save_screen(id, save, shape, budget);
+    }
+}
+
+std::shared_ptr<machine::Machine> prepare_spare(const Context& context, const std::string& id,
+                                                const Recipe& recipe, const Budget& budget) {
+    machine::Host& host = context.host;
+    if (recipe.template_id) {
+        host.copy_save(*recipe.template_id, id);
+    } else {
+        host.save_image(id, recipe.image, recipe.shape.resources);
+    }
+    host.create_disk(id, id, recipe.shape);
+    if (const machine::Start start = host.power_on(id, recipe.shape, machine::Reuse::Likely, budget).value();
+        !start.from_memory) {
+        if (start.obstacle && !recipe.template_id) {
+            distrust_boot_save(context, recipe.image, recipe.shape);
+        }
+        throw unavailable("Its memory did not load. " + start.obstacle.value_or(""));
+    }
+    if (recipe.template_id) {
+        return nullptr;
+    }
+    std::shared_ptr<machine::Machine> machine = host.connect(id, recipe.shape.platform);
+    host.let_run(id, budget);
+    machine->await_desktop({}, budget);
+    if (const std::optional<std::string> problem = machine->take_identity(true, budget)) {
+        throw unavailable(*problem);
+    }
+    warm_up(*machine, budget);
+    machine->capture(budget);
+    return machine;
+}
+
+void remove_spare(const Context& context, const std::string& id) {
+    if (!context.store.screens.find(id)) {
+        context.host.power_off(id);
+        context.host.remove_disk(id);
+        context.host.remove_save(id);
+    }
+    const Undo even_on_a_full_disk([&] { context.store.spares.erase(id); });
+}
+
+void distrust_boot_save(const Context& context, const std::string& image, const Shape& shape) {
+    if (const std::optional<std::string> save = context.host.boot_save(image, shape)) {
+        context.host.remove_save(*save);
+    }
+}
+
+}  // namespace screenhost::screens

@@ -1,0 +1,66 @@
+#include "screens/server_health.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace screenhost::screens {
+
+void Vitals::require_ready() {
+    if (gate_.is_closed()) {
+        throw unavailable("The server is shutting down.");
+    }
+    const std::unique_lock lock(checking_, 2s);
+    if (!lock) {
+        throw unavailable("libvirt is slow to answer.");
+    }
+    if (const Time now = context_.clock.now(); !checked_at_ || std::chrono::abs(now - *checked_at_) >= 1s) {
+        problem_ = find_problem();
+        checked_at_ = now;
+    }
+    if (problem_ != nullptr) {
+        throw unavailable(problem_);
+    }
+}
+
+const char* Vitals::find_problem() const {
+    const char* suspect = "libvirt does not answer. Start libvirtd.";
+    try {
+        context_.host.powered();
+        suspect = "The default image is missing. Build it with 'screenhost image build'.";
+        context_.host.check_image(context_.settings.default_image,
+                                  {.disk_gb = context_.settings.max_disk_gb});
+        suspect = "The database cannot be written. Free some space in the state folder.";
+        context_.store.put_setting("checked_at", format_time(context_.clock.now()));
+        return nullptr;
+    } catch (const std::exception& error) {
+        spdlog::log(suspect == problem_ ? spdlog::level::debug : spdlog::level::warn, "Not ready: {}",
+                    error.what());
+        return suspect;
+    }
+}
+
+Census Vitals::census(const Pass& pass) const {
+    if (pass.caller().screen_ids) {
+        throw Error(Code::PermissionDenied,
+                    "Metrics cover all screens, and this key is bound to some. Use another.");
+    }
+    Census census{.pool = pool_.census(), .host = context_.host.status()};
+    for (const ScreenPtr& screen : registry_.all()) {
+        const ScreenRow row = screen->row();
+        ++census.screens[row.state];
+        census.holds += row.hold ? 1 : 0;
+        census.views += views_.count(row.id);
+        census.commands += static_cast<int>(commands_.running_on(*screen).size());
+        census.input_calls += static_cast<int>(screen->turns.length());
+        if (const auto machine = screen->machine(); machine && row.state == State::Running) {
+            const machine::Health health = machine->health();
+            const auto parts = {health.display, health.input, health.exec, health.viewer};
+            census.unhealthy +=
+                static_cast<int>(std::any_of(parts.begin(), parts.end(), [](machine::Condition part) {
+                    return part == machine::Condition::Degraded || part == machine::Condition::Down;
+                }));
+        }
+    }
+    return census;
+}
+
+}  // namespace screenhost::screens
