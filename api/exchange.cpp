@@ -180,7 +180,7 @@ Reply Exchange::run_anywhere(std::string_view body, const Json& json, const Body
         request_.method == "POST" && match_.route->repeats != Repeats::RunAgain && !is_private();
     const auto key = once ? short_header(request_, "Idempotency-Key", 255) : std::nullopt;
     const auto here = [&] {
-        const Undo share(changes_fleet() ? [this] { fleet_->share(); } : std::function<void()>());
+        const ScopeGuard share(changes_fleet() ? [this] { fleet_->share(); } : std::function<void()>());
         Reply reply = key ? run_once(json, *key) : handle(json, source);
         count_reply(reply);
         return conclude(std::move(reply));
@@ -227,15 +227,15 @@ Reply Exchange::run_once(const Json& body, const std::string& key) {
     const Route& route = *match_.route;
     const Json request =
         Json::array({route.operation, match_.screen_id, match_.item_id, target_.query, body});
-    screens::Idempotency::Claim claim(
+    screens::Idempotency::Attempt attempt(
         service_.idempotency, *caller_, key, request.canonical(),
         route.access.permission == store::Permission::Power ? Seconds(24h) : 10min);
-    if (claim.stored_reply()) {
-        return repeat(body, Json::parse(*claim.stored_reply()));
+    if (attempt.stored_reply()) {
+        return repeat(body, Json::parse(*attempt.stored_reply()));
     }
     const auto keep = [&](const Reply& reply, const std::string& text) {
         const auto location = reply.headers.find("Location");
-        claim.store(
+        attempt.store(
             Json::object({{"status", reply.status},
                           {"location", location != reply.headers.end() ? Json(location->second) : Json()},
                           {"body", text},
@@ -243,7 +243,7 @@ Reply Exchange::run_once(const Json& body, const std::string& key) {
                 .dump());
     };
     try {
-        if (const std::optional<Error>& failure = claim.storage_failure();
+        if (const std::optional<Error>& failure = attempt.storage_failure();
             failure && route.repeats != Repeats::Harmless) {
             // A batch or a page call may turn out only to look.
             arrival_->input_refusal =
@@ -257,7 +257,7 @@ Reply Exchange::run_once(const Json& body, const std::string& key) {
             const Reply reply = error_reply(error, id_);
             keep(reply, reply.body);
         } else {
-            claim.release();
+            attempt.release();
         }
         throw;
     }

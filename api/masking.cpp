@@ -13,7 +13,7 @@ bool is_own_text(std::string_view name, const Json& holder) {
         "data", "image_url",
         // These are masked as they come, byte for byte.
         "stdout", "stderr"};
-    // A tree's text is made of ids, boxes, and the texts that the lens has masked.
+    // A tree's text is made of ids, boxes, and the texts that DesktopReader has masked.
     return names.contains(name) || name.ends_with("_id") || name.ends_with("_at") ||
            (name == "text" && holder.has("elements"));
 }

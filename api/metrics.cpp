@@ -47,7 +47,7 @@ void Metrics::count_call(const std::string& operation, const std::string& result
     parts_->times.Add({{"operation", operation}}, call_seconds).Observe(time.count());
 }
 
-std::string Metrics::render(const screens::Census& census) const {
+std::string Metrics::render(const screens::Counts& counts) const {
     prometheus::Registry now;
     const auto gauge = [&](const char* name, const char* help, std::int64_t value,
                            const prometheus::Labels& labels = {}) {
@@ -55,28 +55,28 @@ std::string Metrics::render(const screens::Census& census) const {
             static_cast<double>(value));
     };
     gauge("screenhost_info", "The version and the accelerator.", 1,
-          {{"version", SCREENHOST_VERSION}, {"accelerator", std::string(name_of(census.host.accelerator))}});
+          {{"version", SCREENHOST_VERSION}, {"accelerator", std::string(name_of(counts.host.accelerator))}});
     for (const std::string_view name : names_of(store::State())) {
-        const auto count = census.screens.find(from_name<store::State>(name).value());
+        const auto count = counts.screens.find(from_name<store::State>(name).value());
         if (name != name_of(store::State::Deleted)) {
             gauge("screenhost_screens", "Screens, by state.",
-                  count != census.screens.end() ? count->second : 0, {{"state", std::string(name)}});
+                  count != counts.screens.end() ? count->second : 0, {{"state", std::string(name)}});
         }
     }
     gauge("screenhost_unhealthy_screens", "Running screens of which a part does not answer.",
-          census.unhealthy);
-    gauge("screenhost_held_screens", "Screens that a person has control of.", census.holds);
+          counts.unhealthy);
+    gauge("screenhost_held_screens", "Screens that a person has control of.", counts.holds);
     for (const auto& [state, count] :
-         {std::pair("ready", census.pool.ready), {"preparing", census.pool.preparing}}) {
+         {std::pair("ready", counts.pool.ready), {"preparing", counts.pool.preparing}}) {
         gauge("screenhost_pool_vms", "VMs that are there for screens to come.", count, {{"state", state}});
     }
-    gauge("screenhost_views", "Open live views.", census.views);
-    gauge("screenhost_running_commands", "Commands that have not ended.", census.commands);
-    gauge("screenhost_input_calls", "Input calls that run or wait for their turn.", census.input_calls);
+    gauge("screenhost_views", "Open live views.", counts.views);
+    gauge("screenhost_running_commands", "Commands that have not ended.", counts.commands);
+    gauge("screenhost_input_calls", "Input calls that run or wait for their turn.", counts.input_calls);
     gauge("screenhost_host_memory_free_bytes", "The host's available memory.",
-          census.host.free_memory_mb << 20);
+          counts.host.free_memory_mb << 20);
     gauge("screenhost_state_disk_free_bytes", "Free space in the state folder.",
-          census.host.free_disk_mb << 20);
+          counts.host.free_disk_mb << 20);
     gauge("process_resident_memory_bytes", "The server's own memory.", resident_bytes());
     gauge("process_open_fds", "The server's open files and sockets.", count_entries("/proc/self/fd"));
     gauge("process_threads", "The server's threads.", count_entries("/proc/self/task"));

@@ -15,7 +15,7 @@ public:
     /// `result` is "ok" or an error's code.
     void count_call(const std::string& operation, const std::string& result,
                     std::chrono::duration<double> time);
-    std::string render(const screens::Census& census) const;
+    std::string render(const screens::Counts& counts) const;
 
 private:
     struct Parts;

@@ -45,7 +45,7 @@ NewFolder::NewFolder(std::filesystem::path path, const std::string& advice) : pa
 }
 
 NewFolder::~NewFolder() {
-    const Undo empty([this] {
+    const ScopeGuard empty([this] {
         for (const std::string& name : kept_ ? std::vector<std::string>() : contents_of(path_)) {
             remove_all(path_ / name);
         }

@@ -24,11 +24,11 @@ void copy_private(const fs::path& from, const fs::path& to) {
 void restore_disks(const Contents& contents, const fs::path& folder, const fs::path& state) {
     const hypervisor::Disks disks(state);
     std::map<std::string, fs::path> copies;
-    const auto fill = [&](const hypervisor::Shelf& shelf, const std::string& id,
+    const auto fill = [&](const hypervisor::DiskFolders& folders, const std::string& id,
                           const std::vector<std::string>& names) {
-        create_directory(shelf.folder_of(id), shelf.folder());
+        create_directory(folders.folder_of(id), folders.folder());
         for (const std::string& name : names) {
-            const fs::path file = shelf.folder_of(id) / name;
+            const fs::path file = folders.folder_of(id) / name;
             if (const auto [first, is_new] = copies.emplace(name, file); is_new) {
                 copy_sparse(folder / shared_path(name), file);
             } else {

@@ -24,7 +24,7 @@ struct ImageOptions {
     std::filesystem::path file;
     std::string name;
     bool if_changed = false;
-    machine::WindowsInstall windows;
+    images::WindowsInstall windows;
     int timeout_s = 0;
 
     /// Without --timeout-s, an emulated guest gets four times as long.
@@ -49,7 +49,7 @@ struct ImageOptions {
 };
 
 void run_windows_build(const ImageOptions& options) {
-    machine::WindowsInstall request = options.windows;
+    images::WindowsInstall request = options.windows;
     if (request.iso.empty() || request.drivers.empty()) {
         throw Error(Code::InvalidArgument,
                     "Give --iso, with Windows' installer, and --drivers, with virtio-win.iso.");
@@ -58,7 +58,7 @@ void run_windows_build(const ImageOptions& options) {
     request.limit = options.limit(2h);
     request.accelerator = hypervisor::probe_accelerator(hypervisor::runtime_folder);
     run_interruptibly([&](const std::stop_token& stop) {
-        machine::install_windows(images::Catalog(options.folder), request, stop);
+        images::install_windows(images::Catalog(options.folder), request, stop);
     });
     std::cout << fmt::format("The image {0} is ready. Try it with: screenhost image check {0}\n",
                              request.name);
@@ -96,8 +96,8 @@ void run_image_import(const ImageOptions& options) {
 
 void run_image_check(const ImageOptions& options) {
     run_interruptibly([&](const std::stop_token& stop) {
-        if (!machine::check_image(images::Catalog(options.folder), options.name, options.limit(10min),
-                                  std::cout, stop)) {
+        if (!images::check_image(images::Catalog(options.folder), options.name, options.limit(10min),
+                                 std::cout, stop)) {
             throw CLI::RuntimeError(1);
         }
     });

@@ -21,7 +21,7 @@ std::optional<std::string> failure_of(const std::function<void()>& chore) try {
 
 }  // namespace
 
-void attempt_to(std::string_view what, const std::function<void()>& chore) {
+void best_effort(std::string_view what, const std::function<void()>& chore) {
     if (const std::optional<std::string> failure = failure_of(chore)) {
         spdlog::error("Cannot {}: {}", what, *failure);
     }

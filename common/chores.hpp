@@ -10,7 +10,7 @@
 namespace screenhost {
 
 /// Logs a failure, so that it does not keep other chores from being done.
-void attempt_to(std::string_view what, const std::function<void()>& chore);
+void best_effort(std::string_view what, const std::function<void()>& chore);
 
 /// A thread for a loop that ends by itself, or when told to stop. If the loop throws, which would otherwise
 /// end the process, that is logged and the loop begins again after a second.

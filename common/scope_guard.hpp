@@ -9,12 +9,12 @@
 namespace screenhost {
 
 /// Runs a step when the scope ends, unless it was dismissed. A step that fails is logged.
-class Undo {
+class ScopeGuard {
 public:
-    explicit Undo(std::function<void()> step) : step_(std::move(step)) {}
-    Undo(const Undo&) = delete;
-    Undo& operator=(const Undo&) = delete;
-    ~Undo() {
+    explicit ScopeGuard(std::function<void()> step) : step_(std::move(step)) {}
+    ScopeGuard(const ScopeGuard&) = delete;
+    ScopeGuard& operator=(const ScopeGuard&) = delete;
+    ~ScopeGuard() {
         try {
             if (step_) {
                 step_();

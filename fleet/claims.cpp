@@ -14,15 +14,16 @@ Error no_quorum() {
         .retry_after(5s);
 }
 
-Claim Claims::name(Shelf shelf, const std::string& wanted) try {
+Claim Claims::name(Collection collection, const std::string& wanted) try {
     if (!contact_.has_quorum()) {
         throw no_quorum();
     }
-    const std::string key = (shelf == Shelf::Templates ? "names/templates/" : "names/screens/") + wanted;
+    const std::string key =
+        (collection == Collection::Templates ? "names/templates/" : "names/screens/") + wanted;
     const std::string token = random_text(20);
     // It may have been written although the call fails.
-    Undo release([&] { publisher_.owe(key); });
-    const Etcd::Claim claim = etcd_.claim({key, token, contact_.lease()});
+    ScopeGuard release([&] { publisher_.mark_unpublished(key); });
+    const Etcd::ClaimResult claim = etcd_.claim({key, token, contact_.lease()});
     if (claim.holder.value_or(token) != token) {
         release.dismiss();
         return {claim.holder};
@@ -31,7 +32,7 @@ Claim Claims::name(Shelf shelf, const std::string& wanted) try {
         throw no_quorum();
     }
     release.dismiss();
-    return {.release = [this, key] { publisher_.owe(key); }};
+    return {.release = [this, key] { publisher_.mark_unpublished(key); }};
 } catch (const Error&) {
     throw no_quorum();
 }
@@ -44,7 +45,7 @@ Claim Claims::create(const std::string& id) {
     if (const std::scoped_lock lock(mutex_); !creating_.insert(id).second) {
         throw screens::key_in_use();
     }
-    const auto turn = std::make_shared<Undo>([this, id] {
+    const auto turn = std::make_shared<ScopeGuard>([this, id] {
         const std::scoped_lock lock(mutex_);
         creating_.erase(id);
     });

@@ -26,7 +26,7 @@ public:
           closing_(std::move(closing)) {}
 
     /// Keeps a name from other hosts until it is released. They have told all their names by then.
-    Claim name(Shelf shelf, const std::string& wanted);
+    Claim name(Collection collection, const std::string& wanted);
     /// Binds a create's idempotency key to this host, for as long as that is remembered.
     Claim create(const std::string& id);
     /// The same for the keys that this host took while it stood alone.

@@ -6,7 +6,7 @@
 
 namespace screenhost::fleet {
 
-void Courier::deliver(const std::vector<Peer>& peers, Whom whom) {
+void CredentialPush::deliver(const std::vector<Peer>& peers, Whom whom) {
     std::vector<std::jthread> calls;
     const std::scoped_lock lock(mutex_);
     for (const Peer& peer : peers) {
@@ -17,7 +17,7 @@ void Courier::deliver(const std::vector<Peer>& peers, Whom whom) {
     }
 }
 
-bool Courier::all_agree(const std::vector<Peer>& peers) try {
+bool CredentialPush::all_agree(const std::vector<Peer>& peers) try {
     const std::string question = sharing_.comparison_parcel();
     for (const Peer& peer : peers) {
         send(peer, question);
@@ -28,7 +28,7 @@ bool Courier::all_agree(const std::vector<Peer>& peers) try {
     return false;
 }
 
-void Courier::send(const Peer& peer, const std::string& sealed) {
+void CredentialPush::send(const Peer& peer, const std::string& sealed) {
     const Budget budget(2s, stop_);
     const std::string body = Json::object({{"sealed", sealed}}).dump();
     const std::shared_ptr<Wire> wire = wires_.take(peer.address, budget);
@@ -41,7 +41,7 @@ void Courier::send(const Peer& peer, const std::string& sealed) {
     }
 }
 
-void Courier::deliver_to(const Peer& peer, Progress& progress) try {
+void CredentialPush::deliver_to(const Peer& peer, Progress& progress) try {
     while (const std::optional<Sharing::Parcel> parcel = sharing_.parcel_after(progress.position)) {
         send(peer, parcel->sealed);
         progress.position = parcel->position;

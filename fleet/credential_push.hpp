@@ -7,9 +7,9 @@ namespace screenhost::fleet {
 
 /// Takes this host's changes of keys, people and secrets straight to the others, so that a revocation or a
 /// sign-in also reaches a host that has no etcd to hear it from.
-class Courier {
+class CredentialPush {
 public:
-    Courier(Wires& wires, Sharing& sharing, std::int64_t from, std::stop_token stop)
+    CredentialPush(Wires& wires, Sharing& sharing, std::int64_t from, std::stop_token stop)
         : wires_(wires), sharing_(sharing), from_(from), stop_(std::move(stop)) {}
 
     enum class Whom {

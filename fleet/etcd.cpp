@@ -108,14 +108,14 @@ Etcd::Revision Etcd::write(const std::vector<Change>& changes) {
         "kv/txn", Json::object({{"success", Json::array_of(changes, request_of)}}))["header"]["revision"]);
 }
 
-Etcd::Claim Etcd::claim(const Change& wanted) {
+Etcd::ClaimResult Etcd::claim(const Change& wanted) {
     const std::string key = coded_key(wanted.key);
     const Json absent = Json::object({{"key", key}, {"target", "CREATE"}, {"create_revision", "0"}});
     const Json read = Json::object({{"request_range", Json::object({{"key", key}})}});
     const Json reply = call("kv/txn", Json::object({{"compare", Json::array({absent})},
                                                     {"success", Json::array({request_of(wanted)})},
                                                     {"failure", Json::array({read})}}));
-    Claim claim{.revision = number_of(reply["header"]["revision"])};
+    ClaimResult claim{.revision = number_of(reply["header"]["revision"])};
     if (reply["succeeded"] != true) {
         claim.holder = value_of(reply["responses"].at(0)["response_range"]["kvs"].at(0));
     }

@@ -33,12 +33,12 @@ public:
     /// All together or none.
     Revision write(const std::vector<Change>& changes);
 
-    struct Claim {
+    struct ClaimResult {
         /// The key's value, if it had one and so was left alone.
         std::optional<std::string> holder;
         Revision revision = 0;
     };
-    Claim claim(const Change& wanted);
+    ClaimResult claim(const Change& wanted);
 
     /// Deletes the key, if it still has this value.
     void release(const std::string& key, const std::string& value);

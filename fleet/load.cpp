@@ -25,7 +25,7 @@ bool is_draining(const screens::Settings& settings) {
 Json measure_host(screens::Service& service) {
     Json problem;
     try {
-        service.vitals.require_ready();
+        service.health.require_ready();
     } catch (const Error& error) {
         problem = error.what();
     }

@@ -53,7 +53,7 @@ Member::Member(const Options& options, const std::string& key, screens::Service&
       trust_(service, options.cut_off_limit),
       etcd_(wires, options.etcd, leaving_.get_token()),
       publisher_(roster, service.context.steady, std::move(describe)),
-      courier_(wires, sharing, service.context.store.versions.shared_until(), leaving_.get_token()),
+      credential_push_(wires, sharing, service.context.store.versions.shared_until(), leaving_.get_token()),
       measured_(measure_host(service)) {
     // With these, calls find their way after a restart while etcd is down.
     if (const std::string kept = service.context.store.read_setting(store::setting::fleet_hosts);
@@ -66,12 +66,12 @@ Member::Member(const Options& options, const std::string& key, screens::Service&
     load_record();
     publisher_.refresh();
     service.registry.is_named_elsewhere = [this](const std::string& wanted) {
-        return roster.is_named_elsewhere(Shelf::Screens, wanted, mark);
+        return roster.is_named_elsewhere(Collection::Screens, wanted, mark);
     };
     repeat("follow the fleet", 2 * retry_interval, [this] { follow(); });
     repeat("stay in the fleet", retry_interval, [this] { beat(); });
     repeat("tell the fleet", share_interval, [this] { share(); });
-    repeat("tell the hosts", share_interval, [this] { tell_hosts(Courier::Whom::All); });
+    repeat("tell the hosts", share_interval, [this] { tell_hosts(CredentialPush::Whom::All); });
     repeat("compare keys with the hosts", beat_interval, [this] { renew_trust(); });
     // So that the first calls are not refused for nothing.
     contact_.progress.wait(Budget(3s), [this] { return has_quorum() || refused_ || has_failed_; });
@@ -79,7 +79,7 @@ Member::Member(const Options& options, const std::string& key, screens::Service&
 
 void Member::repeat(const std::string& what, Millis interval, std::function<void()> chore) {
     threads_.push_back(keep_doing(what, 0ms, [this, interval, chore = std::move(chore)] {
-        const Undo rest([this, due = pacer_.now() + interval] { pacer_.rest_until(due); });
+        const ScopeGuard rest([this, due = pacer_.now() + interval] { pacer_.rest_until(due); });
         chore();
     }));
 }
@@ -94,7 +94,7 @@ Member::~Member() {
     threads_.clear();
     service_.registry.is_named_elsewhere = nullptr;
     if (in_touch) {
-        const Undo leave_at_once([this] { etcd_.revoke(contact_.lease()); });
+        const ScopeGuard leave_at_once([this] { etcd_.revoke(contact_.lease()); });
     }
 }
 
@@ -109,13 +109,13 @@ bool Member::is_own_entry(const std::string& key) const {
 }
 
 void Member::follow() {
-    const Undo lost([this] {
+    const ScopeGuard lost([this] {
         contact_.following = false;
         has_failed_ = has_failed_ || std::uncaught_exceptions() > 0;
         contact_.progress.notify();
     });
     // Hosts join one at a time, or two could each miss that the other has a person of the same name.
-    std::optional<Undo> turn;
+    std::optional<ScopeGuard> turn;
     if (!joined_) {
         const Etcd::Lease lease = etcd_.grant(30s);
         turn.emplace([this, lease] { etcd_.revoke(lease); });
@@ -139,7 +139,7 @@ void Member::follow() {
             drop_orphans();
         } else if (is_own_entry(change.key) && !change.value) {
             // Another host may have taken it for an orphan, just before this one came back.
-            publisher_.owe(change.key);
+            publisher_.mark_unpublished(change.key);
         }
     };
     follower.reached = [this](Etcd::Revision revision) { contact_.reach(revision); };
@@ -180,7 +180,7 @@ void Member::refuse_clashes(const Etcd::Contents& contents) const {
 }
 
 void Member::load(const Etcd::Contents& contents) {
-    Undo refuse([this] {
+    ScopeGuard refuse([this] {
         refused_ = true;
         contact_.progress.notify();
     });
@@ -237,7 +237,7 @@ void Member::remember_hosts() {
 void Member::drop_orphans() {
     for (const std::string& key : roster.keys()) {
         if (key.starts_with(prefix::entries) && !roster.owner_of(key)) {
-            publisher_.owe(key);
+            publisher_.mark_unpublished(key);
         }
     }
 }
@@ -269,7 +269,7 @@ Etcd::Change Member::load_record() {
 void Member::beat() {
     const Budget interval(beat_interval, leaving_.get_token());
     const Time next_beat = pacer_.now() + beat_interval;
-    Undo lost([this] { contact_.beating = false; });
+    ScopeGuard lost([this] { contact_.beating = false; });
     Json measured = measure_host(service_);
     {
         const std::scoped_lock lock(measuring_);
@@ -293,7 +293,7 @@ void Member::beat() {
 
 // Without etcd, a host has missed no revocation only if every other host has the same keys and people.
 void Member::renew_trust() {
-    if (joined_ && !has_quorum() && courier_.all_agree(other_hosts())) {
+    if (joined_ && !has_quorum() && credential_push_.all_agree(other_hosts())) {
         trust_.renew();
     }
 }
@@ -312,7 +312,7 @@ void Member::share() {
         spdlog::warn("Cannot tell the fleet: {}", error.what());
         contact_.beating = false;
     }
-    tell_hosts(Courier::Whom::Answering);
+    tell_hosts(CredentialPush::Whom::Answering);
 }
 
 std::vector<Peer> Member::other_hosts() const {
@@ -321,8 +321,8 @@ std::vector<Peer> Member::other_hosts() const {
     return others;
 }
 
-void Member::tell_hosts(Courier::Whom whom) {
-    courier_.deliver(joined_ ? other_hosts() : std::vector<Peer>(), whom);
+void Member::tell_hosts(CredentialPush::Whom whom) {
+    credential_push_.deliver(joined_ ? other_hosts() : std::vector<Peer>(), whom);
 }
 
 }  // namespace screenhost::fleet

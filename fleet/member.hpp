@@ -76,7 +76,7 @@ private:
     void renew_trust();
     Etcd::Change load_record();
     std::vector<Peer> other_hosts() const;
-    void tell_hosts(Courier::Whom whom);
+    void tell_hosts(CredentialPush::Whom whom);
 
     screens::Service& service_;
     const std::string record_;
@@ -90,7 +90,7 @@ private:
     Contact contact_;
     Publisher publisher_;
     Claims claims_{name, etcd_, contact_, publisher_, closing()};
-    Courier courier_;
+    CredentialPush credential_push_;
 
     std::atomic<bool> joined_ = service_.context.store.is_in_fleet();
     std::atomic<bool> refused_ = false;

@@ -20,7 +20,7 @@ bool Publisher::refresh() {
     const std::scoped_lock lock(mutex_);
     // Calls that have waited here share one look at all the screens.
     if (described_at_ > asked_at) {
-        return !owed_.empty();
+        return !unpublished_.empty();
     }
     const auto began = Budget::Steady::now();
     const Time now = clock_.now();
@@ -39,46 +39,46 @@ bool Publisher::refresh() {
         if (std::string steady = steady_text_of(entry);
             steady != known.steady_text || now - known.noted_at > busy_screen_interval) {
             known = {std::move(text), std::move(steady), now};
-            owed_.insert(key);
+            unpublished_.insert(key);
         }
     }
     for (const auto& [key, known] : gone) {
         roster_.apply(key, std::nullopt);
-        owed_.insert(key);
+        unpublished_.insert(key);
     }
-    for (const std::string& key : std::exchange(owed_next_, {})) {
-        owed_.insert(key);
+    for (const std::string& key : std::exchange(unpublished_next_, {})) {
+        unpublished_.insert(key);
     }
-    return !owed_.empty();
+    return !unpublished_.empty();
 }
 
 void Publisher::send(Etcd& etcd, const Etcd::Change& load) {
     const std::scoped_lock lock(mutex_);
     // Entries sort before the claims on their names, so they are there before those go.
-    while (!owed_.empty()) {
+    while (!unpublished_.empty()) {
         std::vector<Etcd::Change> changes{load};
-        auto end = owed_.begin();
-        for (; end != owed_.end() && changes.size() < Etcd::max_changes; ++end) {
+        auto end = unpublished_.begin();
+        for (; end != unpublished_.end() && changes.size() < Etcd::max_changes; ++end) {
             const auto known = known_.find(*end);
             changes.push_back(
                 {*end, known != known_.end() ? std::optional(known->second.text) : std::nullopt});
         }
         etcd.write(changes);
-        owed_.erase(owed_.begin(), end);
+        unpublished_.erase(unpublished_.begin(), end);
     }
 }
 
 void Publisher::start_over(const std::vector<std::string>& keys_in_etcd) {
     const std::scoped_lock lock(mutex_);
-    owed_next_.insert(owed_next_.end(), keys_in_etcd.begin(), keys_in_etcd.end());
+    unpublished_next_.insert(unpublished_next_.end(), keys_in_etcd.begin(), keys_in_etcd.end());
     for (const auto& [key, known] : known_) {
-        owed_.insert(key);
+        unpublished_.insert(key);
     }
 }
 
-void Publisher::owe(const std::string& key) {
+void Publisher::mark_unpublished(const std::string& key) {
     const std::scoped_lock lock(mutex_);
-    owed_next_.push_back(key);
+    unpublished_next_.push_back(key);
 }
 
 }  // namespace screenhost::fleet

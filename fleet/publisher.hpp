@@ -23,7 +23,7 @@ public:
     void start_over(const std::vector<std::string>& keys_in_etcd);
     /// Has a later send() write the key again if it is one of this host's entries, and else delete it. That
     /// send() writes the entries as they are now first.
-    void owe(const std::string& key);
+    void mark_unpublished(const std::string& key);
 
 private:
     struct Known {
@@ -38,8 +38,8 @@ private:
     const Describe describe_;
     std::mutex mutex_;
     std::map<std::string, Known> known_;
-    std::set<std::string> owed_;
-    std::vector<std::string> owed_next_;
+    std::set<std::string> unpublished_;
+    std::vector<std::string> unpublished_next_;
     Budget::Steady::time_point described_at_;
 };
 

@@ -53,9 +53,9 @@ void Roster::apply(const std::string& key, const std::optional<std::string>& val
 void Roster::put_entry(const std::string& id, const std::string& text) {
     const Json json = Json::parse(text);
     const bool screen = is_id(id, "scr");
-    Entry made{.shelf = !screen                      ? Shelf::Templates
-                        : json["state"] == "deleted" ? Shelf::DeletedScreens
-                                                     : Shelf::Screens,
+    Entry made{.collection = !screen                      ? Collection::Templates
+                             : json["state"] == "deleted" ? Collection::DeletedScreens
+                                                          : Collection::Screens,
                .id = id,
                .cursor = cursor_of(json),
                .name = text_or_empty(json["name"]),
@@ -67,7 +67,7 @@ void Roster::put_entry(const std::string& id, const std::string& text) {
         made.labels[name] = value.as_string();
     }
     const Entry& entry = entries_[id] = std::move(made);
-    Index& index = shelves_.at(entry.shelf);
+    Index& index = collections_.at(entry.collection);
     index.by_cursor[entry.cursor] = &entry;
     index.by_name.emplace(entry.name, &entry);
 }
@@ -75,7 +75,7 @@ void Roster::put_entry(const std::string& id, const std::string& text) {
 void Roster::erase_entry(const std::string& id) {
     if (const auto node = entries_.extract(id)) {
         const Entry& entry = node.mapped();
-        Index& index = shelves_.at(entry.shelf);
+        Index& index = collections_.at(entry.collection);
         index.by_cursor.erase(entry.cursor);
         index.by_name.erase(std::find_if(index.by_name.lower_bound(entry.name), index.by_name.end(),
                                          [&](const auto& named) { return named.second->id == id; }));
@@ -140,7 +140,7 @@ std::vector<Peer> Roster::places_for(const std::string& image) const {
 
 screens::Page<Json> Roster::list(const Query& query) const {
     const std::shared_lock lock(mutex_);
-    const auto& order = shelves_.at(query.shelf).by_cursor;
+    const auto& order = collections_.at(query.collection).by_cursor;
     std::vector<Json> found;
     for (auto at = query.after ? order.upper_bound(*query.after) : order.begin();
          at != order.end() && std::ssize(found) <= query.filter.limit; ++at) {
@@ -157,18 +157,19 @@ screens::Page<Json> Roster::list(const Query& query) const {
     return screens::Page<Json>::of(std::move(found), query.filter.limit);
 }
 
-bool Roster::is_named_elsewhere(Shelf shelf, const std::string& name, const std::string& mark) const {
+bool Roster::is_named_elsewhere(Collection collection, const std::string& name,
+                                const std::string& mark) const {
     const std::shared_lock lock(mutex_);
-    const auto [first, last] = shelves_.at(shelf).by_name.equal_range(name);
+    const auto [first, last] = collections_.at(collection).by_name.equal_range(name);
     return std::any_of(first, last, [&](const auto& named) {
         const Peer* owner = find_owner(named.second->id);
         return owner != nullptr && owner->mark != mark;
     });
 }
 
-std::int64_t Roster::count(Shelf shelf) const {
+std::int64_t Roster::count(Collection collection) const {
     const std::shared_lock lock(mutex_);
-    const auto& order = shelves_.at(shelf).by_cursor;
+    const auto& order = collections_.at(collection).by_cursor;
     return std::count_if(order.begin(), order.end(),
                          [&](const auto& placed) { return find_owner(placed.second->id) != nullptr; });
 }

@@ -28,10 +28,10 @@ struct Peer {
     bool is_live() const { return !load.is_null(); }
 };
 
-enum class Shelf { Screens, DeletedScreens, Templates };
+enum class Collection { Screens, DeletedScreens, Templates };
 
 struct Query {
-    Shelf shelf = Shelf::Screens;
+    Collection collection = Collection::Screens;
     screens::ScreenFilter filter;
     std::optional<std::string> name;
     /// The cursor of the page before.
@@ -61,13 +61,13 @@ public:
     /// Newest first.
     screens::Page<Json> list(const Query& query) const;
     /// Whether a host other than the one with this mark has something of this name there.
-    bool is_named_elsewhere(Shelf shelf, const std::string& name, const std::string& mark) const;
-    std::int64_t count(Shelf shelf) const;
+    bool is_named_elsewhere(Collection collection, const std::string& name, const std::string& mark) const;
+    std::int64_t count(Collection collection) const;
 
 private:
     /// What lists are narrowed by, beside the text, which takes a tenth of the room that its JSON does.
     struct Entry {
-        Shelf shelf;
+        Collection collection;
         std::string id;
         std::string cursor;
         std::string name;
@@ -95,8 +95,8 @@ private:
     std::map<std::string, Peer> peers_;
     std::map<std::string, const Peer*> peers_by_mark_;
     std::map<std::string, Entry> entries_;
-    std::map<Shelf, Index> shelves_ = {
-        {Shelf::Screens, {}}, {Shelf::DeletedScreens, {}}, {Shelf::Templates, {}}};
+    std::map<Collection, Index> collections_ = {
+        {Collection::Screens, {}}, {Collection::DeletedScreens, {}}, {Collection::Templates, {}}};
 };
 
 }  // namespace screenhost::fleet

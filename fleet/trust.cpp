@@ -28,7 +28,7 @@ void Trust::renew() {
     service_.credentials.trust_until(context.steady.now() + limit_);
     if (const Time now = context.clock.now(); std::chrono::abs(now - stored_.load()) >= limit_ / 20) {
         stored_ = now;
-        const Undo even_on_a_full_disk(
+        const ScopeGuard even_on_a_full_disk(
             [&] { context.store.put_setting(in_touch_setting, format_time(now)); });
     }
 }

@@ -110,16 +110,16 @@ bool build_image(const Catalog& catalog, const BuildRequest& request) {
             throw name_taken(request.name);
         }
     }
-    const Workshop workshop(catalog);
-    write_plan(workshop.bench() / "plan", addition);
-    const std::string recipe_hash = hash_tree(workshop.bench() / "plan");
+    const BuildFolder build_folder(catalog);
+    write_plan(build_folder.path() / "plan", addition);
+    const std::string recipe_hash = hash_tree(build_folder.path() / "plan");
     if (request.only_if_changed && existing && existing->recipe_hash == recipe_hash) {
         return false;
     }
     const AptSetup apt = host_apt_setup();
-    write_apt_settings(workshop.bench() / "build-apt", apt.build);
-    write_apt_settings(workshop.bench() / "guest-apt", apt.guest);
-    workshop.run([&] {
+    write_apt_settings(build_folder.path() / "build-apt", apt.build);
+    write_apt_settings(build_folder.path() / "guest-apt", apt.guest);
+    build_folder.run([&] {
         announce(1, 4, "Installing Debian 12 for the image " + request.name);
         bootstrap_root();
         announce(2, 4, "Packing the file system");
@@ -130,7 +130,7 @@ bool build_image(const Catalog& catalog, const BuildRequest& request) {
         announce(4, 4, "Writing the image");
         run_checked({"qemu-img", "convert", "-f", "raw", "-O", "qcow2", "disk.raw", "disk.qcow2"});
     });
-    catalog.publish(request.name, workshop.bench() / "disk.qcow2", recipe_hash);
+    catalog.publish(request.name, build_folder.path() / "disk.qcow2", recipe_hash);
     return true;
 }
 

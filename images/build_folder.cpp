@@ -103,7 +103,7 @@ bool await_exit(const Fd& process, const Fd& signals) {
 
 }  // namespace
 
-Workshop::Workshop(const Catalog& catalog)
+BuildFolder::BuildFolder(const Catalog& catalog)
     : folder_(catalog.folder() / (std::string(workshop_prefix) + random_text(8))) {
     if (::geteuid() != 0) {
         throw Error(Code::PermissionDenied, "Making an image needs root. Run the command again with sudo.");
@@ -120,16 +120,16 @@ Workshop::Workshop(const Catalog& catalog)
     lock_ = open_file(folder_, O_RDONLY);
     must(::flock(lock_.get(), LOCK_EX), "lock the work folder");
     start_sweeper(folder_);
-    fs::create_directory(bench());
-    fs::permissions(bench(), fs::perms::all | fs::perms::sticky_bit);
+    fs::create_directory(path());
+    fs::permissions(path(), fs::perms::all | fs::perms::sticky_bit);
 }
 
-Workshop::~Workshop() {
+BuildFolder::~BuildFolder() {
     std::error_code left_to_the_sweeper;
     fs::remove_all(folder_, left_to_the_sweeper);
 }
 
-void Workshop::run(const std::function<void()>& work) const {
+void BuildFolder::run(const std::function<void()>& work) const {
     sigset_t stops;
     sigset_t before;
     sigemptyset(&stops);
@@ -137,7 +137,7 @@ void Workshop::run(const std::function<void()>& work) const {
     sigaddset(&stops, SIGTERM);
     ::pthread_sigmask(SIG_BLOCK, &stops, &before);
     const auto unblock = [&] { ::pthread_sigmask(SIG_SETMASK, &before, nullptr); };
-    const Undo unblock_at_end(unblock);
+    const ScopeGuard unblock_at_end(unblock);
     const Fd signals(must(::signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK), "watch for signals"));
     const Fd failure(must(::memfd_create("failure", MFD_CLOEXEC), "make a memory file"));
     const Fd self = watch_process(::getpid());
@@ -146,7 +146,7 @@ void Workshop::run(const std::function<void()>& work) const {
     if (child == 0) {
         try {
             unblock();
-            move_into(bench(), self);
+            move_into(path(), self);
             work();
         } catch (const std::exception& exception) {
             const Error error = as_error(exception);

@@ -11,15 +11,15 @@ namespace screenhost::images {
 
 /// A scratch folder in which one image is made. However the program ends, the folder goes, and with
 /// it every process and mount of the work.
-class Workshop {
+class BuildFolder {
 public:
     /// Needs root. Also clears away what a crash of the host left of earlier workshops.
-    explicit Workshop(const Catalog& catalog);
-    Workshop(const Workshop&) = delete;
-    Workshop& operator=(const Workshop&) = delete;
-    ~Workshop();
+    explicit BuildFolder(const Catalog& catalog);
+    BuildFolder(const BuildFolder&) = delete;
+    BuildFolder& operator=(const BuildFolder&) = delete;
+    ~BuildFolder();
 
-    std::filesystem::path bench() const { return folder_ / "bench"; }
+    std::filesystem::path path() const { return folder_ / "bench"; }
 
     /// Runs `work` as process 1 of its own process and mount namespaces, with the bench as both /tmp
     /// and the current folder. Throws what `work` throws, or an error after SIGINT or SIGTERM.

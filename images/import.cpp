@@ -116,8 +116,8 @@ void prepare_copy(const Catalog& catalog, const ImportRequest& request) {
     const Fd original = open_file(request.source, O_RDONLY);
     const std::optional<Disc> drivers =
         request.drivers.empty() ? std::nullopt : std::optional(open_drivers(request.drivers));
-    const Workshop workshop(catalog);
-    workshop.run([&] {
+    const BuildFolder build_folder(catalog);
+    build_folder.run([&] {
         announce(1, 3, fmt::format("Inspecting the disk (libguestfs, {})", name_of(request.accelerator)));
         // Changes go to an overlay: the source is only read, and a refusal costs no copy.
         run_checked({"qemu-img", "create", "-f", "qcow2", "-F", "qcow2", "-b", path_of_open(original),
@@ -128,7 +128,7 @@ void prepare_copy(const Catalog& catalog, const ImportRequest& request) {
         announce(3, 3, "Writing the image");
         run_checked({"qemu-img", "convert", "-f", "qcow2", "-O", "qcow2", "overlay.qcow2", "disk.qcow2"});
     });
-    catalog.publish(request.name, workshop.bench() / "disk.qcow2", "", read_platform(workshop.bench()));
+    catalog.publish(request.name, build_folder.path() / "disk.qcow2", "", read_platform(build_folder.path()));
 }
 
 }  // namespace

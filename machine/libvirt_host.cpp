@@ -125,8 +125,8 @@ struct LibvirtHost::Parts {
     hypervisor::KeptAccelerator kept;
     Accelerator accelerator;
     hypervisor::Domains domains;
-    Memories memories{instance, accelerator, disks, domains};
-    BootSaves boot_saves{disks, catalog, memories.processor()};
+    SavedMemory saved_memory{instance, accelerator, disks, domains};
+    BootSaves boot_saves{disks, catalog, saved_memory.processor()};
 };
 
 LibvirtHost::LibvirtHost(const Options& options) : parts_(std::make_unique<Parts>(options)) {}
@@ -181,7 +181,7 @@ void LibvirtHost::admit(const Resources& wanted, const std::vector<Resources>& a
     try {
         require_room();
     } catch (const Error&) {
-        parts_->memories.trim(0s);
+        parts_->saved_memory.trim(0s);
         require_room();
     }
 }
@@ -200,12 +200,12 @@ void LibvirtHost::copy_saved_disk(const std::string& from, const std::string& sa
 }
 
 void LibvirtHost::save_disk(const std::string& id, const std::string& save, const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->memories.save_disk(id, save, budget); });
+    explaining_a_full_disk([&] { parts_->saved_memory.save_disk(id, save, budget); });
 }
 
 void LibvirtHost::save_screen(const std::string& id, const std::string& save, const Shape& shape,
                               const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->memories.save(id, save, shape, budget); });
+    explaining_a_full_disk([&] { parts_->saved_memory.save(id, save, shape, budget); });
 }
 
 std::optional<SaveFacts> LibvirtHost::find_save(const std::string& save) {
@@ -229,7 +229,7 @@ std::optional<std::string> LibvirtHost::boot_save(const std::string& image, cons
 }
 
 void LibvirtHost::tidy() {
-    parts_->memories.trim(keep_shared_ram_for);
+    parts_->saved_memory.trim(keep_shared_ram_for);
     parts_->boot_saves.prune();
 }
 
@@ -248,7 +248,7 @@ std::vector<std::string> LibvirtHost::disks() {
 }
 
 void LibvirtHost::pause(const std::string& id, const Shape& shape, const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->memories.pause(id, shape, budget); });
+    explaining_a_full_disk([&] { parts_->saved_memory.pause(id, shape, budget); });
 }
 
 bool LibvirtHost::has_memory(const std::string& id) {
@@ -263,11 +263,11 @@ void LibvirtHost::drop_memory(const std::string& id) {
 std::optional<Start> LibvirtHost::power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                            const Budget& budget) {
     require_accelerator();
-    return parts_->memories.power_on(id, shape, reuse, budget);
+    return parts_->saved_memory.power_on(id, shape, reuse, budget);
 }
 
 void LibvirtHost::resume(const std::string& id, const Shape& shape, const Budget& budget) {
-    parts_->memories.resume(id, shape, budget);
+    parts_->saved_memory.resume(id, shape, budget);
 }
 
 void LibvirtHost::boot_temporary(const std::string& id, const Shape& shape) {
@@ -280,7 +280,7 @@ std::int64_t LibvirtHost::disk_traffic(const std::string& id) {
 }
 
 void LibvirtHost::let_run(const std::string& id, const Budget& budget) {
-    parts_->memories.let_run(id, budget);
+    parts_->saved_memory.let_run(id, budget);
 }
 
 void LibvirtHost::power_off(const std::string& id) {
@@ -297,7 +297,7 @@ std::vector<std::string> LibvirtHost::powered() {
 
 std::shared_ptr<Machine> LibvirtHost::connect(const std::string& id, Platform platform) {
     return std::make_shared<VirtualMachine>(
-        parts_->instance.sockets(id), parts_->memories.monitor_of(id),
+        parts_->instance.sockets(id), parts_->saved_memory.monitor_of(id),
         Identity{id, hypervisor::mac_address(id), parts_->instance.address(id)}, platform);
 }
 

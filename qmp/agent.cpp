@@ -94,7 +94,7 @@ void Agent::write_file(const std::string& path, std::string_view bytes, const Bu
         return execute(command, arguments, budget.at_most(agent_reply_limit));
     };
     const Json file = ask("guest-file-open", Json::object({{"path", path}, {"mode", "wb"}}));
-    const Undo close([&] { ask("guest-file-close", Json::object({{"handle", file}})); });
+    const ScopeGuard close([&] { ask("guest-file-close", Json::object({{"handle", file}})); });
     for (std::size_t at = 0; at < bytes.size(); at += piece) {
         const std::string_view part = bytes.substr(at, piece);
         if (ask("guest-file-write",

@@ -57,7 +57,7 @@ Json Session::execute(std::string_view command, const Json& arguments, const Bud
     std::unique_lock lock(mutex_);
     const Json& reply = replies_[id];
     lock.unlock();
-    const Undo forget([&] {
+    const ScopeGuard forget([&] {
         if (!lock) {
             lock.lock();
         }

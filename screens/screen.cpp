@@ -123,7 +123,7 @@ Status Screen::update(Saving saving, const std::function<void(Status&)>& change)
     status_ = next;
     const std::stop_source none(std::nostopstate);
     std::stop_source interrupted = desktop_gone ? std::exchange(interruption_, {}) : none;
-    std::stop_source ended = desktop_gone || changed_hands ? std::exchange(tenure_, {}) : none;
+    std::stop_source ended = desktop_gone || changed_hands ? std::exchange(control_token_, {}) : none;
     lock.unlock();
     interrupted.request_stop();
     ended.request_stop();
@@ -184,18 +184,18 @@ std::stop_token Screen::interruption() const {
     return interruption_.get_token();
 }
 
-std::stop_token Screen::tenure() const {
+std::stop_token Screen::control_token() const {
     const std::scoped_lock lock(mutex_);
-    return tenure_.get_token();
+    return control_token_.get_token();
 }
 
 void Screen::interrupt() {
     renew(interruption_);
-    end_tenure();
+    renew_control_token();
 }
 
-void Screen::end_tenure() {
-    renew(tenure_);
+void Screen::renew_control_token() {
+    renew(control_token_);
 }
 
 void Screen::renew(std::stop_source& source) {

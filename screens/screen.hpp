@@ -69,9 +69,9 @@ public:
     /// Stops at the next interrupt().
     std::stop_token interruption() const;
     /// Stops then too, and whenever control is taken or ends.
-    std::stop_token tenure() const;
+    std::stop_token control_token() const;
     void interrupt();
-    void end_tenure();
+    void renew_control_token();
 
     /// The desktop's size as last seen. The guest may change it.
     std::atomic<Size> desktop;
@@ -92,7 +92,7 @@ public:
     /// The keys' calls on the desktop that have not ended. Whoever joins it can wait for those ahead.
     TurnQueue under_way;
     HeldInput held;
-    ElementBook elements;
+    ElementIds elements;
     /// See machine::PageQuery. Only for whoever has the turn.
     int next_page_ref = 1;
     /// Only for whoever has the turn.
@@ -113,7 +113,7 @@ private:
     bool behind_ = false;
     std::shared_ptr<machine::Machine> machine_;
     std::stop_source interruption_;
-    std::stop_source tenure_;
+    std::stop_source control_token_;
 };
 
 /// Nothing unless the screen is deleted, and its disk still kept.

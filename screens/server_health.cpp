@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-void Vitals::require_ready() {
+void ServerHealth::require_ready() {
     if (gate_.is_closed()) {
         throw unavailable("The server is shutting down.");
     }
@@ -21,7 +21,7 @@ void Vitals::require_ready() {
     }
 }
 
-const char* Vitals::find_problem() const {
+const char* ServerHealth::find_problem() const {
     const char* suspect = "libvirt does not answer. Start libvirtd.";
     try {
         context_.host.powered();
@@ -38,29 +38,29 @@ const char* Vitals::find_problem() const {
     }
 }
 
-Census Vitals::census(const Pass& pass) const {
+Counts ServerHealth::counts(const Pass& pass) const {
     if (pass.caller().screen_ids) {
         throw Error(Code::PermissionDenied,
                     "Metrics cover all screens, and this key is bound to some. Use another.");
     }
-    Census census{.pool = pool_.census(), .host = context_.host.status()};
+    Counts counts{.pool = pool_.counts(), .host = context_.host.status()};
     for (const ScreenPtr& screen : registry_.all()) {
         const ScreenRow row = screen->row();
-        ++census.screens[row.state];
-        census.holds += row.hold ? 1 : 0;
-        census.views += views_.count(row.id);
-        census.commands += static_cast<int>(commands_.running_on(*screen).size());
-        census.input_calls += static_cast<int>(screen->turns.length());
+        ++counts.screens[row.state];
+        counts.holds += row.hold ? 1 : 0;
+        counts.views += views_.count(row.id);
+        counts.commands += static_cast<int>(commands_.running_on(*screen).size());
+        counts.input_calls += static_cast<int>(screen->turns.length());
         if (const auto machine = screen->machine(); machine && row.state == State::Running) {
             const machine::Health health = machine->health();
             const auto parts = {health.display, health.input, health.exec, health.viewer};
-            census.unhealthy +=
+            counts.unhealthy +=
                 static_cast<int>(std::any_of(parts.begin(), parts.end(), [](machine::Condition part) {
                     return part == machine::Condition::Degraded || part == machine::Condition::Down;
                 }));
         }
     }
-    return census;
+    return counts;
 }
 
 }  // namespace screenhost::screens

@@ -6,7 +6,7 @@
 
 namespace screenhost::screens {
 
-struct Census {
+struct Counts {
     /// By state.
     std::map<State, int> screens;
     /// Running screens of which a part does not answer.
@@ -16,15 +16,15 @@ struct Census {
     int commands = 0;
     /// Calls that have their screen's turn at the keyboard and mouse, or wait for it.
     int input_calls = 0;
-    Pool::Census pool;
+    Pool::Counts pool;
     machine::HostStatus host;
 };
 
 /// How the server is doing, for load balancers and monitoring.
-class Vitals {
+class ServerHealth {
 public:
-    Vitals(const Context& context, Registry& registry, const Gate& gate, const Views& views,
-           CommandBook& commands, const Pool& pool)
+    ServerHealth(const Context& context, Registry& registry, const Gate& gate, const Views& views,
+                 CommandTracker& commands, const Pool& pool)
         : context_(context),
           registry_(registry),
           gate_(gate),
@@ -35,7 +35,7 @@ public:
     /// Throws SCREEN_UNAVAILABLE unless the server could start a screen, given room. Anyone can ask, so
     /// the message has no detail, and an answer is good for a second.
     void require_ready();
-    Census census(const Pass& pass) const;
+    Counts counts(const Pass& pass) const;
 
 private:
     /// Null if there is none.
@@ -45,7 +45,7 @@ private:
     Registry& registry_;
     const Gate& gate_;
     const Views& views_;
-    CommandBook& commands_;
+    CommandTracker& commands_;
     const Pool& pool_;
     std::timed_mutex checking_;
     std::optional<Time> checked_at_;

@@ -24,15 +24,15 @@ Service::Service(Context given)
       organization_id(context.store.setting("organization", new_id("org"))) {}
 
 void Service::cut_off_ended_credentials() {
-    attempt_to("end views", [&] { views.tick(); });
+    best_effort("end views", [&] { views.tick(); });
     credential_watch.check();
     for (const ScreenPtr& screen : registry.all()) {
-        attempt_to("time a hold", [&] { control.tick(screen); });
+        best_effort("time a hold", [&] { control.tick(screen); });
     }
 }
 
 void Service::tick() {
-    attempt_to("cut off ended credentials", [&] {
+    best_effort("cut off ended credentials", [&] {
         // The command line waits until its change has been enforced.
         const std::int64_t change = context.store.versions.last_change();
         cut_off_ended_credentials();
@@ -41,10 +41,10 @@ void Service::tick() {
         }
     });
     for (const ScreenPtr& screen : registry.all()) {
-        attempt_to("look after a screen", [&] { lifecycle.tick(screen); });
-        attempt_to("watch a desktop", [&] { watch_desktop(*screen, history); });
+        best_effort("look after a screen", [&] { lifecycle.tick(screen); });
+        best_effort("watch a desktop", [&] { watch_desktop(*screen, history); });
     }
-    camera.forget_old_frames();
+    screenshots.forget_old_frames();
     pool.tick();
 }
 
@@ -72,22 +72,22 @@ void Service::flush_for_backup() {
 void Service::sweep() {
     const Time now = context.earliest_now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
-    attempt_to("flush for a backup", [&] { flush_for_backup(); });
+    best_effort("flush for a backup", [&] { flush_for_backup(); });
     history.catch_up();
     gate.prune();
     sign_in.prune();
     const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
     for (const ScreenRow& deleted : context.store.kept_screens(purge_until)) {
-        attempt_to("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted); });
+        best_effort("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted); });
     }
-    attempt_to("sweep saves", [&] { saves.sweep(); });
-    attempt_to("forget old sessions",
-               [&] { context.store.versions.forget_sessions_before(now - SignIn::session_life); });
-    attempt_to("tidy the host", [&] { context.host.tidy(); });
-    attempt_to("prune screenshots",
-               [&] { context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20); });
-    attempt_to("prune history", [&] { context.store.prune(now, oldest, now - 24h); });
-    attempt_to("prune commands' output", [&] { context.store.limit_output(command_output_budget); });
+    best_effort("sweep saves", [&] { saves.sweep(); });
+    best_effort("forget old sessions",
+                [&] { context.store.versions.forget_sessions_before(now - SignIn::session_life); });
+    best_effort("tidy the host", [&] { context.host.tidy(); });
+    best_effort("prune screenshots",
+                [&] { context.store.pictures.prune(oldest, context.settings.screenshot_budget_mb << 20); });
+    best_effort("prune history", [&] { context.store.prune(now, oldest, now - 24h); });
+    best_effort("prune commands' output", [&] { context.store.limit_output(command_output_budget); });
     context.store.database.checkpoint();
 }
 

@@ -28,18 +28,18 @@ public:
     Idempotency idempotency{context};
     Views views{context, credentials, gate};
     Directory directory{context, registry, views};
-    Camera camera{context, history};
-    Lens lens{camera, secrets};
-    const Crew crew{context, camera, lens, secrets};
-    CommandBook commands{context, history, secrets};
+    Screenshots screenshots{context, history};
+    DesktopReader desktop_reader{screenshots, secrets};
+    const ActionServices action_services{context, screenshots, desktop_reader, secrets};
+    CommandTracker commands{context, history, secrets};
     Pool pool{context, registry};
     Admission admission{context, registry, pool};
-    const Workbench workbench{context, registry, commands, history, admission, secrets};
-    Lifecycle lifecycle{workbench, pool};
-    Creator creator{workbench, lifecycle, pool};
-    Saves saves{workbench, lifecycle, pool};
+    const OperationServices operation_services{context, registry, commands, history, admission, secrets};
+    Lifecycle lifecycle{operation_services, pool};
+    Creator creator{operation_services, lifecycle, pool};
+    Saves saves{operation_services, lifecycle, pool};
     Control control{context, history};
-    Vitals vitals{context, registry, gate, views, commands, pool};
+    ServerHealth health{context, registry, gate, views, commands, pool};
 
     /// Stops the calls and views of keys and sessions that have ended, and lets go of what they hold down.
     /// tick() does so too; this is for whoever has just ended one.

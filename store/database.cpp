@@ -90,7 +90,7 @@ private:
     }
 
     static std::vector<Values> step(SQLite::Statement& statement, const Values& arguments) {
-        const Undo reset([&] { statement.tryReset(); });
+        const ScopeGuard reset([&] { statement.tryReset(); });
         for (std::size_t i = 0; i < arguments.size(); ++i) {
             bind_value(statement, static_cast<int>(i) + 1, arguments[i]);
         }
@@ -175,8 +175,8 @@ void Database::transaction(const std::function<void()>& work) {
     }
     write("BEGIN IMMEDIATE");
     in_transaction_ = true;
-    const Undo end([&] { in_transaction_ = false; });
-    Undo rollback([&] { writer_->roll_back(); });
+    const ScopeGuard end([&] { in_transaction_ = false; });
+    ScopeGuard rollback([&] { writer_->roll_back(); });
     work();
     write("COMMIT");
     rollback.dismiss();
@@ -203,7 +203,7 @@ void Database::checkpoint() {
     checkpointed_ = changes;
     // The first write after a checkpoint starts the log anew, and waits for the disk. Let that be this one,
     // which changes nothing, and not a call's.
-    const Undo even_on_a_full_disk([this] { write("PRAGMA application_id = 0"); });
+    const ScopeGuard even_on_a_full_disk([this] { write("PRAGMA application_id = 0"); });
 }
 
 }  // namespace screenhost::store

@@ -54,9 +54,9 @@ void carry_both_ways(Stream& client, fleet::Wire& wire, const std::stop_token& s
     }
 }
 
-class Journey {
+class ForwardedCall {
 public:
-    Journey(const Forwarding& call, const fleet::Peer& peer) : call_(call), peer_(peer) {}
+    ForwardedCall(const Forwarding& call, const fleet::Peer& peer) : call_(call), peer_(peer) {}
 
     Reply make() {
         try {
@@ -201,7 +201,7 @@ private:
 }  // namespace
 
 Reply Forwarding::to(const fleet::Peer& peer) const {
-    return Journey(*this, peer).make();
+    return ForwardedCall(*this, peer).make();
 }
 
 bool was_forwarded(const Request& request) {

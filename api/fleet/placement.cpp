@@ -57,7 +57,7 @@ Reply create_once(const Forwarding& call, const std::string& key_id, const std::
     } catch (const Error& error) {
         // Another host may have room. A claim that was there before may stand for a screen.
         if (!claim.holder && !error.may_have_applied()) {
-            const Undo release(claim.release);
+            const ScopeGuard release(claim.release);
         }
         throw;
     }
@@ -91,19 +91,19 @@ Reply place_create(const Forwarding& call, const Json& body, const std::string& 
     return create_once(call, key_id, here);
 }
 
-std::shared_ptr<void> reserve_name(const Call& call, fleet::Shelf shelf, const std::string& name) {
+std::shared_ptr<void> reserve_name(const Call& call, fleet::Collection collection, const std::string& name) {
     if (call.fleet == nullptr) {
         return nullptr;
     }
     if (name.empty()) {
         return call.fleet->catch_up() ? nullptr : throw fleet::no_quorum();
     }
-    fleet::Claim claim = call.fleet->claims().name(shelf, name);
-    auto held = std::make_shared<Undo>(std::move(claim.release));
-    if (claim.holder || call.fleet->roster.is_named_elsewhere(shelf, name, call.fleet->mark)) {
+    fleet::Claim claim = call.fleet->claims().name(collection, name);
+    auto held = std::make_shared<ScopeGuard>(std::move(claim.release));
+    if (claim.holder || call.fleet->roster.is_named_elsewhere(collection, name, call.fleet->mark)) {
         throw invalid("name", Problem::Conflict,
                       fmt::format("A {} named '{}' exists already. Choose another name.",
-                                  shelf == fleet::Shelf::Templates ? "template" : "screen", name));
+                                  collection == fleet::Collection::Templates ? "template" : "screen", name));
     }
     return held;
 }
@@ -115,7 +115,7 @@ std::shared_ptr<void> reserve_screen(const Call& call, const std::string& name) 
                                 call.fleet->name))
             .retry_after(60s);
     }
-    return reserve_name(call, fleet::Shelf::Screens, name);
+    return reserve_name(call, fleet::Collection::Screens, name);
 }
 
 }  // namespace screenhost::api

@@ -12,7 +12,7 @@ Reply place_create(const Forwarding& call, const Json& body, const std::string& 
 
 /// To be held while a call gives this name to something. Throws if another host has it, or if there is no
 /// quorum. With no name, it only checks for the quorum.
-[[nodiscard]] std::shared_ptr<void> reserve_name(const Call& call, fleet::Shelf shelf,
+[[nodiscard]] std::shared_ptr<void> reserve_name(const Call& call, fleet::Collection collection,
                                                  const std::string& name);
 
 /// The same for a new screen, which a draining host refuses.

@@ -113,7 +113,7 @@ Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route
     std::unique_lock lock(parts_->mutex);
     std::future<Routed> handed_over = parts_->waiting[exchange.id()].get_future();
     lock.unlock();
-    const Undo withdraw([&] {
+    const ScopeGuard withdraw([&] {
         const std::scoped_lock again(parts_->mutex);
         parts_->waiting.erase(exchange.id());
     });

@@ -28,8 +28,8 @@ std::pair<Quota, Quota> quotas(const Call& call) {
                 {std::ssize(context.store.templates()), max_templates}};
     }
     const fleet::Roster& roster = call.fleet->roster;
-    Quota screens{roster.count(fleet::Shelf::Screens)};
-    Quota templates{roster.count(fleet::Shelf::Templates)};
+    Quota screens{roster.count(fleet::Collection::Screens)};
+    Quota templates{roster.count(fleet::Collection::Templates)};
     for (const fleet::Peer& peer : roster.hosts()) {
         screens.cap += peer.is_live() ? peer.load["max_screens"].as_int() : context.settings.max_screens;
         templates.cap += max_templates;

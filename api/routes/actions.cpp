@@ -105,7 +105,7 @@ Reply perform(Call& call, screens::Batch batch) {
     const Json& given = call.body.json();
     note_batch(call, batch, given.has("actions") ? given["actions"] : Json::array({given}));
 
-    const screens::BatchResult done = screens::run_batch(call.service.crew, call.pass, batch);
+    const screens::BatchResult done = screens::run_batch(call.service.action_services, call.pass, batch);
     Json results = Json::array();
     for (const screens::ActionResult& result : done.results) {
         results.push(result_json(result, results.size(), call.pass.request_id()));
@@ -160,13 +160,13 @@ Reply repeat_actions(Call& call, Json stored) {
     std::optional<screens::Shot> shot;
     if (batch.after != screens::AfterShot::None) {
         call.note.row.screenshot_id =
-            shot.emplace(call.service.camera.take(call.pass, batch.after_options)).id;
+            shot.emplace(call.service.screenshots.take(call.pass, batch.after_options)).id;
     }
     stored = stored.deep_copy();
     try {
         if (batch.tree) {
-            stored.set("tree", outline_json(call.service.lens.read(call.pass, *batch.tree,
-                                                                   call.note.row.screenshot_id),
+            stored.set("tree", outline_json(call.service.desktop_reader.read(call.pass, *batch.tree,
+                                                                             call.note.row.screenshot_id),
                                             tree_format(call)));
         }
     } catch (const Error&) {

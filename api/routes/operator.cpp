@@ -9,7 +9,7 @@ Reply get_health(Call& call) {
 }
 
 Reply get_ready(Call& call) {
-    call.service.vitals.require_ready();
+    call.service.health.require_ready();
     if (call.fleet != nullptr) {
         call.fleet->require_joined();
         call.service.credentials.require_trusted();
@@ -21,7 +21,7 @@ Reply get_metrics(Call& call) {
     call.accept();
     return {200,
             {{"Content-Type", "text/plain; version=0.0.4"}},
-            call.metrics.render(call.service.vitals.census(call.pass))};
+            call.metrics.render(call.service.health.counts(call.pass))};
 }
 
 }  // namespace

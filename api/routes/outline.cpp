@@ -103,7 +103,7 @@ std::optional<int> read_numbered(const Field& field, char letter) {
     }
     const std::int64_t number =
         lower_case(*text).starts_with(letter) ? parse_int(text->substr(1)).value_or(-1) : -1;
-    if (number < 0 || number > screens::ElementBook::max_id) {
+    if (number < 0 || number > screens::ElementIds::max_id) {
         throw field.error(Problem::Malformed, fmt::format("must be an id such as \"{}12\"", letter));
     }
     return static_cast<int>(number);

@@ -19,7 +19,7 @@ Reply get_tree(Call& call) {
     const TreeFormat format = call.query["format"].choice<TreeFormat>().value_or(TreeFormat::Both);
     call.accept();
     call.note.row.summary = "read the tree";
-    const screens::Outline outline = call.service.lens.read(call.pass, options, screenshot_id);
+    const screens::Outline outline = call.service.desktop_reader.read(call.pass, options, screenshot_id);
     call.note.row.summary += fmt::format(": {} rows", outline.elements.size());
     return json_reply(outline_json(outline, format));
 }
@@ -38,7 +38,8 @@ Json app_json(const screens::AppView& view) {
 Reply list_apps(Call& call) {
     call.accept();
     call.note.row.summary = "list the applications";
-    return json_reply(Json::object({{"data", Json::array_of(call.service.lens.apps(call.pass), app_json)}}));
+    return json_reply(
+        Json::object({{"data", Json::array_of(call.service.desktop_reader.apps(call.pass), app_json)}}));
 }
 
 Json page_json(machine::PageOp op, const screens::PageReport& report) {
@@ -70,7 +71,8 @@ Reply run_page(Call& call) {
     call.note.row.summary =
         fmt::format("page {}{}", name_of(on.step.op), on.step.ref ? fmt::format(" r{}", *on.step.ref) : "");
     const screens::ActionResult result =
-        screens::run_batch(call.service.crew, call.pass, {.actions = {{"page", "", on}}}).results.front();
+        screens::run_batch(call.service.action_services, call.pass, {.actions = {{"page", "", on}}})
+            .results.front();
     if (result.error) {
         throw result.error->midway();
     }

@@ -28,13 +28,13 @@ Reply create_template(Call& call) {
     const std::string name = read_name(call.body.require("name")).value();
     call.accept();
     call.note.row.summary = "save as a template";
-    const auto reserved = reserve_name(call, fleet::Shelf::Templates, name);
+    const auto reserved = reserve_name(call, fleet::Collection::Templates, name);
     return operation_begun(call.service.saves.create_template(call.pass, name));
 }
 
 Reply list_templates(Call& call) {
     if (call.fleet != nullptr) {
-        return list_from_fleet(call, {fleet::Shelf::Templates});
+        return list_from_fleet(call, {fleet::Collection::Templates});
     }
     const std::optional<std::int64_t> before = page_position(call);
     const int limit = page_limit(call);

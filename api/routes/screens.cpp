@@ -99,8 +99,8 @@ Reply list_screens(Call& call) {
     }
     if (call.fleet != nullptr) {
         const bool deleted = filter.state == store::State::Deleted;
-        return list_from_fleet(call,
-                               {deleted ? fleet::Shelf::DeletedScreens : fleet::Shelf::Screens, filter});
+        return list_from_fleet(
+            call, {deleted ? fleet::Collection::DeletedScreens : fleet::Collection::Screens, filter});
     }
     filter.before = page_position(call);
     filter.limit = page_limit(call);
@@ -125,7 +125,7 @@ Reply update_screen(Call& call) {
     call.accept();
     call.note.row.summary = "edit";
     const bool renames = edit.name && edit.name != call.pass.screen().row().name;
-    const auto reserved = renames ? reserve_name(call, fleet::Shelf::Screens, *edit.name) : nullptr;
+    const auto reserved = renames ? reserve_name(call, fleet::Collection::Screens, *edit.name) : nullptr;
     return json_reply(screen_json(call.service.directory.edit(call.pass, edit)));
 }
 

@@ -23,9 +23,9 @@ screens::Look take_screenshot(Call& call, bool as_json) {
     call.accept();
     call.note.row.summary = options.region ? "zoom" : "screenshot";
     if (named) {
-        options.space = call.service.camera.recall(call.pass, *named).space;
+        options.space = call.service.screenshots.recall(call.pass, *named).space;
     }
-    screens::Look look = call.service.lens.look(call.pass, options, windows, marks);
+    screens::Look look = call.service.desktop_reader.look(call.pass, options, windows, marks);
     call.note.row.screenshot_id = look.shot.id;
     return look;
 }

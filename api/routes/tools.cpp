@@ -79,7 +79,7 @@ public:
         if (!shot_ && (showing == tools::Showing::Always ||
                        (showing == tools::Showing::OnSuccess && !result.has("is_error")))) {
             try {
-                shot_ = call_.service.camera.take(call_.pass, batch_.after_options);
+                shot_ = call_.service.screenshots.take(call_.pass, batch_.after_options);
             } catch (const Error& error) {
                 throw acted_ ? call_.pass.interruption().value_or(error).midway() : error;
             }
@@ -121,7 +121,7 @@ private:
             open_url(*plan.url);
         }
 
-        screens::BatchResult done = screens::run_batch(call_.service.crew, call_.pass, batch_);
+        screens::BatchResult done = screens::run_batch(call_.service.action_services, call_.pass, batch_);
         acted_ = std::any_of(batch_.actions.begin(), batch_.actions.end(), screens::is_input);
         shot_ = std::move(zooms ? done.results.front().screenshot : done.screenshot);
         outcome_.remark = done.input_pending ? screens::input_pending_remark : plan.remark;
@@ -131,7 +131,7 @@ private:
         }
         if (plan.lists_apps) {
             outcome_.apps.emplace();
-            for (const screens::AppView& view : call_.service.lens.apps(call_.pass)) {
+            for (const screens::AppView& view : call_.service.desktop_reader.apps(call_.pass)) {
                 outcome_.apps->push_back(view.app.name);
             }
         }

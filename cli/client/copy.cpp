@@ -72,7 +72,7 @@ void copy_out(const CopyEnd& from, fs::path to) {
     // A copy that fails leaves the old file as it was.
     to = fs::weakly_canonical(fs::absolute(to));
     const fs::path draft = to.parent_path() / (".screenhost-" + random_text(8));
-    const Undo tidy([&] { fs::remove(draft); });
+    const ScopeGuard tidy([&] { fs::remove(draft); });
     download(open_file(draft, O_WRONLY | O_CREAT | O_EXCL,
                        fs::exists(to) ? static_cast<unsigned>(fs::status(to).permissions()) : 0666));
     fs::rename(draft, to);

@@ -57,7 +57,7 @@ DiskCapture::DiskCapture(const Instance& instance, const std::string& id, DiskFi
 }
 
 DiskCapture::~DiskCapture() {
-    const Undo drop([this] { drop_snapshot(); });
+    const ScopeGuard drop([this] { drop_snapshot(); });
 }
 
 void DiskCapture::take_snapshot() {

@@ -42,56 +42,56 @@ std::vector<fs::path> DiskFiles::shared() const {
     return files;
 }
 
-Shelf::Draft::Draft(const Shelf& shelf, std::string id)
-    : shelf_(shelf), id_(std::move(id)), folder_(shelf.scratch_for(id_)) {
+DiskFolders::Draft::Draft(const DiskFolders& folders, std::string id)
+    : folders_(folders), id_(std::move(id)), folder_(folders.scratch_for(id_)) {
     make_folder(folder_, 0700);
 }
 
-Shelf::Draft::~Draft() {
+DiskFolders::Draft::~Draft() {
     std::error_code left_for_the_next_start;
     fs::remove_all(folder_, left_for_the_next_start);
 }
 
-fs::path Shelf::Draft::link(const fs::path& file) const {
+fs::path DiskFolders::Draft::link(const fs::path& file) const {
     fs::path link = folder_ / file.filename();
     fs::create_hard_link(file, link);
     return link;
 }
 
-void Shelf::Draft::publish() {
+void DiskFolders::Draft::publish() {
     flush_to_disk(folder_);
-    const fs::path place = shelf_.folder_of(id_);
-    const fs::path away = shelf_.scratch_for(id_);
+    const fs::path place = folders_.folder_of(id_);
+    const fs::path away = folders_.scratch_for(id_);
     const bool replaces = exists(place);
     if (replaces) {
         fs::rename(place, away);
     }
-    Undo put_back([&] {
+    ScopeGuard put_back([&] {
         if (replaces) {
             fs::rename(away, place);
         }
     });
     fs::rename(folder_, place);
     put_back.dismiss();
-    flush_to_disk(shelf_.folder_);
+    flush_to_disk(folders_.folder_);
     fs::remove_all(away);
 }
 
-Shelf::Shelf(const fs::path& folder) {
+DiskFolders::DiskFolders(const fs::path& folder) {
     make_folder(folder, 0700);
     // libvirt needs absolute paths, and AppArmor judges a file by its path without symlinks.
     folder_ = fs::canonical(folder);
 }
 
-fs::path Shelf::folder_of(const std::string& id) const {
+fs::path DiskFolders::folder_of(const std::string& id) const {
     return folder_ / plain_id(id);
 }
 
-fs::path Shelf::scratch_for(const std::string& id) const {
+fs::path DiskFolders::scratch_for(const std::string& id) const {
     return folder_of(id).concat(draft_mark).concat(random_text(8));
 }
 
-std::optional<DiskFiles> Shelf::find(const std::string& id) const {
+std::optional<DiskFiles> DiskFolders::find(const std::string& id) const {
     const fs::path folder = folder_of(id);
     DiskFiles files;
     for (const std::string& name : names_in(folder)) {
@@ -108,7 +108,7 @@ std::optional<DiskFiles> Shelf::find(const std::string& id) const {
     return files.layers.empty() ? std::nullopt : std::optional(files);
 }
 
-DiskFiles Shelf::files(const std::string& id) const {
+DiskFiles DiskFolders::files(const std::string& id) const {
     if (std::optional<DiskFiles> files = find(id)) {
         return std::move(*files);
     }
@@ -116,13 +116,13 @@ DiskFiles Shelf::files(const std::string& id) const {
                 "The disk in '" + folder_of(id).string() + "' is missing. Restore it from a backup.");
 }
 
-std::vector<std::string> Shelf::ids() const {
+std::vector<std::string> DiskFolders::ids() const {
     std::vector<std::string> ids = names_in(folder_);
     std::erase_if(ids, [](const std::string& name) { return !is_plain_id(name); });
     return ids;
 }
 
-void Shelf::remove(const std::string& id) const {
+void DiskFolders::remove(const std::string& id) const {
     const fs::path away = scratch_for(id);
     std::error_code failure;
     fs::rename(folder_of(id), away, failure);
@@ -130,7 +130,7 @@ void Shelf::remove(const std::string& id) const {
     fs::remove_all(failure ? folder_of(id) : away);
 }
 
-void Shelf::remove_drafts() const {
+void DiskFolders::remove_drafts() const {
     for (const std::string& name : names_in(folder_)) {
         if (name.find(draft_mark) != std::string::npos) {
             fs::remove_all(folder_ / name);

@@ -7,8 +7,8 @@
 
 namespace screenhost::hypervisor {
 
-/// What one folder of a shelf holds. No file but the overlay ever changes, and each has a name of its
-/// own, under which any number of folders link it.
+/// What the folder of one screen or save holds. No file but the overlay ever changes, and each has a name of
+/// its own, under which any number of folders link it.
 struct DiskFiles {
     /// What the screen has written. Empty for a save.
     std::filesystem::path overlay;
@@ -35,12 +35,12 @@ inline constexpr std::string_view lent_firmware_name = "lent-firmware";
 
 /// A private folder for each id, which is whole or absent whenever the server is killed. Shared files
 /// are hard links, so the file system counts their users, and frees them with the last.
-class Shelf {
+class DiskFolders {
 public:
     /// A folder that is being filled. Unless it is published, it is removed.
     class Draft {
     public:
-        Draft(const Shelf& shelf, std::string id);
+        Draft(const DiskFolders& folders, std::string id);
         Draft(const Draft&) = delete;
         ~Draft();
 
@@ -51,12 +51,12 @@ public:
         void publish();
 
     private:
-        const Shelf& shelf_;
+        const DiskFolders& folders_;
         const std::string id_;
         const std::filesystem::path folder_;
     };
 
-    explicit Shelf(const std::filesystem::path& folder);
+    explicit DiskFolders(const std::filesystem::path& folder);
 
     const std::filesystem::path& folder() const { return folder_; }
     std::filesystem::path folder_of(const std::string& id) const;

@@ -23,7 +23,7 @@ bool try_link(const fs::path& from, const fs::path& to) {
     return ::linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-fs::path write_memory(const Shelf::Draft& draft, const std::string& processor,
+fs::path write_memory(const DiskFolders::Draft& draft, const std::string& processor,
                       const Disks::Capture& capture) {
     fs::path file = draft.folder() / fmt::format("{}{}-{}", memory_prefix, processor, random_text(16));
     capture(open_file(file, O_WRONLY | O_CREAT | O_EXCL));
@@ -35,8 +35,8 @@ std::size_t layers_kept(const DiskFiles& disk) {
 }
 
 /// Gives the draft the disk's layers, one more for its overlay, and its firmware.
-void add_layers(const Shelf::Draft& draft, const DiskFiles& disk, const std::optional<Firmware>& firmware,
-                const char* mark, const std::stop_token& stop) {
+void add_layers(const DiskFolders::Draft& draft, const DiskFiles& disk,
+                const std::optional<Firmware>& firmware, const char* mark, const std::stop_token& stop) {
     if (firmware) {
         firmware->write_into(draft.folder());
     }
@@ -92,7 +92,7 @@ void Disks::save_image(const std::string& save, const fs::path& image_disk, Prof
         const Fd image = open_file(image_disk, O_RDONLY);
         const fs::path source = path_of_open(image);
         const KeyedMutex::Lock one_copy(making_, base_name(source));
-        Shelf::Draft draft(saves, save);
+        DiskFolders::Draft draft(saves, save);
         add_base(draft, source);
         if (profile == Profile::Windows) {
             Firmware().write_into(draft.folder());
@@ -101,7 +101,7 @@ void Disks::save_image(const std::string& save, const fs::path& image_disk, Prof
     }
 }
 
-void Disks::add_base(const Shelf::Draft& draft, const fs::path& image_disk) {
+void Disks::add_base(const DiskFolders::Draft& draft, const fs::path& image_disk) {
     const fs::path base = draft.folder() / base_name(image_disk);
     if (try_link(image_disk, base)) {
         return;
@@ -125,7 +125,7 @@ void Disks::add_base(const Shelf::Draft& draft, const fs::path& image_disk) {
     finish_file(base);
 }
 
-DiskFiles Disks::link_save(const Shelf::Draft& draft, const std::string& save) {
+DiskFiles Disks::link_save(const DiskFolders::Draft& draft, const std::string& save) {
     const std::shared_lock lock(removing_);
     DiskFiles files = saves.files(save);
     for (const fs::path& file : files.shared()) {
@@ -137,7 +137,7 @@ DiskFiles Disks::link_save(const Shelf::Draft& draft, const std::string& save) {
 void Disks::copy_save(const std::string& from, const std::string& save, WithMemory with_memory) {
     const KeyedMutex::Lock turn(making_, save);
     if (!saves.find(save)) {
-        Shelf::Draft draft(saves, save);
+        DiskFolders::Draft draft(saves, save);
         if (const fs::path memory = link_save(draft, from).memory;
             !memory.empty() && with_memory == WithMemory::No) {
             fs::remove(draft.folder() / memory.filename());
@@ -153,7 +153,7 @@ void Disks::save_at_rest(const std::string& id, const std::string& save,
         return;
     }
     const DiskFiles disk = screens.files(id);
-    Shelf::Draft draft(saves, save);
+    DiskFolders::Draft draft(saves, save);
     if (!disk.memory.empty() && with_memory == WithMemory::Yes) {
         draft.link(disk.memory);
     }
@@ -164,7 +164,7 @@ void Disks::save_at_rest(const std::string& id, const std::string& save,
 void Disks::save_marked(const std::string& id, const std::string& save,
                         const std::optional<Firmware>& firmware, const std::stop_token& stop) {
     if (!saves.find(save)) {
-        Shelf::Draft draft(saves, save);
+        DiskFolders::Draft draft(saves, save);
         add_layers(draft, screens.files(id), firmware, save_mark, stop);
         draft.publish();
     }
@@ -175,7 +175,7 @@ void Disks::save_running(const std::string& id, const std::string& save, const s
     if (saves.find(save)) {
         return;
     }
-    Shelf::Draft draft(saves, save);
+    DiskFolders::Draft draft(saves, save);
     std::optional<Firmware> firmware;
     const fs::path memory = write_memory(draft, processor, [&](const Fd& file) { firmware = capture(file); });
     add_layers(draft, screens.files(id), firmware, save_mark, stop);
@@ -198,7 +198,7 @@ void Disks::remove_save(const std::string& save) {
 }
 
 void Disks::create(const std::string& id, const std::string& save, int size_gb) {
-    Shelf::Draft draft(screens, id);
+    DiskFolders::Draft draft(screens, id);
     const fs::path overlay = draft.folder() / overlay_name;
     create_overlay(overlay, link_save(draft, save).layers.back().filename(), size_gb);
     finish_file(overlay);
@@ -206,7 +206,7 @@ void Disks::create(const std::string& id, const std::string& save, int size_gb) 
 }
 
 void Disks::add_memory(const std::string& id, const std::string& processor, const Capture& capture) {
-    const Shelf::Draft draft(screens, id);
+    const DiskFolders::Draft draft(screens, id);
     const fs::path memory = write_memory(draft, processor, capture);
     finish_file(memory);
     fs::rename(memory, screens.folder_of(id) / memory.filename());

@@ -33,8 +33,8 @@ public:
     explicit Disks(const std::filesystem::path& state);
 
     /// By screen id.
-    const Shelf screens;
-    const Shelf saves;
+    const DiskFolders screens;
+    const DiskFolders saves;
 
     // These five do nothing if the save exists.
     void save_image(const std::string& save, const std::filesystem::path& image_disk,
@@ -66,8 +66,8 @@ public:
     std::int64_t free_mb() const;
 
 private:
-    void add_base(const Shelf::Draft& draft, const std::filesystem::path& image_disk);
-    DiskFiles link_save(const Shelf::Draft& draft, const std::string& save);
+    void add_base(const DiskFolders::Draft& draft, const std::filesystem::path& image_disk);
+    DiskFiles link_save(const DiskFolders::Draft& draft, const std::string& save);
 
     KeyedMutex making_;
     /// Shared by those who link a save's files.

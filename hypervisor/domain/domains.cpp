@@ -86,7 +86,7 @@ Domains::Domains(Instance instance, Accelerator accelerator, Policy policy, cons
 
 Domains::~Domains() {
     watcher_.reset();
-    const Undo clean_up([this] { remove_leftovers(); });
+    const ScopeGuard clean_up([this] { remove_leftovers(); });
 }
 
 void Domains::start(const std::string& id, const Shape& shape, const Incoming& incoming) {
@@ -108,7 +108,7 @@ void Domains::start(const std::string& id, const Shape& shape, const Incoming& i
     if (earlier || (exists(instance_.socket_folder(id)) && !networks_.has(id))) {
         tear_down(id);
     }
-    Undo undo([&] { tear_down(id); });
+    ScopeGuard undo([&] { tear_down(id); });
     launch(id, shape, incoming, lifetime);
     if (incoming.load) {
         incoming.load();
@@ -237,7 +237,7 @@ void Domains::remove_leftovers() {
         leftovers.erase(id);
     }
     for (const std::string& id : leftovers) {
-        attempt_to("clean up after " + id, [&] { tear_down(id); });
+        best_effort("clean up after " + id, [&] { tear_down(id); });
     }
 }
 

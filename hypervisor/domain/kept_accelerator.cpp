@@ -25,7 +25,7 @@ KeptAccelerator::KeptAccelerator(const std::filesystem::path& state, Accelerator
         accelerator_ = Accelerator::Kvm;
         against_the_probe_ = true;
     }
-    attempt_to("record the accelerator", [&] {
+    best_effort("record the accelerator", [&] {
         if (accelerator_ == Accelerator::Emulation) {
             remove(record);
         } else if (!exists(record)) {

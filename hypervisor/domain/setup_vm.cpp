@@ -64,7 +64,7 @@ std::string setup_xml(const DomainPlan& plan, const std::vector<fs::path>& discs
 
 struct SetupVm::Parts {
     const Instance instance{random_text(8)};
-    const Undo remove_sockets{[this] { fs::remove_all(instance.socket_folder(setup_id)); }};
+    const ScopeGuard remove_sockets{[this] { fs::remove_all(instance.socket_folder(setup_id)); }};
     const Connection connection = connect_libvirt();
     Domain domain;
 };
@@ -84,7 +84,7 @@ SetupVm::SetupVm(const Shape& shape, Accelerator accelerator, const fs::path& di
     const Domain& domain = parts_->domain =
         define_domain(parts_->connection, setup_xml(plan, discs, serial_socket()));
     // It then lasts only while it runs.
-    const Undo undefine([&] {
+    const ScopeGuard undefine([&] {
         checked(virDomainUndefineFlags(domain.get(), VIR_DOMAIN_UNDEFINE_NVRAM), "Cannot let go of the VM");
     });
     hand_over(domain, overlay_fd_group, {open_file(disk, O_RDWR).get()});

@@ -138,7 +138,7 @@ Firewall::Firewall(const Instance& instance, const Policy& policy, const std::ve
     // Each entry of these sets carries the limit that it was made with.
     apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
     // These may be from a version that set no such filters.
-    attempt_to("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
+    best_effort("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
     guard_ = keep_running("guard the firewall", [this](const std::stop_token& stop) { guard(stop); });
 }
 

@@ -11,7 +11,7 @@
 #include "images/check/trials.hpp"
 #include "machine/libvirt_host.hpp"
 
-namespace screenhost::machine {
+namespace screenhost::images {
 namespace {
 
 const std::string original_id = "scr_original";
@@ -20,14 +20,14 @@ const std::string copy_id = "scr_copy";
 /// A VM of the image, and then a fork of it.
 class Subject {
 public:
-    Subject(Host& host, std::string image, Seconds boot_limit, std::stop_token stop)
+    Subject(machine::Host& host, std::string image, Seconds boot_limit, std::stop_token stop)
         : host_(host),
           image_(std::move(image)),
           shape_(host.shape_for(image_)),
           boot_limit_(boot_limit),
           stop_(std::move(stop)) {}
 
-    Machine* machine() const { return machine_.get(); }
+    machine::Machine* machine() const { return machine_.get(); }
     Trials trials() const { return {*machine_, shape_.platform.os, Budget(24h, stop_)}; }
 
     std::string boot() {
@@ -39,7 +39,7 @@ public:
     }
 
     std::string fork() {
-        const CommandSpec hostname{.argv = {"hostname"}};
+        const machine::CommandSpec hostname{.argv = {"hostname"}};
         const std::string first_name = trials().output_of(hostname);
         const std::string mark = random_text(16);
         const Budget budget(boot_limit_, stop_);
@@ -64,7 +64,7 @@ private:
     Start start(const std::string& id) {
         const Budget budget(boot_limit_, stop_);
         host_.create_disk(id, id, shape_);
-        Start started = host_.power_on(id, shape_, Reuse::Unlikely, budget).value();
+        Start started = host_.power_on(id, shape_, machine::Reuse::Unlikely, budget).value();
         machine_ = host_.connect(id, shape_.platform);
         host_.let_run(id, budget);
         machine_->await_desktop({}, budget);
@@ -74,12 +74,12 @@ private:
         return started;
     }
 
-    Host& host_;
+    machine::Host& host_;
     const std::string image_;
     const Shape shape_;
     const Seconds boot_limit_;
     const std::stop_token stop_;
-    std::shared_ptr<Machine> machine_;
+    std::shared_ptr<machine::Machine> machine_;
 };
 
 class Report {
@@ -101,7 +101,7 @@ public:
             }
             out_ << fmt::format(row, "FAILED", name, error.what()) << std::flush;
             if (std::exchange(passed_, false) && subject_.machine() != nullptr) {
-                const Undo if_possible([&] {
+                const ScopeGuard if_possible([&] {
                     replace_file(picture_, display::encode_png(*subject_.machine()->capture(Budget(20s))));
                     out_ << fmt::format(row, "", "", "A screenshot is in " + picture_.string());
                 });
@@ -119,16 +119,17 @@ private:
 
 }  // namespace
 
-bool check_image(const images::Catalog& catalog, const std::string& name, Seconds boot_limit,
-                 std::ostream& out, const std::stop_token& stop) {
+bool check_image(const Catalog& catalog, const std::string& name, Seconds boot_limit, std::ostream& out,
+                 const std::stop_token& stop) {
     const std::filesystem::path folder = std::filesystem::canonical(catalog.get(name).disk.parent_path());
-    const images::Workshop workshop(catalog);
+    const BuildFolder build_folder(catalog);
     // The mark is the same each time, so that this ends the VMs of a check that was killed.
     const Fd only_one = open_file(folder, O_RDONLY);
     if (::flock(only_one.get(), LOCK_EX | LOCK_NB) != 0) {
         throw Error(Code::OperationInProgress, "That image is being checked already.");
     }
-    LibvirtHost host({workshop.bench(), catalog.folder(), sha256_hex(folder.string()).substr(0, 8), {}});
+    machine::LibvirtHost host(
+        {build_folder.path(), catalog.folder(), sha256_hex(folder.string()).substr(0, 8), {}});
     const auto remove_vms = [&] {
         for (const std::string& id : {original_id, copy_id}) {
             host.power_off(id);
@@ -136,7 +137,7 @@ bool check_image(const images::Catalog& catalog, const std::string& name, Second
         }
     };
     remove_vms();
-    const Undo afterwards(remove_vms);
+    const ScopeGuard afterwards(remove_vms);
 
     Subject subject(host, name, boot_limit, stop);
     Report report(out, subject, catalog.folder() / (name + "-failed.png"), stop);
@@ -158,4 +159,4 @@ bool check_image(const images::Catalog& catalog, const std::string& name, Second
     return report.passed();
 }
 
-}  // namespace screenhost::machine
+}  // namespace screenhost::images

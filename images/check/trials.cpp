@@ -13,7 +13,7 @@ namespace screenhost {
 std::span<const EmbeddedFile> check_windows();
 }
 
-namespace screenhost::machine {
+namespace screenhost::images {
 namespace {
 
 constexpr auto trial_limit = 3min;
@@ -55,7 +55,8 @@ std::optional<Point> find_target(const display::Frame& frame) {
 /// A command, and what it has written.
 class Trials::Run {
 public:
-    static std::shared_ptr<Run> start(Commands& commands, const CommandSpec& spec, const Budget& budget) {
+    static std::shared_ptr<Run> start(Commands& commands, const machine::CommandSpec& spec,
+                                      const Budget& budget) {
         auto run = std::make_shared<Run>();
         commands.start(
             new_id("probe"), spec,
@@ -99,7 +100,7 @@ private:
     CommandUpdate last_;
 };
 
-std::string Trials::output_of(const CommandSpec& spec) {
+std::string Trials::output_of(const machine::CommandSpec& spec) {
     const Budget budget = budget_.at_most(trial_limit);
     return Run::start(machine_.commands(), spec, budget)->line("A command wrote nothing.", budget);
 }
@@ -200,4 +201,4 @@ std::string Trials::typing() {
     return fmt::format("{} characters, acknowledged", typed);
 }
 
-}  // namespace screenhost::machine
+}  // namespace screenhost::images

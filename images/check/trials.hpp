@@ -2,12 +2,13 @@
 
 #include "machine/machine.hpp"
 
-namespace screenhost::machine {
+namespace screenhost::images {
 
 /// What `image check` does to a running guest. Each returns what it found, or throws what went wrong.
 class Trials {
 public:
-    Trials(Machine& machine, Os os, Budget budget) : machine_(machine), os_(os), budget_(std::move(budget)) {}
+    Trials(machine::Machine& machine, Os os, Budget budget)
+        : machine_(machine), os_(os), budget_(std::move(budget)) {}
 
     std::string screenshot();
     std::string command();
@@ -21,15 +22,15 @@ public:
     std::string typing();
 
     /// A command's output, trimmed.
-    std::string output_of(const CommandSpec& spec);
+    std::string output_of(const machine::CommandSpec& spec);
 
 private:
     class Run;
 
-    Machine& machine_;
+    machine::Machine& machine_;
     const Os os_;
     const Budget budget_;
     std::shared_ptr<Run> window_;
 };
 
-}  // namespace screenhost::machine
+}  // namespace screenhost::images

@@ -13,7 +13,7 @@
 #include "machine/guest/helper_installer.hpp"
 #include "qmp/commands.hpp"
 
-namespace screenhost::machine {
+namespace screenhost::images {
 namespace fs = std::filesystem;
 namespace {
 
@@ -60,7 +60,7 @@ public:
     /// Nothing if the VM is gone.
     std::optional<std::string> screenshot() {
         try {
-            return display::encode_png(*Capture(monitor_).frame(Budget(20s)));
+            return display::encode_png(*machine::Capture(monitor_).frame(Budget(20s)));
         } catch (const Error&) {
             return std::nullopt;
         }
@@ -142,8 +142,7 @@ private:
     bool is_done_ = false;
 };
 
-void require_room(const images::Catalog& catalog, const images::Edition& edition,
-                  const WindowsInstall& request) {
+void require_room(const Catalog& catalog, const Edition& edition, const WindowsInstall& request) {
     const std::uint64_t free = fs::space(catalog.folder()).available;
     if (free < room_beside_system || free - room_beside_system < edition.bytes) {
         throw Error(Code::NoCapacity,
@@ -178,36 +177,35 @@ void run_setup(const hypervisor::SetupVm& vm, const fs::path& picture, const Bud
 
 }  // namespace
 
-void install_windows(const images::Catalog& catalog, const WindowsInstall& request,
-                     const std::stop_token& stop) {
+void install_windows(const Catalog& catalog, const WindowsInstall& request, const std::stop_token& stop) {
     catalog.require_free(request.name);
-    const images::Disc iso(request.iso, "a Windows ISO");
-    const images::Disc drivers = images::open_drivers(request.drivers);
-    const images::Workshop workshop(catalog);
-    images::announce(1, 3, "Reading " + request.iso.string());
-    const images::Edition edition = choose_edition(read_editions(iso), request.edition, iso.file());
+    const Disc iso(request.iso, "a Windows ISO");
+    const Disc drivers = open_drivers(request.drivers);
+    const BuildFolder build_folder(catalog);
+    announce(1, 3, "Reading " + request.iso.string());
+    const Edition edition = choose_edition(read_editions(iso), request.edition, iso.file());
     const std::string key = product_key_for(edition, request.product_key);
     require_room(catalog, edition, request);
 
-    const images::Payload payload{
-        {windows_helper(), windows_helper_path()}, edition.release.value(), images::new_windows_password()};
-    const fs::path staged = workshop.bench() / "payload";
-    const fs::path payload_disc = workshop.bench() / "payload.iso";
-    const fs::path disk = workshop.bench() / "disk.qcow2";
+    const Payload payload{
+        {machine::windows_helper(), windows_helper_path()}, edition.release.value(), new_windows_password()};
+    const fs::path staged = build_folder.path() / "payload";
+    const fs::path payload_disc = build_folder.path() / "payload.iso";
+    const fs::path disk = build_folder.path() / "disk.qcow2";
     stage_payload(staged, payload, drivers);
     replace_file(staged / "autounattend.xml", answer_file(edition, key, payload.password));
-    run_checked({"env", "-C", workshop.bench(), "xorrisofs", "-quiet", "-J", "-V", images::payload_label,
-                 "-o", "payload.iso", "payload"});
+    run_checked({"env", "-C", build_folder.path(), "xorrisofs", "-quiet", "-J", "-V", payload_label, "-o",
+                 "payload.iso", "payload"});
     run_checked({"qemu-img", "create", "-f", "qcow2", disk, fmt::format("{}G", windows_resources.disk_gb)});
 
-    images::announce(2, 3, fmt::format("Installing {} ({})", edition.name, name_of(request.accelerator)));
+    announce(2, 3, fmt::format("Installing {} ({})", edition.name, name_of(request.accelerator)));
     const Shape shape{.resources = windows_resources, .platform = {Os::Windows, Profile::Windows}};
     run_setup(hypervisor::SetupVm(shape, request.accelerator, disk, {iso.file(), payload_disc}),
               catalog.folder() / (request.name + "-stuck.png"), Budget(request.limit, stop));
 
-    images::announce(3, 3, "Writing the image");
+    announce(3, 3, "Writing the image");
     catalog.require_free(request.name);
     catalog.publish(request.name, disk, "", shape.platform);
 }
 
-}  // namespace screenhost::machine
+}  // namespace screenhost::images

@@ -4,7 +4,7 @@
 
 #include "images/catalog.hpp"
 
-namespace screenhost::machine {
+namespace screenhost::images {
 
 struct WindowsInstall {
     std::string name = "windows";
@@ -19,7 +19,6 @@ struct WindowsInstall {
 
 /// Makes an image by running Windows' own installer in a VM, with progress on stderr. It checks all that it
 /// was given before that VM starts. Needs root.
-void install_windows(const images::Catalog& catalog, const WindowsInstall& request,
-                     const std::stop_token& stop);
+void install_windows(const Catalog& catalog, const WindowsInstall& request, const std::stop_token& stop);
 
-}  // namespace screenhost::machine
+}  // namespace screenhost::images

@@ -145,7 +145,7 @@ public:
         };
         command("Input.dispatchMouseEvent", event("mouseMoved", "none"));
         // Whatever ends the call, the button does not stay down.
-        Undo release([&] {
+        ScopeGuard release([&] {
             Page(browser_, tab_, Budget(1s))
                 .command("Input.dispatchMouseEvent", event("mouseReleased", "left"));
         });

@@ -87,7 +87,7 @@ CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position)
 GuestCommands::GuestCommands(Link& link, Launcher launcher)
     : link_(link),
       launcher_(std::move(launcher)),
-      courier_(
+      sender_(
           keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
     link_.listen(
         {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
@@ -105,7 +105,7 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
         const std::lock_guard lock(mutex_);
         followed_[id] = command;
     }
-    Undo drop([&] { forget(id); });
+    ScopeGuard drop([&] { forget(id); });
 
     // The rest of the budget is for making sure that a command that has not started never will.
     const Budget attempt = budget.at_most(std::min<Millis>(launch_limit, budget.left() * 3 / 4));

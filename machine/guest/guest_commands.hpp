@@ -57,7 +57,7 @@ private:
     /// Forgotten while there was no session to say so.
     std::vector<std::string> to_forget_;
     /// Watchers run here, so that a slow one holds up no reply on the link.
-    std::jthread courier_;
+    std::jthread sender_;
 };
 
 }  // namespace screenhost::machine

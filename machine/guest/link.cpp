@@ -57,7 +57,7 @@ std::string request_frame(const wire::Header& header, std::string_view payload) 
 
 }  // namespace
 
-struct Link::Exchange {
+struct Link::PendingRequest {
     std::uint32_t id = 0;
     bool sent = false;
     bool over = false;
@@ -67,8 +67,8 @@ struct Link::Exchange {
 };
 
 Link::Ticket::~Ticket() {
-    if (exchange_) {
-        link_->abandon(*exchange_);
+    if (request_) {
+        link_->abandon(*request_);
     }
 }
 
@@ -105,16 +105,17 @@ void Link::listen(Listener listener) {
     listener_ = std::move(listener);
 }
 
-std::shared_ptr<Link::Exchange> Link::submit(wire::Tag tag, std::string_view payload, wire::Session session) {
+std::shared_ptr<Link::PendingRequest> Link::submit(wire::Tag tag, std::string_view payload,
+                                                   wire::Session session) {
     const std::lock_guard lock(mutex_);
     if (session == 0 || session != session_) {
         throw unavailable("The helper in the guest has restarted. Try again.");
     }
-    auto exchange = std::make_shared<Exchange>();
-    exchange->id = ++last_id_ != 0 ? last_id_ : ++last_id_;
-    enqueue(request_frame({wire::Kind::Request, tag, exchange->id, session}, payload), exchange);
-    waiting_[exchange->id] = exchange;
-    return exchange;
+    auto request = std::make_shared<PendingRequest>();
+    request->id = ++last_id_ != 0 ? last_id_ : ++last_id_;
+    enqueue(request_frame({wire::Kind::Request, tag, request->id, session}, payload), request);
+    waiting_[request->id] = request;
+    return request;
 }
 
 bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
@@ -130,21 +131,21 @@ bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
     return true;
 }
 
-void Link::await_answer(Exchange& exchange, const Budget& budget) {
+void Link::await_answer(PendingRequest& request, const Budget& budget) {
     std::unique_lock lock(mutex_);
-    budget.wait(exchange.changed, lock, [&] { return exchange.over; });
+    budget.wait(request.changed, lock, [&] { return request.over; });
 }
 
-std::string Link::await_reply(Exchange& exchange, const Budget& budget) {
-    await_answer(exchange, budget);
-    abandon(exchange);
-    if (exchange.answer == wire::Kind::Reply) {
-        return std::move(exchange.payload);
+std::string Link::await_reply(PendingRequest& request, const Budget& budget) {
+    await_answer(request, budget);
+    abandon(request);
+    if (request.answer == wire::Kind::Reply) {
+        return std::move(request.payload);
     }
-    if (exchange.answer) {
-        throw error_from(wire::decode<wire::Failure>(exchange.payload));
+    if (request.answer) {
+        throw error_from(wire::decode<wire::Failure>(request.payload));
     }
-    if (!exchange.sent) {
+    if (!request.sent) {
         throw helper_absent();
     }
     throw Error(
@@ -152,15 +153,15 @@ std::string Link::await_reply(Exchange& exchange, const Budget& budget) {
         "The helper in the guest took the request but did not answer. Check its effect, then try again.");
 }
 
-void Link::abandon(Exchange& exchange) {
+void Link::abandon(PendingRequest& request) {
     const std::lock_guard lock(mutex_);
-    if (waiting_.erase(exchange.id) != 0 && !exchange.sent) {
-        std::erase_if(outbox_, [&](const Outgoing& item) { return item.exchange.get() == &exchange; });
+    if (waiting_.erase(request.id) != 0 && !request.sent) {
+        std::erase_if(outbox_, [&](const Outgoing& item) { return item.request.get() == &request; });
     }
 }
 
-void Link::enqueue(std::string bytes, std::shared_ptr<Exchange> exchange) {
-    outbox_.push_back({.bytes = std::move(bytes), .exchange = std::move(exchange)});
+void Link::enqueue(std::string bytes, std::shared_ptr<PendingRequest> request) {
+    outbox_.push_back({.bytes = std::move(bytes), .request = std::move(request)});
     if (outbox_.size() == 1) {
         flush();
         if (!outbox_.empty()) {
@@ -177,8 +178,8 @@ void Link::flush() {
         if (count <= 0) {
             return;  // The link's thread learns from poll() whether the socket is full or broken.
         }
-        if (item.exchange) {
-            item.exchange->sent = true;
+        if (item.request) {
+            item.request->sent = true;
         }
         item.sent += static_cast<std::size_t>(count);
         if (item.sent == item.bytes.size()) {
@@ -289,11 +290,11 @@ void Link::receive(const wire::Frame& frame) {
             spdlog::debug("Dropped an event from {}: {}", path_.string(), error.what());
         }
     } else if (const auto entry = waiting_.find(header.id); entry != waiting_.end() && entry->second->sent) {
-        Exchange& exchange = *entry->second;
-        exchange.answer = header.kind;
-        exchange.payload = frame.payload;
-        exchange.over = true;
-        exchange.changed.notify_all();
+        PendingRequest& request = *entry->second;
+        request.answer = header.kind;
+        request.payload = frame.payload;
+        request.over = true;
+        request.changed.notify_all();
         waiting_.erase(entry);
     }
 }

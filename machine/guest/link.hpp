@@ -20,7 +20,7 @@ namespace screenhost::machine {
 /// Calls are for any thread, and reach the guest in the order in which they began. They throw the
 /// guest's refusal, SCREEN_UNAVAILABLE if the request was never sent, or OUTCOME_UNKNOWN.
 class Link {
-    struct Exchange;
+    struct PendingRequest;
 
 public:
     /// Runs on the link's thread, from the constructor on. It may post(), but not wait for the guest.
@@ -34,8 +34,8 @@ public:
     /// A request on its way. It must not outlive its link. Dropping it takes back what is still unsent.
     class Ticket {
     public:
-        Ticket(Link& link, std::shared_ptr<Exchange> exchange)
-            : link_(&link), exchange_(std::move(exchange)) {}
+        Ticket(Link& link, std::shared_ptr<PendingRequest> request)
+            : link_(&link), request_(std::move(request)) {}
         Ticket(Ticket&&) = default;
         ~Ticket();
 
@@ -43,7 +43,7 @@ public:
         /// a moment to answer, so that the effect does not come after the call has ended.
         template <typename Reply>
         Reply see_through(const Budget& budget) {
-            link_->await_answer(*exchange_, budget);
+            link_->await_answer(*request_, budget);
             return get<Reply>(budget.stopped() ? Budget(stopped_call_limit) : budget);
         }
 
@@ -51,7 +51,7 @@ public:
         template <typename Reply>
         Reply get(const Budget& budget) {
             try {
-                return wire::decode<Reply>(link_->await_reply(*exchange_, budget));
+                return wire::decode<Reply>(link_->await_reply(*request_, budget));
             } catch (const wire::Malformed&) {
                 throw Error(Code::OutcomeUnknown, "The guest's helper sent a malformed reply. Try again.");
             }
@@ -59,7 +59,7 @@ public:
 
     private:
         Link* link_;
-        std::shared_ptr<Exchange> exchange_;
+        std::shared_ptr<PendingRequest> request_;
     };
 
     Link(std::filesystem::path socket, Listener listener);
@@ -100,17 +100,17 @@ private:
     struct Outgoing {
         std::string bytes;
         std::size_t sent = 0;
-        std::shared_ptr<Exchange> exchange;
+        std::shared_ptr<PendingRequest> request;
     };
 
-    std::shared_ptr<Exchange> submit(wire::Tag tag, std::string_view payload, wire::Session session);
+    std::shared_ptr<PendingRequest> submit(wire::Tag tag, std::string_view payload, wire::Session session);
     bool submit_unanswered(wire::Tag tag, std::string_view payload);
-    void await_answer(Exchange& exchange, const Budget& budget);
-    std::string await_reply(Exchange& exchange, const Budget& budget);
-    void abandon(Exchange& exchange);
+    void await_answer(PendingRequest& request, const Budget& budget);
+    std::string await_reply(PendingRequest& request, const Budget& budget);
+    void abandon(PendingRequest& request);
 
     // These need the mutex.
-    void enqueue(std::string bytes, std::shared_ptr<Exchange> exchange);
+    void enqueue(std::string bytes, std::shared_ptr<PendingRequest> request);
     void flush();
     void drop_session();
     void greet();
@@ -136,7 +136,7 @@ private:
     wire::Session session_ = 0;
     std::uint32_t last_id_ = 0;
     std::deque<Outgoing> outbox_;
-    std::map<std::uint32_t, std::shared_ptr<Exchange>> waiting_;
+    std::map<std::uint32_t, std::shared_ptr<PendingRequest>> waiting_;
 
     wire::Session reported_session_ = 0;
     std::jthread thread_;

@@ -17,7 +17,7 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
     InputStream stream(monitor_, desktop_, pressed_, budget);
     KeyPlanner planner(desktop_, stream, budget);
     Call call{stream, planner};
-    const Undo conclude([&] {
+    const ScopeGuard conclude([&] {
         if (stream.has_sent()) {
             application_.note_input();
         }

@@ -158,21 +158,21 @@ void InputStream::turn(Wheel wheel) {
             return with_mouse([&] { send(events, {&expected, 1}); });
         }
         desktop_.expect({&expected, 1}, 1);
-        Undo refused([this] { desktop_.stop_expecting(); });
+        ScopeGuard refused([this] { desktop_.stop_expecting(); });
         ask(wire::desktop::TurnSideWheel{wheel == Wheel::Right});
         refused.dismiss();
     }
 }
 
 void InputStream::with_mouse(const std::function<void()>& steps) {
-    const Undo back([&] { select(qmp::PointerDevice::Tablet); });
+    const ScopeGuard back([&] { select(qmp::PointerDevice::Tablet); });
     select(qmp::PointerDevice::Mouse);
     steps();
 }
 
 void InputStream::select(qmp::PointerDevice device) {
     const Budget budget(qemu_limit);
-    Undo failed([this] { has_failed_ = true; });
+    ScopeGuard failed([this] { has_failed_ = true; });
     qmp::select_pointer(*monitor_.session(budget), device, budget);
     failed.dismiss();
 }
@@ -200,7 +200,7 @@ void InputStream::pause(Millis duration) {
 
 void InputStream::release(const Pressed& kept, Millis wait_for_arrival) {
     releasing_ = true;
-    const Undo resume([this] { releasing_ = false; });
+    const ScopeGuard resume([this] { releasing_ = false; });
     for (const Button button : std::set(pressed_.buttons)) {
         if (!kept.buttons.contains(button)) {
             set_button(button, false);
@@ -222,7 +222,7 @@ void InputStream::release(const Pressed& kept, Millis wait_for_arrival) {
 void InputStream::release_unknown(std::vector<Key>& keys) {
     // As many as a PS/2 keyboard's queue holds.
     constexpr std::size_t max_report = 5;
-    const Undo no_effect([this, had_sent = has_sent_] { has_sent_ = had_sent; });
+    const ScopeGuard no_effect([this, had_sent = has_sent_] { has_sent_ = had_sent; });
     std::vector<qmp::InputEvent> events;
     events.reserve(qemu_buttons.size());
     for (const std::string_view button : qemu_buttons) {
@@ -261,7 +261,7 @@ void InputStream::wait_for_room(std::size_t entries) {
 void InputStream::send(std::span<const qmp::InputEvent> events,
                        std::span<const InFlight::Expected> expected) {
     const Budget budget(qemu_limit);
-    Undo failed([this] { has_failed_ = true; });
+    ScopeGuard failed([this] { has_failed_ = true; });
     const auto session = monitor_.session(budget);
     const bool acknowledged = session_ != 0 && !expected.empty();
     if (acknowledged) {

@@ -23,7 +23,7 @@ void DesktopInput::relay(const live::Event& event, const Budget& budget) {
     desktop_.stop_expecting();
     InputStream stream(monitor_, desktop_, pressed_, budget);
     stream.never_wait();
-    const Undo conclude([&] {
+    const ScopeGuard conclude([&] {
         if (stream.has_failed()) {
             matched_.reset();
         }

@@ -91,12 +91,12 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
     std::stop_source abandoned;
     std::future<void> written = std::async(std::launch::async, [&] {
         // That is what ends the migration if the file cannot be written.
-        const Undo hang_up([&] { pipe.close(); });
+        const ScopeGuard hang_up([&] { pipe.close(); });
         const Budget reading(budget.deadline(), abandoned.get_token());
         hypervisor::write_memory_file([&](std::span<char> buffer) { return pipe.read(buffer, reading); },
                                       copy.file, copy.ram_bytes);
     });
-    const Undo abandon([&] { abandoned.request_stop(); });
+    const ScopeGuard abandon([&] { abandoned.request_stop(); });
 
     steps.once_begun();
     bool sent = await_phase(session, "pre-switchover", budget);
@@ -125,7 +125,7 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
 void copy_running_vm(qmp::Session& session, Accelerator accelerator, const MemoryCopy& copy,
                      const std::function<void()>& at_the_instant, const Budget& budget) {
     Steps steps{.at_the_instant = at_the_instant};
-    Undo resume([&] { qmp::let_guest_run(session, Budget(30s)); });
+    ScopeGuard resume([&] { qmp::let_guest_run(session, Budget(30s)); });
     steps.once_sent = [&] {
         qmp::let_guest_run(session, budget);
         resume.dismiss();

@@ -28,14 +28,14 @@ Accelerator accelerator_of(qmp::Session& session, const Budget& budget) {
 
 }  // namespace
 
-Memories::Memories(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
-                   hypervisor::Domains& domains)
+SavedMemory::SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator,
+                         hypervisor::Disks& disks, hypervisor::Domains& domains)
     : instance_(instance),
       disks_(disks),
       domains_(domains),
       processor_(hypervisor::processor_name(accelerator)) {}
 
-std::shared_ptr<qmp::Monitor> Memories::monitor_of(const std::string& id) {
+std::shared_ptr<qmp::Monitor> SavedMemory::monitor_of(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(monitors_, [](const auto& entry) { return entry.second.expired(); });
     std::shared_ptr<qmp::Monitor> monitor = monitors_[id].lock();
@@ -45,8 +45,8 @@ std::shared_ptr<qmp::Monitor> Memories::monitor_of(const std::string& id) {
     return monitor;
 }
 
-std::optional<Start> Memories::power_on(const std::string& id, const Shape& shape, Reuse reuse,
-                                        const Budget& budget) {
+std::optional<Start> SavedMemory::power_on(const std::string& id, const Shape& shape, Reuse reuse,
+                                           const Budget& budget) {
     const std::filesystem::path memory = disks_.screens.files(id).memory;
     if (memory.empty() && domains_.is_running(id)) {
         return std::nullopt;
@@ -67,7 +67,7 @@ std::optional<Start> Memories::power_on(const std::string& id, const Shape& shap
     return start;
 }
 
-void Memories::resume(const std::string& id, const Shape& shape, const Budget& budget) {
+void SavedMemory::resume(const std::string& id, const Shape& shape, const Budget& budget) {
     try {
         start_from(disks_.screens.files(id).memory, id, shape, Reuse::Unlikely, budget);
     } catch (const hypervisor::Unloadable& fault) {
@@ -76,8 +76,8 @@ void Memories::resume(const std::string& id, const Shape& shape, const Budget& b
     }
 }
 
-void Memories::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
-                          Reuse reuse, const Budget& budget) {
+void SavedMemory::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
+                             Reuse reuse, const Budget& budget) {
     // A VM beside memory that still waits has not run since that was saved.
     if (domains_.is_running(id)) {
         domains_.stop(id);
@@ -105,7 +105,7 @@ void Memories::start_from(const std::filesystem::path& memory, const std::string
     }
 }
 
-std::set<std::string> Memories::ram_in_use() const {
+std::set<std::string> SavedMemory::ram_in_use() const {
     std::set<std::string> tags;
     for (const std::string& id : instance_.ids_with_sockets()) {
         tags.insert(instance_.ram_tag(id));
@@ -113,7 +113,7 @@ std::set<std::string> Memories::ram_in_use() const {
     return tags;
 }
 
-std::shared_ptr<void> Memories::take_room(std::int64_t most_mb) {
+std::shared_ptr<void> SavedMemory::take_room(std::int64_t most_mb) {
     const std::int64_t taken_by_others_mb = room_taken_mb_.fetch_add(most_mb);
     std::shared_ptr<void> room(nullptr, [this, most_mb](void* /*none*/) { room_taken_mb_ -= most_mb; });
     hypervisor::require_room_to_save(most_mb, std::ssize(instance_.ids_with_sockets()),
@@ -121,7 +121,7 @@ std::shared_ptr<void> Memories::take_room(std::int64_t most_mb) {
     return room;
 }
 
-void Memories::let_run(const std::string& id, const Budget& budget) {
+void SavedMemory::let_run(const std::string& id, const Budget& budget) {
     const auto monitor = monitor_of(id);
     const auto session = monitor->session(budget);
     if (!disks_.screens.files(id).memory.empty()) {
@@ -132,12 +132,12 @@ void Memories::let_run(const std::string& id, const Budget& budget) {
     qmp::let_guest_run(*session, budget);
 }
 
-std::optional<hypervisor::Firmware> Memories::firmware_of(const std::string& id) const {
+std::optional<hypervisor::Firmware> SavedMemory::firmware_of(const std::string& id) const {
     return hypervisor::read_firmware(instance_.name(id), disks_.screens.files(id));
 }
 
-bool Memories::save_at_rest(const std::string& id, const std::string& save,
-                            hypervisor::WithMemory with_memory, const Budget& budget) {
+bool SavedMemory::save_at_rest(const std::string& id, const std::string& save,
+                               hypervisor::WithMemory with_memory, const Budget& budget) {
     const hypervisor::DiskFiles disk = disks_.screens.files(id);
     if (disk.memory.empty() && domains_.is_running(id)) {
         return false;
@@ -150,13 +150,13 @@ bool Memories::save_at_rest(const std::string& id, const std::string& save,
     return true;
 }
 
-void Memories::unmark(const std::string& id, qmp::Session& session) const {
+void SavedMemory::unmark(const std::string& id, qmp::Session& session) const {
     const Fd lock = hypervisor::lock_marks(disks_.screens.files(id).overlay, Budget(30s));
     qmp::let_guest_run(session, Budget(30s));
     qmp::remove_disk_mark(executing_on(session, Budget(5min)), hypervisor::save_mark);
 }
 
-void Memories::save_disk(const std::string& id, const std::string& save, const Budget& budget) {
+void SavedMemory::save_disk(const std::string& id, const std::string& save, const Budget& budget) {
     if (save_at_rest(id, save, hypervisor::WithMemory::No, budget)) {
         return;
     }
@@ -165,7 +165,7 @@ void Memories::save_disk(const std::string& id, const std::string& save, const B
     const auto session = monitor->session(budget);
     unmark(id, *session);
     const auto room = take_room(hypervisor::Disks::saved_mb(disk));
-    const Undo afterwards([&] { unmark(id, *session); });
+    const ScopeGuard afterwards([&] { unmark(id, *session); });
     Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
     qmp::add_disk_mark(executing_on(*session, budget), hypervisor::save_mark);
     const std::optional<hypervisor::Firmware> firmware = firmware_of(id);
@@ -173,8 +173,8 @@ void Memories::save_disk(const std::string& id, const std::string& save, const B
     disks_.save_marked(id, save, firmware, budget.stop_token());
 }
 
-void Memories::save(const std::string& id, const std::string& save, const Shape& shape,
-                    const Budget& budget) {
+void SavedMemory::save(const std::string& id, const std::string& save, const Shape& shape,
+                       const Budget& budget) {
     if (save_at_rest(id, save, hypervisor::WithMemory::Yes, budget)) {
         return;
     }
@@ -183,7 +183,7 @@ void Memories::save(const std::string& id, const std::string& save, const Shape&
     const auto session = monitor->session(budget);
     unmark(id, *session);
     const auto room = take_room(shape.resources.memory_mb + hypervisor::Disks::saved_mb(disk));
-    const Undo afterwards([&] { unmark(id, *session); });
+    const ScopeGuard afterwards([&] { unmark(id, *session); });
     const Accelerator accelerator = accelerator_of(*session, budget);
     disks_.save_running(
         id, save, hypervisor::processor_name(accelerator),
@@ -202,7 +202,7 @@ void Memories::save(const std::string& id, const std::string& save, const Shape&
         budget.stop_token());
 }
 
-void Memories::pause(const std::string& id, const Shape& shape, const Budget& budget) {
+void SavedMemory::pause(const std::string& id, const Shape& shape, const Budget& budget) {
     const hypervisor::DiskFiles disk = disks_.screens.files(id);
     if (!disk.memory.empty()) {
         return;
@@ -213,7 +213,7 @@ void Memories::pause(const std::string& id, const Shape& shape, const Budget& bu
     qmp::let_guest_run(*session, budget);
     const auto room = take_room(shape.resources.memory_mb);
     const std::string processor = hypervisor::processor_name(accelerator_of(*session, budget));
-    Undo run_on([&] {
+    ScopeGuard run_on([&] {
         disks_.drop_memory(id);
         qmp::let_guest_run(*session, Budget(30s));
     });
@@ -223,7 +223,7 @@ void Memories::pause(const std::string& id, const Shape& shape, const Budget& bu
     run_on.dismiss();
 }
 
-void Memories::trim(Seconds idle) {
+void SavedMemory::trim(Seconds idle) {
     shared_ram_.trim(ram_in_use(), idle);
 }
 

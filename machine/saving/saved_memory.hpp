@@ -7,10 +7,10 @@
 namespace screenhost::machine {
 
 /// Saves VMs with their memory, and starts them from it. See Host for what each call promises.
-class Memories {
+class SavedMemory {
 public:
-    Memories(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
-             hypervisor::Domains& domains);
+    SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
+                hypervisor::Domains& domains);
 
     /// The one connection to a VM's monitor, for as long as anyone holds it.
     std::shared_ptr<qmp::Monitor> monitor_of(const std::string& id);

@@ -196,7 +196,8 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     // The token and the place are taken before the checks, so that no change slips between them.
     std::stop_token stop = closing_.get_token();
     if (desktop) {
-        stop = yields_to_people || needs_control ? arrival.screen->tenure() : arrival.screen->interruption();
+        stop = yields_to_people || needs_control ? arrival.screen->control_token()
+                                                 : arrival.screen->interruption();
     }
     if (closing_.stop_requested()) {
         throw shutting_down();

@@ -50,8 +50,8 @@ void Idempotency::keep_in_memory(store::IdempotencyRow row) {
     }
 }
 
-Idempotency::Claim::Claim(Idempotency& owner, const Caller& caller, const std::string& key,
-                          std::string_view request, Seconds keep)
+Idempotency::Attempt::Attempt(Idempotency& owner, const Caller& caller, const std::string& key,
+                              std::string_view request, Seconds keep)
     : owner_(owner) {
     const Context& context = owner.context_;
     // Only hashes are stored, and the key salts the request's, since a request can hold a password.
@@ -82,14 +82,14 @@ Idempotency::Claim::Claim(Idempotency& owner, const Caller& caller, const std::s
     }
 }
 
-Idempotency::Claim::~Claim() {
+Idempotency::Attempt::~Attempt() {
     if (!row_.reply) {
         const std::scoped_lock lock(owner_.mutex_);
         owner_.running_.erase(row_.id);
     }
 }
 
-void Idempotency::Claim::store(const std::string& reply) {
+void Idempotency::Attempt::store(const std::string& reply) {
     store::IdempotencyRow answered = row_;
     answered.reply = reply;
     if (storage_failure_ || failure_to([&] { owner_.context_.store.idempotency.put(answered); })) {
@@ -98,7 +98,7 @@ void Idempotency::Claim::store(const std::string& reply) {
     }
 }
 
-void Idempotency::Claim::release() {
+void Idempotency::Attempt::release() {
     if (storage_failure_ || failure_to([&] { owner_.context_.store.idempotency.erase(row_.id); })) {
         const std::scoped_lock lock(owner_.mutex_);
         // A row that has expired lets a repeat run.

@@ -15,13 +15,13 @@ std::string idempotency_id(const Caller& caller, const std::string& key);
 class Idempotency {
 public:
     /// One use of a key. If it ends with no outcome, a repeat is told that the outcome is unknown.
-    class Claim {
+    class Attempt {
     public:
         /// On a full disk the claim is only in memory, and storage_failure() says so.
-        Claim(Idempotency& owner, const Caller& caller, const std::string& key, std::string_view request,
-              Seconds keep);
-        Claim(const Claim&) = delete;
-        ~Claim();
+        Attempt(Idempotency& owner, const Caller& caller, const std::string& key, std::string_view request,
+                Seconds keep);
+        Attempt(const Attempt&) = delete;
+        ~Attempt();
 
         /// The reply of the first call, if this is a repeat.
         const std::optional<std::string>& stored_reply() const { return row_.reply; }

@@ -12,7 +12,7 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
     const std::string pair = address + " " + folded;
     // Counted before the check, so that guesses which run side by side count too.
     std::vector<std::pair<RateLimiter*, std::string>> counted;
-    Undo refund([&] {
+    ScopeGuard refund([&] {
         for (const auto& [limiter, key] : counted) {
             limiter->refund(key);
         }
@@ -49,7 +49,7 @@ std::optional<store::User> SignIn::check_password(const std::string& name, const
     if (!hashers_.try_acquire_for(10s)) {
         throw Error(Code::RateLimited, "Too many people are signing in. Try again shortly.").retry_after(2s);
     }
-    const Undo done([this] { hashers_.release(); });
+    const ScopeGuard done([this] { hashers_.release(); });
     std::optional<store::User> user = context_.store.user_by_name(name);
     if (!user) {
         // It takes as long, so the time does not tell which names exist.

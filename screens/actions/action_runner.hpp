@@ -5,8 +5,8 @@
 namespace screenhost::screens {
 
 /// Carries out one action. Its parts are in the files perform_*.cpp.
-struct Performer {
-    const Crew& crew;
+struct ActionRunner {
+    const ActionServices& services;
     const Pass& pass;
     Size space;
     const Action& action;
@@ -34,7 +34,9 @@ struct Performer {
     void operator()(const action::Press& press) const;
     void operator()(const action::SetKeys& set) const;
     void operator()(const action::Wait& wait) const { pause(wait.time); }
-    void operator()(const action::Settle& settle) const { crew.camera.capture(pass, settle.options); }
+    void operator()(const action::Settle& settle) const {
+        services.screenshots.capture(pass, settle.options);
+    }
     void operator()(const action::CursorPosition& /*position*/) const { report_cursor({}); }
     void operator()(action::Look look) const;
     void operator()(const action::Arrange& arrange) const;
@@ -43,7 +45,7 @@ struct Performer {
     void operator()(const action::OnPage& on) const;
 
     /// For what follows an action's first events: from then on, a failure has an unknown outcome.
-    static void having_begun(const std::function<void()>& rest);
+    static void after_first_effect(const std::function<void()>& rest);
     /// Asks until `done`, or for that long. False if it never was.
     bool await(Millis limit, const std::function<bool()>& done) const;
 

@@ -197,10 +197,10 @@ struct BatchResult {
 };
 
 /// What a batch works with.
-struct Crew {
+struct ActionServices {
     const Context& context;
-    Camera& camera;
-    const Lens& lens;
+    Screenshots& screenshots;
+    const DesktopReader& desktop_reader;
     const Secrets& secrets;
 };
 
@@ -216,6 +216,6 @@ Millis check_batch(const Batch& batch, Size space);
 
 /// Waits for the call's turn, refuses a stale screenshot, and runs the actions until one fails.
 /// It throws only if no input has been sent.
-BatchResult run_batch(const Crew& crew, Pass& pass, const Batch& batch);
+BatchResult run_batch(const ActionServices& services, Pass& pass, const Batch& batch);
 
 }  // namespace screenhost::screens

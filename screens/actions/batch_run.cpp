@@ -21,15 +21,15 @@ struct IsDroppable {
 
 class BatchRun {
 public:
-    BatchRun(const Crew& crew, Pass& pass, const Batch& batch)
-        : crew_(crew),
-          context_(crew.context),
-          camera_(crew.camera),
+    BatchRun(const ActionServices& services, Pass& pass, const Batch& batch)
+        : services_(services),
+          context_(services.context),
+          screenshots_(services.screenshots),
           pass_(pass),
           batch_(batch),
           screen_(pass.screen()) {
         if (batch.screenshot_id) {
-            planned_on_ = camera_.recall(pass, *batch.screenshot_id);
+            planned_on_ = screenshots_.recall(pass, *batch.screenshot_id);
         }
         result_.space = choose_space();
         for (const Action& action : batch.actions) {
@@ -49,11 +49,11 @@ public:
         look_up_names();
         const bool watching = batch_.after != AfterShot::None;
         if (watching) {
-            first_frame_ = last_frame_ = camera_.capture(pass_).frame;
+            first_frame_ = last_frame_ = screenshots_.capture(pass_).frame;
         }
         // Looked up now, since a screenshot within the batch replaces it.
         if (planned_on_) {
-            first_frame_ = camera_.frame_of(screen_, planned_on_->id);
+            first_frame_ = screenshots_.frame_of(screen_, planned_on_->id);
         }
         for (std::size_t i = 0; i < batch_.actions.size() && !result_.failure; ++i) {
             step(i, watching);
@@ -96,7 +96,7 @@ private:
         for (const Action& action : batch_.actions) {
             look_up(action.element);
             if (const auto* type = std::get_if<action::Type>(&action.what); type != nullptr && type->secret) {
-                crew_.secrets.require(screen_.id(), *type->secret, action.field + "secret");
+                services_.secrets.require(screen_.id(), *type->secret, action.field + "secret");
             }
         }
         for (const Condition& condition :
@@ -142,9 +142,12 @@ private:
         const Action& action = batch_.actions[index];
         ActionResult& result = result_.results[index];
         result.element = action.element;
-        Performer performer{
-            crew_, pass_, result_.space, action, action.element ? &elements_.at(*action.element) : nullptr,
-            result};
+        ActionRunner performer{services_,
+                               pass_,
+                               result_.space,
+                               action,
+                               action.element ? &elements_.at(*action.element) : nullptr,
+                               result};
         auto began = Budget::Steady::now();
         try {
             if (index > 0) {
@@ -155,7 +158,7 @@ private:
                 result_.input_pending |= !await_ready_for_input(pass_);
             }
             if (watching && unwatched_ != nullptr && is_input(action)) {
-                note_change(camera_.capture(pass_).frame);
+                note_change(screenshots_.capture(pass_).frame);
             }
             began = Budget::Steady::now();
             if (is_input(action)) {
@@ -177,7 +180,7 @@ private:
         result.duration = std::chrono::round<Millis>(Budget::Steady::now() - began);
     }
 
-    void send_input(const Performer& performer, const Action& action) {
+    void send_input(const ActionRunner& performer, const Action& action) {
         pass_.check();
         if (pass_.caller().is_person()) {
             note_person_input(context_, screen_, pass_.caller().actor);
@@ -192,7 +195,7 @@ private:
                 status.row.last_action_at = context_.clock.now();
             }
         });
-        Undo count([&] {
+        ScopeGuard count([&] {
             ++screen_.inputs_done;
             sent_input_ = true;
         });
@@ -224,7 +227,7 @@ private:
         result_.failure = result.error->code();
         // The actions that would have let go of a key will not run. What fails here is tried again later.
         screen_.held.distrust();
-        const Undo release(
+        const ScopeGuard release(
             [&] { screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms)); });
     }
 
@@ -255,7 +258,7 @@ private:
     void judge(Expectation expectation) {
         expectation.timeout = result_.failure ? 0ms : expectation.timeout;
         Verdict& verdict = result_.expectation.emplace(
-            await_expectation(pass_, expectation, elements_, crew_.secrets.of(screen_.id())));
+            await_expectation(pass_, expectation, elements_, services_.secrets.of(screen_.id())));
         if (result_.failure) {
             verdict.finding = Finding::Unknown;
             verdict.reason = "An action failed.";
@@ -264,20 +267,20 @@ private:
 
     void attach_tree(const TreeOptions& options) {
         if (!result_.screenshot && !result_.screenshot_unchanged) {
-            camera_.capture(pass_, batch_.after_options.settle);
+            screenshots_.capture(pass_, batch_.after_options.settle);
         }
-        result_.tree = crew_.lens.read(
+        result_.tree = services_.desktop_reader.read(
             pass_, options, result_.screenshot ? std::optional(result_.screenshot->id) : std::nullopt);
     }
 
     void attach_after_shot() {
-        Camera::reserve_memory(pass_, batch_.after_options);
-        Capture capture = camera_.capture(pass_, batch_.after_options.settle);
+        Screenshots::reserve_memory(pass_, batch_.after_options);
+        Capture capture = screenshots_.capture(pass_, batch_.after_options.settle);
         note_change(capture.frame);
         result_.screenshot_unchanged = batch_.after == AfterShot::IfChanged && first_frame_ &&
                                        !display::visibly_differs(*first_frame_, *capture.frame);
         if (!result_.screenshot_unchanged) {
-            result_.screenshot = camera_.develop(pass_, std::move(capture), batch_.after_options);
+            result_.screenshot = screenshots_.develop(pass_, std::move(capture), batch_.after_options);
         }
     }
 
@@ -295,9 +298,9 @@ private:
         }
     }
 
-    const Crew& crew_;
+    const ActionServices& services_;
     const Context& context_;
-    Camera& camera_;
+    Screenshots& screenshots_;
     Pass& pass_;
     const Batch& batch_;
     Screen& screen_;
@@ -314,8 +317,8 @@ private:
 
 }  // namespace
 
-BatchResult run_batch(const Crew& crew, Pass& pass, const Batch& batch) {
-    return BatchRun(crew, pass, batch).run();
+BatchResult run_batch(const ActionServices& services, Pass& pass, const Batch& batch) {
+    return BatchRun(services, pass, batch).run();
 }
 
 }  // namespace screenhost::screens

@@ -18,7 +18,7 @@ constexpr Millis read_back_patience = 5s;
 /// One action on one element.
 class ElementWork {
 public:
-    explicit ElementWork(const Performer& performer)
+    explicit ElementWork(const ActionRunner& performer)
         : performer_(performer), name_(fmt::format("e{}", performer.action.element.value())) {}
 
     std::vector<Node> inspect(bool descendants = false) const {
@@ -74,7 +74,7 @@ private:
 
     void read_back(const std::function<bool(const Node&)>& reached) const {
         std::optional<Node>& afterwards = performer_.result.afterwards;
-        Performer::having_begun([&] {
+        ActionRunner::after_first_effect([&] {
             performer_.await(read_back_patience, [&] {
                 // The action may have closed its window.
                 const std::vector<Node> now =
@@ -86,7 +86,7 @@ private:
         });
         if (afterwards && afterwards->value) {
             afterwards->value =
-                masked(*afterwards->value, performer_.crew.secrets.of(performer_.pass.screen().id()));
+                masked(*afterwards->value, performer_.services.secrets.of(performer_.pass.screen().id()));
         }
     }
 
@@ -133,7 +133,7 @@ private:
             throw unfit("did not take the keyboard, so nothing was typed. Click it, and use 'type'.")
                 .midway();
         }
-        Performer::having_begun([&] {
+        ActionRunner::after_first_effect([&] {
             machine::Input& input = performer_.input;
             std::size_t typed = 0;
             input.tap(qmp::parse_chord("ctrl+a"), performer_.budget);
@@ -165,7 +165,7 @@ private:
         const Node node = options.front();
         // Windows has a combo box's options only while it is open.
         if (options.size() == 1 && node.is(Trait::Collapsed) && act(node, ElementVerb::Expand)) {
-            Performer::having_begun([&] {
+            ActionRunner::after_first_effect([&] {
                 performer_.await(read_back_patience, [&] { return (options = inspect(true)).size() > 1; });
             });
         }
@@ -193,7 +193,7 @@ private:
         throw unfit(names.empty()
                         ? "has no options."
                         : "has no such option. It has: " +
-                              masked(names, performer_.crew.secrets.of(performer_.pass.screen().id())),
+                              masked(names, performer_.services.secrets.of(performer_.pass.screen().id())),
                     "option");
     }
 
@@ -218,13 +218,13 @@ private:
                     [&](const Node& now) { return is_open(now) == wanted; });
     }
 
-    const Performer& performer_;
+    const ActionRunner& performer_;
     const std::string name_;
 };
 
 }  // namespace
 
-Point Performer::locate_element() const {
+Point ActionRunner::locate_element() const {
     const ElementWork work(*this);
     const Node node = work.inspect().front();
     const std::vector<wire::Window> windows = applications.windows(budget);
@@ -248,7 +248,7 @@ Point Performer::locate_element() const {
     return seen.middle();
 }
 
-void Performer::operator()(const action::OnElement& on) const {
+void ActionRunner::operator()(const action::OnElement& on) const {
     ElementWork(*this).perform(on);
 }
 

@@ -39,7 +39,7 @@ bool HeldInput::is_due(Time now) const {
 
 void HeldInput::release_due(machine::Input& input, Time now, const Budget& budget) {
     if (unknown_.exchange(false)) {
-        Undo still_unknown([this] { distrust(); });
+        ScopeGuard still_unknown([this] { distrust(); });
         input.release_all(budget);
         keys_.clear();
         buttons_.clear();

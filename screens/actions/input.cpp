@@ -22,7 +22,7 @@ struct AimsOf {
 
 }  // namespace
 
-void Performer::aim(const display::FramePtr& planned_on) {
+void ActionRunner::aim(const display::FramePtr& planned_on) {
     const AimsOf::Aims aims = std::visit(AimsOf(), action.what);
     if (element != nullptr && !aims.empty()) {
         target = locate_element();
@@ -35,7 +35,7 @@ void Performer::aim(const display::FramePtr& planned_on) {
             "That screenshot is too old for a guard to compare with, so nothing was done. Take a new "
             "screenshot.");
     }
-    const display::FramePtr now = crew.camera.capture(pass).frame;
+    const display::FramePtr now = services.screenshots.capture(pass).frame;
     const int reach = std::max(guard_reach, guard_reach * now->size.height / 1080);
     for (const std::optional<Point>& point : aims) {
         const Point at = point || target ? on_desktop(point).value() : input.locate(budget);
@@ -50,18 +50,18 @@ void Performer::aim(const display::FramePtr& planned_on) {
     }
 }
 
-std::optional<Point> Performer::on_desktop(const std::optional<Point>& point) const {
+std::optional<Point> ActionRunner::on_desktop(const std::optional<Point>& point) const {
     return point ? std::optional(rescale(*point, space, input.desktop_size(budget))) : target;
 }
 
-void Performer::pause(Millis time) const {
+void ActionRunner::pause(Millis time) const {
     if (time > 0ms && !budget.pause(time)) {
         pass.check();
         throw unavailable("The call ran out of time.");
     }
 }
 
-bool Performer::await(Millis limit, const std::function<bool()>& done) const {
+bool ActionRunner::await(Millis limit, const std::function<bool()>& done) const {
     const Budget patience = budget.at_most(std::min(limit, budget.left() - 1s));
     // Asking costs an emulated guest some of the time that it needs to get there.
     for (Millis interval = 10ms; !done(); interval = std::min<Millis>(interval * 3 / 2, 200ms)) {
@@ -73,12 +73,12 @@ bool Performer::await(Millis limit, const std::function<bool()>& done) const {
     return true;
 }
 
-void Performer::report_cursor(const std::optional<Point>& at) const {
+void ActionRunner::report_cursor(const std::optional<Point>& at) const {
     result.cursor =
         at ? *at : rescale(target ? *target : input.locate(budget), input.desktop_size(budget), space);
 }
 
-void Performer::having_begun(const std::function<void()>& rest) {
+void ActionRunner::after_first_effect(const std::function<void()>& rest) {
     try {
         rest();
     } catch (const Error& error) {
@@ -86,26 +86,27 @@ void Performer::having_begun(const std::function<void()>& rest) {
     }
 }
 
-void Performer::operator()(const action::Click& click) const {
+void ActionRunner::operator()(const action::Click& click) const {
     report_cursor(click.at);
     input.click(on_desktop(click.at), click.button, click.count, click.modifiers, budget);
 }
 
-void Performer::operator()(const action::Move& move) const {
+void ActionRunner::operator()(const action::Move& move) const {
     report_cursor(move.to);
     input.move(on_desktop(move.to).value(), budget);
-    having_begun([&] { pause(move.dwell); });
+    after_first_effect([&] { pause(move.dwell); });
 }
 
-void Performer::operator()(const action::SetButton& set) const {
+void ActionRunner::operator()(const action::SetButton& set) const {
     report_cursor(set.at);
     if (const std::optional<Point> at = on_desktop(set.at)) {
         input.move(*at, budget);
     }
-    having_begun([&] { held.set_button(input, set.button, set.down, crew.context.steady.now(), budget); });
+    after_first_effect(
+        [&] { held.set_button(input, set.button, set.down, services.context.steady.now(), budget); });
 }
 
-void Performer::operator()(action::Drag drag) const {
+void ActionRunner::operator()(action::Drag drag) const {
     report_cursor(drag.path.back());
     for (Point& point : drag.path) {
         point = on_desktop(point).value();
@@ -113,16 +114,16 @@ void Performer::operator()(action::Drag drag) const {
     input.drag(drag.path, drag.button, drag.modifiers, budget);
 }
 
-void Performer::operator()(const action::Scroll& scroll) const {
+void ActionRunner::operator()(const action::Scroll& scroll) const {
     report_cursor(scroll.at);
     input.scroll(on_desktop(scroll.at), scroll.dx, scroll.dy, scroll.modifiers, budget);
 }
 
-void Performer::operator()(const action::Type& type) const {
+void ActionRunner::operator()(const action::Type& type) const {
     if (type.secret) {
-        crew.secrets.require(pass.screen().id(), *type.secret, action.field + "secret");
+        services.secrets.require(pass.screen().id(), *type.secret, action.field + "secret");
         std::size_t untold = 0;
-        input.type(to_utf32(crew.secrets.hand_to(pass.screen(), type.secret)[*type.secret]), type.delay,
+        input.type(to_utf32(services.secrets.hand_to(pass.screen(), type.secret)[*type.secret]), type.delay,
                    untold, budget);
     } else if (type.paste) {
         result.typed_chars = 0;
@@ -133,34 +134,34 @@ void Performer::operator()(const action::Type& type) const {
         input.type(type.text, type.delay, result.typed_chars.emplace(0), budget);
     }
     if (type.enter) {
-        having_begun([&] { input.tap(qmp::parse_chord("enter"), budget); });
+        after_first_effect([&] { input.tap(qmp::parse_chord("enter"), budget); });
     }
 }
 
-void Performer::operator()(const action::Press& press) const {
+void ActionRunner::operator()(const action::Press& press) const {
     const auto once = [&] {
         if (press.hold == 0ms) {
             return input.tap(press.keys, budget);
         }
         input.set_keys(press.keys, true, budget);
-        having_begun([&] {
+        after_first_effect([&] {
             pause(press.hold);
             input.set_keys(press.keys, false, budget);
         });
     };
     once();
     for (int i = 1; i < press.repeat; ++i) {
-        having_begun(once);
+        after_first_effect(once);
     }
 }
 
-void Performer::operator()(const action::SetKeys& set) const {
-    held.set_keys(input, set.keys, set.down, crew.context.steady.now(), budget);
+void ActionRunner::operator()(const action::SetKeys& set) const {
+    held.set_keys(input, set.keys, set.down, services.context.steady.now(), budget);
 }
 
-void Performer::operator()(action::Look look) const {
+void ActionRunner::operator()(action::Look look) const {
     look.options.space = space;
-    result.screenshot = crew.camera.take(pass, look.options);
+    result.screenshot = services.screenshots.take(pass, look.options);
 }
 
 }  // namespace screenhost::screens

@@ -86,17 +86,17 @@ bool has_processes(const std::optional<wire::LaunchState>& state) {
     return !state || !state->pids.empty();
 }
 
-bool is_still_starting(const Performer& performer, const wire::App& app, const LastLaunch& last) {
-    if (last.window || performer.crew.context.clock.now() > last.at + longest_start) {
+bool is_still_starting(const ActionRunner& performer, const wire::App& app, const LastLaunch& last) {
+    if (last.window || performer.services.context.clock.now() > last.at + longest_start) {
         return false;
     }
     return has_processes(performer.applications.follow_launch(app.id, performer.budget));
 }
 
-wire::Window await_window(const Performer& performer, const wire::App& app, LastLaunch& launch) {
+wire::Window await_window(const ActionRunner& performer, const wire::App& app, LastLaunch& launch) {
     const WindowSearch search(app, launch.before);
     std::optional<wire::LaunchState> state;
-    Performer::having_begun([&] {
+    ActionRunner::after_first_effect([&] {
         performer.await(performer.budget.left() - time_after_a_launch, [&] {
             // In this order, the process of each window is among those that the guest lists.
             const std::vector<wire::Window> windows = performer.applications.windows(performer.budget);
@@ -126,7 +126,7 @@ wire::Window await_window(const Performer& performer, const wire::App& app, Last
 
 }  // namespace
 
-wire::App Performer::find_app(const std::string& wanted) const {
+wire::App ActionRunner::find_app(const std::string& wanted) const {
     const std::vector<wire::App> all = applications.apps(budget);
     const std::map<std::string, std::string> kinds = {{"browser", "WebBrowser"},
                                                       {"terminal", "TerminalEmulator"},
@@ -157,7 +157,7 @@ wire::App Performer::find_app(const std::string& wanted) const {
                               several ? "several applications" : "no application", fmt::join(ids, ", ")));
 }
 
-void Performer::operator()(const action::Launch& launch) const {
+void ActionRunner::operator()(const action::Launch& launch) const {
     const wire::App app = find_app(launch.app);
     result.app = app.id;
     const int incarnation = pass.screen().row().incarnation;
@@ -172,11 +172,11 @@ void Performer::operator()(const action::Launch& launch) const {
     } else {
         if (!launch.reuse || !is_still_starting(*this, app, last)) {
             applications.launch({app.id}, budget);
-            last = {incarnation, crew.context.clock.now(), std::move(windows)};
+            last = {incarnation, services.context.clock.now(), std::move(windows)};
         }
         window = await_window(*this, app, last);
     }
-    having_begun([&] {
+    after_first_effect([&] {
         focus_window(window->id);
         report_window(window->id);
     });

@@ -17,7 +17,7 @@ constexpr std::size_t characters_after_a_step = 4000;
 constexpr Millis step_aftermath = 100ms;
 
 /// Empty if no browser has its port open.
-std::vector<Tab> open_tabs(const Performer& performer) {
+std::vector<Tab> open_tabs(const ActionRunner& performer) {
     try {
         return performer.pass.machine().browser().tabs(performer.budget);
     } catch (const Error& error) {
@@ -25,7 +25,7 @@ std::vector<Tab> open_tabs(const Performer& performer) {
     }
 }
 
-void relaunch_browser(const Performer& performer) {
+void relaunch_browser(const ActionRunner& performer) {
     const wire::App browser = performer.find_app("browser");
     const auto its_windows = [&] {
         std::vector<wire::Window> windows = performer.applications.windows(performer.budget);
@@ -33,7 +33,7 @@ void relaunch_browser(const Performer& performer) {
         return windows;
     };
     const std::vector<wire::Window> old = its_windows();
-    Performer::having_begun([&] {
+    ActionRunner::after_first_effect([&] {
         for (const wire::Window& window : old) {
             performer.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, performer.budget);
         }
@@ -47,7 +47,7 @@ void relaunch_browser(const Performer& performer) {
     });
 }
 
-Tab choose_tab(const Performer& performer, const std::vector<Tab>& tabs,
+Tab choose_tab(const ActionRunner& performer, const std::vector<Tab>& tabs,
                const std::optional<std::string>& wanted) {
     const std::string title =
         wanted || tabs.size() < 2
@@ -63,7 +63,7 @@ Tab choose_tab(const Performer& performer, const std::vector<Tab>& tabs,
     return found != tabs.end() ? *found : tabs.front();
 }
 
-void read_page(const Performer& performer, const action::OnPage& on, PageReport& report) {
+void read_page(const ActionRunner& performer, const action::OnPage& on, PageReport& report) {
     if (!await_input_handled(performer.pass)) {
         report.note = "The application in front has not yet handled all input, so the page may still change.";
     }
@@ -80,7 +80,7 @@ void read_page(const Performer& performer, const action::OnPage& on, PageReport&
     }
 }
 
-void take_step(const Performer& performer, const action::OnPage& on, PageReport& report) {
+void take_step(const ActionRunner& performer, const action::OnPage& on, PageReport& report) {
     machine::Browser& browser = performer.pass.machine().browser();
     const Tab before = report.tab.value();
     // A step takes another way into the page than keys and clicks do, and must not overtake them.
@@ -110,7 +110,7 @@ void take_step(const Performer& performer, const action::OnPage& on, PageReport&
 
 }  // namespace
 
-void Performer::operator()(const action::OnPage& on) const {
+void ActionRunner::operator()(const action::OnPage& on) const {
     const bool preparing = on.step.op == PageOp::Prepare;
     PageReport report{.tabs = preparing ? open_tabs(*this) : pass.machine().browser().tabs(budget)};
     if (preparing && report.tabs.empty() && on.relaunch) {
@@ -126,7 +126,7 @@ void Performer::operator()(const action::OnPage& on) const {
                                   : "No browser has its debugging port open. Send 'prepare' with 'relaunch': "
                                     "true, which restarts the browser.";
     }
-    const Mask secrets = crew.secrets.of(pass.screen().id());
+    const Mask secrets = services.secrets.of(pass.screen().id());
     try {
         if (on.step.op == PageOp::Read) {
             read_page(*this, on, report);

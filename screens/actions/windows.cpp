@@ -38,15 +38,15 @@ bool has_obeyed(const std::vector<wire::Window>& windows, const wire::ArrangeWin
 
 }  // namespace
 
-void Performer::report_window(std::uint32_t id) const {
-    for (const wire::Window& window : crew.lens.windows(pass, space)) {
+void ActionRunner::report_window(std::uint32_t id) const {
+    for (const wire::Window& window : services.desktop_reader.windows(pass, space)) {
         if (window.id == id) {
             result.window = window;
         }
     }
 }
 
-bool Performer::focus_window(std::uint32_t id) const {
+bool ActionRunner::focus_window(std::uint32_t id) const {
     const auto is_active = [&] {
         return active_in(applications.windows(budget)).value_or(wire::Window()).id == id;
     };
@@ -57,7 +57,7 @@ bool Performer::focus_window(std::uint32_t id) const {
     return await(window_patience, is_active);
 }
 
-void Performer::operator()(const action::Arrange& arrange) const {
+void ActionRunner::operator()(const action::Arrange& arrange) const {
     const wire::Window before =
         window_in(applications.windows(budget), arrange.window, action.field + "window");
     const Size desktop = input.desktop_size(budget);
@@ -74,7 +74,7 @@ void Performer::operator()(const action::Arrange& arrange) const {
         {corner.x, corner.y, corner.x + across(arrange.width, before.box.width()),
          corner.y + down(arrange.height, before.box.height())}};
     applications.arrange(request, budget);
-    having_begun([&] {
+    after_first_effect([&] {
         await(window_patience, [&] { return has_obeyed(applications.windows(budget), request, before); });
         report_window(arrange.window);
     });

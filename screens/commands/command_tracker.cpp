@@ -18,20 +18,20 @@ const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
 
 }  // namespace
 
-CommandBook::CommandBook(const Context& context, const History& history, const Secrets& secrets)
+CommandTracker::CommandTracker(const Context& context, const History& history, const Secrets& secrets)
     : context_(context), history_(history), secrets_(secrets) {
     for (const store::CommandRow& row : context.store.unfinished_commands()) {
         open(row, secrets.unpack(row.secrets));
     }
 }
 
-void CommandBook::open(const store::CommandRow& row, const SecretValues& secrets) {
+void CommandTracker::open(const store::CommandRow& row, const SecretValues& secrets) {
     unstored_[row.id] = {.row = row, .given = secrets};
     // The row is stored again only once the command has ended.
     unstored_[row.id].row.secrets.reset();
 }
 
-std::vector<std::string> CommandBook::running_on(const Screen& screen) {
+std::vector<std::string> CommandTracker::running_on(const Screen& screen) {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> ids;
     for (const auto& [id, entry] : unstored_) {
@@ -42,8 +42,8 @@ std::vector<std::string> CommandBook::running_on(const Screen& screen) {
     return ids;
 }
 
-CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
-                               const CommandQuery& query) {
+CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
+                                  const CommandQuery& query) {
     Screen& screen = pass.screen();
     if (running_on(screen).size() >= max_running) {
         throw Error(
@@ -91,7 +91,7 @@ CommandView CommandBook::start(const Pass& pass, machine::CommandSpec spec, With
     }
 }
 
-CommandView CommandBook::read(const Pass& pass, const std::string& id, const CommandQuery& query) {
+CommandView CommandTracker::read(const Pass& pass, const std::string& id, const CommandQuery& query) {
     const auto ready = [&] {
         const std::optional<CommandView> running = view_unstored(pass.screen(), id, sizes_only);
         if (!running || running->row.ended_at) {
@@ -106,7 +106,7 @@ CommandView CommandBook::read(const Pass& pass, const std::string& id, const Com
     return seen;
 }
 
-CommandView CommandBook::kill(const Pass& pass, const std::string& id, machine::Signal signal) {
+CommandView CommandTracker::kill(const Pass& pass, const std::string& id, machine::Signal signal) {
     if (!view(pass.screen(), id, {}).row.ended_at) {
         pass.machine().commands().kill(id, signal, pass.budget());
     }
@@ -114,7 +114,7 @@ CommandView CommandBook::kill(const Pass& pass, const std::string& id, machine::
     return read(pass, id, {.wait = 1s});
 }
 
-std::vector<CommandView> CommandBook::list_running(const Pass& pass) {
+std::vector<CommandView> CommandTracker::list_running(const Pass& pass) {
     std::vector<CommandView> views;
     for (const std::string& id : running_on(pass.screen())) {
         if (const std::optional<CommandView> seen = view_unstored(pass.screen(), id, sizes_only)) {
@@ -126,13 +126,13 @@ std::vector<CommandView> CommandBook::list_running(const Pass& pass) {
     return views;
 }
 
-CommandView CommandBook::Entry::view(const CommandQuery& query) const {
+CommandView CommandTracker::Entry::view(const CommandQuery& query) const {
     const bool ended = row.ended_at.has_value();
     return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
 }
 
-std::optional<CommandView> CommandBook::view_unstored(const Screen& screen, const std::string& id,
-                                                      const CommandQuery& query) {
+std::optional<CommandView> CommandTracker::view_unstored(const Screen& screen, const std::string& id,
+                                                         const CommandQuery& query) {
     const std::scoped_lock lock(mutex_);
     const auto found = unstored_.find(id);
     if (found == unstored_.end() || found->second.row.screen_id != screen.id()) {
@@ -141,7 +141,7 @@ std::optional<CommandView> CommandBook::view_unstored(const Screen& screen, cons
     return found->second.view(query);
 }
 
-CommandView CommandBook::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
+CommandView CommandTracker::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
     if (std::optional<CommandView> seen = view_unstored(screen, id, query)) {
         return std::move(*seen);
     }
@@ -158,8 +158,8 @@ CommandView CommandBook::view(const Screen& screen, const std::string& id, const
 }
 
 // The screen outlives its machine, and the machine its watchers.
-machine::Commands::Watcher CommandBook::watcher(Screen& screen, machine::Commands& commands,
-                                                const std::string& id) {
+machine::Commands::Watcher CommandTracker::watcher(Screen& screen, machine::Commands& commands,
+                                                   const std::string& id) {
     return [this, &screen, &commands, id](const machine::CommandUpdate& update) {
         const bool stored = apply(screen, id, update);
         screen.changes.notify();
@@ -169,7 +169,8 @@ machine::Commands::Watcher CommandBook::watcher(Screen& screen, machine::Command
     };
 }
 
-bool CommandBook::apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update) {
+bool CommandTracker::apply(const Screen& screen, const std::string& id,
+                           const machine::CommandUpdate& update) {
     // A command that runs for long can print a secret that was set after it began.
     Mask secrets = secrets_.of(screen.id());
     std::unique_lock lock(mutex_);
@@ -219,13 +220,13 @@ bool CommandBook::apply(const Screen& screen, const std::string& id, const machi
     return true;
 }
 
-void CommandBook::follow(Screen& screen, machine::Machine& machine) {
+void CommandTracker::follow(Screen& screen, machine::Machine& machine) {
     for (const std::string& id : running_on(screen)) {
         machine.commands().follow(id, watcher(screen, machine.commands(), id));
     }
 }
 
-void CommandBook::lose(Screen& screen) {
+void CommandTracker::lose(Screen& screen) {
     for (const std::string& id : running_on(screen)) {
         apply(screen, id, {.status = CommandStatus::Lost});
     }

@@ -31,11 +31,11 @@ enum class WithSecrets { No, Yes };
 
 /// The commands on all screens. The output of a running one is in memory and in the guest; it is
 /// stored when the command ends.
-class CommandBook {
+class CommandTracker {
 public:
     static constexpr std::size_t max_running = 256;
 
-    CommandBook(const Context& context, const History& history, const Secrets& secrets);
+    CommandTracker(const Context& context, const History& history, const Secrets& secrets);
 
     CommandView start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
                       const CommandQuery& query);

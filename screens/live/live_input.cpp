@@ -44,7 +44,7 @@ LiveInput::LiveInput(const Context& context, const Pass& pass, std::function<voi
 
 void LiveInput::add(Item item) {
     Screen& screen = pass_.screen();
-    std::stop_token tenure = screen.tenure();
+    std::stop_token control_token = screen.control_token();
     // On arrival, so that the hold cannot end as idle while this waits for its turn.
     keep_control(context_, screen, pass_.caller().actor);
     if (!has_control(screen.row(), pass_.caller().actor)) {
@@ -59,7 +59,7 @@ void LiveInput::add(Item item) {
         return;
     }
     queued_text_ += text_size(item);
-    queue_.push_back({std::move(item), screen.turns.join(), std::move(tenure), motion});
+    queue_.push_back({std::move(item), screen.turns.join(), std::move(control_token), motion});
     added_.notify_one();
 }
 
@@ -97,7 +97,7 @@ void LiveInput::run(const std::stop_token& stop) {
 }
 
 bool LiveInput::deliver_in_turn(const Waiting& waiting) {
-    return in_turn(waiting.ticket, Budget(turn_limit, waiting.tenure), [&](const Budget& budget) {
+    return in_turn(waiting.ticket, Budget(turn_limit, waiting.control_token), [&](const Budget& budget) {
         if (!pass_.credential_ending()) {
             note_person_input(context_, pass_.screen(), pass_.caller().actor);
             pass_.screen().last_view = this;

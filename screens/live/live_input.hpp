@@ -38,7 +38,7 @@ private:
     struct Waiting {
         Item item;
         TurnQueue::Ticket ticket;
-        std::stop_token tenure;
+        std::stop_token control_token;
         /// It is a motion with no change of buttons, which a later one can replace.
         bool motion = false;
     };

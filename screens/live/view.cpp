@@ -59,8 +59,8 @@ std::string View::title_of(const ScreenRow& row) const {
 }
 
 Sight View::look(bool can_draw_pointer) {
-    const std::stop_token tenure = pass_.screen().tenure();
-    on_change_of_control_.emplace(tenure, [this] { raise(); });
+    const std::stop_token control_token = pass_.screen().control_token();
+    on_change_of_control_.emplace(control_token, [this] { raise(); });
     const ScreenRow row = pass_.screen().row();
     Sight sight{size_, title_of(row)};
     if (is_withheld(row)) {
@@ -84,7 +84,7 @@ Sight View::look(bool can_draw_pointer) {
     }
     display::Mirror::Changes changes = mirror_->changes(seen_, also);
     // Checked after the pixels were copied: if control was taken meanwhile, they may be from after that.
-    if (tenure.stop_requested() || changes.size == Size()) {
+    if (control_token.stop_requested() || changes.size == Size()) {
         return {size_, sight.title};
     }
     sight.size = size_ = changes.size;

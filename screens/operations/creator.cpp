@@ -29,9 +29,9 @@ ScreenRow Creator::describe(const Pass& pass, const Description& description, co
             .ends_at = description.ends_in ? std::optional(now + *description.ends_in) : std::nullopt};
 }
 
-Recipe Creator::recipe_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const {
+ScreenSpec Creator::spec_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const {
     const Settings& settings = context_.settings;
-    Recipe recipe = from ? Recipe{from->image, from->id, from->shape} : default_recipe(settings);
+    ScreenSpec spec = from ? ScreenSpec{from->image, from->id, from->shape} : default_spec(settings);
     const auto choose = [&](const char* field, auto& value, const auto& wanted) {
         if (from && wanted.value_or(value) != value) {
             throw invalid(
@@ -40,10 +40,10 @@ Recipe Creator::recipe_for(const NewScreen& request, const std::optional<store::
         }
         value = wanted.value_or(value);
     };
-    Shape& shape = recipe.shape;
-    choose("image", recipe.image, request.image);
+    Shape& shape = spec.shape;
+    choose("image", spec.image, request.image);
     if (!from) {
-        const Shape usual = context_.host.shape_for(recipe.image);
+        const Shape usual = context_.host.shape_for(spec.image);
         shape.resources = usual.resources;
         shape.platform = usual.platform;
     }
@@ -55,7 +55,7 @@ Recipe Creator::recipe_for(const NewScreen& request, const std::optional<store::
         throw invalid(
             "desktop", Problem::OutOfRange,
             fmt::format("The display of the image '{}' needs a width that is a multiple of 8, such as {}.",
-                        recipe.image, shape.desktop.width / 8 * 8));
+                        spec.image, shape.desktop.width / 8 * 8));
     }
     for (const auto& [name, wanted, most] : {std::tuple("vcpu", shape.resources.vcpu, settings.max_vcpu),
                                              {"disk_gb", shape.resources.disk_gb, settings.max_disk_gb}}) {
@@ -81,40 +81,40 @@ Recipe Creator::recipe_for(const NewScreen& request, const std::optional<store::
         }
     }
     if (!from) {
-        context_.host.check_image(recipe.image, shape.resources);
+        context_.host.check_image(spec.image, shape.resources);
     }
-    return recipe;
+    return spec;
 }
 
 Operation Creator::create(const Pass& pass, const NewScreen& request) {
     ScreenRow row = describe(pass, request.description, {});
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     const auto from =
         request.template_id ? std::optional(ready_template(context_, *request.template_id)) : std::nullopt;
-    const Recipe recipe = recipe_for(request, from);
-    row.image = recipe.image;
-    row.template_id = recipe.template_id;
-    row.shape = recipe.shape;
+    const ScreenSpec spec = spec_for(request, from);
+    row.image = spec.image;
+    row.template_id = spec.template_id;
+    row.shape = spec.shape;
 
-    const Order order(pass, OperationKind::Create, recipe.template_id);
+    const Order order(pass, OperationKind::Create, spec.template_id);
     Operation operation;
-    bench_.registry.with_name(row.name, row.id, [&] {
-        bench_.admission.check_quota();
-        if (std::optional<Pool::Taken> spare = pool_.take(recipe)) {
+    services_.registry.with_name(row.name, row.id, [&] {
+        services_.admission.check_quota();
+        if (std::optional<Pool::Taken> spare = pool_.take(spec)) {
             operation = create_prepared(row, order, std::move(*spare));
         } else {
-            bench_.admission.admit(row.shape.resources);
+            services_.admission.admit(row.shape.resources);
             operation = begin(row, order);
         }
     });
     if (from) {
-        const Undo even_on_a_full_disk([&] { count_use(*from); });
+        const ScopeGuard even_on_a_full_disk([&] { count_use(*from); });
     }
     return operation;
 }
 
 Operation Creator::create_prepared(ScreenRow row, Order order, Pool::Taken spare) {
-    Undo give_back([&] { pool_.give_back(spare.id); });
+    ScopeGuard give_back([&] { pool_.give_back(spare.id); });
     row.id = spare.id;
     row.has_disk = true;
     order.from_memory = true;
@@ -130,7 +130,7 @@ Operation Creator::begin(ScreenRow row, const Order& order) {
                                            [](ScreenRow& /*row*/) { return State::Provisioning; });
     if (order.save_id) {
         // Before the caller can delete the save. If this fails, so does the operation, which does the same.
-        const Undo link([&] { begin_from(context_, *order.save_id, operation.screen_id); });
+        const ScopeGuard link([&] { begin_from(context_, *order.save_id, operation.screen_id); });
     }
     return operation;
 }
@@ -145,15 +145,15 @@ Operation Creator::fork(const Pass& pass, const Description& description,
                         const std::optional<std::string>& snapshot_id) {
     ScreenRow row = describe(pass, description, pass.screen().row());
     row.parent_id = pass.screen().id();
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     Order order(pass, OperationKind::Fork, snapshot_id);
     if (snapshot_id && ready_snapshot(context_, pass.screen(), *snapshot_id).has_secrets) {
         order.notice = without_memory_notice;
     }
     Operation operation;
-    bench_.registry.with_name(row.name, row.id, [&] {
-        bench_.admission.check_quota();
-        bench_.admission.admit(row.shape.resources);
+    services_.registry.with_name(row.name, row.id, [&] {
+        services_.admission.check_quota();
+        services_.admission.admit(row.shape.resources);
         if (!snapshot_id) {
             lifecycle_.save(pass, OperationKind::SaveForFork, row.id, [&](const ScreenRow& parent) {
                 if (parent.has_secrets) {

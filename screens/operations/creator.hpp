@@ -30,8 +30,8 @@ struct NewScreen {
 /// Makes new screens: from an image, from a template, or as a fork of another.
 class Creator {
 public:
-    Creator(const Workbench& bench, Lifecycle& lifecycle, Pool& pool)
-        : bench_(bench), context_(bench.context), lifecycle_(lifecycle), pool_(pool) {}
+    Creator(const OperationServices& services, Lifecycle& lifecycle, Pool& pool)
+        : services_(services), context_(services.context), lifecycle_(lifecycle), pool_(pool) {}
 
     Operation create(const Pass& pass, const NewScreen& request);
     /// With no snapshot, of the screen as it is now.
@@ -41,12 +41,12 @@ public:
 private:
     /// `like` has the defaults.
     ScreenRow describe(const Pass& pass, const Description& description, const ScreenRow& like) const;
-    Recipe recipe_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const;
+    ScreenSpec spec_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const;
     Operation create_prepared(ScreenRow row, Order order, Pool::Taken spare);
     Operation begin(ScreenRow row, const Order& order);
     void count_use(store::SaveRow from) const;
 
-    const Workbench& bench_;
+    const OperationServices& services_;
     const Context& context_;
     Lifecycle& lifecycle_;
     Pool& pool_;

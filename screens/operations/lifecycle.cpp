@@ -78,13 +78,14 @@ bool cuts_in(const Order& order, const Status& status) {
 
 Order::Order(OperationKind kind) : kind(kind), request_id(new_id("req")) {}
 
-Lifecycle::Lifecycle(const Workbench& bench, Pool& pool)
-    : bench_(bench),
-      context_(bench.context),
-      registry_(bench.registry),
-      history_(bench.history),
+Lifecycle::Lifecycle(const OperationServices& services, Pool& pool)
+    : services_(services),
+      context_(services.context),
+      registry_(services.registry),
+      history_(services.history),
       pool_(pool) {
-    Undo deafen([this] { context_.host.listen([](const std::string& /*id*/, GuestEvent /*event*/) {}); });
+    ScopeGuard deafen(
+        [this] { context_.host.listen([](const std::string& /*id*/, GuestEvent /*event*/) {}); });
     // Events wait until this has gone, so none falls between the list below and the adoption. They cannot
     // wait for our lock instead: it comes after the host's own.
     std::promise<void> adopting;
@@ -102,12 +103,13 @@ Lifecycle::Lifecycle(const Workbench& bench, Pool& pool)
               !last_boot.empty() && last_boot != boot);
     }
     if (last_boot != boot) {
-        const Undo even_on_a_full_disk([&] { context_.store.put_setting(store::setting::host_boot, boot); });
+        const ScopeGuard even_on_a_full_disk(
+            [&] { context_.store.put_setting(store::setting::host_boot, boot); });
     }
     for (const std::string& id : powered) {
         if (!registry_.find(id) && !context_.store.spares.find(id)) {
             spdlog::warn("Powering off {}, which is no screen of this server", id);
-            attempt_to("power it off", [&] { context_.host.power_off(id); });
+            best_effort("power it off", [&] { context_.host.power_off(id); });
         }
     }
     // A screen is stored before its disk is made, so no crash leaves one behind. Such a disk means
@@ -138,7 +140,7 @@ void Lifecycle::adopt(const ScreenPtr& screen, bool powered, bool host_rebooted)
     const Status status = screen->status();
     if (powered) {
         screen->attach(context_.host.connect(screen->id(), screen->row().shape.platform));
-        bench_.commands.follow(*screen, *screen->machine());
+        services_.commands.follow(*screen, *screen->machine());
     } else if (uses_memory(status.row.state) && !status.busy() && host_rebooted) {
         screen->update(Saving::Eventually, [&](Status& next) {
             next.operation = new_operation(screen->id(), Order(OperationKind::Restart), context_.clock.now());
@@ -154,7 +156,7 @@ void Lifecycle::adopt(const ScreenPtr& screen, bool powered, bool host_rebooted)
     }
     // A delete loses them itself, unless it keeps the screen's memory.
     if (!screen->status().keeps_commands() && status.row.state != State::Deleting) {
-        bench_.commands.lose(*screen);
+        services_.commands.lose(*screen);
     }
     if (powered || uses_memory(status.row.state) || status.busy()) {
         launch(screen);
@@ -166,14 +168,14 @@ void Lifecycle::launch(const ScreenPtr& screen) {
     worker.request_stop();
     std::unique_ptr<Task> task;
     if (screen->status().is_saving()) {
-        task = std::make_unique<SaveTask>(bench_, screen);
+        task = std::make_unique<SaveTask>(services_, screen);
     } else {
-        task = std::make_unique<PowerTask>(bench_, screen);
+        task = std::make_unique<PowerTask>(services_, screen);
     }
     worker = std::jthread(
         [previous = std::move(worker), task = std::move(task)](const std::stop_token& stop) mutable {
             previous = {};  // Waits for it.
-            attempt_to("work on a screen", [&] { task->run(stop); });
+            best_effort("work on a screen", [&] { task->run(stop); });
         });
 }
 
@@ -262,7 +264,7 @@ Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Pl
 
 Operation Lifecycle::power_up(const Pass& pass, const Order& order, std::optional<State> if_up) {
     if (const ScreenRow row = pass.screen().row(); !uses_memory(row.state)) {
-        bench_.admission.admit(row.shape.resources);
+        services_.admission.admit(row.shape.resources);
     } else if (if_up) {
         // A guest that runs must not be ended for a start that would be refused.
         context_.host.require_accelerator();
@@ -282,12 +284,12 @@ Operation Lifecycle::power_up(const Pass& pass, const Order& order, std::optiona
 }
 
 Operation Lifecycle::start(const Pass& pass) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     return power_up(pass, {pass, OperationKind::Start}, std::nullopt);
 }
 
 Operation Lifecycle::restart(const Pass& pass) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     return power_up(pass, {pass, OperationKind::Restart}, State::Restarting);
 }
 
@@ -361,7 +363,7 @@ Operation Lifecycle::remove(const Pass& pass) {
 }
 
 Operation Lifecycle::restore(const Pass& pass) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     // The pass's copy of a deleted screen may be from before a purge or another restore.
     const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
     const ScreenRow deleted = screen ? screen->row() : pass.screen().row();
@@ -383,7 +385,7 @@ Operation Lifecycle::restore(const Pass& pass) {
     const State state = context_.host.has_memory(deleted.id) ? State::Paused : State::Stopped;
     Operation operation;
     registry_.with_name(name, deleted.id, [&] {
-        bench_.admission.check_quota();
+        services_.admission.check_quota();
         operation = begin(screen, {pass, OperationKind::Restore}, [&](ScreenRow& row) {
             row.name = name;
             row.state = state;
@@ -397,7 +399,7 @@ Operation Lifecycle::restore(const Pass& pass) {
 }
 
 Operation Lifecycle::purge(const Pass& pass) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     // As in restore(), the pass's copy may be out of date.
     const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
     if (!screen) {
@@ -419,7 +421,7 @@ Operation Lifecycle::purge(const Pass& pass) {
 // The files go before anything is stored, since the disk may be full.
 void Lifecycle::erase(Screen& deleted) {
     remove_files_of(context_, deleted.id());
-    bench_.commands.lose(deleted);
+    services_.commands.lose(deleted);
 }
 
 void Lifecycle::tick(const ScreenPtr& screen) {
@@ -457,7 +459,7 @@ void Lifecycle::purge_if_due(const ScreenRow& deleted) {
     if (!is_due(deleted)) {
         return;
     }
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     if (const ScreenPtr screen = registry_.find_even_deleted(deleted.id); screen && is_due(screen->row())) {
         erase(*screen);
         screen->update(Saving::Required, [](Status& status) { status.row.has_disk = false; });

@@ -34,7 +34,7 @@ public:
 
     /// Adopts the VMs that are running, and resumes the operations that were under way. After a reboot of
     /// the host, it boots the screens that were running.
-    Lifecycle(const Workbench& bench, Pool& pool);
+    Lifecycle(const OperationServices& services, Pool& pool);
     /// Leaves VMs running and operations unfinished, for the next server process.
     ~Lifecycle();
 
@@ -75,7 +75,7 @@ private:
     /// With `mutex_` held.
     void launch(const ScreenPtr& screen);
 
-    const Workbench& bench_;
+    const OperationServices& services_;
     const Context& context_;
     Registry& registry_;
     History& history_;

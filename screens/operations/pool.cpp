@@ -21,9 +21,9 @@ constexpr Seconds time_between_measures{2};
 
 Pool::Pool(const Context& context, const Registry& registry) : context_(context), registry_(registry) {
     for (const store::SpareRow& left : context.store.all_spares()) {
-        attempt_to("remove a prepared VM", [&] { remove_spare(context, left.id); });
+        best_effort("remove a prepared VM", [&] { remove_spare(context, left.id); });
     }
-    wishes_.assign(context.settings.pool, {default_recipe(context.settings), now()});
+    wishes_.assign(context.settings.pool, {default_spec(context.settings), now()});
     thread_ = keep_running("prepare VMs", [this](const std::stop_token& stop) { run(stop); });
 }
 
@@ -33,22 +33,22 @@ Pool::~Pool() {
         const std::scoped_lock lock(mutex_);
         end(spare);
     }
-    const Undo or_at_the_next_start([this] { remove_ended(); });
+    const ScopeGuard or_at_the_next_start([this] { remove_ended(); });
 }
 
-std::optional<Pool::Taken> Pool::take(const Recipe& recipe) {
-    const std::optional<std::string> save = save_for(recipe);
-    want_boot_save(recipe);
+std::optional<Pool::Taken> Pool::take(const ScreenSpec& spec) {
+    const std::optional<std::string> save = save_for(spec);
+    want_boot_save(spec);
     const std::scoped_lock lock(mutex_);
     const auto spare = std::find_if(spares_.begin(), spares_.end(), [&](const Spare& one) {
-        return one.phase == Phase::Ready && one.recipe == recipe && one.save == save;
+        return one.phase == Phase::Ready && one.spec == spec && one.save == save;
     });
     const bool found = spare != spares_.end();
     const auto replaced = std::find_if(wishes_.begin(), wishes_.end(),
-                                       [&](const Wish& wish) { return found == (wish.recipe == recipe); });
+                                       [&](const Wish& wish) { return found == (wish.spec == spec); });
     if (save && replaced != wishes_.end()) {
         wishes_.erase(replaced);
-        wishes_.push_back({recipe, now() + refill_delay});
+        wishes_.push_back({spec, now() + refill_delay});
     }
     if (!found) {
         return std::nullopt;
@@ -66,10 +66,10 @@ void Pool::give_back(const std::string& id) {
     }
 }
 
-void Pool::want_boot_save(const Recipe& recipe) {
+void Pool::want_boot_save(const ScreenSpec& spec) {
     const std::scoped_lock lock(mutex_);
-    if (!recipe.template_id && std::count(boot_wishes_.begin(), boot_wishes_.end(), recipe) == 0) {
-        boot_wishes_.push_front(recipe);
+    if (!spec.template_id && std::count(boot_wishes_.begin(), boot_wishes_.end(), spec) == 0) {
+        boot_wishes_.push_front(spec);
         boot_wishes_.resize(std::min(boot_wishes_.size(), most_boot_wishes));
     }
 }
@@ -77,11 +77,11 @@ void Pool::want_boot_save(const Recipe& recipe) {
 void Pool::yield_to(std::vector<Resources> promised) {
     const std::scoped_lock lock(mutex_);
     for (Spare& spare : spares_) {
-        if (spare.is_live() && fits(spare.recipe.shape.resources, promised)) {
-            promised.push_back(spare.recipe.shape.resources);
+        if (spare.is_live() && fits(spare.spec.shape.resources, promised)) {
+            promised.push_back(spare.spec.shape.resources);
         } else if (spare.is_live()) {
             spdlog::info("A prepared VM makes way, as memory is short");
-            put_off(spare.recipe, pause_after_yield);
+            put_off(spare.spec, pause_after_yield);
             end(spare);
         }
     }
@@ -95,14 +95,14 @@ bool Pool::empty_for(const Error& refusal) {
     const auto in_the_way = [](const Spare& spare) { return spare.phase != Phase::Taken; };
     std::int64_t most_mb = 0;
     for (const Spare& spare : spares_) {
-        most_mb += in_the_way(spare) ? 2 * spare.recipe.shape.resources.memory_mb : 0;
+        most_mb += in_the_way(spare) ? 2 * spare.spec.shape.resources.memory_mb : 0;
     }
     if (most_mb <= figure("needed_mb") - figure("available_mb")) {
         return false;
     }
     for (Spare& spare : spares_) {
         if (spare.is_live()) {
-            put_off(spare.recipe, pause_after_yield);
+            put_off(spare.spec, pause_after_yield);
             end(spare);
         }
     }
@@ -125,8 +125,8 @@ void Pool::distrust(const std::string& id) {
 void Pool::forget_template(const std::string& id) {
     std::unique_lock lock(mutex_);
     for (Wish& wish : wishes_) {
-        if (wish.recipe.template_id == id) {
-            wish = {default_recipe(context_.settings), now()};
+        if (wish.spec.template_id == id) {
+            wish = {default_spec(context_.settings), now()};
         }
     }
     wake();
@@ -137,14 +137,14 @@ void Pool::forget_template(const std::string& id) {
     });
 }
 
-Pool::Census Pool::census() const {
+Pool::Counts Pool::counts() const {
     const std::scoped_lock lock(mutex_);
-    Census census;
+    Counts counts;
     for (const Spare& spare : spares_) {
-        census.ready += spare.phase == Phase::Ready ? 1 : 0;
-        census.preparing += spare.phase == Phase::Preparing ? 1 : 0;
+        counts.ready += spare.phase == Phase::Ready ? 1 : 0;
+        counts.preparing += spare.phase == Phase::Preparing ? 1 : 0;
     }
-    return census;
+    return counts;
 }
 
 void Pool::tick() {
@@ -186,23 +186,23 @@ void Pool::end(Spare& spare) {
     wake();
 }
 
-void Pool::put_off(const Recipe& recipe, Seconds delay) {
-    std::erase(boot_wishes_, recipe);
+void Pool::put_off(const ScreenSpec& spec, Seconds delay) {
+    std::erase(boot_wishes_, spec);
     for (Wish& wish : wishes_) {
-        wish.due = wish.recipe == recipe ? now() + delay : wish.due;
+        wish.due = wish.spec == spec ? now() + delay : wish.due;
     }
 }
 
 void Pool::end_unwanted() {
-    std::vector<Recipe> wanted(wishes_.size());
+    std::vector<ScreenSpec> wanted(wishes_.size());
     std::transform(wishes_.begin(), wishes_.end(), wanted.begin(),
-                   [](const Wish& wish) { return wish.recipe; });
+                   [](const Wish& wish) { return wish.spec; });
     for (Spare& spare : spares_) {
         if (spare.phase == Phase::Taken && context_.store.screens.find(spare.id)) {
             end(spare);
         } else if (spare.is_live() && !spare.makes_save) {
-            const auto wish = std::find(wanted.begin(), wanted.end(), spare.recipe);
-            if (wish != wanted.end() && save_for(spare.recipe) == spare.save) {
+            const auto wish = std::find(wanted.begin(), wanted.end(), spare.spec);
+            if (wish != wanted.end() && save_for(spare.spec) == spare.save) {
                 wanted.erase(wish);
             } else {
                 end(spare);
@@ -252,20 +252,20 @@ void Pool::begin_wanted() {
         });
     };
     for (auto wish = wishes_.begin(); wish != wishes_.end(); ++wish) {
-        const auto alike = [&](const auto& other) { return other.recipe == wish->recipe; };
+        const auto alike = [&](const auto& other) { return other.spec == wish->spec; };
         const auto have = std::count_if(spares_.begin(), spares_.end(),
                                         [&](const Spare& spare) { return spare.is_live() && alike(spare); });
         if (have > std::count_if(wishes_.begin(), wish, alike) || wish->due > now()) {
             continue;
         }
-        if (const std::optional<std::string> save = save_for(wish->recipe)) {
+        if (const std::optional<std::string> save = save_for(wish->spec)) {
             if (const bool missing = !context_.host.find_save(*save); !under_way(missing)) {
-                begin(wish->recipe, *save, missing);
+                begin(wish->spec, *save, missing);
             }
         }
     }
-    std::erase_if(boot_wishes_, [this](const Recipe& recipe) {
-        const std::optional<std::string> save = save_for(recipe);
+    std::erase_if(boot_wishes_, [this](const ScreenSpec& spec) {
+        const std::optional<std::string> save = save_for(spec);
         return !save || context_.host.find_save(*save);
     });
     if (!boot_wishes_.empty() && !under_way(true)) {
@@ -273,19 +273,19 @@ void Pool::begin_wanted() {
     }
 }
 
-void Pool::begin(const Recipe& recipe, const std::string& save, bool makes_save) {
+void Pool::begin(const ScreenSpec& spec, const std::string& save, bool makes_save) {
     std::vector<Resources> promised = registry_.promised();
     for (const Spare& spare : spares_) {
-        promised.push_back(spare.recipe.shape.resources);
+        promised.push_back(spare.spec.shape.resources);
     }
     // With room for a shared copy of its memory, or for what a boot takes.
-    promised.push_back(recipe.shape.resources);
-    if (!fits(recipe.shape.resources, promised)) {
+    promised.push_back(spec.shape.resources);
+    if (!fits(spec.shape.resources, promised)) {
         return;
     }
     const std::string id = new_id("scr", context_.settings.id_mark);
     context_.store.spares.put({.id = id});
-    Spare& spare = spares_.emplace_back(Spare{id, recipe, save, makes_save});
+    Spare& spare = spares_.emplace_back(Spare{id, spec, save, makes_save});
     spare.worker =
         keep_running("prepare a VM", [this, &spare](const std::stop_token& stop) { work_on(spare, stop); });
 }
@@ -298,20 +298,19 @@ void Pool::work_on(Spare& spare, const std::stop_token& stop) {
         const Budget budget(context_.settings.boot_timeout, stop);
         if (spare.makes_save) {
             make_boot_save(
-                context_, spare.id, spare.recipe, spare.save, [&](Millis time) { rest(time, budget); },
-                budget);
-            spdlog::info("Screens from the image '{}' now start from memory", spare.recipe.image);
+                context_, spare.id, spare.spec, spare.save, [&](Millis time) { rest(time, budget); }, budget);
+            spdlog::info("Screens from the image '{}' now start from memory", spare.spec.image);
         } else {
-            machine = prepare_spare(context_, spare.id, spare.recipe, budget);
+            machine = prepare_spare(context_, spare.id, spare.spec, budget);
         }
     } catch (const std::exception& error) {
         failed = !stop.stop_requested();
         spdlog::log(failed ? spdlog::level::warn : spdlog::level::debug, "Cannot prepare a VM from '{}': {}",
-                    spare.recipe.template_id.value_or(spare.recipe.image), error.what());
+                    spare.spec.template_id.value_or(spare.spec.image), error.what());
     }
     const std::scoped_lock lock(mutex_);
     if (failed) {
-        put_off(spare.recipe, pause_after_failure);
+        put_off(spare.spec, pause_after_failure);
     }
     if (spare.phase == Phase::Preparing) {
         spare.phase = failed || spare.makes_save ? Phase::Over : Phase::Ready;
@@ -320,12 +319,12 @@ void Pool::work_on(Spare& spare, const std::stop_token& stop) {
     wake();
 }
 
-std::optional<std::string> Pool::save_for(const Recipe& recipe) const {
-    if (!recipe.template_id) {
-        return context_.host.boot_save(recipe.image, recipe.shape);
+std::optional<std::string> Pool::save_for(const ScreenSpec& spec) const {
+    if (!spec.template_id) {
+        return context_.host.boot_save(spec.image, spec.shape);
     }
-    const std::optional<machine::SaveFacts> facts = context_.host.find_save(*recipe.template_id);
-    return facts && facts->with_memory ? recipe.template_id : std::nullopt;
+    const std::optional<machine::SaveFacts> facts = context_.host.find_save(*spec.template_id);
+    return facts && facts->with_memory ? spec.template_id : std::nullopt;
 }
 
 bool Pool::fits(const Resources& wanted, const std::vector<Resources>& promised) const {

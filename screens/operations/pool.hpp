@@ -20,7 +20,7 @@ public:
         std::shared_ptr<machine::Machine> machine;
     };
 
-    struct Census {
+    struct Counts {
         int ready = 0;
         int preparing = 0;
     };
@@ -30,9 +30,9 @@ public:
     ~Pool();
 
     /// Notes the create, and gives it a VM if one is ready. The caller stores the screen, or gives it back.
-    std::optional<Taken> take(const Recipe& recipe);
+    std::optional<Taken> take(const ScreenSpec& spec);
     void give_back(const std::string& id);
-    void want_boot_save(const Recipe& recipe);
+    void want_boot_save(const ScreenSpec& spec);
 
     /// Gives up VMs until the rest fit beside these.
     void yield_to(std::vector<Resources> promised);
@@ -43,7 +43,7 @@ public:
     /// Waits a little for the VMs to go that hold the template's files.
     void forget_template(const std::string& id);
 
-    Census census() const;
+    Counts counts() const;
 
     /// Has the pool do what is due by now. To be called a few times a second.
     void tick();
@@ -52,13 +52,13 @@ private:
     enum class Phase { Preparing, Ready, Taken, Over };
 
     struct Wish {
-        Recipe recipe;
+        ScreenSpec spec;
         Time due;
     };
 
     struct Spare {
         std::string id;
-        Recipe recipe;
+        ScreenSpec spec;
         /// The save that it starts from, or makes.
         std::string save;
         bool makes_save = false;
@@ -75,15 +75,15 @@ private:
     void rest(Millis time, const Budget& budget);
     Time now() const { return context_.steady.now(); }
     void work_on(Spare& spare, const std::stop_token& stop);
-    std::optional<std::string> save_for(const Recipe& recipe) const;
+    std::optional<std::string> save_for(const ScreenSpec& spec) const;
     bool fits(const Resources& wanted, const std::vector<Resources>& promised) const;
 
     // These need the mutex.
     void end(Spare& spare);
-    void put_off(const Recipe& recipe, Seconds delay);
+    void put_off(const ScreenSpec& spec, Seconds delay);
     void end_unwanted();
     void begin_wanted();
-    void begin(const Recipe& recipe, const std::string& save, bool makes_save);
+    void begin(const ScreenSpec& spec, const std::string& save, bool makes_save);
     void wake();
 
     const Context& context_;
@@ -94,7 +94,7 @@ private:
     Time next_round_;
     /// One for each place in the pool, oldest first.
     std::deque<Wish> wishes_;
-    std::deque<Recipe> boot_wishes_;
+    std::deque<ScreenSpec> boot_wishes_;
     /// Only the pool's thread adds and removes.
     std::list<Spare> spares_;
     std::jthread thread_;

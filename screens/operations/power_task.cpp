@@ -29,7 +29,7 @@ void PowerTask::work() {
         return remove();
     }
     if (!start_.keeps_commands()) {
-        bench_.commands.lose(*screen_);
+        services_.commands.lose(*screen_);
     }
     switch (start_.row.state) {
         case State::Provisioning:
@@ -98,7 +98,7 @@ void PowerTask::make_beginning() {
 void PowerTask::await_parent() {
     progress("saving the original");
     std::optional<Operation> saving;
-    if (const ScreenPtr parent = bench_.registry.find(start_.row.parent_id.value())) {
+    if (const ScreenPtr parent = services_.registry.find(start_.row.parent_id.value())) {
         parent->changes.wait(within(copy_limit), [&] { return !parent->status().is_saving(screen_->id()); });
         saving = parent->status().operation;
     }
@@ -120,7 +120,7 @@ void PowerTask::reset() {
                     "The files to reset the screen to are missing. Restore them from a backup.");
     }
     progress(replacing_disk);
-    bench_.commands.lose(*screen_);
+    services_.commands.lose(*screen_);
     screen_->attach(nullptr);
     host_.power_off_briefly(screen_->id());
     host_.create_disk(screen_->id(), save, start_.row.shape);
@@ -162,7 +162,7 @@ bool PowerTask::power_on() {
     // One from the pool is on already.
     const bool prepared = screen_->status().operation.value().from_memory.has_value();
     const Admission::Room room =
-        for_it_alone || prepared ? nullptr : bench_.admission.reserve(shape.resources);
+        for_it_alone || prepared ? nullptr : services_.admission.reserve(shape.resources);
     std::optional<machine::Start> start;
     if (is_resuming() && host_.has_memory(screen_->id())) {
         host_.resume(screen_->id(), shape, wait.budget);
@@ -177,7 +177,7 @@ bool PowerTask::power_on() {
     if (start || !screen_->machine()) {
         screen_->attach(nullptr);
         screen_->attach(host_.connect(screen_->id(), shape.platform));
-        bench_.commands.follow(*screen_, *screen_->machine());
+        services_.commands.follow(*screen_, *screen_->machine());
     }
     let_run(wait.budget.at_most(context_.settings.boot_timeout));
     // Without a record, as after a crash, the guest is treated as one that needs an address.
@@ -227,7 +227,7 @@ std::string PowerTask::come_up(bool from_memory) {
     if (from_memory) {
         // Keys that were down when it was saved would repeat. If this fails, it is tried again later.
         screen_->held.distrust();
-        const Undo release([&] { machine->input().release_all(wait.budget.at_most(2s)); });
+        const ScopeGuard release([&] { machine->input().release_all(wait.budget.at_most(2s)); });
     }
     if (const std::optional<std::string> problem = machine->take_identity(from_memory, wait.budget)) {
         notice(*problem);
@@ -346,7 +346,7 @@ void PowerTask::remove() {
     const bool keep = start_.row.kind == store::Kind::Persistent && start_.row.incarnation > 0 &&
                       context_.settings.keep_deleted_days > 0;
     if (keep && start_.row.state_reason == deleted_while_paused && !host_.has_memory(screen_->id())) {
-        attempt_to("keep a deleted screen's memory", [this] { save_memory(); });
+        best_effort("keep a deleted screen's memory", [this] { save_memory(); });
         check_standing(screen_->row());
     }
     // A disk that can be brought back should have all that was written to it.
@@ -356,12 +356,12 @@ void PowerTask::remove() {
     power_off();
     // A paused screen keeps its memory, and the commands in that, for a restore.
     if (!keep || !host_.has_memory(screen_->id())) {
-        bench_.commands.lose(*screen_);
+        services_.commands.lose(*screen_);
     }
     if (!keep) {
         progress("removing the disk");
         // A create or a fork may be linking one of these saves.
-        { const auto lock = bench_.admission.lock(); }
+        { const auto lock = services_.admission.lock(); }
         remove_files_of(context_, screen_->id());
     }
     conclude("screen.deleted", "deleted", [&](Status& status) {
@@ -390,7 +390,7 @@ bool PowerTask::holds_work() const {
 bool PowerTask::is_powered() const {
     // If libvirt cannot be asked, the VM's end would have been heard of.
     bool powered = screen_->machine() && !screen_->vm_end.load();
-    attempt_to("list the VMs", [&] {
+    best_effort("list the VMs", [&] {
         const std::vector<std::string> all = host_.powered();
         powered = powered && std::count(all.begin(), all.end(), screen_->id()) > 0;
     });
@@ -403,9 +403,9 @@ bool PowerTask::keep_work(const Error& error) {
         return Error(error.code(), fmt::format("{} {}", error.what(), outcome));
     };
     bool paused = false;
-    attempt_to("look for a screen's memory", [&] { paused = host_.has_memory(screen_->id()); });
+    best_effort("look for a screen's memory", [&] { paused = host_.has_memory(screen_->id()); });
     if (paused) {
-        attempt_to("power a paused screen off", [this] { power_off(); });
+        best_effort("power a paused screen off", [this] { power_off(); });
         conclude(
             event, error.what(), [](Status& status) { status.row.state = State::Paused; },
             explained(
@@ -418,7 +418,7 @@ bool PowerTask::keep_work(const Error& error) {
     }
     // A failed pause or resume can leave the guest standing still.
     const char* outcome = "The guest could not be continued. Pause the screen and start it to try again.";
-    attempt_to("continue a guest", [&] {
+    best_effort("continue a guest", [&] {
         let_run(within(continue_limit));
         outcome = "The screen runs on.";
     });
@@ -437,17 +437,17 @@ void PowerTask::fail(const Error& error) {
     if (holds_work() && keep_work(error)) {
         return;
     }
-    attempt_to("power a failed screen off", [this] { power_off(); });
+    best_effort("power a failed screen off", [this] { power_off(); });
     if (!uses_memory(start_.row.state)) {
         return;
     }
-    attempt_to("end a failed screen's commands", [this] { bench_.commands.lose(*screen_); });
+    best_effort("end a failed screen's commands", [this] { services_.commands.lose(*screen_); });
     const auto edit = [&](Status& status) {
         status.row.state = State::Failed;
         status.row.state_reason = "failed_while_" + std::string(name_of(start_.row.state));
     };
     bool hopeless = false;
-    attempt_to("look for a fork's beginning", [&] {
+    best_effort("look for a fork's beginning", [&] {
         hopeless = start_.row.parent_id && !screen_->row().has_disk && !host_.find_save(screen_->id());
     });
     conclude("screen.failed", error.what(), edit,

@@ -42,8 +42,8 @@ void SaveTask::work() {
 
 void SaveTask::require_fork() const {
     // The fork is added right after this operation has begun, under the same lock.
-    const auto lock = bench_.admission.lock();
-    const ScreenPtr fork = bench_.registry.find(save_id_);
+    const auto lock = services_.admission.lock();
+    const ScreenPtr fork = services_.registry.find(save_id_);
     const State state = fork ? fork->row().state : State::Deleted;
     if (state == State::Deleting || state == State::Deleted) {
         if (const std::optional<ScreenRow> row = context_.store.screens.find(save_id_);
@@ -55,7 +55,7 @@ void SaveTask::require_fork() const {
 }
 
 void SaveTask::mark_ready() const {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     std::optional<store::SaveRow> row = context_.store.saves.find(save_id_);
     if (!row || row->state == store::SaveState::Deleting) {
         host_.remove_save(save_id_);
@@ -76,7 +76,7 @@ void SaveTask::fail(const Error& error) {
     check_standing(screen_->row());
     spdlog::error("Cannot save {}: {}", screen_->id(), error.what());
     {
-        const Undo or_by_the_next_sweep([this] { remove_if_unready(bench_, save_id_); });
+        const ScopeGuard or_by_the_next_sweep([this] { remove_if_unready(services_, save_id_); });
     }
     conclude(
         "save.failed", error.what(), [](Status& /*status*/) {}, error);

@@ -66,11 +66,11 @@ void begin_from(const Context& context, const std::string& save_id, const std::s
     }
 }
 
-void remove_if_unready(const Workbench& bench, const std::string& id) {
-    const auto lock = bench.admission.lock();
-    if (const std::optional<SaveRow> row = bench.context.store.saves.find(id);
+void remove_if_unready(const OperationServices& services, const std::string& id) {
+    const auto lock = services.admission.lock();
+    if (const std::optional<SaveRow> row = services.context.store.saves.find(id);
         row && row->state != SaveState::Ready) {
-        remove_save(bench.context, id);
+        remove_save(services.context, id);
     }
 }
 
@@ -80,7 +80,7 @@ void remove_files_of(const Context& context, const std::string& screen_id) {
     for (const SaveRow& snapshot : context.store.snapshots_of(screen_id, std::nullopt, -1)) {
         context.host.remove_save(snapshot.id);
         // A row that is left goes when its screen's does.
-        const Undo even_on_a_full_disk([&] { context.store.saves.erase(snapshot.id); });
+        const ScopeGuard even_on_a_full_disk([&] { context.store.saves.erase(snapshot.id); });
     }
 }
 
@@ -99,7 +99,7 @@ Operation Saves::create(const Pass& pass, SaveKind kind, const std::optional<std
                                                                  screen.state == State::Paused) &&
                                                                 (snapshot || !screen.has_secrets),
                                                  .has_secrets = screen.has_secrets,
-                                                 .created_at = bench_.context.clock.now()});
+                                                 .created_at = services_.context.clock.now()});
                            });
 }
 
@@ -108,7 +108,7 @@ Operation Saves::create_snapshot(const Pass& pass, const std::optional<std::stri
 }
 
 Operation Saves::create_template(const Pass& pass, const std::string& name) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     const std::vector<SaveRow> all = store_.templates();
     if (std::any_of(all.begin(), all.end(), [&](const SaveRow& other) { return other.name == name; })) {
         throw invalid("name", Problem::Conflict,
@@ -134,7 +134,7 @@ Page<SaveRow> Saves::templates(const Pass& pass, std::optional<std::int64_t> bef
 }
 
 SaveRow Saves::find_template(const Pass& pass, const std::string& id) const {
-    SaveRow row = existing_save(bench_.context, SaveKind::Template, id);
+    SaveRow row = existing_save(services_.context, SaveKind::Template, id);
     if (!pass.caller().may_use(row.screen_id)) {
         throw Error(Code::PermissionDenied, "This key is bound to other screens than the template's.");
     }
@@ -147,7 +147,7 @@ void Saves::delete_snapshot(const Pass& pass, const std::string& id) {
         if (const Status status = pass.screen().status(); status.busy() && status.operation->save_id == id) {
             refuse_if_busy(status);
         }
-        return require_ready(existing_save(bench_.context, SaveKind::Snapshot, id, pass.screen().id()));
+        return require_ready(existing_save(services_.context, SaveKind::Snapshot, id, pass.screen().id()));
     });
 }
 
@@ -157,7 +157,7 @@ void Saves::delete_template(const Pass& pass, const std::string& id) {
 }
 
 void Saves::remove(const std::function<SaveRow()>& find) {
-    auto lock = bench_.admission.lock();
+    auto lock = services_.admission.lock();
     SaveRow row = find();
     row.state = SaveState::Deleting;
     try {
@@ -170,13 +170,13 @@ void Saves::remove(const std::function<SaveRow()>& find) {
             throw;
         }
     }
-    remove_save(bench_.context, row.id);
+    remove_save(services_.context, row.id);
 }
 
 Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snapshot_id) {
-    const auto lock = bench_.admission.lock();
+    const auto lock = services_.admission.lock();
     if (snapshot_id) {
-        ready_snapshot(bench_.context, pass.screen(), *snapshot_id);
+        ready_snapshot(services_.context, pass.screen(), *snapshot_id);
     } else if (const ScreenRow row = pass.screen().row(); !row.parent_id) {
         pool_.want_boot_save({row.image, row.template_id, row.shape});
     }
@@ -185,9 +185,9 @@ Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snaps
 
 void Saves::sweep() {
     for (const SaveRow& unready : store_.unready_saves()) {
-        const ScreenPtr screen = bench_.registry.find(unready.screen_id);
+        const ScreenPtr screen = services_.registry.find(unready.screen_id);
         if (!screen || !screen->status().is_saving(unready.id)) {
-            remove_if_unready(bench_, unready.id);
+            remove_if_unready(services_, unready.id);
         }
     }
 }

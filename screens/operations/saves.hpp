@@ -9,8 +9,8 @@ class Saves {
 public:
     static constexpr int max_templates = 1000;
 
-    Saves(const Workbench& bench, Lifecycle& lifecycle, Pool& pool)
-        : bench_(bench), store_(bench.context.store), lifecycle_(lifecycle), pool_(pool) {}
+    Saves(const OperationServices& services, Lifecycle& lifecycle, Pool& pool)
+        : services_(services), store_(services.context.store), lifecycle_(lifecycle), pool_(pool) {}
 
     Operation create_snapshot(const Pass& pass, const std::optional<std::string>& name);
     Page<store::SaveRow> snapshots(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
@@ -30,7 +30,7 @@ private:
     Operation create(const Pass& pass, store::SaveKind kind, const std::optional<std::string>& name);
     void remove(const std::function<store::SaveRow()>& find);
 
-    const Workbench& bench_;
+    const OperationServices& services_;
     store::Store& store_;
     Lifecycle& lifecycle_;
     Pool& pool_;
@@ -40,7 +40,7 @@ private:
 store::SaveRow ready_snapshot(const Context& context, const Screen& screen, const std::string& id);
 store::SaveRow ready_template(const Context& context, const std::string& id);
 
-void remove_if_unready(const Workbench& bench, const std::string& id);
+void remove_if_unready(const OperationServices& services, const std::string& id);
 /// All that a screen has on the host: its disk, its snapshots, and the save of how it began, which has its
 /// id.
 void remove_files_of(const Context& context, const std::string& screen_id);

@@ -28,15 +28,15 @@ void warm_up(machine::Machine& machine, const Budget& budget) {
 
 }  // namespace
 
-Recipe default_recipe(const Settings& settings) {
+ScreenSpec default_spec(const Settings& settings) {
     return {settings.default_image, {}, {.egress = settings.egress}};
 }
 
-void make_boot_save(const Context& context, const std::string& id, const Recipe& recipe,
+void make_boot_save(const Context& context, const std::string& id, const ScreenSpec& spec,
                     const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget) {
     machine::Host& host = context.host;
-    const Shape shape{recipe.shape.resources, recipe.shape.desktop, Egress::None};
-    host.save_image(id, recipe.image, shape.resources);
+    const Shape shape{spec.shape.resources, spec.shape.desktop, Egress::None};
+    host.save_image(id, spec.image, shape.resources);
     host.create_disk(id, id, shape);
     host.boot_temporary(id, shape);
     {
@@ -47,31 +47,31 @@ void make_boot_save(const Context& context, const std::string& id, const Recipe&
         machine->flush_disk(budget);
     }
     // An image that was rebuilt meanwhile has another name for its save.
-    if (host.boot_save(recipe.image, shape) == save) {
+    if (host.boot_save(spec.image, shape) == save) {
         host.save_screen(id, save, shape, budget);
     }
 }
 
 std::shared_ptr<machine::Machine> prepare_spare(const Context& context, const std::string& id,
-                                                const Recipe& recipe, const Budget& budget) {
+                                                const ScreenSpec& spec, const Budget& budget) {
     machine::Host& host = context.host;
-    if (recipe.template_id) {
-        host.copy_save(*recipe.template_id, id);
+    if (spec.template_id) {
+        host.copy_save(*spec.template_id, id);
     } else {
-        host.save_image(id, recipe.image, recipe.shape.resources);
+        host.save_image(id, spec.image, spec.shape.resources);
     }
-    host.create_disk(id, id, recipe.shape);
-    if (const machine::Start start = host.power_on(id, recipe.shape, machine::Reuse::Likely, budget).value();
+    host.create_disk(id, id, spec.shape);
+    if (const machine::Start start = host.power_on(id, spec.shape, machine::Reuse::Likely, budget).value();
         !start.from_memory) {
-        if (start.obstacle && !recipe.template_id) {
-            distrust_boot_save(context, recipe.image, recipe.shape);
+        if (start.obstacle && !spec.template_id) {
+            distrust_boot_save(context, spec.image, spec.shape);
         }
         throw unavailable("Its memory did not load. " + start.obstacle.value_or(""));
     }
-    if (recipe.template_id) {
+    if (spec.template_id) {
         return nullptr;
     }
-    std::shared_ptr<machine::Machine> machine = host.connect(id, recipe.shape.platform);
+    std::shared_ptr<machine::Machine> machine = host.connect(id, spec.shape.platform);
     host.let_run(id, budget);
     machine->await_desktop({}, budget);
     if (const std::optional<std::string> problem = machine->take_identity(true, budget)) {
@@ -88,7 +88,7 @@ void remove_spare(const Context& context, const std::string& id) {
         context.host.remove_disk(id);
         context.host.remove_save(id);
     }
-    const Undo even_on_a_full_disk([&] { context.store.spares.erase(id); });
+    const ScopeGuard even_on_a_full_disk([&] { context.store.spares.erase(id); });
 }
 
 void distrust_boot_save(const Context& context, const std::string& image, const Shape& shape) {

@@ -6,24 +6,24 @@
 namespace screenhost::screens {
 
 /// What a create asks for.
-struct Recipe {
+struct ScreenSpec {
     std::string image;
     std::optional<std::string> template_id;
     Shape shape;
-    bool operator==(const Recipe&) const = default;
+    bool operator==(const ScreenSpec&) const = default;
 };
 
-Recipe default_recipe(const Settings& settings);
+ScreenSpec default_spec(const Settings& settings);
 
-/// Boots the recipe's image, and saves its desktop under this name. `rest` lets time pass.
-void make_boot_save(const Context& context, const std::string& id, const Recipe& recipe,
+/// Boots the spec's image, and saves its desktop under this name. `rest` lets time pass.
+void make_boot_save(const Context& context, const std::string& id, const ScreenSpec& spec,
                     const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget);
 
 /// Starts a VM from saved memory, as the screen with this id will need it. One from an image runs, and has
 /// its identity. One from a template stands still, since its programs may have work under way; for that, the
 /// result is null.
 std::shared_ptr<machine::Machine> prepare_spare(const Context& context, const std::string& id,
-                                                const Recipe& recipe, const Budget& budget);
+                                                const ScreenSpec& spec, const Budget& budget);
 
 /// Removes the VM, its files and its record. Of one that has become a screen, only the record.
 void remove_spare(const Context& context, const std::string& id);

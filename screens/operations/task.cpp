@@ -23,10 +23,10 @@ void mask_remarks(Operation& operation, const Secrets& secrets) {
 
 }  // namespace
 
-Task::Task(const Workbench& bench, ScreenPtr screen)
-    : bench_(bench),
-      context_(bench.context),
-      host_(bench.context.host),
+Task::Task(const OperationServices& services, ScreenPtr screen)
+    : services_(services),
+      context_(services.context),
+      host_(services.context.host),
       screen_(std::move(screen)),
       start_(screen_->status()) {}
 
@@ -61,7 +61,7 @@ void Task::change(const std::function<void(Status&)>& edit) {
         check_standing(status.row);
         edit(status);
         if (status.operation) {
-            mask_remarks(*status.operation, bench_.secrets);
+            mask_remarks(*status.operation, services_.secrets);
         }
     });
 }
@@ -92,7 +92,7 @@ void Task::conclude(const std::string& event, const std::string& summary,
             finish(*status.operation, context_.clock.now(), error);
         }
     });
-    bench_.history.add_event(*screen_, event, start_.busy() ? start_.operation->actor : Actor(), summary);
+    services_.history.add_event(*screen_, event, start_.busy() ? start_.operation->actor : Actor(), summary);
     spdlog::info("{} ({}): {}", screen_->id(), start_.row.name, summary);
 }
 

@@ -8,10 +8,10 @@
 namespace screenhost::screens {
 
 /// What the work on a screen's operations needs.
-struct Workbench {
+struct OperationServices {
     const Context& context;
     Registry& registry;
-    CommandBook& commands;
+    CommandTracker& commands;
     History& history;
     Admission& admission;
     const Secrets& secrets;
@@ -22,7 +22,7 @@ struct Workbench {
 class Task {
 public:
     /// For the screen's status as it is now.
-    Task(const Workbench& bench, ScreenPtr screen);
+    Task(const OperationServices& services, ScreenPtr screen);
     virtual ~Task() = default;
 
     /// Once `stop` is requested, or another operation has begun, it changes nothing more. It never throws.
@@ -70,7 +70,7 @@ protected:
     /// Leaves the task, if it has been stopped or replaced.
     void check_standing(const ScreenRow& row) const;
 
-    const Workbench bench_;
+    const OperationServices services_;
     const Context& context_;
     machine::Host& host_;
     const ScreenPtr screen_;

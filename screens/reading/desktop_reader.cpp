@@ -102,7 +102,8 @@ bool belongs_to(const wire::Window& window, const wire::App& app) {
             same_text(window.app, app.name));
 }
 
-std::vector<wire::Window> Lens::shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const {
+std::vector<wire::Window> DesktopReader::shown(const Pass& pass, std::vector<wire::Window> windows,
+                                               Size space) const {
     const Mask secrets = secrets_.of(pass.screen().id());
     const Size desktop = pass.machine().input().desktop_size(pass.budget());
     for (wire::Window& window : windows) {
@@ -115,11 +116,11 @@ std::vector<wire::Window> Lens::shown(const Pass& pass, std::vector<wire::Window
     return windows;
 }
 
-std::vector<wire::Window> Lens::windows(const Pass& pass, Size space) const {
+std::vector<wire::Window> DesktopReader::windows(const Pass& pass, Size space) const {
     return shown(pass, pass.machine().applications().windows(pass.budget()), space);
 }
 
-std::vector<AppView> Lens::apps(const Pass& pass) const {
+std::vector<AppView> DesktopReader::apps(const Pass& pass) const {
     const std::vector<wire::Window> windows = pass.machine().applications().windows(pass.budget());
     std::vector<AppView> views;
     for (const wire::App& app : pass.machine().applications().apps(pass.budget())) {
@@ -131,7 +132,7 @@ std::vector<AppView> Lens::apps(const Pass& pass) const {
     return views;
 }
 
-Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment moment) const {
+Outline DesktopReader::read_at(const Pass& pass, const TreeOptions& options, Moment moment) const {
     const auto began = Budget::Steady::now();
     const Budget all(std::min(began + options.budget.value_or(default_budget), pass.budget().deadline() - 1s),
                      pass.budget().stop_token());
@@ -177,11 +178,11 @@ Outline Lens::read_at(const Pass& pass, const TreeOptions& options, Moment momen
     return outline;
 }
 
-Outline Lens::read(const Pass& pass, const TreeOptions& options,
-                   const std::optional<std::string>& screenshot_id) const {
+Outline DesktopReader::read(const Pass& pass, const TreeOptions& options,
+                            const std::optional<std::string>& screenshot_id) const {
     const bool handled = await_input_handled(pass);
     const store::ScreenshotRow shot =
-        screenshot_id ? camera_.recall(pass, *screenshot_id) : camera_.glance(pass);
+        screenshot_id ? screenshots_.recall(pass, *screenshot_id) : screenshots_.glance(pass);
     if (screenshot_id) {
         refuse_if_stale(pass, shot);
     }
@@ -206,10 +207,11 @@ Outline Lens::read(const Pass& pass, const TreeOptions& options,
     return outline;
 }
 
-Look Lens::look(const Pass& pass, const ShotOptions& options, bool with_windows, bool with_marks) const {
+Look DesktopReader::look(const Pass& pass, const ShotOptions& options, bool with_windows,
+                         bool with_marks) const {
     const bool handled = !with_marks || await_input_handled(pass);
-    Camera::reserve_memory(pass, options);
-    Capture capture = camera_.capture(pass, options.settle);
+    Screenshots::reserve_memory(pass, options);
+    Capture capture = screenshots_.capture(pass, options.settle);
     capture.settled = handled ? capture.settled : false;
     const Size desktop = capture.frame->size;
     std::vector<Element> marks;
@@ -223,7 +225,7 @@ Look Lens::look(const Pass& pass, const ShotOptions& options, bool with_windows,
             labels.push_back({mark.id.value(), mark.node.box.value()});
         }
     }
-    Look look{camera_.develop(pass, capture, options, labels)};
+    Look look{screenshots_.develop(pass, capture, options, labels)};
     const Size space = options.region ? options.space.value_or(display::default_picture_size(desktop))
                                       : look.shot.picture.size;
     if (with_marks) {

@@ -52,9 +52,10 @@ struct AppView {
 };
 
 /// Reads the desktop as text. The screen's secrets are masked in all that it returns.
-class Lens {
+class DesktopReader {
 public:
-    Lens(Camera& camera, const Secrets& secrets) : camera_(camera), secrets_(secrets) {}
+    DesktopReader(Screenshots& screenshots, const Secrets& secrets)
+        : screenshots_(screenshots), secrets_(secrets) {}
 
     /// The ordinary ones, from front to back.
     std::vector<wire::Window> windows(const Pass& pass, Size space) const;
@@ -69,7 +70,7 @@ private:
     Outline read_at(const Pass& pass, const TreeOptions& options, Moment moment) const;
     std::vector<wire::Window> shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const;
 
-    Camera& camera_;
+    Screenshots& screenshots_;
     const Secrets& secrets_;
 };
 

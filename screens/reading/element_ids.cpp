@@ -2,7 +2,7 @@
 
 namespace screenhost::screens {
 
-int ElementBook::add(ListedElement element) {
+int ElementIds::add(ListedElement element) {
     constexpr int kept = 10'000;
     const std::scoped_lock lock(mutex_);
     const Name name(element.moment.incarnation, element.handle);
@@ -28,7 +28,7 @@ int ElementBook::add(ListedElement element) {
     return ids_[name] = last_id_;
 }
 
-std::optional<ListedElement> ElementBook::find(int id) const {
+std::optional<ListedElement> ElementIds::find(int id) const {
     const std::scoped_lock lock(mutex_);
     const auto found = elements_.find(id);
     return found != elements_.end() ? std::optional(found->second) : std::nullopt;

@@ -26,7 +26,7 @@ struct ListedElement {
 /// The numbers of one screen's elements. An element keeps its number from one reading to the next, and a
 /// number goes to another only after all have been used, so one that is out of date does not name something
 /// else.
-class ElementBook {
+class ElementIds {
 public:
     static constexpr int max_id = 99'999;
 

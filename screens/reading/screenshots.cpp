@@ -35,12 +35,12 @@ bool same_pixels(const display::Frame& one, const display::Frame& other) {
 
 }  // namespace
 
-Shot Camera::take(const Pass& pass, const ShotOptions& options) {
+Shot Screenshots::take(const Pass& pass, const ShotOptions& options) {
     reserve_memory(pass, options);
     return develop(pass, capture(pass, options.settle), options);
 }
 
-void Camera::reserve_memory(const Pass& pass, const ShotOptions& options) {
+void Screenshots::reserve_memory(const Pass& pass, const ShotOptions& options) {
     const Size desktop = pass.screen().desktop;
     const Size size =
         options.full_size ? desktop : options.size.value_or(display::default_picture_size(desktop));
@@ -48,7 +48,7 @@ void Camera::reserve_memory(const Pass& pass, const ShotOptions& options) {
                         encoding_bytes_per_pixel * size.width * size.height);
 }
 
-Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& settle) const {
+Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions>& settle) const {
     Screen& screen = pass.screen();
     Capture capture{.incarnation = screen.row().incarnation};
     const auto grab = [&] {
@@ -82,8 +82,8 @@ Capture Camera::capture(const Pass& pass, const std::optional<SettleOptions>& se
     return capture;
 }
 
-Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& options,
-                     const std::vector<display::Label>& labels) {
+Shot Screenshots::develop(const Pass& pass, Capture capture, const ShotOptions& options,
+                          const std::vector<display::Label>& labels) {
     reserve_memory(pass, options);
     const Size desktop = capture.frame->size;
     const Size usual = display::default_picture_size(desktop);
@@ -113,8 +113,8 @@ Shot Camera::develop(const Pass& pass, Capture capture, const ShotOptions& optio
     return shot;
 }
 
-display::Picture Camera::render(const Pass& pass, const display::Frame& frame, bool with_pointer,
-                                const display::PictureOptions& options, bool remember) {
+display::Picture Screenshots::render(const Pass& pass, const display::Frame& frame, bool with_pointer,
+                                     const display::PictureOptions& options, bool remember) {
     const auto pointer = with_pointer ? std::optional(pass.machine().input().pointer()) : std::nullopt;
     if (!remember) {
         return display::render(frame, pointer, options);
@@ -130,7 +130,7 @@ display::Picture Camera::render(const Pass& pass, const display::Frame& frame, b
     return picture;
 }
 
-store::ScreenshotRow Camera::glance(const Pass& pass) {
+store::ScreenshotRow Screenshots::glance(const Pass& pass) {
     const Capture seen = capture(pass);
     store::ScreenshotRow row =
         row_of(pass, new_id("shot"), seen, display::default_picture_size(seen.frame->size));
@@ -138,8 +138,8 @@ store::ScreenshotRow Camera::glance(const Pass& pass) {
     return row;
 }
 
-void Camera::record(const Pass& pass, const store::ScreenshotRow& row, Capture capture,
-                    std::optional<std::string_view> image) {
+void Screenshots::record(const Pass& pass, const store::ScreenshotRow& row, Capture capture,
+                         std::optional<std::string_view> image) {
     if (pass.caller().is_person()) {
         const std::scoped_lock lock(mutex_);
         return seen_by_people_.push_back(row);
@@ -169,7 +169,7 @@ void Camera::record(const Pass& pass, const store::ScreenshotRow& row, Capture c
     }
 }
 
-store::ScreenshotRow Camera::recall(const Pass& pass, const std::string& id) {
+store::ScreenshotRow Screenshots::recall(const Pass& pass, const std::string& id) {
     std::optional<store::ScreenshotRow> row = context_.store.pictures.find(id);
     if (!row && pass.caller().is_person()) {
         const std::scoped_lock lock(mutex_);
@@ -184,7 +184,7 @@ store::ScreenshotRow Camera::recall(const Pass& pass, const std::string& id) {
     return *row;
 }
 
-display::FramePtr Camera::frame_of(const Screen& screen, const std::string& id) {
+display::FramePtr Screenshots::frame_of(const Screen& screen, const std::string& id) {
     const std::scoped_lock lock(mutex_);
     for (const Recent& recent : recent_[screen.id()]) {
         if (std::find(recent.ids.begin(), recent.ids.end(), id) != recent.ids.end()) {
@@ -194,7 +194,7 @@ display::FramePtr Camera::frame_of(const Screen& screen, const std::string& id) 
     return nullptr;
 }
 
-void Camera::forget_old_frames() {
+void Screenshots::forget_old_frames() {
     const Time oldest = context_.clock.now() - frame_lifetime;
     const std::scoped_lock lock(mutex_);
     std::erase_if(recent_, [&](const auto& entry) {

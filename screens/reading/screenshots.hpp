@@ -48,9 +48,9 @@ struct Shot {
 };
 
 /// Takes screenshots, and remembers them for the calls that refer to one.
-class Camera {
+class Screenshots {
 public:
-    Camera(const Context& context, History& history) : context_(context), history_(history) {}
+    Screenshots(const Context& context, History& history) : context_(context), history_(history) {}
 
     Shot take(const Pass& pass, const ShotOptions& options);
     /// Waits until the call may use the memory for such a screenshot. Whoever calls it before capture() does

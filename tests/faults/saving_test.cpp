@@ -285,7 +285,7 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_create_or_a_delete_leaves_nothi
 
 BOOST_FIXTURE_TEST_CASE(a_disk_that_fills_before_or_during_a_save_loses_nothing, Victim) {
     const std::filesystem::path filler = server.state() / "filler";
-    const Undo make_room([&] { remove(filler); });
+    const ScopeGuard make_room([&] { remove(filler); });
     // Shrinking the file system takes no time. What is left is for the database.
     const auto fill = [&] {
         const auto kib = [&](std::uintmax_t bytes) { return std::to_string(bytes >> 10) + "k"; };
@@ -294,7 +294,7 @@ BOOST_FIXTURE_TEST_CASE(a_disk_that_fills_before_or_during_a_save_loses_nothing,
                      server.state()});
     };
     const auto free = [&] { run_checked({"mount", "-o", "remount,size=16g", server.state()}); };
-    const Undo free_at_last(free);
+    const ScopeGuard free_at_last(free);
     const auto is_writing = [&] {
         return !run_process({"find", server.state(), "-path", "*.draft-*/memory-*"}).out.empty();
     };

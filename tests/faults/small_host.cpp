@@ -92,8 +92,8 @@ std::string SmallHost::read(const std::string& id) {
 
 std::vector<std::string> SmallHost::folders() const {
     std::vector<std::string> names;
-    for (const char* shelf : {"disks", "saves"}) {
-        for (const auto& entry : std::filesystem::directory_iterator(server.state() / shelf)) {
+    for (const char* folders : {"disks", "saves"}) {
+        for (const auto& entry : std::filesystem::directory_iterator(server.state() / folders)) {
             if (!entry.path().filename().string().starts_with("boot_")) {
                 names.push_back(entry.path());
             }

@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(the_rules_of_a_vm_cover_every_file_it_uses_and_no_other_scr
     TestHost host;
     const std::filesystem::path image = blank_image();
     host.boot("booted", image);
-    host.memories->save("booted", "save", host.shape_of(), Budget(patience));
+    host.saved_memory->save("booted", "save", host.shape_of(), Budget(patience));
     host.start_from("save", "forked");
     host.start_from("save", "twin");
 

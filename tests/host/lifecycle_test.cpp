@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_start_that_hangs_holds_up_no_other_screen) {
     BOOST_REQUIRE(::mkfifo(base.c_str(), 0600) == 0);
     Fd other_end;
     auto starting = std::async([&] { host.boot("slow", {}); });
-    const Undo release([&] { other_end = open_file(base, O_RDWR); });
+    const ScopeGuard release([&] { other_end = open_file(base, O_RDWR); });
     BOOST_REQUIRE(eventually([&] { return exists(host.instance.socket_folder("slow")); }));
 
     host.boot("quick", blank_image());
@@ -174,7 +174,7 @@ BOOST_AUTO_TEST_CASE(a_vm_can_be_started_again_on_its_disk) {
 BOOST_AUTO_TEST_CASE(a_vm_can_be_copied) {
     TestHost host;
     host.boot("original", blank_image());
-    host.memories->save("original", "save", host.shape_of(), Budget(patience));
+    host.saved_memory->save("original", "save", host.shape_of(), Budget(patience));
     BOOST_TEST(host.start_from("save", "copy").from_memory);
     BOOST_TEST(!host.instance.ram_tag("copy").empty());
 }

@@ -15,12 +15,12 @@ struct SavedCounter : TestHost {
     SavedCounter() {
         boot("source", boot_sector_image("counter.s"), Egress::None, memory_mb);
         BOOST_REQUIRE(eventually([this] { return word_at("source", 0x4f000) > 1000; }));
-        memories->save("source", "save", shape_of(Egress::None, memory_mb), Budget(patience));
+        saved_memory->save("source", "save", shape_of(Egress::None, memory_mb), Budget(patience));
     }
 
     std::string ask(const std::string& id, const std::string& line) {
         const Budget budget(patience);
-        return (monitors[id] = memories->monitor_of(id))
+        return (monitors[id] = saved_memory->monitor_of(id))
             ->session(budget)
             ->execute("human-monitor-command", Json::object({{"command-line", line}}), budget)
             .as_string();
@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(copies_begin_at_one_instant_and_change_neither_the_save_nor
     const std::uint32_t saved = checked_count("first");
     BOOST_TEST(eventually([&] { return word_at("source", 0x10000) > saved; }));
     domains->stop("source");
-    memories->let_run("first", Budget(patience));
+    saved_memory->let_run("first", Budget(patience));
     BOOST_TEST(eventually([&] { return word_at("first", 0x10000) > saved; }));
 
     start_from("save", "second", memory_mb);
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(copies_begin_at_one_instant_and_change_neither_the_save_nor
     BOOST_TEST(!instance.ram_tag("first").empty());
 
     for (const std::string save : {"again", "and_again"}) {
-        memories->save("first", save, shape_of(Egress::None, memory_mb), Budget(patience));
+        saved_memory->save("first", save, shape_of(Egress::None, memory_mb), Budget(patience));
         start_from(save, "of_" + save, memory_mb);
         BOOST_TEST(checked_count("of_" + save) > saved);
     }
@@ -97,11 +97,12 @@ BOOST_AUTO_TEST_CASE(not_even_root_can_write_to_shared_memory_and_no_other_user_
 
 BOOST_AUTO_TEST_CASE(a_paused_vm_gets_a_copy_of_its_own_and_its_memory_is_used_once) {
     const Shape shape = shape_of(Egress::None, memory_mb);
-    memories->pause("source", shape, Budget(patience));
+    saved_memory->pause("source", shape, Budget(patience));
     const std::uint32_t paused = checked_count("source");
     domains->stop("source");
-    BOOST_TEST(
-        memories->power_on("source", shape, machine::Reuse::Unlikely, Budget(patience)).value().from_memory);
+    BOOST_TEST(saved_memory->power_on("source", shape, machine::Reuse::Unlikely, Budget(patience))
+                   .value()
+                   .from_memory);
     BOOST_TEST(checked_count("source") == paused);
     BOOST_TEST(instance.ram_tag("source") == "");
     BOOST_TEST(disks.screens.files("source").memory.empty());
@@ -109,24 +110,25 @@ BOOST_AUTO_TEST_CASE(a_paused_vm_gets_a_copy_of_its_own_and_its_memory_is_used_o
 
 BOOST_AUTO_TEST_CASE(a_resume_keeps_the_memory_until_the_guest_runs_even_if_it_does_not_load) {
     const Shape shape = shape_of(Egress::None, memory_mb);
-    memories->pause("source", shape, Budget(patience));
+    saved_memory->pause("source", shape, Budget(patience));
     const std::uint32_t paused = checked_count("source");
     domains->stop("source");
     const std::filesystem::path memory = disks.screens.files("source").memory;
     const std::filesystem::path foreign = memory.parent_path() / "memory-kvm0123-x";
     rename(memory, foreign);
-    BOOST_CHECK_EXCEPTION(memories->resume("source", shape, Budget(patience)), Error, [](const Error& error) {
-        return std::string(error.what()).ends_with("another processor or accelerator.");
-    });
+    BOOST_CHECK_EXCEPTION(saved_memory->resume("source", shape, Budget(patience)), Error,
+                          [](const Error& error) {
+                              return std::string(error.what()).ends_with("another processor or accelerator.");
+                          });
     BOOST_TEST(domains->running().empty());
 
     rename(foreign, memory);
-    memories->resume("source", shape, Budget(patience));
+    saved_memory->resume("source", shape, Budget(patience));
     domains->stop("source");
-    BOOST_CHECK_THROW(memories->let_run("source", Budget(patience)), Error);
-    memories->resume("source", shape, Budget(patience));
+    BOOST_CHECK_THROW(saved_memory->let_run("source", Budget(patience)), Error);
+    saved_memory->resume("source", shape, Budget(patience));
     BOOST_TEST(checked_count("source") == paused);
-    memories->let_run("source", Budget(patience));
+    saved_memory->let_run("source", Budget(patience));
     BOOST_TEST(disks.screens.files("source").memory.empty());
     BOOST_TEST(eventually([&] { return word_at("source", 0x10000) > paused; }));
 }
@@ -137,10 +139,10 @@ BOOST_AUTO_TEST_CASE(a_start_that_is_called_off_keeps_the_memory) {
     std::stop_source stop;
     stop.request_stop();
     BOOST_CHECK_EXCEPTION(
-        memories->power_on("copy", shape, machine::Reuse::Likely, Budget(patience, stop.get_token())), Error,
-        [](const Error& error) { return std::string(error.what()) == "The start was called off."; });
+        saved_memory->power_on("copy", shape, machine::Reuse::Likely, Budget(patience, stop.get_token())),
+        Error, [](const Error& error) { return std::string(error.what()) == "The start was called off."; });
     BOOST_TEST(
-        memories->power_on("copy", shape, machine::Reuse::Likely, Budget(patience)).value().from_memory);
+        saved_memory->power_on("copy", shape, machine::Reuse::Likely, Budget(patience)).value().from_memory);
 }
 
 BOOST_AUTO_TEST_CASE(memory_that_does_not_load_gives_a_boot_with_the_reason_and_no_event) {

@@ -54,8 +54,8 @@ TestHost::TestHost(Egress ceiling, const std::filesystem::path& state)
 }
 
 TestHost::~TestHost() {
-    const Undo stop_events([this] { domains.reset(); });
-    const Undo clean_up([this] {
+    const ScopeGuard stop_events([this] { domains.reset(); });
+    const ScopeGuard clean_up([this] {
         for (const std::string& id : disks.screens.ids()) {
             domains->stop(id);
             disks.screens.remove(id);
@@ -79,7 +79,8 @@ void TestHost::make_disk(const std::string& id, const std::filesystem::path& ima
 
 machine::Start TestHost::start_from(const std::string& save, const std::string& id, int memory_mb) {
     disks.create(id, save, 32);
-    return memories->power_on(id, shape_of(Egress::None, memory_mb), machine::Reuse::Likely, Budget(patience))
+    return saved_memory
+        ->power_on(id, shape_of(Egress::None, memory_mb), machine::Reuse::Likely, Budget(patience))
         .value();
 }
 
@@ -101,7 +102,7 @@ void TestHost::restart(Egress ceiling, const std::function<void()>& meanwhile) {
                         events_.push_back(id + words.at(static_cast<std::size_t>(event)));
                         changed_.notify_all();
                     });
-    memories.emplace(instance, accelerator, disks, *domains);
+    saved_memory.emplace(instance, accelerator, disks, *domains);
 }
 
 std::string TestHost::next_event() {

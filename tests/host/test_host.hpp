@@ -66,7 +66,7 @@ public:
     std::set<std::string> allowed;
     hypervisor::Disks disks;
     std::optional<hypervisor::Domains> domains;
-    std::optional<machine::Memories> memories;
+    std::optional<machine::SavedMemory> saved_memory;
 
 private:
     std::mutex mutex_;

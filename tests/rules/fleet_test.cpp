@@ -420,7 +420,7 @@ BOOST_AUTO_TEST_CASE(a_roster_pages_through_what_is_left_after_any_changes) {
             more = page.more;
         }
         BOOST_TEST_REQUIRE((found == expected));
-        BOOST_TEST_REQUIRE(roster.is_named_elsewhere(fleet::Shelf::Screens, "3", "other") ==
+        BOOST_TEST_REQUIRE(roster.is_named_elsewhere(fleet::Collection::Screens, "3", "other") ==
                            std::any_of(found.begin(), found.end(),
                                        [](const auto& one) { return one.second["name"] == "3"; }));
     }

@@ -22,7 +22,7 @@ std::string log_during(LogFormat format, const std::function<void()>& work) {
     logger->set_formatter(log_formatter(format));
     logger->set_level(spdlog::level::debug);
     spdlog::set_default_logger(logger);
-    const Undo restore([&] { spdlog::set_default_logger(usual); });
+    const ScopeGuard restore([&] { spdlog::set_default_logger(usual); });
     work();
     return lines.str();
 }

@@ -23,8 +23,8 @@ struct PoolRig : Rig {
                     spares.insert(vm_id);
                 }
             }
-            const screens::Pool::Census census = service->pool.census();
-            return spares.size() == count && std::cmp_equal(census.ready, count) && census.preparing == 0;
+            const screens::Pool::Counts counts = service->pool.counts();
+            return spares.size() == count && std::cmp_equal(counts.ready, count) && counts.preparing == 0;
         });
         return spares;
     }

@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(a_loop_that_throws_does_not_end_the_process) {
 
 BOOST_AUTO_TEST_CASE(a_chore_can_throw_anything) {
     struct NoException {};
-    BOOST_CHECK_NO_THROW(attempt_to("throw", [] { throw NoException(); }));
+    BOOST_CHECK_NO_THROW(best_effort("throw", [] { throw NoException(); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(a_disk_outlives_its_image_and_a_rebuilt_image_is_not_mistak
 
 BOOST_AUTO_TEST_CASE(an_image_on_another_file_system_is_copied_once) {
     const fs::path far = image_at("/dev/shm/screenhost-test-" + random_text(8));
-    const Undo tidy([&] { fs::remove(far); });
+    const ScopeGuard tidy([&] { fs::remove(far); });
     auto second = std::async([&] { create("second", far); });
     create("first", far);
     second.get();

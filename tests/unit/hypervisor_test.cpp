@@ -122,9 +122,10 @@ BOOST_AUTO_TEST_CASE(a_server_claims_only_names_with_its_own_mark) {
 
 BOOST_AUTO_TEST_CASE(the_accelerator_can_be_chosen_and_a_wrong_choice_is_named) {
     const char* variable = "SCREENHOST_ACCELERATOR";
-    const Undo restore([variable, before = std::string(std::getenv(variable) ? std::getenv(variable) : "")] {
-        ::setenv(variable, before.c_str(), 1);
-    });
+    const ScopeGuard restore(
+        [variable, before = std::string(std::getenv(variable) ? std::getenv(variable) : "")] {
+            ::setenv(variable, before.c_str(), 1);
+        });
     ::setenv(variable, "KVM", 1);
     BOOST_TEST((probe_accelerator(near) == Accelerator::Kvm));
     ::setenv(variable, "emulation", 1);

@@ -13,7 +13,7 @@ BOOST_AUTO_TEST_CASE(a_server_that_has_had_kvm_falls_to_emulation_only_when_aske
     using enum Accelerator;
     const char* variable = "SCREENHOST_ACCELERATOR";
     const char* before = std::getenv(variable);
-    const Undo restore([variable, value = std::string(before != nullptr ? before : "")] {
+    const ScopeGuard restore([variable, value = std::string(before != nullptr ? before : "")] {
         ::setenv(variable, value.c_str(), 1);
     });
     const test::Scratch state;

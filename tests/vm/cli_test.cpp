@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(create_ls_and_rm_manage_screens) {
 }
 
 BOOST_AUTO_TEST_CASE(a_paused_screen_comes_back_from_a_delete_with_its_memory_until_it_is_purged) {
-    const Undo usual_settings([&] { server.restart_with({}); });
+    const ScopeGuard usual_settings([&] { server.restart_with({}); });
     server.restart_with({"--keep-deleted-days", "1"});
     Client person = server.person().on(id);
     screen.finish(screen.post("/convert", R"({"kind": "persistent"})"));

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(qemu_stops_queueing_the_display_and_the_view_goes_on_afterw
     const int with_view = sockets_of(qemu);
     {
         ::kill(server.pid(), SIGSTOP);
-        const Undo thaw([&] { ::kill(server.pid(), SIGCONT); });
+        const ScopeGuard thaw([&] { ::kill(server.pid(), SIGCONT); });
         eventually(
             "QEMU to drop its listener", [&] { return sockets_of(qemu) < with_view; }, 30s);
     }

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(rule_1_a_view_follows_the_desktop_and_the_agents_pointer_pi
 
 BOOST_AUTO_TEST_CASE(a_view_follows_a_change_of_resolution) {
     Viewer viewer(view_link(screen));
-    const Undo restore([&] {
+    const ScopeGuard restore([&] {
         sh("xrandr -s 1920x1080");
         act(R"([{"type": "settle", "quiet_ms": 2000, "max_ms": 5000}])");
     });

@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(rules_7_and_8_no_input_lands_and_no_frame_leaks_whenever_co
         }
         return count;
     });
-    std::optional<Undo> close_link(std::in_place, [&] { dana.del("/v1/keys/" + linker_id).ok(); });
+    std::optional<ScopeGuard> close_link(std::in_place, [&] { dana.del("/v1/keys/" + linker_id).ok(); });
 
     Agents agents(server, screen);
     std::mt19937 random(7);
@@ -237,7 +237,7 @@ BOOST_AUTO_TEST_CASE(rule_7_control_can_be_taken_while_the_whole_vm_stands_still
     eventually("typing to begin", [&] { return screen.get("").ok()["last_action_at"] != before; });
     {
         ::kill(qemu, SIGSTOP);
-        const Undo resume([&] { ::kill(qemu, SIGCONT); });
+        const ScopeGuard resume([&] { ::kill(qemu, SIGCONT); });
         take();
         BOOST_TEST(screen.get("/screenshot").outcome() == "409 CONTROL_HELD");
     }
@@ -258,7 +258,7 @@ BOOST_AUTO_TEST_CASE(rules_6_and_9_a_command_runs_on_through_a_hold) {
 
 BOOST_AUTO_TEST_CASE(rules_10_to_12_a_hold_survives_a_crash_and_ends_by_the_real_clock) {
     open_editor();
-    const Undo usual([&] {
+    const ScopeGuard usual([&] {
         server.restart_with({});
         eventually("the helper", [&] { return screen.get("").ok()["health"]["exec"] == "ok"; });
     });
