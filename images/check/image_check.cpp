@@ -47,7 +47,7 @@ public:
         host_.save_screen(original_id, copy_id, shape_, budget);
         machine_.reset();
         host_.power_off(original_id);
-        if (const Start started = start(copy_id); !started.from_memory) {
+        if (const machine::Start started = start(copy_id); !started.from_memory) {
             throw Error(Code::Internal, "Its memory did not load. " + started.obstacle.value_or(""));
         }
         if (machine_->clipboard().read(Budget(30s, stop_)).text != mark) {
@@ -61,10 +61,10 @@ public:
 
 private:
     /// From the save with the same id.
-    Start start(const std::string& id) {
+    machine::Start start(const std::string& id) {
         const Budget budget(boot_limit_, stop_);
         host_.create_disk(id, id, shape_);
-        Start started = host_.power_on(id, shape_, machine::Reuse::Unlikely, budget).value();
+        machine::Start started = host_.power_on(id, shape_, machine::Reuse::Unlikely, budget).value();
         machine_ = host_.connect(id, shape_.platform);
         host_.let_run(id, budget);
         machine_->await_desktop({}, budget);

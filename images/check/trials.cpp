@@ -55,14 +55,14 @@ std::optional<Point> find_target(const display::Frame& frame) {
 /// A command, and what it has written.
 class Trials::Run {
 public:
-    static std::shared_ptr<Run> start(Commands& commands, const machine::CommandSpec& spec,
+    static std::shared_ptr<Run> start(machine::Commands& commands, const machine::CommandSpec& spec,
                                       const Budget& budget) {
         auto run = std::make_shared<Run>();
         commands.start(
             new_id("probe"), spec,
-            [run](const CommandUpdate& update) {
+            [run](const machine::CommandUpdate& update) {
                 const std::scoped_lock lock(run->mutex_);
-                run->out_ += update.out.bytes.substr(0, kept_output_bytes - run->out_.size());
+                run->out_ += update.out.bytes.substr(0, machine::kept_output_bytes - run->out_.size());
                 run->err_ = clip(run->err_ + update.err.bytes, 600);
                 run->last_ = update;
                 run->changed_.notify_all();
@@ -91,13 +91,13 @@ public:
     }
 
 private:
-    bool has_ended() const { return last_.status != CommandStatus::Running; }
+    bool has_ended() const { return last_.status != machine::CommandStatus::Running; }
 
     std::mutex mutex_;
     std::condition_variable_any changed_;
     std::string out_;
     std::string err_;
-    CommandUpdate last_;
+    machine::CommandUpdate last_;
 };
 
 std::string Trials::output_of(const machine::CommandSpec& spec) {
@@ -130,10 +130,10 @@ std::string Trials::file() {
     const Budget budget = budget_.at_most(trial_limit);
     const std::string name = "check 東京/Grüße.bin";
     const std::string bytes = random_text(1 << 20) + std::string("\0\r\n\xff", 4);
-    const std::unique_ptr<Upload> upload = machine_.files().upload(name, std::nullopt, budget);
+    const std::unique_ptr<machine::Upload> upload = machine_.files().upload(name, std::nullopt, budget);
     upload->write(bytes, budget);
     const std::string path = upload->commit(budget);
-    const std::unique_ptr<Download> download = machine_.files().download(name, budget);
+    const std::unique_ptr<machine::Download> download = machine_.files().download(name, budget);
     Sha256 hash;
     for (std::string piece; !(piece = download->read(budget)).empty();) {
         hash.add(piece);
@@ -162,7 +162,7 @@ std::string Trials::click() {
             throw Error(Code::Internal, "The test window is in no screenshot.");
         }
     }
-    machine_.input().click(target, Button::Left, 1, {}, budget);
+    machine_.input().click(target, machine::Button::Left, 1, {}, budget);
     expect_same("The click", window->line("The window got no click.", budget), "on the target");
     window_ = window;
     return fmt::format("hit a target at {},{}", target->x, target->y);
@@ -195,7 +195,7 @@ std::string Trials::typing() {
     std::size_t typed = 0;
     machine_.input().type(to_utf32(sample_text + "\n"), 0ms, typed, budget);
     expect_same("What arrived", window_->line("The window got no line of text.", budget), sample_text);
-    if (machine_.health().input != Condition::Ok) {
+    if (machine_.health().input != machine::Condition::Ok) {
         throw Error(Code::Internal, "The text arrived, but the guest's helper does not acknowledge input.");
     }
     return fmt::format("{} characters, acknowledged", typed);

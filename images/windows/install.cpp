@@ -187,8 +187,9 @@ void install_windows(const Catalog& catalog, const WindowsInstall& request, cons
     const std::string key = product_key_for(edition, request.product_key);
     require_room(catalog, edition, request);
 
-    const Payload payload{
-        {machine::windows_helper(), windows_helper_path()}, edition.release.value(), new_windows_password()};
+    const Payload payload{{machine::windows_helper(), machine::windows_helper_path()},
+                          edition.release.value(),
+                          new_windows_password()};
     const fs::path staged = build_folder.path() / "payload";
     const fs::path payload_disc = build_folder.path() / "payload.iso";
     const fs::path disk = build_folder.path() / "disk.qcow2";
