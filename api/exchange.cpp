@@ -56,7 +56,7 @@ const Route& Exchange::open() {
     }
     // From here on, a refusal is a row in the screen's history.
     caller_ = caller;
-    screen_ = service_.registry.find(match_.screen_id);
+    screen_ = service_.registry.find(screens::Scope::whole_server(), match_.screen_id);
     const std::optional<std::string> run = short_header(request_, "Kubi-Run", 100);
     service_.credentials.refuse_own_keys(run.value_or("") + " " + target_.query.dump());
     note_.row.run = run;
@@ -109,7 +109,7 @@ bool Exchange::names_screen_in_body() const {
 
 void Exchange::find_screen_in(const Json& body) {
     match_.screen_id = Fields(body, "", Notation::Json).require("screen_id").text(100).value();
-    screen_ = service_.registry.find(match_.screen_id);
+    screen_ = service_.registry.find(screens::Scope::whole_server(), match_.screen_id);
     arrival_->screen = screen_ = service_.gate.authorize(*caller_, match_.route->access, match_.screen_id);
 }
 

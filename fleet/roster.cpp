@@ -21,12 +21,12 @@ std::string cursor_of(const Json& entry) {
     return time + "-" + entry["id"].as_string();
 }
 
-bool Roster::Entry::matches(const Query& query) const {
+bool Roster::Entry::matches(const screens::Scope& scope, const Query& query) const {
     const screens::ScreenFilter& filter = query.filter;
     return std::includes(labels.begin(), labels.end(), filter.labels.begin(), filter.labels.end()) &&
            (!filter.state || name_of(*filter.state) == state) &&
            (!filter.kind || name_of(*filter.kind) == kind) && query.name.value_or(name) == name &&
-           (!query.screen_ids || query.screen_ids->contains(screen_id));
+           scope.covers(screen_id);
 }
 
 void Roster::apply(const std::string& key, const std::optional<std::string>& value) {
@@ -138,14 +138,14 @@ std::vector<Peer> Roster::places_for(const std::string& image) const {
     return places;
 }
 
-screens::Page<Json> Roster::list(const Query& query) const {
+screens::Page<Json> Roster::list(const screens::Scope& scope, const Query& query) const {
     const std::shared_lock lock(mutex_);
     const auto& order = collections_.at(query.collection).by_cursor;
     std::vector<Json> found;
     for (auto at = query.after ? order.upper_bound(*query.after) : order.begin();
          at != order.end() && std::ssize(found) <= query.filter.limit; ++at) {
         const Entry& entry = *at->second;
-        const Peer* owner = entry.matches(query) ? find_owner(entry.id) : nullptr;
+        const Peer* owner = entry.matches(scope, query) ? find_owner(entry.id) : nullptr;
         if (owner == nullptr) {
             continue;
         }

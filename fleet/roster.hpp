@@ -36,8 +36,6 @@ struct Query {
     std::optional<std::string> name;
     /// The cursor of the page before.
     std::optional<std::string> after;
-    /// As a key's `screen_ids`.
-    std::optional<std::set<std::string>> screen_ids;
 };
 
 /// Where an entry stands in its list.
@@ -59,7 +57,7 @@ public:
     std::vector<Peer> places_for(const std::string& image) const;
 
     /// Newest first.
-    screens::Page<Json> list(const Query& query) const;
+    screens::Page<Json> list(const screens::Scope& scope, const Query& query) const;
     /// Whether a host other than the one with this mark has something of this name there.
     bool is_named_elsewhere(Collection collection, const std::string& name, const std::string& mark) const;
     std::int64_t count(Collection collection) const;
@@ -78,7 +76,7 @@ private:
         std::string screen_id;
         std::string text;
 
-        bool matches(const Query& query) const;
+        bool matches(const screens::Scope& scope, const Query& query) const;
     };
 
     struct Index {

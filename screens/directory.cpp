@@ -21,7 +21,8 @@ ScreenView Directory::view_of(const Screen& screen) const {
 
 std::vector<ScreenView> Directory::views(bool deleted) const {
     std::vector<ScreenView> views;
-    for (const ScreenPtr& screen : deleted ? registry_.restorable() : registry_.all()) {
+    for (const ScreenPtr& screen :
+         deleted ? registry_.restorable(Scope::whole_server()) : registry_.all(Scope::whole_server())) {
         ScreenView view = view_of(*screen);
         if (deleted ? view.row.state == State::Deleted : !view.row.deleted_at) {
             views.push_back(std::move(view));
@@ -35,13 +36,13 @@ Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) c
         return std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(),
                              filter.labels.end()) &&
                filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind &&
-               pass.caller().may_use(row.id) && (!filter.before || row.seq < *filter.before);
+               (!filter.before || row.seq < *filter.before);
     };
     std::vector<ScreenView> views;
     if (filter.state == State::Deleted) {
         // The database lacks what has become of these while the disk was full.
         std::map<std::string, ScreenPtr> current;
-        for (const ScreenPtr& screen : registry_.all()) {
+        for (const ScreenPtr& screen : registry_.all(pass.scope())) {
             if (screen->row().deleted_at) {
                 current.emplace(screen->id(), screen);
             }
@@ -53,7 +54,7 @@ Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) c
             }
             before = rows.back().seq;
             for (const ScreenRow& row : rows) {
-                if (is_wanted(row) && !current.contains(row.id)) {
+                if (pass.scope().covers(row.id) && is_wanted(row) && !current.contains(row.id)) {
                     views.push_back(view_of(Screen(context_, Status{row})));
                 }
             }
@@ -68,7 +69,7 @@ Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) c
         return Page<ScreenView>::of(std::move(views), filter.limit);
     }
     std::map<std::int64_t, ScreenPtr, std::greater<>> newest_first;
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : registry_.all(pass.scope())) {
         if (const ScreenRow row = screen->row(); !row.deleted_at && is_wanted(row)) {
             newest_first.emplace(row.seq, screen);
         }
@@ -113,7 +114,7 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
 Operation Directory::operation(const Pass& pass, const std::string& id, Seconds wait) const {
     std::optional<Operation> operation = context_.store.operations.find(id);
     // A screen has its latest operation even when the disk is too full to store it.
-    for (const ScreenPtr& screen : operation ? std::vector<ScreenPtr>() : registry_.all()) {
+    for (const ScreenPtr& screen : operation ? std::vector<ScreenPtr>() : registry_.all(pass.scope())) {
         if (const Status status = screen->status(); status.operation && status.operation->id == id) {
             operation = status.operation;
         }
@@ -121,10 +122,7 @@ Operation Directory::operation(const Pass& pass, const std::string& id, Seconds 
     if (!operation) {
         throw Error(Code::NotFound, "There is no operation with that id.");
     }
-    if (!pass.caller().may_use(operation->screen_id)) {
-        throw Error(Code::PermissionDenied, "This key is bound to other screens than the operation's.");
-    }
-    const ScreenPtr screen = registry_.find(operation->screen_id);
+    const ScreenPtr screen = registry_.find(pass.scope(), operation->screen_id);
     if (!screen) {
         return context_.store.operations.find(id).value();
     }

@@ -13,47 +13,52 @@ Registry::Registry(const Context& context) : context_(context) {
     }
 }
 
-ScreenPtr Registry::find(const std::string& id) const {
+ScreenPtr Registry::find(const Scope& scope, const std::string& id) const {
+    scope.require(id);
     const std::scoped_lock lock(mutex_);
     const auto found = screens_.find(id);
     return found != screens_.end() ? found->second : nullptr;
 }
 
-ScreenPtr Registry::find_even_deleted(const std::string& id) const {
-    if (ScreenPtr screen = find(id)) {
+ScreenPtr Registry::find_even_deleted(const Scope& scope, const std::string& id) const {
+    if (ScreenPtr screen = find(scope, id)) {
         return screen;
     }
     const std::optional<ScreenRow> row = context_.store.screens.find(id);
     return row && row->deleted_at ? std::make_shared<Screen>(context_, Status{*row}) : nullptr;
 }
 
-std::vector<ScreenPtr> Registry::all() const {
+std::vector<ScreenPtr> Registry::all(const Scope& scope) const {
     const std::scoped_lock lock(mutex_);
     std::vector<ScreenPtr> screens;
     screens.reserve(screens_.size());
     for (const auto& [id, screen] : screens_) {
-        screens.push_back(screen);
+        if (scope.covers(id)) {
+            screens.push_back(screen);
+        }
     }
     return screens;
 }
 
-std::vector<ScreenPtr> Registry::restorable() const {
+std::vector<ScreenPtr> Registry::restorable(const Scope& scope) const {
     std::vector<ScreenPtr> screens;
     for (ScreenRow& row : context_.store.kept_screens()) {
-        screens.push_back(std::make_shared<Screen>(context_, Status{std::move(row)}));
+        if (scope.covers(row.id)) {
+            screens.push_back(std::make_shared<Screen>(context_, Status{std::move(row)}));
+        }
     }
     return screens;
 }
 
 std::ptrdiff_t Registry::count() const {
-    const std::vector<ScreenPtr> screens = all();
+    const std::vector<ScreenPtr> screens = all(Scope::whole_server());
     return std::count_if(screens.begin(), screens.end(),
                          [](const ScreenPtr& screen) { return !screen->row().deleted_at; });
 }
 
 std::vector<Resources> Registry::promised() const {
     std::vector<Resources> promised;
-    for (const ScreenPtr& screen : all()) {
+    for (const ScreenPtr& screen : all(Scope::whole_server())) {
         if (const ScreenRow row = screen->row(); uses_memory(row.state)) {
             promised.push_back(row.shape.resources);
         }
@@ -65,7 +70,7 @@ bool Registry::is_named(const std::string& name, const std::string& id) const {
     if (is_named_elsewhere && is_named_elsewhere(name)) {
         return true;
     }
-    const std::vector<ScreenPtr> screens = all();
+    const std::vector<ScreenPtr> screens = all(Scope::whole_server());
     return std::any_of(screens.begin(), screens.end(), [&](const ScreenPtr& screen) {
         const ScreenRow row = screen->row();
         return row.id != id && row.name == name && !row.deleted_at;
@@ -75,7 +80,7 @@ bool Registry::is_named(const std::string& name, const std::string& id) const {
 void Registry::with_name(const std::string& name, const std::string& id, const std::function<void()>& use) {
     const std::scoped_lock lock(naming_);
     // Two hosts can have had the name before they were in one fleet.
-    const ScreenPtr own = find(id);
+    const ScreenPtr own = find(Scope::whole_server(), id);
     if (!(own && own->row().name == name) && is_named(name, id)) {
         throw invalid("name", Problem::Conflict,
                       fmt::format("A screen named '{}' exists already. Choose another name.", name));

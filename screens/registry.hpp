@@ -1,5 +1,6 @@
 #pragma once
 
+#include "screens/access/scope.hpp"
 #include "screens/screen.hpp"
 
 namespace screenhost::screens {
@@ -11,13 +12,13 @@ class Registry {
 public:
     explicit Registry(const Context& context);
 
-    /// Null if there is none.
-    ScreenPtr find(const std::string& id) const;
+    /// Null if there is none. Throws PERMISSION_DENIED for an id outside the scope.
+    ScreenPtr find(const Scope& scope, const std::string& id) const;
     /// Also finds a deleted screen, while its history is kept.
-    ScreenPtr find_even_deleted(const std::string& id) const;
-    std::vector<ScreenPtr> all() const;
+    ScreenPtr find_even_deleted(const Scope& scope, const std::string& id) const;
+    std::vector<ScreenPtr> all(const Scope& scope) const;
     /// The deleted screens whose disks are kept.
-    std::vector<ScreenPtr> restorable() const;
+    std::vector<ScreenPtr> restorable(const Scope& scope) const;
     std::ptrdiff_t count() const;
     /// Of the screens that have, or are about to have, a VM.
     std::vector<Resources> promised() const;

@@ -39,12 +39,9 @@ const char* ServerHealth::find_problem() const {
 }
 
 Counts ServerHealth::counts(const Pass& pass) const {
-    if (pass.caller().screen_ids) {
-        throw Error(Code::PermissionDenied,
-                    "Metrics cover all screens, and this key is bound to some. Use another.");
-    }
+    pass.scope().require_whole_server("read the metrics, which cover all screens");
     Counts counts{.pool = pool_.counts(), .host = context_.host.status()};
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : registry_.all(pass.scope())) {
         const ScreenRow row = screen->row();
         ++counts.screens[row.state];
         counts.holds += row.hold ? 1 : 0;

@@ -26,7 +26,7 @@ Service::Service(Context given)
 void Service::cut_off_ended_credentials() {
     best_effort("end views", [&] { views.tick(); });
     credential_watch.check();
-    for (const ScreenPtr& screen : registry.all()) {
+    for (const ScreenPtr& screen : registry.all(Scope::whole_server())) {
         best_effort("time a hold", [&] { control.tick(screen); });
     }
 }
@@ -40,7 +40,7 @@ void Service::tick() {
             context.store.versions.set_enforced_until(change);
         }
     });
-    for (const ScreenPtr& screen : registry.all()) {
+    for (const ScreenPtr& screen : registry.all(Scope::whole_server())) {
         best_effort("look after a screen", [&] { lifecycle.tick(screen); });
         best_effort("watch a desktop", [&] { watch_desktop(*screen, history); });
     }
@@ -54,7 +54,7 @@ void Service::flush_for_backup() {
         return;
     }
     std::vector<std::jthread> flushes;
-    for (const ScreenPtr& screen : registry.all()) {
+    for (const ScreenPtr& screen : registry.all(Scope::whole_server())) {
         if (screen->row().state == State::Running) {
             flushes.emplace_back([screen] {
                 try {

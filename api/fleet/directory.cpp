@@ -24,30 +24,27 @@ Reply list_from_fleet(Call& call, fleet::Query query) {
         throw after.error(Problem::Malformed, "must be the 'next' of an earlier page");
     }
     query.filter.limit = page_limit(call);
-    query.screen_ids = call.pass.caller().screen_ids;
     call.accept();
     call.fleet->catch_up();
-    return page_reply(call.fleet->roster.list(query), std::identity(), fleet::cursor_of);
+    return page_reply(call.fleet->roster.list(call.pass.scope(), query), std::identity(), fleet::cursor_of);
 }
 
 std::vector<std::string> find_screens(const Call& call, const std::optional<std::string>& name) {
     std::vector<std::string> ids;
-    const screens::Caller& caller = call.pass.caller();
     if (call.fleet != nullptr) {
         fleet::Query query;
         query.filter.limit = 2;
         query.name = name;
-        query.screen_ids = caller.screen_ids;
-        std::vector<Json> found = call.fleet->roster.list(query).items;
+        std::vector<Json> found = call.fleet->roster.list(call.pass.scope(), query).items;
         if (found.empty() && call.fleet->catch_up()) {
-            found = call.fleet->roster.list(query).items;
+            found = call.fleet->roster.list(call.pass.scope(), query).items;
         }
         std::transform(found.begin(), found.end(), std::back_inserter(ids),
                        [](const Json& screen) { return screen["id"].as_string(); });
         return ids;
     }
-    for (const screens::ScreenPtr& screen : call.service.registry.all()) {
-        if (ids.size() < 2 && caller.may_use(screen->id()) && (!name || screen->row().name == *name)) {
+    for (const screens::ScreenPtr& screen : call.service.registry.all(call.pass.scope())) {
+        if (ids.size() < 2 && (!name || screen->row().name == *name)) {
             ids.push_back(screen->id());
         }
     }

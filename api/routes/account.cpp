@@ -53,7 +53,7 @@ Reply get_me(Call& call) {
                                      {"id", person ? Json() : Json(caller.actor.id)},
                                      {"name", person ? Json() : Json(caller.actor.name)},
                                      {"permissions", Json::array_of(caller.permissions, name_of<Permission>)},
-                                     {"screen_ids", ids_json(caller.screen_ids)},
+                                     {"screen_ids", ids_json(caller.scope.screen_ids())},
                                      {"expires_at", time_json(caller.expires_at)}})},
         {"screens", screens.json()},
         {"templates", templates.json()},

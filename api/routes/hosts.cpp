@@ -26,10 +26,7 @@ Json host_json(const std::string& name, const Json& load, bool answering) {
 
 Reply list_hosts(Call& call) {
     call.accept();
-    if (call.pass.caller().screen_ids) {
-        throw Error(Code::PermissionDenied,
-                    "Hosts have all screens, and this key is bound to some. Use another.");
-    }
+    call.pass.scope().require_whole_server("list the hosts, which have all screens");
     Json hosts = Json::array();
     Json fleet;
     if (call.fleet == nullptr) {

@@ -93,7 +93,7 @@ Reply reset_screen(Call& call) {
 }  // namespace
 
 Json template_json(const screens::Service& service, const store::SaveRow& row) {
-    const screens::ScreenPtr source = service.registry.find(row.screen_id);
+    const screens::ScreenPtr source = service.registry.find(screens::Scope::whole_server(), row.screen_id);
     return save_json(row, "saving")
         .set("source_screen_id", source && !source->row().deleted_at ? Json(row.screen_id) : Json())
         .set("host", service.context.settings.host_name)

@@ -11,16 +11,7 @@ Json secret_json(const store::SecretRow& secret) {
 
 Reply list_secrets(Call& call) {
     call.accept();
-    Json data = Json::array();
-    for (store::SecretRow& secret : call.service.context.store.all_secrets()) {
-        if (secret.screen_ids) {
-            std::erase_if(*secret.screen_ids,
-                          [&](const std::string& id) { return !call.pass.caller().may_use(id); });
-        }
-        if (!secret.screen_ids || !secret.screen_ids->empty()) {
-            data.push(secret_json(secret));
-        }
-    }
+    const Json data = Json::array_of(call.service.secrets.list(call.pass.scope()), secret_json);
     return json_reply(Json::object({{"data", data}, {"next", nullptr}}));
 }
 

@@ -118,6 +118,7 @@ Caller Credentials::caller_of(const std::optional<store::Session>& session) cons
     using enum Permission;
     return {.actor = {store::ActorType::Person, user->id, user->name},
             .permissions = {Read, Control, Exec, Power},
+            .scope = Scope::whole_server(),
             .expires_at = session->expires_at,
             .session_id = session->id};
 }
@@ -135,8 +136,10 @@ Caller Credentials::caller_of(const std::optional<store::Key>& key) const {
                               "This API key expired at " + format_time(*key->expires_at) + ". Use another.");
     }
     require_trusted();
-    return {
-        {store::ActorType::ApiKey, key->id, key->name}, key->permissions, key->screen_ids, key->expires_at};
+    return {{store::ActorType::ApiKey, key->id, key->name},
+            key->permissions,
+            Scope(key->screen_ids),
+            key->expires_at};
 }
 
 void Credentials::refuse_own_keys(std::string_view text) {

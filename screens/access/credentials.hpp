@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "screens/access/scope.hpp"
 #include "screens/context.hpp"
 
 namespace screenhost::screens {
@@ -10,8 +11,8 @@ namespace screenhost::screens {
 struct Caller {
     Actor actor;
     std::set<Permission> permissions;
-    /// Empty optional: every screen.
-    std::optional<std::set<std::string>> screen_ids;
+    /// A caller without a credential sees no screen.
+    Scope scope{std::set<std::string>()};
     std::optional<Time> expires_at;
     /// For a person.
     std::string session_id;
@@ -19,9 +20,6 @@ struct Caller {
     Budget::Steady::time_point authenticated_at;
 
     bool is_person() const { return actor.type == store::ActorType::Person; }
-    bool may_use(const std::string& screen_id) const {
-        return !screen_ids || screen_ids->contains(screen_id);
-    }
 };
 
 Error unauthenticated(const std::string& reason, const std::string& message);

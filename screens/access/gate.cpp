@@ -155,12 +155,9 @@ ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string
     if (access.target == Target::None) {
         return nullptr;
     }
-    if (!caller.may_use(screen_id)) {
-        throw Error(Code::PermissionDenied,
-                    "This key is bound to other screens. Use one that covers this screen.");
-    }
     const bool records = access.target == Target::Records;
-    ScreenPtr screen = records ? registry_.find_even_deleted(screen_id) : registry_.find(screen_id);
+    ScreenPtr screen = records ? registry_.find_even_deleted(caller.scope, screen_id)
+                               : registry_.find(caller.scope, screen_id);
     if (!screen || (!records && screen->row().deleted_at)) {
         throw Error(
             Code::ScreenNotFound,
@@ -230,7 +227,7 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
 
 void Gate::close() {
     closing_.request_stop();
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : registry_.all(Scope::whole_server())) {
         if (screen->row().state == State::Running) {
             screen->interrupt();
         }

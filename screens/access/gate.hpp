@@ -59,6 +59,7 @@ struct Arrival {
 class Pass {
 public:
     const Caller& caller() const { return caller_; }
+    const Scope& scope() const { return caller_.scope; }
     const std::string& request_id() const { return request_id_; }
     Screen& screen() const { return *screen_; }
     const ScreenPtr& screen_ptr() const { return screen_; }

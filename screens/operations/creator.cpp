@@ -7,9 +7,7 @@
 namespace screenhost::screens {
 
 ScreenRow Creator::describe(const Pass& pass, const Description& description, const ScreenRow& like) const {
-    if (pass.caller().screen_ids) {
-        throw Error(Code::PermissionDenied, "This key is bound to certain screens, so it cannot create one.");
-    }
+    pass.scope().require_whole_server("create one");
     const store::Kind kind = description.kind.value_or(like.kind);
     if (description.ends_in && kind != store::Kind::Disposable) {
         throw invalid("ends_in_s", Problem::Conflict,

@@ -98,7 +98,7 @@ Lifecycle::Lifecycle(const OperationServices& services, Pool& pool)
     const std::vector<std::string> powered = context_.host.powered();
     const std::string boot = context_.host.status().boot_id;
     const std::string last_boot = context_.store.read_setting(store::setting::host_boot);
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : registry_.all(Scope::whole_server())) {
         adopt(screen, std::find(powered.begin(), powered.end(), screen->id()) != powered.end(),
               !last_boot.empty() && last_boot != boot);
     }
@@ -107,7 +107,7 @@ Lifecycle::Lifecycle(const OperationServices& services, Pool& pool)
             [&] { context_.store.put_setting(store::setting::host_boot, boot); });
     }
     for (const std::string& id : powered) {
-        if (!registry_.find(id) && !context_.store.spares.find(id)) {
+        if (!registry_.find(Scope::whole_server(), id) && !context_.store.spares.find(id)) {
             spdlog::warn("Powering off {}, which is no screen of this server", id);
             best_effort("power it off", [&] { context_.host.power_off(id); });
         }
@@ -128,7 +128,7 @@ Lifecycle::~Lifecycle() {
         worker.request_stop();
     }
     workers_.clear();
-    for (const ScreenPtr& screen : registry_.all()) {
+    for (const ScreenPtr& screen : registry_.all(Scope::whole_server())) {
         screen->attach(nullptr);
     }
 }
@@ -180,7 +180,7 @@ void Lifecycle::launch(const ScreenPtr& screen) {
 }
 
 void Lifecycle::on_guest_event(const std::string& id, GuestEvent event) {
-    const ScreenPtr screen = registry_.find(id);
+    const ScreenPtr screen = registry_.find(Scope::whole_server(), id);
     if (!screen) {
         return pool_.distrust(id);
     }
@@ -365,7 +365,7 @@ Operation Lifecycle::remove(const Pass& pass) {
 Operation Lifecycle::restore(const Pass& pass) {
     const auto lock = services_.admission.lock();
     // The pass's copy of a deleted screen may be from before a purge or another restore.
-    const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
+    const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     const ScreenRow deleted = screen ? screen->row() : pass.screen().row();
     if (screen && !deleted.deleted_at) {
         refuse_if_busy(screen->status());
@@ -401,7 +401,7 @@ Operation Lifecycle::restore(const Pass& pass) {
 Operation Lifecycle::purge(const Pass& pass) {
     const auto lock = services_.admission.lock();
     // As in restore(), the pass's copy may be out of date.
-    const ScreenPtr screen = registry_.find_even_deleted(pass.screen().id());
+    const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     if (!screen) {
         throw Error(Code::ScreenNotFound, "Nothing is left of the screen.");
     }
@@ -460,7 +460,8 @@ void Lifecycle::purge_if_due(const ScreenRow& deleted) {
         return;
     }
     const auto lock = services_.admission.lock();
-    if (const ScreenPtr screen = registry_.find_even_deleted(deleted.id); screen && is_due(screen->row())) {
+    if (const ScreenPtr screen = registry_.find_even_deleted(Scope::whole_server(), deleted.id);
+        screen && is_due(screen->row())) {
         erase(*screen);
         screen->update(Saving::Required, [](Status& status) { status.row.has_disk = false; });
     }

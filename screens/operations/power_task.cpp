@@ -98,7 +98,8 @@ void PowerTask::make_beginning() {
 void PowerTask::await_parent() {
     progress("saving the original");
     std::optional<Operation> saving;
-    if (const ScreenPtr parent = services_.registry.find(start_.row.parent_id.value())) {
+    if (const ScreenPtr parent =
+            services_.registry.find(Scope::whole_server(), start_.row.parent_id.value())) {
         parent->changes.wait(within(copy_limit), [&] { return !parent->status().is_saving(screen_->id()); });
         saving = parent->status().operation;
     }

@@ -43,7 +43,7 @@ void SaveTask::work() {
 void SaveTask::require_fork() const {
     // The fork is added right after this operation has begun, under the same lock.
     const auto lock = services_.admission.lock();
-    const ScreenPtr fork = services_.registry.find(save_id_);
+    const ScreenPtr fork = services_.registry.find(Scope::whole_server(), save_id_);
     const State state = fork ? fork->row().state : State::Deleted;
     if (state == State::Deleting || state == State::Deleted) {
         if (const std::optional<ScreenRow> row = context_.store.screens.find(save_id_);

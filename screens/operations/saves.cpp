@@ -128,16 +128,14 @@ Page<SaveRow> Saves::snapshots(const Pass& pass, std::optional<std::int64_t> bef
 Page<SaveRow> Saves::templates(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
     std::vector<SaveRow> rows = store_.templates();
     std::erase_if(rows, [&](const SaveRow& row) {
-        return !pass.caller().may_use(row.screen_id) || (before && row.seq >= *before);
+        return !pass.scope().covers(row.screen_id) || (before && row.seq >= *before);
     });
     return Page<SaveRow>::of(std::move(rows), limit);
 }
 
 SaveRow Saves::find_template(const Pass& pass, const std::string& id) const {
     SaveRow row = existing_save(services_.context, SaveKind::Template, id);
-    if (!pass.caller().may_use(row.screen_id)) {
-        throw Error(Code::PermissionDenied, "This key is bound to other screens than the template's.");
-    }
+    pass.scope().require(row.screen_id);
     return row;
 }
 
@@ -185,7 +183,7 @@ Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snaps
 
 void Saves::sweep() {
     for (const SaveRow& unready : store_.unready_saves()) {
-        const ScreenPtr screen = services_.registry.find(unready.screen_id);
+        const ScreenPtr screen = services_.registry.find(Scope::whole_server(), unready.screen_id);
         if (!screen || !screen->status().is_saving(unready.id)) {
             remove_if_unready(services_, unready.id);
         }

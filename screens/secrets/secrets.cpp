@@ -96,12 +96,21 @@ void Secrets::remove(const std::string& name) {
     store_.database.sync();
 }
 
-std::vector<store::SecretRow> Secrets::rows_of(const std::string& screen_id) const {
-    std::vector<store::SecretRow> rows = store_.all_secrets();
-    std::erase_if(rows, [&](const store::SecretRow& row) {
-        return row.screen_ids && !row.screen_ids->contains(screen_id);
-    });
+std::vector<store::SecretRow> Secrets::list(const Scope& scope) const {
+    std::vector<store::SecretRow> rows;
+    for (store::SecretRow& row : store_.all_secrets()) {
+        if (row.screen_ids) {
+            std::erase_if(*row.screen_ids, [&](const std::string& id) { return !scope.covers(id); });
+        }
+        if (!row.screen_ids || !row.screen_ids->empty()) {
+            rows.push_back(std::move(row));
+        }
+    }
     return rows;
+}
+
+std::vector<store::SecretRow> Secrets::rows_of(const std::string& screen_id) const {
+    return list(Scope(std::set{screen_id}));
 }
 
 std::vector<std::pair<std::string, std::string>> Secrets::open_all(

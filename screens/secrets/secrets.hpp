@@ -1,5 +1,6 @@
 #pragma once
 
+#include "screens/access/scope.hpp"
 #include "screens/screen.hpp"
 #include "screens/secrets/log_mask.hpp"
 
@@ -18,6 +19,8 @@ public:
     store::SecretRow set(const std::string& name, const std::string& value,
                          std::optional<std::set<std::string>> screen_ids);
     void remove(const std::string& name);
+    /// The secrets of the screens in the scope. Their lists name no screen outside it.
+    std::vector<store::SecretRow> list(const Scope& scope) const;
 
     // For copies between hosts, each of which has its own key.
     void put(store::SecretRow row, const std::string& value);

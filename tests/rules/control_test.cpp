@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(rule_7_keys_cannot_use_up_the_connections_that_a_person_nee
 
 BOOST_AUTO_TEST_CASE(rule_7_a_refused_call_takes_no_place_in_front_of_the_persons_input) {
     take();
-    const screens::ScreenPtr held = service->registry.find(id);
+    const screens::ScreenPtr held = service->registry.find(screens::Scope::whole_server(), id);
     const screens::Caller key = service->credentials.authenticate_key(api.key());
     const screens::Access input{Control, screens::Target::Input};
     screens::Arrival arrival = service->gate.arrive(key, input, held);

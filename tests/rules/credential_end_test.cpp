@@ -24,7 +24,7 @@ struct EndingRig : PeopleRig {
     }
 
     std::future<Response> queue_as(const Client& client, const std::string& path, const Body& body) {
-        const screens::TurnQueue& turns = service->registry.find(id)->turns;
+        const screens::TurnQueue& turns = service->registry.find(screens::Scope::whole_server(), id)->turns;
         const std::size_t before = turns.length();
         auto reply = std::async(std::launch::async,
                                 [copy = client, path, body]() mutable { return copy.post(path, body); });

@@ -412,7 +412,7 @@ BOOST_AUTO_TEST_CASE(a_roster_pages_through_what_is_left_after_any_changes) {
         std::map<std::string, Json> found;
         fleet::Query query{.filter = {.limit = 1 + static_cast<int>(random() % 9)}};
         for (bool more = true; more;) {
-            const screens::Page<Json> page = roster.list(query);
+            const screens::Page<Json> page = roster.list(screens::Scope::whole_server(), query);
             for (const Json& item : page.items) {
                 BOOST_TEST_REQUIRE((fleet::cursor_of(item) < query.after.value_or("9")));
                 query.after = fleet::cursor_of(found[item["id"].as_string()] = item);

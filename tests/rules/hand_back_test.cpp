@@ -13,7 +13,7 @@ BOOST_AUTO_TEST_CASE(release_waits_for_the_keys_of_a_view_that_has_closed) {
         viewer.type(std::string(55, 'k'));
         viewer.flush();
     }
-    const screens::TurnQueue& line = service->registry.find(id)->turns;
+    const screens::TurnQueue& line = service->registry.find(screens::Scope::whole_server(), id)->turns;
     BOOST_TEST(line.length() == 110U);
     std::future<void> released = std::async(std::launch::async, [&] { release(); });
     eventually("the release to join the line", [&] { return line.length() == 111; });
@@ -28,10 +28,13 @@ BOOST_AUTO_TEST_CASE(a_key_that_is_waiting_for_its_turn_keeps_the_hold_from_endi
     take();
     pass_time(4min);
     {
-        const screens::TurnQueue::Ticket in_front = service->registry.find(id)->turns.join();
+        const screens::TurnQueue::Ticket in_front =
+            service->registry.find(screens::Scope::whole_server(), id)->turns.join();
         viewer.tap('a');
         viewer.refresh();
-        BOOST_TEST((service->registry.find(id)->row().hold.value().releases_at >= clock.now() + 5min));
+        BOOST_TEST(
+            (service->registry.find(screens::Scope::whole_server(), id)->row().hold.value().releases_at >=
+             clock.now() + 5min));
     }
     deliver(viewer);
     BOOST_TEST(vm->take_log().size() == 2U);

@@ -19,7 +19,7 @@ struct PoolRig : Rig {
             pass_time(step);
             spares.clear();
             for (const std::string& vm_id : host.powered()) {
-                if (!service->registry.find(vm_id)) {
+                if (!service->registry.find(screens::Scope::whole_server(), vm_id)) {
                     spares.insert(vm_id);
                 }
             }

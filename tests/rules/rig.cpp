@@ -40,7 +40,7 @@ void Rig::pass_time(Millis time) {
     clock.advance(time);
     service->tick();
     service->sweep();
-    for (const screens::ScreenPtr& one : service->registry.all()) {
+    for (const screens::ScreenPtr& one : service->registry.all(screens::Scope::whole_server())) {
         eventually(
             "keys to be released", [&] { return one->turns.length() == 0; }, 20s);
     }
@@ -70,7 +70,7 @@ Json Rig::last_history() {
 }
 
 std::future<Response> Rig::queue(const std::string& path, const Body& body, const Headers& headers) {
-    const screens::TurnQueue& turns = service->registry.find(id)->turns;
+    const screens::TurnQueue& turns = service->registry.find(screens::Scope::whole_server(), id)->turns;
     const std::size_t before = turns.length();
     auto reply = std::async(std::launch::async, [client = screen, path, body, headers]() mutable {
         return client.post(path, body, headers);
@@ -96,7 +96,8 @@ Client PeopleRig::make_person(const std::string& name) {
 void PeopleRig::deliver(Viewer& viewer) {
     viewer.refresh();
     eventually(
-        "the input to go in", [&] { return service->registry.find(id)->turns.length() == 0; }, 20s);
+        "the input to go in",
+        [&] { return service->registry.find(screens::Scope::whole_server(), id)->turns.length() == 0; }, 20s);
 }
 
 void PeopleRig::intervene() {

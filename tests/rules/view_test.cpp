@@ -187,7 +187,9 @@ BOOST_AUTO_TEST_CASE(a_flood_of_keys_into_a_stalled_guest_arrives_whole_and_befo
     take();
     vm->hang.close();
     viewer.type(std::string(1500, 'k'));
-    eventually("the queue to fill", [&] { return service->registry.find(id)->turns.length() > 1000; });
+    eventually("the queue to fill", [&] {
+        return service->registry.find(screens::Scope::whole_server(), id)->turns.length() > 1000;
+    });
     vm->hang.open();
     viewer.refresh();
     release();

@@ -22,7 +22,8 @@ public:
     CalledServer() {
         spdlog::set_level(spdlog::level::off);
         const api::Reply created = send({"POST", "/v1/screens"}, "{}", make_key({store::Permission::Power}));
-        screen_ = service_.registry.find(Json::parse(created.body)["screen_id"].as_string());
+        screen_ = service_.registry.find(screens::Scope::whole_server(),
+                                         Json::parse(created.body)["screen_id"].as_string());
         screen_->changes.wait(Budget(60s), [&] { return !screen_->status().busy(); });
         host_.vm(screen_->id())->paint(0, {64, 36});
     }
