@@ -20,6 +20,9 @@ protected abstract readonly api: Api;
 {more}protected abstract adopt(operation: t.Operation): Screen;
 """
 
+# No method of the clients returns these schemas, but the dashboard imports them with the other types.
+DASHBOARD_SCHEMAS = ["HostList", "Key", "ViewLinkCheck"]
+
 
 def camel(name: str) -> str:
     return name[0] + pascal(name)[1:]
@@ -111,5 +114,7 @@ def files(spec: Spec) -> dict[str, str]:
         calls += CLASS_HEAD.format(name=name, more="protected abstract readonly path: string;\n" * on_screen)
         calls += "".join(_method(each, types) for each in methods_of(spec) if each.on_screen == on_screen)
         calls += "}\n"
+    for name in DASHBOARD_SCHEMAS:
+        types.of({"$ref": f"#/components/schemas/{name}"}, name)
     definitions = "\n\n".join([f"// {NOTICE}", *types.definitions.values()])
     return {"types.ts": _laid_out(definitions), "calls.ts": _laid_out(calls)}

@@ -1173,3 +1173,35 @@ export interface HistoryParams {
   actor?: 'api_key' | 'person' | 'system';
   errors_only?: boolean;
 }
+
+export interface HostListFleet {
+  /** Whether the answering host reaches etcd. If not, the list is as last known. */
+  quorum: boolean;
+}
+
+export interface HostList {
+  data: Host[];
+  next: null;
+  /** Null for a server that is in no fleet. */
+  fleet: HostListFleet | null;
+}
+
+export interface Key {
+  name: string;
+  permissions: ('read' | 'control' | 'exec' | 'power')[];
+  /** Null for every screen. */
+  screen_ids: string[] | null;
+  expires_at: string | null;
+  id: string;
+  created_at: string;
+  revoked_at: string | null;
+  secret: string | null;
+}
+
+export interface ViewLinkCheck {
+  screen_name: string;
+  /** `interactive` is for people. It carries input while its maker has control. */
+  mode: 'view' | 'interactive';
+  expires_at: string;
+  session_expires_at: string;
+}

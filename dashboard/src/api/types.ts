@@ -1,4 +1,4 @@
-// The API's types are the TypeScript client's. That leaves out lists and the calls for people, which are here.
+// The API's types are generated with the TypeScript client. This file passes them on, and narrows a few of them.
 import type * as api from '../../../clients/typescript/src/types';
 
 export type {
@@ -6,6 +6,8 @@ export type {
   ErrorBody,
   Exec,
   Host,
+  HostList,
+  Key,
   Named,
   Operation,
   Point,
@@ -16,6 +18,7 @@ export type {
   Snapshot,
   State,
   Template,
+  ViewLinkCheck,
 } from '../../../clients/typescript/src/types';
 
 export interface Page<T> {
@@ -31,16 +34,6 @@ export interface Me extends api.Me {
 
 export type Saved = api.Snapshot | api.Template;
 
-export interface HostList extends Page<api.Host> {
-  fleet: { quorum: boolean } | null;
-}
-
-export interface ViewLinkCheck {
-  screen_name: string;
-  expires_at: string;
-  session_expires_at: string;
-}
-
 export interface ActionParams {
   type?: string;
   x?: number;
@@ -50,17 +43,6 @@ export interface ActionParams {
 }
 
 export interface HistoryRow extends Omit<api.HistoryEntry, 'params'> {
-  /** For a vendor's call this is the vendor's own block, of any shape. */
+  /** For a vendor's call, `params` is the vendor's own block, which can have any shape. */
   params: (ActionParams & { actions?: ActionParams[]; space?: api.Point; screenshot_id?: string }) | null;
-}
-
-export interface Key {
-  id: string;
-  name: string;
-  permissions: string[];
-  screen_ids: string[] | null;
-  expires_at: string | null;
-  created_at: string;
-  revoked_at: string | null;
-  secret: string | null;
 }
