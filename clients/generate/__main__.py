@@ -1,4 +1,4 @@
-"""Writes both clients' types and plain calls from api/openapi.yaml: python3 -m clients.generate"""
+"""Writes both clients' types, plain calls and reference page: python3 -m clients.generate"""
 
 from . import generated_files
 

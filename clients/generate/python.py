@@ -44,7 +44,7 @@ class {name}:
 
 
 def _fit(line: str, brackets: str = "[]") -> str:
-    """Breaks a long line within its outermost brackets, or those of a Literal that fills them."""
+    """Breaks a long line inside its outermost brackets, or inside a Literal that fills those brackets."""
     if len(line) <= WIDTH:
         return line
     start, end = line.index(brackets[0]) + 1, line.rindex(brackets[1])

@@ -8,7 +8,7 @@ from .spec import Field, Schema, Spec, fields_of
 
 NOTICE = "Made from api/openapi.yaml by `python3 -m clients.generate`. Do not edit."
 
-# The clients have classes with the schemas' own names.
+# These schemas are renamed because `Screen` is a class of the clients, and `Error` is one of JavaScript's.
 RENAMED = {"Screen": "ScreenInfo", "Error": "ErrorBody"}
 
 
@@ -27,14 +27,14 @@ class Types(ABC):
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._names: dict[int, str] = {}
-        # Each stands after those that it uses.
+        # Each definition comes after the definitions that it uses.
         self.definitions: dict[str, str] = {}
         for name in WRITTEN_BY_HAND:
             if "$ref" in spec.operations[name].reply:
                 self._named(spec.operations[name].reply)
 
     def of(self, schema: Schema, name: str) -> str:
-        """`name` is for an object that the file does not name."""
+        """Spells the schema's type. An object that the OpenAPI file leaves unnamed is called `name`."""
         if "$ref" in schema:
             return self._named(schema)
         if "oneOf" in schema:
@@ -48,7 +48,7 @@ class Types(ABC):
         return self.of(field.schema, owner + pascal(field.name))
 
     def qualified(self, spelled: str) -> str:
-        """As the calls spell it, which import the types as `t`."""
+        """Puts `t.` before each named type, because the files of calls import the types as `t`."""
         return re.sub(r'(?<!")\b\w+', lambda word: "t." * (word[0] in self.definitions) + word[0], spelled)
 
     def _named(self, reference: Schema) -> str:
