@@ -1,4 +1,4 @@
-# Every test and linter as CTest knows it. Each has one label, which is its tier:
+# Declares every test to CTest. Each test has one label, which is its tier:
 #   quick   scripts/test --quick, and first in the other two. No VM
 #   main    scripts/test
 #   slow    scripts/test --all
@@ -15,7 +15,7 @@ set(python /usr/bin/python3 -B)
 set(unittest ${CMAKE_COMMAND} -E env PYTHONPATH=clients/python ${python} -m unittest --verbose)
 set(run_node ${CMAKE_CURRENT_SOURCE_DIR}/support/run-node)
 
-# tier_test(TIER NAME SECONDS COMMAND...): SECONDS is about how long it takes under emulation.
+# tier_test(TIER NAME SECONDS COMMAND...): SECONDS is about how long the test takes under emulation.
 function(tier_test tier name seconds)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   math(EXPR limit "600 + 5 * ${seconds}")
@@ -32,13 +32,16 @@ add_cases(@PROJECT_BINARY_DIR@/vm_tests main 1200)
 ]])
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/cases.cmake)
 
-# The cases of each system share their stage.
+# The cases for one system share a running helper, so CTest runs them as one test.
 tier_test(quick protocol/linux 10 protocol_tests --color_output=no --run_test=*/*_on_linux)
 tier_test(quick protocol/wine 40 protocol_tests --color_output=no --run_test=!*/*_on_linux)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} clients/python/test_*.py)
 tier_test(quick clients/python-mock 5 ${unittest} ${files})
 tier_test(quick clients/typescript-mock 5 ${run_node} tests/clients/main.ts mock)
+
+tier_test(quick docs/pages 1 ${unittest} tests/docs/test_pages.py)
+tier_test(main docs/guides 35 ${unittest} tests/docs/test_guides.py)
 
 file(GLOB files CONFIGURE_DEPENDS dashboard/*.test.ts)
 foreach(file ${files})
@@ -61,7 +64,7 @@ set_property(TEST firefox/keyboard firefox/control PROPERTY ENVIRONMENT SCREENHO
 
 tier_test(main install/package 20 ${unittest} tests/install/test_package.py)
 
-# The cases of each of these share a host or an image that is slow to make.
+# Each suite below is one test, because its cases share a host or an image that is slow to make.
 tier_test(slow windows 900 windows_tests)
 tier_test(slow fault 600 fault_tests)
 tier_test(slow image 500 image_tests)
