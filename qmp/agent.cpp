@@ -3,17 +3,16 @@
 #include <random>
 
 #include "common/error.hpp"
-#include "common/scope_guard.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::qmp {
 namespace {
 
 constexpr std::size_t longest_agent_reply = 1 << 20;
-/// Never part of JSON: it resets the agent's parser, and marks its reply to guest-sync-delimited.
+/// No JSON has this byte. It resets the agent's parser, and marks the reply to guest-sync-delimited.
 constexpr char agent_delimiter = '\xff';
 constexpr auto agent_poll_pause = 50ms;
-/// An agent that dies takes the request with it, and other callers wait for their turn meanwhile.
+/// An agent that dies never answers, and other callers wait for their turn until this limit has passed.
 constexpr auto agent_reply_limit = 15s;
 
 Error agent_silent() {
@@ -26,32 +25,23 @@ Error agent_malformed() {
 
 }  // namespace
 
-/// One caller's use of the connection. Turns go in order, so that a run of calls starves nobody.
-class Agent::Turn {
-public:
-    Turn(Agent& agent, const Budget& budget) : agent_(agent) {
-        std::unique_lock lock(agent_.mutex_);
-        agent_.turns_.push_back(this);
-        if (budget.spent() ||
-            !budget.wait(agent_.turn_ended_, lock, [this] { return agent_.turns_.front() == this; })) {
-            agent_.turns_.remove(this);
-            throw agent_silent();
-        }
+ScopeGuard Agent::take_turn(const Budget& budget) {
+    const std::thread::id caller = std::this_thread::get_id();
+    std::unique_lock lock(mutex_);
+    callers_.push_back(caller);
+    if (budget.spent() || !budget.wait(turn_ended_, lock, [&] { return callers_.front() == caller; })) {
+        callers_.remove(caller);
+        throw agent_silent();
     }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() {
-        const std::lock_guard lock(agent_.mutex_);
-        agent_.turns_.pop_front();
-        agent_.turn_ended_.notify_all();
-    }
-
-private:
-    Agent& agent_;
-};
+    return ScopeGuard([this] {
+        const std::lock_guard ending(mutex_);
+        callers_.pop_front();
+        turn_ended_.notify_all();
+    });
+}
 
 void Agent::check(const Budget& budget) {
-    const Turn turn(*this, budget);
+    const ScopeGuard turn = take_turn(budget);
     synchronize(budget);
 }
 
@@ -107,8 +97,8 @@ void Agent::write_file(const std::string& path, std::string_view bytes, const Bu
 }
 
 void Agent::shut_down(const Budget& budget) {
-    const Turn turn(*this, budget);
-    // Success has no reply, so first make sure that someone is listening.
+    const ScopeGuard turn = take_turn(budget);
+    // A successful guest-shutdown has no reply, so first make sure that the agent is listening.
     synchronize(budget);
     send("guest-shutdown", Json::object({{"mode", "powerdown"}}), budget);
 }
@@ -125,7 +115,7 @@ std::int64_t Agent::exec(const std::vector<std::string>& argv, Json options, con
 }
 
 Json Agent::execute(std::string_view command, const Json& arguments, const Budget& budget) {
-    const Turn turn(*this, budget);
+    const ScopeGuard turn = take_turn(budget);
     if (!in_step_) {
         synchronize(budget);
     }
@@ -134,7 +124,7 @@ Json Agent::execute(std::string_view command, const Json& arguments, const Budge
     if (!reply) {
         throw agent_silent();
     }
-    // An agent that started in the middle of a request sends several errors, so one leaves us out of step.
+    // An agent that started in mid-request sends several errors, so any error leaves us out of step.
     if (!reply->has("return")) {
         const Json reason = (*reply)["error"]["desc"];
         throw unavailable("The guest's agent (qemu-ga) refused " + std::string(command) + ": " +
@@ -160,7 +150,7 @@ void Agent::synchronize(const Budget& budget) {
         transport_.reset();
         throw;
     }
-    // Mere silence keeps the connection: QEMU would not take a new one until the guest had read the old.
+    // A silent agent's connection is kept: QEMU accepts no new one until the guest has read from the old.
     if (!in_step_) {
         throw agent_silent();
     }

@@ -1,57 +1,59 @@
 #pragma once
 
 #include <list>
+#include <thread>
 
+#include "common/scope_guard.hpp"
 #include "qmp/transport.hpp"
 
 namespace screenhost::qmp {
 
-/// A guest's qemu-ga, connected on demand. For any thread; calls take turns.
+/// A guest's qemu-ga, connected on demand. Any thread may call, and the calls take turns.
 ///
-/// They throw SCREEN_UNAVAILABLE, also when a request went unanswered and may yet be carried out by an
-/// agent that wakes up. So ask only for what is harmless if it happens late.
+/// Calls throw SCREEN_UNAVAILABLE, even for an unanswered request that the agent may still carry out when it
+/// wakes up. So ask only for what is harmless if it happens late.
 class Agent {
 public:
     struct Finished {
-        /// The exit code, or -1.
+        /// The status is the exit code, or -1 if the agent gave none.
         std::int64_t status = -1;
         std::string errors;
     };
 
     explicit Agent(std::filesystem::path path) : path_(std::move(path)) {}
 
-    /// Returns once the agent has answered. Unlike guest-ping, it leaves no line in the guest's log.
+    /// Returns once the agent has answered. Unlike guest-ping, this leaves no line in the guest's log.
     void check(const Budget& budget);
     /// Starts a program as root and returns its pid. The agent logs the arguments, and keeps a record of
     /// the process until collect() has seen it end.
     std::int64_t start(const std::vector<std::string>& argv, const Budget& budget);
-    /// Nothing while the process runs.
+    /// Returns nothing while the process is still running.
     std::optional<Finished> collect(std::int64_t pid, const Budget& budget);
-    /// Runs a program as root, to its end.
+    /// Runs a program as root, and waits for it to end.
     Finished run(const std::vector<std::string>& argv, std::string_view input, const Budget& budget);
-    /// Replaces a file, as root. Its folder must exist.
+    /// Replaces a file, as root. The file's folder must exist.
     void write_file(const std::string& path, std::string_view bytes, const Budget& budget);
-    /// Does not wait for the guest to go down.
+    /// Asks the guest to power down, and returns without waiting.
     void shut_down(const Budget& budget);
 
 private:
-    class Turn;
-
     std::int64_t exec(const std::vector<std::string>& argv, Json options, const Budget& budget);
     Json execute(std::string_view command, const Json& arguments, const Budget& budget);
 
-    // These need the turn.
+    /// The caller has the connection until the guard ends. Turns go in order, so that nobody starves.
+    ScopeGuard take_turn(const Budget& budget);
+    // The caller of synchronize() and send() must have the turn.
     void synchronize(const Budget& budget);
     void send(std::string_view command, const Json& arguments, const Budget& budget);
 
     const std::filesystem::path path_;
     std::mutex mutex_;
     std::condition_variable_any turn_ended_;
-    /// The first has the connection.
-    std::list<const Turn*> turns_;
+    /// The first caller has the connection, and the others wait.
+    std::list<std::thread::id> callers_;
 
     std::optional<Transport> transport_;
-    /// Whether the next line to come will be the reply to the next request.
+    /// True if the next line to arrive will be the reply to the next request.
     bool in_step_ = false;
 };
 

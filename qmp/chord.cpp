@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t max_chord_keys = 8;
 
-/// Names that are no X keysym, or mean another key there, in lower case and without separators.
+/// Maps names that X lacks, or uses for another key, to X's. Aliases are lower case, without separators.
 const std::map<std::string, std::string, std::less<>>& key_aliases() {
     // clang-format off
     static const std::map<std::string, std::string, std::less<>> aliases{
@@ -45,7 +45,7 @@ const std::map<std::string, std::string, std::less<>>& key_aliases() {
     return aliases;
 }
 
-/// Playwright's KeyA, Digit1 and Numpad1, and the aliases, as X names them.
+/// Translates an alias, or one of Playwright's names such as KeyA, Digit1 and Numpad1, to X's name.
 std::string x_key_name(std::string_view name) {
     std::string plain = lower_case(name);
     std::erase_if(plain, [](char letter) { return letter == '_' || letter == ' '; });
@@ -71,7 +71,7 @@ Keysym named_key(std::string_view name) {
     if (characters.size() == 1) {
         return keysym_of(characters[0]);
     }
-    // X also reads any number as a key, whether or not there is one.
+    // xkbcommon would read any hexadecimal number as a key, whether or not such a key exists.
     if (name.find('\0') != std::string_view::npos || lower_case(name).starts_with("0x")) {
         return XKB_KEY_NoSymbol;
     }
@@ -118,11 +118,11 @@ Chord parse_chord(std::string_view text) {
                             ". Join names such as ctrl, shift, Return, F5 or a with '+'; use the type "
                             "action for text.");
         }
-        // Beside other keys, a letter's case is only spelling: models write CTRL+S for ctrl+s.
+        // In a chord, a letter's case means nothing: models write CTRL+S for ctrl+s.
         if (names.size() > 1) {
             key = xkb_keysym_to_lower(key);
         }
-        if (std::find(chord.begin(), chord.end(), key) == chord.end()) {
+        if (std::ranges::count(chord, key) == 0) {
             chord.push_back(key);
         }
     }

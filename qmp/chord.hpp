@@ -17,11 +17,11 @@ using Chord = std::vector<Keysym>;
 /// Throws INVALID_ARGUMENT, naming the key that is unknown.
 Chord parse_chord(std::string_view text);
 
-/// The key that types a character; 0 for a control character that no key types.
+/// Returns the key that types a character, or 0 for a control character that no key types.
 Keysym keysym_of(char32_t character);
-/// The character that a key types; 0 if none.
+/// Returns the character that a key types, or 0 if the key types none.
 char32_t character_of(Keysym key);
-/// Such as "Return", for messages.
+/// Returns a name for use in messages, such as "Return".
 std::string keysym_name(Keysym key);
 
 }  // namespace screenhost::qmp

@@ -29,7 +29,7 @@ void send_input(Session& session, std::span<const InputEvent> events, const Budg
 void select_pointer(Session& session, PointerDevice device, const Budget& budget) {
     for (const Json& mouse : session.execute("query-mice", Json::object(), budget).items()) {
         if (mouse["absolute"].as_bool() == (device == PointerDevice::Tablet)) {
-            // QMP has no command of its own for this.
+            // QMP has no command of its own for choosing a mouse.
             const std::string line = "mouse_set " + std::to_string(mouse["index"].as_int());
             session.execute("human-monitor-command", Json::object({{"command-line", line}}), budget);
             return;
@@ -46,7 +46,7 @@ void remove_fds(Session& session, int set, const Budget& budget) {
     try {
         session.execute("remove-fd", Json::object({{"fdset-id", set}}), budget);
     } catch (const Error& error) {
-        // QEMU refuses this only for a set that it does not have.
+        // QEMU refuses remove-fd only for a set that does not exist.
         if (!is_refusal(error)) {
             throw;
         }
@@ -62,7 +62,7 @@ void prepare_screendump(Session& session, const std::string& filename, const Bud
 }
 
 void add_display_client(Session& session, const Fd& socket, const Budget& budget) {
-    // Always the same name, so that it replaces a descriptor which a failed attempt left in QEMU.
+    // The name is fixed, so that the socket replaces any descriptor that a failed attempt left in QEMU.
     const char* const name = "screenhost-display";
     session.execute("getfd", Json::object({{"fdname", name}}), budget, &socket);
     session.execute("add_client", Json::object({{"protocol", "@dbus-display"}, {"fdname", name}}), budget);

@@ -5,7 +5,7 @@
 namespace screenhost::qmp {
 namespace {
 
-/// Firmware has block devices too, which are raw.
+/// The firmware has block devices too, but only the disk is a qcow2 file.
 Json find_disk_node(const Execute& execute) {
     for (const Json& device : execute("query-block", Json::object()).items()) {
         if (device["inserted"]["drv"] == "qcow2") {

@@ -11,7 +11,7 @@ namespace screenhost::qmp {
 using Execute = std::function<Json(const char* command, const Json& arguments)>;
 
 void add_disk_mark(const Execute& execute, const char* name);
-/// Does nothing if there is none. The guest must be running.
+/// Does nothing if the disk has no such mark. The guest must be running.
 void remove_disk_mark(const Execute& execute, const char* name);
 
 }  // namespace screenhost::qmp

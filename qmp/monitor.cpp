@@ -17,7 +17,7 @@ std::string message_text(std::string_view command, const Json& arguments, std::i
 
 std::unique_lock<std::timed_mutex> lock_within(std::timed_mutex& mutex, const Budget& budget) {
     std::unique_lock lock(mutex, std::defer_lock);
-    // In slices, since a mutex cannot watch a stop token.
+    // A mutex cannot watch a stop token, so the wait is cut into slices.
     while (!budget.spent()) {
         if (lock.try_lock_until(budget.at_most(50ms).deadline())) {
             return lock;
@@ -45,7 +45,7 @@ Session::Session(const std::filesystem::path& path, const Budget& budget)
     } catch (const Error&) {
         throw monitor_is_silent();
     }
-    // The earlier client's replies are past. QEMU reads a byte at a time, so a short id is quicker.
+    // The earlier client's replies are over. QEMU reads a byte at a time, so short ids are quicker.
     last_id_ = 0;
 }
 
@@ -92,11 +92,6 @@ void Session::prepare(std::string_view command, const Json& arguments, const Bud
     }
 }
 
-bool Session::alive() {
-    const std::lock_guard lock(mutex_);
-    return alive_;
-}
-
 void Session::read_replies(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { transport_.close(); });
     try {
@@ -112,7 +107,7 @@ void Session::read_replies(const std::stop_token& stop) {
             }
         }
     } catch (const std::exception&) {
-        // QEMU takes one client at a time, so the next session needs this one gone.
+        // QEMU takes one client at a time, so this connection must close before the next session can begin.
         transport_.close();
         const std::lock_guard lock(mutex_);
         alive_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <thread>
@@ -9,12 +10,12 @@
 
 namespace screenhost::qmp {
 
-/// Whether QEMU got the command, and answered with an error.
+/// Returns whether QEMU received the command and answered it with an error.
 inline bool is_refusal(const Error& error) {
     return error.details().contains("qmp_error");
 }
 
-/// One QMP connection, for any number of threads. Once broken, it stays so.
+/// One QMP connection, which any number of threads can share. A broken session never recovers.
 class Session {
 public:
     Session(const std::filesystem::path& path, const Budget& budget);
@@ -23,10 +24,10 @@ public:
     /// refused it (see is_refusal), and OUTCOME_UNKNOWN if no reply came.
     Json execute(std::string_view command, const Json& arguments, const Budget& budget,
                  const Fd* passed = nullptr);
-    /// QEMU takes about 8 µs to read each byte. This sends all of a command but its last, so that an
-    /// `execute` of the same begins at once. Any other `execute` withdraws it. Throws SCREEN_UNAVAILABLE.
+    /// Sends all of a command but its last byte, since QEMU takes about 8 µs to read each byte. An execute()
+    /// of that command then begins at once, and any other execute() withdraws it. Throws SCREEN_UNAVAILABLE.
     void prepare(std::string_view command, const Json& arguments, const Budget& budget);
-    bool alive();
+    bool alive() const { return alive_; }
 
 private:
     struct Prepared {
@@ -38,25 +39,25 @@ private:
     void read_replies(const std::stop_token& stop);
 
     Transport transport_;
-    /// Comes before `mutex_`, and guards the next two.
+    /// This mutex guards `last_id_` and `prepared_`, and is locked before `mutex_`.
     std::timed_mutex sending_;
     std::int64_t last_id_ = 0;
     std::optional<Prepared> prepared_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    /// One entry for each caller that waits; null until its reply is here.
+    /// Each waiting caller has an entry under its command's id, which is null until the reply arrives.
     std::map<std::int64_t, Json> replies_;
-    bool alive_ = true;
+    std::atomic<bool> alive_ = true;
     std::jthread reader_;
 };
 
-/// A VM's QMP socket, connected on demand and again after a break. For any thread.
+/// A VM's QMP socket, connected on demand and again after a break. Any thread may call.
 class Monitor {
 public:
     explicit Monitor(std::filesystem::path path) : path_(std::move(path)) {}
 
-    /// The live connection. Whoever leaves state in QEMU, such as a passed descriptor, keeps the
-    /// pointer and starts afresh when it gets another.
+    /// Returns the live connection. A caller that leaves state in QEMU, such as a passed descriptor, should
+    /// keep the pointer, and set the state up again when a different session is returned.
     std::shared_ptr<Session> session(const Budget& budget);
 
 private:

@@ -1,26 +1,71 @@
 #pragma once
 
+#include <filesystem>
+#include <span>
+
+#include "common/budget.hpp"
 #include "common/json.hpp"
-#include "qmp/lines.hpp"
-#include "qmp/socket.hpp"
+#include "common/system/fd.hpp"
 
 namespace screenhost::qmp {
 
-/// JSON messages, one a line, as QMP and qemu-ga speak them. One thread may receive while another
-/// sends. A broken connection, or a message that is too long or no JSON, throws SCREEN_UNAVAILABLE.
+/// A byte stream to one of QEMU's Unix sockets. One thread may read while another writes.
+/// A closed or failed connection throws SCREEN_UNAVAILABLE.
+class Socket {
+public:
+    /// Connects without waiting: QEMU serves the connection once its earlier client has gone.
+    explicit Socket(const std::filesystem::path& path);
+
+    /// Returns how many bytes went out, which is fewer than all if the budget ran out. The descriptor
+    /// `passed` travels with the first byte.
+    std::size_t write(std::string_view bytes, const Budget& budget, const Fd* passed = nullptr);
+    /// Returns how many bytes arrived, or zero if the budget ran out.
+    std::size_t read(std::span<char> buffer, const Budget& budget);
+    /// Makes every read and write fail, now and later. Any thread may call.
+    void close();
+
+private:
+    bool await(short events, const Budget& budget);
+    [[noreturn]] void fail(const std::string& reason) const;
+
+    std::string name_;
+    Fd socket_;
+};
+
+/// Cuts a byte stream into lines, whatever pieces the stream arrives in.
+class Lines {
+public:
+    explicit Lines(std::size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
+
+    void add(std::string_view bytes);
+    /// Returns the next whole line that is not blank. Throws SCREEN_UNAVAILABLE if a line is too long.
+    std::optional<std::string> next();
+    /// Drops everything up to and including `marker`. Returns false if the marker has not arrived yet.
+    bool skip_past(char marker);
+
+private:
+    std::size_t max_line_bytes_;
+    std::string buffer_;
+    std::size_t start_ = 0;
+    /// No line ends between `start_` and here, so a long line is searched only once.
+    std::size_t searched_ = 0;
+};
+
+/// Carries JSON messages, one a line, as QMP and qemu-ga speak them. One thread may receive while another
+/// sends. A broken connection, or a message that is too long or not JSON, throws SCREEN_UNAVAILABLE.
 class Transport {
 public:
     Transport(const std::filesystem::path& path, std::size_t max_message_bytes)
         : socket_(path), lines_(max_message_bytes) {}
 
-    /// When this throws, the peer has no whole message; half of one closes the connection.
+    /// If a send throws, the peer has no whole message. A partial send closes the connection.
     void send(const Json& message, const Budget& budget);
     void send_bytes(std::string_view bytes, const Budget& budget, const Fd* passed = nullptr);
-    /// Nothing if the budget ran out.
+    /// Returns nothing if the budget ran out.
     std::optional<Json> receive(const Budget& budget);
-    /// Drops what arrives, up to and including `marker`; false if the budget ran out.
+    /// Drops what arrives, up to and including `marker`. Returns false if the budget ran out.
     bool skip_past(char marker, const Budget& budget);
-    /// For any thread.
+    /// Any thread may close the connection.
     void close() { socket_.close(); }
 
 private:

@@ -1,6 +1,5 @@
-#include "qmp/lines.hpp"
-
 #include "common/text.hpp"
+#include "qmp/transport.hpp"
 #include "tests/fuzz/input.hpp"
 
 namespace screenhost::fuzz {
