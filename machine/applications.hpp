@@ -10,7 +10,7 @@ constexpr auto names_of(WindowState /*tag*/) {
     return make_names("normal", "maximized", "minimized", "fullscreen");
 }
 
-/// Only those that callers see as states.
+/// Only the traits that callers see as states have names.
 constexpr auto names_of(Trait /*tag*/) {
     return make_names("disabled", "focused", "checked", "selected", "pressed", "expanded", "collapsed",
                       "mixed", "editable", "read_only", "required", "invalid", "modal");
@@ -25,8 +25,8 @@ constexpr auto names_of(Cut /*tag*/) {
 
 namespace screenhost::machine {
 
-/// A desktop's windows, and what is in them. Boxes are in desktop pixels. What it returns is within the
-/// limits that guest/wire/ states, whatever the guest has said. For any thread.
+/// A desktop's windows, applications and accessibility trees. Boxes are in desktop pixels. Results are within
+/// the limits that guest/wire/ states, whatever the guest has sent. Any thread may call.
 class Applications {
 public:
     virtual ~Applications() = default;
@@ -35,15 +35,15 @@ public:
     virtual void arrange(const wire::ArrangeWindow& request, const Budget& budget) = 0;
     virtual std::vector<wire::App> apps(const Budget& budget) = 0;
     virtual void launch(const wire::LaunchApp& request, const Budget& budget) = 0;
-    /// What has become of the application's last launch. Nothing if the guest's system cannot tell.
+    /// Reports on the application's last launch. Returns nothing if the guest's system cannot tell.
     virtual std::optional<wire::LaunchState> follow_launch(const std::string& app, const Budget& budget) = 0;
 
     virtual wire::Tree read_tree(const wire::ReadTree& request, const Budget& budget) = 0;
-    /// See wire::InspectElement.
+    /// Returns the element and, if asked, its descendants. The list is empty if the element has gone.
     virtual std::vector<wire::Node> inspect(const std::string& handle, bool descendants,
                                             const Budget& budget) = 0;
-    /// False if the element cannot do that. To be called right after inspect(), which has shown that the
-    /// application answers.
+    /// Returns false if the element does not support the verb. Call inspect() just before, to make sure that
+    /// the application answers.
     virtual bool act(const wire::Node& element, wire::ActOnElement::Verb verb, const std::string& text,
                      const Budget& budget) = 0;
 };

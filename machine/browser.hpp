@@ -23,37 +23,37 @@ constexpr auto names_of(PageOp /*tag*/) {
 struct PageStep {
     PageOp op = PageOp::Read;
     std::optional<int> ref;
-    /// The text, the option, "true" or "false", or the URL.
+    /// Depending on `op`, this is the text, the option, "true" or "false", or the URL.
     std::string value;
 };
 
 struct PageQuery {
     std::string query;
     std::size_t max_characters = 0;
-    /// The number for the next element that has no ref yet.
+    /// The next element that has no ref yet gets this number.
     int next_ref = 1;
 };
 
 struct PageText {
     std::string title;
     std::string url;
-    /// A row for each element.
+    /// Each element has one row.
     std::string rows;
     int refs = 0;
     bool truncated = false;
     int next_ref = 1;
 };
 
-/// The pages of a guest's browser. It throws UNSUPPORTED_CAPABILITY if none has its debugging port open.
+/// The pages of a guest's browser. Calls throw UNSUPPORTED_CAPABILITY if no debugging port is open.
 class Browser {
 public:
     virtual ~Browser() = default;
 
-    /// The one that was last in use comes first.
+    /// The most recently used tab comes first.
     virtual std::vector<Tab> tabs(const Budget& budget) = 0;
     /// Gives a page that is loading a few seconds to finish.
     virtual PageText read(const std::string& tab, const PageQuery& query, const Budget& budget) = 0;
-    /// For Press, it only gives the page, and the element, the keyboard.
+    /// For PageOp::Press, this only focuses the page and the element. The caller presses the keys.
     virtual void perform(const std::string& tab, const PageStep& step, const Budget& budget) = 0;
 };
 

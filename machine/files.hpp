@@ -11,7 +11,7 @@
 
 namespace screenhost::machine {
 
-/// A file on its way into a guest. Without commit() it leaves no trace.
+/// A file on its way into a guest. An upload that is never committed leaves no trace.
 class Upload {
 public:
     virtual ~Upload() = default;
@@ -25,11 +25,11 @@ public:
 class Download {
 public:
     virtual ~Download() = default;
-    /// Its size when it was opened.
+    /// Returns the size that the file had when it was opened.
     virtual std::uint64_t size() const = 0;
-    /// Narrows what read() gives. Only before the first read().
+    /// Limits read() to a range of the file. Call this only before the first read().
     virtual void select(std::uint64_t offset, std::uint64_t length) = 0;
-    /// The next piece; empty at the end. Throws if the file has become shorter.
+    /// Returns the next piece, which is empty at the end. Throws if the file has become shorter.
     virtual std::string read(const Budget& budget) = 0;
 };
 
@@ -51,11 +51,11 @@ struct FileEntry {
 class Files {
 public:
     virtual ~Files() = default;
-    /// Creates parent folders. With no mode, a replaced file keeps its own and a new one gets 0644.
+    /// Creates missing parent folders. With no mode, a replaced file keeps its mode and a new file gets 0644.
     virtual std::unique_ptr<Upload> upload(const std::string& path, std::optional<unsigned> mode,
                                            const Budget& budget) = 0;
     virtual std::unique_ptr<Download> download(const std::string& path, const Budget& budget) = 0;
-    /// Folders first, then by name: up to `limit` entries that sort behind the name and type of `after`.
+    /// Returns up to `limit` entries that sort after `after`. Folders sort first, and then names decide.
     virtual std::vector<FileEntry> list(const std::string& path, const std::optional<FileEntry>& after,
                                         std::size_t limit, const Budget& budget) = 0;
 };

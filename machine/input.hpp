@@ -19,10 +19,10 @@ constexpr auto names_of(Button /*tag*/) {
     return make_names("left", "right", "middle", "back", "forward");
 }
 
-/// What a person does in the live view, as it happens.
+/// The events that a person sends from the live view.
 namespace live {
 
-/// By what it means on the person's own keyboard: `@`, not Shift and 2.
+/// A key is named by what it means on the person's own keyboard: `@`, not Shift and 2.
 struct Key {
     qmp::Keysym key = 0;
     bool down = false;
@@ -32,14 +32,14 @@ struct Pointer {
     Point at;
     Size desktop;
     std::set<Button> buttons;
-    /// Wheel notches; positive is right and down.
+    /// The wheel turns by this many notches. Positive is right and down.
     Point wheel;
 };
 
-/// Lets go of every key and button.
+/// Releases every key and button.
 struct LetGo {};
 
-/// Pastes what is on the guest's own clipboard, with the focused window's keys for that.
+/// Pastes from the guest's own clipboard, by pressing the focused window's paste shortcut.
 struct PasteCopy {
     bool plain = false;
 };
@@ -51,45 +51,44 @@ using Event = std::variant<Key, Pointer, LetGo, PasteCopy>;
 /// Whether the application in front is ready for input.
 enum class Readiness {
     Ready,
-    /// It has not handled earlier input, or is still loading.
+    /// The application has not handled earlier input, or is still loading.
     Behind,
-    /// It is a browser that is loading a page, and would drop input. Said once for each page; then it is
-    /// Behind.
+    /// A browser is loading a page, and would drop input. Each page is reported so once, then as Behind.
     Loading,
 };
 
-/// A guest's keyboard and mouse. One caller at a time sends input; pointer() is for any thread.
+/// A guest's keyboard and mouse. One caller at a time may send input.
 ///
-/// Points are desktop pixels. A call returns once the desktop has its events. When it fails or its
-/// budget ends, it sends nothing more except the releases of what it pressed itself, and throws
-/// SCREEN_UNAVAILABLE if nothing had been sent, else OUTCOME_UNKNOWN.
+/// Points are desktop pixels. A call returns once the desktop has received its events. A call that fails or
+/// runs out of budget only releases what it has pressed itself. It then throws SCREEN_UNAVAILABLE if nothing
+/// had been sent, and OUTCOME_UNKNOWN otherwise.
 class Input {
 public:
     virtual ~Input() = default;
 
     virtual void move(Point to, const Budget& budget) = 0;
-    /// With no point: where the pointer is.
+    /// Without a point, the click lands where the pointer is.
     virtual void click(std::optional<Point> at, Button button, int count, const qmp::Chord& modifiers,
                        const Budget& budget) = 0;
     virtual void drag(const std::vector<Point>& path, Button button, const qmp::Chord& modifiers,
                       const Budget& budget) = 0;
-    /// Wheel notches; positive is right and down.
+    /// `dx` and `dy` count wheel notches. Positive is right and down.
     virtual void scroll(std::optional<Point> at, int dx, int dy, const qmp::Chord& modifiers,
                         const Budget& budget) = 0;
     virtual void set_button(Button button, bool down, const Budget& budget) = 0;
 
-    /// Down and up, with no chance for the guest to repeat the key.
+    /// Presses and releases the keys at once, so that the guest cannot repeat them.
     virtual void tap(const qmp::Chord& chord, const Budget& budget) = 0;
     virtual void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) = 0;
-    /// Any text, exactly, whatever the layout and lock keys. `typed` counts the characters that the
-    /// desktop has received, also when this throws.
+    /// Types any text exactly, whatever the layout and lock keys. `typed` gets the number of characters that
+    /// the desktop has received, even if the call throws.
     virtual void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) = 0;
     /// Puts the text on the clipboard and presses the focused window's paste keys. Throws OUTCOME_UNKNOWN
     /// unless the application then fetches the text.
     virtual void paste(const std::string& text, const Budget& budget) = 0;
 
-    /// Waits until the application in front has handled all input so far. False if it has not in time. It
-    /// returns at once if that is known already, or cannot be found out. For any thread.
+    /// Waits until the application in front has handled all input so far, and returns false on a timeout.
+    /// Returns at once if the answer is already known, or cannot be found out. Any thread may call.
     virtual bool await_handled(const Budget& budget) = 0;
     /// Waits until the application in front would not drop input. Only a browser is waited for.
     virtual Readiness await_readiness(const Budget& budget) = 0;
@@ -99,14 +98,14 @@ public:
     /// waits for the application.
     virtual void relay(const live::Event& event, const Budget& budget) = 0;
 
-    /// Lets go of every key and button, including any that an earlier server process left down.
+    /// Releases every key and button, including any that an earlier server process left down.
     virtual void release_all(const Budget& budget) = 0;
 
-    /// The desktop's size now. For any thread; it waits only while the guest has no helper.
+    /// Any thread may call. The call waits only while the guest has no helper.
     virtual Size desktop_size(const Budget& budget) = 0;
-    /// Where the pointer is now, even if a guest program has just moved it. For any thread.
+    /// Finds the pointer, even if a guest program has just moved it. Any thread may call.
     virtual Point locate(const Budget& /*budget*/) { return pointer().at; }
-    /// The last known place and picture. It does not wait on the guest.
+    /// Returns the pointer's last known place and shape, without waiting on the guest. Any thread may call.
     virtual display::Pointer pointer() = 0;
 };
 
@@ -121,15 +120,15 @@ class Clipboard {
 public:
     virtual ~Clipboard() = default;
     virtual ClipboardText read(const Budget& budget) = 0;
-    /// Empty text clears it.
+    /// An empty text clears the clipboard.
     virtual void write(const std::string& text, const Budget& budget) = 0;
 
-    /// Applications' copies are numbered from 1. Zero if the clipboard holds none that was reported. A change
-    /// wakes Machine::watch()'s mirror. It does not block, and is for any thread.
+    /// Returns the number of the copy that the clipboard holds, or zero if no application's copy is there.
+    /// Copies count from 1, and each wakes Machine::watch()'s mirror. Does not block. Any thread may call.
     virtual std::uint64_t latest_copy() = 0;
-    /// Does not block.
+    /// Sets the point in time that clear_since_mark() refers to. Does not block.
     virtual void mark() = 0;
-    /// Empties the clipboard and the primary selection, but for text that write() put there before mark().
+    /// Empties the clipboard and the primary selection, except for text that write() put there before mark().
     virtual void clear_since_mark(const Budget& budget) = 0;
 };
 

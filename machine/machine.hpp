@@ -28,39 +28,38 @@ struct Health {
     Condition viewer = Condition::Unknown;
 };
 
-/// What the helper on a guest's desktop has reported last.
+/// What the helper on a guest's desktop last reported.
 struct DesktopFacts {
-    /// Nothing while it does not answer.
+    /// The size is missing while the helper does not answer.
     std::optional<Size> size;
-    /// Within one boot, it changes when the desktop's session starts again. Zero if unknown.
+    /// Within one boot, this number changes whenever the desktop's session restarts. Zero means unknown.
     std::uint32_t session = 0;
 };
 
 using Progress = std::function<void(const std::string& step)>;
 
-/// The connections to one running VM. They mend themselves; dropping them leaves the VM running.
+/// The connections to one running VM. They reconnect by themselves, and closing them leaves the VM running.
 class Machine {
 public:
     virtual ~Machine() = default;
 
-    /// Returns once the desktop is painted and takes input and commands, with a text that differs
-    /// for each boot of the guest.
+    /// Waits until the desktop is painted and takes input and commands. Returns the guest's boot id.
     virtual std::string await_desktop(const Progress& progress, const Budget& budget) = 0;
     /// Gives the guest this screen's hostname, machine-id and address, fresh randomness and the time. Returns
-    /// what the guest's own set-up has kept it from taking, if anything.
+    /// a warning if the guest's own set-up has refused any of these.
     virtual std::optional<std::string> take_identity(bool from_memory, const Budget& budget) = 0;
-    // These two do not wait on the guest.
+    // health() and desktop_facts() do not wait on the guest.
     virtual Health health() = 0;
     virtual DesktopFacts desktop_facts() = 0;
 
-    /// The desktop as it is at some moment during this call. For any thread.
+    /// Returns the desktop as it is at some moment during this call. Any thread may call.
     virtual display::FramePtr capture(const Budget& budget) = 0;
-    /// Makes the captures of the next minute quicker, for the memory of a frame. Does not block.
+    /// Speeds up the next minute's captures, at the cost of one frame's memory. Does not block.
     virtual void expect_captures() = 0;
-    /// True if no change has been heard of since that capture. False is no proof of one. Does not block.
+    /// Returns true if QEMU has reported no change since `captured`. False proves nothing. Does not block.
     virtual bool seems_still(const display::FramePtr& captured) = 0;
-    /// A mirror that follows the display for as long as anyone holds it, and wakes when the pointer moves
-    /// or changes shape. It does not block, and the machine must outlive the result.
+    /// Returns a mirror that follows the display for as long as anyone holds it. The mirror also wakes when
+    /// the pointer moves or changes shape. Does not block. The machine must outlive the mirror.
     virtual std::shared_ptr<display::Mirror> watch() = 0;
     virtual Input& input() = 0;
     virtual Clipboard& clipboard() = 0;
@@ -69,9 +68,9 @@ public:
     virtual Commands& commands() = 0;
     virtual Files& files() = 0;
 
-    /// Has the guest write to its disk what it holds in memory.
+    /// Makes the guest write its cached data to its disk.
     virtual void flush_disk(const Budget& budget) = 0;
-    /// Asks the guest to shut down, and does not wait for that.
+    /// Asks the guest to shut down, and returns without waiting.
     virtual void request_shutdown(const Budget& budget) = 0;
 };
 
@@ -85,7 +84,7 @@ enum class GuestEvent {
 };
 
 struct HostStatus {
-    /// It differs for each boot of the host.
+    /// Each boot of the host has a different id.
     std::string boot_id;
     Accelerator accelerator = Accelerator::Emulation;
     std::int64_t free_memory_mb = 0;
@@ -94,40 +93,41 @@ struct HostStatus {
 
 struct SaveFacts {
     bool with_memory = false;
-    /// Beyond the image.
+    /// The save takes this much disk space on top of its image.
     std::int64_t bytes = 0;
 };
 
-/// Whether more VMs are to be expected from the same memory, as from a template or a snapshot. It is then
-/// shared, which takes as much room again as the first VM. Memory that is shared already always is.
+/// Whether more VMs are likely to start from the same saved memory, as from a template or a snapshot. If so,
+/// the VMs share the memory, which takes as much room again as the first VM. Memory that is already shared
+/// stays shared.
 enum class Reuse { Likely, Unlikely };
 
 /// How a VM was powered on.
 struct Start {
     bool from_memory = false;
-    /// Why it boots although it had memory waiting.
+    /// Why the VM booted although saved memory was waiting for it.
     std::optional<std::string> obstacle;
 };
 
-/// The VMs and disks of this server, by screen id, and its saves. With Machine, it is the boundary to the VM.
+/// This server's saves, and its VMs and disks by screen id. Host and Machine are the boundary to the VM.
 ///
-/// A save is a disk that no longer changes, perhaps with memory. Saves and disks share their files, and none
-/// needs another to be kept. Each step is whole or absent whenever the server is killed, and can be repeated.
+/// A save is a disk that no longer changes, perhaps with memory. Saves and disks share files, but each can be
+/// removed without harming another. Every call can be repeated, and a kill leaves its work whole or absent.
 class Host {
 public:
     using Listener = std::function<void(const std::string& id, GuestEvent event)>;
 
     virtual ~Host() = default;
 
-    /// The listener must not block. Once this returns, the earlier one is no longer called.
+    /// The listener must not block. Once listen() returns, the previous listener is no longer called.
     virtual void listen(Listener listener) = 0;
 
     virtual std::vector<std::string> image_names() = 0;
-    /// What a screen from this image has unless it asks for more. Throws INVALID_ARGUMENT if there is none.
+    /// Returns the default shape of the image's screens. Throws INVALID_ARGUMENT for an unknown image.
     virtual Shape shape_for(const std::string& image) = 0;
     /// Throws INVALID_ARGUMENT unless the image exists and fits in the disk.
     virtual void check_image(const std::string& image, const Resources& resources) = 0;
-    /// An entry of an allow-list as it is to be stored. Throws INVALID_ARGUMENT unless it can be enforced.
+    /// Returns an allow-list entry in its stored form. Throws INVALID_ARGUMENT if it cannot be enforced.
     virtual std::string check_allowed(const std::string& entry) = 0;
     virtual HostStatus status() = 0;
     /// Throws SCREEN_UNAVAILABLE while the host can start no VM, as when it has lost KVM.
@@ -135,50 +135,49 @@ public:
     /// Throws NO_CAPACITY unless there is room for `wanted` beside the VMs that run or are starting.
     virtual void admit(const Resources& wanted, const std::vector<Resources>& admitted) = 0;
 
-    // These five do nothing if the save exists.
+    // The five calls that make a save do nothing if the save already exists.
     virtual void save_image(const std::string& save, const std::string& image,
                             const Resources& resources) = 0;
     virtual void copy_save(const std::string& from, const std::string& save) = 0;
-    /// With its memory, if it runs or has some waiting. A VM that runs does so afterwards too.
+    /// Includes the memory if the VM runs or has saved memory waiting. A running VM keeps running.
     virtual void save_screen(const std::string& id, const std::string& save, const Shape& shape,
                              const Budget& budget) = 0;
-    /// The same two, but the new save has no memory.
+    /// copy_saved_disk() and save_disk() make a save without memory.
     virtual void copy_saved_disk(const std::string& from, const std::string& save) = 0;
     virtual void save_disk(const std::string& id, const std::string& save, const Budget& budget) = 0;
     virtual std::optional<SaveFacts> find_save(const std::string& save) = 0;
     virtual void remove_save(const std::string& save) = 0;
-    /// The name for a save of this image just after its boot. Nothing if there is no such image, or it
-    /// gets none.
+    /// Names the save of this image just after its boot, unless the image is unknown or gets no such save.
     virtual std::optional<std::string> boot_save(const std::string& image, const Shape& shape) = 0;
     /// Drops boot saves that are out of date, and frees memory that is kept for saves which nobody uses.
     virtual void tidy() = 0;
 
-    /// Replaces the disk of a VM that is off, and leaves the save's memory waiting beside it. For a save of a
-    /// bare image it takes that image's boot save, if there is one.
+    /// Replaces the disk of a VM that is off, and leaves the save's memory waiting beside the disk. For a
+    /// save of a bare image, the image's boot save is used if it exists.
     virtual void create_disk(const std::string& id, const std::string& save, const Shape& shape) = 0;
     virtual void remove_disk(const std::string& id) = 0;
     virtual std::vector<std::string> disks() = 0;
-    /// Stops the guest for good, and leaves its memory waiting beside its disk. If that fails, it runs on.
+    /// Stops the guest, and leaves its memory waiting beside its disk. After a failure, the guest runs on.
     virtual void pause(const std::string& id, const Shape& shape, const Budget& budget) = 0;
-    /// Whether memory waits beside its disk.
+    /// Returns whether saved memory waits beside the VM's disk.
     virtual bool has_memory(const std::string& id) = 0;
     virtual void drop_memory(const std::string& id) = 0;
 
-    /// Uses up the memory that waits, after which the guest stands still until let_run(). Nothing if the VM
-    /// is on already.
+    /// Starts the VM, and returns nothing if it was already on. Waiting memory is loaded and used up, and the
+    /// guest then stands still until let_run().
     virtual std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                           const Budget& budget) = 0;
-    /// The same, for waiting memory that has no other copy. It waits on until let_run() is about to run the
-    /// guest. If it does not load, this throws and the VM is off.
+    /// Starts the VM from waiting memory that has no other copy, and so is kept until let_run() is about to
+    /// run the guest. If the memory does not load, the call throws and the VM is off.
     virtual void resume(const std::string& id, const Shape& shape, const Budget& budget) = 0;
-    /// Boots a VM that is no screen's. It ends with this process, however that ends.
+    /// Boots a VM that belongs to no screen. The VM ends when this process does, even by a crash.
     virtual void boot_temporary(const std::string& id, const Shape& shape) = 0;
     virtual void let_run(const std::string& id, const Budget& budget) = 0;
-    /// The bytes that the guest has read from its disk and written to it since it was powered on.
+    /// Counts the bytes that the guest has read from and written to its disk since it was powered on.
     virtual std::int64_t disk_traffic(const std::string& id) = 0;
     /// Pulls the plug, with no GuestEvent. Does nothing to a VM that is off.
     virtual void power_off(const std::string& id) = 0;
-    /// The same, but quicker. power_on() or power_off() must follow.
+    /// A quicker power_off(), for a VM that power_on() or power_off() will be called on next.
     virtual void power_off_briefly(const std::string& id) = 0;
     virtual std::vector<std::string> powered() = 0;
 

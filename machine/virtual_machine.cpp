@@ -17,7 +17,7 @@ constexpr auto start_step_limit = 5s;
 /// A panel fills in, and a wallpaper is drawn, a moment after their windows appear.
 constexpr auto painted_quiet = 1s;
 constexpr auto painted_limit = 10s;
-/// How long after its window manager a desktop is taken to have all the parts that it will get.
+/// This long after its window manager has started, a desktop is assumed to have all its parts.
 constexpr auto desktop_patience = 3min;
 /// DHCP takes a moment, unless the guest no longer uses it.
 constexpr auto address_patience = 20s;
@@ -30,16 +30,14 @@ VirtualMachine::VirtualMachine(const hypervisor::Sockets& sockets, std::shared_p
       os_(platform.os),
       monitor_(std::move(monitor)),
       link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
-      desktop_(
-          *monitor_, sockets.desktop, *link_, platform,
-          [this](const Budget& budget) { return capture_.frame(budget)->size; }, [this] { feed_.wake(); }),
+      desktop_(sockets.desktop, platform, [this] { feed_.wake(); }),
       agent_(sockets.agent),
       commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
-          keeper_.collect_later(agent_.start(argv, budget));
+          supervisor_.collect_later(agent_.start(argv, budget));
       }) {}
 
 std::string VirtualMachine::await_desktop(const Progress& progress, const Budget& budget) {
-    keeper_.hurry();
+    supervisor_.hurry();
     std::string step;
     const auto enter = [&](const std::string& next) {
         if (std::exchange(step, next) != next && progress) {
@@ -51,7 +49,7 @@ std::string VirtualMachine::await_desktop(const Progress& progress, const Budget
     std::optional<Budget> patience;
     do {
         try {
-            // Tying the steps to one session ties them to one boot.
+            // All steps use one session with the helper, so they all see the same boot.
             const wire::Session session = link_->await_session(budget.at_most(start_step_limit));
             const wire::HelperState helper = require_helper(session, budget);
             if (helper.desktop_was_ready) {
@@ -68,7 +66,7 @@ std::string VirtualMachine::await_desktop(const Progress& progress, const Budget
             obstacle = budget.spent() && !obstacle.empty() ? obstacle : error.what();
         }
     } while (budget.pause(start_poll_pause));
-    const std::string problem = keeper_.problem();
+    const std::string problem = supervisor_.problem();
     throw unavailable("The desktop did not come up in time. " + (problem.empty() ? obstacle : problem));
 }
 
@@ -77,16 +75,30 @@ wire::HelperState VirtualMachine::require_helper(wire::Session session, const Bu
                       .get<wire::HelperState>(budget.at_most(start_step_limit));
     // A desktop that is in use is not held back for an update that cannot be made now.
     if (helper.version != helper_version(os_) &&
-        !(helper.desktop_was_ready && keeper_.condition() == Condition::Degraded)) {
+        !(helper.desktop_was_ready && supervisor_.condition() == Condition::Degraded)) {
         throw unavailable("The guest's helper is being updated.");
     }
     return helper;
 }
 
+wire::DesktopParts VirtualMachine::require_input(const Budget& budget) {
+    desktop_.await_status(budget);
+    const auto parts = desktop_.try_call(wire::DescribeDesktop{}, budget);
+    if (!parts || input_condition() != Condition::Ok) {
+        throw unavailable("The guest's desktop does not take input yet. Try again.");
+    }
+    return *parts;
+}
+
+Condition VirtualMachine::input_condition() {
+    const bool works = desktop_.acknowledging_session() != 0 && !desktop_.state().window_manager_hung;
+    return works ? Condition::Ok : Condition::Degraded;
+}
+
 void VirtualMachine::require_desktop(std::optional<Budget>& patience, const Budget& budget) {
     const std::string check_sign_in =
         fmt::format("Check that the image signs a user in to {} desktop.", os_ == Os::Linux ? "an X11" : "a");
-    const wire::DesktopParts parts = desktop_.describe(budget.at_most(start_step_limit));
+    const wire::DesktopParts parts = require_input(budget.at_most(start_step_limit));
     if (!parts.window_manager) {
         throw unavailable("No window manager runs. " + check_sign_in);
     }
@@ -101,7 +113,7 @@ void VirtualMachine::require_desktop(std::optional<Budget>& patience, const Budg
     const bool painted =
         display::is_painted(*look()) &&
         display::is_painted(*display::settle(look, painted_quiet, budget.at_most(painted_limit)).frame);
-    // A whole desktop that stays blank has a black window over it.
+    // If a desktop has all its parts and stays blank, a black window covers it.
     if (!painted && !(whole && patience->spent())) {
         throw unavailable("The screen is still blank. " + check_sign_in);
     }
@@ -110,7 +122,7 @@ void VirtualMachine::require_desktop(std::optional<Budget>& patience, const Budg
 void VirtualMachine::await_input(const Budget& budget) {
     do {
         try {
-            desktop_.describe(budget);
+            require_input(budget);
             return;
         } catch (const Error& error) {
             // Input works without acknowledgement too, as on a login screen.
@@ -124,7 +136,7 @@ void VirtualMachine::require_commands(const Budget& budget) {
     commands_.start(
         id, {.argv = {"true"}}, [](const CommandUpdate&) {}, budget);
     commands_.forget(id);
-    keeper_.hurry();
+    supervisor_.hurry();
 }
 
 std::optional<std::string> VirtualMachine::take_identity(bool from_memory, const Budget& budget) {
@@ -133,7 +145,7 @@ std::optional<std::string> VirtualMachine::take_identity(bool from_memory, const
         link_->call(wire::TakeIdentity{sha256_hex(id).substr(0, 32), "screen-" + id.substr(id.find('_') + 1),
                                        random_text(64), Clock().now().time_since_epoch() / 1ms},
                     budget);
-    // A guest that has booted has asked for its address itself.
+    // A guest that has just booted has already asked for its address.
     if (from_memory && !take_address(budget)) {
         return "The guest has not taken its network address. Check that it uses DHCP.";
     }
@@ -165,12 +177,17 @@ void VirtualMachine::flush_disk(const Budget& budget) {
 }
 
 Health VirtualMachine::health() {
-    return {capture_.condition(), desktop_.condition(), keeper_.condition(), feed_.condition()};
+    return {capture_.condition(), input_condition(), supervisor_.condition(), feed_.condition()};
+}
+
+DesktopFacts VirtualMachine::desktop_facts() {
+    return {desktop_.acknowledging_session() != 0 ? desktop_.size() : std::nullopt,
+            desktop_.state().x_server};
 }
 
 void VirtualMachine::request_shutdown(const Budget& budget) {
     try {
-        // A desktop may answer the power button with a dialog, so that is the second choice.
+        // A desktop may answer the power button with a dialog, so the agent is asked first.
         agent_.shut_down(budget.at_most(std::min<Millis>(start_step_limit, budget.left() / 2)));
     } catch (const Error& error) {
         spdlog::debug("Pressing the power button instead: {}", error.what());

@@ -15,10 +15,10 @@
 namespace screenhost::machine {
 namespace {
 
-/// Always the same set, so that each server process replaces what the one before it left in QEMU.
+/// The set is fixed, so that each server process replaces the descriptor that the last one left in QEMU.
 constexpr int capture_fd_set = 1000;
 constexpr Millis repaint_interval = 100ms;
-/// A feed that is further behind is slower than a dump.
+/// If the feed takes longer than this to catch up, a dump is quicker.
 constexpr Millis feed_patience = 50ms;
 
 }  // namespace
@@ -57,11 +57,6 @@ Capture::Round Capture::await_round(const Budget& budget) {
                     "The VM's display did not answer in time. Try again, or restart the screen.")};
     }
     return *round;
-}
-
-Condition Capture::condition() const {
-    const std::lock_guard lock(mutex_);
-    return condition_;
 }
 
 void Capture::serve(const std::stop_token& stop) {
@@ -118,10 +113,9 @@ Capture::Round Capture::take(const Budget& budget) {
     }
 }
 
-// The feed alone could be stale: a VGA adapter's changes are only looked for every 30 ms, and QEMU does not
-// tell a listener when it swaps the picture for its notice that the display is off. So QEMU begins a dump,
-// for which it first sends out all changes, but at an offset where the file has room for little more than a
-// row.
+// The feed alone could be stale: QEMU looks for a VGA adapter's changes only every 30 ms, and does not tell a
+// listener when it swaps the picture for its notice that the display is off. So this asks for a dump, before
+// which QEMU sends out all changes. The file's offset leaves room for little more than the dump's first row.
 display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget) {
     constexpr off_t near_the_end = std::numeric_limits<off_t>::max() - display::ppm_start_bytes;
     ::lseek(writer_.get(), near_the_end, SEEK_SET);
@@ -136,7 +130,7 @@ display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget
     if (!frame || !display::ppm_starts_like(file_, near_the_end, *frame)) {
         return nullptr;
     }
-    // The top row of that notice is black, so a black one shows nothing.
+    // The top row of QEMU's notice is black, so a matching black row proves nothing.
     const auto top = frame->rgb.first(display::rgb_bytes(frame->size.width));
     return std::ranges::any_of(top, [](std::uint8_t value) { return value != 0; }) ? frame : nullptr;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <thread>
 
 #include "display/repaint.hpp"
@@ -9,25 +10,25 @@
 
 namespace screenhost::machine {
 
-/// Takes frames from a VM's display: from the feed's mirror where that can be shown to be current, and
-/// else by a dump. It needs nothing in the guest, and holds no pixels while idle.
+/// Takes frames from a VM's display: from the feed's mirror if that is provably current, and otherwise with a
+/// screendump. It needs nothing in the guest, and holds no pixels while idle.
 class Capture {
 public:
-    /// Does not block. One for each VM; the monitor and the feed must outlive it. A dump that takes
-    /// longer than `dump_limit` is given up, and so is a repaint after `repaint_limit`.
+    /// Does not block. A VM has one Capture, which the monitor and the feed must outlive. A dump is given up
+    /// after `dump_limit`, and the wait for a repaint after `repaint_limit`.
     explicit Capture(qmp::Monitor& monitor, DisplayFeed* feed = nullptr, Millis dump_limit = 10s,
                      Millis repaint_limit = 8s);
 
-    /// The display as it is at some moment during this call. Callers on several threads share a
-    /// dump that begins after they have all asked. After a change of resolution it waits for the
-    /// desktop to be drawn again, as far as the budget allows. Throws SCREEN_UNAVAILABLE.
+    /// Returns the display as it is at some moment during this call. Concurrent callers share a dump that
+    /// begins after they have all asked. After a change of resolution, the call waits for the desktop to be
+    /// drawn again, as far as the budget allows. Throws SCREEN_UNAVAILABLE.
     display::FramePtr frame(const Budget& budget);
 
-    /// How the last dump went. Does not block.
-    Condition condition() const;
+    /// Returns Down if the last dump failed.
+    Condition condition() const { return condition_; }
 
 private:
-    /// One dump, and its result for those who wait.
+    /// The result of one dump, which all its callers share.
     struct Round {
         display::FramePtr frame;
         std::optional<Error> error;
@@ -46,22 +47,22 @@ private:
     DisplayFeed* feed_;
     Millis dump_limit_;
 
-    mutable std::mutex mutex_;
+    std::mutex mutex_;
     std::condition_variable_any asked_;
     std::condition_variable_any answered_;
-    /// The round that has not begun yet. It lapses if all its callers give up.
+    /// New callers join this round, which has not begun yet. The round lapses if all its callers give up.
     std::weak_ptr<Round> next_;
-    Condition condition_ = Condition::Unknown;
+    std::atomic<Condition> condition_ = Condition::Unknown;
 
-    // Only the worker uses these.
-    /// The connection on which QEMU was given `writer_`.
+    // Only `worker_` uses the members below.
+    /// QEMU was given `writer_` on this connection.
     std::weak_ptr<qmp::Session> attached_;
     Fd file_;
     Fd writer_;
     std::string name_in_qemu_;
     display::RepaintWatch repaint_;
 
-    /// Dumps run here, so that a caller who gives up ends nobody else's, and so that no caller
+    /// Dumps run on this thread, so that a caller who gives up does not end a shared dump, and no caller
     /// waits while the file's pages are freed.
     std::jthread worker_;
 };

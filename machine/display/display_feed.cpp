@@ -15,22 +15,22 @@ namespace {
 constexpr auto feed_connect_limit = 10s;
 constexpr Millis first_feed_pause = 100ms;
 constexpr Millis longest_feed_pause = 3s;
-/// A connection that has lasted this long was sound, and its end starts the pauses afresh.
-constexpr auto sound_feed_age = 2s;
+/// A connection that has lasted this long counts as healthy, and resets the pause before the next attempt.
+constexpr auto healthy_feed_age = 2s;
 
-/// Long enough for a model to decide on its next step.
+/// A model needs up to this long to decide on its next step.
 constexpr auto capture_expectation = 60s;
-/// Following a whole picture costs about as much as dumping one, so a video is not followed for long.
+/// Following a whole picture costs about as much as a dump, so the feed stops after this many go unused.
 constexpr double max_unseen_pictures = 16;
 constexpr auto busy_feed_rest = 2s;
-/// As for a desktop of more than 16 million pixels, which D-Bus cannot carry.
+/// Connecting fails every time for a desktop of more than 16 million pixels, which D-Bus cannot carry.
 constexpr auto failed_feed_rest = 30s;
 
 }  // namespace
 
 DisplayFeed::DisplayFeed(qmp::Monitor& monitor, Millis linger)
-    : monitor_(monitor), linger_(linger), attention_(::eventfd(0, EFD_CLOEXEC)) {
-    if (!attention_) {
+    : monitor_(monitor), linger_(linger), wakeup_(::eventfd(0, EFD_CLOEXEC)) {
+    if (!wakeup_) {
         throw errno_error("Cannot watch the VM's display");
     }
     worker_ = keep_running("follow a VM's display", [this](const std::stop_token& stop) { serve(stop); });
@@ -59,36 +59,26 @@ void DisplayFeed::expect_captures() {
     }
 }
 
-bool DisplayFeed::is_live() const {
-    const std::lock_guard lock(mutex_);
-    return live_;
-}
-
 display::FramePtr DisplayFeed::catch_up(const Budget& budget) {
     std::unique_lock lock(mutex_);
     const std::uint64_t ticket = ++asked_;
-    ::eventfd_write(attention_.get(), 1);
+    ::eventfd_write(wakeup_.get(), 1);
     const bool in_time = budget.wait(caught_up_, lock, [&] { return !live_ || answered_ >= ticket; });
     return in_time && live_ ? mirror_.frame() : nullptr;
-}
-
-Condition DisplayFeed::condition() const {
-    const std::lock_guard lock(mutex_);
-    return condition_;
 }
 
 void DisplayFeed::serve(const std::stop_token& stop) {
     Millis pause = first_feed_pause;
     while (await_demand(stop)) {
-        const Budget young(sound_feed_age);
-        bool sound = true;
+        const Budget young(healthy_feed_age);
+        bool healthy = true;
         try {
             std::optional<DisplayListener> listener;
             connect(listener, stop);
             follow(*listener, stop);
         } catch (const std::exception& error) {
             spdlog::debug("The display's feed broke: {}", error.what());
-            sound = young.spent();
+            healthy = young.spent();
         }
         {
             const std::lock_guard lock(mutex_);
@@ -96,8 +86,8 @@ void DisplayFeed::serve(const std::stop_token& stop) {
         }
         caught_up_.notify_all();
         mirror_.clear();
-        // Also after an orderly end, since QEMU must have dropped this listener before it gets the next.
-        pause = sound ? first_feed_pause : std::min(pause * 2, longest_feed_pause);
+        // An orderly end needs a pause too: QEMU must drop this listener before it gets the next.
+        pause = healthy ? first_feed_pause : std::min(pause * 2, longest_feed_pause);
         Budget(pause, stop).pause(pause);
     }
 }
@@ -114,13 +104,13 @@ bool DisplayFeed::is_wanted() const {
 void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::stop_token& stop) {
     try {
         const Budget budget(feed_connect_limit, stop);
-        listener.emplace(*monitor_.session(budget), mirror_, attention_, budget);
+        listener.emplace(*monitor_.session(budget), mirror_, wakeup_, budget);
     } catch (const std::exception& error) {
         const std::lock_guard lock(mutex_);
         expecting_ = Budget(0s);
         resting_ = Budget(failed_feed_rest);
-        // A VM that is stopped just after a screenshot is no news.
-        if (watchers_ > 0 && std::exchange(condition_, Condition::Down) != Condition::Down &&
+        // Only watchers make a failure worth reporting: a VM may simply be stopped just after a screenshot.
+        if (watchers_ > 0 && condition_.exchange(Condition::Down) != Condition::Down &&
             !stop.stop_requested()) {
             spdlog::warn("A screen has no live view: {}", error.what());
         }
@@ -134,19 +124,19 @@ void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::s
 void DisplayFeed::follow(DisplayListener& listener, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     std::uint64_t serving = answered_;
-    std::uint64_t echo = 0;
+    std::uint64_t awaited_pongs = 0;
     double seen = 0;
     while (!stop.stop_requested() && is_wanted()) {
         if (serving == answered_ && serving != asked_) {
             serving = asked_;
-            echo = listener.ping();
+            awaited_pongs = listener.ping();
         }
         lock.unlock();
         if (!listener.follow(Budget(linger_ / 2, stop))) {
             throw unavailable("The picture was out of date.");
         }
         lock.lock();
-        if (serving != answered_ && listener.echoes() >= echo) {
+        if (serving != answered_ && listener.pongs() >= awaited_pongs) {
             answered_ = serving;
             seen = listener.painted();
             caught_up_.notify_all();

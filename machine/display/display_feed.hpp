@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -14,28 +15,28 @@ namespace screenhost::machine {
 
 class DisplayListener;
 
-/// Keeps a mirror of a VM's display while anyone watches, or captures are expected. Otherwise it holds no
-/// pixels, and QEMU sends none. For any thread.
+/// Keeps a mirror of a VM's display while anyone watches or captures are expected. Otherwise the feed holds
+/// no pixels, and QEMU sends none. Any thread may call.
 class DisplayFeed {
 public:
-    /// Does not block. One for each VM; the monitor must outlive it. The connection is kept for
-    /// `linger` after the last watcher, for a page that reloads.
+    /// Does not block. A VM has one feed, which the monitor must outlive. The connection stays open for
+    /// `linger` after the last watcher has left, in case a browser is only reloading the page.
     explicit DisplayFeed(qmp::Monitor& monitor, Millis linger = 2s);
 
     /// See Machine::watch. The mirror has no picture while there is no connection.
     std::shared_ptr<display::Mirror> watch();
     /// See Machine::expect_captures.
     void expect_captures();
-    /// Whether the mirror has a picture. Does not block.
-    bool is_live() const;
-    /// The picture with all that QEMU had sent before this call. Null if the feed is not live, or is
-    /// further behind than the budget.
+    /// Returns whether the mirror has a picture.
+    bool is_live() const { return live_; }
+    /// Returns the picture with every update that QEMU had sent before this call. Returns null if the feed is
+    /// not live, or does not catch up within the budget.
     display::FramePtr catch_up(const Budget& budget);
     bool shows(const display::FramePtr& frame) { return mirror_.frame() == frame; }
     /// Tells the mirror's listeners of a change that is not in the picture.
     void wake() { mirror_.wake(); }
-    /// Down if the last attempt to connect failed. Does not block.
-    Condition condition() const;
+    /// Returns Down if the last attempt to connect failed.
+    Condition condition() const { return condition_; }
 
 private:
     void serve(const std::stop_token& stop);
@@ -47,23 +48,23 @@ private:
     qmp::Monitor& monitor_;
     Millis linger_;
     display::Mirror mirror_;
-    /// An eventfd that ends the worker's wait for QEMU.
-    Fd attention_;
+    /// A write to this eventfd ends the worker's wait for QEMU.
+    Fd wakeup_;
 
-    mutable std::mutex mutex_;
+    std::mutex mutex_;
     std::condition_variable_any demanded_;
     std::condition_variable_any caught_up_;
     int watchers_ = 0;
     Budget lingering_{0s};
     Budget captured_lately_{0s};
     Budget expecting_{0s};
-    /// After a desktop was too busy to follow for captures alone, or could not be followed.
+    /// Until this is spent, captures do not start the feed: the desktop was too busy, or connecting failed.
     Budget resting_{0s};
-    bool live_ = false;
-    /// Counts of the calls of `catch_up`.
+    std::atomic<bool> live_ = false;
+    /// catch_up() has been called `asked_` times, and the worker has served the first `answered_` calls.
     std::uint64_t asked_ = 0;
     std::uint64_t answered_ = 0;
-    Condition condition_ = Condition::Ok;
+    std::atomic<Condition> condition_ = Condition::Ok;
 
     std::jthread worker_;
 };

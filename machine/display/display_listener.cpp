@@ -19,13 +19,13 @@ constexpr auto display_ping_pause = 250ms;
 /// QEMU sends a new surface only once the guest draws all of it at once, which it may never do.
 constexpr auto new_surface_patience = 500ms;
 
-/// Where blue, green and red are among a pixel's bytes.
+/// The positions of blue, green and red among a pixel's four bytes.
 using ChannelPlaces = std::array<int, 3>;
 constexpr ChannelPlaces bgrx_places{0, 1, 2};
 
 /// QEMU turns VGA's modes into x8r8g8b8, and virtio-gpu has the four orders of 8-bit channels.
 ChannelPlaces channel_places(std::uint32_t pixman_format) {
-    // Without the width of alpha, which is ignored.
+    // The mask removes the width of the alpha channel, which is ignored.
     switch (pixman_format & ~0xF000U) {
         case 0x20020888:
             return bgrx_places;
@@ -81,15 +81,15 @@ DisplayListener::DisplayListener(qmp::Session& session, display::Mirror& mirror,
 
 bool DisplayListener::follow(const Budget& budget) {
     const Budget wait = picture_due_ ? budget.at_most(picture_due_->left()) : budget;
-    step(echoes_due_.empty() ? wait : wait.at_most(echoes_due_.front().left()));
-    return !(picture_due_ && picture_due_->spent()) && (echoes_due_.empty() || !echoes_due_.front().spent());
+    step(pongs_due_.empty() ? wait : wait.at_most(pongs_due_.front().left()));
+    return !(picture_due_ && picture_due_->spent()) && (pongs_due_.empty() || !pongs_due_.front().spent());
 }
 
 std::uint64_t DisplayListener::ping() {
     listener_.call("/", "org.freedesktop.DBus.Peer", "Ping");
-    echoes_due_.emplace_back(max_display_lag);
+    pongs_due_.emplace_back(max_display_lag);
     next_ping_ = Budget(display_ping_pause);
-    return echoes_ + echoes_due_.size();
+    return pongs_ + pongs_due_.size();
 }
 
 void DisplayListener::step(const Budget& budget) {
@@ -134,15 +134,15 @@ void DisplayListener::on_listener(sd_bus_message* message) {
     } else if (sd_bus_message_is_method_call(message, properties_interface, "GetAll") > 0) {
         check_dbus(sd_bus_reply_method_return(message, "a{sv}", 0));
         return;
-    } else if (is_dbus_reply(message) && !echoes_due_.empty()) {
-        echoes_due_.pop_front();
-        ++echoes_;
+    } else if (is_dbus_reply(message) && !pongs_due_.empty()) {
+        pongs_due_.pop_front();
+        ++pongs_;
         return;
     }
     if (sd_bus_message_get_expect_reply(message) > 0) {
         check_dbus(sd_bus_reply_method_return(message, ""));
     }
-    if (echoes_due_.empty() && next_ping_.spent()) {
+    if (pongs_due_.empty() && next_ping_.spent()) {
         ping();
     }
 }
@@ -201,7 +201,7 @@ void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
     }
 }
 
-// The two sizes come on different sockets, so either may be first.
+// The console's size and the picture's size come on different sockets, so either may arrive first.
 void DisplayListener::compare_sizes() {
     const auto agree = [](int announced, int sent) { return announced == 0 || announced == sent; };
     if (!size_ || (agree(console_size_.width, size_->width) && agree(console_size_.height, size_->height))) {

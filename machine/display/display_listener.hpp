@@ -8,24 +8,24 @@
 
 namespace screenhost::machine {
 
-/// One connection to QEMU's D-Bus display, which paints a mirror. For one thread.
+/// One connection to QEMU's D-Bus display, whose updates it paints into a mirror. Only one thread may use it.
 ///
-/// There must never be two for a VM: QEMU 7.2 gives them one name, frees the older, and uses it again
-/// when its socket closes.
+/// A VM must never have two listeners: QEMU 7.2 gives both the same name, frees the older one, and then uses
+/// the freed listener when its socket closes.
 class DisplayListener {
 public:
     /// Returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE. A write to the eventfd
     /// `wake` ends a wait.
     DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake, const Budget& budget);
 
-    /// Does the next bit of work, or waits for some. False if the mirror is out of date, and only a new
-    /// connection can mend it. Throws SCREEN_UNAVAILABLE after a break.
+    /// Does the next bit of work, or waits for some. Returns false if the mirror is so out of date that only
+    /// a new connection can mend it. Throws SCREEN_UNAVAILABLE if the connection breaks.
     bool follow(const Budget& budget);
 
-    /// Returns the count that `echoes` reaches once all that QEMU has queued so far is painted.
+    /// Returns the count that pongs() will reach once every update that QEMU has queued so far is painted.
     std::uint64_t ping();
-    std::uint64_t echoes() const { return echoes_; }
-    /// How much has been painted, in whole pictures.
+    std::uint64_t pongs() const { return pongs_; }
+    /// Returns the area that has been painted so far, measured in whole pictures.
     double painted() const { return painted_; }
 
 private:
@@ -38,22 +38,22 @@ private:
     void compare_sizes();
 
     display::Mirror& mirror_;
-    /// Of the last whole picture.
+    /// This is the size of the last whole picture.
     std::optional<Size> size_;
-    /// As the console last announced it. A side is zero until it has changed.
+    /// The console last announced this size. Each side is zero until it first changes.
     Size console_size_;
-    /// The time that is left for a whole picture, while only that can make the mirror right.
+    /// While the two sizes disagree, this is the time that QEMU has left to send a whole picture.
     std::optional<Budget> picture_due_;
-    /// The time that is left for the reply to each ping, oldest first.
-    std::deque<Budget> echoes_due_;
-    std::uint64_t echoes_ = 0;
+    /// Each unanswered ping has an entry with the time left for its reply, oldest first.
+    std::deque<Budget> pongs_due_;
+    std::uint64_t pongs_ = 0;
     double painted_ = 0;
     Budget next_ping_{0s};
 
     const Fd& wake_;
     DbusPeer control_{[this](sd_bus_message* message) { on_control(message); }};
     DbusPeer listener_{[this](sd_bus_message* message) { on_listener(message); }};
-    /// Kept until QEMU has accepted it.
+    /// This end of the listener's socket is kept until QEMU has accepted it.
     Fd listener_end_ = listener_.take_far_end();
 };
 

@@ -5,51 +5,47 @@
 namespace screenhost::machine {
 namespace {
 
-/// How long an application has to answer about one element.
+/// An application has this long to answer about one element.
 constexpr Millis element_patience = 5s;
 
-void tame(Rect& box) {
+void sanitize(Rect& box) {
     constexpr int far = 100'000;
     box = {std::clamp(box.x0, -far, far), std::clamp(box.y0, -far, far), std::clamp(box.x1, -far, far),
            std::clamp(box.y1, -far, far)};
     box = {box.x0, box.y0, std::max(box.x0, box.x1), std::max(box.y0, box.y1)};
 }
 
-void tame(std::string& text, std::size_t characters) {
+void sanitize(std::string& text, std::size_t characters) {
     text = clip(valid_utf8(text), characters);
 }
 
-void tame(std::vector<std::string>& texts, std::size_t most, std::size_t characters) {
+void sanitize(std::vector<std::string>& texts, std::size_t most, std::size_t characters) {
     texts.resize(std::min(texts.size(), most));
     for (std::string& text : texts) {
-        tame(text, characters);
+        sanitize(text, characters);
     }
 }
 
 }  // namespace
 
-void tame(std::vector<wire::Node>& nodes) {
+void sanitize(std::vector<wire::Node>& nodes) {
     nodes.resize(std::min(nodes.size(), wire::max_tree_rows));
     for (int index = 0; wire::Node & node : nodes) {
         node.parent = node.parent >= 0 && node.parent < index ? node.parent : -1;
         ++index;
-        tame(node.handle, 300);
-        tame(node.role, 40);
-        tame(node.name, wire::max_name_length);
-        tame(node.description, 200);
+        sanitize(node.handle, 300);
+        sanitize(node.role, 40);
+        sanitize(node.name, wire::max_name_length);
+        sanitize(node.description, 200);
         if (node.value) {
-            tame(*node.value, node.role == "terminal" ? wire::max_terminal_length : wire::max_value_length);
+            sanitize(*node.value,
+                     node.role == "terminal" ? wire::max_terminal_length : wire::max_value_length);
         }
-        tame(node.actions, 8, 40);
+        sanitize(node.actions, 8, 40);
         if (node.box) {
-            tame(*node.box);
+            sanitize(*node.box);
         }
     }
-}
-
-template <typename Request>
-typename Request::Reply DesktopApplications::ask(const Request& request, const Budget& budget) {
-    return harmless([&] { return desktop_.answering_link(budget).call(request, budget); });
 }
 
 Link& DesktopApplications::launcher(const Budget& budget) {
@@ -57,12 +53,12 @@ Link& DesktopApplications::launcher(const Budget& budget) {
 }
 
 std::vector<wire::Window> DesktopApplications::windows(const Budget& budget) {
-    std::vector<wire::Window> windows = ask(wire::ListWindows{}, budget);
+    std::vector<wire::Window> windows = desktop_.query(wire::ListWindows{}, budget);
     windows.resize(std::min(windows.size(), wire::max_windows));
     for (wire::Window& window : windows) {
-        tame(window.title, 200);
-        tame(window.app, 100);
-        tame(window.box);
+        sanitize(window.title, 200);
+        sanitize(window.app, 100);
+        sanitize(window.box);
         window.state = std::min(window.state, wire::WindowState::Fullscreen);
     }
     return windows;
@@ -70,25 +66,25 @@ std::vector<wire::Window> DesktopApplications::windows(const Budget& budget) {
 
 void DesktopApplications::arrange(const wire::ArrangeWindow& request, const Budget& budget) {
     desktop_.require_window_manager();
-    desktop_.answering_link(budget).see_through(request, budget);
+    desktop_.answering_link(budget).perform(request, budget);
 }
 
 std::vector<wire::App> DesktopApplications::apps(const Budget& budget) {
     std::vector<wire::App> apps = harmless([&] { return launcher(budget).call(wire::ListApps{}, budget); });
     apps.resize(std::min(apps.size(), wire::max_apps));
     for (wire::App& app : apps) {
-        tame(app.id, 300);
-        tame(app.window_class, 100);
-        tame(app.name, 200);
-        tame(app.comment, 300);
-        tame(app.categories, 20, 60);
+        sanitize(app.id, 300);
+        sanitize(app.window_class, 100);
+        sanitize(app.name, 200);
+        sanitize(app.comment, 300);
+        sanitize(app.categories, 20, 60);
     }
     return apps;
 }
 
 void DesktopApplications::launch(const wire::LaunchApp& request, const Budget& budget) {
     desktop_.require_window_manager();
-    launcher(budget).see_through(request, budget);
+    launcher(budget).perform(request, budget);
 }
 
 std::optional<wire::LaunchState> DesktopApplications::follow_launch(const std::string& app,
@@ -100,25 +96,25 @@ std::optional<wire::LaunchState> DesktopApplications::follow_launch(const std::s
 }
 
 wire::Tree DesktopApplications::read_tree(const wire::ReadTree& request, const Budget& budget) {
-    wire::Tree tree = ask(request, budget);
-    tame(tree.app, 200);
-    tame(tree.nodes);
+    wire::Tree tree = desktop_.query(request, budget);
+    sanitize(tree.app, 200);
+    sanitize(tree.nodes);
     tree.cut = std::min(tree.cut, wire::Cut::SizeCap);
     return tree;
 }
 
 std::vector<wire::Node> DesktopApplications::inspect(const std::string& handle, bool descendants,
                                                      const Budget& budget) {
-    std::vector<wire::Node> nodes =
-        ask(wire::InspectElement{handle, descendants, guest_share(budget.at_most(element_patience))}, budget);
-    tame(nodes);
+    const wire::InspectElement request{handle, descendants, guest_limit_ms(budget.at_most(element_patience))};
+    std::vector<wire::Node> nodes = desktop_.query(request, budget);
+    sanitize(nodes);
     return nodes;
 }
 
 bool DesktopApplications::act(const wire::Node& element, wire::ActOnElement::Verb verb,
                               const std::string& text, const Budget& budget) {
     const wire::ActOnElement request{element.handle, verb, text, element.actions, element_patience.count()};
-    const wire::Effect effect = desktop_.answering_link(budget).see_through(request, budget);
+    const wire::Effect effect = desktop_.answering_link(budget).perform(request, budget);
     if (effect != wire::Effect::Done && effect != wire::Effect::Impossible) {
         throw Error(Code::OutcomeUnknown,
                     "The application got the action, but has not answered. Take a screenshot.");

@@ -5,9 +5,10 @@
 
 namespace screenhost::machine {
 
+/// Reaches windows and applications through the guest's helper, and checks all that the helper replies.
 class DesktopApplications final : public Applications {
 public:
-    /// `daemon` leads to the port org.screenhost.helper.0.
+    /// `daemon` is the link to the port org.screenhost.helper.0.
     DesktopApplications(DesktopLink& desktop, Link& daemon) : desktop_(desktop), daemon_(daemon) {}
 
     std::vector<wire::Window> windows(const Budget& budget) override;
@@ -22,16 +23,14 @@ public:
              const Budget& budget) override;
 
 private:
-    template <typename Request>
-    typename Request::Reply ask(const Request& request, const Budget& budget);
-    /// The process that has the menu: see wire::ListApps.
+    /// Returns the link to the process that knows the application menu (see wire::ListApps).
     Link& launcher(const Budget& budget);
 
     DesktopLink& desktop_;
     Link& daemon_;
 };
 
-/// Brings a guest's nodes within their limits.
-void tame(std::vector<wire::Node>& nodes);
+/// Brings the nodes that a guest has sent within the limits that guest/wire/ states.
+void sanitize(std::vector<wire::Node>& nodes);
 
 }  // namespace screenhost::machine

@@ -6,12 +6,8 @@ namespace screenhost::machine {
 namespace {
 
 constexpr int max_desktop_side = 16384;
-/// Keys and moves do not wait for a window manager, unless a click is ahead of them.
+/// Keys and moves still arrive past a hung window manager, unless a click is ahead of them.
 constexpr auto arrival_limit_past_hung_manager = 2s;
-
-bool lies_within(Point point, Size size) {
-    return point.x >= 0 && point.y >= 0 && point.x < size.width && point.y < size.height;
-}
 
 bool is_size_up_to(Size size, int side) {
     return size.width > 0 && size.height > 0 && size.width <= side && size.height <= side;
@@ -29,7 +25,7 @@ DesktopLink::DesktopLink(const std::filesystem::path& socket, Platform platform,
 
 void DesktopLink::await_status(const Budget& budget) {
     std::unique_lock lock(mutex_);
-    budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, [&] {
+    budget.at_most(last_heard_ + patience - Budget::Steady::now()).wait(changed_, lock, [&] {
         return status_.has_value();
     });
 }
@@ -106,7 +102,7 @@ void DesktopLink::expect(std::span<const InFlight::Expected> report, std::size_t
     in_flight_.add(report, entries);
 }
 
-// Silence does not end this wait: the whole guest may be standing still, and then more would be lost.
+// A silent helper does not end this wait: the whole guest may be standing still, and would lose input.
 bool DesktopLink::await_room(std::size_t entries, wire::Session session, const Budget& budget) {
     std::unique_lock lock(mutex_);
     return budget.wait(changed_, lock, [&] { return !listening(session) || in_flight_.has_room(entries); }) &&
@@ -118,7 +114,7 @@ bool DesktopLink::await_arrival(wire::Session session, const Budget& budget) {
     const auto over = [&] { return in_flight_.empty() || !listening(session) || !answering(); };
     const auto over_or_hung = [&] { return over() || state_.window_manager_hung; };
     while (!over_or_hung() && !budget.spent()) {
-        budget.at_most(heard_ + patience - Budget::Steady::now()).wait(changed_, lock, over_or_hung);
+        budget.at_most(last_heard_ + patience - Budget::Steady::now()).wait(changed_, lock, over_or_hung);
     }
     budget.at_most(arrival_limit_past_hung_manager).wait(changed_, lock, over);
     return in_flight_.empty();
@@ -137,7 +133,7 @@ std::size_t DesktopLink::stop_expecting() {
 void DesktopLink::forget_session() {
     std::unique_lock lock(mutex_);
     const display::Pointer before = pointer_;
-    heard_ = Budget::Steady::now();
+    last_heard_ = Budget::Steady::now();
     status_.reset();
     has_copy_ = false;
     state_ = {};
@@ -151,7 +147,7 @@ void DesktopLink::receive(const wire::Frame& event) {
     using namespace wire::desktop;
     std::unique_lock lock(mutex_);
     const display::Pointer before = pointer_;
-    heard_ = Budget::Steady::now();
+    last_heard_ = Budget::Steady::now();
     session_ = event.header.session;
     if (event.is<Arrivals>()) {
         for (const Arrival& arrival : event.as<Arrivals>().events) {
@@ -183,8 +179,8 @@ void DesktopLink::take(const wire::desktop::Status& status) {
         return;
     }
     status_ = status;
-    // While a move is on its way, the guest still reports the place before it.
-    if (status.pointer && lies_within(*status.pointer, status.size) && in_flight_.empty()) {
+    // While a move is on its way, the guest still reports the pointer's old place.
+    if (status.pointer && all_of(status.size).contains(*status.pointer) && in_flight_.empty()) {
         pointer_.at = *status.pointer;
     }
 }
@@ -193,7 +189,7 @@ void DesktopLink::take(wire::desktop::Cursor cursor) {
     const Size size = cursor.size;
     pointer_.shape.reset();
     if (is_size_up_to(size, wire::desktop::max_cursor_side) &&
-        lies_within(cursor.hotspot, {size.width + 1, size.height + 1}) &&
+        all_of({size.width + 1, size.height + 1}).contains(cursor.hotspot) &&
         std::cmp_equal(cursor.argb.size(), size.width * size.height)) {
         pointer_.shape = std::make_shared<display::PointerShape>(
             display::PointerShape{size, cursor.hotspot, std::move(cursor.argb)});
@@ -211,7 +207,7 @@ void DesktopLink::take(const wire::desktop::LayoutNews& news) {
 
 void DesktopLink::announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before) {
     const bool changed = pointer_.at != before.at || pointer_.shape != before.shape;
-    // Whoever is told may ask for the pointer.
+    // The callback may call pointer(), which takes the lock.
     lock.unlock();
     if (changed && on_change_) {
         on_change_();
@@ -219,7 +215,7 @@ void DesktopLink::announce_pointer(std::unique_lock<std::mutex> lock, const disp
 }
 
 bool DesktopLink::answering() const {
-    return status_ && Budget::Steady::now() < heard_ + patience;
+    return status_ && Budget::Steady::now() < last_heard_ + patience;
 }
 
 bool DesktopLink::listening(wire::Session session) const {

@@ -9,7 +9,7 @@
 
 namespace screenhost::machine {
 
-/// The connection to a guest's desktop process, and all that it has said. For any thread.
+/// Connects to the helper's process on a guest's desktop, and keeps what it reports. Any thread may call.
 class DesktopLink {
 public:
     /// A process that has been silent for this long counts as hung.
@@ -20,19 +20,23 @@ public:
         bool caps_lock = false;
     };
 
-    /// `on_change` is called after the pointer has moved or changed shape, or an application has copied. It
-    /// must not block.
+    /// `on_change` runs when the pointer moves or changes shape, or an application copies. It must not block.
     DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_change = {});
 
     Link& link() { return link_; }
-    /// Throws SCREEN_UNAVAILABLE unless the process is answering.
+    /// Returns the link, or throws SCREEN_UNAVAILABLE unless the process is answering.
     Link& answering_link(const Budget& budget);
     bool is_windows() const { return platform_.os == Os::Windows; }
-    /// Such a tablet has three buttons, merges what the guest has not read, and has its place in every
-    /// report.
+    /// A USB tablet has three buttons, merges unread reports, and repeats its position in every report.
     bool has_usb_tablet() const { return platform_.profile == Profile::Windows; }
 
-    /// The reply, or nothing if the process is not there, refuses or takes too long.
+    /// Sends a request that has no effect. A process that is absent or silent gives SCREEN_UNAVAILABLE.
+    template <typename Request>
+    typename Request::Reply query(const Request& request, const Budget& budget) {
+        return harmless([&] { return answering_link(budget).call(request, budget); });
+    }
+
+    /// Returns the reply, or nothing if the process is absent, refuses or takes too long.
     template <typename Request>
     std::optional<typename Request::Reply> try_call(const Request& request, const Budget& budget) {
         try {
@@ -42,33 +46,32 @@ public:
         }
     }
 
-    /// Gives a process that is connecting, or has only just gone, the time to report.
+    /// Gives a process that is connecting, or has only just gone, time to report its status.
     void await_status(const Budget& budget);
-    /// The session in which input is being acknowledged; zero if it is not.
+    /// Returns the session in which the process acknowledges input, or zero if it does not.
     wire::Session acknowledging_session();
-    /// Nothing unless the process is answering.
+    /// Returns the desktop's size, or nothing unless the process is answering.
     std::optional<Size> size();
     wire::DesktopState state();
     /// Throws SCREEN_UNAVAILABLE while the window manager is hung.
     void require_window_manager();
 
-    /// As it was last reported.
     wire::desktop::FocusNews focus();
-    /// See Clipboard.
+    /// See Clipboard::latest_copy().
     std::uint64_t latest_copy();
     display::Pointer pointer();
     void set_pointer(Point at);
-    /// As it was last reported; a US keyboard if it never was.
+    /// Returns the keyboard that the process last reported, or a US keyboard before the first report.
     KnownKeyboard keyboard();
     void toggle_caps_lock();
 
+    // The functions from here on work on the InFlight record, under the lock.
     void expect(std::span<const InFlight::Expected> report, std::size_t entries);
-    /// False if the budget or the session ended first.
+    /// Waits for room in the guest's queues. Returns false if the budget or the session ended first.
     bool await_room(std::size_t entries, wire::Session session, const Budget& budget);
-    /// False if the budget ended first, the session stopped acknowledging, or a hung window manager holds
-    /// the input back.
+    /// Waits until all input has arrived. Returns false if the budget ended first, the session stopped
+    /// acknowledging, or a hung window manager holds the input back.
     bool await_arrival(wire::Session session, const Budget& budget);
-    /// See InFlight.
     std::size_t characters_arrived();
     std::size_t stop_expecting();
 
@@ -86,7 +89,7 @@ private:
     std::function<void()> on_change_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    Budget::Steady::time_point heard_ = Budget::Steady::now();
+    Budget::Steady::time_point last_heard_ = Budget::Steady::now();
     wire::Session session_ = 0;
     std::optional<wire::desktop::Status> status_;
     wire::DesktopState state_;
@@ -99,8 +102,8 @@ private:
     Link link_;
 };
 
-/// How long the guest may work on a request, in milliseconds, for its reply to come within the budget.
-inline std::uint32_t guest_share(const Budget& budget) {
+/// Returns the milliseconds that the guest may spend on a request, so that its reply comes within the budget.
+inline std::uint32_t guest_limit_ms(const Budget& budget) {
     return std::max(0ms, budget.left() - std::min<Millis>(500ms, budget.left() / 4)).count();
 }
 

@@ -15,7 +15,7 @@ namespace screenhost::machine {
 namespace {
 
 constexpr std::size_t max_tabs = 50;
-/// For one command. A page with a dialog open answers none.
+/// The browser has this long to answer one command. A page with an open dialog never answers.
 constexpr Millis browser_patience = 12s;
 
 std::string text_in(const Json& value, std::size_t characters) {
@@ -45,7 +45,7 @@ std::vector<Tab> tabs_in(const std::string& targets) {
     return tabs;
 }
 
-/// The parameters with which Runtime.evaluate runs guest/page/await_input.js.
+/// Returns the parameters with which Runtime.evaluate runs guest/page/await_input.js.
 Json await_input_script(bool is_new) {
     return Json::object(
         {{"expression", fmt::format("({})({})", embedded_bytes(page_scripts(), "await_input.js"), is_new)},
@@ -59,16 +59,16 @@ Request DevToolsBrowser::request(const std::string& tab, const char* method, con
                                  const Budget& budget) {
     const std::uint32_t id = ++last_id_ % 1'000'000'000;
     return {tab, id, Json::object({{"id", id}, {"method", method}, {"params", parameters}}).dump(),
-            guest_share(budget)};
+            guest_limit_ms(budget)};
 }
 
-/// One tab, for the length of one call.
+/// Sends commands to one tab, for the length of one call.
 class DevToolsBrowser::Page {
 public:
     Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget)
         : browser_(browser), tab_(tab), budget_(budget) {}
 
-    /// Throws OUTCOME_UNKNOWN if there is no answer.
+    /// Throws OUTCOME_UNKNOWN if the page does not answer.
     Json command(const char* method, const Json& parameters = Json::object()) const {
         const auto call =
             browser_.request<wire::CallBrowser>(tab_, method, parameters, budget_.at_most(browser_patience));
@@ -76,7 +76,7 @@ public:
             throw unavailable("The call ran out of time.");
         }
         const std::optional<std::string> answer =
-            browser_.desktop_.answering_link(budget_).see_through(call, budget_);
+            browser_.desktop_.answering_link(budget_).perform(call, budget_);
         if (!answer) {
             throw Error(Code::OutcomeUnknown,
                         "The page is not answering. It may show a dialog: take a screenshot.");
@@ -88,14 +88,19 @@ public:
         return reply["result"];
     }
 
-    Json script(const Json& request) const {
-        Json world;
+    /// Sends a command that has no effect, so that a missing answer is SCREEN_UNAVAILABLE.
+    Json harmless_command(const char* method, const Json& parameters) const {
         try {
-            world = command("Page.createIsolatedWorld",
-                            Json::object({{"frameId", tab_}, {"worldName", "screenhost"}}));
+            return command(method, parameters);
         } catch (const Error& error) {
             throw error.may_have_applied() ? unavailable(error.what()) : error;
         }
+    }
+
+    /// Passes a request to guest/page/reader.js, and returns the script's answer.
+    Json script(const Json& request) const {
+        const Json world = harmless_command("Page.createIsolatedWorld",
+                                            Json::object({{"frameId", tab_}, {"worldName", "screenhost"}}));
         const Json done =
             command("Runtime.callFunctionOn",
                     Json::object({{"functionDeclaration", embedded_bytes(page_scripts(), "reader.js")},
@@ -120,24 +125,6 @@ public:
         return answer;
     }
 
-    /// Chromium drops input to a page that it has not drawn yet.
-    void await_first_frame() const {
-        try {
-            command("Runtime.evaluate", await_input_script(true));
-        } catch (const Error& error) {
-            throw error.may_have_applied() ? unavailable(error.what()) : error;
-        }
-    }
-
-    /// Each of the step's commands but its first comes after an effect.
-    void follow_up(const char* method, const Json& parameters) const {
-        try {
-            command(method, parameters);
-        } catch (const Error& error) {
-            throw error.midway();
-        }
-    }
-
     void click(const Json& at) const {
         const auto event = [&](const char* type, const char* button) {
             return Json::object(
@@ -153,7 +140,11 @@ public:
         if (!budget_.spent()) {
             release.dismiss();
         }
-        follow_up("Input.dispatchMouseEvent", event("mouseReleased", "left"));
+        try {
+            command("Input.dispatchMouseEvent", event("mouseReleased", "left"));
+        } catch (const Error& error) {
+            throw error.midway();
+        }
     }
 
     void go_back() const {
@@ -173,36 +164,37 @@ private:
 };
 
 std::vector<Tab> DevToolsBrowser::tabs(const Budget& budget) {
-    const wire::ListTargets request{guest_share(budget.at_most(browser_patience))};
-    return tabs_in(harmless([&] { return desktop_.answering_link(budget).call(request, budget); }));
+    const wire::ListTargets request{guest_limit_ms(budget.at_most(browser_patience))};
+    return tabs_in(desktop_.query(request, budget));
 }
 
 std::vector<Tab> DevToolsBrowser::watched_tabs(const Budget& budget) {
     return tabs_in(
-        desktop_.answering_link(budget).call(wire::ListWatchedTargets{guest_share(budget)}, budget));
+        desktop_.answering_link(budget).call(wire::ListWatchedTargets{guest_limit_ms(budget)}, budget));
 }
 
 PageStatus DevToolsBrowser::watch_page(const std::string& tab, bool is_new, const Budget& budget) {
     const wire::PageNews news = desktop_.answering_link(budget).call(
         request<wire::WatchPage>(tab, "Runtime.evaluate", await_input_script(is_new), budget), budget);
-    if (!news.answer) {
-        // Silence with time to spare means that the tab has closed.
-        return {news.dialog          ? PageAnswer::Dialog
-                : budget.left() > 1s ? PageAnswer::Interrupted
-                                     : PageAnswer::None,
-                news.navigations};
+    if (news.answer) {
+        const Json reply = parse_answer(*news.answer);
+        if (reply.has("error")) {
+            return {PageAnswer::Interrupted, news.navigations};
+        }
+        const bool hidden = reply["result"]["result"]["value"] == false;
+        return {hidden ? PageAnswer::Hidden : PageAnswer::Ready, news.navigations};
     }
-    const Json reply = parse_answer(*news.answer);
-    return {reply.has("error")                            ? PageAnswer::Interrupted
-            : reply["result"]["result"]["value"] == false ? PageAnswer::Hidden
-                                                          : PageAnswer::Ready,
-            news.navigations};
+    if (news.dialog) {
+        return {PageAnswer::Dialog, news.navigations};
+    }
+    // Silence with time to spare means that the tab has closed.
+    return {budget.left() > 1s ? PageAnswer::Interrupted : PageAnswer::None, news.navigations};
 }
 
 PageText DevToolsBrowser::read(const std::string& tab, const PageQuery& query, const Budget& budget) {
     const Json request = Json::object(
         {{"op", "read"}, {"query", query.query}, {"limit", query.max_characters}, {"next", query.next_ref}});
-    // A page that goes on to another takes the script with it.
+    // A navigation ends the script early, so a failed read is tried again.
     for (int tries_left = 2;; --tries_left) {
         try {
             const Json page = Page(*this, tab, budget).script(request);
@@ -229,17 +221,17 @@ void DevToolsBrowser::perform(const std::string& tab, const PageStep& step, cons
         return page.go_back();
     }
     if (step.op == PageOp::Navigate) {
-        if (const Json failure =
-                page.command("Page.navigate", Json::object({{"url", step.value}}))["errorText"];
-            failure.is_string()) {
+        const Json failure = page.command("Page.navigate", Json::object({{"url", step.value}}))["errorText"];
+        if (failure.is_string()) {
             throw invalid("url", Problem::Malformed,
                           fmt::format("The browser could not open that URL ({}).", text_in(failure, 100)))
                 .midway();
         }
         return;
     }
-    page.await_first_frame();
-    // The script says what is left to do as input, which a page cannot tell from a person's.
+    // Chromium drops input to a page that it has not drawn yet.
+    page.harmless_command("Runtime.evaluate", await_input_script(true));
+    // The script may leave a click or text to be sent as input, which a page cannot tell from a person's.
     const Json rest =
         page.script(Json::object({{"op", name_of(step.op)}, {"ref", step.ref}, {"value", step.value}}));
     if (rest.has("click")) {

@@ -11,23 +11,23 @@ namespace screenhost::machine {
 /// What a page says when it is asked to catch up with its input.
 enum class PageAnswer {
     Ready,
-    /// It stands still behind a dialog, which takes the input.
+    /// The page stands still behind a dialog, which takes the input.
     Dialog,
-    /// Its tab is in the background.
+    /// The page's tab is in the background.
     Hidden,
-    /// It has made way for another page, or closed.
+    /// The page has been replaced by another, or its tab has closed.
     Interrupted,
     None,
 };
 
 struct PageStatus {
     PageAnswer answer = PageAnswer::None;
-    /// See wire::PageNews.
+    /// This is the count in wire::PageNews.
     std::uint32_t navigations = 0;
 };
 
-/// Speaks Chromium's DevTools protocol, through the helper. What needs the page's document is done by
-/// guest/page/reader.js, in a world that the page's own scripts cannot see.
+/// Speaks Chromium's DevTools protocol through the helper. Work on a page's document is done by
+/// guest/page/reader.js, in an isolated world that the page's own scripts cannot see.
 class DevToolsBrowser final : public Browser {
 public:
     explicit DevToolsBrowser(DesktopLink& desktop) : desktop_(desktop) {}
@@ -36,9 +36,9 @@ public:
     PageText read(const std::string& tab, const PageQuery& query, const Budget& budget) override;
     void perform(const std::string& tab, const PageStep& step, const Budget& budget) override;
 
-    // These two never wait behind the three above.
+    // watched_tabs() and watch_page() never queue behind tabs(), read() or perform().
     std::vector<Tab> watched_tabs(const Budget& budget);
-    /// Runs guest/page/await_input.js.
+    /// Runs guest/page/await_input.js, which answers once the page has caught up with its input.
     PageStatus watch_page(const std::string& tab, bool is_new, const Budget& budget);
 
 private:

@@ -1,5 +1,7 @@
 #include "machine/guest/guest_commands.hpp"
 
+#include <array>
+
 #include <spdlog/spdlog.h>
 
 #include "common/chores.hpp"
@@ -12,9 +14,9 @@ namespace {
 static_assert(kept_output_bytes == wire::kept_output);
 
 constexpr std::size_t command_piece = 128 << 10;
-/// Long enough for a very busy guest, and for a helper or agent that is being restarted.
+/// This limit allows for a very busy guest, and for a helper or agent that is being restarted.
 constexpr auto launch_limit = 20s;
-/// An agent that dies takes the request with it. Asking again is safe, as only one wrapper gets the claim.
+/// An agent that dies loses the request. Asking again is safe, since only one wrapper can claim a command.
 constexpr auto relaunch_after = 5s;
 
 void reject_nul(const std::string& field, const std::string& text) {
@@ -25,10 +27,8 @@ void reject_nul(const std::string& field, const std::string& text) {
 }
 
 wire::Command wire_command(const CommandSpec& spec) {
-    wire::Command command{
-        spec.command, spec.argv,
-        spec.cwd,     {},
-        spec.input,   static_cast<std::uint32_t>(std::min<std::int64_t>(spec.timeout.count(), INT32_MAX))};
+    const auto timeout = static_cast<std::uint32_t>(std::min<std::int64_t>(spec.timeout.count(), INT32_MAX));
+    wire::Command command{spec.command, spec.argv, spec.cwd, {}, spec.input, timeout};
     reject_nul("command", spec.command);
     reject_nul("cwd", spec.cwd);
     for (const std::string& argument : spec.argv) {
@@ -41,7 +41,7 @@ wire::Command wire_command(const CommandSpec& spec) {
     return command;
 }
 
-/// The part that is new. News can be repeated after a break, and a guest can send anything.
+/// Returns the output past `position`. A guest may repeat output after a break, or send any offset at all.
 OutputChunk take_fresh(wire::Output output, std::uint64_t& position) {
     constexpr std::uint64_t longest_stream = std::uint64_t{1} << 53;
     if (output.offset > longest_stream || output.offset + output.bytes.size() <= position) {
@@ -87,7 +87,7 @@ CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position)
 GuestCommands::GuestCommands(Link& link, Launcher launcher)
     : link_(link),
       launcher_(std::move(launcher)),
-      sender_(
+      delivery_thread_(
           keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
     link_.listen(
         {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
@@ -114,8 +114,8 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
     if (const std::optional<Error> failure = launch(prepared, *command, session, attempt)) {
         std::optional<wire::Withdrawal> withdrawal;
         try {
-            withdrawal = link_.call(wire::WithdrawCommand{id, prepared.boot_id},
-                                    budget.stopped() ? Budget(stopped_call_limit) : budget);
+            withdrawal =
+                link_.call(wire::WithdrawCommand{id, prepared.boot_id}, with_grace_if_stopped(budget));
         } catch (const Error& error) {
             spdlog::debug("Cannot withdraw {}: {}", id, error.what());
         }
@@ -180,21 +180,19 @@ void GuestCommands::follow(const std::string& id, Watcher watcher) {
 }
 
 void GuestCommands::kill(const std::string& id, Signal signal, const Budget& budget) {
-    link_.see_through(wire::KillCommand{id, signal == Signal::Kill  ? wire::Signal::Kill
-                                            : signal == Signal::Int ? wire::Signal::Int
-                                                                    : wire::Signal::Term},
-                      budget);
+    constexpr std::array on_wire{wire::Signal::Term, wire::Signal::Int, wire::Signal::Kill};
+    link_.perform(wire::KillCommand{id, on_wire.at(static_cast<std::size_t>(signal))}, budget);
 }
 
 void GuestCommands::forget(const std::string& id) {
-    // The watcher may own anything, so it is let go of outside the lock.
+    // The watcher's destructor could do anything, so `entry` is destroyed after the lock is released.
     decltype(followed_)::node_type entry;
     const std::lock_guard lock(mutex_);
     entry = followed_.extract(id);
     if (entry) {
         entry.mapped()->ended = true;
     }
-    // One that never started goes with the session.
+    // The guest drops a command that never started when the session ends.
     if (!link_.post(wire::ForgetCommand{id}) && !(entry && entry.mapped()->starting)) {
         to_forget_.push_back(id);
     }
@@ -216,7 +214,12 @@ void GuestCommands::on_session(bool open) {
 
 void GuestCommands::on_event(const wire::Frame& event) {
     if (event.is<wire::MemoryRanOut>()) {
-        return note_lack_of_memory(event.as<wire::MemoryRanOut>().id);
+        const std::string id = event.as<wire::MemoryRanOut>().id;
+        const std::lock_guard lock(mutex_);
+        if (const auto entry = followed_.find(id); entry != followed_.end()) {
+            entry->second->out_of_memory = true;
+        }
+        return;
     }
     std::optional<wire::CommandNews> news;
     if (event.is<wire::CommandNews>()) {
@@ -241,13 +244,6 @@ void GuestCommands::on_event(const wire::Frame& event) {
     }
 }
 
-void GuestCommands::note_lack_of_memory(const std::string& id) {
-    const std::lock_guard lock(mutex_);
-    if (const auto entry = followed_.find(id); entry != followed_.end()) {
-        entry->second->out_of_memory = true;
-    }
-}
-
 void GuestCommands::deliver(const std::stop_token& stop) {
     for (;;) {
         std::shared_ptr<Followed> command;
@@ -265,12 +261,8 @@ void GuestCommands::deliver(const std::stop_token& stop) {
         update.out_of_memory = command->ended && command->out_of_memory;
         const bool is_news = command->ended || !update.out.bytes.empty() || !update.err.bytes.empty();
         lock.unlock();
-        try {
-            if (is_news) {
-                command->watcher(update);
-            }
-        } catch (const std::exception& error) {
-            spdlog::error("Cannot record a command's output: {}", error.what());
+        if (is_news) {
+            best_effort("record a command's output", [&] { command->watcher(update); });
         }
         lock.lock();
         if (!command->ended) {

@@ -6,13 +6,13 @@
 
 namespace screenhost::machine {
 
-/// Commands through the guest's helper. guest/wire/commands.hpp tells how one starts.
+/// Runs commands through the guest's helper. guest/wire/commands.hpp describes how a command starts.
 class GuestCommands final : public Commands {
 public:
-    /// Has qemu-ga start a program. If this throws, the program may still start later.
+    /// Asks qemu-ga to start a program. Even if the launcher throws, the program may still start later.
     using Launcher = std::function<void(const std::vector<std::string>& argv, const Budget& budget)>;
 
-    /// Becomes the link's listener.
+    /// The new object becomes the link's listener.
     GuestCommands(Link& link, Launcher launcher);
     ~GuestCommands() override;
 
@@ -25,25 +25,24 @@ public:
 private:
     struct Followed {
         Watcher watcher;
-        /// What the watcher has had so far.
+        /// The watcher has had each stream's output up to here.
         wire::FollowCommand position;
-        /// Until it is claimed, asking after it would withdraw it.
+        /// No wrapper has claimed the command yet, so a FollowCommand request would withdraw it.
         bool starting = false;
         bool ended = false;
         bool out_of_memory = false;
-        /// At most one waits for the watcher: the next is asked for only afterwards.
+        /// At most one update waits for the watcher, since the next is requested only after delivery.
         std::optional<wire::CommandNews> news;
     };
 
     wire::Prepared prepare(const std::string& id, const std::string& command, wire::Session session,
                            const Budget& budget);
-    /// Returns what went wrong, unless the command was claimed.
+    /// Returns nothing once a wrapper has claimed the command, and otherwise what went wrong.
     std::optional<Error> launch(const wire::Prepared& prepared, const Followed& command,
                                 wire::Session session, const Budget& budget);
 
     void on_session(bool open);
     void on_event(const wire::Frame& event);
-    void note_lack_of_memory(const std::string& id);
     void deliver(const std::stop_token& stop);
 
     Link& link_;
@@ -54,10 +53,10 @@ private:
     std::condition_variable_any has_news_;
     std::map<std::string, std::shared_ptr<Followed>> followed_;
     std::deque<std::shared_ptr<Followed>> with_news_;
-    /// Forgotten while there was no session to say so.
+    /// These commands were forgotten while the link was down, so the guest has yet to be told.
     std::vector<std::string> to_forget_;
-    /// Watchers run here, so that a slow one holds up no reply on the link.
-    std::jthread sender_;
+    /// Watchers run on this thread, so that a slow watcher holds up no reply on the link.
+    std::jthread delivery_thread_;
 };
 
 }  // namespace screenhost::machine

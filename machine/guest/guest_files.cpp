@@ -5,10 +5,10 @@
 namespace screenhost::machine {
 namespace {
 
-/// Enough to keep the port and the guest's disk busy, and little for other requests to queue behind.
+/// This many pieces keep the port and the guest's disk busy, without a long queue for other requests.
 constexpr std::size_t pieces_in_flight = 8;
 
-/// One transfer's requests, all in one session. The guest lets go of the file when this ends.
+/// Sends one transfer's requests, all in one session. The destructor has the guest close the file.
 class Transfer {
 public:
     Transfer(std::shared_ptr<Link> link, wire::TransferId id, const Budget& budget)
@@ -20,7 +20,7 @@ public:
         link_->post(wire::CloseTransfer{id_});
     }
 
-    /// Sends a request whose reply take() gives later.
+    /// Sends a request without waiting. take() returns the reply later.
     template <typename Request>
     void send(Request request) {
         request.transfer = id_;
@@ -30,29 +30,29 @@ public:
         in_flight_.push_back(link_->begin(request, session_));
     }
 
-    /// The oldest reply.
+    /// Waits for the reply to the oldest request.
     template <typename Reply>
     Reply take(const Budget& budget) {
-        Link::Ticket ticket = std::move(in_flight_.front());
+        Link::PendingReply oldest = std::move(in_flight_.front());
         in_flight_.pop_front();
         const bool was_broken = std::exchange(broken_, true);
-        auto reply = ticket.get<Reply>(budget);
+        auto reply = oldest.get<Reply>(budget);
         broken_ = was_broken;
         return reply;
     }
 
-    /// For a request that changes nothing, while no other is in flight.
+    /// Sends a request that changes nothing, and waits for the reply. No other request may be in flight.
     template <typename Request>
     typename Request::Reply ask(Request request, const Budget& budget) {
         send(std::move(request));
         return harmless([&] { return take<typename Request::Reply>(budget); });
     }
 
-    /// For the last request, which has an effect.
+    /// Sends the transfer's last request, which has an effect, and waits for the reply.
     template <typename Request>
-    typename Request::Reply see_through(Request request, const Budget& budget) {
+    typename Request::Reply perform(Request request, const Budget& budget) {
         send(std::move(request));
-        return in_flight_.back().see_through<typename Request::Reply>(budget);
+        return in_flight_.back().perform<typename Request::Reply>(budget);
     }
 
     std::size_t in_flight() const { return in_flight_.size(); }
@@ -61,12 +61,12 @@ private:
     std::shared_ptr<Link> link_;
     wire::TransferId id_;
     wire::Session session_;
-    std::deque<Link::Ticket> in_flight_;
-    /// A request failed or was taken back, so later ones would leave a gap.
+    std::deque<Link::PendingReply> in_flight_;
+    /// A request has failed or was taken back, so a later request would leave a gap in the file.
     bool broken_ = false;
 };
 
-/// Checks a path, and names it as the field at fault if the guest finds it of the wrong kind.
+/// Checks a path and calls `open`. If the guest rejects the path, the error names the field 'path'.
 template <typename Open>
 auto with_path(const std::string& path, Open&& open) {
     if (path.find('\0') != std::string::npos) {
@@ -110,7 +110,7 @@ public:
         if (budget.spent()) {
             throw unavailable("The upload was not finished in time, and the file is unchanged. Try again.");
         }
-        return transfer_.see_through(wire::CommitUpload{}, budget).substr(0, PATH_MAX);
+        return transfer_.perform(wire::CommitUpload{}, budget).substr(0, PATH_MAX);
     }
 
 private:
@@ -149,7 +149,7 @@ public:
         for (; asked_ < end_ && transfer_.in_flight() < pieces_in_flight; asked_ += length_at(asked_)) {
             transfer_.send(wire::ReadDownload{.offset = asked_, .length = length_at(asked_)});
         }
-        // After a failure, the replies that are left no longer follow on from what has been given.
+        // After a failure, the remaining replies no longer continue from the last piece that was returned.
         if (std::exchange(failed_, true)) {
             throw unavailable("The download has already failed. Start it again.");
         }
@@ -176,7 +176,7 @@ private:
 };
 
 FileEntry file_entry(const wire::Entry& entry) {
-    // The last moment of the year 9999, beyond which a time cannot be written down.
+    // RFC 3339 cannot express a time after the end of the year 9999.
     constexpr std::int64_t latest_ms = 253'402'300'799'999;
     static_assert(static_cast<int>(wire::EntryType::Other) == static_cast<int>(FileType::Other));
     return {entry.name.substr(0, 4 * NAME_MAX),

@@ -8,10 +8,10 @@
 
 namespace screenhost::machine {
 
-/// Files through the guest's helper. A transfer holds about 2 MiB at a time, whatever its size.
+/// Moves files through the guest's helper. A transfer holds about 2 MiB at a time, whatever the file's size.
 class GuestFiles final : public Files {
 public:
-    /// Transfers share the link, and so may outlive this.
+    /// Each transfer keeps the link alive, and so may outlive this object.
     explicit GuestFiles(std::shared_ptr<Link> link) : link_(std::move(link)) {}
 
     std::unique_ptr<Upload> upload(const std::string& path, std::optional<unsigned> mode,

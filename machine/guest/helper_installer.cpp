@@ -16,7 +16,7 @@ std::span<const EmbeddedFile> windows_helper_program();
 namespace screenhost::machine {
 namespace {
 
-/// See guest/linux/install.sh.
+/// guest/linux/install.sh exits with this status if the guest lacks the wanted version's programs.
 constexpr int helper_not_stored = 3;
 
 qmp::Agent::Finished run_install_script(qmp::Agent& agent, const std::vector<std::string>& arguments,
@@ -57,7 +57,7 @@ void install_on_linux(qmp::Agent& agent, const std::string& action, const Budget
     expect_installed(started);
 }
 
-// qemu-ga can make no folder, so the program goes to one that exists, and puts itself in place.
+// qemu-ga cannot make folders, so the program is written to an existing folder and then installs itself.
 void install_on_windows(qmp::Agent& agent, const std::string& action, const Budget& budget) {
     try {
         return expect_installed(agent.run({windows_helper_path(), action}, {}, budget));

@@ -5,16 +5,16 @@
 
 namespace screenhost::machine {
 
-/// A hash of the helper's programs that this server carries.
+/// Returns a hash of the helper programs that this server carries.
 const std::string& helper_version(Os os);
 
-/// The program for Windows, and where it is once installed.
+/// These return the helper program for Windows, and the path at which it is installed in a guest.
 std::string_view windows_helper();
 std::string windows_helper_path();
 
 enum class IfRunning { Leave, Restart };
 
-/// Sees to it that the guest runs this server's helper, sending the programs if it lacks them.
+/// Makes sure that the guest runs this server's helper, and sends the programs if the guest lacks them.
 void install_helper(qmp::Agent& agent, Os os, IfRunning policy, const Budget& budget);
 
 }  // namespace screenhost::machine

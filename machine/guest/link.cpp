@@ -16,7 +16,7 @@ namespace screenhost::machine {
 namespace {
 
 constexpr auto link_retry_pause = 200ms;
-/// Callers wait for their own requests, so only posts to a guest that reads nothing pile up this far.
+/// Callers wait for their own requests, so only posts to a guest that reads nothing can pile up this far.
 constexpr std::size_t most_unsent_frames = 16384;
 
 Error error_from(const wire::Failure& failure) {
@@ -66,7 +66,7 @@ struct Link::PendingRequest {
     std::condition_variable_any changed;
 };
 
-Link::Ticket::~Ticket() {
+Link::PendingReply::~PendingReply() {
     if (request_) {
         link_->abandon(*request_);
     }
@@ -101,7 +101,7 @@ wire::Session Link::await_session(const Budget& budget) {
 }
 
 void Link::listen(Listener listener) {
-    const std::lock_guard lock(listening_);
+    const std::lock_guard lock(listener_mutex_);
     listener_ = std::move(listener);
 }
 
@@ -217,7 +217,7 @@ void Link::run(const std::stop_token& stop) {
                 socket_ = std::move(socket);
                 greet();
             }
-            converse(stop);
+            exchange_frames(stop);
         } catch (const std::exception& error) {
             spdlog::trace("No link on {}: {}", path_.string(), error.what());
         }
@@ -232,7 +232,7 @@ void Link::run(const std::stop_token& stop) {
     } while (Budget(1h, stop).pause(link_retry_pause));
 }
 
-void Link::converse(const std::stop_token& stop) {
+void Link::exchange_frames(const std::stop_token& stop) {
     wire::FrameReader reader;
     while (!stop.stop_requested()) {
         report_session();
@@ -258,7 +258,7 @@ void Link::converse(const std::stop_token& stop) {
         while (const auto frame = reader.next()) {
             receive(*frame);
             report_session();
-            // An announcement costs the guest a few bytes and the host a whole greeting.
+            // Announcements are paced, since each costs the guest a few bytes and the host a whole greeting.
             const bool announced = frame->header.kind == wire::Kind::Announce;
             if (announced ? !Budget(1h, stop).pause(20ms) : stop.stop_requested()) {
                 return;
@@ -282,7 +282,7 @@ void Link::receive(const wire::Frame& frame) {
     } else if (header.kind == wire::Kind::Event) {
         lock.unlock();
         try {
-            const std::lock_guard listening(listening_);
+            const std::lock_guard listening(listener_mutex_);
             if (listener_.on_event) {
                 listener_.on_event(frame);
             }
@@ -302,7 +302,7 @@ void Link::receive(const wire::Frame& frame) {
 void Link::report_session() {
     const wire::Session current = session();
     const wire::Session earlier = std::exchange(reported_session_, current);
-    const std::lock_guard listening(listening_);
+    const std::lock_guard listening(listener_mutex_);
     if (current == earlier || !listener_.on_session) {
         return;
     }

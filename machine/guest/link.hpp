@@ -17,37 +17,37 @@ namespace screenhost::machine {
 
 /// The host's end of one virtio-serial port to a helper process. It connects, and reconnects, by itself.
 ///
-/// Calls are for any thread, and reach the guest in the order in which they began. They throw the
+/// Any thread may call, and requests reach the guest in the order in which they began. A call throws the
 /// guest's refusal, SCREEN_UNAVAILABLE if the request was never sent, or OUTCOME_UNKNOWN.
 class Link {
     struct PendingRequest;
 
 public:
-    /// Runs on the link's thread, from the constructor on. It may post(), but not wait for the guest.
+    /// The link's thread calls these, from the constructor on. They may post(), but not wait for the guest.
     struct Listener {
-        /// True for each new session, false when it ends. The guest may be a new process each time.
+        /// `open` is true when a session begins, and false when it ends. The guest process may be new.
         std::function<void(bool open)> on_session;
-        /// An event for which this throws is dropped.
+        /// If this callback throws, the event is dropped.
         std::function<void(const wire::Frame& event)> on_event;
     };
 
-    /// A request on its way. It must not outlive its link. Dropping it takes back what is still unsent.
-    class Ticket {
+    /// The reply to a request, which must not outlive its link. The destructor takes back an unsent request.
+    class PendingReply {
     public:
-        Ticket(Link& link, std::shared_ptr<PendingRequest> request)
+        PendingReply(Link& link, std::shared_ptr<PendingRequest> request)
             : link_(&link), request_(std::move(request)) {}
-        Ticket(Ticket&&) = default;
-        ~Ticket();
+        PendingReply(PendingReply&&) = default;
+        ~PendingReply();
 
-        /// Like get(), for a request that has an effect. A stop still gives a guest that has the request
-        /// a moment to answer, so that the effect does not come after the call has ended.
+        /// Waits for the reply to a request that has an effect. After a stop, the guest still gets a moment
+        /// to answer, so that the effect does not come after the call has ended.
         template <typename Reply>
-        Reply see_through(const Budget& budget) {
+        Reply perform(const Budget& budget) {
             link_->await_answer(*request_, budget);
-            return get<Reply>(budget.stopped() ? Budget(stopped_call_limit) : budget);
+            return get<Reply>(with_grace_if_stopped(budget));
         }
 
-        /// Waits for the reply. Only once.
+        /// Waits for the reply, which can be taken only once.
         template <typename Reply>
         Reply get(const Budget& budget) {
             try {
@@ -65,11 +65,11 @@ public:
     Link(std::filesystem::path socket, Listener listener);
     ~Link();
 
-    /// Zero while there is none.
+    /// Returns the current session, or zero while the link has none.
     wire::Session session() const;
-    /// Throws SCREEN_UNAVAILABLE if there is none in time.
+    /// Throws SCREEN_UNAVAILABLE if no session begins in time.
     wire::Session await_session(const Budget& budget);
-    /// Replaces the listener, and waits for a call of the earlier one to end. Not for a listener to call.
+    /// Replaces the listener, after any running call of the old one. A listener must not call listen().
     void listen(Listener listener);
 
     /// Waits for a session, sends the request, and waits for its reply.
@@ -78,19 +78,19 @@ public:
         return begin(request, await_session(budget)).template get<typename Request::Reply>(budget);
     }
 
-    /// Like call(), with Ticket::see_through().
+    /// Works like call(), for a request that has an effect (see PendingReply::perform()).
     template <typename Request>
-    typename Request::Reply see_through(const Request& request, const Budget& budget) {
-        return begin(request, await_session(budget)).template see_through<typename Request::Reply>(budget);
+    typename Request::Reply perform(const Request& request, const Budget& budget) {
+        return begin(request, await_session(budget)).template perform<typename Request::Reply>(budget);
     }
 
-    /// Sends without waiting. Throws SCREEN_UNAVAILABLE if that session has ended.
+    /// Sends a request without waiting. Throws SCREEN_UNAVAILABLE if `session` has ended.
     template <typename Request>
-    Ticket begin(const Request& request, wire::Session session) {
+    PendingReply begin(const Request& request, wire::Session session) {
         return {*this, submit(Request::tag, wire::encode(request), session)};
     }
 
-    /// Sends a request that needs no reply. Never blocks; false if there is no session to take it.
+    /// Sends a request that needs no reply. Never blocks, and returns false if the link has no session.
     template <typename Request>
     bool post(const Request& request) {
         return submit_unanswered(Request::tag, wire::encode(request));
@@ -109,15 +109,15 @@ private:
     std::string await_reply(PendingRequest& request, const Budget& budget);
     void abandon(PendingRequest& request);
 
-    // These need the mutex.
+    // The caller of these four must hold `mutex_`.
     void enqueue(std::string bytes, std::shared_ptr<PendingRequest> request);
     void flush();
     void drop_session();
     void greet();
 
-    // These run on the link's thread.
+    // These four run on the link's thread.
     void run(const std::stop_token& stop);
-    void converse(const std::stop_token& stop);
+    void exchange_frames(const std::stop_token& stop);
     void receive(const wire::Frame& frame);
     void report_session();
 
@@ -126,7 +126,8 @@ private:
     const std::filesystem::path path_;
     const Fd wakeup_;
 
-    std::mutex listening_;
+    /// This mutex is held while the listener runs, and is locked before `mutex_`.
+    std::mutex listener_mutex_;
     Listener listener_;
 
     mutable std::mutex mutex_;

@@ -7,18 +7,18 @@ namespace {
 
 /// Under emulation, 400 typed characters put a page up to 17 s behind.
 constexpr auto input_patience = 25s;
-/// For an application that has had its time, and is likely to be hung.
+/// An application that has used up `input_patience` is probably hung, and gets only this long.
 constexpr auto second_chance = 3s;
-/// Tabs that were opened in the background are listed before the one in front.
+/// Several tabs are asked, since tabs that were opened in the background are listed before the tab in front.
 constexpr std::size_t max_asked_tabs = 8;
-/// A page that goes on to another takes the question with it.
+/// Each navigation interrupts the question to a page, which is then asked again up to this many times.
 constexpr int max_interruptions = 8;
 
 }  // namespace
 
 bool await_events_read(DesktopLink& desktop, const Budget& budget) {
     // A helper that is missing, or too old for the request, cannot tell.
-    return desktop.try_call(wire::desktop::ConfirmInput{guest_share(budget)}, budget)
+    return desktop.try_call(wire::desktop::ConfirmInput{guest_limit_ms(budget)}, budget)
         .value_or(!budget.spent());
 }
 
@@ -36,7 +36,7 @@ bool ApplicationWatch::await_handled(const Budget& budget) {
     }
     const Budget limit = budget.at_most(std::max<Millis>(patience_.left(), second_chance));
     lock.unlock();
-    // The browser has more to do for what a page has handled, such as taking over the clipboard.
+    // The browser is asked twice, since a page's handler can give it more work, such as taking the clipboard.
     if (!await_events_read(desktop_, limit) ||
         (has_debugging_port() && (await_page(limit, std::nullopt) || !await_events_read(desktop_, limit)))) {
         return false;
@@ -80,8 +80,7 @@ std::optional<ApplicationWatch::Visit> ApplicationWatch::await_page(const Budget
     const std::uint32_t window = desktop_.focus().window;
     try {
         std::vector<Tab> tabs = browser_.watched_tabs(budget);
-        // The tab that was last in front comes first, since one that loads in the background would not
-        // answer.
+        // The tab last seen in front is asked first, since a tab that loads in the background is silent.
         std::unique_lock lock(mutex_);
         const std::string in_front = drawn_.tab;
         lock.unlock();
@@ -96,24 +95,28 @@ std::optional<ApplicationWatch::Visit> ApplicationWatch::await_page(const Budget
     } catch (const Error& error) {
         spdlog::debug("The browser's page cannot be asked: {}", error.what());
         if (error.code() == Code::UnsupportedCapability) {
-            // Windows takes two seconds to refuse a connection. X11 would give the window's id to the next
-            // browser.
+            // The refusal is remembered on Windows, which takes two seconds to refuse a connection. It is not
+            // on Linux, where X11 would give the window's id to the next browser.
             const std::lock_guard lock(mutex_);
             without_port_ = desktop_.is_windows() ? std::optional(window) : std::nullopt;
-        } else if (guest_share(budget) < 500) {
+        } else if (guest_limit_ms(budget) < 500) {
             return Visit();
         }
     }
     return std::nullopt;
 }
 
-// Only an answer says which document the tab is on, so a question that was meant for another is asked again.
+// Only an answer shows which document the tab is on. If that was not the assumed one, the tab is asked again.
 PageAnswer ApplicationWatch::await_tab(Visit& visit, const Budget& budget,
                                        const std::optional<Visit>& given_up) {
     std::unique_lock lock(mutex_);
     const Visit drawn = drawn_;
     lock.unlock();
-    visit = given_up && given_up->tab == visit.tab ? *given_up : drawn.tab == visit.tab ? drawn : visit;
+    if (given_up && given_up->tab == visit.tab) {
+        visit = *given_up;
+    } else if (drawn.tab == visit.tab) {
+        visit = drawn;
+    }
     for (int round = 0; round < max_interruptions; ++round) {
         const Visit assumed = visit;
         const auto [answer, navigations] = browser_.watch_page(

@@ -5,23 +5,23 @@
 
 namespace screenhost::machine {
 
-/// Waits until the focused application has read the events that the desktop has for it, which a browser does
-/// however far behind its page is. False if it has not in time.
+/// Waits until the focused application has read its events from the desktop, and returns false on a timeout.
+/// A browser reads its events however far behind its page is.
 bool await_events_read(DesktopLink& desktop, const Budget& budget);
 
-/// Follows input beyond the desktop, into the focused application and a browser's page. For any thread.
+/// Finds out whether the focused application and a browser's page have handled input. Any thread may call.
 class ApplicationWatch {
 public:
     ApplicationWatch(DesktopLink& desktop, DevToolsBrowser& browser) : desktop_(desktop), browser_(browser) {}
 
-    /// To be called after input has been sent.
+    /// Call this after sending input.
     void note_input();
-    /// See Input for these two.
+    /// These two implement the functions of the same names in Input.
     bool await_handled(const Budget& budget);
     Readiness await_readiness(const Budget& budget);
 
 private:
-    /// One document of one tab.
+    /// Each navigation of a tab begins a new visit.
     struct Visit {
         std::string tab;
         std::uint32_t navigations = 0;
@@ -29,7 +29,7 @@ private:
     };
 
     bool has_debugging_port();
-    /// Nothing if the page has caught up, or there is none to ask. Otherwise, the visit that has not.
+    /// Returns the visit that has not caught up. Returns nothing if the page has, or there is no page to ask.
     std::optional<Visit> await_page(const Budget& budget, const std::optional<Visit>& given_up);
     PageAnswer await_tab(Visit& visit, const Budget& budget, const std::optional<Visit>& given_up);
 
@@ -37,16 +37,16 @@ private:
     DevToolsBrowser& browser_;
 
     std::mutex mutex_;
-    /// Counts of the calls of `note_input`.
+    /// note_input() has been called `sent_` times, and the application has handled the first `handled_`.
     std::uint64_t sent_ = 0;
     std::uint64_t handled_ = 0;
-    /// How long the last input is still worth a long wait.
+    /// Until this budget is spent, the last input is worth a long wait.
     Budget patience_{0s};
-    /// The browser's window that turned out to have no debugging port.
+    /// This browser window turned out to have no debugging port.
     std::optional<std::uint32_t> without_port_;
-    /// The last visit that is known to have been drawn.
+    /// This is the last visit whose page is known to have been drawn.
     Visit drawn_;
-    /// The visit for which `await_readiness` has last waited in vain.
+    /// await_readiness() last waited in vain for this visit.
     std::optional<Visit> given_up_;
 };
 

@@ -8,7 +8,7 @@
 namespace screenhost::machine {
 namespace {
 
-/// How long the release of keys and buttons may take to arrive.
+/// The release of keys and buttons has this long to arrive.
 constexpr auto release_limit = 1s;
 
 }  // namespace
@@ -22,10 +22,10 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
             application_.note_input();
         }
         if (stream.has_failed()) {
-            matched_.reset();
+            synced_session_.reset();
         } else if (stream.has_sent() && stream.session() == 0) {
             // A release may have been dropped unseen, so the guest is asked once it answers again.
-            matched_ = 0;
+            synced_session_ = 0;
         }
         if (call.typed != nullptr) {
             *call.typed = stream.characters_typed();
@@ -57,15 +57,16 @@ void DesktopInput::release_all(const Budget& budget) {
     InputStream stream(monitor_, desktop_, pressed_, budget);
     held_.clear();
     live_keys_ = {};
-    const auto matched = std::exchange(matched_, std::nullopt);
+    const auto synced = std::exchange(synced_session_, std::nullopt);
     stream.release({}, release_limit);
-    matched_ = matched;
+    synced_session_ = synced;
     release_strays(stream, budget);
 }
 
-// A server that was killed leaves keys down, and a guest that has rebooted has forgotten ours.
+// Releases keys that `pressed_` is wrong about. A killed server leaves keys down, and a guest that has
+// rebooted has forgotten the keys that we hold.
 void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
-    if (matched_ && (*matched_ == stream.session() || stream.session() == 0)) {
+    if (synced_session_ && (*synced_session_ == stream.session() || stream.session() == 0)) {
         return;
     }
     std::optional<std::vector<Key>> down;
@@ -77,8 +78,7 @@ void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
     if (down || strays_.empty()) {
         strays_.clear();
         for (const wire::desktop::KeyInfo& info : wire::desktop::all_keys()) {
-            if (!down || pressed_.keys.contains(info.key) ||
-                std::count(down->begin(), down->end(), info.key) > 0) {
+            if (!down || pressed_.keys.contains(info.key) || std::ranges::count(*down, info.key) > 0) {
                 strays_.push_back(info.key);
             }
         }
@@ -87,7 +87,7 @@ void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
     stream.release_unknown(strays_);
     pressed_ = {};
     held_.clear();
-    matched_ = stream.session();
+    synced_session_ = stream.session();
 }
 
 std::vector<KeyMove> DesktopInput::presses(std::span<const wire::desktop::Stroke> strokes) const {

@@ -5,7 +5,7 @@
 
 namespace screenhost::machine {
 
-/// Input through QEMU's devices, acknowledged by the guest's desktop process.
+/// Sends input through QEMU's devices, and waits for the guest's desktop process to acknowledge it.
 class DesktopInput final : public Input {
 public:
     /// Finds the desktop's size without the guest's help.
@@ -19,7 +19,7 @@ public:
           application_(desktop, browser),
           measure_(std::move(measure)) {}
 
-    // In desktop_pointer.cpp.
+    // pointer.cpp defines these.
     void move(Point to, const Budget& budget) override;
     void click(std::optional<Point> at, Button button, int count, const qmp::Chord& modifiers,
                const Budget& budget) override;
@@ -32,13 +32,13 @@ public:
     Point locate(const Budget& budget) override;
     display::Pointer pointer() override { return desktop_.pointer(); }
 
-    // In desktop_keyboard.cpp.
+    // keyboard.cpp defines these.
     void tap(const qmp::Chord& chord, const Budget& budget) override;
     void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) override;
     void type(std::u32string_view text, Millis delay, std::size_t& typed, const Budget& budget) override;
     void paste(const std::string& text, const Budget& budget) override;
 
-    // In desktop_relay.cpp.
+    // live_input.cpp defines relay().
     void relay(const live::Event& event, const Budget& budget) override;
 
     bool await_handled(const Budget& budget) override { return application_.await_handled(budget); }
@@ -49,26 +49,26 @@ private:
     struct Call {
         InputStream& stream;
         KeyPlanner& planner;
-        /// Gets the number of characters that were typed, however the call ends.
+        /// If set, this receives the number of characters that were typed, however the call ends.
         std::size_t* typed = nullptr;
     };
-    /// The keys that each key_down has pressed.
+    /// For each keysym that set_keys() holds down, the keys that were pressed to produce it.
     using Held = std::map<qmp::Keysym, std::vector<Key>>;
 
     /// Runs the steps of a call, and keeps Input's promises about how it ends.
     void run(const Budget& budget, const std::function<void(Call&)>& steps);
     void release_strays(InputStream& stream, const Budget& budget);
 
-    /// Holds modifiers round pointer events.
+    /// Holds the modifiers down while `steps` sends pointer events.
     void with_modifiers(Call& call, const qmp::Chord& modifiers, const std::function<void()>& steps);
     void turn_wheel(Call& call, Wheel wheel, int notches, const Budget& budget);
-    /// With no point: where the pointer is.
+    /// Moves the pointer to `at`. Without a point, the next click lands where the pointer is.
     void aim(Call& call, std::optional<Point> at, const Budget& budget);
 
-    /// The moves that press what is not yet down of these strokes.
+    /// Returns the moves that press those keys of the strokes that are not down yet.
     std::vector<KeyMove> presses(std::span<const wire::desktop::Stroke> strokes) const;
     void tap(Call& call, std::span<const wire::desktop::Stroke> strokes);
-    /// Lets go of held keys, which would turn text into shortcuts, and presses the modifiers again after.
+    /// Releases held keys, which would turn text into shortcuts. Modifiers go down again after `steps`.
     void without_held_keys(Call& call, const std::function<void()>& steps);
 
     void relay(InputStream& stream, const live::Key& event, const Budget& budget);
@@ -85,15 +85,15 @@ private:
     Pressed pressed_;
     Held held_;
     LiveKeys live_keys_;
-    /// It has not reported a person's event in all the time that one can get.
+    /// The helper did not acknowledge a person's event within the longest wait, so waits are now short.
     bool helper_is_silent_ = false;
-    /// The session in which `pressed_` was last made to match the guest.
-    std::optional<wire::Session> matched_;
-    /// Keys that may be down although `pressed_` does not say so.
+    /// `pressed_` was last made to match the guest in this session. Zero stands for no session.
+    std::optional<wire::Session> synced_session_;
+    /// These keys may be down although `pressed_` does not list them.
     std::vector<Key> strays_;
 };
 
-/// The moves that undo `presses`.
+/// Returns the moves that undo `presses`.
 std::vector<KeyMove> releases_of(std::span<const KeyMove> presses);
 
 }  // namespace screenhost::machine

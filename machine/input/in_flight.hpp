@@ -8,15 +8,15 @@
 
 namespace screenhost::machine {
 
-/// Input that QEMU has taken and the desktop has not yet received.
+/// Tracks input that QEMU has taken and the desktop has not yet received.
 ///
-/// A virtio device's queue and the kernel's queue behind it hold 64 entries each, a PS/2 keyboard's 16 bytes,
-/// and all drop input without a word when they are full.
+/// A virtio device's queue and the kernel's queue behind it hold 64 entries each, and a PS/2 keyboard's queue
+/// holds 16 bytes. All of them silently drop input when they are full.
 class InFlight {
 public:
     using Arrival = wire::desktop::Arrival;
 
-    // Both leave room for the releases with which a stopped call ends.
+    // Both windows leave room for the releases with which a stopped call ends.
     static constexpr std::size_t virtio_window = 44;
     static constexpr std::size_t ps2_window = 9;
 
@@ -24,22 +24,47 @@ public:
 
     struct Expected {
         Arrival arrival;
-        /// How many characters of a text have been typed once it arrives.
+        /// This many more characters of a text count as typed once the event arrives.
         std::size_t characters = 0;
     };
 
     /// With nothing in flight there is room for any report.
     bool has_room(std::size_t entries) const { return empty() || entries_ + entries <= window_; }
     bool empty() const { return entries_ == 0; }
-    /// All the characters that have arrived so far.
+    /// Returns how many characters have arrived so far.
     std::size_t characters() const { return characters_; }
 
-    /// One device's report, which takes `entries` places until its last event has arrived.
-    void add(std::span<const Expected> report, std::size_t entries);
-    /// Ignores an event that is not the next one due: a person or an earlier server sent it.
-    void arrive(const Arrival& arrival);
-    /// Stops waiting, and returns the characters that had not arrived.
-    std::size_t clear();
+    /// Adds one device's report, which takes up `entries` places until its last event has arrived.
+    void add(std::span<const Expected> report, std::size_t entries) {
+        for (const Expected& expected : report) {
+            const std::size_t share = &expected == &report.back() ? entries : 0;
+            queue_for(expected.arrival).push_back({expected, share});
+            entries_ += share;
+        }
+    }
+
+    /// Ignores an event that is not the next one due, since a person or an earlier server sent it.
+    void arrive(const Arrival& arrival) {
+        std::deque<Waiting>& queue = queue_for(arrival);
+        if (!queue.empty() && queue.front().expected.arrival == arrival) {
+            entries_ -= queue.front().entries;
+            characters_ += queue.front().expected.characters;
+            queue.pop_front();
+        }
+    }
+
+    /// Forgets what is in flight, and returns the number of characters that had not arrived.
+    std::size_t clear() {
+        std::size_t missing = 0;
+        for (std::deque<Waiting>& queue : queues_) {
+            for (const Waiting& waiting : queue) {
+                missing += waiting.expected.characters;
+            }
+            queue.clear();
+        }
+        entries_ = 0;
+        return missing;
+    }
 
 private:
     struct Waiting {
@@ -47,10 +72,13 @@ private:
         std::size_t entries = 0;
     };
 
-    std::deque<Waiting>& queue_for(const Arrival& arrival);
+    std::deque<Waiting>& queue_for(const Arrival& arrival) {
+        const bool key = arrival.kind == Arrival::Kind::KeyDown || arrival.kind == Arrival::Kind::KeyUp;
+        return queues_[key ? 0 : 1];
+    }
 
     std::size_t window_;
-    /// Keyboard and pointer can overtake each other.
+    /// Keyboard and pointer have a queue each, since their events can overtake each other.
     std::array<std::deque<Waiting>, 2> queues_;
     std::size_t entries_ = 0;
     std::size_t characters_ = 0;

@@ -9,9 +9,9 @@ namespace {
 using wire::desktop::Arrival;
 using EventKind = qmp::InputEvent::Kind;
 
-/// About 125 characters a second. Twice that still arrived whole on a busy, emulated guest.
+/// This pace is about 125 characters a second. Twice as fast still arrived whole on a busy, emulated guest.
 constexpr auto unacknowledged_event_time = 4ms;
-/// For a desktop that answers, yet takes no input: a client has frozen it with a grab.
+/// A desktop can answer and yet take no input, when a client has frozen it with a grab.
 constexpr auto stall_limit = 15s;
 /// QEMU answers whatever the guest does. A stop must not cut this wait short, or the events could land
 /// after the call has ended.
@@ -23,7 +23,7 @@ constexpr Key caps_lock_key = 58;
 constexpr auto qemu_buttons = make_names("left", "right", "middle", "side", "extra");
 constexpr auto qemu_wheels = make_names("wheel-up", "wheel-down", "wheel-left", "wheel-right");
 
-/// A quarter of the way into the pixel, so that both rounding and cutting off give that pixel.
+/// Aims a quarter of the way into the pixel, so that both rounding and truncating give that pixel.
 int axis_value(int pixel, int extent) {
     const std::int64_t quarters = std::int64_t{std::clamp(pixel, 0, extent - 1)} * 4 + 1;
     return static_cast<int>(quarters * (qmp::axis_max + 1) / (std::int64_t{extent} * 4)) + 1;
@@ -54,7 +54,7 @@ void InputStream::begin() {
     characters_before_ = desktop_.characters_arrived();
 }
 
-// What is in flight fits in the queues, so it is as safe as what is sent from here on.
+// What is in flight fits in the guest's queues, so it counts as typed, like all that is sent from here on.
 void InputStream::go_unacknowledged() {
     session_ = 0;
     characters_unacknowledged_ += desktop_.stop_expecting();
@@ -95,8 +95,8 @@ void InputStream::move_pointer(Point to, Size desktop) {
         move_usb_tablet({x, y});
         return desktop_.set_pointer(to);
     }
-    // The guest's kernel drops a value that the axis already has, although a program may have warped
-    // the pointer since. After a different one, it cannot.
+    // The guest's kernel drops a value that the axis already has, even if a program has since warped the
+    // pointer. Sending a different x first makes sure that the move gets through.
     const std::array<qmp::InputEvent, 3> events{
         {{EventKind::Absolute, "x", x - 1}, {EventKind::Absolute, "x", x}, {EventKind::Absolute, "y", y}}};
     wait_for_room(events.size() + 1);
@@ -105,7 +105,7 @@ void InputStream::move_pointer(Point to, Size desktop) {
     desktop_.set_pointer(to);
 }
 
-// The guest sees only a report's last value, so each differs from the one before, within the pixel.
+// The guest sees only a report's last value, so each report's x differs from the last, within the same pixel.
 void InputStream::move_usb_tablet(Point axes) {
     const auto report = [&](int x, std::span<const InFlight::Expected> expected) {
         const std::array<qmp::InputEvent, 2> events{
@@ -146,22 +146,23 @@ void InputStream::turn(Wheel wheel) {
     const InFlight::Expected expected{{Arrival::Kind::Notch}};
     if (wheel == Wheel::Up || wheel == Wheel::Down) {
         wait_for_room(events.size() + 1);
-        send(events, {&expected, 1});
-    } else if (desktop_.is_windows()) {
-        // Windows would read the PS/2 mouse's second wheel as its first, and as buttons.
-        inject(wire::desktop::TurnSideWheel{wheel == Wheel::Right});
-    } else {
-        // Only the PS/2 mouse has a second wheel. It has a tiny queue, and Linux drops or misreads a packet
-        // in the middle of which it stood still for half a second. So the helper is the better way.
-        make_room_for_all();
-        if (hurried_ || session_ == 0 || desktop_.acknowledging_session() != session_) {
-            return with_mouse([&] { send(events, {&expected, 1}); });
-        }
-        desktop_.expect({&expected, 1}, 1);
-        ScopeGuard refused([this] { desktop_.stop_expecting(); });
-        ask(wire::desktop::TurnSideWheel{wheel == Wheel::Right});
-        refused.dismiss();
+        return send(events, {&expected, 1});
     }
+    // Only the PS/2 mouse has a second wheel, which Windows would read as its first wheel and as buttons.
+    const wire::desktop::TurnSideWheel through_helper{wheel == Wheel::Right};
+    if (desktop_.is_windows()) {
+        return inject(through_helper);
+    }
+    // On Linux the mouse is the fallback. Its queue is tiny, and Linux drops or misreads a packet if the
+    // guest stands still for half a second in the middle of it.
+    make_room_for_all();
+    if (never_waits_ || session_ == 0 || desktop_.acknowledging_session() != session_) {
+        return with_mouse([&] { send(events, {&expected, 1}); });
+    }
+    desktop_.expect({&expected, 1}, 1);
+    ScopeGuard refused([this] { desktop_.stop_expecting(); });
+    ask(through_helper);
+    refused.dismiss();
 }
 
 void InputStream::with_mouse(const std::function<void()>& steps) {
@@ -218,9 +219,9 @@ void InputStream::release(const Pressed& kept, Millis wait_for_arrival) {
     }
 }
 
-// The guest's kernel drops the release of what is not down, so none of this is acknowledged.
+// The guest's kernel drops the release of a key that is not down, so none of these events is acknowledged.
 void InputStream::release_unknown(std::vector<Key>& keys) {
-    // As many as a PS/2 keyboard's queue holds.
+    // A PS/2 keyboard's queue holds this many releases.
     constexpr std::size_t max_report = 5;
     const ScopeGuard no_effect([this, had_sent = has_sent_] { has_sent_ = had_sent; });
     std::vector<qmp::InputEvent> events;
@@ -249,7 +250,7 @@ void InputStream::wait_for_room(std::size_t entries) {
     if (releasing_) {
         return;
     }
-    const bool room = session_ == 0 || hurried_ || desktop_.await_room(entries, session_, budget_);
+    const bool room = session_ == 0 || never_waits_ || desktop_.await_room(entries, session_, budget_);
     if (budget_.spent()) {
         fail_for_time();
     }

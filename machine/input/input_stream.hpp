@@ -10,54 +10,54 @@ namespace screenhost::machine {
 
 using wire::desktop::Key;
 
-/// What QEMU's devices have down.
+/// The keys and buttons that are down on QEMU's devices.
 struct Pressed {
     std::set<Key> keys;
     std::set<Button> buttons;
-    /// What a USB tablet last had on its x axis.
+    /// This is the last value that was sent on a USB tablet's x axis.
     std::optional<int> x;
 };
 
 struct KeyMove {
     Key key = 0;
     bool down = false;
-    /// How many characters of a text this types.
+    /// The move types this many characters of a text.
     std::size_t characters = 0;
 };
 
 enum class Wheel { Up, Down, Left, Right };
 
-/// The events of one call. They go out as fast as the desktop acknowledges them or, where nothing
+/// Sends the events of one call. They go out as fast as the desktop acknowledges them or, if nothing
 /// acknowledges them, at a pace that the devices can take.
 class InputStream {
 public:
     InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget);
 
-    /// Chooses between the two ways, and lets what an earlier call left in flight arrive.
+    /// Lets an earlier call's input arrive, and then finds out whether the desktop acknowledges input.
     void begin();
-    /// Zero while nothing acknowledges.
+    /// Returns the session that acknowledges this stream's events, or zero if none does.
     wire::Session session() const { return session_; }
     void go_unacknowledged();
-    /// For a person's events, which never wait for the helper.
-    void never_wait() { hurried_ = true; }
+    /// Stops the stream from waiting for the helper, as a person's events require.
+    void never_wait() { never_waits_ = true; }
     bool has_sent() const { return has_sent_; }
-    /// Whether QEMU may have missed some of what Pressed records.
+    /// Returns whether QEMU may have missed some of what Pressed records.
     bool has_failed() const { return has_failed_; }
     std::size_t characters_typed();
 
-    /// One report, which the guest reads at once: a key that goes down and up in it cannot repeat.
-    /// Leaves out moves that would change nothing.
+    /// Sends the moves as one report, which the guest reads at once, so a key that goes down and up in the
+    /// report cannot repeat. Moves that would change nothing are left out.
     void move_keys(std::span<const KeyMove> moves);
     void move_pointer(Point to, Size desktop);
     void set_button(Button button, bool down);
     void turn(Wheel wheel);
     void select(qmp::PointerDevice device);
-    /// For what only the PS/2 mouse has.
+    /// Selects the PS/2 mouse during `steps`, for the buttons and the wheel that the tablet lacks.
     void with_mouse(const std::function<void()>& steps);
-    /// Has the helper make input that no device can: `characters` of a text, or none.
+    /// Asks the helper to produce input that no device can. The request types `characters` characters.
     template <typename Request>
     void inject(const Request& request, std::size_t characters = 0) {
-        if (hurried_) {
+        if (never_waits_) {
             desktop_.link().post(request);
             return;
         }
@@ -73,17 +73,17 @@ public:
     void drain();
     void pause(Millis duration);
 
-    /// Lets go of all but `kept`. Neither a spent budget nor a full window holds that back.
+    /// Releases all keys and buttons but `kept`, even if the budget is spent or the window is full.
     void release(const Pressed& kept, Millis wait_for_arrival);
-    /// Lets go of keys, and of all buttons, that may be down without our knowledge. Takes each key
-    /// off the list as it goes.
+    /// Releases every button and the listed keys, which may be down without our knowledge. Each key is
+    /// removed from the list once it has been released.
     void release_unknown(std::vector<Key>& keys);
 
 private:
     template <typename Request>
     void ask(const Request& request) {
         has_sent_ = true;
-        desktop_.link().begin(request, session_).template see_through<wire::Done>(budget_);
+        desktop_.link().begin(request, session_).template perform<wire::Done>(budget_);
     }
     void move_usb_tablet(Point axes);
     void wait_for_room(std::size_t entries);
@@ -96,7 +96,7 @@ private:
     Budget budget_;
     wire::Session session_;
     bool releasing_ = false;
-    bool hurried_ = false;
+    bool never_waits_ = false;
     bool has_sent_ = false;
     bool has_failed_ = false;
     std::size_t characters_before_;

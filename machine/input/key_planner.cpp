@@ -12,7 +12,7 @@ namespace {
 using wire::desktop::Purpose;
 
 constexpr std::size_t max_planned_keys = 1024;
-/// Longer than a heartbeat's patience, since a new key map can keep the X server busy.
+/// A plan gets longer than a heartbeat does, since a new key map can keep the X server busy.
 constexpr auto plan_limit = 2 * DesktopLink::patience;
 constexpr auto catch_up_limit = 3s;
 
@@ -48,7 +48,7 @@ bool is_modifier(qmp::Keysym key) {
 }
 
 KeyPlanner::~KeyPlanner() {
-    if (changed_) {
+    if (must_restore_) {
         desktop_.link().post(wire::desktop::RestoreKeys{});
     }
 }
@@ -67,7 +67,7 @@ std::vector<KeyPlanner::Stroke> KeyPlanner::plan_chord(const qmp::Chord& chord) 
     for (const qmp::Keysym key : chord) {
         wanted.push_back({key, qmp::character_of(key)});
     }
-    const bool shortcut = std::any_of(chord.begin(), chord.end(), starts_shortcut);
+    const bool shortcut = std::ranges::any_of(chord, starts_shortcut);
     std::vector<Stroke> strokes = plan(wanted, shortcut ? Purpose::Shortcut : Purpose::Keys);
     if (strokes.size() != chord.size()) {
         throw bad_key_plan();
@@ -77,15 +77,15 @@ std::vector<KeyPlanner::Stroke> KeyPlanner::plan_chord(const qmp::Chord& chord) 
 
 void KeyPlanner::await_application(wire::desktop::AwaitApplication::Which which) {
     stream_.drain();
-    // It takes the place of a restore that is still waiting in the guest.
-    changed_ = true;
+    // This request cancels any RestoreKeys that still waits in the guest, so another must follow.
+    must_restore_ = true;
     desktop_.try_call(wire::desktop::AwaitApplication{which}, budget_.at_most(catch_up_limit));
 }
 
 void KeyPlanner::finish() {
     // The input has arrived, so an application that is slow to read it is no failure.
-    if (changed_ && stream_.session() != 0) {
-        changed_ = !desktop_.try_call(wire::desktop::RestoreKeys{}, budget_.at_most(budget_.left() / 2));
+    if (must_restore_ && stream_.session() != 0) {
+        must_restore_ = !desktop_.try_call(wire::desktop::RestoreKeys{}, budget_.at_most(budget_.left() / 2));
     }
 }
 
@@ -103,18 +103,17 @@ std::vector<KeyPlanner::Stroke> KeyPlanner::plan(std::span<const Wanted> wanted,
         answer = ask_guest(request);
     }
     if (!answer) {
-        return plan_alone(wanted, purpose);
+        return plan_without_helper(wanted, purpose);
     }
     const std::vector<Stroke>& strokes = answer->strokes;
     const auto usable = [&](const Stroke& stroke) {
         return wire::desktop::can_press(stroke) || (stroke == Stroke() && purpose == Purpose::Text);
     };
-    if (strokes.empty() || strokes.size() > start.size() ||
-        !std::all_of(strokes.begin(), strokes.end(), usable)) {
+    if (strokes.empty() || strokes.size() > start.size() || !std::ranges::all_of(strokes, usable)) {
         throw bad_key_plan();
     }
-    // Chromium drops a key that is already waiting when it hears of a new key map, and the helper waits for
-    // that only briefly.
+    // Chromium drops a key that is already queued when it hears of a new key map, and the helper itself waits
+    // only briefly for Chromium to load the map.
     if (answer->changed && desktop_.focus().kind == wire::desktop::ClassifyFocus::Kind::Chromium &&
         !await_events_read(desktop_, budget_)) {
         throw unavailable("The browser is too busy to take more characters. Go on once it has caught up.");
@@ -126,13 +125,13 @@ std::optional<wire::desktop::KeyPlan> KeyPlanner::ask_guest(const wire::desktop:
     if (stream_.session() == 0) {
         return std::nullopt;
     }
-    // A plan whose answer we miss may still be carried out.
-    const bool changed_before = std::exchange(changed_, true);
+    // The guest may carry out a plan even if its answer never reaches us.
+    const bool had_to_restore = std::exchange(must_restore_, true);
     try {
         auto answer = desktop_.link()
                           .begin(request, stream_.session())
                           .get<wire::desktop::KeyPlan>(budget_.at_most(plan_limit));
-        changed_ = changed_before || answer.changed;
+        must_restore_ = had_to_restore || answer.changed;
         return answer;
     } catch (const Error&) {
         if (budget_.spent() || stream_.has_sent() || desktop_.acknowledging_session() == stream_.session()) {
@@ -143,7 +142,8 @@ std::optional<wire::desktop::KeyPlan> KeyPlanner::ask_guest(const wire::desktop:
     }
 }
 
-std::vector<KeyPlanner::Stroke> KeyPlanner::plan_alone(std::span<const Wanted> wanted, Purpose purpose) {
+std::vector<KeyPlanner::Stroke> KeyPlanner::plan_without_helper(std::span<const Wanted> wanted,
+                                                                Purpose purpose) {
     const DesktopLink::KnownKeyboard keyboard = desktop_.keyboard();
     const bool swapped = keyboard.caps_lock && purpose == Purpose::Text;
     std::vector<Stroke> strokes =

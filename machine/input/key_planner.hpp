@@ -4,7 +4,7 @@
 
 namespace screenhost::machine {
 
-/// Finds the keys for one call, and has the guest's keyboard put back as it was afterwards.
+/// Finds the keys to press for one call, and afterwards restores the guest's key map if that was changed.
 class KeyPlanner {
 public:
     using Stroke = wire::desktop::Stroke;
@@ -15,30 +15,31 @@ public:
     KeyPlanner(const KeyPlanner&) = delete;
     ~KeyPlanner();
 
-    /// Strokes for the start of a text: one at least. They hold until the next plan.
+    /// Returns strokes for the start of a text, and at least one. They are valid until the next plan.
     std::vector<Stroke> plan_text(std::span<const Wanted> text);
     std::vector<Stroke> plan_chord(const qmp::Chord& chord);
     /// Gives an application a while to catch up with the input.
     void await_application(wire::desktop::AwaitApplication::Which which);
-    /// Waits, within reason, until the keyboard is as it was.
+    /// Waits for the key map to be restored, for at most half of the remaining budget.
     void finish();
 
 private:
     std::vector<Stroke> plan(std::span<const Wanted> wanted, wire::desktop::Purpose purpose);
     std::optional<wire::desktop::KeyPlan> ask_guest(const wire::desktop::PlanKeys& request);
-    std::vector<Stroke> plan_alone(std::span<const Wanted> wanted, wire::desktop::Purpose purpose);
+    std::vector<Stroke> plan_without_helper(std::span<const Wanted> wanted, wire::desktop::Purpose purpose);
 
     DesktopLink& desktop_;
     InputStream& stream_;
     const Budget& budget_;
-    bool changed_ = false;
+    /// The guest's key map may need to be restored.
+    bool must_restore_ = false;
 };
 
-/// Shift, Ctrl, Alt, AltGr or Super.
+/// The modifiers are Shift, Ctrl, Alt, AltGr and Super.
 bool is_modifier(qmp::Keysym key);
-/// Ctrl, Alt or Super.
+/// Ctrl, Alt and Super start shortcuts.
 bool starts_shortcut(qmp::Keysym key);
-/// So that the release of `a` ends a press of `A`.
+/// Returns the name under which a held key is recorded, so that the release of `a` ends a press of `A`.
 qmp::Keysym held_name(qmp::Keysym key);
 /// Keeps only what is certain under Caps Lock: ASCII, with its letters swapped, and keys that type nothing.
 wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout);

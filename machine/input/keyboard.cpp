@@ -1,4 +1,4 @@
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 
 #include "common/text.hpp"
 #include "machine/input/desktop_input.hpp"
@@ -11,9 +11,9 @@ using wire::desktop::Wanted;
 
 /// Linux splits a keyboard's longer reports, which could part a key's release from its press.
 constexpr std::size_t max_report_events = 8;
-/// No more than this can land after a call has been stopped.
+/// The helper types this many characters per request, so no more can land after a call has been stopped.
 constexpr std::size_t max_injected_characters = 16;
-/// For an application that has read the keys to ask for the text.
+/// An application that has read the paste keys has this long to ask for the text.
 constexpr auto paste_limit = 5s;
 /// Chromium gives a page the clipboard for 5 s after a key.
 constexpr auto page_clipboard_time = 4s;
@@ -21,13 +21,12 @@ constexpr auto page_clipboard_time = 4s;
 Error unconfirmed_paste() {
     return {Code::OutcomeUnknown,
             "The paste keys were pressed, but the application has not asked for the text. It may be busy, or "
-            "have "
-            "no text field in focus. Check the screen before you paste again."};
+            "have no text field in focus. Check the screen before you paste again."};
 }
 
 struct TextKeys {
     std::vector<Wanted> keys;
-    /// How many characters each key stands for.
+    /// Each key stands for this many characters: two for "\r\n", and otherwise one.
     std::vector<std::size_t> characters;
 };
 
@@ -82,12 +81,12 @@ void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
     stream.move_keys(report);
 }
 
-/// Types the start of what is planned, either with keys or through the helper, and returns how much that was.
+/// Types the first run of planned strokes, either with keys or through the helper. Returns the run's length.
 std::size_t type_run(InputStream& stream, std::span<const Stroke> strokes, std::span<const Wanted> keys,
                      std::span<const std::size_t> characters, Millis delay) {
     const bool keyless = strokes.front().key == 0;
     const auto other_kind = [&](const Stroke& stroke) { return (stroke.key == 0) != keyless; };
-    std::size_t count = std::find_if(strokes.begin(), strokes.end(), other_kind) - strokes.begin();
+    std::size_t count = std::ranges::find_if(strokes, other_kind) - strokes.begin();
     if (!keyless) {
         type_strokes(stream, strokes.first(count), characters, delay);
         return count;
@@ -184,13 +183,12 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         using Kind = wire::desktop::ClassifyFocus::Kind;
         Link& link = desktop_.answering_link(budget);
         const Kind focused = link.call(wire::desktop::ClassifyFocus{}, budget);
-        // An application that is behind would give this text to an earlier paste, or get to this one too
-        // late.
+        // An application that is behind would use this text for an earlier paste, or paste too late.
         application_.await_handled(budget.at_most(budget.left() * 2 / 3));
         clipboard_.write(text, budget);
-        // An application that looks at each new text has then done so, and its next fetch is the paste.
+        // Some applications fetch each new clipboard text. After this wait, their next fetch is the paste.
         await_events_read(desktop_, budget.at_most(budget.left() / 4));
-        Link::Ticket fetch = link.begin(wire::desktop::AwaitPaste{}, link.session());
+        Link::PendingReply fetch = link.begin(wire::desktop::AwaitPaste{}, link.session());
         const bool terminal = focused == Kind::Terminal;
         const auto strokes = call.planner.plan_chord(qmp::parse_chord(terminal ? "ctrl+shift+v" : "ctrl+v"));
         without_held_keys(call, [&] { tap(call, strokes); });

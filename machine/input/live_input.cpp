@@ -4,17 +4,15 @@
 namespace screenhost::machine {
 namespace {
 
-/// The next event follows when this one has arrived, or after this long. So a hung helper slows a
-/// person to 20 characters a second, and a guest can stand still for most of a second and lose nothing.
+/// The next event follows when the last has arrived, or after this long. So a hung helper slows a person to
+/// 20 characters a second, and a guest can stand still for most of a second and lose nothing.
 constexpr auto relay_pace = 25ms;
-/// Keyboard and pointer are two devices, and a slow guest can read them in either order. So a button or a
-/// modifier gets longer to arrive, since it changes what the other device's events mean. A hung helper costs
-/// this once.
+/// A button or a modifier gets longer to arrive, since it changes what the other device's events mean, and a
+/// slow guest can read keyboard and pointer in either order. A hung helper costs this wait only once.
 constexpr auto ordered_pace = 2s;
-/// For a character that needs a borrowed key.
+/// Typing a character that the guest's layout lacks may take this long, since a key must be remapped.
 constexpr auto borrow_limit = 10s;
-/// An application asks the clipboard's owner for its formats and then for the text, and a terminal does that
-/// twice.
+/// An application fetches the clipboard's formats and then its text, and a terminal fetches the text twice.
 constexpr int fetches_in_a_paste = 3;
 
 }  // namespace
@@ -25,7 +23,7 @@ void DesktopInput::relay(const live::Event& event, const Budget& budget) {
     stream.never_wait();
     const ScopeGuard conclude([&] {
         if (stream.has_failed()) {
-            matched_.reset();
+            synced_session_.reset();
         }
         if (stream.has_sent()) {
             application_.note_input();
@@ -38,7 +36,7 @@ void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budg
     auto moves =
         event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
     if (moves) {
-        // Windows leaves it to a PS/2 keyboard to repeat a held key, which QEMU's does not.
+        // Windows expects a PS/2 keyboard to repeat a held key. QEMU's does not, so we press it anew.
         if (desktop_.is_windows() && event.down && !is_modifier(event.key) && !moves->empty()) {
             moves->insert(moves->end() - 1, {moves->back().key, false});
         }
@@ -89,8 +87,8 @@ void DesktopInput::relay(InputStream& /*stream*/, live::PasteCopy event, const B
     const auto focused = desktop_.try_call(wire::desktop::ClassifyFocus{}, budget.at_most(budget.left() / 4));
     const bool terminal = focused == wire::desktop::ClassifyFocus::Kind::Terminal;
     tap(qmp::parse_chord(terminal || event.plain ? "ctrl+shift+v" : "ctrl+v"), budget);
-    // The keys that follow must land after the text. Nothing says when the application has it, but the owner
-    // serves requests in order, so the answer to ours comes after the answer to the application's.
+    // Later keys must land after the text, but nothing reports when the application has it. The clipboard's
+    // owner serves requests in order, so once our own read is answered, the application's has been too.
     for (int fetch = 0; fetch < fetches_in_a_paste && await_events_read(desktop_, budget); ++fetch) {
         if (!desktop_.try_call(wire::desktop::ReadClipboard{}, budget.at_most(budget.left() / 4))) {
             return;
@@ -108,8 +106,8 @@ void DesktopInput::keep_pace(InputStream& stream, Millis pace) {
         helper_is_silent_ = !arrived && (helper_is_silent_ || pace > relay_pace);
     }
     // A release may have been dropped unseen, so the next call that can wait asks the guest.
-    if (!arrived && stream.has_sent() && matched_) {
-        matched_ = 0;
+    if (!arrived && stream.has_sent() && synced_session_) {
+        synced_session_ = 0;
     }
 }
 

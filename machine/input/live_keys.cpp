@@ -5,13 +5,14 @@
 namespace screenhost::machine {
 namespace {
 
-/// Their effect is in the meaning of the keys that follow.
+/// These keys are not sent on, since their effect is already in the keysyms of the keys that follow.
 bool only_chooses_characters(qmp::Keysym key) {
     return key == XKB_KEY_Caps_Lock || key == XKB_KEY_Shift_Lock || key == XKB_KEY_Num_Lock ||
            key == XKB_KEY_Mode_switch || key == XKB_KEY_ISO_Level3_Shift || key == XKB_KEY_ISO_Level5_Shift;
 }
 
-/// The guest's keypad depends on its own Num Lock, and many layouts make the right Alt key AltGr.
+/// Replaces keys that could mean something else in the guest: its keypad depends on its own Num Lock, and
+/// many layouts make the right Alt key AltGr.
 qmp::Keysym portable(qmp::Keysym key) {
     if (key >= XKB_KEY_KP_Multiply && key <= XKB_KEY_KP_9) {
         return qmp::character_of(key);
@@ -22,8 +23,7 @@ qmp::Keysym portable(qmp::Keysym key) {
 }  // namespace
 
 bool LiveKeys::in_shortcut() const {
-    return std::any_of(down_.begin(), down_.end(),
-                       [](const auto& held) { return starts_shortcut(held.first); });
+    return std::ranges::any_of(down_, [](const auto& held) { return starts_shortcut(held.first); });
 }
 
 bool LiveKeys::types_text(qmp::Keysym keysym) const {
@@ -53,7 +53,7 @@ std::optional<std::vector<KeyMove>> LiveKeys::press(qmp::Keysym keysym,
         return restore_modifiers();
     }
 
-    // The guest repeats a held key by itself. One that is held for another meaning has to come up first.
+    // The guest repeats a held key by itself. A key that is held for another keysym has to come up first.
     std::vector<KeyMove> moves;
     std::erase_if(down_, [&](const auto& held) {
         const bool in_the_way = (held.first == name) != (held.second == stroke.key);
@@ -64,9 +64,7 @@ std::optional<std::vector<KeyMove>> LiveKeys::press(qmp::Keysym keysym,
     });
     std::vector<Key> modifiers = text ? std::vector<Key>() : held_modifiers();
     modifiers.insert(modifiers.end(), {stroke.alt_gr, stroke.shift});
-    for (const KeyMove& move : set_modifiers(std::move(modifiers))) {
-        moves.push_back(move);
-    }
+    std::ranges::copy(set_modifiers(std::move(modifiers)), std::back_inserter(moves));
     moves.push_back({stroke.key, true});
     down_[name] = stroke.key;
     return moves;
@@ -95,7 +93,7 @@ std::vector<KeyMove> LiveKeys::set_modifiers(std::vector<Key> wanted) {
     std::erase(wanted, 0);
     std::vector<KeyMove> moves;
     for (const Key key : std::exchange(modifiers_, wanted)) {
-        if (std::find(wanted.begin(), wanted.end(), key) == wanted.end()) {
+        if (std::ranges::count(wanted, key) == 0) {
             moves.push_back({key, false});
         }
     }

@@ -7,15 +7,15 @@ namespace screenhost::machine {
 /// Turns a person's keys into the guest's. The two keyboards may have different layouts, so a character
 /// gets the Shift and AltGr that it needs in the guest, whichever the person is holding.
 ///
-/// The moves may include some that change nothing.
+/// The returned moves may include some that change nothing.
 class LiveKeys {
 public:
-    /// Nothing if the guest's layout has no such key.
+    /// Returns nothing if the guest's layout has no such key.
     std::optional<std::vector<KeyMove>> press(qmp::Keysym keysym, const DesktopLink::KnownKeyboard& keyboard);
     std::vector<KeyMove> release(qmp::Keysym keysym);
-    /// Makes the guest's modifiers the ones that the person is holding.
+    /// Returns the moves after which the guest holds the same modifiers as the person.
     std::vector<KeyMove> restore_modifiers() { return set_modifiers(held_modifiers()); }
-    /// Whether the key, if pressed now, would type a character.
+    /// Returns whether the key, if pressed now, would type a character.
     bool types_text(qmp::Keysym keysym) const;
 
 private:
@@ -24,7 +24,7 @@ private:
     std::vector<KeyMove> set_modifiers(std::vector<Key> wanted);
 
     std::map<qmp::Keysym, Key> down_;
-    /// Those that are down in the guest.
+    /// These modifier keys are down in the guest.
     std::vector<Key> modifiers_;
 };
 

@@ -8,14 +8,14 @@ using Which = wire::desktop::AwaitApplication::Which;
 constexpr auto drag_step_time = 8ms;
 /// Toolkits act on a drag's motion when they are next idle, which is after they have answered a ping.
 constexpr auto drag_rest_time = 40ms;
-/// Farther than any toolkit's threshold for starting a drag.
+/// This many pixels exceed every toolkit's threshold for starting a drag.
 constexpr int drag_start_distance = 16;
 
 int pixels_between(Point from, Point to) {
     return std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
 }
 
-/// The path after its first point, with points put in so that applications see it as a motion.
+/// Returns the path after its first point, with points added so that applications see a continuous motion.
 std::vector<Point> drag_steps(const std::vector<Point>& path) {
     const int most_per_leg = std::max(2, 24 / static_cast<int>(path.size()));
     std::vector<Point> steps;
@@ -145,7 +145,7 @@ void DesktopInput::with_modifiers(Call& call, const qmp::Chord& modifiers,
     call.stream.move_keys(releases_of(moves));
 }
 
-// A click on a USB tablet would go to where that last was, although a program has moved the pointer since.
+// A USB tablet clicks where the tablet last was, even if a program has since moved the pointer.
 void DesktopInput::aim(Call& call, std::optional<Point> at, const Budget& budget) {
     if (!at && desktop_.has_usb_tablet()) {
         at = locate(budget);

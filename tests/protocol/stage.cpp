@@ -34,7 +34,7 @@ Child::~Child() {
     ::waitpid(pid_, nullptr, 0);
 }
 
-/// Namespaces with no network, an X server, and for Windows a Wine prefix.
+/// The helpers run on a stage: namespaces with no network, an X server, and for Windows a Wine prefix.
 class Stage {
 public:
     explicit Stage(Os os) {
@@ -102,7 +102,7 @@ Helper::Helper(Os system)
       stage(stage_for(os)),
       home(stage.folder() / "home"),
       daemon(stage, role("daemon")),
-      // In qemu-ga's place.
+      // This launcher takes the place of qemu-ga.
       commands(link, [this](std::vector<std::string> argv, const Budget&) {
           argv.insert(argv.begin(), os == Os::Windows ? "wine" : "env");
           beside(argv);

@@ -9,7 +9,7 @@
 
 namespace screenhost::test {
 
-/// A process with a socket for its standard input and output, and as descriptor 3. It is killed with this.
+/// A process that has a socket as its standard input, output and descriptor 3. The destructor kills it.
 class Child {
 public:
     Child(std::vector<std::string> argv, const Fd& socket);
@@ -48,7 +48,7 @@ struct Helper {
     Outcome await(const std::string& id);
     Outcome run(const machine::CommandSpec& spec) { return await(start(spec)); }
     Outcome so_far(const std::string& id);
-    /// The command that runs tests/protocol/actor.
+    /// Returns the command that runs tests/protocol/actor.
     machine::CommandSpec actor(std::vector<std::string> arguments) const;
 
     std::string upload(const std::string& path, const std::string& bytes, std::optional<unsigned> mode = {});
@@ -56,12 +56,12 @@ struct Helper {
 
     /// Runs one of the host's programs on the stage, with its X server.
     std::string beside(const std::vector<std::string>& argv, const std::string& input = "") const;
-    /// How the helper's program is started in a role.
+    /// Returns the command line that starts the helper's program in a role.
     std::vector<std::string> role(const std::string& name) const;
 
     const Os os;
     const Stage& stage;
-    /// The desktop user's, as the host sees it.
+    /// This is the desktop user's home folder, as the host sees it.
     const std::filesystem::path home;
     const Budget budget{3min};
 
@@ -73,7 +73,7 @@ struct Helper {
     machine::GuestCommands commands;
 };
 
-/// The name of the error's code, or "nothing".
+/// Returns the name of the error code that the call throws, or "nothing" if it succeeds.
 std::string refusal_of(const std::function<void()>& call);
 
 }  // namespace screenhost::test
@@ -90,12 +90,12 @@ std::string refusal_of(const std::function<void()>& call);
         name(screenhost::Os::os).test(); \
     }
 
-/// One test, run against each build of the helper.
+/// Defines a test that runs against each build of the helper.
 #define ON_BOTH(name, fixture)      \
     HELPER_CASE_BODY(name, fixture, \
                      HELPER_CASE_ON(name, _on_linux, Linux) HELPER_CASE_ON(name, _under_wine, Windows))
-/// For what only Windows has.
+/// Defines a test of a feature that only Windows has.
 #define ON_WINDOWS(name, fixture) HELPER_CASE_BODY(name, fixture, HELPER_CASE_ON(name, _under_wine, Windows))
-/// For what Windows' helper does too, but Wine cannot show. docs/windows.md must list each.
+/// Defines a test that would suit Windows too, but that Wine cannot run. docs/windows.md must list each.
 #define NOT_UNDER_WINE(name, fixture) HELPER_CASE_BODY(name, fixture, HELPER_CASE_ON(name, _on_linux, Linux))
 // NOLINTEND(bugprone-macro-parentheses)

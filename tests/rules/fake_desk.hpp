@@ -8,7 +8,7 @@
 
 namespace screenhost::test {
 
-/// One window with a field ("Name"), a check box ("Agree") and a button ("Save"), and one tab in a browser.
+/// Fakes one browser tab, and one window with a field ("Name"), a check box ("Agree") and a button ("Save").
 class FakeDesk : public machine::Applications, public machine::Browser {
 public:
     explicit FakeDesk(std::function<void(const std::string&)> log);
@@ -36,9 +36,9 @@ public:
 
     std::function<void(const std::string& app)> on_launch = [this](const std::string& app) { open(app, 8); };
     std::function<wire::LaunchState()> on_follow_launch = [] { return wire::LaunchState(); };
-    /// A request for the tree that gives less gets none, at once.
+    /// A request that allows less time than this gets no tree, and returns at once.
     Millis time_to_read{0};
-    /// Called while the tree or the page is being read.
+    /// This hook runs while the tree or the page is being read.
     std::function<void(const Budget&)> while_reading = [](const Budget& /*budget*/) {};
 
 private:

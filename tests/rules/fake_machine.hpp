@@ -8,12 +8,12 @@
 
 namespace screenhost::test {
 
-/// Something that a test can hold up, and see callers waiting at.
+/// A test closes a barrier to hold callers up, and can count the callers that wait there.
 class Barrier {
 public:
     void close() { closed_ = true; }
     void open();
-    /// False if the budget ended first.
+    /// Waits until the barrier is open. Returns false if the budget ended first.
     bool pass(const Budget& budget);
     int waiting() const { return waiting_; }
 
@@ -23,23 +23,23 @@ private:
     screens::Notifier opened_;
 };
 
-/// A VM that logs what it is told. It stands at the boundary, to test rules and timers quickly.
+/// Stands in for a VM and logs what it is told, so that rules and timers can be tested quickly.
 class FakeMachine : public machine::Machine,
                     machine::Input,
                     machine::Clipboard,
                     machine::Commands,
                     machine::Files {
 public:
-    /// Such as {"click 10,20", "type a"}, since the last call. Releases of everything are left out
-    /// unless something was down.
+    /// Returns the entries since the last call, such as {"click 10,20", "type a"}. release_all() is logged
+    /// only if something was down.
     std::vector<std::string> take_log();
     /// Makes the desktop look different.
     void paint(std::uint8_t grey, Size size = {1920, 1080});
     void paint_over(Rect area);
-    /// Of the last command.
+    /// The last command was started with these variables.
     std::map<std::string, std::string> environment;
     std::string clipboard_text() { return read(Budget(0s)).text; }
-    /// As an application in the guest would.
+    /// Copies text to the clipboard, as an application in the guest would.
     void copy(const std::string& text);
     void reboot();
     void report(const std::string& id, const machine::CommandUpdate& update);
@@ -47,9 +47,9 @@ public:
 
     FakeDesk desk{[this](const std::string& entry) { log(entry); }};
     Barrier booting;
-    /// Each typed character passes this.
+    /// Each typed character passes this barrier.
     Barrier typing;
-    /// Input stands still at this whatever its budget, as it does when QEMU is hung.
+    /// Input stands still at this barrier whatever its budget, as it does when QEMU is hung.
     Barrier hang;
     /// The file opens even if the call is interrupted here, as when the guest's answer was on its way.
     Barrier opening_upload;
@@ -57,7 +57,7 @@ public:
     std::atomic<bool> input_fails = false;
     std::atomic<bool> application_is_behind = false;
     std::atomic<std::uint32_t> desktop_session = 1;
-    /// From the load of its memory until it is let run.
+    /// The guest stands still from the load of its memory until let_run().
     std::atomic<bool> stands_still = false;
     std::function<void()> on_shutdown;
     std::function<void()> on_await_handled = [] {};

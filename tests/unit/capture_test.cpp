@@ -231,7 +231,7 @@ BOOST_FIXTURE_TEST_CASE(a_busy_display_is_followed_only_while_somebody_looks, Fe
         qemu.set_first_colour(++level % 64);
     }
     BOOST_TEST(level > 16);
-    // Its own end, a minute after the last capture, would come later than this.
+    // Left alone, the feed would end a minute after the last capture, which is later than this limit.
     BOOST_TEST(!feed.is_live());
     BOOST_TEST(*frame()->pixel(0, 0) / 4 == level % 64);
     BOOST_TEST(comes_to_use_the_mirror());

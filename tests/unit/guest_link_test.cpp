@@ -139,8 +139,8 @@ BOOST_AUTO_TEST_CASE(a_helper_that_dies_in_mid_frame_is_followed_by_the_next) {
     start_helper();
     const wire::Session session = link.session();
     helper.reset();
-    Link::Ticket sent = link.begin(Echo{std::string(500'000, 'x')}, session);
-    Link::Ticket queued = link.begin(Echo{std::string(500'000, 'y')}, session);
+    Link::PendingReply sent = link.begin(Echo{std::string(500'000, 'x')}, session);
+    Link::PendingReply queued = link.begin(Echo{std::string(500'000, 'y')}, session);
     std::array<char, 1000> swallowed{};
     BOOST_REQUIRE(::read(stream.get(), swallowed.data(), swallowed.size()) > 0);
     write_all(

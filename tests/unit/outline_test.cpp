@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(a_guests_nodes_are_brought_within_their_limits) {
     std::vector<wire::Node> nodes{
         {.parent = 5, .name = "\xff"},
         {.parent = 1, .value = std::string(9000, 'x'), .box = Rect{9, 0, INT_MIN, INT_MAX}}};
-    machine::tame(nodes);
+    machine::sanitize(nodes);
     BOOST_TEST((nodes[0].parent == -1 && nodes[1].parent == -1 && nodes[0].name == "\uFFFD"));
     BOOST_TEST((nodes[1].value->size() < 510 && nodes[1].box == Rect{9, 0, 9, 100'000}));
 }

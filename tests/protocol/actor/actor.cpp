@@ -1,4 +1,4 @@
-// What the protocol tests run as a command. It is built for both systems, and acts the same on each.
+// The protocol tests run this program as a command. It is built for both systems, and acts the same on each.
 
 #include <algorithm>
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "machine/guest/helper_keeper.hpp"
+#include "machine/guest/helper_supervisor.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -9,55 +9,50 @@
 namespace screenhost::machine {
 namespace {
 
-constexpr auto keeper_round = 5s;
-constexpr auto keeper_retry = 500ms;
-/// A helper that misses this is only started if it does not run, which harms nothing.
+constexpr auto supervisor_interval = 5s;
+constexpr auto first_retry_pause = 500ms;
+/// This limit can be short: a helper that misses it is merely started, which does nothing if it is running.
 constexpr auto helper_answer_limit = 2s;
 constexpr auto agent_answer_limit = 5s;
-/// A restart ends the transfers under way, so a guest that is merely busy must not get one.
+/// A restart ends the transfers under way, so a helper that is merely busy must not count as hung.
 constexpr auto helper_hung_after = 30s;
 constexpr auto helper_install_limit = 2min;
 constexpr std::size_t most_uncollected = 4096;
 
 }  // namespace
 
-HelperKeeper::HelperKeeper(qmp::Agent& agent, Link& link, Os os)
+HelperSupervisor::HelperSupervisor(qmp::Agent& agent, Link& link, Os os)
     : agent_(agent),
       link_(link),
       os_(os),
       thread_(
           keep_running("look after a guest's helper", [this](const std::stop_token& stop) { run(stop); })) {}
 
-Condition HelperKeeper::condition() const {
-    const std::lock_guard lock(mutex_);
-    return condition_;
-}
-
-std::string HelperKeeper::problem() const {
+std::string HelperSupervisor::problem() const {
     const std::lock_guard lock(mutex_);
     return problem_;
 }
 
-void HelperKeeper::hurry() {
+void HelperSupervisor::hurry() {
     const std::lock_guard lock(mutex_);
     hurry_ = true;
     hurried_.notify_all();
 }
 
-void HelperKeeper::collect_later(std::int64_t pid) {
+void HelperSupervisor::collect_later(std::int64_t pid) {
     const std::lock_guard lock(mutex_);
     if (uncollected_.size() < most_uncollected) {
         uncollected_.push_back(pid);
     }
 }
 
-void HelperKeeper::run(const std::stop_token& stop) {
-    // Doubles while rounds fail, so that a guest that cannot take the helper is not kept busy.
-    Millis retry = keeper_retry;
+void HelperSupervisor::run(const std::stop_token& stop) {
+    // The pause doubles while rounds fail, so that a guest that cannot take the helper is not kept busy.
+    Millis retry = first_retry_pause;
     while (!stop.stop_requested()) {
         std::string problem;
         try {
-            tend(Budget(helper_install_limit, stop));
+            check_helper(Budget(helper_install_limit, stop));
         } catch (const std::exception& error) {
             problem = error.what();
         }
@@ -66,19 +61,18 @@ void HelperKeeper::run(const std::stop_token& stop) {
             spdlog::debug("{}", problem);
         }
         problem_ = problem;
-        condition_ = problem.empty()   ? Condition::Ok
-                     : helper_answers_ ? Condition::Degraded
-                                       : Condition::Down;
-        const Millis pause = problem.empty() ? keeper_round : retry;
-        retry = problem.empty() ? keeper_retry : std::min<Millis>(2 * retry, keeper_round);
+        const Condition if_failed = helper_answers_ ? Condition::Degraded : Condition::Down;
+        condition_ = problem.empty() ? Condition::Ok : if_failed;
+        const Millis pause = problem.empty() ? supervisor_interval : retry;
+        retry = problem.empty() ? first_retry_pause : std::min<Millis>(2 * retry, supervisor_interval);
         if (Budget(pause, stop).wait(hurried_, lock, [this] { return hurry_; })) {
             hurry_ = false;
-            retry = keeper_retry;
+            retry = first_retry_pause;
         }
     }
 }
 
-void HelperKeeper::tend(const Budget& budget) {
+void HelperSupervisor::check_helper(const Budget& budget) {
     const std::optional<std::string> version = running_version(budget.at_most(helper_answer_limit));
     const auto silent_since = std::exchange(silent_since_, std::nullopt);
     agent_.check(budget.at_most(agent_answer_limit));
@@ -98,9 +92,9 @@ void HelperKeeper::tend(const Budget& budget) {
     }
 }
 
-std::optional<std::string> HelperKeeper::running_version(const Budget& budget) {
+std::optional<std::string> HelperSupervisor::running_version(const Budget& budget) {
     std::optional<std::string> version;
-    // A session that ends under the question is followed by another at once.
+    // If the session ends during the request, a new session follows at once, so the request is repeated.
     while (!version && !budget.spent()) {
         try {
             version = link_.call(wire::DescribeHelper{}, budget).version;
@@ -112,7 +106,7 @@ std::optional<std::string> HelperKeeper::running_version(const Budget& budget) {
     return version;
 }
 
-void HelperKeeper::collect_processes(const Budget& budget) {
+void HelperSupervisor::collect_processes(const Budget& budget) {
     std::unique_lock lock(mutex_);
     const std::deque<std::int64_t> pids = std::exchange(uncollected_, {});
     lock.unlock();
@@ -122,7 +116,7 @@ void HelperKeeper::collect_processes(const Budget& budget) {
                 collect_later(pid);
             }
         } catch (const Error&) {
-            return;  // An agent that has restarted knows none of them.
+            return;  // An agent that has restarted knows none of these processes.
         }
     }
 }
