@@ -4,13 +4,13 @@
 
 namespace screenhost::screens {
 
-/// Carries out one action. Its parts are in the files perform_*.cpp.
+/// Carries out one action. input.cpp, windows.cpp, launch.cpp, elements.cpp and page.cpp define its parts.
 struct ActionRunner {
     const ActionServices& services;
     const Pass& pass;
     Size space;
     const Action& action;
-    /// The one that the action names.
+    /// The element that the action names, or null.
     const ListedElement* element;
     ActionResult& result;
 
@@ -18,10 +18,10 @@ struct ActionRunner {
     machine::Applications& applications = pass.machine().applications();
     HeldInput& held = pass.screen().held;
     const Budget& budget = pass.budget();
-    /// Where a pointer action's element is, in desktop pixels.
+    /// The middle of a pointer action's element, in desktop pixels.
     std::optional<Point> target;
 
-    /// Finds `target`, and does what a guard asks for. Changes nothing.
+    /// Finds `target`, and checks the action's guard against `planned_on`. Sends no input.
     void aim(const display::FramePtr& planned_on);
     void pause(Millis time) const;
 
@@ -44,19 +44,22 @@ struct ActionRunner {
     void operator()(const action::OnElement& on) const;
     void operator()(const action::OnPage& on) const;
 
-    /// For what follows an action's first events: from then on, a failure has an unknown outcome.
+    /// Runs the steps that follow an action's first effect, and turns their failure into OUTCOME_UNKNOWN.
     static void after_first_effect(const std::function<void()>& rest);
-    /// Asks until `done`, or for that long. False if it never was.
+    /// Polls until `done` returns true. Returns false if that does not happen within `limit`.
     bool await(Millis limit, const std::function<bool()>& done) const;
 
+    Mask secrets() const { return services.secrets.of(pass.screen().id()); }
+    std::vector<wire::Window> windows() const { return applications.windows(budget); }
+    /// Converts a point to desktop pixels. Without a point, returns `target`.
     std::optional<Point> on_desktop(const std::optional<Point>& point) const;
     void report_cursor(const std::optional<Point>& at) const;
-    /// Throws ELEMENT_GONE or ELEMENT_NOT_VISIBLE.
+    /// Returns the middle of the element's visible part. Throws ELEMENT_GONE or ELEMENT_NOT_VISIBLE.
     Point locate_element() const;
-    /// Returns once it has the keyboard, or after a while. False if it has not.
+    /// Gives a window the keyboard focus. Returns false if the window has not got it after a short wait.
     bool focus_window(std::uint32_t id) const;
     void report_window(std::uint32_t id) const;
-    /// Throws INVALID_ARGUMENT.
+    /// Throws INVALID_ARGUMENT unless `wanted` identifies an application.
     wire::App find_app(const std::string& wanted) const;
 };
 

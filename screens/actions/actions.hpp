@@ -6,7 +6,7 @@
 
 namespace screenhost::screens {
 
-// Points are in the batch's space.
+// All points are in the batch's coordinate space.
 namespace action {
 
 struct Click {
@@ -17,7 +17,7 @@ struct Click {
 };
 
 struct Move {
-    /// Unless it is to an element.
+    /// The point is missing when the action names an element.
     std::optional<Point> to;
     Millis dwell{0};
 };
@@ -36,7 +36,7 @@ struct Drag {
 
 struct Scroll {
     std::optional<Point> at;
-    /// Notches.
+    /// `dx` and `dy` count wheel notches.
     int dx = 0;
     int dy = 0;
     qmp::Chord modifiers;
@@ -47,7 +47,7 @@ struct Type {
     bool enter = false;
     Millis delay{0};
     bool paste = false;
-    /// The name of one, in place of the text.
+    /// If a secret is named, its value is typed in place of `text`.
     std::optional<std::string> secret;
 };
 
@@ -79,7 +79,7 @@ struct Look {
 struct Arrange {
     std::uint32_t window = 0;
     wire::ArrangeWindow::Verb verb = wire::ArrangeWindow::Verb::Focus;
-    /// For Place. What is left out stays as it is.
+    /// Only Place uses these four. A missing value stays as it is.
     std::optional<int> x;
     std::optional<int> y;
     std::optional<int> width;
@@ -87,16 +87,16 @@ struct Arrange {
 };
 
 struct Launch {
-    /// Its id, its name, or a part of either.
+    /// The application's id or name, or a part of either.
     std::string app;
-    /// Raises a window that it has, and starts it only if there is none.
+    /// If the application already has a window, that window is raised and nothing is started.
     bool reuse = false;
 };
 
 struct OnElement {
     enum class Verb { SetValue, Invoke, Select, Check, Uncheck, Expand, Collapse, ScrollTo };
     Verb verb = Verb::Invoke;
-    /// The value, the action or the option.
+    /// Depending on the verb, this is the value, the element's action or the option.
     std::string text;
 };
 
@@ -112,17 +112,17 @@ struct OnPage {
 }  // namespace action
 
 struct Action {
-    /// The caller's name for it.
+    /// The action's name as the caller wrote it.
     std::string type;
-    /// How errors name it, such as "actions[2]."; empty for a call of one action.
+    /// Errors put this before a field's name, as in "actions[2].". It is empty for a call of one action.
     std::string field;
     std::variant<action::Click, action::Move, action::SetButton, action::Drag, action::Scroll, action::Type,
                  action::Press, action::SetKeys, action::Wait, action::Settle, action::CursorPosition,
                  action::Look, action::Arrange, action::Launch, action::OnElement, action::OnPage>
         what;
-    /// For OnElement, and for a pointer action in place of its point.
+    /// The element that OnElement acts on, or that a pointer action aims at in place of a point.
     std::optional<int> element;
-    /// Refuses a pointer action if the pixels round its target are no longer those of the batch's screenshot.
+    /// A guarded pointer action is refused if the pixels round its target differ from the batch's screenshot.
     bool guard = false;
 };
 
@@ -144,7 +144,7 @@ struct Batch {
     Millis gap = 100ms;
     std::optional<TreeOptions> tree;
     std::optional<Expectation> expect;
-    /// The space need not be the screenshot's.
+    /// If set, `space` applies even where it differs from the named screenshot's size.
     bool own_space = false;
 };
 
@@ -175,7 +175,7 @@ struct ActionResult {
     std::optional<int> element;
     /// The element, as it was read back afterwards.
     std::optional<wire::Node> afterwards;
-    /// It was read back before the application had handled the keys for it.
+    /// The element was read back before the application had handled the keys that were typed into it.
     bool input_pending = false;
     std::optional<std::string> invoked;
     std::optional<std::string> app;
@@ -185,18 +185,17 @@ struct ActionResult {
 
 struct BatchResult {
     std::vector<ActionResult> results;
-    /// Of the action that failed.
+    /// The error code of the action that failed.
     std::optional<Code> failure;
     std::optional<Shot> screenshot;
     bool screenshot_unchanged = false;
-    /// The application was waited for, and had not handled the input.
+    /// The application had still not handled the input when the wait for it ended.
     bool input_pending = false;
     Size space;
     std::optional<Outline> tree;
     std::optional<Verdict> expectation;
 };
 
-/// What a batch works with.
 struct ActionServices {
     const Context& context;
     Screenshots& screenshots;
@@ -204,10 +203,10 @@ struct ActionServices {
     const Secrets& secrets;
 };
 
-/// What a batch allows a launch to wait for its window. It waits for longer if the call has the time.
+/// A batch's time estimate allows a launch this long. The launch waits longer if the call has time left.
 constexpr Millis launch_patience = 10s;
 
-/// Whether it can change the desktop.
+/// Returns whether the action can change the desktop.
 bool is_input(const Action& action);
 
 /// Throws unless every point is in the space, and the images and time fit in one call.

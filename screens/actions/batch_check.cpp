@@ -10,7 +10,7 @@ namespace {
 
 constexpr Millis batch_time_limit = 28s;
 
-// What a guest needs for each, when it is not busy.
+// A guest that is not busy needs about this long for each kind of work.
 constexpr Millis per_event = 3ms;
 constexpr Millis per_drag_point = 20ms;
 constexpr Millis per_image = 100ms;
@@ -21,9 +21,9 @@ constexpr Millis per_tree = 3s;
 struct Checker {
     Size space;
     std::string field;
-    /// Pauses that the caller asked for, or that have a limit.
+    /// The total of the pauses that the caller asked for, and of the waits that have a limit.
     Millis waiting{0};
-    /// Input, which takes as long as the guest makes it.
+    /// The estimated time for input, which a busy guest can exceed.
     Millis working{0};
     int images = 0;
 
@@ -129,7 +129,7 @@ Millis check_batch(const Batch& batch, Size space) {
             .with("estimated_ms", expected.count())
             .with("limit_ms", batch_time_limit.count());
     }
-    // A busy guest is slower. Better to refuse a call that has queued for long than to cut it off.
+    // A busy guest is slower, and refusing a call that has queued for long is better than cutting it off.
     return std::min(batch_time_limit, checker.waiting + 3 * checker.working + 1s);
 }
 

@@ -1,3 +1,4 @@
+#include "common/chores.hpp"
 #include "common/scope_guard.hpp"
 #include "display/change.hpp"
 #include "screens/actions/action_runner.hpp"
@@ -7,7 +8,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// A click, key or notch, which a page that is loading would drop. A release must not be held back.
+/// Picks out the presses and notches that a loading page would drop. A release must never be held back.
 struct IsDroppable {
     bool operator()(const action::Click& /*click*/) const { return true; }
     bool operator()(const action::Drag& /*drag*/) const { return true; }
@@ -42,16 +43,16 @@ public:
         if (planned_on_) {
             refuse_if_stale(pass_, *planned_on_);
         }
-        if (std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+        if (std::ranges::any_of(batch_.actions, is_input)) {
             pass_.check_may_send_input();
         }
-        refuse_if_blind();
+        refuse_if_not_seen();
         look_up_names();
         const bool watching = batch_.after != AfterShot::None;
         if (watching) {
             first_frame_ = last_frame_ = screenshots_.capture(pass_).frame;
         }
-        // Looked up now, since a screenshot within the batch replaces it.
+        // The frame is looked up now, since a screenshot within the batch would replace it.
         if (planned_on_) {
             first_frame_ = screenshots_.frame_of(screen_, planned_on_->id);
         }
@@ -63,10 +64,10 @@ public:
             judge(*batch_.expect);
         }
         if (watching) {
-            afterwards("screenshot", [&] { attach_after_shot(); });
+            try_to_attach("screenshot", [&] { attach_after_shot(); });
         }
         if (batch_.tree) {
-            afterwards("tree", [&] { attach_tree(*batch_.tree); });
+            try_to_attach("tree", [&] { attach_tree(*batch_.tree); });
         }
         return std::move(result_);
     }
@@ -83,15 +84,16 @@ private:
                             batch_.space->width, batch_.space->height, planned_on_->space.width,
                             planned_on_->space.height));
         }
-        if (planned_on_ || batch_.space) {
-            return planned_on_ ? planned_on_->space : *batch_.space;
+        if (planned_on_) {
+            return planned_on_->space;
         }
-        return display::default_picture_size(desktop_size());
+        if (batch_.space) {
+            return *batch_.space;
+        }
+        return display::default_picture_size(pass_.machine().input().desktop_size(pass_.budget()));
     }
 
-    Size desktop_size() const { return pass_.machine().input().desktop_size(pass_.budget()); }
-
-    /// All that the batch names, as its turn finds them.
+    /// Checks every element and secret that the batch names, before any action runs.
     void look_up_names() {
         for (const Action& action : batch_.actions) {
             look_up(action.element);
@@ -128,9 +130,9 @@ private:
         elements_[*id] = *listed;
     }
 
-    void refuse_if_blind() const {
+    void refuse_if_not_seen() const {
         if (!pass_.caller().is_person() && must_look(screen_.row(), pass_.caller().actor) &&
-            std::any_of(batch_.actions.begin(), batch_.actions.end(), is_input)) {
+            std::ranges::any_of(batch_.actions, is_input)) {
             throw stale(
                 "A person has used the screen since this key last saw it, so nothing was done. Take a "
                 "new screenshot.",
@@ -142,18 +144,14 @@ private:
         const Action& action = batch_.actions[index];
         ActionResult& result = result_.results[index];
         result.element = action.element;
-        ActionRunner performer{services_,
-                               pass_,
-                               result_.space,
-                               action,
-                               action.element ? &elements_.at(*action.element) : nullptr,
-                               result};
+        const ListedElement* element = action.element ? &elements_.at(*action.element) : nullptr;
+        ActionRunner runner{services_, pass_, result_.space, action, element, result};
         auto began = Budget::Steady::now();
         try {
             if (index > 0) {
-                performer.pause(batch_.gap);
+                runner.pause(batch_.gap);
             }
-            // A person sees the page, and their input never waits on the helper.
+            // A person can see that a page is loading, and their input never waits on the helper.
             if (!pass_.caller().is_person() && std::visit(IsDroppable(), action.what)) {
                 result_.input_pending |= !await_ready_for_input(pass_);
             }
@@ -162,12 +160,12 @@ private:
             }
             began = Budget::Steady::now();
             if (is_input(action)) {
-                performer.aim(planned_on_ ? first_frame_ : nullptr);
-                send_input(performer, action);
+                runner.aim(planned_on_ ? first_frame_ : nullptr);
+                send_input(runner, action);
                 result_.input_pending |= result.input_pending;
                 unwatched_ = &result;
             } else {
-                std::visit(performer, action.what);
+                std::visit(runner, action.what);
                 pass_.check();
             }
             result.status = ActionStatus::Ok;
@@ -180,15 +178,15 @@ private:
         result.duration = std::chrono::round<Millis>(Budget::Steady::now() - began);
     }
 
-    void send_input(const ActionRunner& performer, const Action& action) {
+    void send_input(const ActionRunner& runner, const Action& action) {
         pass_.check();
         if (pass_.caller().is_person()) {
             note_person_input(context_, screen_, pass_.caller().actor);
         }
         keep_paste_from_keys(pass_);
         screen_.held.act_for(pass_.credential());
-        screen_.held.release_due(performer.input, context_.steady.now(), pass_.budget());
-        // Stored first, so that earlier screenshots are stale even if the server dies during the action.
+        screen_.held.release_due(runner.input, context_.steady.now(), pass_.budget());
+        // The count is stored first, so that earlier screenshots are stale even if the server dies here.
         screen_.update(Saving::Required, [&](Status& status) {
             status.row.input_seq = screen_.inputs_done + 1;
             if (!pass_.caller().is_person()) {
@@ -200,7 +198,7 @@ private:
             sent_input_ = true;
         });
         try {
-            std::visit(performer, action.what);
+            std::visit(runner, action.what);
         } catch (const Error& error) {
             if (!error.may_have_applied()) {
                 count.dismiss();
@@ -225,10 +223,11 @@ private:
         result.afterwards.reset();
         result.window.reset();
         result_.failure = result.error->code();
-        // The actions that would have let go of a key will not run. What fails here is tried again later.
+        // The actions that would have released a key will not run. A release that fails is tried again later.
         screen_.held.distrust();
-        const ScopeGuard release(
-            [&] { screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms)); });
+        best_effort("release keys after a failed action", [&] {
+            screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms));
+        });
     }
 
     void note_change(const display::FramePtr& frame) {
@@ -239,14 +238,14 @@ private:
         last_frame_ = frame;
     }
 
-    /// A text can put an application far behind, and an expectation must not be met by the state before it.
+    /// Typing can leave an application far behind, and an expectation must not judge its earlier state.
     void await_application() {
         if (result_.failure || result_.input_pending || pass_.caller().is_person()) {
             return;
         }
-        const bool typed = std::any_of(
-            batch_.actions.begin(), batch_.actions.end(),
-            [](const Action& action) { return std::holds_alternative<action::Type>(action.what); });
+        const bool typed = std::ranges::any_of(batch_.actions, [](const Action& action) {
+            return std::holds_alternative<action::Type>(action.what);
+        });
         if (typed) {
             result_.input_pending = !await_input_handled(pass_);
         } else if (batch_.expect) {
@@ -260,7 +259,7 @@ private:
         Verdict& verdict = result_.expectation.emplace(
             await_expectation(pass_, expectation, elements_, services_.secrets.of(screen_.id())));
         if (result_.failure) {
-            verdict.finding = Finding::Unknown;
+            verdict.finding = ConditionStatus::Unknown;
             verdict.reason = "An action failed.";
         }
     }
@@ -280,11 +279,11 @@ private:
         result_.screenshot_unchanged = batch_.after == AfterShot::IfChanged && first_frame_ &&
                                        !display::visibly_differs(*first_frame_, *capture.frame);
         if (!result_.screenshot_unchanged) {
-            result_.screenshot = screenshots_.develop(pass_, std::move(capture), batch_.after_options);
+            result_.screenshot = screenshots_.make_shot(pass_, std::move(capture), batch_.after_options);
         }
     }
 
-    void afterwards(const char* what, const std::function<void()>& attach) {
+    void try_to_attach(const char* what, const std::function<void()>& attach) {
         try {
             attach();
         } catch (const std::exception& error) {
@@ -308,9 +307,9 @@ private:
     std::map<int, ListedElement> elements_;
     BatchResult result_;
     bool sent_input_ = false;
-    /// What `if_changed` compares with.
+    /// `if_changed` and guards compare the desktop with this frame.
     display::FramePtr first_frame_;
-    /// The desktop before the input action whose effect has not been looked at yet.
+    /// `unwatched_` is the last input whose effect has not been checked. `last_frame_` came before it.
     display::FramePtr last_frame_;
     ActionResult* unwatched_ = nullptr;
 };

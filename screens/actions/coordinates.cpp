@@ -44,7 +44,7 @@ Rect box_in_space(Rect box, Size desktop, Size space) {
 }
 
 void check_inside(Point point, Size space, const std::string& field) {
-    if (point.x < 0 || point.y < 0 || point.x >= space.width || point.y >= space.height) {
+    if (!all_of(space).contains(point)) {
         throw outside(fmt::format("The point ({}, {})", point.x, point.y), space, field)
             .with("x", point.x)
             .with("y", point.y);

@@ -7,12 +7,12 @@
 // Callers give points in a space of their choice, which is stretched over the desktop.
 namespace screenhost::screens {
 
-/// The pixel of `to` under the middle of a pixel of `from`.
+/// Returns the pixel of `to` that lies under the middle of a pixel of `from`.
 Point rescale(Point point, Size from, Size to);
-/// The pixels of `to` that a rectangle of `from` touches.
+/// Returns the pixels of `to` that a rectangle of `from` touches.
 Rect rescale(Rect rect, Size from, Size to);
 
-/// For a box of the guest's, which may be off the desktop. Its numbers stay below 10,000.
+/// Scales a box that the guest has reported, which may lie off the desktop. Each number stays below 10,000.
 Rect box_in_space(Rect box, Size desktop, Size space);
 
 /// These throw COORDINATE_OUT_OF_RANGE, naming `field`.

@@ -9,15 +9,15 @@ namespace {
 using wire::Trait;
 
 constexpr Millis expectation_interval = 100ms;
-/// A look that begins just before the time is up still gets this long.
-constexpr Millis least_look = 2s;
+/// A check that begins just before the time is up still gets this long.
+constexpr Millis shortest_check = 2s;
 
-Finding finding_of(bool holds) {
-    return holds ? Finding::Satisfied : Finding::Unsatisfied;
+ConditionStatus status_of(bool holds) {
+    return holds ? ConditionStatus::Satisfied : ConditionStatus::Unsatisfied;
 }
 
-/// It judges masked text, so that no condition tells of a secret.
-struct Observer {
+/// Checks one condition. It looks only at masked text, so that no condition can reveal a secret.
+struct ConditionChecker {
     machine::Applications& applications;
     const std::map<int, ListedElement>& elements;
     const Mask& secrets;
@@ -38,14 +38,13 @@ struct Observer {
         const auto fits = [](const std::optional<bool>& asked, bool actual) {
             return asked.value_or(actual) == actual;
         };
-        return {
-            finding_of(wanted.value.value_or(value) == value &&
-                       mentions(value, wanted.value_contains.value_or("")) &&
-                       mentions(name, wanted.name_contains.value_or("")) &&
-                       fits(wanted.enabled, !node.is(Trait::Disabled)) &&
-                       fits(wanted.selected, node.is(Trait::Selected)) && fits(wanted.checked, is_on(node)) &&
-                       fits(wanted.focused, node.is(Trait::Focused))),
-            node.value ? value : name};
+        return {status_of(wanted.value.value_or(value) == value &&
+                          mentions(value, wanted.value_contains.value_or("")) &&
+                          mentions(name, wanted.name_contains.value_or("")) &&
+                          fits(wanted.enabled, !node.is(Trait::Disabled)) &&
+                          fits(wanted.selected, node.is(Trait::Selected)) &&
+                          fits(wanted.checked, is_on(node)) && fits(wanted.focused, node.is(Trait::Focused))),
+                node.value ? value : name};
     }
 
     Observation text(const wire::Window& window, const Condition& wanted) const {
@@ -56,14 +55,14 @@ struct Observer {
             for (const std::string& text : {node.name, node.description, node.value.value_or("")}) {
                 if (const std::string shown = masked(text, secrets);
                     !node.is(Trait::Closed) && contains(shown, term)) {
-                    return {finding_of(!wanted.gone), shown};
+                    return {status_of(!wanted.gone), shown};
                 }
             }
         }
         if (tree.cut != wire::Cut::None) {
             throw unavailable("The window could not be read in time.");
         }
-        return {finding_of(wanted.gone)};
+        return {status_of(wanted.gone)};
     }
 
     Observation operator()(const Condition& wanted) const {
@@ -72,13 +71,13 @@ struct Observer {
         }
         const std::optional<wire::Window> window = active_in(applications.windows(budget));
         if (!window) {
-            return {finding_of(wanted.gone)};
+            return {status_of(wanted.gone)};
         }
         const std::string title = masked(window->title, secrets);
-        return wanted.text
-                   ? text(*window, wanted)
-                   : Observation{finding_of(mentions(title, wanted.window_title.value()) != wanted.gone),
-                                 title};
+        if (wanted.text) {
+            return text(*window, wanted);
+        }
+        return {status_of(mentions(title, wanted.window_title.value()) != wanted.gone), title};
     }
 };
 
@@ -89,7 +88,7 @@ bool is_on(const wire::Node& node) {
 }
 
 bool is_open(const wire::Node& node) {
-    // GTK says so of a menu only by selecting it.
+    // GTK marks an open menu only as selected.
     return node.is(Trait::Expanded) || (node.role == "menu" && node.is(Trait::Selected));
 }
 
@@ -98,20 +97,21 @@ Verdict await_expectation(const Pass& pass, const Expectation& expectation,
     const auto began = Budget::Steady::now();
     const Budget patience = pass.budget().at_most(expectation.timeout);
     Verdict verdict;
-    for (bool held_before = false;; held_before = verdict.finding == Finding::Satisfied) {
-        const Observer observer{pass.machine().applications(), elements, secrets,
-                                pass.budget().at_most(std::max(patience.left(), least_look))};
-        verdict = {.finding = Finding::Satisfied};
+    for (bool held_before = false;; held_before = verdict.finding == ConditionStatus::Satisfied) {
+        const ConditionChecker check{pass.machine().applications(), elements, secrets,
+                                     pass.budget().at_most(std::max(patience.left(), shortest_check))};
+        verdict = {.finding = ConditionStatus::Satisfied};
         for (const Condition& condition : expectation.conditions) {
             Observation& observation = verdict.observations.emplace_back();
             try {
-                observation = observer(condition);
+                observation = check(condition);
             } catch (const Error& error) {
                 verdict.reason = clip(error.what(), 200);
             }
             verdict.finding = std::max(verdict.finding, observation.finding);
         }
-        if ((held_before && verdict.finding == Finding::Satisfied) || !patience.pause(expectation_interval)) {
+        if ((held_before && verdict.finding == ConditionStatus::Satisfied) ||
+            !patience.pause(expectation_interval)) {
             break;
         }
     }

@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// One of three forms: an element, with what it should be like; a title; or a text.
+/// A condition is about an element and its properties, about the active window's title, or about a text.
 struct Condition {
     std::optional<int> element;
     std::optional<std::string> value;
@@ -17,7 +17,7 @@ struct Condition {
 
     std::optional<std::string> window_title;
     std::optional<std::string> text;
-    /// Turns either of those two round.
+    /// If set, the title or the text must be absent.
     bool gone = false;
 };
 
@@ -26,30 +26,30 @@ struct Expectation {
     Millis timeout = 2s;
 };
 
-/// From best to worst.
-enum class Finding { Satisfied, Unknown, Unsatisfied };
+/// The values are ordered from best to worst.
+enum class ConditionStatus { Satisfied, Unknown, Unsatisfied };
 
-constexpr auto names_of(Finding /*tag*/) {
+constexpr auto names_of(ConditionStatus /*tag*/) {
     return make_names("satisfied", "unknown", "unsatisfied");
 }
 
 struct Observation {
-    Finding finding = Finding::Unknown;
+    ConditionStatus finding = ConditionStatus::Unknown;
     std::optional<std::string> observed;
 };
 
 struct Verdict {
-    Finding finding = Finding::Unknown;
+    ConditionStatus finding = ConditionStatus::Unknown;
     std::optional<std::string> reason;
     std::vector<Observation> observations;
     Millis waited{0};
 };
 
-/// Looks until all conditions have held twice in a row, or the time is up. It does not throw.
+/// Polls until all conditions have held twice in a row, or the time is up. Never throws.
 Verdict await_expectation(const Pass& pass, const Expectation& expectation,
                           const std::map<int, ListedElement>& elements, const Mask& secrets);
 
-/// Checked, or pressed as a toggle button is.
+/// Returns whether the element is checked or, like a toggle button, pressed.
 bool is_on(const wire::Node& node);
 bool is_open(const wire::Node& node);
 

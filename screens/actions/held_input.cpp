@@ -33,8 +33,7 @@ void HeldInput::set_button(machine::Input& input, machine::Button button, bool d
 
 bool HeldInput::is_due(Time now) const {
     const auto due = [now](const auto& entry) { return entry.second.is_due(now); };
-    return unknown_ || std::any_of(keys_.begin(), keys_.end(), due) ||
-           std::any_of(buttons_.begin(), buttons_.end(), due);
+    return unknown_ || std::ranges::any_of(keys_, due) || std::ranges::any_of(buttons_, due);
 }
 
 void HeldInput::release_due(machine::Input& input, Time now, const Budget& budget) {

@@ -10,18 +10,18 @@ namespace screenhost::screens {
 
 class WatchedCredential;
 
-/// The keys and buttons that calls have left down, so that none stays down for good.
-/// Only whoever has the screen's turn may use it, except for distrust().
+/// Tracks the keys and buttons that calls have left down, so that none stays down for good. Only the call
+/// that has the screen's turn may use it, but any thread may call distrust().
 class HeldInput {
 public:
     static constexpr Seconds limit{30};
 
-    /// What goes down from now on comes up when this credential ends, if that is before the limit.
+    /// Keys and buttons pressed from now on are released when this credential ends, or else at the limit.
     void act_for(const std::shared_ptr<const WatchedCredential>& credential) { acting_ = credential; }
     void set_keys(machine::Input& input, const qmp::Chord& chord, bool down, Time now, const Budget& budget);
     void set_button(machine::Input& input, machine::Button button, bool down, Time now, const Budget& budget);
 
-    /// Notes that anything may be down, as after a failure. The next release_due() lets go of it all.
+    /// Notes that anything may be down, as after a failure. The next release_due() releases everything.
     void distrust() { unknown_ = true; }
     bool is_due(Time now) const;
     void release_due(machine::Input& input, Time now, const Budget& budget);
@@ -37,7 +37,7 @@ private:
     std::weak_ptr<const WatchedCredential> acting_;
     std::map<qmp::Keysym, Press> keys_;
     std::map<machine::Button, Press> buttons_;
-    /// An earlier server process may have died with keys down.
+    /// This starts as true, since an earlier server process may have died with keys down.
     std::atomic<bool> unknown_ = true;
 };
 

@@ -10,16 +10,16 @@
 
 namespace screenhost::screens {
 
-/// An application's last launch, for a later one with `reuse`.
+/// Records an application's last launch, for a later launch with `reuse`.
 struct LastLaunch {
     int incarnation = 0;
     Time at;
-    /// The windows that were open then. Emptied once its own is known.
+    /// These windows were open before the launch. The list is emptied once the launch's own window is known.
     std::vector<wire::Window> before;
     std::optional<wire::Window> window;
 };
 
-/// By the application's id.
+/// The key is the application's id.
 using LastLaunches = std::map<std::string, LastLaunch>;
 
 }  // namespace screenhost::screens

@@ -9,7 +9,7 @@ namespace {
 
 /// A launch leaves this much of its call's time for raising the window, and for what follows.
 constexpr Millis time_after_a_launch = 4s;
-/// After this, a program that runs without a window is no longer taken to be starting.
+/// After this long, a program that still runs without a window no longer counts as starting.
 constexpr auto longest_start = 10min;
 
 /// Only a process that has had a window can be the running instance of an application.
@@ -17,13 +17,13 @@ bool has_window_in(const std::vector<wire::Window>& windows, std::uint32_t pid) 
     return pid != 0 && std::ranges::count(windows, pid, &wire::Window::pid) != 0;
 }
 
-/// Tells the window of one launch from those that open meanwhile.
+/// Tells a launch's own window from other windows that open meanwhile.
 class WindowSearch {
 public:
     WindowSearch(const wire::App& app, const std::vector<wire::Window>& before)
         : app_(app), before_(before) {}
 
-    /// `state` is nothing where the guest cannot tell which processes the launch has started.
+    /// `state` is empty if the guest cannot tell which processes the launch has started.
     std::optional<wire::Window> find(const std::vector<wire::Window>& windows,
                                      const std::optional<wire::LaunchState>& state) const {
         const auto started_by_it = [&](const wire::Window& window) {
@@ -33,7 +33,7 @@ public:
         const auto of_its_class = [&](const wire::Window& window) {
             return belongs_to(window, app_) && (is_new(window) || (window.active && !was_active(window)));
         };
-        // A wrapper that has handed over does not have the class of the application behind it.
+        // A wrapper that hands over to a running application does not share that application's window class.
         const auto handed_over = [&](const wire::Window& window) {
             return is_new(window) && (!state || (state->exit_code == 0 && !was_running() &&
                                                  has_window_in(before_, window.pid)));
@@ -47,7 +47,7 @@ public:
         return std::nullopt;
     }
 
-    /// Some programs exit with a code of their own when they have handed over.
+    /// Some programs exit with a non-zero code after handing over to a running instance, which is no failure.
     bool has_failed(const std::optional<wire::LaunchState>& state) const {
         return state && state->exit_code.value_or(0) != 0 && !was_running();
     }
@@ -81,26 +81,26 @@ std::optional<wire::Window> window_to_reuse(const std::vector<wire::Window>& win
     return found == windows.end() ? std::nullopt : std::optional(*found);
 }
 
-/// A guest that cannot tell gets the benefit of the doubt.
+/// If the guest cannot tell, the launch is assumed to have processes still.
 bool has_processes(const std::optional<wire::LaunchState>& state) {
     return !state || !state->pids.empty();
 }
 
-bool is_still_starting(const ActionRunner& performer, const wire::App& app, const LastLaunch& last) {
-    if (last.window || performer.services.context.clock.now() > last.at + longest_start) {
+bool is_still_starting(const ActionRunner& runner, const wire::App& app, const LastLaunch& last) {
+    if (last.window || runner.services.context.clock.now() > last.at + longest_start) {
         return false;
     }
-    return has_processes(performer.applications.follow_launch(app.id, performer.budget));
+    return has_processes(runner.applications.follow_launch(app.id, runner.budget));
 }
 
-wire::Window await_window(const ActionRunner& performer, const wire::App& app, LastLaunch& launch) {
+wire::Window await_window(const ActionRunner& runner, const wire::App& app, LastLaunch& launch) {
     const WindowSearch search(app, launch.before);
     std::optional<wire::LaunchState> state;
     ActionRunner::after_first_effect([&] {
-        performer.await(performer.budget.left() - time_after_a_launch, [&] {
-            // In this order, the process of each window is among those that the guest lists.
-            const std::vector<wire::Window> windows = performer.applications.windows(performer.budget);
-            state = performer.applications.follow_launch(app.id, performer.budget);
+        runner.await(runner.budget.left() - time_after_a_launch, [&] {
+            // The windows are listed first, so that each window's process is in the launch's state.
+            const std::vector<wire::Window> windows = runner.windows();
+            state = runner.applications.follow_launch(app.id, runner.budget);
             launch.window = search.find(windows, state);
             return launch.window || search.has_failed(state);
         });
@@ -111,11 +111,11 @@ wire::Window await_window(const ActionRunner& performer, const wire::App& app, L
     }
     if (search.has_failed(state)) {
         throw invalid(
-            performer.action.field + "app", Problem::Malformed,
+            runner.action.field + "app", Problem::Malformed,
             fmt::format("{} ended with exit code {} before it had a window. Run it as a command to see why.",
                         app.id, state.value().exit_code.value()));
     }
-    // What follows was meant for that window.
+    // The batch must stop here, since its later actions were meant for the missing window.
     throw Error(
         Code::OutcomeUnknown,
         fmt::format("{} has been started, but has no window yet. To wait for longer, launch it with 'reuse', "
@@ -143,7 +143,7 @@ wire::App ActionRunner::find_app(const std::string& wanted) const {
         }
     }
     for (const wire::App& app : all) {
-        if (kind != kinds.end() ? std::count(app.categories.begin(), app.categories.end(), kind->second) != 0
+        if (kind != kinds.end() ? std::ranges::count(app.categories, kind->second) != 0
                                 : ids == std::vector{app.id}) {
             return app;
         }
@@ -165,14 +165,14 @@ void ActionRunner::operator()(const action::Launch& launch) const {
     std::erase_if(launches, [&](const auto& each) { return each.second.incarnation != incarnation; });
     LastLaunch& last = launches[app.id];
 
-    std::vector<wire::Window> windows = applications.windows(budget);
-    std::optional<wire::Window> window = launch.reuse ? window_to_reuse(windows, app, last) : std::nullopt;
+    std::vector<wire::Window> open = windows();
+    std::optional<wire::Window> window = launch.reuse ? window_to_reuse(open, app, last) : std::nullopt;
     if (window) {
         last = {.incarnation = incarnation, .window = window};
     } else {
         if (!launch.reuse || !is_still_starting(*this, app, last)) {
             applications.launch({app.id}, budget);
-            last = {incarnation, services.context.clock.now(), std::move(windows)};
+            last = {incarnation, services.context.clock.now(), std::move(open)};
         }
         window = await_window(*this, app, last);
     }

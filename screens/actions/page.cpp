@@ -13,47 +13,45 @@ using machine::Tab;
 
 constexpr std::size_t page_characters = 8000;
 constexpr std::size_t characters_after_a_step = 4000;
-/// For a step to start the navigation that it leads to.
+/// A step gets this long to start any navigation that it causes.
 constexpr Millis step_aftermath = 100ms;
 
-/// Empty if no browser has its port open.
-std::vector<Tab> open_tabs(const ActionRunner& performer) {
+/// Returns no tabs if no browser has its debugging port open.
+std::vector<Tab> open_tabs(const ActionRunner& runner) {
     try {
-        return performer.pass.machine().browser().tabs(performer.budget);
+        return runner.pass.machine().browser().tabs(runner.budget);
     } catch (const Error& error) {
         return error.code() == Code::UnsupportedCapability ? std::vector<Tab>() : throw;
     }
 }
 
-void relaunch_browser(const ActionRunner& performer) {
-    const wire::App browser = performer.find_app("browser");
+void relaunch_browser(const ActionRunner& runner) {
+    const wire::App browser = runner.find_app("browser");
     const auto its_windows = [&] {
-        std::vector<wire::Window> windows = performer.applications.windows(performer.budget);
+        std::vector<wire::Window> windows = runner.windows();
         std::erase_if(windows, [&](const wire::Window& window) { return !belongs_to(window, browser); });
         return windows;
     };
     const std::vector<wire::Window> old = its_windows();
     ActionRunner::after_first_effect([&] {
         for (const wire::Window& window : old) {
-            performer.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, performer.budget);
+            runner.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, runner.budget);
         }
-        performer.await(5s, [&] { return its_windows().empty(); });
-        // One that is still ending would take the new one's window, and drop its flags.
-        performer.pause(old.empty() ? 0s : 2s);
+        runner.await(5s, [&] { return its_windows().empty(); });
+        // A browser that is still exiting would open the new browser's window itself, and ignore the flags.
+        runner.pause(old.empty() ? 0s : 2s);
         std::vector<std::string> flags{fmt::format("--remote-debugging-port={}", wire::devtools_port)};
         flags.insert(flags.end(), old.empty() ? 0 : 1, "--restore-last-session");
-        performer.applications.launch({browser.id, flags}, performer.budget);
-        performer.await(20s, [&] { return !open_tabs(performer).empty(); });
+        runner.applications.launch({browser.id, flags}, runner.budget);
+        runner.await(20s, [&] { return !open_tabs(runner).empty(); });
     });
 }
 
-Tab choose_tab(const ActionRunner& performer, const std::vector<Tab>& tabs,
+Tab choose_tab(const ActionRunner& runner, const std::vector<Tab>& tabs,
                const std::optional<std::string>& wanted) {
     const std::string title =
-        wanted || tabs.size() < 2
-            ? ""
-            : active_in(performer.applications.windows(performer.budget)).value_or(wire::Window()).title;
-    const auto found = std::find_if(tabs.begin(), tabs.end(), [&](const Tab& tab) {
+        wanted || tabs.size() < 2 ? "" : active_in(runner.windows()).value_or(wire::Window()).title;
+    const auto found = std::ranges::find_if(tabs, [&](const Tab& tab) {
         return wanted ? tab.id == *wanted : !tab.title.empty() && title.starts_with(tab.title + " - ");
     });
     if (found == tabs.end() && (wanted || tabs.empty())) {
@@ -63,40 +61,40 @@ Tab choose_tab(const ActionRunner& performer, const std::vector<Tab>& tabs,
     return found != tabs.end() ? *found : tabs.front();
 }
 
-void read_page(const ActionRunner& performer, const action::OnPage& on, PageReport& report) {
-    if (!await_input_handled(performer.pass)) {
+void read_page(const ActionRunner& runner, const action::OnPage& on, PageReport& report) {
+    if (!await_input_handled(runner.pass)) {
         report.note = "The application in front has not yet handled all input, so the page may still change.";
     }
-    int& next_ref = performer.pass.screen().next_page_ref;
+    int& next_ref = runner.pass.screen().next_page_ref;
     Tab& tab = report.tab.value();
     const std::size_t limit = on.step.op == PageOp::Read ? page_characters : characters_after_a_step;
     const machine::PageText& text = report.text.emplace(
-        performer.pass.machine().browser().read(tab.id, {on.query, limit, next_ref}, performer.budget));
+        runner.pass.machine().browser().read(tab.id, {on.query, limit, next_ref}, runner.budget));
     next_ref = std::max(1, text.next_ref);
     tab = {tab.id, text.title, text.url};
-    performer.pass.check();
-    if (!performer.pass.caller().is_person()) {
-        note_look(performer.pass);
+    runner.pass.check();
+    if (!runner.pass.caller().is_person()) {
+        note_look(runner.pass);
     }
 }
 
-void take_step(const ActionRunner& performer, const action::OnPage& on, PageReport& report) {
-    machine::Browser& browser = performer.pass.machine().browser();
+void take_step(const ActionRunner& runner, const action::OnPage& on, PageReport& report) {
+    machine::Browser& browser = runner.pass.machine().browser();
     const Tab before = report.tab.value();
-    // A step takes another way into the page than keys and clicks do, and must not overtake them.
+    // A step reaches the page through DevTools, and must not overtake earlier keys and clicks.
     if (on.step.op != PageOp::Navigate && on.step.op != PageOp::Back) {
-        require_input_handled(performer.pass);
+        require_input_handled(runner.pass);
     }
-    browser.perform(before.id, on.step, performer.budget);
+    browser.perform(before.id, on.step, runner.budget);
     if (on.step.op == PageOp::Press) {
-        performer.input.tap(on.keys, performer.budget);
+        runner.input.tap(on.keys, runner.budget);
     }
     try {
-        performer.pause(on.read_after ? step_aftermath : 0ms);
+        runner.pause(on.read_after ? step_aftermath : 0ms);
         if (on.read_after) {
-            read_page(performer, on, report);
+            read_page(runner, on, report);
         }
-        report.tabs = browser.tabs(performer.budget);
+        report.tabs = browser.tabs(runner.budget);
         for (const Tab& tab : report.tabs) {
             report.tab = tab.id == before.id && !report.text ? tab : report.tab;
         }
@@ -126,7 +124,7 @@ void ActionRunner::operator()(const action::OnPage& on) const {
                                   : "No browser has its debugging port open. Send 'prepare' with 'relaunch': "
                                     "true, which restarts the browser.";
     }
-    const Mask secrets = services.secrets.of(pass.screen().id());
+    const Mask secrets = this->secrets();
     try {
         if (on.step.op == PageOp::Read) {
             read_page(*this, on, report);
@@ -139,7 +137,7 @@ void ActionRunner::operator()(const action::OnPage& on) const {
     }
 
     const auto mask = [&](Tab& tab) { tab = {tab.id, masked(tab.title, secrets), masked(tab.url, secrets)}; };
-    std::for_each(report.tabs.begin(), report.tabs.end(), mask);
+    std::ranges::for_each(report.tabs, mask);
     if (report.tab) {
         mask(*report.tab);
     }

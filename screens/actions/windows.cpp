@@ -5,13 +5,12 @@ namespace {
 
 using WindowVerb = wire::ArrangeWindow::Verb;
 
-/// A window manager or an application may decline, so a wait for either ends after this.
+/// A window manager or an application may ignore a request, so the wait for its effect ends after this long.
 constexpr Millis window_patience = 2s;
 
 bool has_obeyed(const std::vector<wire::Window>& windows, const wire::ArrangeWindow& request,
                 const wire::Window& before) {
-    const auto window = std::find_if(windows.begin(), windows.end(),
-                                     [&](const wire::Window& each) { return each.id == request.id; });
+    const auto window = std::ranges::find(windows, request.id, &wire::Window::id);
     if (window == windows.end()) {
         return true;
     }
@@ -28,7 +27,7 @@ bool has_obeyed(const std::vector<wire::Window>& windows, const wire::ArrangeWin
             return window->box == request.box ||
                    (window->box != before.box && before.state == wire::WindowState::Normal);
         case WindowVerb::Close:
-            // It may ask first.
+            // The application may open a dialog to ask first, which counts as obeying.
             return std::any_of(windows.begin(), window, [&](const wire::Window& other) {
                 return other.active && other.pid == before.pid;
             });
@@ -47,9 +46,7 @@ void ActionRunner::report_window(std::uint32_t id) const {
 }
 
 bool ActionRunner::focus_window(std::uint32_t id) const {
-    const auto is_active = [&] {
-        return active_in(applications.windows(budget)).value_or(wire::Window()).id == id;
-    };
+    const auto is_active = [&] { return active_in(windows()).value_or(wire::Window()).id == id; };
     if (is_active()) {
         return true;
     }
@@ -58,8 +55,7 @@ bool ActionRunner::focus_window(std::uint32_t id) const {
 }
 
 void ActionRunner::operator()(const action::Arrange& arrange) const {
-    const wire::Window before =
-        window_in(applications.windows(budget), arrange.window, action.field + "window");
+    const wire::Window before = window_in(windows(), arrange.window, action.field + "window");
     const Size desktop = input.desktop_size(budget);
     const auto across = [&](std::optional<int> given, int otherwise) {
         return given ? *given * desktop.width / space.width : otherwise;
@@ -75,7 +71,7 @@ void ActionRunner::operator()(const action::Arrange& arrange) const {
          corner.y + down(arrange.height, before.box.height())}};
     applications.arrange(request, budget);
     after_first_effect([&] {
-        await(window_patience, [&] { return has_obeyed(applications.windows(budget), request, before); });
+        await(window_patience, [&] { return has_obeyed(windows(), request, before); });
         report_window(arrange.window);
     });
 }

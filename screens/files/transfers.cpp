@@ -9,7 +9,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// How long a transfer may make no progress.
+/// A transfer fails if it makes no progress for this long.
 constexpr Seconds stall_limit{60};
 /// Flushing a large file in the guest can take much longer than any one piece.
 constexpr Seconds commit_limit{600};
@@ -50,7 +50,7 @@ std::optional<std::string> FileReader::sha256() {
     Fd spool(size() > piece_bytes
                  ? ::open(context_.settings.scratch_folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
                  : -1);
-    // On a full host disk, getting files out matters more than flat memory.
+    // If the host's disk is full, the file is held in memory: getting it out matters more than saving memory.
     if (spool && ::posix_fallocate(spool.get(), 0, static_cast<off_t>(size())) != 0) {
         spool = Fd();
     }

@@ -5,7 +5,7 @@
 
 namespace screenhost::screens {
 
-/// Gives the next piece of a stream, which is valid until the next call; empty at the end.
+/// Returns a stream's next piece, which is valid until the next call, and empty at the stream's end.
 using Source = std::function<std::string_view(const Budget&)>;
 
 struct FileWritten {
@@ -17,11 +17,11 @@ struct FileWritten {
 struct FileUpload {
     std::string path;
     std::optional<unsigned> mode;
-    /// If the sender has said.
+    /// The size is known only if the sender has announced it.
     std::optional<std::uint64_t> size;
 };
 
-/// Streams a file into the guest. It appears whole, or not at all.
+/// Streams a file into the guest. The file appears whole, or not at all.
 FileWritten upload_file(const Context& context, const Pass& pass, const FileUpload& file,
                         const Source& source);
 
@@ -34,9 +34,9 @@ public:
 
     std::uint64_t size() const { return download_->size(); }
 
-    // At most one of these two, before the first read().
+    // Call at most one of select() and sha256(), and only before the first read().
     void select(std::uint64_t offset, std::uint64_t length) { download_->select(offset, length); }
-    /// The hash of exactly what read() will give. Nothing for a file over max_hashed_bytes.
+    /// Returns the hash of exactly the bytes that read() will give, or nothing above `max_hashed_bytes`.
     std::optional<std::string> sha256();
 
     std::string_view read();
@@ -46,7 +46,7 @@ private:
     const Pass& pass_;
     std::unique_ptr<machine::Download> download_;
     std::string piece_;
-    /// After sha256(), the contents wait here: in `held_` if they are small, else in `spool_`.
+    /// After sha256(), the contents wait in the temporary file `spool_`, or else in `held_`.
     std::optional<std::string> held_;
     Fd spool_;
 };

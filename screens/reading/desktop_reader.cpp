@@ -14,14 +14,14 @@ constexpr std::size_t max_listed_windows = 50;
 constexpr std::size_t max_read_windows = 12;
 constexpr int max_marks = 150;
 constexpr int max_element_depth = 64;
-/// For a row's node, its JSON and its text.
+/// Each row needs about this much memory for its node, its JSON and its text.
 constexpr std::size_t memory_per_row = 8 << 10;
 constexpr Millis default_budget = 10s;
-/// For the guest's reply, once its own time is up.
+/// The guest's reply may take this long to arrive after the guest's own time limit.
 constexpr Millis reply_patience = 3s;
 
 std::optional<wire::Window> first_window(const std::vector<wire::Window>& windows, const auto& fits) {
-    const auto found = std::find_if(windows.begin(), windows.end(), fits);
+    const auto found = std::ranges::find_if(windows, fits);
     return found != windows.end() ? std::optional(*found) : std::nullopt;
 }
 
@@ -33,9 +33,10 @@ std::vector<wire::Window> windows_to_read(std::vector<wire::Window> windows, con
         windows.resize(std::min(windows.size(), max_read_windows));
         return windows;
     }
-    const std::optional<wire::Window> one = options.window   ? window_in(windows, *options.window, "window")
-                                            : options.region ? window_at(windows, options.region->middle())
-                                                             : active_in(windows);
+    if (options.window) {
+        return {window_in(windows, *options.window, "window")};
+    }
+    const auto one = options.region ? window_at(windows, options.region->middle()) : active_in(windows);
     return one ? std::vector{*one} : std::vector<wire::Window>();
 }
 
@@ -124,9 +125,8 @@ std::vector<AppView> DesktopReader::apps(const Pass& pass) const {
     const std::vector<wire::Window> windows = pass.machine().applications().windows(pass.budget());
     std::vector<AppView> views;
     for (const wire::App& app : pass.machine().applications().apps(pass.budget())) {
-        views.push_back({app, std::any_of(windows.begin(), windows.end(), [&](const wire::Window& window) {
-                             return belongs_to(window, app);
-                         })});
+        const auto is_its = [&](const wire::Window& window) { return belongs_to(window, app); };
+        views.push_back({app, std::ranges::any_of(windows, is_its)});
     }
     pass.check();
     return views;
@@ -142,7 +142,7 @@ Outline DesktopReader::read_at(const Pass& pass, const TreeOptions& options, Mom
     const std::vector<wire::Window> targets = windows_to_read(outline.windows, options);
     auto room = static_cast<std::uint32_t>(options.max_elements);
     for (auto waiting = std::ssize(targets); const wire::Window& window : targets) {
-        // One application that is hung must leave time for the others.
+        // A window gets at most half of the time left, so that a hung application leaves time for the others.
         const Millis share = all.left() / std::min<std::ptrdiff_t>(waiting--, 2);
         wire::Tree tree;
         try {
@@ -182,7 +182,7 @@ Outline DesktopReader::read(const Pass& pass, const TreeOptions& options,
                             const std::optional<std::string>& screenshot_id) const {
     const bool handled = await_input_handled(pass);
     const store::ScreenshotRow shot =
-        screenshot_id ? screenshots_.recall(pass, *screenshot_id) : screenshots_.glance(pass);
+        screenshot_id ? screenshots_.recall(pass, *screenshot_id) : screenshots_.take_without_image(pass);
     if (screenshot_id) {
         refuse_if_stale(pass, shot);
     }
@@ -225,7 +225,7 @@ Look DesktopReader::look(const Pass& pass, const ShotOptions& options, bool with
             labels.push_back({mark.id.value(), mark.node.box.value()});
         }
     }
-    Look look{screenshots_.develop(pass, capture, options, labels)};
+    Look look{screenshots_.make_shot(pass, capture, options, labels)};
     const Size space = options.region ? options.space.value_or(display::default_picture_size(desktop))
                                       : look.shot.picture.size;
     if (with_marks) {

@@ -5,30 +5,30 @@
 namespace screenhost::screens {
 
 struct TreeOptions {
-    /// With none of these three, the active window.
+    /// If none of `window`, `all_windows` and `region` is set, the active window is read.
     std::optional<std::uint32_t> window;
     bool all_windows = false;
     std::optional<Rect> region;
 
     std::string query;
     int max_elements = 250;
-    /// Without it, long enough for an application on a busy host, as far as the call has time left.
+    /// The default suits an application on a busy host, and is cut to the time that the call has left.
     std::optional<Millis> budget;
 };
 
 struct Element {
     wire::Node node;
-    /// If it can be acted on.
+    /// Only an element that can be acted on has an id.
     std::optional<int> id;
     int depth = 0;
     std::uint32_t window = 0;
 };
 
-/// One or more windows as text. Its boxes are in `space`.
+/// The accessibility trees of one or more windows. Boxes are in `space`.
 struct Outline {
     std::string screenshot_id;
     Size space;
-    /// Unless all were read.
+    /// The window that was read. It is empty if all windows were read.
     std::optional<wire::Window> window;
     std::vector<wire::Window> windows;
     std::string app;
@@ -39,7 +39,7 @@ struct Outline {
     Millis time{0};
 };
 
-/// A screenshot, with what was asked for beside it.
+/// A screenshot, with the windows and marks that the caller asked for.
 struct Look {
     Shot shot;
     std::optional<std::vector<wire::Window>> windows;
@@ -51,22 +51,23 @@ struct AppView {
     bool running = false;
 };
 
-/// Reads the desktop as text. The screen's secrets are masked in all that it returns.
+/// Reads the desktop as text. The screen's secrets are masked in everything that it returns.
 class DesktopReader {
 public:
     DesktopReader(Screenshots& screenshots, const Secrets& secrets)
         : screenshots_(screenshots), secrets_(secrets) {}
 
-    /// The ordinary ones, from front to back.
+    /// Lists the ordinary windows, from front to back.
     std::vector<wire::Window> windows(const Pass& pass, Size space) const;
     std::vector<AppView> apps(const Pass& pass) const;
-    /// In the units of the screenshot, which must not be stale. Without one, it makes one that has no image.
+    /// Boxes are in the named screenshot's space, and that screenshot must not be stale. If none is named,
+    /// the call takes a screenshot without an image.
     Outline read(const Pass& pass, const TreeOptions& options,
                  const std::optional<std::string>& screenshot_id) const;
     Look look(const Pass& pass, const ShotOptions& options, bool with_windows, bool with_marks) const;
 
 private:
-    /// In desktop pixels. `options.region` is too.
+    /// The boxes in the result, and `options.region`, are in desktop pixels.
     Outline read_at(const Pass& pass, const TreeOptions& options, Moment moment) const;
     std::vector<wire::Window> shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const;
 
@@ -74,12 +75,12 @@ private:
     const Secrets& secrets_;
 };
 
-/// Such as "win_3a00007".
+/// Returns a window's id as callers see it, such as "win_3a00007".
 std::string window_name(std::uint32_t id);
-/// Throws INVALID_ARGUMENT.
+/// Throws INVALID_ARGUMENT, naming `field`, if no window has the id.
 wire::Window window_in(const std::vector<wire::Window>& windows, std::uint32_t id, const std::string& field);
 std::optional<wire::Window> active_in(const std::vector<wire::Window>& windows);
-/// The one in front, panels included.
+/// Returns the frontmost window at the point. Panels count as windows.
 std::optional<wire::Window> window_at(const std::vector<wire::Window>& windows, Point point);
 bool belongs_to(const wire::Window& window, const wire::App& app);
 

@@ -13,7 +13,7 @@ int ElementIds::add(ListedElement element) {
         return known->second;
     }
     if (elements_.size() >= kept) {
-        // Those of this moment stay, up to twice as many.
+        // Elements of earlier moments are dropped. Those of this moment stay until the table has doubled.
         const bool all = elements_.size() >= 2 * kept;
         if (all || last_id_ % 1000 == 0) {
             std::erase_if(elements_,

@@ -8,7 +8,7 @@
 
 namespace screenhost::screens {
 
-/// The time between two inputs.
+/// The span of time between two inputs to a screen.
 struct Moment {
     int incarnation = 0;
     std::int64_t input_seq = 0;
@@ -19,13 +19,12 @@ struct Moment {
 struct ListedElement {
     std::string handle;
     std::uint32_t window = 0;
-    /// When it was last listed.
+    /// The element was last listed at this moment.
     Moment moment;
 };
 
-/// The numbers of one screen's elements. An element keeps its number from one reading to the next, and a
-/// number goes to another only after all have been used, so one that is out of date does not name something
-/// else.
+/// Numbers one screen's elements. An element keeps its number from one reading to the next. A number is
+/// reused only after all numbers have been used, so an outdated number does not name another element.
 class ElementIds {
 public:
     static constexpr int max_id = 99'999;

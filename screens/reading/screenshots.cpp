@@ -8,11 +8,11 @@
 namespace screenhost::screens {
 namespace {
 
-/// Long enough for a model to decide on its next step. A frame is megabytes.
+/// A frame takes megabytes, so it is kept only for as long as a model needs to decide on its next step.
 constexpr Seconds frame_lifetime{120};
 constexpr std::size_t kept_frames = 3;
 constexpr std::size_t kept_ids = 64;
-/// For the scaled pixels, the encoder's own planes and its output.
+/// Encoding needs this much memory for the scaled pixels, the encoder's own planes and its output.
 constexpr std::size_t encoding_bytes_per_pixel = 8;
 /// On its way out, a picture is copied into the reply and written as base64.
 constexpr std::size_t copies_of_a_picture = 4;
@@ -37,7 +37,7 @@ bool same_pixels(const display::Frame& one, const display::Frame& other) {
 
 Shot Screenshots::take(const Pass& pass, const ShotOptions& options) {
     reserve_memory(pass, options);
-    return develop(pass, capture(pass, options.settle), options);
+    return make_shot(pass, capture(pass, options.settle), options);
 }
 
 void Screenshots::reserve_memory(const Pass& pass, const ShotOptions& options) {
@@ -52,11 +52,11 @@ Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions
     Screen& screen = pass.screen();
     Capture capture{.incarnation = screen.row().incarnation};
     const auto grab = [&] {
-        // Counted first, so that input which overlaps the capture makes it stale.
+        // The count is read first, so that input which overlaps the capture makes the capture stale.
         capture.input_seq = screen.inputs_done;
         capture.frame = pass.machine().capture(pass.budget());
         capture.at = context_.clock.now();
-        // A person's are the dashboard's thumbnails, of every screen at once.
+        // A person's screenshots are the dashboard's thumbnails, which would cost a frame for every screen.
         if (!pass.caller().is_person()) {
             pass.machine().expect_captures();
         }
@@ -82,8 +82,8 @@ Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions
     return capture;
 }
 
-Shot Screenshots::develop(const Pass& pass, Capture capture, const ShotOptions& options,
-                          const std::vector<display::Label>& labels) {
+Shot Screenshots::make_shot(const Pass& pass, Capture capture, const ShotOptions& options,
+                            const std::vector<display::Label>& labels) {
     reserve_memory(pass, options);
     const Size desktop = capture.frame->size;
     const Size usual = display::default_picture_size(desktop);
@@ -99,7 +99,7 @@ Shot Screenshots::develop(const Pass& pass, Capture capture, const ShotOptions& 
         const Size cut{picture.source.width(), picture.source.height()};
         picture.size = options.full_size ? cut : display::zoomed_size(cut, picture.size, options.max_upscale);
     }
-    // A stroke is at least a pixel of the picture.
+    // A label's stroke must cover at least one pixel of the scaled picture.
     const int stroke = std::max(2, (picture.source.width() + picture.size.width - 1) / picture.size.width);
     const display::Frame frame =
         labels.empty() ? *capture.frame : with_labels(*capture.frame, labels, stroke);
@@ -130,7 +130,7 @@ display::Picture Screenshots::render(const Pass& pass, const display::Frame& fra
     return picture;
 }
 
-store::ScreenshotRow Screenshots::glance(const Pass& pass) {
+store::ScreenshotRow Screenshots::take_without_image(const Pass& pass) {
     const Capture seen = capture(pass);
     store::ScreenshotRow row =
         row_of(pass, new_id("shot"), seen, display::default_picture_size(seen.frame->size));
@@ -145,7 +145,7 @@ void Screenshots::record(const Pass& pass, const store::ScreenshotRow& row, Capt
         return seen_by_people_.push_back(row);
     }
     pass.check();
-    // A glance shows the caller nothing.
+    // A screenshot without an image shows the caller nothing.
     if (image) {
         note_look(pass);
     }
@@ -173,8 +173,7 @@ store::ScreenshotRow Screenshots::recall(const Pass& pass, const std::string& id
     std::optional<store::ScreenshotRow> row = context_.store.pictures.find(id);
     if (!row && pass.caller().is_person()) {
         const std::scoped_lock lock(mutex_);
-        const auto found = std::find_if(seen_by_people_.begin(), seen_by_people_.end(),
-                                        [&](const store::ScreenshotRow& seen) { return seen.id == id; });
+        const auto found = std::ranges::find(seen_by_people_, id, &store::ScreenshotRow::id);
         row = found != seen_by_people_.end() ? std::optional(*found) : std::nullopt;
     }
     if (!row || row->screen_id != pass.screen().id()) {
@@ -187,7 +186,7 @@ store::ScreenshotRow Screenshots::recall(const Pass& pass, const std::string& id
 display::FramePtr Screenshots::frame_of(const Screen& screen, const std::string& id) {
     const std::scoped_lock lock(mutex_);
     for (const Recent& recent : recent_[screen.id()]) {
-        if (std::find(recent.ids.begin(), recent.ids.end(), id) != recent.ids.end()) {
+        if (std::ranges::count(recent.ids, id) != 0) {
             return recent.capture.frame;
         }
     }
@@ -210,8 +209,8 @@ void refuse_if_stale(const Pass& pass, const store::ScreenshotRow& shot) {
     const std::int64_t acted_since = pass.screen().inputs_done - shot.input_seq;
     const bool restarted = pass.screen().row().incarnation != shot.incarnation;
     if (restarted || acted_since != 0 || pass.machine().input().desktop_size(pass.budget()) != shot.desktop) {
-        const char* cause = restarted ? "The screen restarted"
-                                      : (acted_since != 0 ? "Input ran" : "The desktop changed size");
+        const char* cause_while_running = acted_since != 0 ? "Input ran" : "The desktop changed size";
+        const char* cause = restarted ? "The screen restarted" : cause_while_running;
         throw stale(
             fmt::format("{} after that screenshot, so nothing was done. Take a new screenshot.", cause),
             acted_since, restarted);

@@ -14,16 +14,16 @@ struct SettleOptions {
 };
 
 struct ShotOptions {
-    /// With neither, the default size.
+    /// If neither `size` nor `full_size` is set, the picture has the default size.
     std::optional<Size> size;
     bool full_size = false;
     display::Format format = display::Format::Png;
     int quality = 80;
     std::optional<std::size_t> max_bytes;
     bool cursor = true;
-    /// A zoom, in `space`.
+    /// The picture zooms in on this region, which is given in `space`.
     std::optional<Rect> region;
-    /// By default, the size of a default screenshot.
+    /// If no space is given, the size of a default screenshot is used.
     std::optional<Size> space;
     std::optional<double> max_upscale;
     std::optional<SettleOptions> settle;
@@ -35,7 +35,7 @@ struct Capture {
     Time at;
     int incarnation = 0;
     std::int64_t input_seq = 0;
-    /// If it waited for quiet: how long, and whether quiet came.
+    /// These are set if the capture waited for the desktop to settle.
     std::optional<Millis> waited;
     std::optional<bool> settled;
 };
@@ -53,25 +53,26 @@ public:
     Screenshots(const Context& context, History& history) : context_(context), history_(history) {}
 
     Shot take(const Pass& pass, const ShotOptions& options);
-    /// Waits until the call may use the memory for such a screenshot. Whoever calls it before capture() does
-    /// not wait with a frame in hand, and gets a fresh one.
+    /// Waits until the call may use the memory for such a screenshot. Call this before capture(), so that no
+    /// frame is held, or grows old, during the wait.
     static void reserve_memory(const Pass& pass, const ShotOptions& options);
     Capture capture(const Pass& pass, const std::optional<SettleOptions>& settle = {}) const;
-    Shot develop(const Pass& pass, Capture capture, const ShotOptions& options,
-                 const std::vector<display::Label>& labels = {});
-    /// Counts as a screenshot of the default size, but makes no image.
-    store::ScreenshotRow glance(const Pass& pass);
+    /// Turns a capture into a picture, and records the screenshot.
+    Shot make_shot(const Pass& pass, Capture capture, const ShotOptions& options,
+                   const std::vector<display::Label>& labels = {});
+    /// Records a screenshot of the default size, without making an image.
+    store::ScreenshotRow take_without_image(const Pass& pass);
 
-    /// Throws INVALID_ARGUMENT unless it is a screenshot of this screen.
+    /// Throws INVALID_ARGUMENT unless the id names a screenshot of this screen.
     store::ScreenshotRow recall(const Pass& pass, const std::string& id);
-    /// The frame behind one of a screen's last few screenshots since its last input. Null for any other, or
-    /// after a while.
+    /// Returns the frame behind one of the screen's last few screenshots since its last input. Returns null
+    /// for any other screenshot, and once the frame has been forgotten.
     display::FramePtr frame_of(const Screen& screen, const std::string& id);
     void forget_old_frames();
 
 private:
     struct Recent {
-        /// Of the screenshots with these very pixels.
+        /// All these screenshots have exactly the pixels of `capture`.
         std::deque<std::string> ids;
         Capture capture;
     };
@@ -85,9 +86,9 @@ private:
     History& history_;
     std::mutex mutex_;
     std::map<std::string, std::deque<Recent>> recent_;
-    /// The last plain picture of each screen in `recent_`, which saves most of the work on the next.
+    /// Each screen in `recent_` keeps its last plain picture, which makes the next much quicker to encode.
     std::map<std::string, std::shared_ptr<const display::Picture>> last_picture_;
-    /// Nothing of a person's screenshots is stored, so they can be named only for a while.
+    /// A person's screenshots are never stored, so calls can name them only while they are in this list.
     std::deque<store::ScreenshotRow> seen_by_people_;
 };
 

@@ -15,7 +15,7 @@ wire::Term term_of(std::string_view text) {
     for (const char32_t letter : to_utf32(text)) {
         const auto spelled = [](wint_t form) { return to_utf8(std::u32string(1, form)); };
         const wint_t lower = ::towlower_l(letter, unicode);
-        // The letter itself must be one of the two, though a few have more forms.
+        // A few letters have more than two forms, and the form as written must be among the two kept.
         term.push_back({spelled(lower), spelled(lower == letter ? ::towupper_l(letter, unicode)
                                                                 : static_cast<wint_t>(letter))});
     }

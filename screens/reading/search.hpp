@@ -2,11 +2,11 @@
 
 #include "guest/wire/tree.hpp"
 
-// Finding text in any letter case.
+// These functions find text whatever its letter case.
 namespace screenhost::screens {
 
 wire::Term term_of(std::string_view text);
-/// "save|open" is either.
+/// Splits a query at each '|', so that "save|open" finds either word.
 std::vector<wire::Term> terms_of(std::string_view query);
 
 bool mentions(std::string_view text, std::string_view part);

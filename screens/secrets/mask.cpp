@@ -9,20 +9,20 @@
 namespace screenhost::screens {
 namespace {
 
-/// Less of a value says too little, and would be found by chance.
+/// A shorter part of a value reveals little, and would often match by chance.
 constexpr std::size_t shortest_part = 4;
-/// A line of a value is hidden by itself from this length on, as `head` and `grep` print lines apart.
+/// Each line of a value that is at least this long is also masked alone, since `head` and `grep` split lines.
 constexpr std::size_t shortest_line = 16;
-/// The shortest text that is cut with no ellipsis: a terminal's.
+/// A text of this length may have been cut without an ellipsis, as a terminal's text is.
 constexpr std::size_t shortest_bare_cut = 2000;
 constexpr std::size_t longest_label = 66;
 
-// In a pattern, these stand for a run of whitespace. No UTF-8 text has either byte.
+// In a pattern, each of these two bytes stands for a run of whitespace. Neither occurs in UTF-8.
 constexpr char blank_run = '\xff';
-/// A run with a line break may also be missing, as after `tr -d '\n'`.
+/// A run that has a line break may also be missing from the text, as after `tr -d '\n'`.
 constexpr char line_break = '\xfe';
 
-// How many more of each may stand between two bytes of a value. This bounds what a stream holds back.
+// A match allows this many extra blanks and quotes between two bytes. This bounds what a stream holds back.
 constexpr int most_added_blanks = 128;
 constexpr int most_added_quotes = 10;
 
@@ -34,17 +34,17 @@ bool is_run(char byte) {
     return byte == blank_run || byte == line_break;
 }
 
-/// No quoting changes such a byte, or puts anything between two of them.
+/// No quoting changes a letter or a digit, or puts anything between two of them.
 bool is_plain(char byte) {
     return std::isalnum(static_cast<unsigned char>(byte)) != 0;
 }
 
-/// What quoting adds around a special character, as in \$, '\'', '"'"', '$'\n'', "" and `".
+/// Quoting adds these bytes around a special character, as in \$, '\'', '"'"', '$'\n'', "" and `".
 bool is_quoting(char byte) {
     return std::string_view("\\'\"`$^").find(byte) != std::string_view::npos;
 }
 
-/// The value with no whitespace at its ends, and one byte for each run within.
+/// Returns the value with whitespace trimmed from its ends, and each inner run replaced by one byte.
 std::string folded(std::string_view value) {
     std::string pattern;
     char run = 0;
@@ -64,13 +64,13 @@ std::string folded(std::string_view value) {
 
 }  // namespace
 
-/// One pass over a text. It follows every way in which a value could be spelled there at once, since a text
-/// does not say how it is encoded.
+/// Makes one pass over a text. Since a text does not say how it is encoded, the search follows all possible
+/// spellings of all values at once.
 class Mask::Search {
 public:
     Search(const Mask& mask, std::string_view text) : mask_(mask), text_(text) {}
 
-    Finds run(bool after_cut) && {
+    Matches run(bool after_cut) && {
         for (; at_ <= text_.size(); ++at_) {
             const bool near_cut = after_cut && at_ < longest_spelling;
             const char byte = at_ < text_.size() ? text_[at_] : '\0';
@@ -79,22 +79,22 @@ public:
                 step(near_cut);
             }
         }
-        return std::move(finds_);
+        return std::move(matches_);
     }
 
 private:
-    /// A pattern that the text has spelled from its byte `first` up to its byte `next`.
+    /// A partial match: the text has spelled the pattern from its byte `first` up to its byte `next`.
     struct Attempt {
         std::size_t pattern = 0;
         std::size_t next = 0;
         int added_blanks = 0;
         int added_quotes = 0;
-        /// Where in the text it began.
+        /// The attempt began at this offset in the text.
         std::size_t begin = 0;
         std::size_t first = 0;
 
         auto state() const { return std::tie(pattern, next, added_blanks, added_quotes); }
-        auto operator<=>(const Attempt&) const = default;
+        auto operator<=>(const Attempt&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
     std::vector<Attempt>& waiting_at(std::size_t at) { return waiting_[at % waiting_.size()]; }
@@ -111,7 +111,7 @@ private:
         if (spellings.cut_at > at_) {
             begin_at_special_starts();
         }
-        // Of the attempts that have the same future, the one that began first covers the others.
+        // Attempts in the same state will end alike, so only the attempt that began first is kept.
         std::vector<Attempt>& attempts = here();
         std::sort(attempts.begin(), attempts.end());
         attempts.erase(std::unique(attempts.begin(), attempts.end(),
@@ -119,7 +119,7 @@ private:
                        attempts.end());
         for (const Attempt& attempt : attempts) {
             if (spellings.cut_at) {
-                finds_.cut_short.push_back(find_of(attempt, *spellings.cut_at));
+                matches_.cut_short.push_back(match_of(attempt, *spellings.cut_at));
             }
             for (const Spelling& spelling : spellings.all) {
                 follow(attempt, spelling);
@@ -144,8 +144,9 @@ private:
         }
     }
 
-    /// Past the text's first byte, this is for a cut that went through an escape. That is rare, so it takes
-    /// more of a value.
+    /// Begins matches in the middle of values, for a text whose start was cut off. Past the text's first
+    /// byte, the cut must have gone through an escape. That is rare, so a longer part of the value is
+    /// required.
     void begin_in_middles(char byte) {
         const std::size_t least = at_ == 0 ? shortest_part : 2 * shortest_part;
         for (std::size_t i = 0; i < mask_.patterns_.size(); ++i) {
@@ -187,7 +188,7 @@ private:
         attempt.next += count;
         attempt.added_blanks = attempt.added_quotes = 0;
         if (attempt.next == bytes.size()) {
-            return finds_.complete.push_back(find_of(attempt, end));
+            return matches_.complete.push_back(match_of(attempt, end));
         }
         waiting_at(end).push_back(attempt);
         if (bytes[attempt.next] == line_break) {
@@ -195,16 +196,16 @@ private:
         }
     }
 
-    Find find_of(const Attempt& attempt, std::size_t end) const {
+    Match match_of(const Attempt& attempt, std::size_t end) const {
         return {attempt.begin, end, mask_.patterns_[attempt.pattern].name, attempt.next - attempt.first};
     }
 
     const Mask& mask_;
     const std::string_view text_;
     std::size_t at_ = 0;
-    /// By the place in the text at which each goes on.
+    /// This ring holds each attempt under the offset in the text at which the attempt continues.
     std::array<std::vector<Attempt>, longest_spelling + 1> waiting_;
-    Finds finds_;
+    Matches matches_;
 };
 
 Mask::Mask(const SecretValues& secrets) {
@@ -219,8 +220,7 @@ void Mask::add(const std::string& name, const std::string& value) {
     }
     add_pattern(name, value);
     const std::string loose = folded(value);
-    if (loose != value &&
-        loose.size() - std::count(loose.begin(), loose.end(), line_break) >= shortest_part) {
+    if (loose != value && loose.size() - std::ranges::count(loose, line_break) >= shortest_part) {
         add_pattern(name, loose);
     }
     for (const std::string& line : split(loose, line_break)) {
@@ -237,42 +237,41 @@ void Mask::add_pattern(const std::string& name, std::string bytes) {
 }
 
 bool Mask::has_name(std::string_view name) const {
-    return std::any_of(patterns_.begin(), patterns_.end(),
-                       [&](const Pattern& pattern) { return pattern.name == name; });
+    return std::ranges::count(patterns_, name, &Pattern::name) != 0;
 }
 
-Mask::Finds Mask::find(std::string_view text, bool after_cut) const {
-    return empty() ? Finds() : Search(*this, text).run(after_cut);
+Mask::Matches Mask::find(std::string_view text, bool after_cut) const {
+    return empty() ? Matches() : Search(*this, text).run(after_cut);
 }
 
 namespace {
 
-/// Whether it is a part of a "[NAME]" that an earlier masking has left, as when SHOP_USER is "SHOP".
-bool is_within_label(const Mask::Find& find, std::string_view text, const Mask& secrets) {
-    const std::size_t from = find.begin - std::min(find.begin, longest_label);
+/// Returns whether the match lies in a "[NAME]" from an earlier masking, as when SHOP_USER is "SHOP".
+bool is_within_label(const Mask::Match& match, std::string_view text, const Mask& secrets) {
+    const std::size_t from = match.begin - std::min(match.begin, longest_label);
     const std::string_view near = text.substr(from, 2 * longest_label);
-    const std::size_t open = near.rfind('[', find.begin - from);
+    const std::size_t open = near.rfind('[', match.begin - from);
     const std::size_t close = near.find(']', open);
-    return close != std::string_view::npos && from + close + 1 >= find.end &&
+    return close != std::string_view::npos && from + close + 1 >= match.end &&
            secrets.has_name(near.substr(open + 1, close - open - 1));
 }
 
-std::string with_labels(std::string text, std::vector<Mask::Find> finds, const Mask& secrets) {
-    std::erase_if(finds, [&](const Mask::Find& find) { return is_within_label(find, text, secrets); });
-    if (finds.empty()) {
+std::string with_labels(std::string text, std::vector<Mask::Match> matches, const Mask& secrets) {
+    std::erase_if(matches, [&](const Mask::Match& match) { return is_within_label(match, text, secrets); });
+    if (matches.empty()) {
         return text;
     }
-    std::sort(finds.begin(), finds.end(), [](const Mask::Find& a, const Mask::Find& b) {
+    std::ranges::sort(matches, [](const Mask::Match& a, const Mask::Match& b) {
         return std::tie(a.begin, b.end, a.name) < std::tie(b.begin, a.end, b.name);
     });
     std::string result;
     // Values can overlap, and no part of either may show.
     std::size_t done = 0;
-    for (const Mask::Find& find : finds) {
-        if (find.end > done) {
-            result.append(text, done, std::max(find.begin, done) - done);
-            result.append("[").append(find.name).append("]");
-            done = find.end;
+    for (const Mask::Match& match : matches) {
+        if (match.end > done) {
+            result.append(text, done, std::max(match.begin, done) - done);
+            result.append("[").append(match.name).append("]");
+            done = match.end;
         }
     }
     return result.append(text, done);
@@ -282,18 +281,18 @@ std::string with_labels(std::string text, std::vector<Mask::Find> finds, const M
 
 std::string masked(std::string text, const Mask& secrets, Cuts cuts) {
     const bool may_be_cut = text.size() >= shortest_bare_cut;
-    Mask::Finds finds = secrets.find(text, cuts.before || may_be_cut);
-    for (const Mask::Find& part : finds.cut_short) {
+    Mask::Matches matches = secrets.find(text, cuts.before || may_be_cut);
+    for (const Mask::Match& part : matches.cut_short) {
         if (part.spelled >= shortest_part && (part.end < text.size() || cuts.after || may_be_cut)) {
-            finds.complete.push_back(part);
+            matches.complete.push_back(part);
         }
     }
-    return with_labels(std::move(text), std::move(finds.complete), secrets);
+    return with_labels(std::move(text), std::move(matches.complete), secrets);
 }
 
 std::string masked_if_whole(std::string text, const Mask& secrets) {
-    Mask::Finds finds = secrets.find(text, false);
-    return with_labels(std::move(text), std::move(finds.complete), secrets);
+    Mask::Matches matches = secrets.find(text, false);
+    return with_labels(std::move(text), std::move(matches.complete), secrets);
 }
 
 machine::OutputChunk StreamMask::pass(const Mask& secrets, const machine::OutputChunk& piece, bool last) {
@@ -308,12 +307,12 @@ machine::OutputChunk StreamMask::pass(const Mask& secrets, const machine::Output
     held_.append(piece.bytes, known);
     starred_.append(piece.bytes, known);
 
-    const Mask::Finds finds = secrets.find(held_, after_gap_);
-    for (const Mask::Find& find : finds.complete) {
-        starred_.replace(find.begin, find.end - find.begin, find.end - find.begin, '*');
+    const Mask::Matches matches = secrets.find(held_, after_gap_);
+    for (const Mask::Match& match : matches.complete) {
+        starred_.replace(match.begin, match.end - match.begin, match.end - match.begin, '*');
     }
     std::size_t decided = held_.size();
-    for (const Mask::Find& part : finds.cut_short) {
+    for (const Mask::Match& part : matches.cut_short) {
         if (!last && part.end == held_.size()) {
             decided = std::min(decided, part.begin);
         }

@@ -7,27 +7,27 @@
 
 namespace screenhost::screens {
 
-/// Values by name.
+/// Maps each secret's name to its value.
 using SecretValues = std::map<std::string, std::string>;
 
-/// Finds secrets in text: as they are, quoted or escaped in any mix of ways, with their whitespace changed,
-/// and by their long lines.
+/// Finds secrets in text: as they are, quoted or escaped in any mix of ways, or with their whitespace
+/// changed. It also finds a secret's long lines on their own.
 class Mask {
 public:
     /// A part of a text that spells a secret.
-    struct Find {
+    struct Match {
         std::size_t begin = 0;
         std::size_t end = 0;
         std::string_view name;
-        /// How many of the value's bytes it spells.
+        /// The match spells this many of the value's bytes.
         std::size_t spelled = 0;
     };
 
-    struct Finds {
-        /// These reach a value's end.
-        std::vector<Find> complete;
-        /// These are stopped by the text's end, or by an ellipsis.
-        std::vector<Find> cut_short;
+    struct Matches {
+        /// These matches reach a value's end.
+        std::vector<Match> complete;
+        /// These matches were stopped by the text's end, or by an ellipsis.
+        std::vector<Match> cut_short;
     };
 
     Mask() = default;
@@ -38,8 +38,8 @@ public:
     bool empty() const { return patterns_.empty(); }
     bool has_name(std::string_view name) const;
 
-    /// After a cut, the text may begin in the middle of a value.
-    Finds find(std::string_view text, bool after_cut) const;
+    /// Set `after_cut` if the text may begin in the middle of a value.
+    Matches find(std::string_view text, bool after_cut) const;
 
 private:
     class Search;
@@ -53,7 +53,7 @@ private:
 
     std::set<std::string> values_;
     std::vector<Pattern> patterns_;
-    /// The first byte of each pattern, in their order, and as a set.
+    /// These hold the first byte of each pattern: in the patterns' order, and as a set.
     std::string first_bytes_;
     std::bitset<256> is_first_byte_;
 };
@@ -64,25 +64,25 @@ struct Cuts {
     bool after = false;
 };
 
-/// The text, with "[NAME]" in the place of each value, and of what a cut has left of one. Masking it again
-/// changes nothing.
+/// Replaces each value in the text with "[NAME]", and also any part of a value that a cut has left. Masking
+/// the result again changes nothing.
 std::string masked(std::string text, const Mask& secrets, Cuts cuts = {});
-/// For a caller's own text: if parts were masked there, a value could be guessed letter by letter.
+/// Masks only whole values. Use this for a caller's own text, where masking parts would let the caller guess
+/// a value letter by letter.
 std::string masked_if_whole(std::string text, const Mask& secrets);
 
-/// Hides values in a stream of output, wherever its pieces end. Each byte becomes a star, so offsets stay
-/// right.
+/// Hides values in a stream, wherever its pieces end. Each byte becomes a star, so offsets stay right.
 class StreamMask {
 public:
-    /// Holds back an end that may be the start of a value, unless the piece is the last.
+    /// Returns the masked output. Unless the piece is the last, an end that may begin a value is held back.
     machine::OutputChunk pass(const Mask& secrets, const machine::OutputChunk& piece, bool last);
 
 private:
-    /// What is held back, from `offset_` on: as it came, and with the stars that it has so far.
+    /// These hold the output from `offset_` on that is held back: as it came, and with its stars so far.
     std::string held_;
     std::string starred_;
     std::uint64_t offset_ = 0;
-    /// Whether output was dropped just before `offset_`, perhaps with the start of a value.
+    /// Output was dropped just before `offset_`, perhaps with the start of a value.
     bool after_gap_ = false;
 };
 

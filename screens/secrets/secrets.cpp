@@ -18,7 +18,7 @@ constexpr std::size_t min_secret_bytes = 4;
 
 Secrets::Secrets(store::Store& store, const Clock& clock, std::filesystem::path key_file)
     : store_(store), clock_(clock), key_file_(std::move(key_file)) {
-    // This throws for a key that is there but cannot be read, with which nothing could be masked.
+    // This throws if the key file exists but cannot be read, since nothing could then be masked.
     for (const auto& rows : {store_.all_secrets(), store_.all_old_secrets()}) {
         for (const auto& [name, value] : open_all(rows)) {
             log_mask_.add(name, value);
@@ -49,7 +49,7 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
         throw invalid("value", Problem::OutOfRange,
                       fmt::format("A secret is {} to {} bytes of UTF-8 text.", min_secret_bytes, max_bytes));
     }
-    // A screen that has gone since must not keep its secret from getting a new value.
+    // A listed screen that has since been deleted must not keep the secret from getting a new value.
     const std::set<std::string> had =
         store_.secrets.find(name).value_or(store::SecretRow()).screen_ids.value_or(std::set<std::string>());
     for (const std::string& id : screen_ids.value_or(std::set<std::string>())) {
@@ -71,12 +71,12 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
 }
 
 void Secrets::put(store::SecretRow row, const std::string& value) {
-    // It keeps two processes from making a key each.
+    // The transaction keeps two processes from making a key each.
     store_.database.transaction([&] {
         if (key().empty()) {
             replace_file(key_file_, random_text(52) + "\n");
         }
-        // Screens remember each sealed value that is replaced, so one that has not changed is kept as it is.
+        // Screens remember every sealed value that is replaced, so an unchanged value is not sealed again.
         const std::optional<store::SecretRow> before = store_.secrets.find(row.id);
         row.sealed = before && open(*before) == value ? before->sealed : store::Blob{seal(key(), value)};
         store_.secrets.put(row);
@@ -126,7 +126,7 @@ std::vector<std::pair<std::string, std::string>> Secrets::open_all(
 }
 
 Mask Secrets::of(const std::string& screen_id) const {
-    // In this order, a value that is replaced between the two reads is in one of them.
+    // The current values are read first, so that a value replaced between the two reads is in one of them.
     std::vector<store::SecretRow> rows = rows_of(screen_id);
     std::ranges::move(store_.old_secrets_of(screen_id), std::back_inserter(rows));
     Mask mask;
@@ -158,7 +158,7 @@ void Secrets::require(const std::string& screen_id, const std::string& name, con
     for (const store::SecretRow& row : rows_of(screen_id)) {
         names.push_back(row.id);
     }
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
+    if (std::ranges::count(names, name) == 0) {
         throw invalid(field, Problem::Malformed,
                       fmt::format("This screen has no secret '{}'. {}", clip(name, 64),
                                   names.empty() ? "A person can set one in the dashboard."
@@ -169,7 +169,7 @@ void Secrets::require(const std::string& screen_id, const std::string& name, con
 SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& name) const {
     SecretValues values;
     for (const store::SecretRow& row : rows_of(screen.id())) {
-        // A system variable's name can come from an earlier release, here or on another host.
+        // set() refuses a system variable's name, but an earlier release here or on another host did not.
         if (name ? row.id != *name : is_system_variable(row.id, screen.row().shape.platform.os)) {
             continue;
         }
@@ -185,7 +185,7 @@ SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& 
     }
     if (!values.empty() && !screen.row().has_secrets) {
         screen.update(Saving::Required, [](Status& status) {
-            // The save that is under way has been promised the memory.
+            // A save under way has already decided to include the memory, which must not get a secret.
             if (status.is_saving()) {
                 refuse_if_busy(status);
             }

@@ -1,13 +1,34 @@
 #pragma once
 
+#include <mutex>
+
+#include "common/log.hpp"
 #include "screens/access/scope.hpp"
 #include "screens/screen.hpp"
-#include "screens/secrets/log_mask.hpp"
+#include "screens/secrets/mask.hpp"
 
 namespace screenhost::screens {
 
-/// Values that screens can use and callers never get. It reads them anew for each use, so another
-/// process's changes count at once.
+/// Keeps secrets out of the log, where an error can quote a guest. The values are held in memory, since a
+/// line can be logged while the database is locked or broken.
+class LogMask {
+public:
+    void add(const std::string& name, const std::string& value) {
+        const std::scoped_lock lock(mutex_);
+        mask_.add(name, value);
+    }
+
+private:
+    std::mutex mutex_;
+    Mask mask_;
+    const LogFilter filter_{[this](std::string line) {
+        const std::scoped_lock lock(mutex_);
+        return masked(std::move(line), mask_);
+    }};
+};
+
+/// Stores values that screens can use and callers never see. Every use reads the database, so another
+/// process's changes take effect at once.
 class Secrets {
 public:
     static constexpr std::size_t max_count = 100;
@@ -15,26 +36,26 @@ public:
 
     Secrets(store::Store& store, const Clock& clock, std::filesystem::path key_file);
 
-    /// Replaces one of that name. With no list, it is for every screen.
+    /// Replaces any secret of that name. Without `screen_ids`, every screen gets the secret.
     store::SecretRow set(const std::string& name, const std::string& value,
                          std::optional<std::set<std::string>> screen_ids);
     void remove(const std::string& name);
-    /// The secrets of the screens in the scope. Their lists name no screen outside it.
+    /// Lists the secrets of the screens in the scope. Screens outside the scope are left out of each row.
     std::vector<store::SecretRow> list(const Scope& scope) const;
 
-    // For copies between hosts, each of which has its own key.
+    // put() and open() copy secrets between hosts, each of which has its own key.
     void put(store::SecretRow row, const std::string& value);
     std::optional<std::string> open(const store::SecretRow& row) const;
 
-    /// What the screen has, and what it may still hold. No other screen's, or a caller could find those by
-    /// guessing.
+    /// Returns a mask of the screen's secrets, and of old values that the screen may still hold. Other
+    /// screens' secrets are left out, or a caller could find them by guessing.
     Mask of(const std::string& screen_id) const;
-    /// For the guest: the one that is named, or all that can be a command's variables. From then on, the
-    /// screen's memory goes into no template or fork.
+    /// Returns values for the guest: the named secret, or else all secrets that can be a command's variables.
+    /// From then on, the screen's memory goes into no template or fork.
     SecretValues hand_to(Screen& screen, const std::optional<std::string>& name = {}) const;
-    /// Opens what release 0.1.0 has stored with a command that is still running.
+    /// Opens the secrets that release 0.1.0 stored with a command that is still running.
     SecretValues unpack(const std::optional<store::Blob>& packed) const;
-    /// For a text that has a secret in it, and that a caller is only to send back.
+    /// Encrypts a page cursor that has a secret in it, which the caller only needs to send back.
     std::string seal_cursor(const std::string& text) const;
     std::optional<std::string> open_cursor(const std::string& sealed) const;
     /// Throws unless the screen has a secret of that name.
@@ -42,7 +63,7 @@ public:
 
 private:
     std::vector<store::SecretRow> rows_of(const std::string& screen_id) const;
-    /// Those that the key opens, as names and values.
+    /// Returns the names and values of the rows that the key can open.
     std::vector<std::pair<std::string, std::string>> open_all(
         const std::vector<store::SecretRow>& rows) const;
     std::string key() const;

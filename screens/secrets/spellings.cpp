@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    /// NUL where the text is cut.
+    /// Returns NUL where the text ends or has an ellipsis, and notes that place in `cut_at`.
     char peek(std::size_t ahead = 0) {
         const std::string_view rest = text_.substr(at_ + ahead);
         if (rest.empty() || rest.starts_with("…")) {
@@ -89,7 +89,7 @@ private:
             ++at_;
             add_byte(controls[letter]);
         } else if (take("x")) {
-            // It is a byte in a shell, and a character in Python.
+            // \xNN stands for a byte in a shell, and for a character in Python.
             const std::optional<char32_t> code = take_number(16, 2, 2);
             add_byte(code);
             add_character(code >= 0x80U ? code : std::nullopt);
