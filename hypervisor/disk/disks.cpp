@@ -126,7 +126,7 @@ void Disks::add_base(const DiskFolders::Draft& draft, const fs::path& image_disk
 }
 
 DiskFiles Disks::link_save(const DiskFolders::Draft& draft, const std::string& save) {
-    const std::shared_lock lock(removing_);
+    const KeyedMutex::Lock linking(linking_, save);
     DiskFiles files = saves.files(save);
     for (const fs::path& file : files.shared()) {
         draft.link(file);
@@ -193,7 +193,7 @@ std::int64_t Disks::saved_mb(const DiskFiles& disk) {
 
 void Disks::remove_save(const std::string& save) {
     const KeyedMutex::Lock turn(making_, save);
-    const std::unique_lock lock(removing_);
+    const KeyedMutex::Lock linking(linking_, save);
     saves.remove(save);
 }
 

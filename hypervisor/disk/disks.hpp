@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <shared_mutex>
 
 #include "common/budget.hpp"
 #include "common/shape.hpp"
@@ -70,8 +69,8 @@ private:
     DiskFiles link_save(const DiskFolders::Draft& draft, const std::string& save);
 
     KeyedMutex making_;
-    /// Shared by those who link a save's files.
-    std::shared_mutex removing_;
+    /// Locked by a save's name while its files are linked or removed, so that no disk gets half of a save.
+    KeyedMutex linking_;
 };
 
 /// The name under which an image's disk is linked, which differs for each build of each image.

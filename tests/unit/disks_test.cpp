@@ -81,6 +81,25 @@ BOOST_AUTO_TEST_CASE(a_step_that_fails_changes_nothing_and_what_a_killed_one_lef
     BOOST_TEST(read_file(disks.screens.files("screen").overlay) == "the user's data");
 }
 
+BOOST_AUTO_TEST_CASE(a_copy_that_races_the_removal_of_its_save_is_whole_or_absent) {
+    create("screen", image);
+    disks.add_memory("screen", "any", [](const Fd& file) { write_all(file, "memory"); });
+    disks.save_at_rest("screen", "original");
+    const std::size_t files = disks.saves.files("original").shared().size();
+    for (int round = 0; round < 50; ++round) {
+        disks.copy_save("original", "doomed");
+        auto removal = std::async(std::launch::async, [&] { disks.remove_save("doomed"); });
+        try {
+            disks.copy_save("doomed", "copy");
+            BOOST_TEST(disks.saves.files("copy").shared().size() == files);
+        } catch (const Error&) {
+            BOOST_TEST(!disks.saves.find("copy").has_value());
+        }
+        removal.get();
+        disks.remove_save("copy");
+    }
+}
+
 BOOST_AUTO_TEST_CASE(no_file_that_an_overlay_names_gets_into_a_save) {
     const fs::path secret = image_at(scratch.path() / "secret");
     run_checked({"qemu-io", "-c", "write -P 42 0 1M", secret});
