@@ -13,7 +13,7 @@
 #include "common/system/socket.hpp"
 #include "hypervisor/capacity.hpp"
 #include "hypervisor/domain/accelerator.hpp"
-#include "hypervisor/domain/windows_profile.hpp"
+#include "hypervisor/domain/firmware.hpp"
 #include "images/apt_sources.hpp"
 #include "images/catalog.hpp"
 
@@ -27,11 +27,11 @@ struct HostFolders {
 
 struct HostCheck {
     std::string subject;
-    /// Whether no screen can start without it.
+    /// Whether a failure of this check keeps every screen from starting.
     bool vital;
-    /// Returns what it found, or throws the problem.
+    /// Returns what the check found, or throws the problem.
     std::function<std::string()> look;
-    /// Empty where the problem's own text names the fix.
+    /// The fix is empty where the problem's own text names it.
     std::string fix;
 };
 
@@ -63,7 +63,7 @@ std::string look_at_libvirt() {
     return "version " + daemon + ", with QEMU";
 }
 
-/// The server makes its folders, so the nearest one that exists decides.
+/// The server makes its own folders, so the checks look at the nearest parent that exists.
 std::filesystem::path nearest_existing(const std::filesystem::path& folder) {
     std::filesystem::path path = std::filesystem::absolute(folder);
     while (!std::filesystem::exists(path)) {
@@ -143,7 +143,7 @@ std::vector<HostCheck> host_checks(const HostFolders& folders) {
              return "in use";
          },
          "Turn on VT-x or AMD-V in the firmware, or nested virtualization if this host is a VM."},
-        // These two are needed only for Windows.
+        // Only Windows screens need the next two.
         program_check("swtpm_setup", "swtpm swtpm-tools", false),
         {"UEFI firmware", false,
          [] {
@@ -151,7 +151,7 @@ std::vector<HostCheck> host_checks(const HostFolders& folders) {
              return hypervisor::uefi_code;
          },
          "apt-get install ovmf"},
-        // The rest is needed only to make images.
+        // Only making images needs the remaining checks.
         program_check("7zz", "7zip", false),
         program_check("xorrisofs", "xorriso", false),
         program_check("mmdebstrap", "mmdebstrap", false),

@@ -28,14 +28,10 @@ std::string plain_id(std::string id) {
     return id;
 }
 
-Instance::Instance(std::string mark) : mark_(std::move(mark)) {
-    if (mark_.size() != 8 || !is_plain_id(mark_)) {
-        throw Error(Code::Internal, "The instance mark '" + mark_ + "' is not 8 letters or digits.");
+Instance::Instance(std::string instance_id) : instance_id_(std::move(instance_id)) {
+    if (instance_id_.size() != 8 || !is_plain_id(instance_id_)) {
+        throw Error(Code::Internal, "The instance id '" + instance_id_ + "' is not 8 letters or digits.");
     }
-}
-
-std::string Instance::name(const std::string& id) const {
-    return name_prefix() + plain_id(id);
 }
 
 std::optional<std::string> Instance::id_of(std::string_view name) const {
@@ -54,10 +50,6 @@ std::vector<std::string> Instance::ids_among(const std::vector<std::string>& nam
         }
     }
     return ids;
-}
-
-std::filesystem::path Instance::socket_folder(const std::string& id) const {
-    return std::filesystem::path(runtime_folder) / name(id);
 }
 
 std::vector<std::string> Instance::ids_with_sockets() const {

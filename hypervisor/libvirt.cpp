@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <thread>
 
-#include <libvirt/virterror.h>
-#include <pugixml.hpp>
+#include "hypervisor/xml.hpp"
 
 namespace screenhost::hypervisor {
 namespace {
@@ -58,11 +57,9 @@ Error libvirt_error(const std::string& what) {
     return {Code::Internal, what + ": " + virGetLastErrorMessage()};
 }
 
-int checked(int result, const std::string& what) {
-    if (result < 0) {
-        throw libvirt_error(what);
-    }
-    return result;
+std::string take_text(char* text) {
+    const std::unique_ptr<char, decltype(&std::free)> owned(text, &std::free);
+    return text;
 }
 
 Domain find_domain(const Connection& connection, const std::string& name) {
@@ -82,11 +79,7 @@ Network find_network(const Connection& connection, const std::string& name) {
 }
 
 Domain define_domain(const Connection& connection, const std::string& xml) {
-    Domain domain(virDomainDefineXML(connection.get(), xml.c_str()));
-    if (!domain) {
-        throw libvirt_error("Cannot define the VM");
-    }
-    return domain;
+    return Domain(checked(virDomainDefineXML(connection.get(), xml.c_str()), "Cannot define the VM"));
 }
 
 void hand_over(const Domain& domain, const std::string& group, std::vector<int> files) {
@@ -94,14 +87,10 @@ void hand_over(const Domain& domain, const std::string& group, std::vector<int> 
             "Cannot hand the screen's disk to libvirt");
 }
 
-std::string disk_target(const Domain& domain) {
-    const std::unique_ptr<char, decltype(&std::free)> xml(virDomainGetXMLDesc(domain.get(), 0), &std::free);
-    if (!xml) {
-        throw libvirt_error("Cannot read the VM's devices");
-    }
-    pugi::xml_document document;
-    document.load_string(xml.get());
-    return document.first_element_by_path("domain/devices/disk/target").attribute("dev").value();
+std::string select_in_xml(const Domain& domain, const char* xpath) {
+    const std::string xml =
+        take_text(checked(virDomainGetXMLDesc(domain.get(), 0), "Cannot read the VM's description"));
+    return parse_xml(xml).select_node(xpath).attribute().value();
 }
 
 void remove_logs(const std::string& domain) {

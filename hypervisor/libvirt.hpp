@@ -5,10 +5,11 @@
 #include <vector>
 
 #include <libvirt/libvirt.h>
+#include <libvirt/virterror.h>
 
 #include "common/error.hpp"
 
-// libvirt's handles and errors. Only this folder's .cpp files include it.
+// Wraps libvirt's handles and errors.
 namespace screenhost::hypervisor {
 
 struct Release {
@@ -27,26 +28,36 @@ using Pool = std::unique_ptr<virStoragePool, Release>;
 using Volume = std::unique_ptr<virStorageVol, Release>;
 using Stream = std::unique_ptr<virStream, Release>;
 
-/// A new connection to qemu:///system. A connection serves only five calls at a time and dies with
+/// Opens a new connection to qemu:///system. A connection serves only five calls at a time and dies with
 /// libvirtd, so each piece of work opens its own.
 Connection connect_libvirt();
 
-/// "<what>: <libvirt's message>" for the call that just failed on this thread.
+/// Returns "<what>: <libvirt's message>" for the call that has just failed on this thread.
 Error libvirt_error(const std::string& what);
-/// Throws libvirt_error(what) for a negative result.
-int checked(int result, const std::string& what);
+/// Returns the result of a libvirt call. Throws libvirt_error(what) if the result is negative or null.
+template <typename Result>
+Result checked(Result result, const std::string& what) {
+    if constexpr (std::is_pointer_v<Result>) {
+        return result != nullptr ? result : throw libvirt_error(what);
+    } else {
+        return result >= 0 ? result : throw libvirt_error(what);
+    }
+}
 
-/// Null if there is none.
+/// Copies a string that libvirt has allocated, and frees it.
+std::string take_text(char* text);
+
+// These two functions return null if nothing has the name.
 Domain find_domain(const Connection& connection, const std::string& name);
 Network find_network(const Connection& connection, const std::string& name);
 
 Domain define_domain(const Connection& connection, const std::string& xml);
-/// Gives a domain that is about to start the open files for one `fdgroup` of its XML. libvirt keeps them only
-/// while the domain's connection lasts.
+/// Gives a domain that is about to start the open files for one `fdgroup` of its XML. libvirt keeps the files
+/// only while the domain's connection lasts.
 void hand_over(const Domain& domain, const std::string& group, std::vector<int> files);
 
-/// libvirt's name for a domain's disk, such as "vda". It depends on the disk's bus.
-std::string disk_target(const Domain& domain);
+/// Returns the value of the first attribute that matches the XPath in the domain's current XML.
+std::string select_in_xml(const Domain& domain, const char* xpath);
 
 /// Removes the logs of a domain that is gone for good, if this user may.
 void remove_logs(const std::string& domain);

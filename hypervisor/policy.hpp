@@ -5,22 +5,22 @@
 
 namespace screenhost::hypervisor {
 
-/// What the operator lets each screen reach and use. A limit of zero is none.
+/// What the operator lets each screen reach and use. A limit of zero means no limit.
 struct Policy {
-    /// No screen reaches more than this, not even one that already runs.
+    /// No screen reaches more than this, not even a screen that already runs.
     Egress ceiling = Egress::None;
     /// The private ranges that an allow-list may open.
     std::vector<Subnet> open_private;
     /// How many times over the host's memory may be promised.
     double memory_overcommit = 1;
-    /// Of each vCPU.
+    /// The share of each vCPU that a screen may use.
     int cpu_percent = 100;
-    /// For reads and for writes.
+    /// This limit applies to reads and to writes separately.
     int disk_mb_per_s = 500;
     int disk_iops = 20'000;
-    /// In each direction.
+    /// This limit applies to each direction separately.
     int network_mbit_per_s = 1000;
-    /// See DiskGuard.
+    /// How far a disk may grow before DiskGuard can slow its writes.
     std::int64_t disk_room_mb = disk_room_per_vm_mb;
 };
 

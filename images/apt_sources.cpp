@@ -34,7 +34,7 @@ std::string resolve_mirror_list(const std::string& uri) {
     return uri;
 }
 
-/// By suite. A host on another Debian release has Debian 12 on the same mirrors.
+/// Returns the mirrors by suite. A host on another Debian release finds Debian 12 on the same mirrors.
 std::map<std::string, Mirror> debian_mirrors(std::string_view targets) {
     const std::regex debian_index(R"(Debian\|[a-z]+(|-updates|-security)\|([a-z-]+)\|(.+))");
     std::map<std::string, Mirror> mirrors;

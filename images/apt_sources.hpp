@@ -14,11 +14,11 @@ struct AptSettings {
 /// How to get Debian 12 from the mirrors that a host uses.
 struct AptSetup {
     AptSettings build;
-    /// Without the host's passwords and proxies.
+    /// The image keeps these settings, which leave out the host's passwords and proxies.
     AptSettings guest;
 };
 
-/// Asks this host's apt. Throws if it knows no Debian mirror.
+/// Asks this host's apt for its mirrors. Throws if apt knows no Debian mirror.
 AptSetup host_apt_setup();
 
 /// `targets` has a line "ORIGIN|CODENAME|COMPONENT|URI" for each package index of the host, and

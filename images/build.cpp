@@ -25,7 +25,7 @@ constexpr std::int64_t mebibyte = 1 << 20;
 constexpr std::int64_t gibibyte = 1 << 30;
 constexpr std::int64_t sector_bytes = 512;
 
-/// Puts all that decides an image's contents into `plan`, for bootstrap.sh.
+/// Fills `plan` with everything that decides an image's contents. bootstrap.sh reads that folder.
 void write_plan(const fs::path& plan, const std::optional<Recipe>& addition) {
     const fs::path builtin = plan / "recipes";
     unpack_builtin_recipes(builtin);
@@ -48,7 +48,7 @@ void write_apt_settings(const fs::path& folder, const AptSettings& settings) {
     replace_file(folder / "apt.conf", settings.options, 0644);
 }
 
-// Not run_process(), which would hold back mmdebstrap's progress.
+// This does not use run_process(), which would hold back mmdebstrap's progress.
 void bootstrap_root() {
     const pid_t child = ::fork();
     if (child == 0) {
@@ -68,7 +68,7 @@ void bootstrap_root() {
     }
 }
 
-/// Room for the files and half as much again. A screen's disk cannot be smaller than its image's.
+/// Returns room for the files and half as much again. A screen's disk cannot be smaller than its image.
 std::int64_t disk_bytes_for(const fs::path& root) {
     const std::int64_t used = std::stoll(run_checked({"du", "--summarize", "--block-size=1", root}));
     return std::max<std::int64_t>(8, used * 3 / 2 / gibibyte + 1) * gibibyte;

@@ -28,7 +28,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::string_view workshop_prefix = ".workshop-";
+constexpr std::string_view build_folder_prefix = ".workshop-";
 
 int must(long result, const char* what) {
     if (result < 0) {
@@ -37,9 +37,9 @@ int must(long result, const char* what) {
     return static_cast<int>(result);
 }
 
-void sweep_workshops(const fs::path& images) {
+void remove_abandoned_folders(const fs::path& images) {
     for (const auto& entry : fs::directory_iterator(images)) {
-        if (entry.path().filename().string().starts_with(workshop_prefix)) {
+        if (entry.path().filename().string().starts_with(build_folder_prefix)) {
             const Fd lock(::open(entry.path().c_str(), O_RDONLY | O_CLOEXEC));
             if (::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) {
                 fs::remove_all(entry.path());
@@ -48,8 +48,8 @@ void sweep_workshops(const fs::path& images) {
     }
 }
 
-// After SIGKILL only another process can clean up. This one waits for our lock, in a session of its
-// own so that it outlives our process group. It tries again while the work's processes are dying.
+// After SIGKILL only another process can clean up. The sweeper waits for our lock, in a session of its own so
+// that it outlives our process group. It tries several times, since the build's processes may still be dying.
 void start_sweeper(const fs::path& folder) {
     run_checked({"setsid", "--fork", "sh", "-c",
                  R"(exec <"$0" && flock 0 && for _ in 1 2 3 4 5; do rm -rf "$0" && break; sleep 1; done)",
@@ -70,7 +70,7 @@ pid_t fork_as_init() {
     return must(child, "start the build");
 }
 
-void move_into(const fs::path& bench, const Fd& parent) {
+void move_into(const fs::path& folder, const Fd& parent) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (pollfd gone{parent.get(), POLLIN, 0}; ::poll(&gone, 1, 0) != 0) {
         ::_exit(1);
@@ -80,13 +80,13 @@ void move_into(const fs::path& bench, const Fd& parent) {
     must(::unshare(CLONE_NEWNS | CLONE_NEWUTS | CLONE_NEWIPC), "make a mount namespace");
     must(::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr), "detach from the host's mounts");
     must(::mount("proc", "/proc", "proc", 0, nullptr), "mount /proc");
-    // The tools' own temporary files land on the bench too, and no odd character of its path reaches them.
-    must(::mount(bench.c_str(), "/tmp", nullptr, MS_BIND, nullptr), "mount the work folder");
+    // The tools' temporary files then land in our folder too, and no tool sees odd characters in its path.
+    must(::mount(folder.c_str(), "/tmp", nullptr, MS_BIND, nullptr), "mount the work folder");
     fs::current_path("/tmp");
     ::setenv("TMPDIR", "/tmp", 1);
 }
 
-/// False if a signal came before the process ended.
+/// Returns false if a signal came before the process ended.
 bool await_exit(const Fd& process, const Fd& signals) {
     constexpr int beat_s = 20;
     std::array<pollfd, 2> events{{{process.get(), POLLIN, 0}, {signals.get(), POLLIN, 0}}};
@@ -104,7 +104,7 @@ bool await_exit(const Fd& process, const Fd& signals) {
 }  // namespace
 
 BuildFolder::BuildFolder(const Catalog& catalog)
-    : folder_(catalog.folder() / (std::string(workshop_prefix) + random_text(8))) {
+    : folder_(catalog.folder() / (std::string(build_folder_prefix) + random_text(8))) {
     if (::geteuid() != 0) {
         throw Error(Code::PermissionDenied, "Making an image needs root. Run the command again with sudo.");
     }
@@ -112,10 +112,10 @@ BuildFolder::BuildFolder(const Catalog& catalog)
     ::umask(022);
     fs::create_directories(catalog.folder());
 
-    // Keeps another workshop's sweep away from our folder until that is locked.
-    const Fd turn = open_file(catalog.folder(), O_RDONLY);
-    must(::flock(turn.get(), LOCK_EX), "lock the images folder");
-    sweep_workshops(catalog.folder());
+    // This lock keeps another build from taking our folder for abandoned before we have locked it.
+    const Fd images_lock = open_file(catalog.folder(), O_RDONLY);
+    must(::flock(images_lock.get(), LOCK_EX), "lock the images folder");
+    remove_abandoned_folders(catalog.folder());
     must(::mkdir(folder_.c_str(), 0700), "make a work folder among the images");
     lock_ = open_file(folder_, O_RDONLY);
     must(::flock(lock_.get(), LOCK_EX), "lock the work folder");
@@ -157,7 +157,7 @@ void BuildFolder::run(const std::function<void()>& work) const {
     }
 
     const bool finished = await_exit(watch_process(child), signals);
-    // The kernel ends all of a namespace with its process 1, and reports that one's end last.
+    // The kernel ends a whole namespace with its process 1, and reports the end of process 1 last.
     ::kill(child, SIGKILL);
     int status = 0;
     must(TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)), "wait for the build");

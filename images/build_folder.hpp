@@ -9,11 +9,11 @@
 
 namespace screenhost::images {
 
-/// A scratch folder in which one image is made. However the program ends, the folder goes, and with
-/// it every process and mount of the work.
+/// A scratch folder in which one image is made. However the program ends, the folder is removed, along with
+/// every process and mount of the build.
 class BuildFolder {
 public:
-    /// Needs root. Also clears away what a crash of the host left of earlier workshops.
+    /// Needs root. Also removes the build folders that a crash of the host has left.
     explicit BuildFolder(const Catalog& catalog);
     BuildFolder(const BuildFolder&) = delete;
     BuildFolder& operator=(const BuildFolder&) = delete;
@@ -21,8 +21,8 @@ public:
 
     std::filesystem::path path() const { return folder_ / "bench"; }
 
-    /// Runs `work` as process 1 of its own process and mount namespaces, with the bench as both /tmp
-    /// and the current folder. Throws what `work` throws, or an error after SIGINT or SIGTERM.
+    /// Runs `work` as process 1 of new process and mount namespaces, with path() as both /tmp and the current
+    /// folder. Throws what `work` throws, or an error after SIGINT or SIGTERM.
     void run(const std::function<void()>& work) const;
 
 private:

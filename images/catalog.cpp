@@ -21,7 +21,7 @@ constexpr std::string_view hash_file_name = "recipe.sha256";
 constexpr std::string_view os_file_name = "os";
 constexpr std::string_view profile_file_name = "profile";
 
-/// Linux, unless the file says otherwise.
+/// Returns Linux unless the file names another choice.
 template <typename Choice>
 Choice choice_in(const fs::path& file) {
     std::string word;
@@ -74,12 +74,6 @@ Platform read_platform(const fs::path& folder) {
     return {choice_in<Os>(folder / os_file_name), choice_in<Profile>(folder / profile_file_name)};
 }
 
-Catalog::Catalog(const fs::path& folder) : folder_(fs::absolute(folder)) {}
-
-fs::path Catalog::disk_of(std::string_view name) const {
-    return folder_ / name / "disk.qcow2";
-}
-
 std::vector<Image> Catalog::list() const {
     std::vector<Image> images;
     if (!fs::exists(folder_)) {
@@ -90,7 +84,7 @@ std::vector<Image> Catalog::list() const {
             images.push_back(std::move(*image));
         }
     }
-    std::sort(images.begin(), images.end(), [](const Image& a, const Image& b) { return a.name < b.name; });
+    std::ranges::sort(images, {}, &Image::name);
     return images;
 }
 
@@ -133,7 +127,7 @@ void Catalog::publish(std::string_view name, const fs::path& disk, std::string_v
     give_to_owner_of(folder_, disk);
     write_platform(folder_ / name, platform);
     fs::rename(disk, disk_of(name));
-    // Last, so that a crash never leaves an old disk that passes for a new one.
+    // The hash is written last, so that a crash never leaves an old disk that passes for a new build.
     replace_file(folder_ / name / hash_file_name, recipe_hash, 0644);
 }
 

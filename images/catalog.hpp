@@ -18,13 +18,13 @@ inline constexpr std::string_view default_image = "debian-12-desktop";
 struct Image {
     std::string name;
     Platform platform;
-    /// A read-only qcow2 file with no backing file. It is only ever replaced by rename, so a hard
-    /// link to it stays valid when the image is rebuilt or deleted.
+    /// The disk is a read-only qcow2 file with no backing file. It is only ever replaced by a rename, so a
+    /// hard link to it stays valid when the image is rebuilt or deleted.
     std::filesystem::path disk;
-    /// Bytes, as the guest sees the disk.
+    /// The disk's size in bytes, as the guest sees it.
     std::uint64_t virtual_size = 0;
     Time created_at;
-    /// Stands for all that the image was built from. Empty if it was imported.
+    /// A hash of everything that the image was built from. An imported image has none.
     std::string recipe_hash;
 };
 
@@ -33,30 +33,29 @@ void check_own_image_name(std::string_view name);
 
 Error name_taken(std::string_view name);
 
-/// As two files in a folder.
+// A folder stores a platform as two small files, `os` and `profile`.
 void write_platform(const std::filesystem::path& folder, Platform platform);
 Platform read_platform(const std::filesystem::path& folder);
 
-/// The images in a folder, each as NAME/disk.qcow2 and a few words about it. The folder is the only state, so
-/// any number of processes can share it.
+/// The images in a folder, each stored as NAME/disk.qcow2 with a few small files about it. The folder is the
+/// only state, so any number of processes can share it.
 class Catalog {
 public:
-    explicit Catalog(const std::filesystem::path& folder);
+    explicit Catalog(const std::filesystem::path& folder) : folder_(absolute(folder)) {}
 
     const std::filesystem::path& folder() const { return folder_; }
-    /// Where the disk of an image with this name is, or would be.
-    std::filesystem::path disk_of(std::string_view name) const;
+    std::filesystem::path disk_of(std::string_view name) const { return folder_ / name / "disk.qcow2"; }
 
-    /// Sorted by name.
+    /// Returns the images sorted by name.
     std::vector<Image> list() const;
-    /// Takes any text: one that is no valid name finds nothing.
+    /// Accepts any text, and finds nothing for a text that is not a valid name.
     std::optional<Image> find(std::string_view name) const;
     /// Throws NOT_FOUND.
     Image get(std::string_view name) const;
     /// Throws INVALID_ARGUMENT unless a new image can have this name.
     void require_free(std::string_view name) const;
-    /// Moves a finished disk, from the same file system, into place in one step. It then belongs to
-    /// the folder's owner.
+    /// Moves a finished disk, from the same file system, into place in one step. The disk then belongs to the
+    /// folder's owner.
     void publish(std::string_view name, const std::filesystem::path& disk, std::string_view recipe_hash,
                  Platform platform = {}) const;
     /// Throws NOT_FOUND.

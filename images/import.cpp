@@ -6,7 +6,6 @@
 #include "common/error.hpp"
 #include "common/qcow2.hpp"
 #include "common/system/process.hpp"
-#include "common/text.hpp"
 #include "images/appliance.hpp"
 #include "images/build_folder.hpp"
 #include "images/import_linux.hpp"
@@ -41,18 +40,6 @@ void check_container(const fs::path& source) {
     }
 }
 
-/// The devices that have a file system of this type.
-std::vector<std::string> devices_with(const Appliance& disk, std::string_view type) {
-    const std::vector<std::string> pairs = disk.list(guestfs_list_filesystems);
-    std::vector<std::string> devices;
-    for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
-        if (pairs[i + 1] == type) {
-            devices.push_back(pairs[i]);
-        }
-    }
-    return devices;
-}
-
 std::string find_system(const Appliance& disk) {
     std::vector<std::string> roots = disk.list(guestfs_inspect_os);
     std::erase_if(roots, [&](const std::string& root) {
@@ -78,13 +65,15 @@ bool has_boot_code(const Appliance& disk) {
     return read_file("boot-code").find_first_not_of('\0') != std::string::npos;
 }
 
-/// A screen's firmware begins with no boot entries, and so looks in this one place.
+/// A screen's firmware begins with no boot entries, and so looks for a boot loader only at the default path.
 bool boots_through_uefi(const Appliance& disk) {
     bool found = false;
-    for (const std::string& device : devices_with(disk, "vfat")) {
-        disk.call(guestfs_mount_ro, device.c_str(), "/");
-        found = found || disk.call(guestfs_is_file, "/efi/boot/bootx64.efi") != 0;
-        disk.call(guestfs_umount_all);
+    for (const auto& [device, type] : disk.table(guestfs_list_filesystems)) {
+        if (type == "vfat") {
+            disk.call(guestfs_mount_ro, device.c_str(), "/");
+            found = found || disk.call(guestfs_is_file, "/efi/boot/bootx64.efi") != 0;
+            disk.call(guestfs_umount_all);
+        }
     }
     return found;
 }

@@ -13,14 +13,14 @@ struct ImportRequest {
     std::string name;
     std::filesystem::path source;
     Accelerator accelerator = Accelerator::Emulation;
-    // For Windows.
+    // Only a Windows disk needs these two.
     std::filesystem::path drivers;
     WindowsHelper helper;
 };
 
 /// Adds a copy of a Debian, Ubuntu or Windows qcow2 disk, set up to sign `user` in, with progress on stderr.
-/// Throws INVALID_ARGUMENT with the fix if it cannot be a screen. Needs root, and forks: call it from
-/// a program with one thread.
+/// Throws INVALID_ARGUMENT with the fix if the disk cannot be a screen. It needs root, and forks, so the
+/// program must have only one thread.
 void import_image(const Catalog& catalog, const ImportRequest& request);
 
 }  // namespace screenhost::images

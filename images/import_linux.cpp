@@ -1,7 +1,6 @@
 #include "images/import_linux.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -29,13 +28,8 @@ void check_distribution(const Appliance& disk, const std::string& root) {
 }
 
 void mount_system(const Appliance& disk, const std::string& root) {
-    const std::vector<std::string> pairs = disk.list(guestfs_inspect_get_mountpoints, root.c_str());
-    // Sorted, so that a folder is mounted before those inside it.
-    std::map<std::string, std::string> devices;
-    for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
-        devices[pairs[i]] = pairs[i + 1];
-    }
-    for (const auto& [folder, device] : devices) {
+    // The table is sorted, so a folder is mounted before the folders inside it.
+    for (const auto& [folder, device] : disk.table(guestfs_inspect_get_mountpoints, root.c_str())) {
         // The system's table may also list drives that are not on this disk.
         if (folder == "/" || folder == "/usr" || folder == "/var" || folder == "/home") {
             disk.call(guestfs_mount, device.c_str(), folder.c_str());
@@ -48,7 +42,7 @@ bool has_match(const Appliance& disk, const std::string& pattern) {
 }
 
 std::vector<std::string> missing_packages(const Appliance& disk) {
-    // A package, and files that show that it, or another that does its job, is installed.
+    // Each package comes with files which show that it, or another package that does its job, is installed.
     const std::vector<std::pair<std::string, std::vector<std::string>>> needs = {
         {"qemu-guest-agent", {"/usr/*bin/qemu-ga"}},
         {"systemd-sysv", {"/lib/systemd/systemd"}},
@@ -65,8 +59,7 @@ std::vector<std::string> missing_packages(const Appliance& disk) {
     };
     std::vector<std::string> missing;
     for (const auto& [package, files] : needs) {
-        if (std::none_of(files.begin(), files.end(),
-                         [&](const auto& file) { return has_match(disk, file); })) {
+        if (std::ranges::none_of(files, [&](const auto& file) { return has_match(disk, file); })) {
             missing.push_back(package);
         }
     }

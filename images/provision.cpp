@@ -62,7 +62,7 @@ void stage_provisioning(const fs::path& folder, const fs::path& builtin_recipes,
     const auto next_step = [&](const fs::path& source) {
         return folder / "steps" / fmt::format("{:06}-{}", ++count, source.filename().string());
     };
-    // Each copy has a step to itself, so that none is written through a link which another brought.
+    // Each copy has a step to itself, so that no copy is written through a symlink that another copy brought.
     for (const Recipe& recipe : recipes) {
         for (const Copy& copy : recipe.files) {
             stage_copy(copy, next_step("files"));

@@ -8,7 +8,7 @@
 
 namespace screenhost::images {
 
-/// Where a provisioning folder goes in the guest. Its script removes it.
+/// A provisioning folder is copied to this path in the guest, where its own script later removes it.
 inline const std::string guest_provision_folder = "/.screenhost-provision";
 
 /// Writes the program's copy of images/recipes into `folder`.
@@ -19,7 +19,7 @@ void unpack_builtin_recipes(const std::filesystem::path& folder);
 void stage_provisioning(const std::filesystem::path& folder, const std::filesystem::path& builtin_recipes,
                         const std::vector<Recipe>& recipes);
 
-/// A hash of the names, modes and contents of all that is in `folder`.
+/// Hashes the names, modes and contents of everything in `folder`.
 std::string hash_tree(const std::filesystem::path& folder);
 
 }  // namespace screenhost::images

@@ -21,8 +21,8 @@ struct Recipe {
     bool operator==(const Recipe&) const = default;
 };
 
-/// Reads a recipe, and checks that the files which it names exist. They are relative to its folder.
-/// Throws INVALID_ARGUMENT with the line at fault.
+/// Reads a recipe, and checks that the files which it names exist. Their paths are relative to the recipe's
+/// folder. Throws INVALID_ARGUMENT with the line at fault.
 Recipe load_recipe(const std::filesystem::path& file);
 
 }  // namespace screenhost::images

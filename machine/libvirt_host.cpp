@@ -1,7 +1,6 @@
 #include "machine/libvirt_host.hpp"
 
 #include <cstring>
-#include <mutex>
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -10,19 +9,13 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "hypervisor/capacity.hpp"
-#include "hypervisor/domain/accelerator.hpp"
-#include "hypervisor/domain/domains.hpp"
-#include "hypervisor/domain/kept_accelerator.hpp"
 #include "hypervisor/network/allow_list.hpp"
-#include "images/catalog.hpp"
-#include "machine/saving/boot_saves.hpp"
-#include "machine/saving/saved_memory.hpp"
 #include "machine/virtual_machine.hpp"
 
 namespace screenhost::machine {
 namespace {
 
-/// A screen that is reset again and again is off only for moments.
+/// A screen that is reset again and again is off only for moments, and should find its shared RAM loaded.
 constexpr Seconds keep_shared_ram_for{60};
 
 std::filesystem::path writable_runtime_folder() {
@@ -52,7 +45,7 @@ GuestEvent to_guest_event(hypervisor::DomainEvent event) {
     return GuestEvent::Crashed;
 }
 
-/// The disk can fill under any of a save's steps, and some of those are other programs.
+/// The disk can fill during any step of a save. Some steps are other programs, so only the message tells.
 void explaining_a_full_disk(const std::function<void()>& saving) {
     try {
         saving();
@@ -65,13 +58,18 @@ void explaining_a_full_disk(const std::function<void()>& saving) {
     }
 }
 
+std::vector<std::string> names_of_images(const images::Catalog& catalog) {
+    std::vector<std::string> names;
+    for (const images::Image& image : catalog.list()) {
+        names.push_back(image.name);
+    }
+    return names;
+}
+
 images::Image named_image(const images::Catalog& catalog, const std::string& name) {
     const std::optional<images::Image> image = catalog.find(name);
     if (!image) {
-        std::vector<std::string> names;
-        for (const images::Image& other : catalog.list()) {
-            names.push_back(other.name);
-        }
+        const std::vector<std::string> names = names_of_images(catalog);
         throw invalid("image", Problem::Malformed,
                       fmt::format("There is no image named '{}'. {}", clip(name, 80),
                                   names.empty() ? "Build one with 'screenhost image build'."
@@ -96,67 +94,44 @@ images::Image fitting_image(const images::Catalog& catalog, const std::string& n
 
 }  // namespace
 
-struct LibvirtHost::Parts {
-    explicit Parts(const Options& options)
-        : policy(options.policy),
-          instance(options.instance),
-          catalog(options.images),
-          disks(options.state),
-          kept(options.state, hypervisor::probe_accelerator(writable_runtime_folder()),
-               has_kvm_boot_save(disks)),
-          accelerator(kept.accelerator()),
-          domains(instance, accelerator, policy, disks,
-                  [this](const std::string& id, hypervisor::DomainEvent event) {
-                      const std::scoped_lock lock(listener_mutex);
-                      if (listener) {
-                          listener(id, to_guest_event(event));
-                      }
-                  }) {
-        disks.screens.remove_drafts();
-        disks.saves.remove_drafts();
-    }
-
-    std::mutex listener_mutex;
-    Listener listener;
-    hypervisor::Policy policy;
-    hypervisor::Instance instance;
-    images::Catalog catalog;
-    hypervisor::Disks disks;
-    hypervisor::KeptAccelerator kept;
-    Accelerator accelerator;
-    hypervisor::Domains domains;
-    SavedMemory saved_memory{instance, accelerator, disks, domains};
-    BootSaves boot_saves{disks, catalog, saved_memory.processor()};
-};
-
-LibvirtHost::LibvirtHost(const Options& options) : parts_(std::make_unique<Parts>(options)) {}
-
-LibvirtHost::~LibvirtHost() = default;
+LibvirtHost::LibvirtHost(const Options& options)
+    : policy_(options.policy),
+      instance_(options.instance),
+      catalog_(options.images),
+      disks_(options.state),
+      accelerator_(options.state, hypervisor::probe_accelerator(writable_runtime_folder()),
+                   has_kvm_boot_save(disks_)),
+      domains_(instance_, accelerator_.get(), policy_, disks_,
+               [this](const std::string& id, hypervisor::DomainEvent event) {
+                   const std::scoped_lock lock(listener_mutex_);
+                   if (listener_) {
+                       listener_(id, to_guest_event(event));
+                   }
+               }) {
+    disks_.screens.remove_drafts();
+    disks_.saves.remove_drafts();
+}
 
 HostStatus LibvirtHost::status() {
-    return {read_file("/proc/sys/kernel/random/boot_id"), parts_->accelerator,
-            hypervisor::measure_memory(parts_->instance).available_mb, parts_->disks.free_mb()};
+    return {read_file("/proc/sys/kernel/random/boot_id"), accelerator_.get(),
+            hypervisor::measure_memory(instance_).available_mb, disks_.free_mb()};
 }
 
 std::string LibvirtHost::check_allowed(const std::string& entry) {
-    return hypervisor::normal_entry(entry, parts_->policy);
+    return hypervisor::normal_entry(entry, policy_);
 }
 
 void LibvirtHost::listen(Listener listener) {
-    const std::scoped_lock lock(parts_->listener_mutex);
-    parts_->listener = std::move(listener);
+    const std::scoped_lock lock(listener_mutex_);
+    listener_ = std::move(listener);
 }
 
 std::vector<std::string> LibvirtHost::image_names() {
-    std::vector<std::string> names;
-    for (const auto& image : parts_->catalog.list()) {
-        names.push_back(image.name);
-    }
-    return names;
+    return names_of_images(catalog_);
 }
 
 Shape LibvirtHost::shape_for(const std::string& image) {
-    const images::Image found = named_image(parts_->catalog, image);
+    const images::Image found = named_image(catalog_, image);
     Shape shape{.resources = found.platform.os == Os::Windows ? windows_resources : Resources(),
                 .platform = found.platform};
     shape.resources.disk_gb = std::max(shape.resources.disk_gb, gigabytes_of(found));
@@ -164,52 +139,40 @@ Shape LibvirtHost::shape_for(const std::string& image) {
 }
 
 void LibvirtHost::check_image(const std::string& image, const Resources& resources) {
-    fitting_image(parts_->catalog, image, resources);
-}
-
-void LibvirtHost::require_accelerator() {
-    parts_->kept.require();
+    fitting_image(catalog_, image, resources);
 }
 
 void LibvirtHost::admit(const Resources& wanted, const std::vector<Resources>& admitted) {
     require_accelerator();
     const auto require_room = [&] {
-        hypervisor::require_capacity(wanted, admitted, parts_->accelerator,
-                                     hypervisor::measure_memory(parts_->instance), parts_->disks.free_mb(),
-                                     parts_->policy.memory_overcommit);
+        hypervisor::require_capacity(wanted, admitted, accelerator_.get(),
+                                     hypervisor::measure_memory(instance_), disks_.free_mb(),
+                                     policy_.memory_overcommit);
     };
     try {
         require_room();
     } catch (const Error&) {
-        parts_->saved_memory.trim(0s);
+        saved_memory_.trim(0s);
         require_room();
     }
 }
 
 void LibvirtHost::save_image(const std::string& save, const std::string& image, const Resources& resources) {
-    const images::Image found = fitting_image(parts_->catalog, image, resources);
-    parts_->disks.save_image(save, found.disk, found.platform.profile);
-}
-
-void LibvirtHost::copy_save(const std::string& from, const std::string& save) {
-    parts_->disks.copy_save(from, save);
-}
-
-void LibvirtHost::copy_saved_disk(const std::string& from, const std::string& save) {
-    parts_->disks.copy_save(from, save, hypervisor::WithMemory::No);
+    const images::Image found = fitting_image(catalog_, image, resources);
+    disks_.save_image(save, found.disk, found.platform.profile);
 }
 
 void LibvirtHost::save_disk(const std::string& id, const std::string& save, const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->saved_memory.save_disk(id, save, budget); });
+    explaining_a_full_disk([&] { saved_memory_.save_disk(id, save, budget); });
 }
 
 void LibvirtHost::save_screen(const std::string& id, const std::string& save, const Shape& shape,
                               const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->saved_memory.save(id, save, shape, budget); });
+    explaining_a_full_disk([&] { saved_memory_.save(id, save, shape, budget); });
 }
 
 std::optional<SaveFacts> LibvirtHost::find_save(const std::string& save) {
-    const std::optional<hypervisor::DiskFiles> files = parts_->disks.saves.find(save);
+    const std::optional<hypervisor::DiskFiles> files = disks_.saves.find(save);
     if (!files) {
         return std::nullopt;
     }
@@ -220,85 +183,44 @@ std::optional<SaveFacts> LibvirtHost::find_save(const std::string& save) {
     return facts;
 }
 
-void LibvirtHost::remove_save(const std::string& save) {
-    parts_->disks.remove_save(save);
-}
-
-std::optional<std::string> LibvirtHost::boot_save(const std::string& image, const Shape& shape) {
-    return parts_->boot_saves.name_for(image, shape);
-}
-
 void LibvirtHost::tidy() {
-    parts_->saved_memory.trim(keep_shared_ram_for);
-    parts_->boot_saves.prune();
+    saved_memory_.trim(keep_shared_ram_for);
+    boot_saves_.prune();
 }
 
 void LibvirtHost::create_disk(const std::string& id, const std::string& save, const Shape& shape) {
-    parts_->disks.create(id, parts_->boot_saves.stand_in_for(save, shape).value_or(save),
-                         shape.resources.disk_gb);
+    disks_.create(id, boot_saves_.stand_in_for(save, shape).value_or(save), shape.resources.disk_gb);
 }
 
 void LibvirtHost::remove_disk(const std::string& id) {
-    parts_->domains.forget(id);
-    parts_->disks.screens.remove(id);
-}
-
-std::vector<std::string> LibvirtHost::disks() {
-    return parts_->disks.screens.ids();
+    domains_.forget(id);
+    disks_.screens.remove(id);
 }
 
 void LibvirtHost::pause(const std::string& id, const Shape& shape, const Budget& budget) {
-    explaining_a_full_disk([&] { parts_->saved_memory.pause(id, shape, budget); });
+    explaining_a_full_disk([&] { saved_memory_.pause(id, shape, budget); });
 }
 
 bool LibvirtHost::has_memory(const std::string& id) {
-    const std::optional<hypervisor::DiskFiles> files = parts_->disks.screens.find(id);
+    const std::optional<hypervisor::DiskFiles> files = disks_.screens.find(id);
     return files && !files->memory.empty();
-}
-
-void LibvirtHost::drop_memory(const std::string& id) {
-    parts_->disks.drop_memory(id);
 }
 
 std::optional<Start> LibvirtHost::power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                            const Budget& budget) {
     require_accelerator();
-    return parts_->saved_memory.power_on(id, shape, reuse, budget);
-}
-
-void LibvirtHost::resume(const std::string& id, const Shape& shape, const Budget& budget) {
-    parts_->saved_memory.resume(id, shape, budget);
+    return saved_memory_.power_on(id, shape, reuse, budget);
 }
 
 void LibvirtHost::boot_temporary(const std::string& id, const Shape& shape) {
-    parts_->disks.drop_memory(id);
-    parts_->domains.start_temporary(id, shape);
-}
-
-std::int64_t LibvirtHost::disk_traffic(const std::string& id) {
-    return parts_->domains.disk_traffic(id);
-}
-
-void LibvirtHost::let_run(const std::string& id, const Budget& budget) {
-    parts_->saved_memory.let_run(id, budget);
-}
-
-void LibvirtHost::power_off(const std::string& id) {
-    parts_->domains.stop(id);
-}
-
-void LibvirtHost::power_off_briefly(const std::string& id) {
-    parts_->domains.stop_to_restart(id);
-}
-
-std::vector<std::string> LibvirtHost::powered() {
-    return parts_->domains.running();
+    disks_.drop_memory(id);
+    domains_.start(id, shape, {}, hypervisor::Lifetime::EndsWithServer);
 }
 
 std::shared_ptr<Machine> LibvirtHost::connect(const std::string& id, Platform platform) {
-    return std::make_shared<VirtualMachine>(
-        parts_->instance.sockets(id), parts_->saved_memory.monitor_of(id),
-        Identity{id, hypervisor::mac_address(id), parts_->instance.address(id)}, platform);
+    return std::make_shared<VirtualMachine>(instance_.sockets(id), saved_memory_.monitor_of(id),
+                                            Identity{id, hypervisor::mac_address(id), instance_.address(id)},
+                                            platform);
 }
 
 }  // namespace screenhost::machine

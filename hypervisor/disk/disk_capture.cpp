@@ -5,8 +5,8 @@
 #include <libvirt/libvirt-qemu.h>
 #include <sys/file.h>
 
+#include "common/chores.hpp"
 #include "common/json.hpp"
-#include "common/scope_guard.hpp"
 #include "hypervisor/disk/layers.hpp"
 #include "hypervisor/libvirt.hpp"
 #include "qmp/disk_mark.hpp"
@@ -14,14 +14,13 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// Through libvirt, since the server has the VM's other monitor.
+/// Sends QMP commands through libvirt, since the server occupies the VM's other monitor.
 qmp::Execute through_libvirt(const Domain& domain) {
     return [&domain](const char* command, const Json& arguments) {
         char* text = nullptr;
         const std::string request = Json::object({{"execute", command}, {"arguments", arguments}}).dump();
         checked(virDomainQemuMonitorCommand(domain.get(), request.c_str(), &text, 0), "Cannot reach the VM");
-        const std::unique_ptr<char, decltype(&std::free)> owned(text, &std::free);
-        const Json reply = Json::parse(text);
+        const Json reply = Json::parse(take_text(text));
         if (reply.has("error")) {
             throw Error(Code::Internal,
                         fmt::format("QEMU refused {}: {}", command, reply["error"]["desc"].as_string()));
@@ -30,7 +29,7 @@ qmp::Execute through_libvirt(const Domain& domain) {
     };
 }
 
-/// Null if it is off, or has handed its disk over in a migration. Nothing writes to the disk then.
+/// Returns null if nothing writes to the disk: the VM is off, or has handed its disk over in a migration.
 Domain find_running(const Connection& connection, const std::string& name) {
     Domain domain = find_domain(connection, name);
     if (!domain || virDomainIsActive(domain.get()) != 1) {
@@ -51,28 +50,28 @@ DiskCapture::DiskCapture(const Instance& instance, const std::string& id, DiskFi
     for (const std::filesystem::path& layer : files_.layers) {
         layers_.push_back(open_file(layer, O_RDONLY));
     }
-    // It tells drop_left_marks() that the snapshot is in use. QEMU's own locks are of another kind.
+    // This lock tells drop_left_marks() that the snapshot is in use. QEMU's own locks are of another kind.
     ::flock(overlay_.get(), LOCK_SH);
     take_snapshot();
 }
 
 DiskCapture::~DiskCapture() {
-    const ScopeGuard drop([this] { drop_snapshot(); });
+    best_effort("remove the backup's snapshot from a disk", [this] { drop_snapshot(); });
 }
 
 void DiskCapture::take_snapshot() {
     const Fd lock = lock_marks(files_.overlay, Budget(1h));
     written_at_ = last_write_time(path_of_open(overlay_));
-    // It goes before the guest runs.
+    // Saved memory is removed before the guest runs, so a disk that still has its memory is at rest.
     memory_fits_ = memory_fits_ && exists(files_.memory);
     if (memory_fits_) {
         return;
     }
-    // After a reset, the VM has another disk, and this one is at rest.
+    // After a reset the VM has another disk, and the disk that we have open is at rest.
     if (std::error_code gone; !equivalent(files_.overlay, path_of_open(overlay_), gone)) {
         return;
     }
-    // Every running VM has one, so disks that are at rest can be copied while libvirt is down.
+    // Every running VM has a socket folder. Looking for it lets us copy disks at rest while libvirt is down.
     if (!exists(std::filesystem::path(runtime_folder) / domain_)) {
         return;
     }
@@ -80,7 +79,7 @@ void DiskCapture::take_snapshot() {
     const Domain domain = find_running(connection, domain_);
     try {
         if (domain) {
-            // A backup that was killed has left its own.
+            // A backup that was killed may have left its snapshot behind.
             qmp::remove_disk_mark(through_libvirt(domain), backup_mark);
             qmp::add_disk_mark(through_libvirt(domain), backup_mark);
             has_snapshot_ = true;
@@ -98,7 +97,7 @@ void DiskCapture::drop_snapshot() const {
     }
     const Fd lock = lock_marks(files_.overlay, Budget(1h));
     const Connection connection = connect_libvirt();
-    // Otherwise it goes at the VM's next start.
+    // If the VM is off, its next start removes the snapshot.
     if (const Domain domain = find_running(connection, domain_)) {
         qmp::remove_disk_mark(through_libvirt(domain), backup_mark);
     }
@@ -106,7 +105,7 @@ void DiskCapture::drop_snapshot() const {
 
 void DiskCapture::copy(const std::filesystem::path& to, const std::filesystem::path& backing) {
     std::vector<std::filesystem::path> layers(layers_.size());
-    std::transform(layers_.begin(), layers_.end(), layers.begin(), path_of_open);
+    std::ranges::transform(layers_, layers.begin(), path_of_open);
     const auto started_since = [this] {
         return !has_snapshot_ && last_write_time(path_of_open(overlay_)) != written_at_;
     };

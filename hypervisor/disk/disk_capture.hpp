@@ -5,21 +5,21 @@
 
 namespace screenhost::hypervisor {
 
-/// A screen's disk as it is at one instant, for a process other than the server to copy at its own pace.
+/// A screen's disk as it is at one instant, which a process other than the server can copy at its own pace.
 /// The VM runs on, and may be stopped or deleted meanwhile.
 ///
-/// For a running VM, the instant is a snapshot inside the disk's file. Unlike a block job, that needs no
-/// file which QEMU's confinement would have to allow, and a copy that fails cannot fail the guest's writes.
+/// For a running VM, the instant is a snapshot inside the disk's file. Unlike a block job, a snapshot needs
+/// no file that QEMU's confinement would have to allow, and a failed copy cannot fail the guest's writes.
 class DiskCapture {
 public:
-    /// One at a time for each disk.
+    /// A disk can have only one capture at a time.
     DiskCapture(const Instance& instance, const std::string& id, DiskFiles files);
     DiskCapture(const DiskCapture&) = delete;
     ~DiskCapture();
 
-    /// `backing` is a copy of the top layer, relative to the folder of `to`.
+    /// `backing` is the path of a copy of the top layer, relative to the folder of `to`.
     void copy(const std::filesystem::path& to, const std::filesystem::path& backing);
-    /// Whether the memory that waited beside the disk belongs with that copy.
+    /// Whether the saved memory beside the disk still belongs with the disk as copy() has written it.
     bool memory_fits() const { return memory_fits_; }
 
 private:

@@ -7,13 +7,12 @@
 #include "common/scope_guard.hpp"
 #include "common/system/fd.hpp"
 #include "hypervisor/folders.hpp"
-#include "hypervisor/instance.hpp"
 
 namespace screenhost::hypervisor {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view draft_mark = ".draft-";
+constexpr std::string_view draft_infix = ".draft-";
 
 }  // namespace
 
@@ -26,10 +25,6 @@ void flush_to_disk(const fs::path& path) {
 void finish_file(const fs::path& file) {
     fs::permissions(file, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove);
     flush_to_disk(file);
-}
-
-bool DiskFiles::firmware_is_lent() const {
-    return firmware.filename() == lent_firmware_name;
 }
 
 std::vector<fs::path> DiskFiles::shared() const {
@@ -83,12 +78,8 @@ DiskFolders::DiskFolders(const fs::path& folder) {
     folder_ = fs::canonical(folder);
 }
 
-fs::path DiskFolders::folder_of(const std::string& id) const {
-    return folder_ / plain_id(id);
-}
-
 fs::path DiskFolders::scratch_for(const std::string& id) const {
-    return folder_of(id).concat(draft_mark).concat(random_text(8));
+    return folder_of(id).concat(draft_infix).concat(random_text(8));
 }
 
 std::optional<DiskFiles> DiskFolders::find(const std::string& id) const {
@@ -101,7 +92,7 @@ std::optional<DiskFiles> DiskFolders::find(const std::string& id) const {
             files.layers.push_back(folder / name);
         } else if (name.starts_with(memory_prefix)) {
             files.memory = folder / name;
-        } else if (name.starts_with(firmware_prefix) || name == lent_firmware_name) {
+        } else if (name.starts_with(firmware_prefix) || name == libvirt_has_firmware_name) {
             files.firmware = folder / name;
         }
     }
@@ -126,13 +117,13 @@ void DiskFolders::remove(const std::string& id) const {
     const fs::path away = scratch_for(id);
     std::error_code failure;
     fs::rename(folder_of(id), away, failure);
-    // A disk can be too full for a new name.
+    // The rename can fail on a full disk, and the folder is then removed in place.
     fs::remove_all(failure ? folder_of(id) : away);
 }
 
 void DiskFolders::remove_drafts() const {
     for (const std::string& name : names_in(folder_)) {
-        if (name.find(draft_mark) != std::string::npos) {
+        if (name.find(draft_infix) != std::string::npos) {
             fs::remove_all(folder_ / name);
         }
     }

@@ -8,32 +8,30 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// At the default limit, a guest writes a quarter of its room in this time.
+/// At the default write limit, a guest fills a quarter of its room in this time.
 constexpr Millis guard_interval = 500ms;
 
 }  // namespace
 
 DiskGuard::DiskGuard(const Instance& instance, const Policy& policy, const Disks& disks)
     : instance_(instance), policy_(policy), disks_(disks) {
-    // An earlier server may have slowed any of these.
+    // An earlier server may have slowed any of the running VMs.
     for (const std::string& id : instance_.ids_with_sockets()) {
         watched_[id] = {std::numeric_limits<std::int64_t>::max(), true};
     }
-    thread_ = keep_doing("look at the disks", guard_interval, [this] { look(); });
+    thread_ = keep_doing("look at the disks", guard_interval, [this] { check_disks(); });
 }
 
-void DiskGuard::look() {
+void DiskGuard::check_disks() {
     const std::vector<std::string> ids = instance_.ids_with_sockets();
-    std::erase_if(watched_, [&](const auto& entry) {
-        return !std::binary_search(ids.begin(), ids.end(), entry.first);
-    });
+    std::erase_if(watched_, [&](const auto& entry) { return !std::ranges::binary_search(ids, entry.first); });
     const std::int64_t room_mb = policy_.disk_room_mb;
     const std::int64_t spare_mb = disks_.free_mb() - room_mb * (std::ssize(ids) + 1);
     for (const std::string& id : ids) {
         try {
             const auto bytes = static_cast<std::int64_t>(file_size(disks_.screens.files(id).overlay));
             Watched& watched = watched_.try_emplace(id, Watched{bytes}).first->second;
-            // More than a crawl, or the small writes of an idle desktop.
+            // The threshold is above what a slowed guest or an idle desktop writes between two checks.
             const bool growing = bytes - std::exchange(watched.bytes, bytes) > (room_mb << 20) / 256;
             if (spare_mb < 0 && growing && bytes >> 20 >= room_mb) {
                 set_slowed(id, true);
@@ -55,13 +53,14 @@ void DiskGuard::look() {
 void DiskGuard::set_slowed(const std::string& id, bool slowed) const {
     const Connection connection = connect_libvirt();
     const Domain domain = find_domain(connection, instance_.name(id));
-    // libvirt clears whichever of the two is left out.
+    // Both limits are set, since libvirt clears a limit that is left out.
     std::array<virTypedParameter, 2> limits{
         {{VIR_DOMAIN_BLOCK_IOTUNE_READ_BYTES_SEC, VIR_TYPED_PARAM_ULLONG},
          {VIR_DOMAIN_BLOCK_IOTUNE_WRITE_BYTES_SEC, VIR_TYPED_PARAM_ULLONG}}};
     limits[0].value.ul = std::int64_t{policy_.disk_mb_per_s} << 20;
     limits[1].value.ul = slowed ? crawl_bytes_per_s : limits[0].value.ul;
-    checked(virDomainSetBlockIoTune(domain.get(), disk_target(domain).c_str(), limits.data(), limits.size(),
+    const std::string disk = select_in_xml(domain, "/domain/devices/disk/target/@dev");
+    checked(virDomainSetBlockIoTune(domain.get(), disk.c_str(), limits.data(), limits.size(),
                                     VIR_DOMAIN_AFFECT_LIVE),
             "Cannot limit the VM's disk");
 }

@@ -9,9 +9,9 @@
 
 namespace screenhost::hypervisor {
 
-/// Keeps one guest from filling the host's disk, which would pause all that write. When no more is free
-/// than the room promised to running VMs, one that has used up its own and keeps growing is slowed to a
-/// crawl. It can still delete files, and gets its speed back once there is room.
+/// Keeps one guest from filling the host's disk, which would pause every VM that writes. Once only the room
+/// promised to running VMs is free, the guard slows the writes of a VM that has used up its own room and
+/// keeps growing. That guest can still delete files, and gets its speed back once there is room.
 class DiskGuard {
 public:
     static constexpr std::int64_t crawl_bytes_per_s = 64 << 10;
@@ -24,7 +24,7 @@ private:
         bool slowed = false;
     };
 
-    void look();
+    void check_disks();
     void set_slowed(const std::string& id, bool slowed) const;
 
     const Instance& instance_;

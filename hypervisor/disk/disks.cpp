@@ -34,7 +34,7 @@ std::size_t layers_kept(const DiskFiles& disk) {
     return disk.layers.size() < Disks::max_layers ? disk.layers.size() : unmerged_layers;
 }
 
-/// Gives the draft the disk's layers, one more for its overlay, and its firmware.
+/// Gives the draft the disk's layers, a new layer with the overlay's contents, and the firmware.
 void add_layers(const DiskFolders::Draft& draft, const DiskFiles& disk,
                 const std::optional<Firmware>& firmware, const char* mark, const std::stop_token& stop) {
     if (firmware) {
@@ -86,7 +86,7 @@ Fd lock_marks(const fs::path& overlay, const Budget& budget) {
 Disks::Disks(const fs::path& state) : screens(state / "disks"), saves(state / "saves") {}
 
 void Disks::save_image(const std::string& save, const fs::path& image_disk, Profile profile) {
-    const KeyedMutex::Lock turn(making_, save);
+    const KeyedMutex::Lock making(making_, save);
     if (!saves.find(save)) {
         // Through the descriptor, all steps see one file even if the image is rebuilt meanwhile.
         const Fd image = open_file(image_disk, O_RDONLY);
@@ -135,7 +135,7 @@ DiskFiles Disks::link_save(const DiskFolders::Draft& draft, const std::string& s
 }
 
 void Disks::copy_save(const std::string& from, const std::string& save, WithMemory with_memory) {
-    const KeyedMutex::Lock turn(making_, save);
+    const KeyedMutex::Lock making(making_, save);
     if (!saves.find(save)) {
         DiskFolders::Draft draft(saves, save);
         if (const fs::path memory = link_save(draft, from).memory;
@@ -192,7 +192,7 @@ std::int64_t Disks::saved_mb(const DiskFiles& disk) {
 }
 
 void Disks::remove_save(const std::string& save) {
-    const KeyedMutex::Lock turn(making_, save);
+    const KeyedMutex::Lock making(making_, save);
     const KeyedMutex::Lock linking(linking_, save);
     saves.remove(save);
 }

@@ -17,10 +17,10 @@ constexpr std::size_t piece_bytes = 1 << 20;
 constexpr std::uint64_t memory_magic = 0x73'68'6d'65'6d'00'00'01;
 using Trailer = std::array<std::uint64_t, 3>;
 
-/// Far above the frame buffers and firmware that it is made of.
+/// The devices' state is mostly frame buffers and firmware, which take far less than this.
 constexpr std::uint64_t max_device_bytes = 1 << 30;
 
-// QEMU's format, from its migration/savevm.c and migration/ram.c.
+// These constants of QEMU's stream come from its migration/savevm.c and migration/ram.c.
 constexpr std::uint64_t stream_magic = 0x5145564d'00000003;
 enum Section : std::uint8_t { Start = 1, Part = 2, End = 3, Configuration = 7, Footer = 0x7e };
 enum Record : std::uint64_t { Filled = 2, Sizes = 4, Page = 8, Last = 0x10, SameBlock = 0x20 };
@@ -64,6 +64,7 @@ private:
     std::string run_;
 };
 
+/// Splits a migration stream into the guest's pages and the rest. A pass_ function reads and keeps a field.
 class Splitter {
 public:
     Splitter(const ByteSource& stream, const Fd& file, std::uint64_t ram_bytes)
@@ -133,7 +134,7 @@ private:
             if (block_ == ram_name) {
                 store_page(record - record % page_bytes, data);
             } else {
-                // Each names its block, as the page before it may have been taken out.
+                // Every record that we keep names its block, as the record before it may have been taken out.
                 append_number(header, record & ~SameBlock);
                 append_name(header, block_);
                 keep(header.append(data));
@@ -143,7 +144,7 @@ private:
         pass_number(4);
     }
 
-    /// A page comes again each time that the guest has changed it. One byte stands for a page full of it.
+    /// QEMU sends a page again whenever the guest changes it. A single byte means a page full of that byte.
     void store_page(std::uint64_t offset, std::string_view data) {
         expect_in_stream(offset < ram_bytes_, "the place of a page");
         auto written = written_[offset / page_bytes];
@@ -174,7 +175,7 @@ private:
         return bytes;
     }
 
-    /// The result lasts until the next call.
+    /// Returns the next bytes of the stream, which stay valid until the next call.
     std::string_view take(std::size_t size) {
         while (end_ - begin_ < size) {
             expect_in_stream(fill(), "it ends early");
@@ -235,8 +236,7 @@ MemoryFile::MemoryFile(const std::filesystem::path& path) : file_(open_file(path
     }
 }
 
-void MemoryFile::read_range(std::uint64_t begin, std::uint64_t end,
-                            const std::function<void(std::uint64_t, std::string_view)>& take) const {
+void MemoryFile::read_range(std::uint64_t begin, std::uint64_t end, const PageSink& take) const {
     if (begin >= end) {
         return;
     }
@@ -254,9 +254,9 @@ void MemoryFile::send_range(std::uint64_t begin, std::uint64_t end, const ByteSi
     read_range(begin, end, [&](std::uint64_t /*offset*/, std::string_view bytes) { sink(bytes); });
 }
 
-void MemoryFile::read_ram(const std::function<void(std::uint64_t, std::string_view)>& take) const {
+void MemoryFile::read_ram(const PageSink& take) const {
     const auto seek = [this](std::uint64_t from, int what) -> std::uint64_t {
-        // The stream follows the RAM, so there is always more of both kinds.
+        // The stream follows the RAM in the file, so the search always finds more data and another hole.
         const off_t found = ::lseek(file_.get(), static_cast<off_t>(from), what);
         return found >= 0 ? found : throw errno_error("Cannot read the saved memory");
     };

@@ -13,38 +13,39 @@
 //     three numbers: the size of the RAM, where in the stream the pages belong, and a magic number
 namespace screenhost::hypervisor {
 
-/// What QEMU calls the guest's RAM.
+/// QEMU's name for the guest's block of RAM.
 inline constexpr std::string_view ram_name = "guest.ram";
 
-/// Fills some of the buffer, and returns how much. Zero is the end.
+/// Fills some of the buffer and returns the number of bytes, which is zero at the end.
 using ByteSource = std::function<std::size_t(std::span<char> buffer)>;
 using ByteSink = std::function<void(std::string_view bytes)>;
 
-/// Reads a migration stream to its end. Throws if it is malformed, or has another size of RAM.
+/// Reads a migration stream to its end. Throws if the stream is malformed, or has another size of RAM.
 void write_memory_file(const ByteSource& stream, const Fd& file, std::uint64_t ram_bytes);
 
-/// Saved memory is at fault, and not the host, so trying again is of no use.
+/// The saved memory is at fault and the host is not, so trying again is of no use.
 struct Unloadable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
 class MemoryFile {
 public:
+    using PageSink = std::function<void(std::uint64_t offset, std::string_view bytes)>;
+
     /// Throws Unloadable unless the file is whole.
     explicit MemoryFile(const std::filesystem::path& path);
 
     std::uint64_t ram_bytes() const { return ram_bytes_; }
 
-    /// The migration stream for a VM that maps the RAM.
+    /// Sends the migration stream without the pages, for a VM that maps the saved RAM.
     void send_devices(const ByteSink& sink) const;
-    /// The one for a VM whose RAM is empty.
+    /// Sends the whole migration stream, for a VM whose RAM is empty.
     void send_all(const ByteSink& sink) const;
-    /// Gives each part of the RAM that is not a hole, in whole pages.
-    void read_ram(const std::function<void(std::uint64_t offset, std::string_view bytes)>& take) const;
+    /// Passes each part of the RAM that is not a hole to `take`, in whole pages.
+    void read_ram(const PageSink& take) const;
 
 private:
-    void read_range(std::uint64_t begin, std::uint64_t end,
-                    const std::function<void(std::uint64_t offset, std::string_view bytes)>& take) const;
+    void read_range(std::uint64_t begin, std::uint64_t end, const PageSink& take) const;
     void send_range(std::uint64_t begin, std::uint64_t end, const ByteSink& sink) const;
 
     Fd file_;
@@ -53,7 +54,7 @@ private:
     std::uint64_t stream_end_ = 0;
 };
 
-/// Throws unless all of it was written.
+/// Writes all of the bytes at the offset, or throws.
 void write_at(const Fd& file, std::uint64_t offset, std::string_view bytes);
 
 }  // namespace screenhost::hypervisor

@@ -25,35 +25,35 @@ struct SharedRam::Copy {
 
     bool is_in_use(const std::set<std::string>& tags) {
         const std::scoped_lock lock(mutex);
-        return loans > 0 || tags.contains(tag);
+        return handles > 0 || tags.contains(tag);
     }
 
     const Fd file{::memfd_create("screenhost-ram", MFD_CLOEXEC | MFD_ALLOW_SEALING)};
     const std::string tag = random_text(12);
     std::mutex mutex;
-    int loans = 0;
+    int handles = 0;
     std::atomic<Budget::Steady::time_point> used_at = Budget::Steady::now();
 };
 
-SharedRam::Loan::Loan(std::shared_ptr<Copy> copy) : copy_(std::move(copy)) {
+SharedRam::Handle::Handle(std::shared_ptr<Copy> copy) : copy_(std::move(copy)) {
     const std::scoped_lock lock(copy_->mutex);
-    ++copy_->loans;
+    ++copy_->handles;
     ::fchmod(copy_->file.get(), 0666);
 }
 
-SharedRam::Loan::~Loan() {
+SharedRam::Handle::~Handle() {
     const std::scoped_lock lock(copy_->mutex);
     copy_->used_at = Budget::Steady::now();
-    if (--copy_->loans == 0) {
+    if (--copy_->handles == 0) {
         ::fchmod(copy_->file.get(), 0600);
     }
 }
 
-const Fd& SharedRam::Loan::file() const {
+const Fd& SharedRam::Handle::file() const {
     return copy_->file;
 }
 
-const std::string& SharedRam::Loan::tag() const {
+const std::string& SharedRam::Handle::tag() const {
     return copy_->tag;
 }
 
@@ -64,9 +64,9 @@ bool SharedRam::is_in_use(const std::filesystem::path& memory, const std::set<st
     return copy != copies_.end() && copy->second->is_in_use(tags_in_use);
 }
 
-std::unique_ptr<SharedRam::Loan> SharedRam::lend(const std::filesystem::path& memory) {
+std::unique_ptr<SharedRam::Handle> SharedRam::open(const std::filesystem::path& memory) {
     const std::string name = memory.filename();
-    const KeyedMutex::Lock turn(loading_, name);
+    const KeyedMutex::Lock loading(loading_, name);
     std::unique_lock lock(mutex_);
     if (!copies_.contains(name)) {
         lock.unlock();
@@ -74,11 +74,11 @@ std::unique_ptr<SharedRam::Loan> SharedRam::lend(const std::filesystem::path& me
         lock.lock();
         copies_[name] = std::move(copy);
     }
-    return std::make_unique<Loan>(copies_[name]);
+    return std::make_unique<Handle>(copies_[name]);
 }
 
 void SharedRam::trim(const std::set<std::string>& tags_in_use, std::chrono::seconds idle) {
-    // Freeing them takes a while, so it comes after the lock.
+    // Freeing a copy takes a while, so `unused` comes first and is destroyed after the lock is released.
     std::vector<std::shared_ptr<Copy>> unused;
     const auto now = Budget::Steady::now();
     const std::scoped_lock lock(mutex_);

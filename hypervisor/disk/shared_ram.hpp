@@ -10,41 +10,41 @@
 
 namespace screenhost::hypervisor {
 
-/// Saved RAM that VMs map copy-on-write.
+/// Keeps the saved RAM that VMs map copy-on-write.
 ///
-/// QEMU opens such a file for writing even so, which rules out the saved file itself. It gets a copy in
-/// memory that the kernel has sealed: nobody can change that, not even root. AppArmor has no say over such
-/// a file, and only a process that is handed it has a name for it.
+/// QEMU opens even a copy-on-write file for writing, so it must not get the saved file itself. It gets a copy
+/// in memory that the kernel has sealed, which not even root can change. AppArmor does not apply to such a
+/// copy, and only a process that is handed the copy has a path to it.
 class SharedRam {
     struct Copy;
 
 public:
-    /// For the start of one VM. Only while there is a loan can another user open the copy anew, as QEMU must.
-    class Loan {
+    /// Held while one VM starts. Only while a handle exists can another user reopen the copy, as QEMU must.
+    class Handle {
     public:
-        explicit Loan(std::shared_ptr<Copy> copy);
-        Loan(const Loan&) = delete;
-        ~Loan();
+        explicit Handle(std::shared_ptr<Copy> copy);
+        Handle(const Handle&) = delete;
+        ~Handle();
 
         const Fd& file() const;
-        /// The same for all VMs that map this copy.
+        /// Identifies the copy, so all VMs that map it have the same tag.
         const std::string& tag() const;
 
     private:
         std::shared_ptr<Copy> copy_;
     };
 
-    /// Whether a VM maps it, or is about to.
+    /// Whether a VM maps a copy of this memory, or is about to.
     bool is_in_use(const std::filesystem::path& memory, const std::set<std::string>& tags_in_use);
-    /// Makes the copy if there is none.
-    std::unique_ptr<Loan> lend(const std::filesystem::path& memory);
-    /// Lets go of the copies that no VM maps, and that have been out of use for this long.
+    /// Loads the memory unless it has a copy already.
+    std::unique_ptr<Handle> open(const std::filesystem::path& memory);
+    /// Frees the copies that no VM has mapped for `idle`.
     void trim(const std::set<std::string>& tags_in_use, std::chrono::seconds idle);
 
 private:
     KeyedMutex loading_;
     std::mutex mutex_;
-    /// By the name of the saved file.
+    /// The key is the name of the saved file.
     std::map<std::string, std::shared_ptr<Copy>> copies_;
 };
 

@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/error.hpp"
 #include "common/system/fd.hpp"
@@ -20,16 +21,23 @@ namespace {
 
 constexpr const char* qemu_program = "qemu-system-x86_64";
 
-/// Emulation needs about this long, so a KVM that needs longer is of no use.
+/// Emulation boots a kernel in about this time, so a KVM that needs longer is of no use.
 constexpr std::chrono::seconds kvm_boot_limit{6};
 
-/// Some cloud machines have a /dev/kvm without this, which runs only kernels that were built for it.
+constexpr const char* lost_kvm_advice =
+    "Run 'screenhost doctor' on the host for the cause, or restart the server with --accelerator emulation.";
+
+/// Some cloud machines have a /dev/kvm without VT-x or AMD-V, which runs only kernels that were built for it.
 bool processor_can_virtualize() {
     const std::string processors = read_file("/proc/cpuinfo");
     return processors.find(" vmx ") != std::string::npos || processors.find(" svm ") != std::string::npos;
 }
 
-/// In a container, /dev/kvm can have the number of a group on the host, which root does not notice.
+bool kvm_is_offered() {
+    return ::access("/dev/kvm", R_OK | W_OK) == 0 && processor_can_virtualize();
+}
+
+/// In a container, /dev/kvm can belong to the number of a group on the host, which root does not notice.
 bool qemu_user_lacks_kvm() {
     return ::geteuid() == 0 && run_process({"id", "libvirt-qemu"}).status == 0 &&
            run_process(
@@ -55,10 +63,9 @@ Accelerator try_kvm(const fs::path& cache_folder) {
     }
     Accelerator answer = Accelerator::Emulation;
     try {
-        answer = kernel_boots(kernel, Accelerator::Kvm, kvm_boot_limit) ? Accelerator::Kvm
-                                                                        : Accelerator::Emulation;
+        answer = kernel_boots(kernel, Accelerator::Kvm, kvm_boot_limit) ? Accelerator::Kvm : answer;
     } catch (const Error& error) {
-        // That may pass, as when another hypervisor has the processor, so it is not kept.
+        // The failure may pass, as when another hypervisor has the processor, so this answer is not cached.
         spdlog::warn("KVM could not be tried, so guests are emulated. {}", error.what());
         return answer;
     }
@@ -71,8 +78,7 @@ Accelerator try_kvm(const fs::path& cache_folder) {
     return answer;
 }
 
-}  // namespace
-
+/// Returns what SCREENHOST_ACCELERATOR asks for, if anything.
 std::optional<Accelerator> chosen_accelerator() {
     const char* value = std::getenv("SCREENHOST_ACCELERATOR");
     if (value == nullptr || *value == '\0' || lower_case(value) == "auto") {
@@ -86,11 +92,13 @@ std::optional<Accelerator> chosen_accelerator() {
                             list_names<Accelerator>()));
 }
 
+}  // namespace
+
 std::string processor_name(Accelerator accelerator) {
     if (accelerator == Accelerator::Emulation) {
         return "emulated";
     }
-    // Not its flags, which come and go with microcode.
+    // The processor's flags are left out, since they come and go with microcode.
     std::set<std::string> model;
     for (const std::string& line : split(read_file("/proc/cpuinfo"), '\n')) {
         if (line.starts_with("vendor_id") || line.starts_with("cpu family") || line.starts_with("model")) {
@@ -129,10 +137,6 @@ bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::
     return booted;
 }
 
-bool kvm_is_offered() {
-    return ::access("/dev/kvm", R_OK | W_OK) == 0 && processor_can_virtualize();
-}
-
 void require_kvm() {
     if (!kvm_is_offered()) {
         throw Error(Code::InvalidArgument,
@@ -159,6 +163,33 @@ Accelerator probe_accelerator(const fs::path& cache_folder) {
         return Accelerator::Emulation;
     }
     return try_kvm(cache_folder);
+}
+
+ServerAccelerator::ServerAccelerator(const fs::path& state, Accelerator probed, bool has_had_kvm)
+    : accelerator_(probed) {
+    // The record is not in the database, since a backup of the database may be restored on another host.
+    const fs::path record = state / "uses-kvm";
+    if (probed == Accelerator::Emulation && !chosen_accelerator() && (has_had_kvm || exists(record))) {
+        spdlog::error("This server has used KVM, and keeps to it although it has just failed its test. {}",
+                      lost_kvm_advice);
+        accelerator_ = Accelerator::Kvm;
+        against_the_probe_ = true;
+    }
+    best_effort("record the accelerator", [&] {
+        if (accelerator_ == Accelerator::Emulation) {
+            remove(record);
+        } else if (!exists(record)) {
+            replace_file(record, "");
+        }
+    });
+}
+
+void ServerAccelerator::require() const {
+    if (against_the_probe_ && !kvm_is_offered()) {
+        throw Error(Code::ScreenUnavailable,
+                    fmt::format("This host has lost KVM, so it starts no screen. {}", lost_kvm_advice))
+            .retry_after(std::chrono::minutes(5));
+    }
 }
 
 }  // namespace screenhost::hypervisor

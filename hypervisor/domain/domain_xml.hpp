@@ -10,14 +10,16 @@
 
 namespace screenhost::hypervisor {
 
-/// The names under which the disk's open files are handed to libvirt.
+// A disk's open files are handed to libvirt under these names.
 inline constexpr const char* overlay_fd_group = "overlay";
-std::string layer_fd_group(std::size_t index);
+inline std::string layer_fd_group(std::size_t index) {
+    return "layer" + std::to_string(index);
+}
 
-/// libvirt hands QEMU open files only for disks, and QEMU opens RAM only by a path. So shared RAM goes along
-/// with the top layer, and is opened through /proc. QEMU gives the files that it is handed its lowest free
-/// descriptors: 3 for the overlay, 4 for that layer. These many copies leave a margin on both sides of the
-/// number. With any other file there, QEMU does not start.
+/// libvirt hands QEMU open files only for disks, and QEMU opens RAM only by a path. So shared RAM is handed
+/// over with the top layer, and QEMU opens it as /proc/self/fd/NUMBER. QEMU gives such files its lowest free
+/// descriptors: 3 for the overlay, 4 for the top layer, and then the RAM. The RAM is handed over several
+/// times, to leave a margin on both sides of NUMBER. With any other file at NUMBER, QEMU does not start.
 inline constexpr int shared_ram_descriptors = 7;
 inline constexpr int shared_ram_number = 5 + shared_ram_descriptors / 2;
 
@@ -26,7 +28,7 @@ enum class Ram {
     Empty,
     /// The VM waits for a migration stream with all of its RAM.
     Incoming,
-    /// It maps saved RAM copy-on-write, and waits for the rest.
+    /// The VM maps saved RAM copy-on-write, and waits for the rest of the migration stream.
     Shared,
 };
 
@@ -42,7 +44,7 @@ struct DomainPlan {
     Ram ram = Ram::Empty;
 };
 
-/// The UUID that the guest sees as its machine's, the same at each start.
+/// Returns the UUID that the guest sees as its machine's, which is the same at each start.
 std::string domain_uuid(const std::string& name);
 
 std::string domain_xml(const DomainPlan& plan);

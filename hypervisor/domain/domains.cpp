@@ -20,8 +20,8 @@ bool is_active(const Domain& domain) {
     return domain && checked(virDomainIsActive(domain.get()), "Cannot read the VM's state") == 1;
 }
 
-/// A libvirtd that has just started lists the VMs that it had as running. It sends no event for one that it
-/// then finds dead. Asking about a VM's job waits until it has looked.
+/// A libvirtd that has just started lists all of its earlier VMs as running, and sends no event for a VM that
+/// it then finds dead. Asking about a VM's job waits until libvirtd has looked at that VM.
 void await_reconnects(const Instance& instance) {
     const Connection connection = connect_libvirt();
     for (const std::string& id :
@@ -33,9 +33,9 @@ void await_reconnects(const Instance& instance) {
     }
 }
 
-void hand_over_files(const Domain& domain, const DiskFiles& disk, const SharedRam::Loan* shared) {
+void hand_over_files(const Domain& domain, const DiskFiles& disk, const SharedRam::Handle* shared) {
     hand_over(domain, overlay_fd_group, {open_file(disk.overlay, O_RDWR).get()});
-    // QEMU picks a disk's descriptor by its mode, and never wants this one.
+    // QEMU picks a disk's descriptor by its mode, and never picks a write-only descriptor.
     const Fd ram = shared != nullptr ? open_file(path_of_open(shared->file()), O_WRONLY) : Fd();
     for (std::size_t index = 0; index < disk.layers.size(); ++index) {
         const Fd layer = open_file(disk.layers[index], O_RDONLY);
@@ -53,8 +53,8 @@ Ram ram_of(const Incoming& incoming) {
     return incoming.shared != nullptr ? Ram::Shared : Ram::Incoming;
 }
 
-/// For all of QEMU, so that work which a guest pushes into its devices counts too. It is not in the
-/// domain's XML, where it would keep the VM from starting on a host without the cgroup controller.
+/// Limits all of QEMU's threads, so that work which a guest pushes into its devices counts too. In the
+/// domain's XML, the limit would keep the VM from starting on a host without the cgroup controller.
 void limit_processor(const Domain& domain, const std::string& id, int vcpus, int percent) {
     constexpr std::int64_t period_us = 100'000;
     constexpr std::int64_t devices_percent = 50;
@@ -81,30 +81,22 @@ Domains::Domains(Instance instance, Accelerator accelerator, Policy policy, cons
       networks_(instance_, policy_) {
     await_reconnects(instance_);
     remove_leftovers();
-    watcher_.emplace([this](News& news) { return catch_up(news); });
+    watcher_.emplace([this](PendingEvents& events) { return handle_events(events); });
 }
 
 Domains::~Domains() {
     watcher_.reset();
-    const ScopeGuard clean_up([this] { remove_leftovers(); });
-}
-
-void Domains::start(const std::string& id, const Shape& shape, const Incoming& incoming) {
-    start(id, shape, incoming, Lifetime::OutlivesServer);
-}
-
-void Domains::start_temporary(const std::string& id, const Shape& shape) {
-    start(id, shape, {}, Lifetime::EndsWithServer);
+    best_effort("clean up after the VMs that have ended", [this] { remove_leftovers(); });
 }
 
 void Domains::start(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime) {
-    const KeyedMutex::Lock turn(turns_, id);
+    const KeyedMutex::Lock turn(screen_locks_, id);
     const Connection connection = connect_libvirt();
     const Domain earlier = find_domain(connection, instance_.name(id));
     if (is_active(earlier)) {
         return;
     }
-    // The socket folder is the first thing to be made, and the last to go but for the domain.
+    // A socket folder shows that something is left: it is made first, and only the domain outlasts it.
     if (earlier || (exists(instance_.socket_folder(id)) && !networks_.has(id))) {
         tear_down(id);
     }
@@ -117,7 +109,7 @@ void Domains::start(const std::string& id, const Shape& shape, const Incoming& i
 }
 
 void Domains::launch(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime) {
-    // Set-group-id, so that a server that is not root can use the sockets that libvirt makes here.
+    // The folder is set-group-id, so that a server that is not root can use the sockets that libvirt makes.
     make_folder(instance_.socket_folder(id), 02700);
     const DomainPlan plan{.name = instance_.name(id),
                           .uuid = domain_uuid(instance_.name(id)),
@@ -137,15 +129,15 @@ void Domains::launch(const std::string& id, const Shape& shape, const Incoming& 
     const Domain domain = define_domain(connection, domain_xml(plan));
     if (!plan.disk.firmware.empty()) {
         const Fd lock = lock_marks(plan.disk.overlay, Budget(30s));
-        lend_firmware(plan.name, plan.disk);
+        copy_firmware_to_libvirt(plan.name, plan.disk);
     }
     drop_left_marks(plan.disk.overlay);
     hand_over_files(domain, plan.disk, incoming.shared);
     unsigned flags = incoming.load ? VIR_DOMAIN_START_PAUSED : 0;
     if (lifetime == Lifetime::EndsWithServer) {
         flags |= VIR_DOMAIN_START_AUTODESTROY;
-        const std::scoped_lock lock(tethers_mutex_);
-        tethers_[id] = std::move(connection);
+        const std::scoped_lock lock(connections_mutex_);
+        autodestroy_connections_[id] = std::move(connection);
     }
     checked(virDomainCreateWithFlags(domain.get(), flags), "Cannot start the VM");
     networks_.secure_tap(plan.network);
@@ -153,12 +145,12 @@ void Domains::launch(const std::string& id, const Shape& shape, const Incoming& 
 }
 
 void Domains::stop(const std::string& id) {
-    const KeyedMutex::Lock turn(turns_, id);
+    const KeyedMutex::Lock turn(screen_locks_, id);
     tear_down(id);
 }
 
 void Domains::stop_to_restart(const std::string& id) {
-    const KeyedMutex::Lock turn(turns_, id);
+    const KeyedMutex::Lock turn(screen_locks_, id);
     tear_down(id, networks_.has(id));
 }
 
@@ -173,8 +165,8 @@ void Domains::tear_down(const std::string& id, bool keep_network) {
         }
     }
     {
-        const std::scoped_lock lock(tethers_mutex_);
-        tethers_.erase(id);
+        const std::scoped_lock lock(connections_mutex_);
+        autodestroy_connections_.erase(id);
     }
     if (!keep_network) {
         networks_.remove(id);
@@ -193,7 +185,7 @@ bool Domains::recall_firmware(const std::string& id) const {
     try {
         if (const std::optional<DiskFiles> disk = disks_.screens.find(id); disk && disk->firmware_is_lent()) {
             const Fd lock = lock_marks(disk->overlay, Budget(30s));
-            take_back_firmware(instance_.name(id), *disk);
+            copy_firmware_from_libvirt(instance_.name(id), *disk);
         }
         return true;
     } catch (const std::exception& error) {
@@ -222,7 +214,7 @@ std::int64_t Domains::disk_traffic(const std::string& id) const {
 void Domains::forget(const std::string& id) const {
     if (const std::optional<DiskFiles> disk = disks_.screens.find(id); disk && disk->firmware_is_lent()) {
         const Fd lock = lock_marks(disk->overlay, Budget(30s));
-        drop_lent_firmware(instance_.name(id));
+        remove_libvirt_firmware(instance_.name(id));
     }
     remove_logs(instance_.name(id));
 }
@@ -241,26 +233,26 @@ void Domains::remove_leftovers() {
     }
 }
 
-bool Domains::catch_up(News& news) {
-    if (news.gap) {
+bool Domains::handle_events(PendingEvents& events) {
+    if (events.gap) {
         await_reconnects(instance_);
     }
     const Connection connection = connect_libvirt();
     for (const std::string& name : domain_names(connection, VIR_CONNECT_LIST_DOMAINS_ACTIVE)) {
         const auto id = instance_.id_of(name);
-        if (id && news.rebooted.contains(name)) {
+        if (id && events.rebooted.contains(name)) {
             listener_(*id, DomainEvent::Rebooted);
-        } else if (id && news.gap) {
+        } else if (id && events.gap) {
             listener_(*id, DomainEvent::MayHaveRebooted);
         }
     }
-    news = {};
+    events = {};
 
     bool done = true;
     for (const std::string& id : instance_.ids_among(
              domain_names(connection, VIR_CONNECT_LIST_DOMAINS_SHUTOFF | VIR_CONNECT_LIST_DOMAINS_PAUSED))) {
         try {
-            done = attend_to(id) && done;
+            done = handle_halted(id) && done;
         } catch (const std::exception& error) {
             spdlog::warn("{}: {}", id, error.what());
             done = false;
@@ -269,9 +261,10 @@ bool Domains::catch_up(News& news) {
     return done;
 }
 
-/// False if the VM needs another look later.
-bool Domains::attend_to(const std::string& id) {
-    const KeyedMutex::Lock turn(turns_, id, std::try_to_lock);
+/// Cleans up after a VM that has ended, or resumes a VM that a full disk paused. Returns false to be called
+/// again later.
+bool Domains::handle_halted(const std::string& id) {
+    const KeyedMutex::Lock turn(screen_locks_, id, std::try_to_lock);
     if (!turn) {
         return false;
     }

@@ -1,32 +1,106 @@
 #include "hypervisor/domain/firmware.hpp"
 
+#include <array>
+
 #include "common/crypto.hpp"
 #include "common/json.hpp"
 #include "common/system/fd.hpp"
 #include "common/text.hpp"
 #include "hypervisor/domain/domain_xml.hpp"
-#include "hypervisor/libvirt_folder.hpp"
+#include "hypervisor/libvirt.hpp"
+#include "hypervisor/xml.hpp"
 
 namespace screenhost::hypervisor {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* tpm_file_name = "tpm2-00.permall";
+/// The firmware's files take about half a megabyte, but a process that the guest drives has written them.
+constexpr std::size_t max_firmware_file_bytes = 4 << 20;
 
-/// libvirt chooses this one, and removes it when the domain is undefined.
+/// libvirt chooses this folder, and removes it when the domain is undefined.
 fs::path libvirt_state_folder(const std::string& domain) {
     return fs::path("/var/lib/libvirt/swtpm") / domain_uuid(domain);
 }
 
-struct LentFirmware {
-    explicit LentFirmware(const std::string& domain)
-        : variables_name(variables_path(domain).filename()),
-          variables(domain + "-variables", variables_path(domain).parent_path()),
-          tpm(domain + "-tpm", libvirt_state_folder(domain) / "tpm2") {}
+/// One file in a folder that only libvirt may enter. The folder is opened as a storage pool, so that the
+/// server need not be root.
+class LibvirtFile {
+public:
+    /// Makes the folder if it is missing, and takes over a pool that a killed process has left.
+    LibvirtFile(const std::string& pool_name, const fs::path& file)
+        : name_(file.filename()), pool_(virStoragePoolLookupByName(connection_.get(), pool_name.c_str())) {
+        const std::string failure = "Cannot open '" + file.parent_path().string() + "' through libvirt";
+        if (pool_) {
+            checked(virStoragePoolRefresh(pool_.get(), 0), failure);
+            return;
+        }
+        pugi::xml_document document;
+        const pugi::xml_node pool = add(document, "pool", {{"type", "dir"}});
+        add_text(pool, "name", pool_name);
+        add_text(add(pool, "target"), "path", file.parent_path());
+        pool_.reset(checked(virStoragePoolCreateXML(connection_.get(), to_text(document).c_str(),
+                                                    VIR_STORAGE_POOL_CREATE_WITH_BUILD),
+                            failure));
+    }
+    LibvirtFile(const LibvirtFile&) = delete;
+    ~LibvirtFile() { virStoragePoolDestroy(pool_.get()); }
 
-    const std::string variables_name;
-    const LibvirtFolder variables;
-    const LibvirtFolder tpm;
+    /// Returns no bytes if the file is missing.
+    std::string read() const {
+        const std::string failure = "Cannot read '" + name_ + "' through libvirt";
+        const Volume volume(virStorageVolLookupByName(pool_.get(), name_.c_str()));
+        if (!volume) {
+            return virGetLastErrorCode() == VIR_ERR_NO_STORAGE_VOL ? "" : throw libvirt_error(failure);
+        }
+        const Stream stream(checked(virStreamNew(connection_.get(), 0), failure));
+        checked(virStorageVolDownload(volume.get(), stream.get(), 0, max_firmware_file_bytes, 0), failure);
+        std::string bytes;
+        std::array<char, 1 << 16> piece{};
+        while (const int count = checked(virStreamRecv(stream.get(), piece.data(), piece.size()), failure)) {
+            bytes.append(piece.data(), count);
+        }
+        checked(virStreamFinish(stream.get()), failure);
+        return bytes;
+    }
+
+    /// Only removes the file if `bytes` is empty.
+    void replace(std::string_view bytes) const {
+        const std::string failure = "Cannot write '" + name_ + "' through libvirt";
+        if (const Volume earlier{virStorageVolLookupByName(pool_.get(), name_.c_str())}) {
+            checked(virStorageVolDelete(earlier.get(), 0), failure);
+        }
+        if (bytes.empty()) {
+            return;
+        }
+        pugi::xml_document document;
+        const pugi::xml_node description = add(document, "volume");
+        add_text(description, "name", name_);
+        add_text(description, "capacity", std::to_string(bytes.size()));
+        const Volume volume(
+            checked(virStorageVolCreateXML(pool_.get(), to_text(document).c_str(), 0), failure));
+        const Stream stream(checked(virStreamNew(connection_.get(), 0), failure));
+        checked(virStorageVolUpload(volume.get(), stream.get(), 0, bytes.size(), 0), failure);
+        while (!bytes.empty()) {
+            const std::size_t size = std::min<std::size_t>(bytes.size(), 1 << 17);
+            bytes.remove_prefix(checked(virStreamSend(stream.get(), bytes.data(), size), failure));
+        }
+        checked(virStreamFinish(stream.get()), failure);
+    }
+
+private:
+    const std::string name_;
+    const Connection connection_ = connect_libvirt();
+    Pool pool_;
+};
+
+struct LibvirtFirmware {
+    explicit LibvirtFirmware(const std::string& domain)
+        : variables(domain + "-variables", variables_path(domain)),
+          tpm(domain + "-tpm", libvirt_state_folder(domain) / "tpm2" / tpm_file_name) {}
+
+    const LibvirtFile variables;
+    const LibvirtFile tpm;
 };
 
 }  // namespace
@@ -43,7 +117,7 @@ void Firmware::write_into(const fs::path& folder) const {
     replace_file(folder / file_name(), file_bytes());
 }
 
-// A storage pool takes a whole folder, so each domain's variables need one of their own.
+// A storage pool takes a whole folder, so each domain's variables need a folder of their own.
 fs::path variables_path(const std::string& domain) {
     return libvirt_state_folder(domain) / "uefi" / "variables.fd";
 }
@@ -53,9 +127,9 @@ std::optional<Firmware> read_firmware(const std::string& domain, const DiskFiles
         return std::nullopt;
     }
     if (disk.firmware_is_lent()) {
-        const LentFirmware lent(domain);
-        // The state folder may have moved to another host, which leaves what was lent.
-        if (Firmware now{lent.variables.read(lent.variables_name), lent.tpm.read(tpm_file_name)};
+        const LibvirtFirmware copy(domain);
+        // libvirt has no copy if the state folder has moved here from another host.
+        if (Firmware now{copy.variables.read(), copy.tpm.read()};
             !now.variables.empty() && !now.tpm.empty()) {
             return now;
         }
@@ -64,39 +138,39 @@ std::optional<Firmware> read_firmware(const std::string& domain, const DiskFiles
     return Firmware{from_base64(kept["variables"].as_string()), from_base64(kept["tpm"].as_string())};
 }
 
-void lend_firmware(const std::string& domain, const DiskFiles& disk) {
+void copy_firmware_to_libvirt(const std::string& domain, const DiskFiles& disk) {
     const std::optional<Firmware> firmware = read_firmware(domain, disk);
     if (!firmware) {
         return;
     }
-    const LentFirmware lent(domain);
-    for (const auto& [folder, name, bytes] :
-         {std::tuple(&lent.variables, lent.variables_name, firmware->variables),
-          {&lent.tpm, tpm_file_name, firmware->tpm}}) {
-        // What is still lent may be the only copy.
-        if (folder->read(name) != bytes) {
-            folder->replace(name, bytes);
-        }
+    const LibvirtFirmware copy(domain);
+    // A file that is right already is not written again, since it may be the only current copy.
+    if (copy.variables.read() != firmware->variables) {
+        copy.variables.replace(firmware->variables);
     }
-    fs::rename(disk.firmware, disk.firmware.parent_path() / lent_firmware_name);
+    if (copy.tpm.read() != firmware->tpm) {
+        copy.tpm.replace(firmware->tpm);
+    }
+    fs::rename(disk.firmware, disk.firmware.parent_path() / libvirt_has_firmware_name);
     flush_to_disk(disk.firmware.parent_path());
 }
 
-void take_back_firmware(const std::string& domain, const DiskFiles& disk) {
+void copy_firmware_from_libvirt(const std::string& domain, const DiskFiles& disk) {
     if (!disk.firmware_is_lent()) {
         return;
     }
-    // Two renames, so that the folder has exactly one such file whenever the server is killed.
+    // The file is replaced and then renamed, so that the folder has exactly one firmware file whenever the
+    // server is killed.
     const Firmware firmware = read_firmware(domain, disk).value();
     replace_file(disk.firmware, firmware.file_bytes());
     fs::rename(disk.firmware, disk.firmware.parent_path() / firmware.file_name());
     flush_to_disk(disk.firmware.parent_path());
 }
 
-void drop_lent_firmware(const std::string& domain) {
-    const LentFirmware lent(domain);
-    lent.variables.replace(lent.variables_name, "");
-    lent.tpm.replace(tpm_file_name, "");
+void remove_libvirt_firmware(const std::string& domain) {
+    const LibvirtFirmware copy(domain);
+    copy.variables.replace("");
+    copy.tpm.replace("");
 }
 
 }  // namespace screenhost::hypervisor

@@ -1,21 +1,14 @@
 #include "hypervisor/domain/setup_vm.hpp"
 
-#include <cstdlib>
-
 #include <fcntl.h>
 
-#include "common/crypto.hpp"
-#include "common/scope_guard.hpp"
 #include "hypervisor/domain/domain_xml.hpp"
 #include "hypervisor/folders.hpp"
-#include "hypervisor/libvirt.hpp"
 #include "hypervisor/xml.hpp"
 
 namespace screenhost::hypervisor {
 namespace fs = std::filesystem;
 namespace {
-
-const std::string setup_id = "setup";
 
 std::string disc_fd_group(std::size_t index) {
     return "disc" + std::to_string(index);
@@ -51,7 +44,7 @@ std::string setup_xml(const DomainPlan& plan, const std::vector<fs::path>& discs
     disk.remove_child("iotune");
     // A disk that is not finished is thrown away, so nothing on it need be durable.
     disk.child("driver").append_attribute("cache") = "unsafe";
-    // libvirt then makes the variables where it usually does. An image keeps none of them.
+    // With no path, libvirt keeps UEFI's variables in its usual place. An image does not include them.
     domain.child("os").child("nvram").text() = "";
     add_discs(domain, discs);
     unplug_network(domain);
@@ -62,18 +55,10 @@ std::string setup_xml(const DomainPlan& plan, const std::vector<fs::path>& discs
 
 }  // namespace
 
-struct SetupVm::Parts {
-    const Instance instance{random_text(8)};
-    const ScopeGuard remove_sockets{[this] { fs::remove_all(instance.socket_folder(setup_id)); }};
-    const Connection connection = connect_libvirt();
-    Domain domain;
-};
-
 SetupVm::SetupVm(const Shape& shape, Accelerator accelerator, const fs::path& disk,
-                 const std::vector<fs::path>& discs)
-    : parts_(std::make_unique<Parts>()) {
+                 const std::vector<fs::path>& discs) {
     fs::create_directories(runtime_folder);
-    make_folder(parts_->instance.socket_folder(setup_id), 0700);
+    make_folder(instance_.socket_folder(id_), 0700);
     const DomainPlan plan{.name = name(),
                           .uuid = domain_uuid(name()),
                           .accelerator = accelerator,
@@ -81,47 +66,25 @@ SetupVm::SetupVm(const Shape& shape, Accelerator accelerator, const fs::path& di
                           .disk = {fs::canonical(disk)},
                           .sockets = sockets(),
                           .network = {.mac = mac_address(name())}};
-    const Domain& domain = parts_->domain =
-        define_domain(parts_->connection, setup_xml(plan, discs, serial_socket()));
-    // It then lasts only while it runs.
+    domain_ = define_domain(connection_, setup_xml(plan, discs, serial_socket()));
+    // A domain that is undefined while it runs disappears when it stops.
     const ScopeGuard undefine([&] {
-        checked(virDomainUndefineFlags(domain.get(), VIR_DOMAIN_UNDEFINE_NVRAM), "Cannot let go of the VM");
+        checked(virDomainUndefineFlags(domain_.get(), VIR_DOMAIN_UNDEFINE_NVRAM), "Cannot let go of the VM");
     });
-    hand_over(domain, overlay_fd_group, {open_file(disk, O_RDWR).get()});
+    hand_over(domain_, overlay_fd_group, {open_file(disk, O_RDWR).get()});
     for (std::size_t index = 0; index < discs.size(); ++index) {
-        hand_over(domain, disc_fd_group(index), {open_file(discs[index], O_RDONLY).get()});
+        hand_over(domain_, disc_fd_group(index), {open_file(discs[index], O_RDONLY).get()});
     }
-    checked(virDomainCreateWithFlags(domain.get(), VIR_DOMAIN_START_AUTODESTROY), "Cannot start the VM");
+    checked(virDomainCreateWithFlags(domain_.get(), VIR_DOMAIN_START_AUTODESTROY), "Cannot start the VM");
 }
 
 SetupVm::~SetupVm() {
-    virDomainDestroy(parts_->domain.get());
+    virDomainDestroy(domain_.get());
     remove_logs(name());
 }
 
-std::string SetupVm::name() const {
-    return parts_->instance.name(setup_id);
-}
-
-Sockets SetupVm::sockets() const {
-    return parts_->instance.sockets(setup_id);
-}
-
-fs::path SetupVm::serial_socket() const {
-    return parts_->instance.socket_folder(setup_id) / "serial";
-}
-
 fs::path SetupVm::vnc_socket() const {
-    const std::unique_ptr<char, decltype(&std::free)> xml(virDomainGetXMLDesc(parts_->domain.get(), 0),
-                                                          &std::free);
-    if (!xml) {
-        throw libvirt_error("Cannot read the VM's description");
-    }
-    return parse_xml(xml.get()).select_node("//graphics[@type='vnc']/@socket").attribute().value();
-}
-
-bool SetupVm::is_running() const {
-    return find_domain(parts_->connection, name()) != nullptr;
+    return select_in_xml(domain_, "//graphics[@type='vnc']/@socket");
 }
 
 }  // namespace screenhost::hypervisor

@@ -8,7 +8,7 @@
 
 namespace screenhost::hypervisor {
 
-/// Filled from libvirt's event loop. Callbacks share it, since they can outlive their subscription.
+/// libvirt's event loop fills the inbox. Each callback owns a share, since it can outlive its subscription.
 struct Watcher::Inbox {
     using Share = std::shared_ptr<Inbox>;
 
@@ -44,7 +44,7 @@ public:
     explicit Subscription(const Inbox::Share& inbox) {
         virConnectRegisterCloseCallback(connection_.get(), Inbox::on_close, new Inbox::Share(inbox),
                                         Inbox::drop);
-        // libvirt takes callbacks of all types as one, and calls each as the type that its event has.
+        // libvirt registers every callback as one type, and casts it back to the type of its event.
         const auto lifecycle = reinterpret_cast<void (*)()>(Inbox::on_lifecycle);
         callbacks_ = {subscribe(VIR_DOMAIN_EVENT_ID_LIFECYCLE, VIR_DOMAIN_EVENT_CALLBACK(lifecycle), inbox),
                       subscribe(VIR_DOMAIN_EVENT_ID_REBOOT, Inbox::on_reboot, inbox)};
@@ -81,7 +81,7 @@ Watcher::Watcher(Handler handler)
 Watcher::~Watcher() = default;
 
 void Watcher::run(const std::stop_token& stop) {
-    News news;
+    PendingEvents events;
     bool done = true;
     std::string last_failure;
     while (true) {
@@ -91,13 +91,13 @@ void Watcher::run(const std::stop_token& stop) {
             done ? inbox_->changed.wait(lock, stop, unread)
                  : Budget(1s, stop).wait(inbox_->changed, lock, unread);
             inbox_->unread = false;
-            news.rebooted.merge(std::exchange(inbox_->rebooted, {}));
+            events.rebooted.merge(std::exchange(inbox_->rebooted, {}));
         }
         if (stop.stop_requested()) {
             return;
         }
         try {
-            done = deliver(news);
+            done = deliver(events);
             last_failure.clear();
         } catch (const std::exception& error) {
             done = false;
@@ -108,13 +108,13 @@ void Watcher::run(const std::stop_token& stop) {
     }
 }
 
-bool Watcher::deliver(News& news) {
+bool Watcher::deliver(PendingEvents& events) {
     if (!subscription_->alive()) {
         subscription_ = std::make_unique<Subscription>(inbox_);
-        news.gap = true;
+        events.gap = true;
         spdlog::info("Connected to libvirt again");
     }
-    return subscription_->alive() && handler_(news);
+    return subscription_->alive() && handler_(events);
 }
 
 }  // namespace screenhost::hypervisor

@@ -8,23 +8,23 @@
 
 namespace screenhost::hypervisor {
 
-/// What has happened on the host, beside the states that can be read from libvirt at any time.
-struct News {
-    /// Names of domains.
+/// The events that leave no trace in a domain's state, and so cannot be read from libvirt later.
+struct PendingEvents {
+    /// The names of the domains that have rebooted.
     std::set<std::string> rebooted;
     /// libvirt was out of reach for a while, so reboots may have gone unseen.
     bool gap = false;
 };
 
-/// Calls a handler, on a thread of its own, whenever a domain may have changed state: on libvirt's
-/// events, and each time that its connection is made again.
+/// Calls a handler, on a thread of its own, whenever a domain may have changed state: at each of libvirt's
+/// events, and after each reconnection to libvirt.
 class Watcher {
 public:
-    /// Returns false, or throws, to be called again in a second. It removes the news that it has dealt
-    /// with, and is given the rest again.
-    using Handler = std::function<bool(News& news)>;
+    /// The handler returns false, or throws, to be called again in a second. It clears the events that it has
+    /// dealt with, and gets the others again.
+    using Handler = std::function<bool(PendingEvents& events)>;
 
-    /// No event is missed once this returns.
+    /// No event is missed once the constructor has returned.
     explicit Watcher(Handler handler);
     ~Watcher();
 
@@ -33,7 +33,7 @@ private:
     class Subscription;
 
     void run(const std::stop_token& stop);
-    bool deliver(News& news);
+    bool deliver(PendingEvents& events);
 
     Handler handler_;
     std::shared_ptr<Inbox> inbox_;

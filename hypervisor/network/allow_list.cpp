@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array site_ranges{"10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16",
                                  "198.18.0.0/15"};
-/// No setting opens these. They hold the host itself, and clouds' metadata services (Azure's is
+/// No setting opens these ranges. They hold the host itself, and clouds' metadata services (Azure's is
 /// 168.63.129.16).
 constexpr std::array special_ranges{"0.0.0.0/8",      "127.0.0.0/8",  "168.63.129.16/32",
                                     "169.254.0.0/16", "192.0.0.0/24", "224.0.0.0/3"};
@@ -21,13 +21,12 @@ Error bad_entry(const std::string& entry, const std::string& complaint) {
 }
 
 bool lies_in(const Subnet& range, const std::vector<Subnet>& others) {
-    return std::any_of(others.begin(), others.end(),
-                       [&](const Subnet& other) { return other.contains(range); });
+    return std::ranges::any_of(others, [&](const Subnet& other) { return other.contains(range); });
 }
 
 std::vector<Subnet> parse_all(const auto& texts) {
     std::vector<Subnet> ranges(texts.size());
-    std::transform(texts.begin(), texts.end(), ranges.begin(), Subnet::parse);
+    std::ranges::transform(texts, ranges.begin(), Subnet::parse);
     return ranges;
 }
 
@@ -47,20 +46,18 @@ Subnet parse_range(const std::string& text) {
 }
 
 bool is_domain(const std::string& name) {
-    const std::vector<std::string> labels = split(name, '.');
-    return name.size() <= 253 && std::all_of(labels.begin(), labels.end(), [](const std::string& label) {
-               return !label.empty() && label.size() <= 63 &&
-                      label.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
-           });
+    const auto is_label = [](const std::string& label) {
+        return !label.empty() && label.size() <= 63 &&
+               label.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+    };
+    return name.size() <= 253 && std::ranges::all_of(split(name, '.'), is_label);
 }
 
 }  // namespace
 
 std::vector<Subnet> private_ranges() {
     std::vector<Subnet> ranges = parse_all(site_ranges);
-    for (const Subnet& special : parse_all(special_ranges)) {
-        ranges.push_back(special);
-    }
+    std::ranges::copy(parse_all(special_ranges), std::back_inserter(ranges));
     return ranges;
 }
 

@@ -15,7 +15,7 @@
 namespace screenhost::hypervisor {
 namespace {
 
-// These are classic BPF, which needs no compiler and no capability beyond CAP_NET_ADMIN.
+// The filters are classic BPF, which needs no compiler and no capability beyond CAP_NET_ADMIN.
 constexpr sock_filter only_marked_frames_and_arp[] = {
     BPF_STMT(BPF_LD | BPF_H | BPF_ABS, 2 * ETH_ALEN),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ETH_P_ARP, 2, 0),

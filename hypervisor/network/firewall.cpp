@@ -38,7 +38,7 @@ Fd subscribe_to_nftables() {
     return changes;
 }
 
-/// Reads all the notices that wait. If the kernel had to drop some, it assumes the worst.
+/// Reads all waiting notices. If the kernel had to drop some, the table counts as deleted.
 bool saw_table_deleted(const Fd& changes, const std::string& table) {
     bool deleted = false;
     alignas(nlmsghdr) std::array<char, 65536> buffer;
@@ -55,11 +55,11 @@ bool saw_table_deleted(const Fd& changes, const std::string& table) {
 
 std::string join_ranges(const std::vector<Subnet>& ranges) {
     std::vector<std::string> texts(ranges.size());
-    std::transform(ranges.begin(), ranges.end(), texts.begin(), std::mem_fn(&Subnet::text));
+    std::ranges::transform(ranges, texts.begin(), &Subnet::text);
     return fmt::to_string(fmt::join(texts, ", "));
 }
 
-/// Where a running screen's own rules wait for the next server process.
+/// This file keeps a running screen's own rules for the next server process.
 std::filesystem::path allow_list_file(const Instance& instance, const std::string& id) {
     return instance.socket_folder(id) / "allowed.nft";
 }
@@ -135,14 +135,14 @@ Firewall::Firewall(const Instance& instance, const Policy& policy, const std::ve
         const std::filesystem::path file = allow_list_file(instance, id);
         screens_[id] = exists(file) ? read_file(file) : "";
     }
-    // Each entry of these sets carries the limit that it was made with.
+    // The sets are flushed, since each entry keeps the rate limit that it was made with.
     apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
-    // These may be from a version that set no such filters.
+    // The running screens may be from a version that set no traffic control filters.
     best_effort("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
     guard_ = keep_running("guard the firewall", [this](const std::stop_token& stop) { guard(stop); });
 }
 
-void Firewall::cover(const std::string& id, const NetworkPlan& plan) {
+void Firewall::add_screen(const std::string& id, const NetworkPlan& plan) {
     const std::scoped_lock lock(mutex_);
     screens_[id] = plan.egress == Egress::AllowList ? allow_list_rules(table_, id, plan) : "";
     if (!screens_[id].empty()) {
@@ -151,7 +151,7 @@ void Firewall::cover(const std::string& id, const NetworkPlan& plan) {
     apply();
 }
 
-void Firewall::release(const std::string& id) {
+void Firewall::remove_screen(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     const auto gone = screens_.extract(id);
     if (gone && (screens_.empty() || !gone.mapped().empty())) {
@@ -160,7 +160,7 @@ void Firewall::release(const std::string& id) {
     }
 }
 
-// apply() flushes the table and does not delete it, so it does not set this off again.
+// apply() flushes the table and does not delete it, so apply() does not wake this loop again.
 void Firewall::guard(const std::stop_token& stop) {
     const Fd stopped(::eventfd(0, EFD_CLOEXEC));
     const std::stop_callback wake(stop, [&] { ::eventfd_write(stopped.get(), 1); });

@@ -16,9 +16,9 @@ std::vector<std::string> dnsmasq_options(const NetworkPlan& plan) {
     if (plan.egress != Egress::AllowList) {
         return options;
     }
-    // Other names are not even asked for, since a query can carry data out. For that, dnsmasq must have
-    // no default server at all. Only an answer that is not from a cache goes into the firewall's set, so
-    // caches are kept short in case the set is lost.
+    // Names outside the list are not even looked up, since a query can carry data out. dnsmasq must therefore
+    // have no default server. Only an answer that is not from a cache goes into the firewall's set, so caches
+    // are kept short in case the set is lost.
     options.insert(options.end(), {"no-resolv", "address=/#/", "cache-size=0", "max-ttl=30"});
     for (const std::string& entry : plan.allowed) {
         if (!is_range(entry)) {
@@ -41,12 +41,11 @@ std::string mac_address(const std::string& id) {
 NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress) {
     return {.name = instance.name(id),
             .bridge = fmt::format("{}{:04x}", bridge_prefix(instance, egress), slot.number),
-            // The firewall must match the tap too: frames to some group addresses reach the host on it.
+            // The firewall must match the tap too: frames to some group addresses reach the host on the tap.
             .tap = fmt::format("{}{:04x}", instance.tap_prefix(), slot.number),
             .mac = mac_address(id),
             .subnet = slot.subnet,
             .egress = egress,
-
             .resolved_set = fmt::format("4#inet#{}#{}", instance.firewall_table(), resolved_set(id))};
 }
 

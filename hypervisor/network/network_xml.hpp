@@ -8,8 +8,7 @@
 
 namespace screenhost::hypervisor {
 
-/// The network of one screen: a bridge that holds only its VM, so that it has no neighbours to reach
-/// or pose as.
+/// The network of one screen. Its bridge holds only one VM, which so has no neighbours to reach or pose as.
 struct NetworkPlan {
     std::string name;
     std::string bridge;
@@ -18,11 +17,11 @@ struct NetworkPlan {
     Subnet subnet;
     Egress egress = Egress::None;
 
-    // For Egress::AllowList.
+    // The remaining fields are for Egress::AllowList.
     std::set<std::string> allowed;
-    /// The host's.
+    /// The host's own name servers.
     std::vector<std::string> name_servers;
-    /// The firewall's set for the addresses of allowed domains, as dnsmasq names it.
+    /// The firewall's set for the addresses of allowed domains, in dnsmasq's notation.
     std::string resolved_set;
 };
 

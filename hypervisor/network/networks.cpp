@@ -36,7 +36,7 @@ NetworkPlan Networks::create(const std::string& id, const Shape& shape) {
         spdlog::warn("The host has no name server, so {} reaches none of its domains until it is restarted",
                      id);
     }
-    firewall_.cover(id, plan);
+    firewall_.add_screen(id, plan);
     const Connection connection = connect_libvirt();
     if (!Network(virNetworkCreateXML(connection.get(), network_xml(plan).c_str()))) {
         const bool lost_chains =
@@ -65,7 +65,7 @@ bool Networks::has(const std::string& id) {
 Slot Networks::reserve_slot(const std::string& id, const std::vector<std::string>& servers) {
     std::vector<Subnet> taken =
         routed_subnets(run_checked({"ip", "-json", "-4", "route", "show", "table", "all"}));
-    // Name servers may lie behind the default route.
+    // Name servers are added by address, since they may lie behind the default route.
     for (const std::string& server : servers) {
         if (server.find(':') == std::string::npos) {
             taken.push_back(Subnet::parse(server));
@@ -89,12 +89,12 @@ void Networks::remove(const std::string& id) {
     if (const Network network = find_network(connection, instance_.name(id))) {
         checked(virNetworkDestroy(network.get()), "Cannot remove the screen's network");
     }
-    // libvirt 9.0 leaves these behind for each network. Only a server that is root can remove them.
+    // libvirt 9.0 leaves these files behind for each network. Only a server that is root can remove them.
     for (const char* suffix : {"", ".pid"}) {
         std::error_code ignored;
         std::filesystem::remove_all("/run/libvirt/network/" + instance_.name(id) + suffix, ignored);
     }
-    firewall_.release(id);
+    firewall_.remove_screen(id);
     const std::scoped_lock lock(mutex_);
     reserved_.erase(id);
 }

@@ -9,19 +9,19 @@
 
 namespace screenhost::hypervisor {
 
-/// The screens' networks, each of which lasts as long as its VM runs.
+/// Makes and removes the screens' networks. Each network lasts as long as its VM runs.
 class Networks {
 public:
     Networks(Instance instance, const Policy& policy);
 
-    /// Gives no more than the ceiling, and keeps a network that it has made already. After a failure,
-    /// remove() cleans up.
+    /// Makes a screen's network, or returns the network that this process has made already. The screen gets
+    /// no more egress than the policy's ceiling. After a failure, call remove().
     NetworkPlan create(const std::string& id, const Shape& shape);
-    /// For when the VM's tap exists.
+    /// Call this once the VM has started, since only then does its tap exist.
     void secure_tap(const NetworkPlan& plan) const;
     /// Does nothing if the screen has no network.
     void remove(const std::string& id);
-    /// Whether create() has made it.
+    /// Whether this process has made the screen's network.
     bool has(const std::string& id);
     std::vector<std::string> ids() const;
 
@@ -32,7 +32,7 @@ private:
     Egress ceiling_;
     Firewall firewall_;
     std::mutex mutex_;
-    /// A subnet shows among the host's routes only once its bridge is up.
+    /// Subnets are reserved here, since a subnet shows among the host's routes only once its bridge is up.
     std::map<std::string, Subnet> reserved_;
     std::map<std::string, NetworkPlan> made_;
 };

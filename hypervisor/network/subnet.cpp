@@ -15,8 +15,8 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// Little-used parts of each private range, so that a host with a route to all of one has another.
-/// All lie in the ranges that firewall.nft refuses, which keeps other servers' screens out of reach.
+/// The pools are little-used parts of four private ranges, so a host that routes one whole range has others
+/// left. firewall.nft refuses all of these ranges, which keeps other servers' screens out of reach.
 constexpr std::array address_pools{"10.213.0.0/18", "172.29.192.0/18", "192.168.192.0/18", "198.19.192.0/18"};
 constexpr unsigned slots_per_pool = 4096;
 
@@ -77,8 +77,7 @@ Slot free_slot(std::string_view key, const std::vector<Subnet>& taken) {
         for (unsigned step = 0; step < slots_per_pool; ++step) {
             const unsigned index = (start + step) % slots_per_pool;
             const Subnet subnet{first + 4 * index, 30};
-            if (std::none_of(taken.begin(), taken.end(),
-                             [&](const Subnet& other) { return subnet.overlaps(other); })) {
+            if (std::ranges::none_of(taken, [&](const Subnet& other) { return subnet.overlaps(other); })) {
                 return {pool * slots_per_pool + index, subnet};
             }
         }

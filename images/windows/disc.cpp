@@ -12,7 +12,7 @@ namespace screenhost::images {
 namespace fs = std::filesystem;
 namespace {
 
-/// Microsoft's discs are UDF, and have this descriptor too.
+/// Microsoft's discs are UDF, but have ISO 9660's descriptor too.
 bool has_iso_descriptor(const fs::path& file) {
     std::string mark(5, '\0');
     std::ifstream(file).seekg(0x8001).read(mark.data(), std::ssize(mark));

@@ -9,29 +9,30 @@
 
 namespace screenhost::images {
 
-/// An ISO file, read with 7-Zip and never mounted. Paths on it are given in lower case, and match any case.
+/// An ISO file, which is read with 7-Zip and never mounted. Callers give paths in lower case, and a path
+/// matches any case.
 class Disc {
 public:
-    /// `kind` is what it ought to be, such as "a Windows ISO". Throws unless it is an ISO.
+    /// `kind` says what the file ought to be, such as "a Windows ISO". Throws unless the file is an ISO.
     Disc(const std::filesystem::path& file, std::string kind);
 
     const std::filesystem::path& file() const { return file_; }
     bool has(const std::string& path) const { return paths_.contains(path); }
-    /// Short if the file ends sooner.
+    /// Returns fewer than `length` bytes if the file ends sooner.
     std::string read(const std::string& path, std::uint64_t offset, std::uint64_t length) const;
     /// Copies the files that match a pattern into one folder.
     void extract(const std::string& pattern, const std::filesystem::path& folder) const;
 
-    /// "FILE is not KIND: CAUSE"
+    /// Returns the error "FILE is not KIND: CAUSE".
     Error refusal(const std::string& cause) const;
 
 private:
     std::filesystem::path file_;
-    /// 7-Zip is given this. It would read the name as a pattern, and a workshop has a /tmp of its own.
+    /// 7-Zip gets the open file, since it would read a name as a pattern, and a build has its own /tmp.
     Fd open_;
     std::string kind_;
     std::string format_;
-    /// With their own case.
+    /// Maps each path in lower case to the path as the disc spells it.
     std::map<std::string, std::string> paths_;
 };
 

@@ -24,7 +24,7 @@ struct SetupKey {
     std::string_view key;
 };
 
-/// From Microsoft's public list of "KMS client setup keys".
+/// These keys are from Microsoft's public list of "KMS client setup keys".
 constexpr auto setup_keys =
     std::to_array<SetupKey>({{Release::Windows11, "Professional", "W269N-WFGWX-YVC9B-4J6C9-T83GX"},
                              {Release::Windows11, "Enterprise", "NPPR9-FWDCX-D2C8J-H872K-2YT43"},
@@ -34,7 +34,7 @@ constexpr auto setup_keys =
                              {Release::Server2025, "ServerStandard", "TVRH6-WHNXV-R9WG3-9XRFY-MY832"},
                              {Release::Server2025, "ServerDatacenter", "D764K-2NDRG-47T6Q-P8T8W-YP6DF"}});
 
-/// Such as " windows 11 pro ", in which whole words can be searched for.
+/// Puts single spaces around each word, as in " windows 11 pro ", so that a search matches only whole words.
 std::string spaced_words(std::string_view name) {
     std::vector<std::string> words;
     boost::split(words, " " + lower_case(name) + " ", boost::is_any_of(" ()\t\r\n"),
@@ -42,7 +42,7 @@ std::string spaced_words(std::string_view name) {
     return boost::join(words, " ");
 }
 
-/// Those that fit best.
+/// Returns the editions whose names match `wanted` best.
 std::vector<Edition> editions_named(std::vector<Edition> editions, const std::string& wanted) {
     const std::string words = spaced_words(wanted);
     const auto closeness = [&](const Edition& edition) {
@@ -53,7 +53,7 @@ std::vector<Edition> editions_named(std::vector<Edition> editions, const std::st
         if (!edition.release || name.find(words) == std::string::npos) {
             return 0;
         }
-        // "Pro" is not "Pro N".
+        // A match at the end ranks higher, so that "Pro" does not choose "Pro N".
         return name.ends_with(words) && !wanted.empty() ? 2 : 1;
     };
     int best = 1;

@@ -1,13 +1,71 @@
 #include "images/windows/import.hpp"
 
 #include <fmt/format.h>
+#include <utf8cpp/utf8.h>
 
 #include "common/system/process.hpp"
 #include "common/text.hpp"
-#include "images/windows/hive.hpp"
 
 namespace screenhost::images {
 namespace {
+
+/// A file of Windows' registry on a mounted disk. Only one hive can be open at a time. Keys are paths from
+/// the hive's root.
+class Hive {
+public:
+    Hive(const Appliance& disk, const std::string& file) : disk_(disk) {
+        disk.call(guestfs_hivex_open, disk.text(guestfs_case_sensitive_path, file.c_str()).c_str(),
+                  GUESTFS_HIVEX_OPEN_WRITE, 1, -1);
+    }
+
+    /// Returns an empty string if the value is missing.
+    std::string text(const std::string& key, const char* name) const {
+        const std::int64_t node = find(key);
+        const std::int64_t value = node != 0 ? disk_.call(guestfs_hivex_node_get_value, node, name) : 0;
+        return value != 0 ? disk_.text(guestfs_hivex_value_string, value) : "";
+    }
+
+    void set(const std::string& key, const char* name, std::uint32_t number) const {
+        disk_.call(guestfs_hivex_node_set_value, find(key, true), name, number_type,
+                   reinterpret_cast<const char*>(&number), sizeof number);
+    }
+
+    /// Windows will expand any %NAME% in the text.
+    void set(const std::string& key, const char* name, std::string_view text) const {
+        const std::u16string units = utf8::utf8to16(text);
+        disk_.call(guestfs_hivex_node_set_value, find(key, true), name,
+                   text.find('%') != std::string_view::npos ? expanded_text_type : plain_text_type,
+                   reinterpret_cast<const char*>(units.c_str()), (units.size() + 1) * sizeof(char16_t));
+    }
+
+    void remove(const std::string& key) const {
+        if (const std::int64_t node = find(key)) {
+            disk_.call(guestfs_hivex_node_delete_child, node);
+        }
+    }
+
+    void commit() const { disk_.call(guestfs_hivex_commit, nullptr); }
+
+private:
+    static constexpr std::int64_t plain_text_type = 1;
+    static constexpr std::int64_t expanded_text_type = 2;
+    static constexpr std::int64_t number_type = 4;
+
+    /// Returns the key's node. A missing key is made if `make` is set, and otherwise gives zero.
+    std::int64_t find(const std::string& key, bool make = false) const {
+        std::int64_t node = disk_.call(guestfs_hivex_root);
+        for (const std::string& name : split(key, '\\')) {
+            const std::int64_t child = disk_.call(guestfs_hivex_node_get_child, node, name.c_str());
+            if (child == 0 && !make) {
+                return 0;
+            }
+            node = child != 0 ? child : disk_.call(guestfs_hivex_node_add_child, node, name.c_str());
+        }
+        return node;
+    }
+
+    const Appliance& disk_;
+};
 
 Release release_on(const Appliance& disk, const std::string& root, const std::string& windows) {
     const Hive software(disk, windows + "/system32/config/software");
@@ -20,7 +78,7 @@ Release release_on(const Appliance& disk, const std::string& root, const std::st
         throw Error(Code::InvalidArgument, fmt::format("Its Windows is build {} ({}, {}). A screen needs {}.",
                                                        build, clip(type, 40), processor, supported_releases));
     }
-    // It would stop at its first question, since nobody has answered them.
+    // An unfinished set-up would stop at its first question, which nobody is there to answer.
     if (const std::string state =
             software.text(R"(Microsoft\Windows\CurrentVersion\Setup\State)", "ImageState");
         !state.empty() && state != "IMAGE_STATE_COMPLETE") {
@@ -35,7 +93,7 @@ void copy_payload(const Appliance& disk, const std::string& folder) {
     try {
         disk.call(guestfs_mkdir_p, folder.c_str());
     } catch (const Error&) {
-        // ntfs-3g has mounted it read-only.
+        // ntfs-3g mounts a file system read-only if Windows did not shut down fully.
         throw Error(
             Code::InvalidArgument,
             "Its Windows is hibernated, as after Fast Startup, or was not shut down. Boot it, and run "

@@ -20,12 +20,12 @@ namespace {
 constexpr auto watch_tick = 250ms;
 constexpr auto progress_interval = 30s;
 constexpr auto boot_prompt_limit = 5min;
-/// The firmware and the boot prompt read less than this. Setup's first file has hundreds of MB.
+/// The firmware and the boot prompt read fewer bytes than this, while Setup's first file has hundreds of MB.
 constexpr std::int64_t read_by_setup = 16 << 20;
-/// For the page file, and for what Setup leaves behind.
+/// Windows needs this room for its page file, and for what Setup leaves behind.
 constexpr std::uint64_t room_beside_system = 6ULL << 30;
 
-/// Sees an installer through, from its boot prompt until it has powered the VM off.
+/// Follows Windows Setup from its boot prompt until Setup has powered the VM off.
 class SetupWatch {
 public:
     explicit SetupWatch(const hypervisor::SetupVm& vm)
@@ -51,13 +51,15 @@ public:
                 spdlog::debug("The VM may be ending: {}", error.what());
             }
         }
-        throw Error(Code::Internal, budget.stopped() ? "Interrupted."
-                                    : has_booted_
+        if (budget.stopped()) {
+            throw Error(Code::Internal, "Interrupted.");
+        }
+        throw Error(Code::Internal, has_booted_
                                         ? "Windows did not finish in time. --timeout-s gives it longer."
                                         : "The ISO did not boot.");
     }
 
-    /// Nothing if the VM is gone.
+    /// Returns nothing if the VM is gone.
     std::optional<std::string> screenshot() {
         try {
             return display::encode_png(*machine::Capture(monitor_).frame(Budget(20s)));
@@ -69,8 +71,8 @@ public:
 private:
     static void say(const std::string& text) { std::cerr << "      " << text << '\n'; }
 
-    /// See images/windows/files/prepare.ps1. The firmware writes to the port too. False once the VM has
-    /// ended.
+    /// Reads the lines that images/windows/files/prepare.ps1 writes to the serial port, among the firmware's
+    /// own output. Returns false once the VM has ended.
     bool read_reports(const Budget& budget) {
         std::array<char, 4096> bytes{};
         while (!budget.spent()) {
@@ -100,7 +102,7 @@ private:
         is_done_ = is_done_ || text_after("screenhost done");
     }
 
-    /// Bytes, summed over the drives.
+    /// Returns one of QEMU's byte counters, summed over the drives.
     std::int64_t traffic(const char* kind) {
         const Budget budget(10s);
         std::int64_t bytes = 0;
@@ -111,7 +113,8 @@ private:
         return bytes;
     }
 
-    /// True once there is no more need. After a restart the prompt must run out, or Setup would begin again.
+    /// Presses a key for the disc's boot prompt, or returns true once Setup has started. No key may follow
+    /// then: after a restart the prompt must time out, or Setup would begin again.
     bool answer_boot_prompt() {
         if (traffic("rd_bytes") > read_by_setup) {
             say("Setup has started");

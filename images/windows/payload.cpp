@@ -17,7 +17,7 @@ std::span<const EmbeddedFile> windows_files();
 namespace screenhost::images {
 namespace fs = std::filesystem;
 
-// In hex, it cannot hold the account's name.
+// Windows refuses a password that holds the account's name, and hex digits cannot spell that name.
 std::string new_windows_password() {
     return "Sh-" + sha256_hex(random_text(32)).substr(0, 24);
 }

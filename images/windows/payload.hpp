@@ -7,27 +7,27 @@ namespace screenhost::images {
 
 struct WindowsHelper {
     std::string_view program;
-    /// Where it is to be in the guest.
+    /// The path at which the program is installed in the guest.
     std::string path;
 };
 
 struct Payload {
     WindowsHelper helper;
     Release release = Release::Windows11;
-    /// Of the account `user`.
+    /// The password of the account `user`.
     std::string password;
-    /// It then runs at a screen's first boot, and not in a VM that the host is watching.
+    /// An imported disk applies the payload at a screen's first boot, not in a VM that the host watches.
     bool imported = false;
 };
 
-/// One that meets Windows Server's rules.
+/// Returns a random password that meets Windows Server's rules.
 std::string new_windows_password();
 
 Disc open_drivers(const std::filesystem::path& file);
-/// Fills a new folder. Throws if the disc lacks one of the drivers.
+/// Writes the payload into a new folder. Throws if the disc lacks one of the drivers.
 void stage_payload(const std::filesystem::path& folder, const Payload& payload, const Disc& drivers);
 
-/// autounattend.xml. It finds the payload on the disc with this label.
+/// Returns the text of autounattend.xml, which looks for the payload on the disc labelled `payload_label`.
 std::string answer_file(const Edition& edition, const std::string& product_key, const std::string& password);
 inline constexpr const char* payload_label = "SCREENHOST";
 

@@ -69,8 +69,7 @@ void BootSaves::prune() const {
 
 bool has_kvm_boot_save(const hypervisor::Disks& disks) {
     const std::string emulated = hypervisor::processor_name(Accelerator::Emulation);
-    const std::vector<std::string> names = disks.saves.ids();
-    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    return std::ranges::any_of(disks.saves.ids(), [&](const std::string& name) {
         const auto files = name.starts_with(boot_prefix) ? disks.saves.find(name) : std::nullopt;
         return files && !files->memory.empty() && !hypervisor::saved_on(files->memory, emulated);
     });

@@ -65,7 +65,7 @@ private:
     Fd theirs_;
 };
 
-/// Polls until the migration is in this phase. False if it ends in another.
+/// Polls until the migration reaches `phase`. Returns false if the migration ends in another phase.
 bool await_phase(qmp::Session& session, const std::string& phase, const Budget& budget) {
     for (;;) {
         const qmp::MigrationStatus status = qmp::query_migration(session, budget);
@@ -90,7 +90,7 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
     qmp::migrate_out(session, pipe.give_their_end(), budget);
     std::stop_source abandoned;
     std::future<void> written = std::async(std::launch::async, [&] {
-        // That is what ends the migration if the file cannot be written.
+        // Closing the pipe is what ends QEMU's migration if the file cannot be written.
         const ScopeGuard hang_up([&] { pipe.close(); });
         const Budget reading(budget.deadline(), abandoned.get_token());
         hypervisor::write_memory_file([&](std::span<char> buffer) { return pipe.read(buffer, reading); },
@@ -119,9 +119,9 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
 
 }  // namespace
 
-// Under emulation, QEMU 7.2 misses writes to a page whose translation is cached from before it last looked
-// for changes, and the copy would be corrupt. So it first looks with the guest stopped, which leaves nothing
-// cached, and it makes one pass, so that it next looks with the guest stopped again.
+// Under emulation, QEMU 7.2 misses writes to a page whose translation was cached before its last scan for
+// changed pages, and the copy would be corrupt. So the guest is stopped for the first scan, which leaves
+// nothing cached, and QEMU is allowed only one pass, so that the guest is stopped again for the next scan.
 void copy_running_vm(qmp::Session& session, Accelerator accelerator, const MemoryCopy& copy,
                      const std::function<void()>& at_the_instant, const Budget& budget) {
     Steps steps{.at_the_instant = at_the_instant};

@@ -4,7 +4,7 @@
 #include "hypervisor/disk/memory_file.hpp"
 #include "qmp/monitor.hpp"
 
-// Moves a VM's memory between QEMU and a file. It goes through a pipe, so QEMU never has the file.
+// Moves a VM's memory between QEMU and a file. The memory goes through a pipe, so QEMU never has the file.
 namespace screenhost::machine {
 
 struct MemoryCopy {
@@ -12,15 +12,16 @@ struct MemoryCopy {
     std::uint64_t ram_bytes = 0;
 };
 
-/// The guest runs on while most of its memory is copied, and then stands still for the rest. `at_the_instant`
-/// is called then. However this ends, the guest runs afterwards.
+/// The guest runs on while most of its memory is copied, and stands still for the rest. `at_the_instant` is
+/// called while it stands still. The guest runs again afterwards, even if the copy fails.
 void copy_running_vm(qmp::Session& session, Accelerator accelerator, const MemoryCopy& copy,
                      const std::function<void()>& at_the_instant, const Budget& budget);
 
-/// Stops the guest first. However this ends, it stays stopped.
+/// Stops the guest and then copies its memory. The guest stays stopped, even if the copy fails.
 void copy_stopped_vm(qmp::Session& session, const MemoryCopy& copy, const Budget& budget);
 
-/// For a VM that waits for its memory. The guest stays stopped. Throws Unloadable if QEMU ends.
+/// Sends saved memory to a VM that was started to wait for it. The guest stays stopped. Throws Unloadable if
+/// QEMU exits.
 void load_memory(qmp::Session& session, const hypervisor::MemoryFile& memory, bool ram_is_mapped,
                  const Budget& budget);
 

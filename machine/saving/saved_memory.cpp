@@ -20,7 +20,7 @@ qmp::Execute executing_on(qmp::Session& session, const Budget& budget) {
     };
 }
 
-/// A VM that an earlier server started need not have this server's.
+/// Asks QEMU, since a VM that an earlier server started may use another accelerator than this server does.
 Accelerator accelerator_of(qmp::Session& session, const Budget& budget) {
     return session.execute("query-kvm", Json::object(), budget)["enabled"].as_bool() ? Accelerator::Kvm
                                                                                      : Accelerator::Emulation;
@@ -78,7 +78,7 @@ void SavedMemory::resume(const std::string& id, const Shape& shape, const Budget
 
 void SavedMemory::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
                              Reuse reuse, const Budget& budget) {
-    // A VM beside memory that still waits has not run since that was saved.
+    // A VM whose saved memory still lies beside its disk has not run since, so stopping it loses nothing.
     if (domains_.is_running(id)) {
         domains_.stop(id);
     }
@@ -87,7 +87,7 @@ void SavedMemory::start_from(const std::filesystem::path& memory, const std::str
     }
     const hypervisor::MemoryFile file(memory);
     const auto start = [&](bool share) {
-        const auto shared = share ? shared_ram_.lend(memory) : nullptr;
+        const auto shared = share ? shared_ram_.open(memory) : nullptr;
         domains_.start(id, shape, {shared.get(), [&] {
                                        load_memory(*monitor_of(id)->session(budget), file, share, budget);
                                    }});
@@ -96,10 +96,10 @@ void SavedMemory::start_from(const std::filesystem::path& memory, const std::str
         start(reuse == Reuse::Likely || shared_ram_.is_in_use(memory, ram_in_use()));
     } catch (const std::exception& error) {
         if (budget.stopped()) {
-            // Never Unloadable, for which the memory would be dropped.
+            // This error must not be Unloadable, for which the caller would drop the memory.
             throw unavailable("The start was called off.");
         }
-        // QEMU may have been killed, and this may be the only copy of someone's work.
+        // QEMU may have been killed, and this memory may be the only copy of someone's work, so we try again.
         spdlog::warn("{} tries its memory again, with a copy of its own: {}", id, error.what());
         start(false);
     }
@@ -125,7 +125,7 @@ void SavedMemory::let_run(const std::string& id, const Budget& budget) {
     const auto monitor = monitor_of(id);
     const auto session = monitor->session(budget);
     if (!disks_.screens.files(id).memory.empty()) {
-        // The memory goes only once QEMU has shown that it still answers.
+        // The saved memory is removed only once QEMU has shown that it still answers.
         qmp::query_migration(*session, budget);
         disks_.drop_memory(id);
     }
@@ -189,7 +189,7 @@ void SavedMemory::save(const std::string& id, const std::string& save, const Sha
         id, save, hypervisor::processor_name(accelerator),
         [&](const Fd& file) {
             const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
-            // QEMU would wait for this with the guest stopped.
+            // Otherwise QEMU would flush the overlay while the guest is stopped.
             hypervisor::flush_to_disk(disk.overlay);
             std::optional<hypervisor::Firmware> firmware;
             const auto at_the_instant = [&] {

@@ -6,13 +6,13 @@
 
 namespace screenhost::machine {
 
-/// Saves VMs with their memory, and starts them from it. See Host for what each call promises.
+/// Saves VMs with their memory, and starts VMs from saved memory. Host says what each call promises.
 class SavedMemory {
 public:
     SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
                 hypervisor::Domains& domains);
 
-    /// The one connection to a VM's monitor, for as long as anyone holds it.
+    /// Returns the one connection to a VM's monitor, which all callers share. It closes with its last user.
     std::shared_ptr<qmp::Monitor> monitor_of(const std::string& id);
     const std::string& processor() const { return processor_; }
 
@@ -31,14 +31,14 @@ private:
     /// Throws Unloadable, or an Error if the host is at fault.
     void start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
                     Reuse reuse, const Budget& budget);
-    /// False, having done nothing, if the guest runs.
+    /// Returns false, and does nothing, if the guest runs.
     bool save_at_rest(const std::string& id, const std::string& save, hypervisor::WithMemory with_memory,
                       const Budget& budget);
     std::optional<hypervisor::Firmware> firmware_of(const std::string& id) const;
-    /// Clears up after a save, also one of a server that was killed.
+    /// Lets the guest run and removes the save's mark from its disk, also after a server that was killed.
     void unmark(const std::string& id, qmp::Session& session) const;
     std::set<std::string> ram_in_use() const;
-    /// Throws NO_CAPACITY. The room stays taken until the result is gone.
+    /// Reserves disk space until the result is destroyed. Throws NO_CAPACITY.
     [[nodiscard]] std::shared_ptr<void> take_room(std::int64_t most_mb);
 
     const hypervisor::Instance& instance_;

@@ -10,7 +10,7 @@
 namespace screenhost::host_tests {
 namespace {
 
-// See private_host.sh.
+// private_host.sh sets up these addresses.
 const std::string internet = "203.0.113.10";
 const std::string lan_host = "192.168.77.10";
 const std::string host_public = "203.0.113.1";
@@ -49,10 +49,10 @@ public:
     Guest(const TestHost& host, const std::string& id) : agent_(host.instance.sockets(id).agent, 1 << 20) {
         call("guest-ping", Json::object());
         shell("systemctl stop --no-block screenhost-desktop");
-        BOOST_REQUIRE(eventually([&] {
+        wait_for("the guest's address", [&] {
             address = shell("hostname -I | tr -d ' \\n'");
             return !address.empty();
-        }));
+        });
         hypervisor::Subnet subnet = hypervisor::Subnet::parse(address);
         subnet.first -= 2;
         gateway = subnet.address(1);
@@ -68,10 +68,10 @@ public:
                                                                     [](auto& word) { return word; })},
                                              {"capture-output", true}}));
         Json status;
-        BOOST_REQUIRE(eventually([&] {
+        wait_for("the command to exit", [&] {
             status = call("guest-exec-status", started);
             return status["exited"].as_bool();
-        }));
+        });
         return status.has("out-data") ? from_base64(status["out-data"].as_string()) : "";
     }
     std::string shell(const std::string& script) { return run({"sh", "-c", script}); }
@@ -98,7 +98,7 @@ public:
 
     std::string address;
     std::string gateway;
-    /// In the guest's subnet, but not its own.
+    /// This address is in the guest's subnet, but is not the guest's own.
     std::string spare_address;
 
 private:
@@ -151,7 +151,9 @@ BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_unt
     const hypervisor::NetworkPlan plan = networks->create("guest", {.egress = Egress::Internet});
     const StandInGuest guest(plan);
     networks->secure_tap(plan);
-    BOOST_REQUIRE(eventually([&] { return reached(guest.run(stand_in({"connect", internet}))); }));
+    wait_for("the guest to reach the internet", [&] {
+        return reached(guest.run(stand_in({"connect", internet})));
+    });
 
     const auto datagrams = [&] {
         return read_file(scratch() / "host.log") + read_file(scratch() / "outside.log") +
@@ -191,7 +193,7 @@ BOOST_AUTO_TEST_CASE(a_firewall_reload_while_no_server_runs_cuts_a_guest_off_unt
     networks->remove("next");
 }
 
-// One story, since each boot is costly.
+// These checks share one test case, since each boot is costly.
 BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egress_none_nothing) {
     BOOST_REQUIRE_MESSAGE(run_checked({"ip", "route", "show", "default"}).empty(),
                           "this host has a route out");
@@ -234,7 +236,8 @@ BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egre
 
     BOOST_TEST_CONTEXT("after the table is removed") {
         run_checked({"nft", "delete", "table", "inet", host.instance.firewall_table()});
-        BOOST_TEST(eventually([&] { return host.traces().find("table inet") != std::string::npos; }));
+        wait_for("the firewall to be put back",
+                 [&] { return host.traces().find("table inet") != std::string::npos; });
         BOOST_TEST(!guest.reaches(host_public));
     }
 
@@ -256,7 +259,7 @@ BOOST_AUTO_TEST_CASE(a_guest_reaches_the_internet_and_nothing_else_and_with_egre
 
     // Of all the datagrams, only this last one may arrive anywhere.
     guest.run(stand_in({"send", internet, "honest"}));
-    BOOST_TEST(eventually([] { return !read_file(scratch() / "outside.log").empty(); }));
+    wait_for("the honest datagram", [] { return !read_file(scratch() / "outside.log").empty(); });
     BOOST_TEST(read_file(scratch() / "outside.log") == "honest\n");
     BOOST_TEST(read_file(scratch() / "host.log") == "");
 
@@ -322,7 +325,7 @@ BOOST_AUTO_TEST_CASE(a_guest_with_an_allow_list_reaches_only_that_and_only_so_fa
         const auto arriving_of = [&](int count) {
             const std::size_t before = file_size(scratch() / "outside.log");
             guest.run(stand_in({"flood", by_range, std::to_string(count)}));
-            BOOST_TEST(eventually([&] { return guest.reaches(by_range); }));
+            wait_for("the guest to reach its allowed range", [&] { return guest.reaches(by_range); });
             return (file_size(scratch() / "outside.log") - before) / 101;
         };
         const std::size_t unlimited = arriving_of(3000);

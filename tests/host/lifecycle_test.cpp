@@ -29,6 +29,11 @@ void check_written_in_full(const std::filesystem::path& overlay) {
     BOOST_TEST(run_process({"qemu-img", "check", overlay}).status == 0);
 }
 
+bool is_slowed(const TestHost& host, const std::string& disk) {
+    return run_checked({"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), disk})
+               .find("write_bytes_sec: 65536") != std::string::npos;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(lifecycle)
@@ -42,7 +47,7 @@ BOOST_AUTO_TEST_CASE(a_stopped_vm_leaves_only_its_disk_and_sends_no_event) {
     host.domains->stop("stopped");
     BOOST_TEST(host.domains->running().empty());
     BOOST_TEST(host.disks.screens.ids() == Ids{"stopped"});
-    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+    wait_for("the VM's traces to go", [&] { return host.traces().empty(); });
 
     host.boot("next", blank_image());
     host.command("next", "system_reset");
@@ -54,7 +59,7 @@ BOOST_AUTO_TEST_CASE(a_killed_qemu_is_a_crash_and_is_cleaned_up) {
     host.boot("killed", blank_image());
     kill_and_wait(host.qemu_pid("killed"), SIGKILL);
     BOOST_TEST(host.next_event() == "killed crashed");
-    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+    wait_for("the VM's traces to go", [&] { return host.traces().empty(); });
 }
 
 BOOST_AUTO_TEST_CASE(a_guest_that_panics_is_a_crash) {
@@ -70,7 +75,7 @@ BOOST_AUTO_TEST_CASE(a_failed_start_names_the_cause_and_leaves_nothing) {
     BOOST_CHECK_EXCEPTION(host.boot("broken", {}), Error, [](const Error& error) {
         return std::string(error.what()).find("qcow2") != std::string::npos;
     });
-    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+    wait_for("the VM's traces to go", [&] { return host.traces().empty(); });
 }
 
 BOOST_AUTO_TEST_CASE(a_restarted_server_adopts_its_vms_and_touches_no_others) {
@@ -119,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_start_that_hangs_holds_up_no_other_screen) {
     Fd other_end;
     auto starting = std::async([&] { host.boot("slow", {}); });
     const ScopeGuard release([&] { other_end = open_file(base, O_RDWR); });
-    BOOST_REQUIRE(eventually([&] { return exists(host.instance.socket_folder("slow")); }));
+    wait_for("the slow start to begin", [&] { return exists(host.instance.socket_folder("slow")); });
 
     host.boot("quick", blank_image());
     host.command("quick", "system_reset");
@@ -198,11 +203,11 @@ BOOST_AUTO_TEST_CASE(a_full_host_disk_pauses_the_guest_and_loses_no_write) {
     BOOST_REQUIRE(::mount("small", folder.c_str(), "tmpfs", 0, "size=4m") == 0);
     TestHost host(Egress::None, folder);
     host.boot("writer", writer_image());
-    BOOST_REQUIRE(eventually([&] {
+    wait_for("the VM to be paused", [&] {
         return run_checked(
                    {"virsh", "-c", "qemu:///system", "domstate", "--reason", host.instance.name("writer")})
             .starts_with("paused (I/O error)");
-    }));
+    });
     BOOST_TEST(host.domains->running() == Ids{"writer"});
 
     BOOST_REQUIRE(::mount("small", folder.c_str(), "tmpfs", MS_REMOUNT, "size=128m") == 0);
@@ -218,21 +223,17 @@ BOOST_AUTO_TEST_CASE(a_guest_that_is_filling_the_hosts_disk_is_slowed_until_ther
     host.policy = {.disk_mb_per_s = 1, .disk_room_mb = 2};
     host.restart(Egress::None);
     host.boot("hog", writer_image());
-    BOOST_REQUIRE(eventually([&] {
-        return run_checked(
-                   {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "vda"})
-                   .find("write_bytes_sec: 65536") != std::string::npos;
-    }));
+    wait_for("the writes to be slowed", [&] { return is_slowed(host, "vda"); });
     BOOST_TEST(std::filesystem::space(folder).available > 0U);
 
     host.restart(Egress::None, [&] {
         BOOST_REQUIRE(::mount("tight", folder.c_str(), "tmpfs", MS_REMOUNT, "size=128m") == 0);
     });
-    BOOST_TEST(eventually([&] {
+    wait_for("the writes to get their speed back", [&] {
         return run_process(
                    {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "vda"})
                    .out.find("write_bytes_sec: 65536") == std::string::npos;
-    }));
+    });
     host.await_event("hog powered off");
     check_written_in_full(host.disks.screens.files("hog").overlay);
 }
@@ -250,22 +251,21 @@ BOOST_AUTO_TEST_CASE(a_guest_on_the_windows_profile_is_slowed_too) {
     shape.platform.profile = screenhost::Profile::Windows;
     host.domains->start("hog", shape);
     const std::filesystem::path overlay = host.disks.screens.files("hog").overlay;
-    BOOST_TEST(eventually([&] {
+    wait_for("the writes to be slowed", [&] {
         // This stands in for a guest that writes, since none that is small boots under UEFI.
         resize_file(overlay, file_size(overlay) + (8 << 20));
-        return run_checked(
-                   {"virsh", "-c", "qemu:///system", "blkdeviotune", host.instance.name("hog"), "sda"})
-                   .find("write_bytes_sec: 65536") != std::string::npos;
-    }));
+        return is_slowed(host, "sda");
+    });
+    BOOST_TEST(host.domains->is_running("hog"));
 }
 
 BOOST_AUTO_TEST_CASE(a_temporary_vm_ends_with_a_server_that_does_not_stop_it) {
     TestHost host;
     host.make_disk("temporary", boot_sector_image("counter.s"));
-    host.domains->start_temporary("temporary", host.shape_of());
-    BOOST_TEST(eventually([&] { return host.domains->disk_traffic("temporary") > 0; }));
+    host.domains->start("temporary", host.shape_of(), {}, hypervisor::Lifetime::EndsWithServer);
+    wait_for("the guest to read its disk", [&] { return host.domains->disk_traffic("temporary") > 0; });
     host.restart(Egress::None);
-    BOOST_TEST(eventually([&] { return host.traces().empty(); }));
+    wait_for("the VM's traces to go", [&] { return host.traces().empty(); });
 }
 
 BOOST_AUTO_TEST_CASE(a_snapshot_that_a_killed_backup_left_goes_at_the_next_start_but_not_one_in_use) {

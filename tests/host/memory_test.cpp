@@ -14,7 +14,7 @@ namespace {
 struct SavedCounter : TestHost {
     SavedCounter() {
         boot("source", boot_sector_image("counter.s"), Egress::None, memory_mb);
-        BOOST_REQUIRE(eventually([this] { return word_at("source", 0x4f000) > 1000; }));
+        wait_for("the guest to count", [this] { return word_at("source", 0x4f000) > 1000; });
         saved_memory->save("source", "save", shape_of(Egress::None, memory_mb), Budget(patience));
     }
 
@@ -31,7 +31,7 @@ struct SavedCounter : TestHost {
         return std::stoul(reply.substr(reply.find(": ") + 2), nullptr, 16);
     }
 
-    /// For a guest that stands still. Its memory must be of the same instant as its registers.
+    /// Returns a stopped guest's count, and checks that its memory is of the same instant as its registers.
     std::uint32_t checked_count(const std::string& id) {
         const std::string registers = ask(id, "info registers");
         const auto count = std::stoul(registers.substr(registers.find("EAX=") + 4), nullptr, 16);
@@ -46,7 +46,7 @@ struct SavedCounter : TestHost {
     }
 
     static constexpr int memory_mb = 256;
-    /// Keeps them connected.
+    /// Holding the monitors keeps them connected.
     std::map<std::string, std::shared_ptr<qmp::Monitor>> monitors;
 };
 
@@ -57,10 +57,10 @@ BOOST_FIXTURE_TEST_SUITE(saved_memory, SavedCounter)
 BOOST_AUTO_TEST_CASE(copies_begin_at_one_instant_and_change_neither_the_save_nor_each_other) {
     BOOST_TEST(start_from("save", "first", memory_mb).from_memory);
     const std::uint32_t saved = checked_count("first");
-    BOOST_TEST(eventually([&] { return word_at("source", 0x10000) > saved; }));
+    wait_for("the source to count on", [&] { return word_at("source", 0x10000) > saved; });
     domains->stop("source");
     saved_memory->let_run("first", Budget(patience));
-    BOOST_TEST(eventually([&] { return word_at("first", 0x10000) > saved; }));
+    wait_for("the copy to count on", [&] { return word_at("first", 0x10000) > saved; });
 
     start_from("save", "second", memory_mb);
     BOOST_TEST(checked_count("second") == saved);
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(a_resume_keeps_the_memory_until_the_guest_runs_even_if_it_d
     BOOST_TEST(checked_count("source") == paused);
     saved_memory->let_run("source", Budget(patience));
     BOOST_TEST(disks.screens.files("source").memory.empty());
-    BOOST_TEST(eventually([&] { return word_at("source", 0x10000) > paused; }));
+    wait_for("the guest to count on", [&] { return word_at("source", 0x10000) > paused; });
 }
 
 BOOST_AUTO_TEST_CASE(a_start_that_is_called_off_keeps_the_memory) {
@@ -150,11 +150,11 @@ BOOST_AUTO_TEST_CASE(memory_that_does_not_load_gives_a_boot_with_the_reason_and_
     const auto obstacle = [this](const std::string& id) {
         const machine::Start start = start_from("save", id, memory_mb);
         BOOST_TEST(!start.from_memory);
-        BOOST_TEST(eventually([&] { return word_at(id, 0x4f000) > 1000; }));
+        wait_for("the guest to boot and count", [&] { return word_at(id, 0x4f000) > 1000; });
         domains->stop(id);
         return start.obstacle.value();
     };
-    // As from a QEMU with other hardware.
+    // This is how memory from a QEMU with other hardware looks.
     const Fd file = open_file(memory, O_WRONLY);
     hypervisor::write_at(file, (memory_mb << 20) + 13, "other");
     BOOST_TEST(obstacle("refused") == "QEMU refused it.");

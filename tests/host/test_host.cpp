@@ -37,16 +37,6 @@ bool readable_by(const std::string& user, const std::filesystem::path& path) {
                .status == 0;
 }
 
-bool eventually(const std::function<bool()>& holds) {
-    const Budget budget(patience);
-    while (!holds()) {
-        if (!budget.pause(200ms)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 TestHost::TestHost(Egress ceiling, const std::filesystem::path& state)
     : disks((create_directories(state), state)) {
     std::filesystem::create_directory(hypervisor::runtime_folder);
@@ -136,7 +126,7 @@ std::string TestHost::traces() const {
                      "iptables-save; ls /run/screenhost /var/lib/libvirt/dnsmasq; ps -eww -o args"});
     std::string traces;
     for (const std::string& line : split(everything, '\n')) {
-        if (line.find(mark) != std::string::npos) {
+        if (line.find(instance_id) != std::string::npos) {
             traces += line + "\n";
         }
     }
@@ -145,16 +135,16 @@ std::string TestHost::traces() const {
 
 void kill_and_wait(int pid, int signal) {
     BOOST_REQUIRE(::kill(pid, signal) == 0);
-    BOOST_REQUIRE(eventually([&] { return ::kill(pid, 0) != 0; }));
+    wait_for("the process to end", [&] { return ::kill(pid, 0) != 0; });
 }
 
 void restart_libvirtd(const std::function<void()>& meanwhile) {
     kill_and_wait(std::stoi(read_file("/run/libvirtd.pid")), SIGTERM);
     meanwhile();
     run_checked({"libvirtd", "--daemon"});
-    BOOST_REQUIRE(eventually([] {
+    wait_for("libvirtd to answer", [] {
         return run_process({"virsh", "-c", "qemu:///system", "net-list"}).status == 0;
-    }));
+    });
 }
 
 }  // namespace screenhost::host_tests

@@ -8,6 +8,7 @@
 #include "common/budget.hpp"
 #include "common/crypto.hpp"
 #include "machine/saving/saved_memory.hpp"
+#include "tests/support/client.hpp"
 
 namespace screenhost::host_tests {
 
@@ -26,8 +27,10 @@ std::filesystem::path boot_sector_image(const std::string& name, const std::stri
 
 bool readable_by(const std::string& user, const std::filesystem::path& path);
 
-/// For states that come with no event.
-bool eventually(const std::function<bool()>& holds);
+/// Waits, with these tests' longer limit, for a state that comes with no event.
+inline void wait_for(const std::string& what, const std::function<bool()>& ready) {
+    test::eventually(what, ready, patience);
+}
 
 /// The hypervisor's part of one server, with a state folder of its own. Removes its screens at the end.
 class TestHost {
@@ -37,32 +40,32 @@ public:
     ~TestHost();
 
     Shape shape_of(Egress egress = Egress::None, int memory_mb = 64) const;
-    /// Does nothing if the screen has one.
+    /// Does nothing if the screen has a disk.
     void make_disk(const std::string& id, const std::filesystem::path& image);
     /// The guest then stands still, if its memory has loaded.
     machine::Start start_from(const std::string& save, const std::string& id, int memory_mb = 64);
     void boot(const std::string& id, const std::filesystem::path& image, Egress egress = Egress::None,
               int memory_mb = 64);
-    /// As when the server exits and starts again, with `meanwhile` done in between.
+    /// Acts like a server that exits and starts again, and calls `meanwhile` in between.
     void restart(
         Egress ceiling, const std::function<void()>& meanwhile = [] {});
 
     /// Waits for the next event, and gives it in words, such as "ID powered off".
     std::string next_event();
-    /// Skips other events.
+    /// Waits for the given event, and skips any others.
     void await_event(const std::string& event);
 
     int qemu_pid(const std::string& id) const;
     /// Sends a command without arguments on the VM's own QMP socket.
     void command(const std::string& id, const std::string& name) const;
-    /// Every domain, network, interface, table, socket folder and process that bears this server's mark.
+    /// Lists every domain, network, interface, table, socket folder and process with this instance id.
     std::string traces() const;
 
-    const std::string mark = random_text(8);
-    const hypervisor::Instance instance{mark};
-    /// For the next restart().
+    const std::string instance_id = random_text(8);
+    const hypervisor::Instance instance{instance_id};
+    /// The next restart() applies this policy.
     hypervisor::Policy policy;
-    /// For the next boot().
+    /// The next boot() gives its screen this allow-list.
     std::set<std::string> allowed;
     hypervisor::Disks disks;
     std::optional<hypervisor::Domains> domains;
@@ -76,7 +79,7 @@ private:
 
 void kill_and_wait(int pid, int signal);
 
-/// Returns once the new one answers. `meanwhile` is done while there is none.
+/// Returns once the new libvirtd answers. `meanwhile` is called while no libvirtd runs.
 void restart_libvirtd(const std::function<void()>& meanwhile = [] {});
 
 }  // namespace screenhost::host_tests

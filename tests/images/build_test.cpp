@@ -68,7 +68,7 @@ public:
     }
 
     bool all_processes_end() const {
-        // The last one deletes a whole system, which is slow on a busy disk.
+        // The last process deletes a whole system, which is slow on a busy disk.
         const Budget budget(10min);
         while (count_processes() > 0 && budget.pause(100ms)) {
         }

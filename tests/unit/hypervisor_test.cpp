@@ -48,7 +48,7 @@ DomainPlan example_plan(Accelerator accelerator, Egress egress) {
         .ram = accelerator == Accelerator::Kvm ? Ram::Shared : Ram::Empty};
 }
 
-/// The resource that is short, or "fits".
+/// Returns the resource that is short, or "fits".
 std::string verdict(int memory_mb, const std::vector<Resources>& admitted, const HostMemory& memory,
                     std::int64_t disk_mb = 100'000, double overcommit = 1) try {
     require_capacity({.memory_mb = memory_mb}, admitted, Accelerator::Kvm, memory, disk_mb, overcommit);
@@ -77,7 +77,7 @@ struct HostFolders {
     }
 
     const fs::path near = fs::temp_directory_path() / new_id("hypervisor");
-    /// On another file system.
+    /// `far` is on another file system than `near`.
     const fs::path far = fs::path("/dev/shm") / new_id("hypervisor");
 };
 

@@ -110,7 +110,7 @@ struct MirrorReader {
 
     Pixels seen;
     display::Mirror::Version version = 0;
-    /// So that other readers can be lent them.
+    /// The reader holds its last patches, so that the mirror can share them with other readers.
     std::vector<display::Patch> held;
     bool tidy = true;
 };
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(readers_at_any_pace_converge_on_the_painted_picture) {
             int pace = 0;
             for (MirrorReader& reader : readers) {
                 if (between(desk.random, 0, pace) == 0) {
-                    // As a viewer does, to rub out the pointer that it drew.
+                    // A viewer asks for such an area to rub out the pointer that it drew.
                     std::vector<Rect> also;
                     if (!reader.seen.rgb.empty() && between(desk.random, 0, 3) == 0) {
                         also.push_back(any_rect_in(desk.random, reader.seen.size));

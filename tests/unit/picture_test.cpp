@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(a_picture_that_builds_on_the_last_equals_one_made_afresh) {
             case 3:
                 break;
             default:
-                // One row, as a mistake at the edge of a band would miss.
+                // Only one row changes, which a mistake at the edge of a band would miss.
                 desktop.fill({at.x, at.y, 700, at.y + 1}, random() & 0xFFFFFF);
         }
         const display::FramePtr frame = frame_of(desktop);

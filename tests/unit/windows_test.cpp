@@ -26,7 +26,7 @@ const std::vector<Edition> server_disc{
      Release::Server2022},
     {4, "Windows Server 2022 Datacenter Evaluation (Desktop Experience)", "", "en-US", Release::Server2022}};
 
-/// The index, or the refusal.
+/// Returns the chosen edition's index, or the text of the refusal.
 std::string chosen(const std::vector<Edition>& disc, const std::string& wanted) {
     try {
         return std::to_string(choose_edition(disc, wanted, "disc.iso").index);

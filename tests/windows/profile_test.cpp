@@ -17,8 +17,8 @@ struct WithFirmware : FreshScreen {
     }
     static std::string shown(Client& guest) { return shell(guest, "sudo python3 firmware.py"); }
 
-    /// Where libvirt keeps what it has been lent.
-    static std::filesystem::path lent_folder(const std::string& screen_id) {
+    /// Returns the folder with libvirt's copy of a screen's firmware.
+    static std::filesystem::path libvirt_folder(const std::string& screen_id) {
         const std::string uuid = run_checked(
             {"sh", "-c",
              R"sh(virsh -c qemu:///system domuuid "$(virsh -c qemu:///system list --name | grep "$0")")sh",
@@ -73,10 +73,10 @@ BOOST_FIXTURE_TEST_CASE(tpm_and_uefi_state_follow_a_screen_and_belong_to_it_alon
     api.finish(screen.post("/reset", Json::object({{"snapshot_id", snapshot}})));
     BOOST_TEST(shown(screen) == at_snapshot);
 
-    const std::filesystem::path lent = lent_folder(id);
-    BOOST_TEST(exists(lent));
+    const std::filesystem::path libvirt_copy = libvirt_folder(id);
+    BOOST_TEST(exists(libvirt_copy));
     api.finish(screen.del(""));
-    BOOST_TEST(!exists(lent));
+    BOOST_TEST(!exists(libvirt_copy));
 
     // A backup of a running screen, on another server, has only the files to go by.
     shell(fork, "sync");

@@ -23,7 +23,7 @@ const std::filesystem::path& uefi_images() {
     return folder;
 }
 
-// Such an image has no boot save, so a template stands in for one.
+// An image on the Windows profile has no boot save, so a template takes its place.
 void start_shared_server(std::optional<Server>& server, const std::filesystem::path& state) {
     server.emplace(state, std::vector<std::string>{"--images", uefi_images(), "--keep-deleted-days", "0",
                                                    "--pool", "0"});

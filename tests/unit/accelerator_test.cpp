@@ -1,4 +1,4 @@
-#include "hypervisor/domain/kept_accelerator.hpp"
+#include "hypervisor/domain/accelerator.hpp"
 
 #include <boost/test/unit_test.hpp>
 
@@ -7,7 +7,7 @@
 
 using namespace screenhost;
 
-BOOST_AUTO_TEST_SUITE(kept_accelerator)
+BOOST_AUTO_TEST_SUITE(server_accelerator)
 
 BOOST_AUTO_TEST_CASE(a_server_that_has_had_kvm_falls_to_emulation_only_when_asked) {
     using enum Accelerator;
@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(a_server_that_has_had_kvm_falls_to_emulation_only_when_aske
     const test::Scratch state;
     const auto serve = [&](const char* asked, Accelerator probed, bool has_had_kvm = false) {
         ::setenv(variable, asked, 1);
-        return name_of(hypervisor::KeptAccelerator(state.path(), probed, has_had_kvm).accelerator());
+        return name_of(hypervisor::ServerAccelerator(state.path(), probed, has_had_kvm).get());
     };
     BOOST_TEST(serve("auto", Emulation) == "emulation");
     BOOST_TEST(serve("auto", Kvm) == "kvm");

@@ -1,4 +1,4 @@
-#include "images/check/trials.hpp"
+#include "images/check/guest_checks.hpp"
 
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
@@ -16,7 +16,7 @@ std::span<const EmbeddedFile> check_windows();
 namespace screenhost::images {
 namespace {
 
-constexpr auto trial_limit = 3min;
+constexpr auto check_limit = 3min;
 const std::string sample_text = "Aa1 <b>\"q\" $HOME ~^ Ñu Žena 東京 🙂";
 
 void expect_same(const std::string& what, const std::string& got, const std::string& wanted) {
@@ -25,7 +25,7 @@ void expect_same(const std::string& what, const std::string& got, const std::str
     }
 }
 
-/// The middle of the first magenta patch that is too large to be part of an icon.
+/// Finds the middle of the first magenta patch that is too large to be part of an icon.
 std::optional<Point> find_target(const display::Frame& frame) {
     constexpr int least_side = 12;
     const auto is_target = [&](int x, int y) {
@@ -52,12 +52,12 @@ std::optional<Point> find_target(const display::Frame& frame) {
 
 }  // namespace
 
-/// A command, and what it has written.
-class Trials::Run {
+/// A command that runs in the guest, with the output that it has written so far.
+class GuestChecks::Command {
 public:
-    static std::shared_ptr<Run> start(machine::Commands& commands, const machine::CommandSpec& spec,
-                                      const Budget& budget) {
-        auto run = std::make_shared<Run>();
+    static std::shared_ptr<Command> start(machine::Commands& commands, const machine::CommandSpec& spec,
+                                          const Budget& budget) {
+        auto run = std::make_shared<Command>();
         commands.start(
             new_id("probe"), spec,
             [run](const machine::CommandUpdate& update) {
@@ -100,34 +100,34 @@ private:
     machine::CommandUpdate last_;
 };
 
-std::string Trials::output_of(const machine::CommandSpec& spec) {
-    const Budget budget = budget_.at_most(trial_limit);
-    return Run::start(machine_.commands(), spec, budget)->line("A command wrote nothing.", budget);
+std::string GuestChecks::output_of(const machine::CommandSpec& spec) {
+    const Budget budget = budget_.at_most(check_limit);
+    return Command::start(machine_.commands(), spec, budget)->line("A command wrote nothing.", budget);
 }
 
-std::string Trials::screenshot() {
-    const display::FramePtr frame = machine_.capture(budget_.at_most(trial_limit));
+std::string GuestChecks::screenshot() {
+    const display::FramePtr frame = machine_.capture(budget_.at_most(check_limit));
     if (!display::is_painted(*frame)) {
         throw Error(Code::Internal, "The screen is blank.");
     }
     return fmt::format("{}x{}", frame->size.width, frame->size.height);
 }
 
-std::string Trials::command() {
-    const Budget budget = budget_.at_most(trial_limit);
-    const auto run = Run::start(machine_.commands(),
-                                {.command = os_ == Os::Linux ? R"(echo "$SAMPLE"; echo "$USER"; exit 7)"
-                                                             : "$env:SAMPLE; $env:USERNAME; exit 7",
-                                 .env = {{"SAMPLE", sample_text}}},
-                                budget);
+std::string GuestChecks::command() {
+    const Budget budget = budget_.at_most(check_limit);
+    const auto run = Command::start(machine_.commands(),
+                                    {.command = os_ == Os::Linux ? R"(echo "$SAMPLE"; echo "$USER"; exit 7)"
+                                                                 : "$env:SAMPLE; $env:USERNAME; exit 7",
+                                     .env = {{"SAMPLE", sample_text}}},
+                                    budget);
     expect_same("Its output", run->line("It wrote nothing.", budget), sample_text);
     const std::string user = run->line("It did not name its user.", budget);
     expect_same("Its exit code", std::to_string(run->exit_code(budget).value_or(-1)), "7");
     return "runs as " + clip(user, 80);
 }
 
-std::string Trials::file() {
-    const Budget budget = budget_.at_most(trial_limit);
+std::string GuestChecks::file() {
+    const Budget budget = budget_.at_most(check_limit);
     const std::string name = "check 東京/Grüße.bin";
     const std::string bytes = random_text(1 << 20) + std::string("\0\r\n\xff", 4);
     const std::unique_ptr<machine::Upload> upload = machine_.files().upload(name, std::nullopt, budget);
@@ -142,18 +142,18 @@ std::string Trials::file() {
     return "1 MiB to " + clip(path, 200) + " and back";
 }
 
-std::string Trials::clipboard() {
-    const Budget budget = budget_.at_most(trial_limit);
+std::string GuestChecks::clipboard() {
+    const Budget budget = budget_.at_most(check_limit);
     machine_.clipboard().write(sample_text, budget);
     expect_same("The clipboard", machine_.clipboard().read(budget).text, sample_text);
     return "written and read";
 }
 
-std::string Trials::click() {
-    const Budget budget = budget_.at_most(trial_limit);
+std::string GuestChecks::click() {
+    const Budget budget = budget_.at_most(check_limit);
     const std::string_view script =
         embedded_bytes(check_windows(), os_ == Os::Linux ? "window.sh" : "window.ps1");
-    const auto window = Run::start(machine_.commands(), {.command = std::string(script)}, budget);
+    const auto window = Command::start(machine_.commands(), {.command = std::string(script)}, budget);
     window->line("The test window did not open.", budget);
     const auto look = [&] { return machine_.capture(budget); };
     std::optional<Point> target;
@@ -168,17 +168,16 @@ std::string Trials::click() {
     return fmt::format("hit a target at {},{}", target->x, target->y);
 }
 
-std::string Trials::tree() {
-    const Budget budget = budget_.at_most(trial_limit);
+std::string GuestChecks::tree() {
+    const Budget budget = budget_.at_most(check_limit);
     const std::vector<wire::Window> windows = machine_.applications().windows(budget);
-    const auto active = std::find_if(windows.begin(), windows.end(),
-                                     [](const wire::Window& window) { return window.active; });
+    const auto active = std::ranges::find_if(windows, &wire::Window::active);
     if (!window_ || active == windows.end()) {
         throw Error(Code::Internal, "The test window is not the active one.");
     }
     const wire::Tree tree = machine_.applications().read_tree(
         {.window = *active, .max_elements = 1000, .budget_ms = 60'000}, budget);
-    if (std::none_of(tree.nodes.begin(), tree.nodes.end(), [](const wire::Node& node) {
+    if (std::ranges::none_of(tree.nodes, [](const wire::Node& node) {
             return (node.name + node.value.value_or("")).find("Type here") != std::string::npos;
         })) {
         throw Error(Code::Internal,
@@ -187,11 +186,11 @@ std::string Trials::tree() {
     return fmt::format("{} elements, with the window's text", tree.nodes.size());
 }
 
-std::string Trials::typing() {
+std::string GuestChecks::typing() {
     if (!window_) {
         throw Error(Code::Internal, "Not tried, since the click did not reach its window.");
     }
-    const Budget budget = budget_.at_most(trial_limit);
+    const Budget budget = budget_.at_most(check_limit);
     std::size_t typed = 0;
     machine_.input().type(to_utf32(sample_text + "\n"), 0ms, typed, budget);
     expect_same("What arrived", window_->line("The window got no line of text.", budget), sample_text);
