@@ -49,7 +49,7 @@ void add_backup_commands(CLI::App& app) {
     };
     add("backup", "Copy keys, people, history, disks and saves, also while screens run",
         "A new folder for the backup", [](const BackupOptions& given) {
-            // It has snapshots to take out of running disks before it may end.
+            // A signal only sets a flag, since the backup must first remove its snapshots from disks.
             for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
                 std::signal(signal, [](int /*signal*/) { backup_interrupted = true; });
             }

@@ -1,10 +1,16 @@
 #pragma once
 
+#include <functional>
+
 #include <CLI/CLI.hpp>
 
 namespace screenhost::cli {
 
-// Each adds its subcommands. A subcommand fails by throwing; CLI::RuntimeError sets the exit code alone.
+/// Does all the work of a `main`. `before` and `after` add subcommands around those that call a server.
+int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& before,
+                const std::function<void(CLI::App&)>& after);
+
+// Each function adds subcommands. A subcommand fails by throwing. CLI::RuntimeError only sets the exit code.
 void add_serve_command(CLI::App& app);
 void add_credential_commands(CLI::App& app);
 void add_backup_commands(CLI::App& app);
@@ -15,15 +21,10 @@ void add_save_commands(CLI::App& app);
 void add_exec_command(CLI::App& app, std::vector<std::string> words);
 void add_copy_command(CLI::App& app);
 void add_mcp_command(CLI::App& app);
-// These two are for the package's build, and --help does not list them.
-void add_manual_command(CLI::App& app);
-void add_completion_command(CLI::App& app);
+/// Adds `manual` and `completion`, which the package's build runs and --help does not list.
+void add_package_commands(CLI::App& app);
 
-/// The subcommands that --help lists.
-std::vector<const CLI::App*> listed_commands(const CLI::App& parent);
-
-/// Takes what follows the screen off the arguments of `exec`.
+/// Removes the words that follow the screen from the arguments of `exec`, and returns them.
 std::vector<std::string> take_exec_words(std::vector<std::string>& arguments);
-const CLI::Option* add_screen_argument(CLI::App& command);
 
 }  // namespace screenhost::cli

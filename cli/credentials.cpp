@@ -26,9 +26,15 @@ struct CredentialOptions {
     std::optional<std::string> expires_at;
 };
 
-using CredentialWork = void (*)(const CredentialOptions&, store::Store&, screens::Credentials&);
+/// What a subcommand works on: its options, and the state folder that they name.
+struct Admin {
+    const CredentialOptions& options;
+    store::Store store{options.state};
+    const Clock clock{};
+    screens::Credentials credentials{store, clock};
+};
 
-/// The server sends a change on. Whoever makes a key wants to use it, or be rid of it, on any host at once.
+/// Waits until the server has sent the changes to etcd, so that they count on every host at once.
 void await_fleet(store::Store& store) {
     const Budget budget(3s);
     while (store.is_in_fleet() && !store.versions.pending(1).empty()) {
@@ -41,11 +47,11 @@ void await_fleet(store::Store& store) {
     }
 }
 
-/// Once the command has returned, nothing that the credential had under way may land.
-void await_cut_off(store::Store& store, const std::filesystem::path& state) {
-    const std::int64_t change = store.versions.last_change();
-    const bool has_server = !store::lock_state_folder(state);
-    for (const Budget budget(5s); has_server && store.versions.enforced_until() < change;) {
+/// Waits until the server has stopped the ended credential's calls, so that none lands after we exit.
+void await_cut_off(Admin& admin) {
+    const std::int64_t change = admin.store.versions.last_change();
+    const bool has_server = !store::lock_state_folder(admin.options.state);
+    for (const Budget budget(5s); has_server && admin.store.versions.enforced_until() < change;) {
         if (!budget.pause(20ms)) {
             std::cerr << "screenhost: The change is stored, but the server has not yet confirmed that it has "
                          "stopped the calls that were under way.\n";
@@ -65,14 +71,12 @@ std::string read_password(const char* prompt = "Password: ") {
     return std::string(without_bom(line));
 }
 
-/// Nothing if no screen is named.
-std::optional<std::set<std::string>> screen_ids_of(const CredentialOptions& options, store::Store& store) {
+/// Returns the ids of the screens in --screens, or nothing if it names none.
+std::optional<std::set<std::string>> screen_ids_of(Admin& admin) {
     std::optional<std::set<std::string>> ids;
-    const std::vector<store::ScreenRow> live = store.live_screens();
-    for (const std::string& wanted : options.screens) {
-        const auto found = std::find_if(live.begin(), live.end(), [&](const store::ScreenRow& row) {
-            return row.name == lower_case(wanted);
-        });
+    const std::vector<store::ScreenRow> live = admin.store.live_screens();
+    for (const std::string& wanted : admin.options.screens) {
+        const auto found = std::ranges::find(live, lower_case(wanted), &store::ScreenRow::name);
         if (found == live.end() && !is_id(wanted, "scr")) {
             throw Error(Code::NotFound,
                         fmt::format("There is no screen '{}'. 'screenhost ls' lists them.", wanted));
@@ -82,7 +86,8 @@ std::optional<std::set<std::string>> screen_ids_of(const CredentialOptions& opti
     return ids;
 }
 
-void create_key(const CredentialOptions& options, store::Store& store, screens::Credentials& credentials) {
+void create_key(Admin& admin) {
+    const CredentialOptions& options = admin.options;
     store::Key key{.name = options.name};
     for (const std::string& word : options.permissions) {
         const auto permission = from_name<store::Permission>(lower_case(CLI::detail::trim_copy(word)));
@@ -92,22 +97,25 @@ void create_key(const CredentialOptions& options, store::Store& store, screens::
         }
         key.permissions.insert(*permission);
     }
-    key.screen_ids = screen_ids_of(options, store);
+    key.screen_ids = screen_ids_of(admin);
     key.expires_at = parse_time(options.expires_at.value_or(""));
     if (options.expires_at && !key.expires_at) {
         throw Error(Code::InvalidArgument,
                     "--expires-at must be an RFC 3339 time, such as 2030-01-31T12:00:00Z.");
     }
-    std::cout << credentials.create_key(key) << '\n';
+    std::cout << admin.credentials.create_key(key) << '\n';
 }
 
-void list_keys(const CredentialOptions& /*options*/, store::Store& store,
-               screens::Credentials& /*credentials*/) {
+void revoke_key(Admin& admin) {
+    admin.credentials.revoke_key(admin.options.name);
+    await_cut_off(admin);
+}
+
+void list_keys(Admin& admin) {
     Rows rows{{"ID", "NAME", "PERMISSIONS", "SCREENS", "EXPIRES"}};
-    for (const store::Key& key : store.all_keys()) {
+    for (const store::Key& key : admin.store.all_keys()) {
         std::vector<std::string_view> permissions(key.permissions.size());
-        std::transform(key.permissions.begin(), key.permissions.end(), permissions.begin(),
-                       name_of<store::Permission>);
+        std::ranges::transform(key.permissions, permissions.begin(), name_of<store::Permission>);
         const std::string expiry = key.expires_at ? format_time(*key.expires_at) : "never";
         rows.push_back({key.id, key.name, fmt::to_string(fmt::join(permissions, ",")),
                         key.screen_ids ? fmt::to_string(fmt::join(*key.screen_ids, ",")) : "all",
@@ -116,43 +124,59 @@ void list_keys(const CredentialOptions& /*options*/, store::Store& store,
     print_table(rows);
 }
 
-void list_users(const CredentialOptions& /*options*/, store::Store& store,
-                screens::Credentials& /*credentials*/) {
+void create_user(Admin& admin) {
+    admin.credentials.create_user(admin.options.name, read_password());
+}
+
+void set_password(Admin& admin) {
+    admin.credentials.set_password(admin.options.name, read_password());
+    await_cut_off(admin);
+}
+
+void delete_user(Admin& admin) {
+    admin.credentials.delete_user(admin.options.name);
+    await_cut_off(admin);
+}
+
+void list_users(Admin& admin) {
     Rows rows{{"ID", "NAME", "CREATED"}};
-    for (const store::User& user : store.all_users()) {
+    for (const store::User& user : admin.store.all_users()) {
         rows.push_back({user.id, user.name, format_time(user.created_at)});
     }
     print_table(rows);
 }
 
-screens::Secrets secrets_in(const CredentialOptions& options, store::Store& store) {
-    static const Clock clock;
-    return {store, clock,
-            options.secrets_key.empty() ? options.state / store::secrets_key_name : options.secrets_key};
+screens::Secrets secrets_of(Admin& admin) {
+    const std::filesystem::path& key = admin.options.secrets_key;
+    return {admin.store, admin.clock, key.empty() ? admin.options.state / store::secrets_key_name : key};
 }
 
-/// All of the input, without the line end that `echo` or an editor adds.
+/// Reads all of stdin, without the line end that `echo` or an editor adds.
 std::string read_secret() {
     if (::isatty(STDIN_FILENO) != 0) {
         return read_password("Value: ");
     }
     std::string text(screens::Secrets::max_bytes + 8, ' ');
     text.resize(std::cin.read(text.data(), std::ssize(text)).gcount());
-    const std::size_t line_end = text.ends_with("\r\n") ? 2 : text.ends_with('\n') ? 1 : 0;
-    return std::string(without_bom(text.substr(0, text.size() - line_end)));
+    if (text.ends_with('\n')) {
+        text.resize(text.size() - (text.ends_with("\r\n") ? 2 : 1));
+    }
+    return std::string(without_bom(text));
 }
 
-void set_secret(const CredentialOptions& options, store::Store& store,
-                screens::Credentials& /*credentials*/) {
-    const bool for_all = options.screens == std::vector<std::string>{"all"};
-    const auto ids = for_all ? std::nullopt : screen_ids_of(options, store);
-    secrets_in(options, store).set(options.name, read_secret(), ids);
+void set_secret(Admin& admin) {
+    const bool for_all = admin.options.screens == std::vector<std::string>{"all"};
+    const auto ids = for_all ? std::nullopt : screen_ids_of(admin);
+    secrets_of(admin).set(admin.options.name, read_secret(), ids);
 }
 
-void list_secrets(const CredentialOptions& /*options*/, store::Store& store,
-                  screens::Credentials& /*credentials*/) {
+void delete_secret(Admin& admin) {
+    secrets_of(admin).remove(admin.options.name);
+}
+
+void list_secrets(Admin& admin) {
     Rows rows{{"NAME", "SCREENS", "UPDATED"}};
-    for (const store::SecretRow& secret : store.all_secrets()) {
+    for (const store::SecretRow& secret : admin.store.all_secrets()) {
         rows.push_back({secret.id,
                         secret.screen_ids ? fmt::to_string(fmt::join(*secret.screen_ids, ",")) : "all",
                         format_time(secret.updated_at)});
@@ -165,7 +189,7 @@ void list_secrets(const CredentialOptions& /*options*/, store::Store& store,
 void add_credential_commands(CLI::App& app) {
     const auto options = std::make_shared<CredentialOptions>();
     const auto add = [options, &app](CLI::App* parent, const std::string& name, const std::string& help,
-                                     CredentialWork work) {
+                                     void (*work)(Admin&)) {
         CLI::App* command = parent->add_subcommand(name, help);
         add_state_option(*command, options->state);
         add_config_option(*command);
@@ -175,11 +199,9 @@ void add_credential_commands(CLI::App& app) {
                 std::cerr << "screenhost: making a new state folder, " << options->state << '\n';
             }
             act_as_owner_of(options->state);
-            store::Store store(options->state);
-            const Clock clock;
-            screens::Credentials credentials(store, clock);
-            work(*options, store, credentials);
-            await_fleet(store);
+            Admin admin{*options};
+            work(admin);
+            await_fleet(admin.store);
         });
     };
 
@@ -195,11 +217,7 @@ void add_credential_commands(CLI::App& app) {
         "--expires-at", [options](const std::string& time) { options->expires_at = time; },
         "Such as 2030-01-31T12:00:00Z");
     add(key, "list", "List keys", list_keys);
-    add(key, "revoke", "End a key at once",
-        [](auto& given, auto& store, auto& credentials) {
-            credentials.revoke_key(given.name);
-            await_cut_off(store, given.state);
-        })
+    add(key, "revoke", "End a key at once", revoke_key)
         ->add_option("key", options->name, "Its id or name")
         ->required();
 
@@ -212,31 +230,15 @@ void add_credential_commands(CLI::App& app) {
         ->required();
     add_secrets_key_option(*set, options->secrets_key);
     add(secret, "list", "List secrets, without their values", list_secrets);
-    for (CLI::App* command :
-         {set, add(secret, "delete", "Remove a secret", [](auto&given, auto&store, auto& /*credentials*/) {
-              secrets_in(given, store).remove(given.name);
-          })}) {
+    for (CLI::App* command : {set, add(secret, "delete", "Remove a secret", delete_secret)}) {
         command->add_option("name", options->name, "Its name, which is also its variable's")->required();
     }
 
     CLI::App* user = app.add_subcommand("user", "Manage people")->require_subcommand(1);
     add(user, "list", "List people", list_users);
-    for (CLI::App* command : {
-             add(user, "create", "Add a person, with the password from stdin",
-                 [](auto&given, auto& /*store*/, auto&credentials) {
-                     credentials.create_user(given.name, read_password());
-                 }),
-             add(user, "passwd", "Set a password from stdin",
-                 [](auto&given, auto&store, auto&credentials) {
-                     credentials.set_password(given.name, read_password());
-                     await_cut_off(store, given.state);
-                 }),
-             add(user, "delete", "Remove a person",
-                 [](auto&given, auto&store, auto&credentials) {
-                     credentials.delete_user(given.name);
-                     await_cut_off(store, given.state);
-                 }),
-         }) {
+    for (CLI::App* command : {add(user, "create", "Add a person, with the password from stdin", create_user),
+                              add(user, "passwd", "Set a password from stdin", set_password),
+                              add(user, "delete", "Remove a person", delete_user)}) {
         command->add_option("name", options->name, "The name that they sign in with")->required();
     }
 }

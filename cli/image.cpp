@@ -19,6 +19,10 @@
 namespace screenhost::cli {
 namespace {
 
+Accelerator accelerator_for_images() {
+    return hypervisor::probe_accelerator(hypervisor::runtime_folder);
+}
+
 struct ImageOptions {
     std::filesystem::path folder;
     std::filesystem::path file;
@@ -29,11 +33,11 @@ struct ImageOptions {
 
     /// Without --timeout-s, an emulated guest gets four times as long.
     Seconds limit(Seconds under_kvm) const {
-        const bool kvm = hypervisor::probe_accelerator(hypervisor::runtime_folder) == Accelerator::Kvm;
+        const bool kvm = accelerator_for_images() == Accelerator::Kvm;
         return timeout_s != 0 ? Seconds(timeout_s) : under_kvm * (kvm ? 1 : 4);
     }
 
-    /// "Office Tools.yaml" and "office-tools/recipe.yaml" both make "office-tools".
+    /// Without --name, "Office Tools.yaml" and "office-tools/recipe.yaml" both give "office-tools".
     std::string name_or_stem() const {
         if (!name.empty()) {
             return name;
@@ -43,7 +47,7 @@ struct ImageOptions {
         if (stem == "recipe") {
             stem = lower_case(path.parent_path().filename().string());
         }
-        std::replace(stem.begin(), stem.end(), ' ', '-');
+        std::ranges::replace(stem, ' ', '-');
         return stem;
     }
 };
@@ -56,7 +60,7 @@ void run_windows_build(const ImageOptions& options) {
     }
     request.name = options.name.empty() ? request.name : options.name;
     request.limit = options.limit(2h);
-    request.accelerator = hypervisor::probe_accelerator(hypervisor::runtime_folder);
+    request.accelerator = accelerator_for_images();
     run_interruptibly([&](const std::stop_token& stop) {
         images::install_windows(images::Catalog(options.folder), request, stop);
     });
@@ -72,7 +76,7 @@ void run_image_build(const ImageOptions& options) {
         throw Error(Code::InvalidArgument, "--iso is for `screenhost image build windows`.");
     }
     images::BuildRequest request{.only_if_changed = options.if_changed,
-                                 .accelerator = hypervisor::probe_accelerator(hypervisor::runtime_folder)};
+                                 .accelerator = accelerator_for_images()};
     if (!options.file.empty()) {
         request.recipe = options.file;
     }
@@ -85,12 +89,9 @@ void run_image_build(const ImageOptions& options) {
 
 void run_image_import(const ImageOptions& options) {
     const std::string name = options.name_or_stem();
+    const images::WindowsHelper helper{machine::windows_helper(), machine::windows_helper_path()};
     images::import_image(images::Catalog(options.folder),
-                         {name,
-                          options.file,
-                          hypervisor::probe_accelerator(hypervisor::runtime_folder),
-                          options.windows.drivers,
-                          {machine::windows_helper(), machine::windows_helper_path()}});
+                         {name, options.file, accelerator_for_images(), options.windows.drivers, helper});
     std::cout << "The image " << name << " is ready.\n";
 }
 

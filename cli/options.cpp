@@ -25,21 +25,21 @@ void add_config_option(CLI::App& command) {
         ->type_name("FILE");
 }
 
-// CLI11 would let the file override variables, and reads one only for the top command.
+// CLI11's own config support lets the file override variables, and reads a file only for the top command.
 void apply_config_file(CLI::App& command, const CLI::App& serve) {
     if (command.count("--config") == 0) {
         return;
     }
     const std::filesystem::path file = command["--config"]->as<std::string>();
     std::string lines(without_bom(read_file(file)));
-    std::replace(lines.begin(), lines.end(), '\r', '\n');
+    std::ranges::replace(lines, '\r', '\n');
     std::istringstream text(lines);
     for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
         if (item.name == "++" || item.name == "--") {  // The start and end of a [section].
             continue;
         }
         std::string flag = "--" + lower_case(item.fullname());
-        std::replace(flag.begin(), flag.end(), '_', '-');
+        std::ranges::replace(flag, '_', '-');
         CLI::Option* option = command.get_option_no_throw(flag);
         const CLI::Option* setting = serve.get_option_no_throw(flag);
         if (setting == nullptr || setting->get_envname().empty()) {

@@ -7,7 +7,7 @@
 
 namespace screenhost::cli {
 
-/// The variable that stands in for a flag: "--public-url" gives "SCREENHOST_PUBLIC_URL".
+/// Names the environment variable that stands in for a flag: "--public-url" gives "SCREENHOST_PUBLIC_URL".
 std::string variable_for(const std::string& flag);
 
 /// Adds a flag that can also come from its SCREENHOST_* variable.
@@ -17,8 +17,8 @@ CLI::Option* add_setting(CLI::App& command, const std::string& flag, Value& valu
 }
 
 void add_config_option(CLI::App& command);
-/// Gives each flag that neither the command line nor its variable has set the value from the --config
-/// file. The file can have any setting of `serve`.
+/// Takes from the --config file each flag that neither the command line nor a variable has set. The file can
+/// have any setting of `serve`.
 void apply_config_file(CLI::App& command, const CLI::App& serve);
 
 void add_state_option(CLI::App& command, std::filesystem::path& folder);

@@ -31,6 +31,16 @@ CLI::Validator one_of(const std::vector<std::string>& choices) {
     return CLI::IsMember(choices, CLI::ignore_case);
 }
 
+void add_seconds(CLI::App& command, const std::string& flag, Seconds& value, const std::string& help,
+                 const CLI::Validator& range = CLI::Range(1, 86'400)) {
+    command
+        .add_option_function<int>(
+            flag, [&value](int count) { value = Seconds(count); }, help)
+        ->envname(variable_for(flag))
+        ->default_str(std::to_string(value.count()))
+        ->check(range);
+}
+
 void add_screen_limits(CLI::App& command, ServeOptions& options) {
     hypervisor::Policy& policy = options.policy;
     add_setting(command, "--allow-private", options.given.allow_private,
@@ -57,18 +67,6 @@ void add_screen_limits(CLI::App& command, ServeOptions& options) {
         ->check(CLI::Range(0, 25'000));
 }
 
-void add_guest_timeouts(CLI::App& command, ServeOptions& options) {
-    add_setting(command, "--boot-timeout-s", options.given.boot_timeout_s,
-                "A boot fails after this long without progress")
-        ->check(CLI::Range(1, 86'400));
-    add_setting(command, "--shutdown-timeout-s", options.given.shutdown_timeout_s,
-                "A guest that is shutting down is powered off after this long without progress")
-        ->check(CLI::Range(1, 86'400));
-    add_setting(command, "--busy-timeout-s", options.given.busy_timeout_s,
-                "The most that progress can prolong a boot or a shutdown to")
-        ->check(CLI::Range(1, 86'400));
-}
-
 void add_fleet_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--fleet-etcd", options.fleet.etcd, "The etcd of the fleet that this host is in")
         ->type_name("URLS")
@@ -80,9 +78,9 @@ void add_fleet_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--fleet-name", options.given.fleet_name,
                 "This host's name in it, if not its hostname");
     add_setting(command, "--fleet-folder", options.fleet.folder, "Has ca.pem, host.pem and fleet.key");
-    add_setting(command, "--fleet-cut-off-s", options.given.fleet_cut_off_s,
-                "How long a host that is cut off from its fleet still takes keys and sign-ins")
-        ->check(CLI::Range(30, 2'592'000));
+    add_seconds(command, "--fleet-cut-off-s", options.fleet.cut_off_limit,
+                "How long a host that is cut off from its fleet still takes keys and sign-ins",
+                CLI::Range(30, 2'592'000));
 }
 
 void complete_fleet(ServeOptions& options) {
@@ -90,7 +88,6 @@ void complete_fleet(ServeOptions& options) {
     if (options.fleet.etcd.empty()) {
         return;
     }
-    options.fleet.cut_off_limit = Seconds(options.given.fleet_cut_off_s);
     fleet::check_options(options.fleet);
     const std::string name =
         options.given.fleet_name.empty() ? fleet::machine_name() : options.given.fleet_name;
@@ -111,9 +108,8 @@ void add_serve_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--public-url", settings.public_url, "The address that people use, behind a proxy")
         ->type_name("URL")
         ->transform(checked_public_url);
-    add_setting(command, "--control-idle-s", options.given.control_idle_s,
-                "A person's control ends after this long without input")
-        ->check(CLI::Range(1, 86'400));
+    add_seconds(command, "--control-idle-s", settings.control_idle,
+                "A person's control ends after this long without input");
     add_setting(command, "--egress", options.given.egress, "The most that any screen may reach")
         ->transform(one_of({"internet", "none"}));
     add_setting(command, "--default-image", settings.default_image, "Image for screens that name none");
@@ -142,7 +138,12 @@ void add_serve_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--keep-deleted-days", settings.keep_deleted_days,
                 "How long a deleted persistent screen's disk is kept")
         ->check(CLI::Range(0, 3650));
-    add_guest_timeouts(command, options);
+    add_seconds(command, "--boot-timeout-s", settings.boot_timeout,
+                "A boot fails after this long without progress");
+    add_seconds(command, "--shutdown-timeout-s", settings.shutdown_timeout,
+                "A guest that is shutting down is powered off after this long without progress");
+    add_seconds(command, "--busy-timeout-s", settings.busy_timeout,
+                "The most that progress can prolong a boot or a shutdown to");
     add_screen_limits(command, options);
     add_fleet_settings(command, options);
     add_setting(command, "--accelerator", options.given.accelerator,
@@ -163,10 +164,6 @@ void complete(ServeOptions& options) {
         }
     }
     options.log_format = from_name<LogFormat>(options.given.log_format).value();
-    settings.boot_timeout = Seconds(options.given.boot_timeout_s);
-    settings.shutdown_timeout = Seconds(options.given.shutdown_timeout_s);
-    settings.busy_timeout = Seconds(options.given.busy_timeout_s);
-    settings.control_idle = Seconds(options.given.control_idle_s);
     settings.call_memory_mb = options.given.call_memory_mb > 0
                                   ? options.given.call_memory_mb
                                   : std::max(settings.call_memory_mb, fleet::machine_memory_mb() / 32);
@@ -176,7 +173,7 @@ void complete(ServeOptions& options) {
     }
     api::Port::parse(options.listen);
     complete_fleet(options);
-    // The commands that have no such flag read the variable too.
+    // The accelerator probe reads the variable, since some commands have no such flag.
     ::setenv("SCREENHOST_ACCELERATOR", options.given.accelerator.c_str(), 1);
     if (options.given.accelerator == "kvm") {
         hypervisor::require_kvm();

@@ -6,14 +6,14 @@
 
 namespace screenhost::cli {
 
-/// Each connection and each screen takes a few.
+/// Raises the limit on open files as far as it goes, since each connection and each screen takes a few.
 void allow_all_descriptors();
 
-/// Root becomes the user who owns the folder, so that the server can use the files that it then makes.
+/// A root process becomes the folder's owner, so that the server can use the files that the process makes.
 void act_as_owner_of(const std::filesystem::path& folder);
 
-/// Runs work that cleans up after itself, with a token that SIGINT, SIGTERM and SIGHUP stop. For a program
-/// that has no other thread yet.
+/// Runs work that cleans up after itself, with a token that SIGINT, SIGTERM and SIGHUP stop. The program must
+/// have no other thread yet.
 void run_interruptibly(const std::function<void(const std::stop_token&)>& work);
 
 }  // namespace screenhost::cli

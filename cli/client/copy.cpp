@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A local path, or SCREEN:PATH.
+/// One side of a copy: a local path, or SCREEN:PATH.
 struct CopyEnd {
     explicit CopyEnd(const std::string& text) : path(text) {
         if (const std::size_t colon = text.find(':'); colon < text.find('/')) {
@@ -69,7 +69,7 @@ void copy_out(const CopyEnd& from, fs::path to) {
     if (to == "-" || fs::is_other(to)) {
         return download(to == "-" ? Fd(::dup(STDOUT_FILENO)) : open_file(to, O_WRONLY));
     }
-    // A copy that fails leaves the old file as it was.
+    // The download goes to a draft, so that a copy that fails leaves the old file as it was.
     to = fs::weakly_canonical(fs::absolute(to));
     const fs::path draft = to.parent_path() / (".screenhost-" + random_text(8));
     const ScopeGuard tidy([&] { fs::remove(draft); });

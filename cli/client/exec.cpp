@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/client/remote.hpp"
+#include "cli/client/arguments.hpp"
 #include "cli/client/stdin.hpp"
 #include "cli/commands.hpp"
 #include "common/text.hpp"
@@ -21,14 +21,15 @@ struct ExecOptions {
 
 volatile std::sig_atomic_t exec_interrupted = 0;
 
-/// As a shell and timeout(1) report them.
+/// Returns the status that a shell or timeout(1) would report for the command.
 int exit_status_of(const Json& exec) {
     if (exec["status"] == "exited") {
         return static_cast<int>(exec["exit_code"].as_int());
     }
     std::cerr << "screenhost: the command's status is " << exec["status"].as_string() << '\n';
     if (exec["status"] == "killed") {
-        return 128 + (exec["signal"] == "KILL" ? SIGKILL : (exec["signal"] == "INT" ? SIGINT : SIGTERM));
+        const int unless_killed = exec["signal"] == "INT" ? SIGINT : SIGTERM;
+        return 128 + (exec["signal"] == "KILL" ? SIGKILL : unless_killed);
     }
     return exec["status"] == "timed_out" ? 124 : 125;
 }
@@ -49,7 +50,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
     }
     const std::string execs = remote.screen_path(screen) + "/exec";
     body.set("stdin", to_base64(read_command_input(options.stdin_use)));
-    // A second Ctrl+C leaves the command to itself.
+    // The first Ctrl+C interrupts the command. The second ends this program, and the command runs on.
     struct sigaction once {};
     once.sa_handler = [](int /*signal*/) { exec_interrupted = 1; };
     once.sa_flags = SA_RESETHAND;
@@ -63,7 +64,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
         std::cout << from_base64(exec["stdout"].as_string()) << std::flush;
         std::cerr << from_base64(exec["stderr"].as_string());
         const std::string path = execs + "/" + exec["id"].as_string();
-        if (!std::cout) {  // Such as a pipe whose reader has left.
+        if (!std::cout) {  // The reader of our pipe may have left.
             remote.post(path + "/kill", Json::object());
             return 128 + SIGPIPE;
         }
@@ -82,7 +83,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
 
 }  // namespace
 
-// CLI11 would take the command's own flags for ours, and read a word in brackets as a list.
+// CLI11 would take the remote command's flags for ours, and would read a word in brackets as a list.
 std::vector<std::string> take_exec_words(std::vector<std::string>& arguments) {
     if (arguments.empty() || arguments.front() != "exec") {
         return {};
@@ -100,8 +101,8 @@ std::vector<std::string> take_exec_words(std::vector<std::string>& arguments) {
 }
 
 void add_exec_command(CLI::App& app, std::vector<std::string> words) {
-    CLI::App& command = *app.add_subcommand("exec", "Run a command, show its output, and exit as it does");
-    const CLI::Option* screen = add_screen_argument(command);
+    CLI::App& command =
+        add_screen_command(app, "exec", "Run a command, show its output, and exit as it does");
     const auto options = std::make_shared<ExecOptions>(ExecOptions{std::move(words)});
     command.add_option("--cwd", options->cwd, "The folder to run in");
     command.add_option("--timeout-s", options->timeout_s, "0 for none")->capture_default_str();
@@ -114,11 +115,11 @@ void add_exec_command(CLI::App& app, std::vector<std::string> words) {
             "-n,--no-stdin", [options] { options->stdin_use = StdinUse::Never; }, "Leave stdin unread")
         ->excludes(always);
     command.footer("After the screen comes one word for the shell, or a program and its arguments.");
-    command.callback([=] {
+    command.callback([options, &command] {
         if (options->words.empty()) {
             throw CLI::RequiredError("A command, after the screen,");
         }
-        throw CLI::RuntimeError(run_remotely(screen->as<std::string>(), *options));
+        throw CLI::RuntimeError(run_remotely(screen_of(command), *options));
     });
 }
 

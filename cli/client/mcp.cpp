@@ -1,6 +1,5 @@
 #include <iostream>
 #include <mutex>
-#include <thread>
 
 #include "cli/client/remote.hpp"
 #include "cli/commands.hpp"
@@ -10,10 +9,10 @@
 namespace screenhost::cli {
 namespace {
 
-/// So that a call which waits holds up no other.
+/// Calls run side by side, so that a call which waits holds up no other call.
 constexpr std::size_t max_calls_at_once = 16;
 
-/// Carries MCP's messages between standard input and output, one on each line, and the server.
+/// Carries MCP's messages, one on each line, between standard input and output and the server.
 class Bridge {
 public:
     void run() {
@@ -22,41 +21,41 @@ public:
                 start(line);
             }
         }
-        // What has been asked is still answered.
+        // The calls that are under way still get their answers.
         std::unique_lock lock(mutex_);
-        freed_.wait(lock, [this] { return idle_.size() == lines_.size(); });
+        freed_.wait(lock, [this] { return idle_.size() == connections_.size(); });
     }
 
 private:
-    struct Line {
+    struct Connection {
         Remote remote;
         guest::Worker worker;
     };
 
     void start(const std::string& message) {
         std::unique_lock lock(mutex_);
-        if (idle_.empty() && lines_.size() < max_calls_at_once) {
-            idle_.push_back(&lines_.emplace_back());
+        if (idle_.empty() && connections_.size() < max_calls_at_once) {
+            idle_.push_back(&connections_.emplace_back());
         }
         freed_.wait(lock, [this] { return !idle_.empty(); });
-        Line* line = idle_.back();
+        Connection* connection = idle_.back();
         idle_.pop_back();
-        line->worker.add([this, line, message] {
-            const std::string answer = relay(line->remote, message);
+        connection->worker.add([this, connection, message] {
+            const std::string answer = relay(connection->remote, message);
             const std::scoped_lock held(mutex_);
             std::cout << answer << std::flush;
-            idle_.push_back(line);
+            idle_.push_back(connection);
             freed_.notify_all();
         });
     }
 
-    /// The answer ends its line, or is empty.
+    /// Returns the answer with its line end, or an empty string for a message that gets no answer.
     static std::string relay(Remote& remote, const std::string& text) {
         Json message;
         try {
             message = Json::parse(without_bom(text));
         } catch (const Error&) {
-            message = Json::object();  // The server says what is wrong with it.
+            message = Json::object();  // The server will say what is wrong with the text.
         }
         HttpRequest request{"POST", "/mcp", {{"Content-Type", "application/json"}}, text};
         request.once = true;
@@ -79,18 +78,15 @@ private:
         } catch (const std::exception& error) {
             std::cerr << "screenhost: " << error.what() << '\n';
             const Json failure = Json::object({{"code", -32603}, {"message", error.what()}});
-            return message.has("id")
-                       ? Json::object({{"jsonrpc", "2.0"}, {"id", message["id"]}, {"error", failure}})
-                                 .dump() +
-                             "\n"
-                       : "";
+            const Json answer = Json::object({{"jsonrpc", "2.0"}, {"id", message["id"]}, {"error", failure}});
+            return message.has("id") ? answer.dump() + "\n" : "";
         }
     }
 
     std::mutex mutex_;
     std::condition_variable freed_;
-    std::vector<Line*> idle_;
-    std::deque<Line> lines_;
+    std::vector<Connection*> idle_;
+    std::deque<Connection> connections_;
 };
 
 }  // namespace

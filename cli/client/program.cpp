@@ -1,5 +1,3 @@
-#include "cli/client/program.hpp"
-
 #include <csignal>
 #include <iostream>
 

@@ -57,7 +57,7 @@ void Remote::refuse(const HttpReply& reply) const {
     throw remote_error(reply.json()["error"]);
 }
 
-// libcurl sends a request again if a kept connection dies before the reply. The key makes that safe.
+// libcurl repeats a request if a kept connection dies before the reply. The idempotency key makes it safe.
 Json Remote::post(const std::string& path, const Json& body) {
     return send({"POST",
                  path,
@@ -99,10 +99,6 @@ std::string Remote::id_in(const std::string& path, const std::string& noun, cons
                                 listers.contains(noun) ? listers.at(noun) : noun + " list"));
     }
     return ids.front();
-}
-
-std::string Remote::screen_path(const std::string& id_or_name) {
-    return "/screens/" + id_in("/screens", "screen", id_or_name);
 }
 
 Json Remote::finish(Json operation) {

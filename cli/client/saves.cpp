@@ -1,14 +1,11 @@
 #include <fmt/format.h>
 
-#include "cli/client/fields.hpp"
-#include "cli/client/remote.hpp"
+#include "cli/client/arguments.hpp"
 #include "cli/client/table.hpp"
 #include "cli/commands.hpp"
 
 namespace screenhost::cli {
 namespace {
-
-constexpr const char* all_templates = "/templates";
 
 void print_saves(const std::vector<Json>& saves) {
     Rows rows{{"ID", "NAME", "STATE", "MEMORY", "SIZE", "CREATED"}};
@@ -24,11 +21,9 @@ void print_saves(const std::vector<Json>& saves) {
 
 CLI::App& add_power(CLI::App& app, const std::string& verb, const std::string& help,
                     const Json& body = Json::object()) {
-    CLI::App& command = *app.add_subcommand(verb, help);
-    const CLI::Option* screen = add_screen_argument(command);
-    command.callback([=] {
-        Remote remote;
-        remote.finish(remote.post(remote.screen_path(screen->as<std::string>()) + "/" + verb, body));
+    CLI::App& command = add_screen_command(app, verb, help);
+    on_screen(command, [=](Remote& remote, const std::string& screen) {
+        remote.finish(remote.post(screen + "/" + verb, body));
     });
     return command;
 }
@@ -53,71 +48,61 @@ void add_purge(CLI::App& app) {
     });
 }
 
+std::string snapshot_id(Remote& remote, const std::string& screen, const CLI::Option* snapshot) {
+    return remote.id_in(screen + "/snapshots", "snapshot", snapshot->as<std::string>());
+}
+
 void add_fork(CLI::App& app) {
     CLI::App& command =
-        *app.add_subcommand("fork", "Copy a screen with its open windows, and print the copy's id");
-    const CLI::Option* screen = add_screen_argument(command);
-    const Json body = Json::object();
+        add_screen_command(app, "fork", "Copy a screen with its open windows, and print the copy's id");
+    Json body = Json::object();
     add_description(command, body);
     const CLI::Option* snapshot = command.add_option("--snapshot", "Copy this snapshot of it, by id or name");
-    command.callback([=, body = body]() mutable {
-        Remote remote;
-        const std::string path = remote.screen_path(screen->as<std::string>());
+    on_screen(command, [=](Remote& remote, const std::string& screen) mutable {
         if (*snapshot) {
-            body.set("snapshot_id",
-                     remote.id_in(path + "/snapshots", "snapshot", snapshot->as<std::string>()));
+            body.set("snapshot_id", snapshot_id(remote, screen, snapshot));
         }
-        fmt::print("{}\n", remote.finish(remote.post(path + "/fork", body))["screen_id"].as_string());
+        fmt::print("{}\n", remote.finish(remote.post(screen + "/fork", body))["screen_id"].as_string());
     });
 }
 
 void add_reset(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("reset", "Put a screen back to a snapshot, or to how it began");
-    const CLI::Option* screen = add_screen_argument(command);
+    CLI::App& command =
+        add_screen_command(app, "reset", "Put a screen back to a snapshot, or to how it began");
     const CLI::Option* snapshot = command.add_option("snapshot", "Its id or name");
     const CLI::Option* to_start = command.add_flag("--to-start")->description("To how the screen began");
-    command.callback([=] {
+    command.callback([=, &command] {
         if (snapshot->count() + to_start->count() != 1) {
             throw CLI::ValidationError("Name a snapshot, or give --to-start.");
         }
         Remote remote;
-        const std::string path = remote.screen_path(screen->as<std::string>());
-        const Json id = *snapshot
-                            ? Json(remote.id_in(path + "/snapshots", "snapshot", snapshot->as<std::string>()))
-                            : Json();
-        remote.finish(remote.post(path + "/reset", Json::object({{"snapshot_id", id}})));
+        const std::string screen = remote.screen_path(screen_of(command));
+        const Json id = *snapshot ? Json(snapshot_id(remote, screen, snapshot)) : Json();
+        remote.finish(remote.post(screen + "/reset", Json::object({{"snapshot_id", id}})));
     });
 }
 
 void add_snapshot(CLI::App& app) {
     CLI::App& group = *app.add_subcommand("snapshot", "A screen's snapshots")->require_subcommand(1);
-    using Work = std::function<void(Remote&, const std::string& snapshots)>;
-    const auto on_screen = [](CLI::App& command, const CLI::Option* screen, const Work& work) {
-        command.callback([=] {
-            Remote remote;
-            work(remote, remote.screen_path(screen->as<std::string>()) + "/snapshots");
-        });
-    };
 
     CLI::App& create =
-        *group.add_subcommand("create", "Save a screen as it is now, and print the snapshot's id");
+        add_screen_command(group, "create", "Save a screen as it is now, and print the snapshot's id");
     const Json body = Json::object();
-    on_screen(create, add_screen_argument(create), [body](Remote& remote, const std::string& snapshots) {
-        fmt::print("{}\n", remote.finish(remote.post(snapshots, body))["snapshot_id"].as_string());
-    });
     add_field<std::string>(create, "name,--name", body, "name", "Any text");
-
-    CLI::App& list = *group.add_subcommand("list", "List them, newest first");
-    on_screen(list, add_screen_argument(list), [](Remote& remote, const std::string& snapshots) {
-        print_saves(remote.list(snapshots + "?limit=100"));
+    on_screen(create, [body](Remote& remote, const std::string& screen) {
+        fmt::print("{}\n",
+                   remote.finish(remote.post(screen + "/snapshots", body))["snapshot_id"].as_string());
     });
 
-    CLI::App& remove = *group.add_subcommand("delete", "Delete one");
-    const CLI::Option* screen = add_screen_argument(remove);
+    CLI::App& list = add_screen_command(group, "list", "List them, newest first");
+    on_screen(list, [](Remote& remote, const std::string& screen) {
+        print_saves(remote.list(screen + "/snapshots?limit=100"));
+    });
+
+    CLI::App& remove = add_screen_command(group, "delete", "Delete one");
     const CLI::Option* snapshot = remove.add_option("snapshot", "Its id or name")->required();
-    on_screen(remove, screen, [snapshot](Remote& remote, const std::string& snapshots) {
-        remote.send(
-            {"DELETE", snapshots + "/" + remote.id_in(snapshots, "snapshot", snapshot->as<std::string>())});
+    on_screen(remove, [snapshot](Remote& remote, const std::string& screen) {
+        remote.send({"DELETE", screen + "/snapshots/" + snapshot_id(remote, screen, snapshot)});
     });
 }
 
@@ -125,26 +110,25 @@ void add_template(CLI::App& app) {
     CLI::App& group =
         *app.add_subcommand("template", "Saved screens to create new ones from")->require_subcommand(1);
 
-    CLI::App& create = *group.add_subcommand("create", "Save a screen as a template, and print its id");
-    const CLI::Option* screen = add_screen_argument(create);
-    const Json body = Json::object();
+    CLI::App& create = add_screen_command(group, "create", "Save a screen as a template, and print its id");
+    Json body = Json::object();
     add_field<std::string>(create, "name,--name", body, "name", "The template's name")->required();
-    create.callback([screen, body = body]() mutable {
+    create.callback([body, &create]() mutable {
         Remote remote;
-        body.set("screen_id", remote.id_in("/screens", "screen", screen->as<std::string>()));
-        fmt::print("{}\n", remote.finish(remote.post(all_templates, body))["template_id"].as_string());
+        body.set("screen_id", remote.id_in("/screens", "screen", screen_of(create)));
+        fmt::print("{}\n", remote.finish(remote.post("/templates", body))["template_id"].as_string());
     });
 
     group.add_subcommand("list", "List them, newest first")->callback([] {
-        print_saves(Remote().list(fmt::format("{}?limit=100", all_templates)));
+        print_saves(Remote().list("/templates?limit=100"));
     });
 
     CLI::App& remove = *group.add_subcommand("delete", "Delete one. Its screens carry on");
     const CLI::Option* which = remove.add_option("template", "Its id or name")->required();
     remove.callback([which] {
         Remote remote;
-        const std::string id = remote.id_in(all_templates, "template", which->as<std::string>());
-        remote.send({"DELETE", fmt::format("{}/{}", all_templates, id)});
+        remote.send(
+            {"DELETE", "/templates/" + remote.id_in("/templates", "template", which->as<std::string>())});
     });
 }
 

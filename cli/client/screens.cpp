@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "cli/client/fields.hpp"
-#include "cli/client/remote.hpp"
+#include "cli/client/arguments.hpp"
 #include "cli/client/table.hpp"
 #include "cli/commands.hpp"
 #include "common/error.hpp"
@@ -69,8 +68,7 @@ void add_rm(CLI::App& app) {
 }
 
 void add_shot(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("shot", "Save a screenshot");
-    const CLI::Option* screen = add_screen_argument(command);
+    CLI::App& command = add_screen_command(app, "shot", "Save a screenshot");
     const CLI::Option* file =
         command.add_option("file,-o,--output", "A .png, .jpg or .webp file, or - for stdout")
             ->default_str("screenshot.png");
@@ -79,7 +77,7 @@ void add_shot(CLI::App& app) {
     add_field<std::string>(command, "--region", query, "region", "Zoom in on x0,y0,x1,y1");
     const CLI::Option* settle =
         command.add_flag("--settle")->description("First wait until the desktop is still");
-    command.callback([=] {
+    on_screen(command, [=](Remote& remote, const std::string& screen) {
         const std::filesystem::path target = file->as<std::string>();
         const std::string extension = lower_case(target.extension().string());
         std::string path = fmt::format("/screenshot/image?settle={}&format={}", settle->as<bool>(),
@@ -87,17 +85,16 @@ void add_shot(CLI::App& app) {
         for (const auto& [name, value] : query.members()) {
             path += "&" + name + "=" + percent_encode(value.as_string());
         }
-        Remote remote;
-        const HttpReply reply = remote.send({"GET", remote.screen_path(screen->as<std::string>()) + path});
+        const HttpReply reply = remote.send({"GET", screen + path});
         write_all(
             target == "-" ? Fd(::dup(STDOUT_FILENO)) : open_file(target, O_WRONLY | O_CREAT | O_TRUNC, 0666),
             reply.body);
     });
 }
 
-void act_on(const CLI::Option* screen, const std::string& action, const Json& body) {
+void act_on(const CLI::App& command, const std::string& action, const Json& body) {
     Remote remote;
-    const Json reply = remote.post(remote.screen_path(screen->as<std::string>()) + action, body);
+    const Json reply = remote.post(remote.screen_path(screen_of(command)) + action, body);
     if (reply["input_pending"] == true) {
         std::cerr << "screenhost: the desktop has the input, but the application has not handled it yet\n";
     }
@@ -111,31 +108,29 @@ void act_on(const CLI::Option* screen, const std::string& action, const Json& bo
 }
 
 void add_click(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("click", "Click at a point of a default screenshot");
-    const CLI::Option* screen = add_screen_argument(command);
+    CLI::App& command = add_screen_command(app, "click", "Click at a point of a default screenshot");
     const Json body = Json::object();
     add_field<double>(command, "x", body, "x", "From the left")->required();
     add_field<double>(command, "y", body, "y", "From the top")->required();
     add_field<std::string>(command, "--button", body, "button", "left, right, middle, back or forward");
     add_field<int>(command, "--count", body, "count", "2 for a double click");
-    command.callback([=] { act_on(screen, "/click", body); });
+    command.callback([body, &command] { act_on(command, "/click", body); });
 }
 
 void add_type(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("type", "Type text");
-    const CLI::Option* screen = add_screen_argument(command);
+    CLI::App& command = add_screen_command(app, "type", "Type text");
     const CLI::Option* text =
         command.add_option("text", "After -- if it starts with a hyphen; by default stdin");
     const CLI::Option* enter = command.add_flag("--enter")->description("Press Enter afterwards");
     const CLI::Option* paste = command.add_flag("--paste")->description("Paste it instead");
-    command.callback([=] {
+    command.callback([=, &command] {
         const std::string given = text->count() > 0
                                       ? text->results().front()
                                       : std::string(without_bom(read_all(Fd(::dup(STDIN_FILENO)))));
         if (valid_utf8(given) != given) {
             throw Error(Code::InvalidArgument, "The text is not UTF-8. Convert it with iconv.");
         }
-        act_on(screen, "/type",
+        act_on(command, "/type",
                Json::object({{"text", given},
                              {"enter", enter->as<bool>()},
                              {"via", paste->as<bool>() ? "paste" : "keys"}}));
@@ -144,21 +139,13 @@ void add_type(CLI::App& app) {
 
 void add_view(CLI::App& app) {
     CLI::App& command =
-        *app.add_subcommand("view", "Print a view-only link, which opens once within 60 seconds");
-    const CLI::Option* screen = add_screen_argument(command);
-    command.callback([=] {
-        Remote remote;
-        const Json link =
-            remote.post(remote.screen_path(screen->as<std::string>()) + "/viewer", Json::object());
-        fmt::print("{}\n", link["url"].as_string());
+        add_screen_command(app, "view", "Print a view-only link, which opens once within 60 seconds");
+    on_screen(command, [](Remote& remote, const std::string& screen) {
+        fmt::print("{}\n", remote.post(screen + "/viewer", Json::object())["url"].as_string());
     });
 }
 
 }  // namespace
-
-const CLI::Option* add_screen_argument(CLI::App& command) {
-    return command.add_option("screen", "Its id or name")->required();
-}
 
 void add_screen_commands(CLI::App& app) {
     add_ls(app);

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_input_bytes = 2 << 20;
-// How long an inherited pipe may be silent: at first, and once it has brought something.
+// An inherited pipe may be silent for this long at first, and then for longer once it has brought some input.
 constexpr Millis first_input_patience = 1s;
 constexpr Millis more_input_patience = 10s;
 
@@ -30,13 +30,13 @@ bool stdin_is_ready(Millis patience) {
 
 enum class PipeEnd { None, Reading, Writing };
 
-/// Throws if the process is not this user's to look at.
+/// Throws if this user may not look at the process.
 PipeEnd end_held_by(pid_t process, const fs::path& pipe) {
     PipeEnd held = PipeEnd::None;
     for (const fs::directory_entry& fd : fs::directory_iterator(fmt::format("/proc/{}/fd", process))) {
         std::error_code closed;
         if (fs::read_symlink(fd, closed) == pipe) {
-            // The link's permissions are those with which it was opened.
+            // The permissions of a link in /proc/PID/fd show the mode in which the file was opened.
             const bool writes =
                 (fd.symlink_status(closed).permissions() & fs::perms::owner_write) != fs::perms::none;
             held = std::max(held, writes ? PipeEnd::Writing : PipeEnd::Reading);
@@ -50,9 +50,9 @@ pid_t parent_of(pid_t process) {
     return std::stoi(status.substr(status.find("\nPPid:") + 6));
 }
 
-/// Whether stdin is the pipe of a shell's `producer | screenhost`, which ends with its producer. That shell
-/// keeps neither end. A wrapper in between, such as `timeout`, has the reading end, and a program that has
-/// started us with a pipe which it may never use has the writing end.
+/// Whether stdin is the pipe of a shell's `producer | screenhost`, which ends with its producer. Such a shell
+/// keeps neither end of the pipe. A wrapper in between, such as `timeout`, has the reading end. A program
+/// that has started us with a pipe that it may never use has the writing end.
 bool is_in_pipeline() try {
     const fs::path pipe = fs::read_symlink("/proc/self/fd/0");
     for (pid_t process = ::getppid(); pipe.string().starts_with("pipe:") && process > 1;
@@ -74,7 +74,7 @@ std::string read_command_input(StdinUse use) {
         (use == StdinUse::IfGiven && ::isatty(STDIN_FILENO) != 0)) {
         return {};
     }
-    // A file keeps its position, for a script's `while read …; done < list`.
+    // A file is read without moving its position, so that a script's `while read …; done < list` still works.
     const off_t position = S_ISREG(kind.st_mode) ? ::lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
     bool to_the_end = use == StdinUse::Always;
     std::string input;

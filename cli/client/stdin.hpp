@@ -5,15 +5,15 @@
 namespace screenhost::cli {
 
 enum class StdinUse {
-    /// What a file or a pipe brings, but not a terminal, nor a pipe that was inherited and is idle.
+    /// Read a file or a pipe, but not a terminal, nor an inherited pipe that is idle.
     IfGiven,
-    /// Whatever it is, up to its end.
+    /// Read stdin to its end, whatever it is.
     Always,
     Never,
 };
 
-/// This process's standard input, for a command in a guest, which takes it whole before it starts. Throws
-/// rather than return a part of it.
+/// Reads this process's standard input for a command in a guest, which takes its input whole before it
+/// starts. Throws rather than return only a part of the input.
 std::string read_command_input(StdinUse use);
 
 }  // namespace screenhost::cli

@@ -1,11 +1,11 @@
-// screenhost, which has the subcommands that call a server, and becomes screenhost-full for any other.
-// Loading that program's 80 libraries takes longer than most calls do.
+// This is the program `screenhost`. It has the subcommands that call a server, and runs screenhost-full for
+// any other, since loading screenhost-full's 80 libraries takes longer than most calls do.
 
 #include <filesystem>
 
 #include <unistd.h>
 
-#include "cli/client/program.hpp"
+#include "cli/commands.hpp"
 #include "common/error.hpp"
 
 namespace {

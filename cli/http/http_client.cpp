@@ -8,7 +8,7 @@
 namespace screenhost::cli {
 namespace {
 
-/// What libcurl's callbacks share. An exception must not pass through C.
+/// The state that libcurl's callbacks share. They store exceptions, which must not pass through C.
 struct Transfer {
     CURL* curl;
     const HttpRequest& request;

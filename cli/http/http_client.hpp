@@ -13,26 +13,26 @@ struct HttpRequest {
     std::string url;
     std::map<std::string, std::string> headers;
     std::string body;
-    /// In place of `body`: fills the buffer and returns how much it wrote, 0 at the end.
+    /// Replaces `body`. Each call fills the buffer and returns the byte count, which is 0 at the end.
     std::function<std::size_t(char* buffer, std::size_t size)> source;
-    /// Of what `source` gives. Without it the body is chunked.
+    /// The total that `source` gives. If the total is unknown, the body is sent chunked.
     std::optional<std::uint64_t> source_size;
     /// Takes the body of a successful reply, which is then not kept.
     std::function<void(std::string_view)> sink;
-    /// Otherwise libcurl sends it again if a kept connection dies before the reply.
+    /// Keeps libcurl from sending the request again if a kept connection dies before the reply.
     bool once = false;
 };
 
 struct HttpReply {
     int status = 0;
-    /// By lower-case name.
+    /// The names are in lower case.
     std::map<std::string, std::string> headers;
     std::string body;
 
     Json json() const { return Json::parse(body); }
 };
 
-/// One kept-alive connection, for one thread at a time.
+/// Keeps one connection alive. Only one thread at a time may use a client.
 class HttpClient {
 public:
     HttpClient();

@@ -1,3 +1,5 @@
+// Prints the man page's list of commands and the words for shell completion, both from CLI11's own tables.
+
 #include <iostream>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -8,10 +10,15 @@
 namespace screenhost::cli {
 namespace {
 
+/// Returns the subcommands that --help lists.
+std::vector<const CLI::App*> listed_commands(const CLI::App& parent) {
+    return parent.get_subcommands([](const CLI::App* command) { return !command->get_group().empty(); });
+}
+
 std::string roff_text(std::string text) {
     boost::replace_all(text, "\\", "\\e");
     boost::replace_all(text, "-", "\\-");
-    // A line that starts with a dot or an apostrophe would be a request.
+    // roff would read a line that starts with a dot or an apostrophe as a request.
     return "\\&" + text;
 }
 
@@ -58,16 +65,46 @@ void describe_command(const CLI::App& command, const std::string& words) {
     }
 }
 
-}  // namespace
-
-std::vector<const CLI::App*> listed_commands(const CLI::App& parent) {
-    return parent.get_subcommands([](const CLI::App* command) { return !command->get_group().empty(); });
+/// Returns what can follow a flag: its choices, or else "<files>" or "<text>".
+std::string values_of(const CLI::Option& option) {
+    const std::string type = option.get_type_name();
+    if (const std::size_t open = type.find('{'); open != std::string::npos) {
+        return boost::replace_all_copy(type.substr(open + 1, type.find('}') - open - 1), ",", " ");
+    }
+    return type == "DIR" || type == "FILE" || option.get_positional() ? "<files>" : "<text>";
 }
 
-void add_manual_command(CLI::App& app) {
+void print_words(const CLI::App& command, const std::string& words) {
+    std::string next;
+    for (const CLI::App* child : listed_commands(command)) {
+        next += child->get_name() + " ";
+        print_words(*child, words + " " + child->get_name());
+    }
+    for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& name : option->get_lnames()) {
+            next += "--" + name + " ";
+            if (option->get_items_expected_max() > 0) {
+                std::cout << fmt::format("    '{} --{}') echo '{}' ;;\n", words, name, values_of(*option));
+            }
+        }
+    }
+    next.pop_back();
+    std::cout << fmt::format("    '{}') echo '{}' ;;\n", words, next);
+}
+
+}  // namespace
+
+void add_package_commands(CLI::App& app) {
     app.add_subcommand("manual", "Print the man page's section on commands")->group("")->callback([&app] {
         describe_command(app, app.get_name());
     });
+    app.add_subcommand("completion", "Print the shell function that packaging/completion.* look words up in")
+        ->group("")
+        ->callback([&app] {
+            std::cout << "_screenhost_words() {\n    case $1 in\n";
+            print_words(app, app.get_name());
+            std::cout << "    *) return 1 ;;\n    esac\n}\n";
+        });
 }
 
 }  // namespace screenhost::cli

@@ -2,9 +2,29 @@
 
 #include <CLI/CLI.hpp>
 
-#include "common/json.hpp"
+#include "cli/client/remote.hpp"
 
 namespace screenhost::cli {
+
+/// Adds a subcommand whose first argument is a screen.
+inline CLI::App& add_screen_command(CLI::App& parent, const std::string& name, const std::string& help) {
+    CLI::App& command = *parent.add_subcommand(name, help);
+    command.add_option("screen", "Its id or name")->required();
+    return command;
+}
+
+inline std::string screen_of(const CLI::App& command) {
+    return command["screen"]->as<std::string>();
+}
+
+/// Sets the work of such a subcommand. The work gets the screen's path, "/screens/ID".
+inline void on_screen(CLI::App& command,
+                      const std::function<void(Remote&, const std::string& screen)>& work) {
+    command.callback([work, &command] {
+        Remote remote;
+        work(remote, remote.screen_path(screen_of(command)));
+    });
+}
 
 /// Adds a flag that, if it is given, becomes a field of a request.
 template <typename Value>
@@ -14,7 +34,7 @@ CLI::Option* add_field(CLI::App& command, const std::string& flag, Json body, co
         flag, [body, field](const Value& value) mutable { body.set(field, value); }, help);
 }
 
-/// The flags of any new screen.
+/// Adds the flags that every command which makes a screen has.
 inline void add_description(CLI::App& command, Json body) {
     add_field<std::string>(command, "name,--name", body, "name", "Its name");
     add_field<std::string>(command, "--kind", body, "kind", "persistent or disposable");
