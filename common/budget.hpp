@@ -24,19 +24,19 @@ public:
     bool spent() const { return stopped() || Steady::now() >= deadline_; }
     Millis left() const { return std::max(0ms, std::chrono::ceil<Millis>(deadline_ - Steady::now())); }
 
-    /// The same budget, but ending no later than `limit` from now.
+    /// Returns this budget, shortened to end no later than `limit` from now.
     Budget at_most(Steady::duration limit) const {
         return {std::min(deadline_, Steady::now() + limit), stop_};
     }
 
-    /// Waits until `ready()`; false if the budget ran out first.
+    /// Waits until `ready()`. Returns false if the budget ran out first.
     template <typename Predicate>
     bool wait(std::condition_variable_any& changed, std::unique_lock<std::mutex>& lock,
               Predicate ready) const {
         return changed.wait_until(lock, stop_, deadline_, std::move(ready));
     }
 
-    /// A deliberate pause; false if the budget ran out first.
+    /// Sleeps for `duration`. Returns false if the budget ran out.
     bool pause(Steady::duration duration) const {
         std::mutex mutex;
         std::unique_lock lock(mutex);

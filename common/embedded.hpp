@@ -12,10 +12,9 @@ struct EmbeddedFile {
     std::string_view bytes;
 };
 
-/// The bytes of a file that is known to be among them.
+/// Returns the bytes of a file, which must be among `files`.
 inline std::string_view embedded_bytes(std::span<const EmbeddedFile> files, std::string_view name) {
-    return std::find_if(files.begin(), files.end(), [&](const auto& file) { return file.name == name; })
-        ->bytes;
+    return std::ranges::find(files, name, &EmbeddedFile::name)->bytes;
 }
 
 }  // namespace screenhost

@@ -62,8 +62,8 @@ constexpr auto names_of(Problem /*tag*/) {
     return make_names("required", "unknown_field", "malformed", "too_long", "out_of_range", "conflict");
 }
 
-/// The one error type. Its message is shown to the caller, and names the cause and the fix.
-/// Every code but OutcomeUnknown and Internal promises that the call changed nothing, unless it is midway().
+/// The one error type. Its message is shown to the caller, and names the cause and the fix. Every code but
+/// OutcomeUnknown and Internal promises that the call changed nothing, unless the error is marked midway().
 class Error : public std::runtime_error {
 public:
     using Detail = std::variant<bool, std::int64_t, std::string, std::vector<std::int64_t>>;
@@ -73,7 +73,7 @@ public:
     Error with(const std::string& name, Detail value) const;
     Error retry_after(std::chrono::seconds delay) const;
     Error saying(const std::string& message) const;
-    /// The same cause, for work that it cut short.
+    /// Returns this error, marked as having cut short work that may have changed something.
     Error midway() const;
 
     Code code() const { return code_; }
@@ -92,13 +92,13 @@ private:
 
 Error invalid(const std::string& field, Problem problem, const std::string& message);
 
-/// A retryable SCREEN_UNAVAILABLE.
+/// Returns a SCREEN_UNAVAILABLE error that the caller may retry.
 Error unavailable(const std::string& message);
 
-/// An INTERNAL error for a failed system call: "<what>: <text of errno>".
+/// Returns an INTERNAL error for a failed system call: "<what>: <text of errno>".
 Error errno_error(const std::string& what);
 
-/// The exception itself if it is an Error, else an INTERNAL one with its text.
+/// Returns the exception itself if it is an Error, and otherwise an INTERNAL error with its text.
 Error as_error(const std::exception& exception);
 
 }  // namespace screenhost

@@ -16,7 +16,7 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
-/// From (x0, y0) up to, but not including, (x1, y1).
+/// A rectangle from (x0, y0) up to, but not including, (x1, y1).
 struct Rect {
     int x0 = 0;
     int y0 = 0;
@@ -29,7 +29,7 @@ struct Rect {
         return point.x >= x0 && point.x < x1 && point.y >= y0 && point.y < y1;
     }
     Point middle() const { return {(x0 + x1) / 2, (y0 + y1) / 2}; }
-    /// What it has in common with the other, which may be empty.
+    /// Returns the intersection with `other`, which may be empty.
     Rect within(const Rect& other) const {
         return {std::max(x0, other.x0), std::max(y0, other.y0), std::min(x1, other.x1),
                 std::min(y1, other.y1)};

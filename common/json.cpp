@@ -88,54 +88,23 @@ std::size_t Json::count_values(std::string_view text) {
     return count;
 }
 
-std::string Json::write(std::size_t flags) const {
+std::string Json::write(bool sorted) const {
     std::string text;
     const auto append = [](const char* bytes, std::size_t size, void* out) {
         static_cast<std::string*>(out)->append(bytes, size);
         return 0;
     };
-    json_dump_callback(raw(), append, &text, flags | JSON_COMPACT | JSON_ENCODE_ANY);
+    json_dump_callback(raw(), append, &text, (sorted ? JSON_SORT_KEYS : 0) | JSON_COMPACT | JSON_ENCODE_ANY);
     return text;
-}
-
-std::string Json::dump() const {
-    return write(0);
-}
-
-std::string Json::canonical() const {
-    return write(JSON_SORT_KEYS);
 }
 
 Json Json::deep_copy() const {
     return adopt(json_deep_copy(raw()));
 }
 
-bool Json::is_null() const {
-    return json_is_null(raw());
-}
-
-bool Json::is_bool() const {
-    return json_is_boolean(raw());
-}
-
-bool Json::is_int() const {
-    return json_is_integer(raw());
-}
-
-bool Json::is_number() const {
-    return json_is_number(raw());
-}
-
-bool Json::is_string() const {
-    return json_is_string(raw());
-}
-
-bool Json::is_array() const {
-    return json_is_array(raw());
-}
-
-bool Json::is_object() const {
-    return json_is_object(raw());
+Json::Type Json::type() const {
+    static_assert(JSON_OBJECT == 0 && JSON_NULL == static_cast<int>(Type::Null));
+    return static_cast<Type>(json_typeof(raw()));
 }
 
 void Json::expect(bool matches, const char* type) const {

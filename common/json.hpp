@@ -49,29 +49,30 @@ public:
 
     /// Throws INVALID_ARGUMENT with the line and column.
     static Json parse(std::string_view text);
-    /// How many values parse() could make of the text at most, apart from up to 2,048 that are never closed.
-    /// It takes no memory, while a value of two bytes can take hundreds once it is parsed.
+    /// Returns the most values that parse() could make of the text, apart from up to 2,048 that are never
+    /// closed. Counting takes no memory, while a value of two bytes can take hundreds of bytes once it is
+    /// parsed.
     static std::size_t count_values(std::string_view text);
-    std::string dump() const;
-    /// With sorted keys, so that equal values give equal text.
-    std::string canonical() const;
+    std::string dump() const { return write(false); }
+    /// Writes the value with sorted keys, so that equal values give equal text.
+    std::string canonical() const { return write(true); }
     Json deep_copy() const;
 
-    bool is_null() const;
-    bool is_bool() const;
-    bool is_int() const;
-    bool is_number() const;
-    bool is_string() const;
-    bool is_array() const;
-    bool is_object() const;
+    bool is_null() const { return type() == Type::Null; }
+    bool is_bool() const { return type() == Type::True || type() == Type::False; }
+    bool is_int() const { return type() == Type::Integer; }
+    bool is_number() const { return is_int() || type() == Type::Real; }
+    bool is_string() const { return type() == Type::String; }
+    bool is_array() const { return type() == Type::Array; }
+    bool is_object() const { return type() == Type::Object; }
 
-    // These throw INTERNAL for a value of another type.
+    // These four functions throw INTERNAL for a value of another type.
     bool as_bool() const;
     std::int64_t as_int() const;
     double as_double() const;
     std::string as_string() const;
 
-    /// Null where there is no such member or item.
+    // These two lookups return null if there is no such member or item.
     Json operator[](std::string_view key) const;
     Json at(std::size_t index) const;
     bool has(std::string_view key) const;
@@ -86,10 +87,14 @@ public:
     bool operator==(const Json& other) const;
 
 private:
+    /// The values are those of Jansson's json_type.
+    enum class Type { Object, Array, String, Integer, Real, True, False, Null };
+
+    Type type() const;
     static Json integer(std::int64_t value);
     static Json adopt(json_t* value);
     json_t* raw() const;
-    std::string write(std::size_t flags) const;
+    std::string write(bool sorted) const;
     void expect(bool matches, const char* type) const;
 
     json_t* value_ = nullptr;

@@ -29,9 +29,9 @@ public:
             clip({message.payload.data(), message.payload.size()}, most_logged_characters));
         Json json = Json::object(
             {{"time", time}, {"level", std::string_view(level.data(), level.size())}, {"message", text}});
-        // A guest's words must not pass for a line of ours.
-        std::replace_if(
-            text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c); }, ' ');
+        // Control characters are blanked, so that a guest's text cannot pass for a line of our own log.
+        std::ranges::replace_if(
+            text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
         for (const Json& fields : thread_log_fields) {
             for (const auto& [name, value] : fields.members()) {
                 if (!value.is_null()) {

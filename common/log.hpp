@@ -16,10 +16,10 @@ constexpr auto names_of(LogFormat /*tag*/) {
     return make_names("text", "json");
 }
 
-/// Makes each message one line, with its time, its level and the thread's LogFields.
+/// Formats each message as one line, with its time, its level and the thread's LogFields.
 std::unique_ptr<spdlog::formatter> log_formatter(LogFormat format);
 
-/// While it lives, every message from this thread carries these fields, unless they are null.
+/// While this object lives, every message from this thread carries the given fields, except for null fields.
 class LogFields {
 public:
     explicit LogFields(Json fields);
@@ -27,7 +27,7 @@ public:
     ~LogFields();
 };
 
-/// While it lives, the text of every thread's messages goes through this function, which must not log.
+/// While this object lives, the text of every thread's messages goes through the filter, which must not log.
 class LogFilter {
 public:
     explicit LogFilter(std::function<std::string(std::string)> filter);

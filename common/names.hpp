@@ -31,7 +31,7 @@ constexpr std::optional<Enum> from_name(std::string_view name) {
     return std::nullopt;
 }
 
-/// "a, b, c", for messages that list the choices.
+/// Returns the names as "a, b, c", for messages that list the choices.
 template <typename Enum>
 std::string list_names() {
     std::string list;

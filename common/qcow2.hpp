@@ -14,9 +14,9 @@ struct Qcow2Header {
     bool has_snapshots = false;
 };
 
-/// Empty unless the file is a qcow2 image. We read the header ourselves because QEMU's tools open
-/// the other files that a header names, and an imported disk, or one that a VM has written, may name any file
-/// on the host.
+/// Returns nothing unless the file is a qcow2 image. We read the header ourselves because QEMU's tools open
+/// the other files that a header names, and a disk that was imported or that a VM has written may name any
+/// file on the host.
 std::optional<Qcow2Header> read_qcow2_header(const std::filesystem::path& file);
 
 }  // namespace screenhost

@@ -8,7 +8,7 @@
 
 namespace screenhost {
 
-/// Runs a step when the scope ends, unless it was dismissed. A step that fails is logged.
+/// Runs a step when the scope ends, unless the guard was dismissed. A step that fails is logged.
 class ScopeGuard {
 public:
     explicit ScopeGuard(std::function<void()> step) : step_(std::move(step)) {}

@@ -26,7 +26,8 @@ constexpr auto names_of(Os /*tag*/) {
     return make_names("linux", "windows");
 }
 
-/// A set of virtual devices. Windows' has UEFI, a TPM and devices that need no driver; Linux runs on either.
+/// A set of virtual devices. The Windows profile has UEFI, a TPM and devices that need no driver. Linux runs
+/// on either profile.
 enum class Profile { Linux, Windows };
 
 constexpr auto names_of(Profile /*tag*/) {
@@ -47,7 +48,7 @@ struct Resources {
     bool operator==(const Resources&) const = default;
 };
 
-/// The least that Windows 11 installs on.
+/// These are the least resources that Windows 11 installs on.
 inline constexpr Resources windows_resources{2, 4096, 64};
 
 /// The virtual hardware of a screen.
@@ -55,7 +56,7 @@ struct Shape {
     Resources resources;
     Size desktop{1920, 1080};
     Egress egress = Egress::None;
-    /// For Egress::AllowList: address ranges and domains.
+    /// The address ranges and domains that Egress::AllowList lets through.
     std::set<std::string> allowed;
     Platform platform;
     bool operator==(const Shape&) const = default;

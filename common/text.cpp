@@ -46,8 +46,7 @@ std::string_view without_bom(std::string_view text) {
 
 std::string lower_case(std::string_view ascii) {
     std::string lower(ascii);
-    std::transform(lower.begin(), lower.end(), lower.begin(),
-                   [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
     return lower;
 }
 
@@ -67,7 +66,7 @@ std::optional<std::int64_t> parse_int(std::string_view digits) {
     return error == std::errc() && end == digits.end() ? std::optional(value) : std::nullopt;
 }
 
-// OpenSSL's encoder, because libsodium's is constant-time and too slow for screenshots.
+// This uses OpenSSL's encoder, because libsodium's is constant-time and too slow for screenshots.
 void append_base64(std::string& out, std::string_view bytes) {
     const std::size_t start = out.size();
     out.resize(start + (bytes.size() + 2) / 3 * 4);

@@ -8,13 +8,13 @@
 
 namespace screenhost {
 
-/// The bytes, with each invalid sequence replaced by U+FFFD.
+/// Replaces each invalid sequence with U+FFFD.
 std::string valid_utf8(std::string_view bytes);
 std::u32string to_utf32(std::string_view utf8);
 std::string to_utf8(std::u32string_view text);
 std::size_t count_characters(std::string_view utf8);
 
-/// At most `characters` characters of valid UTF-8; a cut text ends in an ellipsis.
+/// Returns at most `characters` characters of valid UTF-8. A text that was cut ends in an ellipsis.
 std::string clip(std::string_view text, std::size_t characters);
 
 /// Editors on Windows put a byte order mark in front of UTF-8.

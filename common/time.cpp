@@ -15,8 +15,7 @@ std::string format_time(Time time) {
 
 std::optional<Time> parse_time(std::string_view text) {
     std::string upper(text);
-    std::transform(upper.begin(), upper.end(), upper.begin(),
-                   [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+    std::ranges::transform(upper, upper.begin(), [](unsigned char c) { return std::toupper(c); });
     std::tm fields{};
     const char* rest = strptime(upper.c_str(), "%Y-%m-%dT%H:%M:%S", &fields);
     Millis fraction{0};

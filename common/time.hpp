@@ -12,16 +12,16 @@ using Millis = std::chrono::milliseconds;
 using Seconds = std::chrono::seconds;
 using Time = std::chrono::time_point<std::chrono::system_clock, Millis>;
 
-/// The time of day for records and timers. Tests inject their own.
+/// Tells the time of day for records and timers. Tests inject their own clock.
 class Clock {
 public:
     virtual ~Clock() = default;
     virtual Time now() const { return std::chrono::floor<Millis>(std::chrono::system_clock::now()); }
 };
 
-/// RFC 3339 in UTC, with milliseconds.
+/// Writes RFC 3339 in UTC, with milliseconds.
 std::string format_time(Time time);
-/// RFC 3339 with any offset.
+/// Reads RFC 3339 with any offset.
 std::optional<Time> parse_time(std::string_view text);
 
 }  // namespace screenhost

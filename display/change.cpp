@@ -6,12 +6,12 @@
 namespace screenhost::display {
 namespace {
 
-// Carets, up to those of a heading or of a desktop at twice the usual scale.
+// These limits cover carets up to the size of a heading's, or of a desktop at twice the usual scale.
 constexpr int min_caret_height = 8;
 constexpr int max_caret_height = 64;
 constexpr int max_bar_width = 3;
 
-/// A look that takes a dump costs QEMU's main loop several milliseconds, which the guest's devices wait for.
+/// A screendump blocks QEMU's main loop, and with it the guest's devices, for several milliseconds.
 constexpr Millis settle_interval = 50ms;
 
 bool same_colour(const std::uint8_t* a, const std::uint8_t* b) {
@@ -52,7 +52,7 @@ bool is_solid(const Frame& frame, Rect box) {
     return true;
 }
 
-/// A solid box that stands out from both sides. The blank where an "l" is about to appear does not.
+/// Whether the box is solid and stands out on both sides, unlike the blank where an "l" is about to appear.
 bool shows_bar(const Frame& frame, Rect box) {
     const Rect left{std::max(box.x0 - 1, 0), box.y0, box.x1, box.y1};
     const Rect right{box.x0, box.y0, std::min(box.x1 + 1, frame.size.width), box.y1};
@@ -70,7 +70,7 @@ bool is_caret_blink(const Frame& before, const Frame& after, const Difference& d
     if (box.width() <= max_bar_width) {
         return shows_bar(before, box) || shows_bar(after, box);
     }
-    // A block swaps the colours of its whole cell, which is blank in both frames or in neither.
+    // A block caret swaps the colours of its whole cell, which is blank in both frames or in neither.
     return difference.pixels * 10 >= box.width() * box.height() * 9 &&
            is_solid(before, box) == is_solid(after, box);
 }
@@ -113,7 +113,7 @@ Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Bud
     using Steady = Budget::Steady;
     const Steady::time_point start = Steady::now();
     Settled result{.frame = capture(), .quiet = quiet <= 0ms};
-    // Later frames are compared with the last one that changed, so that a slow creep adds up.
+    // Each frame is compared with the last frame that changed, so that a slow creep adds up.
     FramePtr changed = result.frame;
     Steady::time_point quiet_at = Steady::now() + quiet;
     while (!result.quiet && !budget.spent()) {

@@ -7,10 +7,10 @@
 
 namespace screenhost::display {
 
-/// Whether a person would see a difference. A blinking caret is none; one typed letter is.
+/// Whether a person would see a difference. A blinking caret does not count, but one typed letter does.
 bool visibly_differs(const Frame& before, const Frame& after);
 
-/// The same, within an area of two frames of one size.
+/// Compares only an area of two frames that have the same size.
 bool visibly_differs(const Frame& before, const Frame& after, Rect area);
 
 /// Whether the frame shows a desktop, and not a blank or nearly blank boot screen.
@@ -24,8 +24,8 @@ struct Settled {
     Millis waited{0};
 };
 
-/// Captures until nothing has visibly changed for `quiet`, or `budget` is spent; always at least once.
-/// While `is_still` says that the last frame stands, only the capture that ends the wait is made.
+/// Captures frames, at least one, until nothing has visibly changed for `quiet` or the budget is spent. While
+/// `is_still` says that the last frame is current, only the capture that ends the wait is made.
 Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget,
                const std::function<bool()>& is_still = {});
 

@@ -7,7 +7,7 @@
 namespace screenhost::display {
 namespace {
 
-/// Black with a white edge, so that it shows on any background.
+/// The arrow is black with a white edge, so that it shows on any background.
 PointerShape make_arrow() {
     // clang-format off
     constexpr std::array<std::string_view, 19> art{
@@ -70,30 +70,30 @@ Frame with_pointer(const Frame& frame, const Pointer& pointer) {
     if (area.x1 <= 0 || area.y1 <= 0 || area.x0 >= frame.size.width || area.y0 >= frame.size.height) {
         return frame;
     }
-    const Cutout cutout(frame, all_of(frame.size), pointer);
+    const Crop crop(frame, all_of(frame.size), pointer);
     const auto pixels = std::make_shared<std::vector<std::uint8_t>>();
     pixels->reserve(frame.rgb.size());
     for (int y = 0; y < frame.size.height; ++y) {
-        pixels->insert(pixels->end(), cutout.row(y), cutout.row(y) + rgb_bytes(frame.size.width));
+        pixels->insert(pixels->end(), crop.row(y), crop.row(y) + rgb_bytes(frame.size.width));
     }
     return {frame.size, *pixels, pixels};
 }
 
-Cutout::Cutout(const Frame& frame, Rect area, const std::optional<Pointer>& pointer)
+Crop::Crop(const Frame& frame, Rect area, const std::optional<Pointer>& pointer)
     : frame_(frame), area_(area) {
     if (pointer) {
         draw(shape_of(*pointer), pointer->at);
     }
 }
 
-const std::uint8_t* Cutout::row(int y) const {
+const std::uint8_t* Crop::row(int y) const {
     if (y >= covered_.y0 && y < covered_.y1) {
         return covered_rows_.data() + rgb_bytes(Size{area_.width(), y - covered_.y0});
     }
     return frame_.pixel(area_.x0, area_.y0 + y);
 }
 
-void Cutout::draw(const PointerShape& shape, Point at) {
+void Crop::draw(const PointerShape& shape, Point at) {
     // The guest chooses the place and the hotspot, so their difference may not fit in an int.
     const std::int64_t left = std::int64_t{at.x} - shape.hotspot.x - area_.x0;
     const std::int64_t top = std::int64_t{at.y} - shape.hotspot.y - area_.y0;

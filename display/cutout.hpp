@@ -7,19 +7,19 @@
 
 namespace screenhost::display {
 
-/// The pointer's own picture, or a plain arrow.
+/// Returns the pointer's own picture, or else a plain arrow.
 const PointerShape& shape_of(const Pointer& pointer);
-/// What the pointer covers.
+/// Returns the area of the desktop that the pointer covers.
 Rect area_of(const Pointer& pointer);
-/// The frame itself if the pointer is outside it, else a copy with the pointer drawn in.
+/// Returns a copy of the frame with the pointer drawn in, or the frame itself if the pointer is outside it.
 Frame with_pointer(const Frame& frame, const Pointer& pointer);
 
-/// A part of a frame with the pointer drawn on it. Only the rows under the pointer are copied, so
-/// the frame must outlive it.
-class Cutout {
+/// A part of a frame with the pointer drawn on it. Only the rows under the pointer are copied, so the frame
+/// must outlive the crop.
+class Crop {
 public:
     /// `area` lies within the frame.
-    Cutout(const Frame& frame, Rect area, const std::optional<Pointer>& pointer);
+    Crop(const Frame& frame, Rect area, const std::optional<Pointer>& pointer);
 
     Size size() const { return {area_.width(), area_.height()}; }
     const std::uint8_t* row(int y) const;
@@ -29,7 +29,7 @@ private:
 
     const Frame& frame_;
     Rect area_;
-    /// What the pointer covers, from the corner of the area.
+    /// What the pointer covers, measured from the corner of `area_`.
     Rect covered_;
     std::vector<std::uint8_t> covered_rows_;
 };

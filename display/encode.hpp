@@ -6,7 +6,7 @@
 
 namespace screenhost::display {
 
-/// Whether most of it is like a photograph, which PNG compresses badly.
+/// Whether most of the frame is like a photograph, which PNG compresses badly.
 bool is_photographic(const Frame& frame);
 
 std::string encode_png(const Frame& frame);

@@ -9,8 +9,10 @@
 
 namespace screenhost::display {
 
-/// For frames and pictures. It is WebP's limit, the lowest of the three formats.
+/// No frame or picture has a longer side. This is WebP's limit, the lowest of the three formats.
 constexpr int max_side = 16383;
+/// No frame has more pixels than an 8K desktop.
+constexpr std::int64_t max_frame_pixels = std::int64_t{7680} * 4320;
 
 /// The bytes that `width` pixels of R, G, B take.
 constexpr std::size_t rgb_bytes(int width) {
@@ -21,8 +23,8 @@ constexpr std::size_t rgb_bytes(Size size) {
     return rgb_bytes(size.width) * static_cast<std::size_t>(size.height);
 }
 
-/// One picture of a desktop, without the pointer: rows of R, G, B bytes with no padding.
-/// It never changes; `owner` keeps the pixels alive.
+/// One picture of a desktop, without the pointer, as rows of R, G, B bytes with no padding. A frame never
+/// changes, and `owner` keeps its pixels alive.
 struct Frame {
     Size size;
     std::span<const std::uint8_t> rgb;
@@ -43,9 +45,9 @@ struct PointerShape {
 };
 
 struct Pointer {
-    /// In desktop pixels.
+    /// The position in desktop pixels.
     Point at;
-    /// Null where the guest has not said: a plain arrow is drawn.
+    /// The shape is null if the guest has not reported it, and a plain arrow is then drawn.
     std::shared_ptr<const PointerShape> shape;
     bool operator==(const Pointer&) const = default;
 };

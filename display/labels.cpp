@@ -13,7 +13,7 @@ constexpr Colour label_ink{0, 0, 0};
 constexpr Colour label_outline{224, 0, 128};
 
 constexpr Size glyph_size{5, 7};
-/// 0 to 9 and "e", as a row of bits for each line.
+/// The glyphs are 0 to 9 and "e". Each number holds the bits of one row.
 constexpr std::array<std::array<std::uint8_t, glyph_size.height>, 11> glyphs{{
     {14, 17, 17, 17, 17, 17, 14},
     {4, 12, 4, 4, 4, 4, 14},
@@ -56,7 +56,7 @@ struct Canvas {
         const std::string text = "e" + std::to_string(label.number);
         const int step = (glyph_size.width + 1) * scale;
         const Size paper{static_cast<int>(text.size()) * step + scale, (glyph_size.height + 2) * scale};
-        // Half of it is above the box, so that it hides less of a small control.
+        // Half of the label is above the box, so that the label hides less of a small control.
         Point at{std::max(0, std::min(label.box.x0, size.width - paper.width)),
                  std::max(0, std::min(label.box.y0 - paper.height / 2, size.height - paper.height))};
         fill({at.x, at.y, at.x + paper.width, at.y + paper.height}, label_paper);

@@ -5,13 +5,13 @@
 namespace screenhost::display {
 
 struct Label {
-    /// It is shown as "e12".
+    /// The number 12 is shown as "e12".
     int number = 0;
     Rect box;
 };
 
-/// A copy of the frame with each box outlined, and its label at its top left corner. Strokes are `scale`
-/// pixels wide.
+/// Returns a copy of the frame with each box outlined, and labelled at its top left corner. Strokes are
+/// `scale` pixels wide.
 Frame with_labels(const Frame& frame, const std::vector<Label>& labels, int scale);
 
 }  // namespace screenhost::display

@@ -8,21 +8,15 @@ namespace screenhost::display {
 namespace {
 
 constexpr int tile_side = 32;
-/// As for screenshots.
-constexpr std::int64_t max_mirror_pixels = std::int64_t{7680} * 4320;
 /// Each patch costs its reader a header and an encoder's start, so scattered changes are joined.
 constexpr std::size_t max_exact_patches = 48;
-/// Smaller patches would push the screenshots' blocks out of the pool.
+/// Smaller patches do not use the scratch pool, since they would push the screenshots' blocks out of it.
 constexpr std::size_t min_pooled_patch_bytes = 512 << 10;
-constexpr std::size_t max_lent_patches = 256;
+constexpr std::size_t max_shared_patches = 256;
 
 bool fits_mirror(Size size) {
     return size.width > 0 && size.height > 0 && std::max(size.width, size.height) <= max_side &&
-           std::int64_t{size.width} * size.height <= max_mirror_pixels;
-}
-
-Rect part_within(Rect area, Size size) {
-    return area.within(all_of(size));
+           std::int64_t{size.width} * size.height <= max_frame_pixels;
 }
 
 int tiles_along(int pixels) {
@@ -41,7 +35,7 @@ void bgrx_to_rgb(const std::uint8_t* bgrx, int width, std::uint8_t* rgb) {
     }
 }
 
-/// Rectangles, in tiles, that cover the marked ones and do not overlap. Marks in a row are joined
+/// Returns rectangles, in tiles, that cover the marked tiles and do not overlap. Marks in a row are joined
 /// across up to `gap` tiles, and rows are joined where their ends agree.
 std::vector<Rect> cover_tiles(const std::vector<std::uint8_t>& marks, Size grid, int gap) {
     std::vector<Rect> done;
@@ -149,9 +143,9 @@ Mirror::Changes Mirror::changes(Version since, std::span<const Rect> also) const
     }
     const Size grid{tiles_along(size_.width), tiles_along(size_.height)};
     std::vector<std::uint8_t> marks(tiles_.size());
-    std::transform(tiles_.begin(), tiles_.end(), marks.begin(), [&](Version tile) { return tile > since; });
+    std::ranges::transform(tiles_, marks.begin(), [&](Version tile) { return tile > since; });
     for (const Rect& wanted : also) {
-        const Rect area = part_within(wanted, size_);
+        const Rect area = wanted.within(all_of(size_));
         for (int y = area.y0 / tile_side; !area.empty() && y < tiles_along(area.y1); ++y) {
             const auto row = marks.begin() + y * grid.width;
             std::fill(row + area.x0 / tile_side, row + tiles_along(area.x1), 1);
@@ -162,9 +156,9 @@ Mirror::Changes Mirror::changes(Version since, std::span<const Rect> also) const
         cover = cover_tiles(marks, grid, grid.width);
     }
     for (const Rect& tiles : cover) {
-        result.patches.push_back(copy(part_within(
-            {tiles.x0 * tile_side, tiles.y0 * tile_side, tiles.x1 * tile_side, tiles.y1 * tile_side},
-            size_)));
+        const Rect area{tiles.x0 * tile_side, tiles.y0 * tile_side, tiles.x1 * tile_side,
+                        tiles.y1 * tile_side};
+        result.patches.push_back(copy(area.within(all_of(size_))));
     }
     return result;
 }
@@ -180,7 +174,7 @@ Mirror::Subscription Mirror::subscribe(std::function<void()> listener) {
 }
 
 void Mirror::resize(Size size) {
-    // Without a picture, should the memory for the new one be refused.
+    // The old picture goes first, so that the mirror is simply empty if the new allocation fails.
     size_ = {};
     rgb_.reset();
     frame_.reset();
@@ -192,9 +186,9 @@ void Mirror::resize(Size size) {
     }
 }
 
-/// Marks the tiles that change with the next version, and says whether there were any.
+/// Copies the pixels in, and gives each tile that changes the next version. Returns whether any changed.
 bool Mirror::merge(Rect area, const std::uint8_t* bgrx, std::size_t stride) {
-    const Rect part = part_within(area, size_);
+    const Rect part = area.within(all_of(size_));
     if (!rgb_ || part.empty()) {
         return false;
     }
@@ -233,15 +227,14 @@ void Mirror::unshare() {
 
 void Mirror::advance() {
     ++version_;
-    lent_.clear();
+    shared_patches_.clear();
 }
 
 Patch Mirror::copy(Rect area) const {
     const Size size{area.width(), area.height()};
-    std::erase_if(lent_, [](const Lent& lent) { return lent.rgb.expired(); });
-    const auto same =
-        std::find_if(lent_.begin(), lent_.end(), [&](const Lent& lent) { return lent.area == area; });
-    std::shared_ptr<const std::uint8_t> rgb = same == lent_.end() ? nullptr : same->rgb.lock();
+    std::erase_if(shared_patches_, [](const SharedPatch& patch) { return patch.rgb.expired(); });
+    const auto same = std::ranges::find(shared_patches_, area, &SharedPatch::area);
+    std::shared_ptr<const std::uint8_t> rgb = same == shared_patches_.end() ? nullptr : same->rgb.lock();
     if (!rgb) {
         const Frame whole{size_, {rgb_->data(), rgb_bytes(size_)}};
         const auto memory = patch_memory(rgb_bytes(size));
@@ -250,8 +243,8 @@ Patch Mirror::copy(Rect area) const {
                         rgb_bytes(size.width));
         }
         rgb = memory;
-        if (lent_.size() < max_lent_patches) {
-            lent_.push_back({area, rgb});
+        if (shared_patches_.size() < max_shared_patches) {
+            shared_patches_.push_back({area, rgb});
         }
     }
     return {{area.x0, area.y0}, {size, {rgb.get(), rgb_bytes(size)}, rgb}};

@@ -3,7 +3,6 @@
 #include <functional>
 #include <list>
 #include <mutex>
-#include <optional>
 
 #include "display/frame.hpp"
 #include "display/scratch.hpp"
@@ -16,20 +15,20 @@ struct Patch {
     Frame pixels;
 };
 
-/// A live copy of a desktop, without the pointer. One thread paints it. Any number of readers each
-/// take what has changed since they last looked, so a slow one skips frames and costs no memory.
+/// A live copy of a desktop, without the pointer. One thread paints it. Any number of readers each take what
+/// has changed since they last looked, so a slow reader skips frames and costs no memory.
 class Mirror {
 public:
-    /// Zero is before the first picture.
+    /// Version zero comes before the first picture.
     using Version = std::uint64_t;
-    /// The listener is called for as long as this lives, and never after.
+    /// A listener is called for as long as its subscription lives, and never after.
     using Subscription = std::shared_ptr<void>;
 
     struct Changes {
-        /// Empty while there is no picture.
+        /// The size is zero while there is no picture.
         Size size;
         Version version = 0;
-        /// They do not overlap.
+        /// The patches do not overlap.
         std::vector<Patch> patches;
     };
 
@@ -38,14 +37,15 @@ public:
     void replace(Size size, const std::uint8_t* bgrx, std::size_t stride);
     /// Replaces a part, given as its own rows. What lies outside the picture is ignored.
     void paint(Rect area, const std::uint8_t* bgrx, std::size_t stride);
-    /// Drops the picture, once it can no longer be kept up to date.
+    /// Drops the picture. Call it once the picture can no longer be kept up to date.
     void clear();
-    /// Calls the listeners, as for a pointer that has moved.
+    /// Calls the listeners without a change to the picture, as when the pointer has moved.
     void wake();
 
-    /// The whole picture, or null while there is none. It is the same frame until a pixel changes.
+    /// Returns the whole picture, or null while there is none. It is the same frame until a pixel changes.
     FramePtr frame();
-    /// Covers all that has changed after `since`, and the areas in `also`, which may reach outside.
+    /// Returns patches for all that has changed after `since`, and for the areas in `also`, which may reach
+    /// outside the picture.
     Changes changes(Version since, std::span<const Rect> also = {}) const;
     /// The listener is called after each change, and must neither block nor use the mirror.
     Subscription subscribe(std::function<void()> listener);
@@ -57,7 +57,7 @@ private:
     };
 
     /// A patch that a reader still holds.
-    struct Lent {
+    struct SharedPatch {
         Rect area;
         std::weak_ptr<const std::uint8_t> rgb;
     };
@@ -76,10 +76,10 @@ private:
     FramePtr frame_;
     /// The version at which each tile last changed, row by row.
     std::vector<Version> tiles_;
-    /// Of this version. Readers that keep pace ask for the same areas, and share one copy.
-    mutable std::vector<Lent> lent_;
+    /// The patches of the current version. Readers that keep pace ask for the same areas, and share one copy.
+    mutable std::vector<SharedPatch> shared_patches_;
 
-    /// Shared, so that a subscription may outlive the mirror.
+    /// The list is shared, so that a subscription may outlive the mirror.
     std::shared_ptr<Listeners> listeners_ = std::make_shared<Listeners>();
 };
 

@@ -36,12 +36,12 @@ void check_options(const Frame& frame, const PictureOptions& options) {
 /// An earlier picture with the same options, and what it shows.
 struct Earlier {
     const Picture& picture;
-    Cutout cutout;
+    Crop crop;
 
-    bool shows(const Cutout& now, Rect rows) const {
+    bool shows(const Crop& now, Rect rows) const {
         for (int y = rows.y0; y < rows.y1; ++y) {
-            if (now.row(y) != cutout.row(y) &&
-                std::memcmp(now.row(y), cutout.row(y), rgb_bytes(rows.width())) != 0) {
+            if (now.row(y) != crop.row(y) &&
+                std::memcmp(now.row(y), crop.row(y), rgb_bytes(rows.width())) != 0) {
                 return false;
             }
         }
@@ -49,24 +49,24 @@ struct Earlier {
     }
 };
 
-Picture encode_in_bands(const Cutout& cutout, Size size, const std::optional<Earlier>& earlier) {
-    const Scaler scaler(cutout.size(), size);
+Picture encode_in_bands(const Crop& crop, Size size, const std::optional<Earlier>& earlier) {
+    const Scaler scaler(crop.size(), size);
     Picture picture{Format::Png, size};
     PngWriter png(size);
     for (Rect rows = png.next(); !rows.empty(); rows = png.next()) {
         const bool kept =
-            earlier && earlier->picture.size == size && earlier->shows(cutout, scaler.sources_of(rows));
+            earlier && earlier->picture.size == size && earlier->shows(crop, scaler.sources_of(rows));
         picture.bands.push_back(
             kept ? png.copy(earlier->picture.bytes, earlier->picture.bands.at(picture.bands.size()))
-                 : png.add(scaler.scale(cutout, rows)));
+                 : png.add(scaler.scale(crop, rows)));
     }
     picture.bytes = std::move(png).finish();
     return picture;
 }
 
-/// The best quality up to `quality` that fits, or else the lowest that is still legible.
-Picture encode_lossy(const Cutout& cutout, Size size, const PictureOptions& options, int quality) {
-    const Frame pixels = Scaler(cutout.size(), size).scale(cutout, all_of(size));
+/// Encodes at the best quality up to `quality` that fits, or else at the lowest legible quality.
+Picture encode_lossy(const Crop& crop, Size size, const PictureOptions& options, int quality) {
+    const Frame pixels = Scaler(crop.size(), size).scale(crop, all_of(size));
     const auto encode = options.format == Format::Jpeg ? encode_jpeg : encode_webp;
     Picture picture{options.format, size, quality, encode(pixels, quality)};
     for (const int lower : {80, 70, 60, 50}) {
@@ -77,11 +77,11 @@ Picture encode_lossy(const Cutout& cutout, Size size, const PictureOptions& opti
     return picture;
 }
 
-Picture encode_within(const Cutout& cutout, const PictureOptions& options,
+Picture encode_within(const Crop& crop, const PictureOptions& options,
                       const std::optional<Earlier>& earlier) {
     const auto encode = [&](Size size, int quality) {
-        return options.format == Format::Png ? encode_in_bands(cutout, size, earlier)
-                                             : encode_lossy(cutout, size, options, quality);
+        return options.format == Format::Png ? encode_in_bands(crop, size, earlier)
+                                             : encode_lossy(crop, size, options, quality);
     };
     const std::size_t limit = options.max_bytes.value_or(SIZE_MAX);
     Picture picture = encode(options.size, options.quality);
@@ -103,15 +103,15 @@ Picture encode_within(const Cutout& cutout, const PictureOptions& options,
 Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options,
                const Picture* earlier) {
     check_options(frame, options);
-    const Cutout cutout(frame, options.source, pointer);
+    const Crop crop(frame, options.source, pointer);
     std::optional<Earlier> before;
     if (earlier != nullptr && earlier->origin.options == options) {
         before.emplace(
-            Earlier{*earlier, Cutout(earlier->origin.frame, options.source, earlier->origin.pointer)});
+            Earlier{*earlier, Crop(earlier->origin.frame, options.source, earlier->origin.pointer)});
     }
-    Picture picture = before && before->shows(cutout, all_of(cutout.size()))
+    Picture picture = before && before->shows(crop, all_of(crop.size()))
                           ? before->picture
-                          : encode_within(cutout, options, before);
+                          : encode_within(crop, options, before);
     picture.origin = {frame, pointer, options};
     return picture;
 }

@@ -21,7 +21,7 @@ struct PictureOptions {
     Size size;
     Format format = Format::Png;
     int quality = 80;
-    /// Lowers the quality, then the size, until the picture fits.
+    /// render() lowers the quality, and then the size, until the picture fits in this many bytes.
     std::optional<std::size_t> max_bytes;
 
     bool operator==(const PictureOptions&) const = default;
@@ -30,29 +30,30 @@ struct PictureOptions {
 struct Picture {
     Format format = Format::Png;
     Size size;
-    /// Not for PNG.
+    /// A PNG has no quality.
     std::optional<int> quality;
     std::string bytes;
 
-    /// What it was made from, which the next picture is compared with.
+    /// What the picture was made from. render() compares the next picture's input with this.
     struct Origin {
         Frame frame;
         std::optional<Pointer> pointer;
         PictureOptions options;
     } origin;
-    /// Of a PNG.
+    /// Only a PNG has bands.
     std::vector<PngWriter::Band> bands;
 };
 
-/// Cuts, draws the pointer, scales and encodes. Safe to call from many threads. What has not changed since
-/// `earlier` is copied from it, which gives the same bytes sooner.
+/// Crops the frame, draws the pointer, scales and encodes. Many threads may call this at once. Whatever has
+/// not changed since `earlier` is copied from that picture, which gives the same bytes sooner.
 Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options,
                const Picture* earlier = nullptr);
 
-/// The desktop's aspect ratio within the area of 1280x720, and never larger than the desktop.
+/// Returns the desktop's size, shrunk if need be to the area of 1280x720, with the same aspect ratio.
 Size default_picture_size(Size desktop);
 
-/// The largest size with the ratio of `source` inside `bounds`, at most `max_upscale` times `source`.
+/// Returns the largest size with the ratio of `source` that fits in `bounds` and is at most `max_upscale`
+/// times `source`.
 Size zoomed_size(Size source, Size bounds, std::optional<double> max_upscale);
 
 }  // namespace screenhost::display

@@ -19,7 +19,7 @@ namespace {
 
 enum class RowFilter : std::uint8_t { None = 0, Up = 2 };
 
-/// Stays in the CPU's cache, and holds a line of text. A smaller band compresses worse.
+/// A band of this size stays in the CPU's cache, and holds a line of text. A smaller band compresses worse.
 constexpr std::size_t band_bytes = 192 << 10;
 static_assert(band_bytes > rgb_bytes(max_side));
 
@@ -37,8 +37,8 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
         out, crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&out[start]), out.size() - start));
 }
 
-/// Text and widgets repeat exactly, and a filter only hides that from the compressor. From one row
-/// to the next they stay the same or jump, where a photograph takes small steps.
+/// Text and widgets repeat exactly, and a PNG filter only hides that from the compressor. From one row to the
+/// next their pixels stay the same or jump, while a photograph's pixels take small steps.
 bool is_photographic_row(const std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
     constexpr int small_step = 8;
     int steps = 0;
@@ -88,7 +88,7 @@ void append_compressed(std::string& png, std::span<std::uint8_t> bytes) {
     append_chunk(png, "IDAT", {reinterpret_cast<const char*>(out), stream->total_out});
 }
 
-/// With the filter's byte in front of each row.
+/// Counts the rows' bytes, with the filter's byte in front of each row.
 std::size_t filtered_bytes(Rect rows) {
     return (rgb_bytes(rows.width()) + 1) * rows.height();
 }
@@ -105,7 +105,7 @@ bool is_photographic(const Frame& frame) {
 }
 
 PngWriter::PngWriter(Size size) : size_(size), png_("\x89PNG\r\n\x1A\n") {
-    // Room for a photograph. Pages that are never written cost nothing.
+    // This is enough room for a photograph. Pages that are never written cost nothing.
     png_.reserve(rgb_bytes(size) * 3 / 4);
     std::string header;
     append_big_endian(header, size.width);

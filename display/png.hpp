@@ -7,7 +7,7 @@
 
 namespace screenhost::display {
 
-/// Writes a PNG in bands of rows that are compressed apart, so that the next picture can copy those
+/// Writes a PNG in bands of rows that are compressed separately, so that the next picture can copy the bands
 /// that have not changed.
 class PngWriter {
 public:
@@ -20,7 +20,7 @@ public:
 
     explicit PngWriter(Size size);
 
-    /// The rows of the next band. Empty once all are written.
+    /// Returns the rows of the next band, which are empty once all bands are written.
     Rect next() const;
     Band add(const Frame& rows);
     /// Takes the next band from an earlier PNG of the same size.

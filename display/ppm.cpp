@@ -14,8 +14,6 @@
 namespace screenhost::display {
 namespace {
 
-constexpr std::int64_t max_frame_pixels = std::int64_t{7680} * 4320;
-
 Error malformed_dump() {
     return unavailable("The VM gave a damaged picture of its display. Try again, or restart the screen.");
 }

@@ -3,7 +3,7 @@
 namespace screenhost::display {
 namespace {
 
-/// Windows and panels cover a different share of another resolution.
+/// The share of black may grow this much, since windows and panels cover another share of a new resolution.
 constexpr double black_tolerance = 0.1;
 constexpr double all_black = 0.99;
 
@@ -29,7 +29,7 @@ bool RepaintWatch::is_unfinished(const Frame& frame, Budget::Steady::time_point 
         size_ = frame.size;
     }
     const double black = share_of_black(frame);
-    // Not ended by a good frame: a guest may show the old picture at the new size, and only then clear it.
+    // A good frame does not end the wait: a guest may show the old picture at the new size, then clear it.
     if (now < patient_until_ && black > std::min(black_ + black_tolerance, all_black)) {
         return true;
     }

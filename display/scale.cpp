@@ -27,9 +27,9 @@ constexpr std::size_t row_slack = 16 * batch;
 /// since one instruction multiplies and adds two.
 struct Taps {
     std::size_t pairs = 0;
-    /// For each output, padded to whole groups: its first source pixel.
+    /// The first source pixel of each output pixel. The list is padded to whole groups.
     std::vector<int> first;
-    /// For each pair and then each output: the two weights, repeated to cover R, G, B and a spare.
+    /// The two weights of each pair and then each output pixel, repeated to cover R, G, B and a spare lane.
     std::vector<std::array<std::int8_t, 8>> weights;
 
     const void* of(std::size_t pair, std::size_t output) const {
@@ -42,7 +42,7 @@ double catmull_rom(double distance) {
     return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
 }
 
-/// Fills `shares` with the part that each source pixel has in `output`, and returns the first one.
+/// Fills `shares` with each source pixel's share in `output`, and returns the index of the first source.
 int shares_of(std::int64_t output, std::int64_t from, std::int64_t to, std::vector<double>& shares) {
     if (to <= from) {
         // In units of 1/to of a source pixel, every edge is a whole number.
@@ -117,7 +117,7 @@ struct Sums {
     }
 };
 
-// `Pairs` is the number of tap pairs where that is known, so that the inner loops unroll; else 0.
+// `Pairs` is the number of tap pairs, so that the inner loops unroll, or 0 if only the run time knows it.
 
 /// Mixes source rows of `length` bytes into output row `y`.
 template <std::size_t Pairs>
@@ -198,7 +198,7 @@ Scaler::Scaler(Size from, Size to) : from_(from), to_(to) {
 
 Scaler::~Scaler() = default;
 
-Frame Scaler::scale(const Cutout& source, Rect rows) const {
+Frame Scaler::scale(const Crop& source, Rect rows) const {
     const Size size{to_.width, rows.height()};
     const auto pixels = std::make_shared<Scratch>(rgb_bytes(size) + row_slack);
     if (weights_) {
@@ -221,7 +221,7 @@ Rect Scaler::sources_of(Rect rows) const {
     return {0, down.first[rows.y0], from_.width, std::min(end, from_.height)};
 }
 
-void Scaler::resample(const Cutout& source, Rect rows, std::uint8_t* out) const {
+void Scaler::resample(const Crop& source, Rect rows, std::uint8_t* out) const {
     const auto& [down, across] = *weights_;
     const auto vertical = down.pairs == 1 ? mix_rows<1> : down.pairs == 2 ? mix_rows<2> : mix_rows<0>;
     const auto horizontal = across.pairs == 1   ? mix_columns<1>

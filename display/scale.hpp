@@ -4,27 +4,27 @@
 
 namespace screenhost::display {
 
-/// Gives cutouts of one size another. Edges map to edges, each axis on its own, and a flat colour keeps
-/// its exact value. A smaller picture averages the area under each pixel, so that no thin stroke
-/// is skipped; a larger one is bicubic.
+/// Scales crops from one size to another. Edges map to edges, each axis on its own, and a flat colour keeps
+/// its exact value. Shrinking averages the area under each pixel, so that no thin stroke is skipped.
+/// Enlarging is bicubic.
 class Scaler {
 public:
     Scaler(Size from, Size to);
     ~Scaler();
 
-    /// The rows of the result that `rows` spans.
-    Frame scale(const Cutout& source, Rect rows) const;
-    /// The source's rows from which those are made.
+    /// Returns only the given rows of the scaled picture.
+    Frame scale(const Crop& source, Rect rows) const;
+    /// Returns the source's rows from which the given rows of the scaled picture are made.
     Rect sources_of(Rect rows) const;
 
 private:
     struct Weights;
 
-    void resample(const Cutout& source, Rect rows, std::uint8_t* out) const;
+    void resample(const Crop& source, Rect rows, std::uint8_t* out) const;
 
     Size from_;
     Size to_;
-    /// Null where the size stays.
+    /// The weights are null if the size does not change.
     std::unique_ptr<const Weights> weights_;
 };
 

@@ -15,7 +15,7 @@ std::size_t size_of_block(const Scratch::Block& block) {
     return block.get_deleter().size;
 }
 
-/// Not from malloc, which would keep freed frames in the arena of each screen's thread.
+/// Blocks do not come from malloc, which would keep freed frames in the arena of each screen's thread.
 Scratch::Block map_block(std::size_t size) {
     void* bytes = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED) {
@@ -61,7 +61,7 @@ private:
     static constexpr std::size_t max_blocks = 16;
 
     std::mutex mutex_;
-    /// Oldest first.
+    /// The oldest block comes first.
     std::vector<Scratch::Block> idle_;
     std::size_t idle_bytes_ = 0;
 };

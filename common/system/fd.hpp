@@ -31,18 +31,18 @@ private:
     int fd_;
 };
 
-/// open(2) with O_CLOEXEC. Throws an error that names the file.
+/// Calls open(2) with O_CLOEXEC. Throws an error that names the file.
 Fd open_file(const std::filesystem::path& path, int flags, unsigned mode = 0600);
 void write_all(const Fd& file, std::string_view bytes);
 std::string read_all(const Fd& file);
 std::string read_file(const std::filesystem::path& path);
 
-/// A path that works for other processes of this user too, and after the file has been deleted.
+/// Returns a path that works for other processes of this user too, and after the file has been deleted.
 std::filesystem::path path_of_open(const Fd& file);
-/// What a file takes on its disk, without its holes. Zero if it is gone.
+/// Returns the bytes that a file takes on its disk, without its holes, or zero if the file is gone.
 std::uint64_t stored_bytes(const std::filesystem::path& file);
 
-/// Readers see the old contents or the new, also after a crash.
+/// Replaces a file in one step, so that readers see the old contents or the new, also after a crash.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, unsigned mode = 0600);
 
 }  // namespace screenhost

@@ -5,14 +5,14 @@
 
 #include "common/system/fd.hpp"
 
-// Descriptors that travel with bytes over a Unix socket.
+// Passes file descriptors along with bytes over a Unix socket.
 namespace screenhost {
 
 constexpr std::size_t max_passed_fds = 2;
 
-/// Returns what sendmsg(2) does. It raises no SIGPIPE.
+/// Returns what sendmsg(2) returns, and raises no SIGPIPE.
 ssize_t send_with_fds(const Fd& socket, std::string_view bytes, std::span<const int> fds);
-/// Takes one byte, and the descriptors that came with it.
+/// Reads one byte, and returns the descriptors that came with the byte.
 std::vector<Fd> receive_fds(const Fd& socket);
 
 }  // namespace screenhost

@@ -1,5 +1,6 @@
 #include "common/system/process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -37,9 +38,8 @@ pid_t spawn_with(const std::vector<std::string>& argv, const Streams& streams) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     std::vector<char*> arguments(argv.size() + 1);
-    for (std::size_t i = 0; i < argv.size(); ++i) {
-        arguments[i] = const_cast<char*>(argv[i].c_str());
-    }
+    std::ranges::transform(argv, arguments.begin(),
+                           [](const auto& word) { return const_cast<char*>(word.c_str()); });
     pid_t pid = 0;
     const int failure =
         posix_spawnp(&pid, argv.at(0).c_str(), &actions, &attributes, arguments.data(), environ);
@@ -52,9 +52,9 @@ pid_t spawn_with(const std::vector<std::string>& argv, const Streams& streams) {
     return pid;
 }
 
-const Fd& rewound(const Fd& file) {
+std::string read_from_start(const Fd& file) {
     ::lseek(file.get(), 0, SEEK_SET);
-    return file;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
+    return read_all(file);
 }
 
 }  // namespace
@@ -67,10 +67,10 @@ ProcessResult run_process(const std::vector<std::string>& argv, std::string_view
         stream = Fd(memfd_create("stream", MFD_CLOEXEC));
     }
     write_all(streams[0], input);
-    rewound(streams[0]);
+    ::lseek(streams[0].get(), 0, SEEK_SET);
     const pid_t pid = spawn_with(argv, streams);
     {
-        // Until it is reaped below, no other process can have its id.
+        // The child is reaped only after this block, so no other process can have its id at the kill.
         const std::stop_callback kill(stop, [pid] { ::kill(pid, SIGKILL); });
         siginfo_t ended{};
         TEMP_FAILURE_RETRY(::waitid(P_PID, pid, &ended, WEXITED | WNOWAIT));
@@ -79,8 +79,8 @@ ProcessResult run_process(const std::vector<std::string>& argv, std::string_view
     if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0) {
         throw errno_error("Cannot wait for '" + argv[0] + "'");
     }
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_all(rewound(streams[1])),
-            read_all(rewound(streams[2]))};
+    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return {code, read_from_start(streams[1]), read_from_start(streams[2])};
 }
 
 std::string run_checked(const std::vector<std::string>& argv, std::string_view input,

@@ -14,12 +14,12 @@ struct ProcessResult {
     std::string err;
 };
 
-/// Runs a program from PATH, with no shell, and waits for it. Throws if it cannot be started. `stop` kills
-/// it.
+/// Runs a program from PATH, with no shell, and waits for it. Throws if the program cannot be started. A
+/// request on `stop` kills the program.
 ProcessResult run_process(const std::vector<std::string>& argv, std::string_view input = {},
                           const std::stop_token& stop = {});
 
-/// Returns the program's output. Throws, quoting its error output, unless it exits with 0.
+/// Returns the program's output. Throws, quoting the program's error output, unless it exits with 0.
 std::string run_checked(const std::vector<std::string>& argv, std::string_view input = {},
                         const std::stop_token& stop = {});
 

@@ -8,10 +8,10 @@
 
 #include "common/system/fd.hpp"
 
-// All inline, since the guest's helper uses it too.
+// This header has no source file, since the guest's helper uses it too.
 namespace screenhost {
 
-/// A Unix stream socket after `attach`, which is ::connect or ::bind. Empty, with errno set, on failure.
+/// Opens a Unix stream socket and calls `attach` (::connect or ::bind). Failure gives an empty Fd and errno.
 template <typename Attach>
 Fd unix_socket(Attach attach, std::string_view path, int flags = 0) {
     sockaddr_un address{.sun_family = AF_UNIX};

@@ -19,7 +19,7 @@ constexpr auto lease_time = 1500ms;
 constexpr auto lease_heartbeat = 250ms;
 constexpr std::string_view watchdog_name = "socket-watchdog";
 
-/// Takes new leases to the watchdog.
+/// New leases are sent to the watchdog through this socket.
 Fd watchdog_channel;
 
 std::array<Fd, 2> packet_sockets() {
@@ -36,7 +36,7 @@ struct LeasedSocket {
     Fd heartbeats;
     Budget time_left{lease_time};
 
-    /// False once the lease is over.
+    /// Returns false once the lease is over.
     bool check() {
         int unread = 0;
         ::ioctl(socket.get(), FIONREAD, &unread);

@@ -3,20 +3,21 @@
 #include "common/budget.hpp"
 #include "common/system/fd.hpp"
 
-// A peer that queues what it cannot send grows without limit while this process is frozen, as by SIGSTOP.
-// Only another process can end such a connection, so a small one holds a copy of each socket.
+// A peer that queues what it cannot send, as QEMU does, grows without limit while this process is frozen, as
+// by SIGSTOP. Only another process can end such a connection, so a small watchdog process holds a copy of
+// each socket.
 namespace screenhost {
 
-/// Starts that process, which ends with this one. For a program that has no other thread yet.
+/// Starts the watchdog process, which ends with this process. The program must have no other thread yet.
 void start_watchdog();
 
-/// Has the watchdog shut a socket down if bytes wait in it and the lease is not renewed for a second and a
-/// half. It does nothing in a program that has started no watchdog. For one thread.
+/// Has the watchdog shut a socket down if bytes wait in the socket and the lease is not renewed for 1.5
+/// seconds. A lease does nothing in a program that has started no watchdog. Only one thread may use a lease.
 class SocketLease {
 public:
     explicit SocketLease(int socket);
 
-    /// To be called whenever the socket is served. It is cheap.
+    /// Call this whenever the socket is served. The call is cheap.
     void renew();
 
 private:
