@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "common/text.hpp"
+
 namespace screenhost::api {
 namespace {
-
-/// For a sign-in or a ticket, and for a stray body on a GET.
-constexpr BodyLimit small_body{16 << 10, 100};
-/// For a list of 1,000 screens, or an allow-list.
-constexpr BodyLimit medium_body{128 << 10, 2000};
 
 /// A body is parsed, searched for keys, hashed, and copied for history and for the guest.
 constexpr std::size_t copies_of_a_body = 10;
@@ -23,15 +20,6 @@ Error body_too_long(std::size_t limit) {
 
 }  // namespace
 
-BodyLimit usual_body_limit(const std::string& method, const screens::Access& access) {
-    if (access.callers == screens::Callers::Anyone || method == "GET" || method == "DELETE") {
-        return small_body;
-    }
-    const bool goes_to_guest =
-        access.target == screens::Target::Input || access.permission == store::Permission::Exec;
-    return goes_to_guest ? large_body : medium_body;
-}
-
 std::string read_json_body(const BodySource& source, std::optional<std::uint64_t> length, BodyLimit limit,
                            screens::MemoryBudget::Share& memory, const Budget& budget) {
     if (length.value_or(0) > limit.bytes) {
@@ -42,8 +30,8 @@ std::string read_json_body(const BodySource& source, std::optional<std::uint64_t
         if (body.size() + piece.size() > limit.bytes) {
             throw body_too_long(limit.bytes);
         }
-        // Only a body that has begun to arrive gets memory, and then all at once. Many that each had a part
-        // would go on one at a time.
+        // A body gets its memory when it begins to arrive, and all at once. If many bodies each held a part
+        // of theirs, they could only go on one at a time.
         const std::size_t expected = body.empty() ? piece.size() : limit.bytes;
         memory.reserve(copies_of_a_body * length.value_or(expected), budget);
         body += piece;
@@ -58,6 +46,31 @@ std::string read_json_body(const BodySource& source, std::optional<std::uint64_t
     memory.reserve(cost, budget);
     memory.keep(cost);
     return body;
+}
+
+Json parse_json_body(std::string_view body, const std::string& content_type) {
+    body = without_bom(body);
+    if (body.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+        return Json::object();
+    }
+    // `curl -d` calls any body a form.
+    const std::string type = lower_case(split(content_type, ';').front());
+    if (!type.empty() && type.find("json") == std::string::npos &&
+        type != "application/x-www-form-urlencoded") {
+        throw Error(Code::UnsupportedMediaType,
+                    fmt::format("The body is sent as '{}'. Send JSON, with 'Content-Type: application/json'.",
+                                clip(type, 80)));
+    }
+    Json json;
+    try {
+        json = Json::parse(body);
+    } catch (const Error& error) {
+        throw invalid("body", Problem::Malformed, error.what());
+    }
+    if (!json.is_object()) {
+        throw invalid("body", Problem::Malformed, "The body must be a JSON object, in braces.");
+    }
+    return json;
 }
 
 }  // namespace screenhost::api

@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "api/http/connection.hpp"
+#include "api/metrics.hpp"
 #include "common/chores.hpp"
 
 namespace screenhost::api {
@@ -42,7 +43,7 @@ public:
     Acceptor(Port port, screens::Service& service, fleet::Member* fleet)
         : port_(std::move(port)),
           service_(service),
-          fleet_(fleet),
+          cluster_(fleet != nullptr ? make_fleet_cluster(service, *fleet) : make_single_host(service)),
           thread_(keep_running("take connections", [this](const std::stop_token& stop) { run(stop); })) {}
 
     ~Acceptor() {
@@ -53,10 +54,8 @@ public:
         for (const Client& client : clients_) {
             client.connection->shut(SHUT_RD);
         }
-        ended_.wait(Budget(3s), [this] { return std::all_of(clients_.begin(), clients_.end(), is_done); });
-        if (fleet_ != nullptr) {
-            fleet_->close();
-        }
+        ended_.wait(Budget(3s), [this] { return std::ranges::all_of(clients_, is_done); });
+        cluster_->close();
         for (const Client& client : clients_) {
             client.connection->shut(SHUT_RDWR);
         }
@@ -75,7 +74,7 @@ private:
 
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            // Wakes now and then, to let go of connections that have ended.
+            // The poll ends each second, so that connections that have ended are let go.
             pollfd wanted{port_.socket.get(), POLLIN, 0};
             const bool ready = ::poll(&wanted, 1, 1000) > 0;
             clients_.remove_if(is_done);
@@ -84,7 +83,7 @@ private:
                     accept_one();
                 } else if (ready) {
                     ended_.wait(Budget(100ms, stop),
-                                [this] { return std::any_of(clients_.begin(), clients_.end(), is_done); });
+                                [this] { return std::ranges::any_of(clients_, is_done); });
                 }
             } catch (const std::exception& error) {
                 if (Budget(1s, stop).pause(100ms)) {
@@ -99,10 +98,8 @@ private:
         if (clients_.size() < max_connections) {
             return true;
         }
-        const auto idlest =
-            std::min_element(clients_.begin(), clients_.end(), [](const Client& a, const Client& b) {
-                return a.connection->idle_since() < b.connection->idle_since();
-            });
+        const auto idlest = std::ranges::min_element(
+            clients_, {}, [](const Client& client) { return client.connection->idle_since(); });
         if (idlest->connection->idle_since() < Budget::Steady::now()) {
             idlest->connection->shut(SHUT_RDWR);
         }
@@ -117,7 +114,7 @@ private:
         std::list<Client> added(1);
         Client& client = added.front();
         client.connection =
-            std::make_unique<Connection>(std::move(socket), service_, metrics_, fleet_, rest_);
+            std::make_unique<Connection>(std::move(socket), Server{service_, *cluster_, metrics_}, rest_);
         client.thread = std::jthread([this, &client] {
             client.connection->serve();
             client.done = true;
@@ -128,7 +125,7 @@ private:
 
     Port port_;
     screens::Service& service_;
-    fleet::Member* fleet_;
+    const std::unique_ptr<Cluster> cluster_;
     Metrics metrics_;
     RestServer rest_;
     screens::Notifier ended_;

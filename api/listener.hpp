@@ -3,8 +3,11 @@
 #include <memory>
 
 #include "common/system/fd.hpp"
-#include "fleet/member.hpp"
 #include "screens/service.hpp"
+
+namespace screenhost::fleet {
+class Member;
+}
 
 namespace screenhost::api {
 
@@ -13,17 +16,18 @@ namespace screenhost::api {
 struct Port {
     /// Takes "HOST:PORT"; port 0 picks a free one.
     explicit Port(const std::string& address);
-    /// The host and the number. Throws INVALID_ARGUMENT.
+    /// Splits "HOST:PORT". Throws INVALID_ARGUMENT.
     static std::pair<std::string, int> parse(const std::string& wanted);
 
     Fd socket;
-    /// With the port that was picked.
+    /// "HOST:PORT", with the port that was picked in place of 0.
     std::string address;
 };
 
 /// Serves the API on the one public port for as long as it lives.
 class Listener {
 public:
+    /// `fleet` is null on a host that stands alone.
     Listener(Port port, screens::Service& service, fleet::Member* fleet = nullptr);
     /// Closes the service's gate, and gives the calls under way a moment to answer.
     ~Listener();

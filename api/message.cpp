@@ -68,7 +68,21 @@ std::string Request::header(const std::string& lower_case_name) const {
 }
 
 Reply json_reply(const Json& body, int status) {
-    return {status, {{"Content-Type", "application/json"}}, body.dump() + "\n"};
+    return {status, {{"Content-Type", "application/json"}}, "", body};
+}
+
+std::size_t Reply::memory_needed() const {
+    std::size_t bytes = body.size();
+    for (const Attachment& image : images) {
+        bytes += image.bytes.size() * 7 / 3;
+    }
+    return bytes;
+}
+
+void write_json(Reply& reply) {
+    if (!reply.json.is_null()) {
+        reply.body = std::exchange(reply.json, {}).dump() + "\n";
+    }
 }
 
 void write_images(Reply& reply) {

@@ -16,20 +16,18 @@ namespace screenhost::api {
 
 class Stream;
 
-constexpr std::size_t max_json_bytes = 4 << 20;
-
 /// A request's line and headers.
 struct Request {
     std::string method;
-    /// As it was sent: the path and query, still percent-encoded.
+    /// The path and query as they were sent, still percent-encoded.
     std::string target;
-    /// By lower-case name.
+    /// The keys are in lower case.
     std::map<std::string, std::string> headers;
     std::optional<std::uint64_t> content_length;
-    /// The address that it came from.
+    /// The address that the request came from.
     std::string peer;
 
-    /// Empty if there is none.
+    /// Returns an empty text for a header that the request lacks.
     std::string header(const std::string& lower_case_name) const;
 };
 
@@ -46,20 +44,29 @@ struct Attachment {
 struct Reply {
     int status = 200;
     std::map<std::string, std::string> headers;
+    /// Bytes that are sent as they are.
     std::string body;
-    /// In the order in which `body` has their stand-ins.
+    /// Takes the place of `body` until write_json(), so that it can be masked or read without being parsed.
+    Json json;
+    /// The images that the JSON has stand-ins for, in the order of those.
     std::vector<Attachment> images;
-    /// In place of `body`: gives pieces that add up to `stream_size`.
+    /// Takes the place of `body`, and gives pieces that add up to `stream_size`.
     std::function<std::string_view()> stream;
     std::uint64_t stream_size = 0;
-    /// In place of both: the connection becomes a WebSocket that carries this view.
+    /// If this is set, the connection becomes a WebSocket that carries the view.
     std::shared_ptr<screens::View> view;
-    /// The same for a view on another host: it takes the connection once the head has been sent.
+    /// Carries a view of another host's screen. It takes the connection over once the head has been sent.
     std::function<void(Stream&)> tunnel;
+    bool from_other_host = false;
+
+    /// What `body` takes, with the images and their base64.
+    std::size_t memory_needed() const;
 };
 
 Reply json_reply(const Json& body, int status = 200);
-/// Puts the images in the place of their stand-ins.
+/// Turns the reply's JSON, if it has any, into its body.
+void write_json(Reply& reply);
+/// Replaces the stand-ins in the body with the images' base64.
 void write_images(Reply& reply);
 Reply error_reply(const Error& error, const std::string& request_id);
 Json error_json(const Error& error, const std::string& request_id);

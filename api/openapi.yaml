@@ -1,3 +1,29 @@
+# The one source of every route: the server routes, checks and masks by this file, and the clients are generated from it.
+# docs/development.md shows how to add a route.
+#
+# An operation can have:
+#   x-permission      The permission that a key needs. With none, any key will do. With `security: []`, anyone can call.
+#   x-people-only     Only a signed-in person can call.
+#   x-hold            `refused` or `allowed`, while someone else has control of the screen. People can still read.
+#   x-needs           What the call needs of its screen: its `records`, which outlive it; the `screen`, which is the default;
+#                     its running `desktop`; or that and a turn at its `input`. Replies of the last two are masked.
+#   x-history         Whose calls history records: `never`, `keys` or `always`. By default, always unless it is a GET.
+#   x-repeats         For an operation with an Idempotency-Key: `replayed`, which is the default; `harmless`, if it may also
+#                     run when a full disk cannot store the key; or `run_again`.
+#   x-body-limit      The size of the body, in place of 128 KiB and 2,000 values.
+#   x-also-at         Another path, outside /v1.
+#   x-any-host        A fleet chooses the host that runs it.
+#   x-signs-in        It gives a session for a password.
+#   x-client          The clients' generated method, with the arguments that lead. One with `?` is optional, and leads only in Python.
+#   x-client-by-hand  The clients' hand-written method.
+#   x-no-client       Why the clients have no method for it.
+#
+# The server refuses unknown fields, and applies `required`, `minimum`, `maximum`, `minItems`, `maxItems`, `maxProperties`,
+# `minLength` and `maxLength`, which is 200 unless it is given. A schema can also have:
+#   x-sizes             The limits of a text such as 1280x720.
+#   x-coordinate        The screen checks the number's range, and answers COORDINATE_OUT_OF_RANGE.
+#   x-unmasked          Why secrets are not masked in this text of a reply. Nor are they in one with `enum`, `pattern` or `format`.
+#   x-unmasked-members  The names of such texts, at any depth, in an object that is not described further.
 openapi: 3.1.0
 info:
   title: screenhost
@@ -5,7 +31,7 @@ info:
   description: >-
     Full desktops for AI agents. Send `Authorization: Bearer KEY`. Every call but a file transfer
     answers within 30 seconds, and slow work returns an operation to wait on. Unknown request fields
-    are refused. Replies may gain fields and values. `x-hold` says what a key's call gets while a person
+    are refused. Replies may gain fields and values. `x-hold` says what a call gets while someone else
     has control of the screen: `refused` is 409 CONTROL_HELD. `x-people-only` calls need a signed-in person.
 servers:
   - url: /v1
@@ -31,9 +57,11 @@ paths:
     post:
       operationId: createScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Create a screen and start it
       x-permission: power
+      x-hold: allowed
+      x-any-host: true
+      x-client: create()
       parameters: [&idempotency {$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ScreenCreate'}}}
@@ -47,9 +75,10 @@ paths:
     get:
       operationId: listScreens
       tags: [Screens]
-      x-hold: allowed
       summary: List screens, newest first
       x-permission: read
+      x-hold: allowed
+      x-client: screens()
       parameters:
         - &limit {$ref: '#/components/parameters/Limit'}
         - &after {$ref: '#/components/parameters/After'}
@@ -66,9 +95,10 @@ paths:
     get:
       operationId: getScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Read a screen's status
       x-permission: read
+      x-hold: allowed
+      x-client: info()
       responses: &one_screen
         '200':
           description: The screen.
@@ -77,31 +107,34 @@ paths:
     patch:
       operationId: updateScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Change what describes a screen
       description: While a person has control, a change of `ends_at` is refused.
       x-permission: power
+      x-hold: allowed
+      x-client: update()
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ScreenUpdate'}}}
       responses: *one_screen
     delete:
       operationId: deleteScreen
       tags: [Screens]
-      x-hold: refused
       summary: Delete a screen
       description: >-
         Ends any other operation on it, except that it is refused while the screen is being saved. A persistent
         screen's disk and snapshots are kept for 7 days.
       x-permission: power
+      x-hold: refused
+      x-client: delete()
       responses: *begun
   /screens/{screen_id}/start:
     parameters: *screen
     post:
       operationId: startScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Boot a stopped or failed screen, or resume a paused one
       x-permission: power
+      x-hold: allowed
+      x-client: start()
       parameters: &write [*idempotency, &run {$ref: '#/components/parameters/Run'}]
       responses: *begun
   /screens/{screen_id}/stop:
@@ -109,12 +142,14 @@ paths:
     post:
       operationId: stopScreen
       tags: [Screens]
-      x-hold: refused
       summary: Shut a screen down and keep its disk
       description: >-
         A guest that makes no progress for 60 seconds is powered off, and the operation's `notice` says so. A paused
         screen loses its memory.
       x-permission: power
+      x-hold: refused
+      x-repeats: harmless
+      x-client: stop()
       parameters: *write
       requestBody:
         content:
@@ -132,9 +167,10 @@ paths:
     post:
       operationId: restartScreen
       tags: [Screens]
-      x-hold: refused
       summary: Stop a screen and start it again
       x-permission: power
+      x-hold: refused
+      x-client: restart()
       parameters: *write
       responses: *begun
   /screens/{screen_id}/pause:
@@ -142,10 +178,11 @@ paths:
     post:
       operationId: pauseScreen
       tags: [Screens]
-      x-hold: refused
       summary: Write a screen's memory to disk, and free it
       description: '`start` resumes it, with its windows and commands as they were.'
       x-permission: power
+      x-hold: refused
+      x-client: pause()
       parameters: *write
       responses: *begun
   /screens/{screen_id}/convert:
@@ -153,9 +190,10 @@ paths:
     post:
       operationId: convertScreen
       tags: [Screens]
-      x-hold: refused
       summary: Make a screen persistent or disposable
       x-permission: power
+      x-hold: refused
+      x-client: convert(kind)
       parameters: *write
       requestBody:
         required: true
@@ -168,11 +206,12 @@ paths:
     post:
       operationId: restoreScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Bring back a deleted persistent screen
       description: It comes back stopped, or paused if it was. If its name has been taken since, it gets a suffix.
       x-permission: power
       x-people-only: true
+      x-hold: allowed
+      x-needs: records
       parameters: *write
       responses: *begun
   /screens/{screen_id}/purge:
@@ -180,10 +219,13 @@ paths:
     post:
       operationId: purgeScreen
       tags: [Screens]
-      x-hold: allowed
       summary: Erase a deleted screen's disk and snapshots now
       description: It can then no longer be restored. Its history stays. This works when the host's disk is full.
       x-permission: power
+      x-hold: allowed
+      x-needs: records
+      x-repeats: harmless
+      x-client: purge()
       parameters: *write
       responses: *begun
   /screens/{screen_id}/operations:
@@ -191,9 +233,11 @@ paths:
     get:
       operationId: listOperations
       tags: [Screens]
-      x-hold: allowed
       summary: List a screen's operations, newest first
       x-permission: read
+      x-hold: allowed
+      x-needs: records
+      x-client: operations()
       parameters: [*limit, *after]
       responses:
         '200':
@@ -205,10 +249,11 @@ paths:
     get:
       operationId: getOperation
       tags: [Screens]
-      x-hold: allowed
       summary: Read an operation, or wait for it to change
       description: The wait also ends when `progress` changes, so repeat the call until `done_at` is set.
       x-permission: read
+      x-hold: allowed
+      x-client: operation(operation_id)
       parameters: [&wait {$ref: '#/components/parameters/Wait'}]
       responses:
         '200':
@@ -220,10 +265,12 @@ paths:
     post:
       operationId: createTemplate
       tags: [Saving]
-      x-hold: refused
       summary: Save a screen as a template for new ones
       description: A running screen runs on, and is saved with its memory, as is a paused one.
       x-permission: power
+      x-hold: refused
+      x-needs: screen
+      x-client: create_template(screen_id, name)
       parameters: *write
       requestBody:
         required: true
@@ -235,15 +282,16 @@ paths:
               required: [screen_id, name]
               properties:
                 screen_id: {type: string}
-                name: {type: string, pattern: '^[a-z0-9][a-z0-9-]{0,62}$', description: Unique among templates.}
+                name: {type: string, maxLength: 63, pattern: '^[a-z0-9][a-z0-9-]{0,62}$', description: Unique among templates.}
       responses: *begun
     get:
       operationId: listTemplates
       tags: [Saving]
-      x-hold: allowed
       summary: List templates, newest first
       description: A key that is bound to screens sees only the templates of those.
       x-permission: read
+      x-hold: allowed
+      x-client: templates()
       parameters: [*limit, *after]
       responses:
         '200':
@@ -255,9 +303,10 @@ paths:
     get:
       operationId: getTemplate
       tags: [Saving]
-      x-hold: allowed
       summary: Read a template
       x-permission: read
+      x-hold: allowed
+      x-client: template(template_id)
       responses:
         '200':
           description: The template.
@@ -266,10 +315,11 @@ paths:
     delete:
       operationId: deleteTemplate
       tags: [Saving]
-      x-hold: allowed
       summary: Delete a template
       description: Screens that were made from it carry on, and can still be reset to how they began.
       x-permission: power
+      x-hold: allowed
+      x-client: delete_template(template_id)
       responses: &gone
         '204': {description: It is gone.}
         default: *error
@@ -278,10 +328,11 @@ paths:
     post:
       operationId: createSnapshot
       tags: [Saving]
-      x-hold: refused
       summary: Save a screen as it is now, to reset to or fork from
       description: A running screen runs on, and is saved with its memory, as is a paused one.
       x-permission: power
+      x-hold: refused
+      x-client: snapshot()
       parameters: *write
       requestBody:
         content:
@@ -294,9 +345,10 @@ paths:
     get:
       operationId: listSnapshots
       tags: [Saving]
-      x-hold: allowed
       summary: List a screen's snapshots, newest first
       x-permission: read
+      x-hold: allowed
+      x-client: snapshots()
       parameters: [*limit, *after]
       responses:
         '200':
@@ -308,10 +360,11 @@ paths:
     delete:
       operationId: deleteSnapshot
       tags: [Saving]
-      x-hold: refused
       summary: Delete a snapshot
       description: Other snapshots, and screens that came from this one, are not affected.
       x-permission: power
+      x-hold: refused
+      x-client: delete_snapshot(snapshot_id)
       parameters: [*run]
       responses: *gone
   /screens/{screen_id}/reset:
@@ -319,10 +372,11 @@ paths:
     post:
       operationId: resetScreen
       tags: [Saving]
-      x-hold: refused
       summary: Put a screen back to a snapshot, or to how it began
       description: What the screen has done since is lost, and its commands with it. All snapshots are kept.
       x-permission: power
+      x-hold: refused
+      x-client: reset(snapshot_id)
       parameters: *write
       requestBody:
         required: true
@@ -332,19 +386,20 @@ paths:
               type: object
               additionalProperties: false
               required: [snapshot_id]
-              properties: {snapshot_id: {type: [string, 'null'], description: Null for how the screen began.}}
+              properties: {snapshot_id: {type: [string, 'null'], description: 'Give a snapshot''s id, or null for how the screen began.'}}
       responses: *begun
   /screens/{screen_id}/fork:
     parameters: *screen
     post:
       operationId: forkScreen
       tags: [Saving]
-      x-hold: refused
       summary: Make a new screen that is a copy of this one
       description: >-
         The operation's `screen_id` is the new screen. Without a snapshot, this screen is saved first, in an
         operation of its own, and runs on.
       x-permission: power
+      x-hold: refused
+      x-client: fork()
       parameters: *write
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ScreenFork'}}}
@@ -355,9 +410,12 @@ paths:
     get:
       operationId: getScreenshot
       tags: [Looking]
-      x-hold: refused
       summary: Take a screenshot, as JSON
       x-permission: read
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-client: screenshot()
       parameters:
         - &size_option {name: size, in: query, schema: &shot_size {$ref: '#/components/schemas/ShotSize'}}
         - &format_option {name: format, in: query, schema: &format {type: string, enum: [png, webp, jpeg], default: png}}
@@ -392,9 +450,12 @@ paths:
     get:
       operationId: getScreenshotImage
       tags: [Looking]
-      x-hold: refused
       summary: Take a screenshot, as image bytes
       x-permission: read
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-client: image()
       parameters: [*size_option, *format_option, *quality_option, *bytes_option, *zoom_option, *units_option,
                    *upscale_option, *cursor_option, *settle_option, *run]
       responses: &image
@@ -412,9 +473,12 @@ paths:
     get:
       operationId: getAccessibilityTree
       tags: [Looking]
-      x-hold: refused
       summary: Read a window as text
       x-permission: read
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-client: tree()
       parameters:
         - {name: window, in: query, description: 'A window''s id, or `all`. By default, the active one.', schema: {type: string}}
         - {name: region, in: query, description: 'Keeps what is within x0,y0,x1,y1.', schema: {type: string}}
@@ -436,9 +500,12 @@ paths:
     get:
       operationId: listApps
       tags: [Looking]
-      x-hold: refused
       summary: List the applications that `launch` can start
       x-permission: read
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-client: apps()
       parameters: [*run]
       responses:
         '200':
@@ -451,10 +518,14 @@ paths:
     post:
       operationId: runActions
       tags: [Acting]
-      x-hold: refused
       summary: Run up to 20 actions in order
       description: The batch is checked whole before anything runs, and stops at its first failure.
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: &large_body {kib: 4096, values: 20000}
+      x-client: act(actions)
       parameters: *write
       requestBody:
         required: true
@@ -494,9 +565,13 @@ paths:
     post:
       operationId: click
       tags: [Acting]
-      x-hold: refused
       summary: Click at a point, or where the pointer is
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: click(x?, y?)
       parameters: *write
       requestBody:
         content:
@@ -507,7 +582,7 @@ paths:
               properties:
                 <<:
                   - &click
-                    x: &coordinate {type: integer, minimum: 0, description: In the call's space.}
+                    x: &coordinate {type: integer, minimum: 0, x-coordinate: true, description: In the call's space.}
                     'y': *coordinate
                     element: &element {type: string, pattern: '^e[0-9]{1,5}$', description: An id from the tree or from marks.}
                     guard: &guard
@@ -524,9 +599,13 @@ paths:
     post:
       operationId: typeText
       tags: [Acting]
-      x-hold: refused
       summary: Type any Unicode text
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: [type(text), type_secret(secret)]
       parameters: *write
       requestBody:
         required: true
@@ -550,9 +629,13 @@ paths:
     post:
       operationId: pressKey
       tags: [Acting]
-      x-hold: refused
       summary: Press a key or a chord
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: press(keys)
       parameters: *write
       requestBody:
         required: true
@@ -575,9 +658,13 @@ paths:
     post:
       operationId: scroll
       tags: [Acting]
-      x-hold: refused
       summary: Turn the wheel
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: scroll()
       parameters: *write
       requestBody:
         content:
@@ -603,9 +690,13 @@ paths:
     post:
       operationId: drag
       tags: [Acting]
-      x-hold: refused
       summary: Drag along a path
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: drag(path)
       parameters: *write
       requestBody:
         required: true
@@ -629,9 +720,13 @@ paths:
     post:
       operationId: movePointer
       tags: [Acting]
-      x-hold: refused
       summary: Move the pointer
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: move(x?, y?)
       parameters: *write
       requestBody:
         required: true
@@ -655,9 +750,13 @@ paths:
     post:
       operationId: runPage
       tags: [Acting]
-      x-hold: refused
       summary: Read or drive the browser's current tab
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: page(op)
       parameters: *write
       requestBody:
         required: true
@@ -672,15 +771,20 @@ paths:
     post:
       operationId: runAnthropicTool
       tags: [Models]
-      x-hold: refused
       summary: Run Claude's computer-use call
-      x-permission: control
       description: >-
         One `tool_use` block, of any dated `computer` tool or of the toolset. The reply is its `tool_result`.
+      x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-no-client: The clients send a whole turn, with runTurn.
       parameters: &tool_options
         - {name: size, in: query, description: 'Of the screenshots, and so of the model''s points.', schema: *shot_size}
         - {name: format, in: query, schema: *format}
         - {name: quality, in: query, schema: *quality}
+        - *bytes_option
         - {name: cursor, in: query, schema: *cursor}
         - {name: screenshot_id, in: query, description: 'After any input since that screenshot, nothing runs.', schema: *shot_id}
         - name: confirmed
@@ -694,19 +798,27 @@ paths:
         '200':
           description: The block to append to the conversation.
           headers: {Kubi-Screenshot-Id: {schema: *shot_id}}
-          content: {application/json: {schema: {type: object}}}
+          content:
+            application/json:
+              schema: &vendor_result
+                type: object
+                x-unmasked-members: [type, id, call_id, tool_use_id, code, data, image_url, media_type, mime_type, mimeType]
         default: *error
   /screens/{screen_id}/tools/openai:
     parameters: *screen
     post:
       operationId: runOpenAiTool
       tags: [Models]
-      x-hold: refused
       summary: Run an OpenAI model's computer-use call
-      x-permission: control
       description: >-
         One `computer_call` item. The reply is its `computer_call_output`. That cannot tell of a failure, so a call
         that the model got wrong gets an error, with the item beside it as `result`.
+      x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-no-client: The clients send a whole turn, with runTurn.
       parameters: *tool_options
       requestBody: *tool_call
       responses: *tool_result
@@ -715,23 +827,88 @@ paths:
     post:
       operationId: runGeminiTool
       tags: [Models]
-      x-hold: refused
       summary: Run Gemini's computer-use call
-      x-permission: control
       description: >-
         One function call, the part that holds it, or a step of the Interactions API. The reply is the matching result.
+      x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-no-client: The clients send a whole turn, with runTurn.
       parameters: *tool_options
       requestBody: *tool_call
       responses: *tool_result
+  /screens/{screen_id}/turn:
+    parameters: *screen
+    post:
+      operationId: runTurn
+      tags: [Models]
+      summary: Run the computer-use calls of a model's whole turn
+      description: >-
+        Each call runs as it would on its vendor's route, which checks the screen's control. Other items are ignored. While the
+        reply's `next` is not null, send the same items again with it. An error has `results` and `next` beside it.
+      x-permission: control
+      x-hold: allowed
+      x-history: never
+      x-repeats: run_again
+      x-body-limit: *large_body
+      x-client-by-hand: tools
+      parameters:
+        - *size_option
+        - *format_option
+        - *quality_option
+        - *cursor_option
+        - name: confirmed
+          in: query
+          description: A person has agreed to the safety check of the first call that this request runs.
+          schema: {type: boolean, default: false}
+        - *idempotency
+        - *run
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [vendor, items]
+              properties:
+                vendor: &vendor {type: string, enum: [anthropic, openai, gemini]}
+                items: {type: array, maxItems: 1000, items: {type: object}, description: As the model's API gave them.}
+                next: &turn_position
+                  type: [object, 'null']
+                  additionalProperties: false
+                  required: [index, key, failures]
+                  description: Where to go on, from an earlier reply.
+                  properties:
+                    index: {type: integer, minimum: 0, maximum: 1000, description: The item that is next.}
+                    key: {type: string, description: Keeps each call from running twice.}
+                    failures: {type: array, maxItems: 1000, items: {type: string, maxLength: 2000}}
+      responses:
+        '200':
+          description: The calls that this request has answered.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results, next]
+                properties:
+                  results: &turn_results {type: array, items: {type: object}, description: What to add to the conversation.}
+                  next: *turn_position
+        default: *error
   /mcp:
     post:
       operationId: callMcp
       tags: [Models]
-      x-hold: allowed
       summary: Send an MCP message
       description: >-
         Streamable HTTP, also at `/mcp`. Each tool makes the REST call that it stands for, which checks the key's
         permission and the screen's control.
+      x-hold: allowed
+      x-body-limit: *large_body
+      x-also-at: /mcp
+      x-no-client: MCP has its own clients.
       requestBody: {required: true, content: {application/json: {}}}
       responses:
         '200': {description: The JSON-RPC answer., content: {application/json: {}}}
@@ -742,23 +919,30 @@ paths:
     get:
       operationId: openMcpStream
       tags: [Models]
-      x-hold: allowed
       summary: Answers 405, since there is no event stream
+      x-hold: allowed
+      x-also-at: /mcp
+      x-no-client: It only answers 405.
       responses: {default: *error}
     delete:
       operationId: endMcpSession
       tags: [Models]
-      x-hold: allowed
       summary: Answers 405, since there are no sessions
+      x-hold: allowed
+      x-also-at: /mcp
+      x-no-client: It only answers 405.
       responses: {default: *error}
   /screens/{screen_id}/clipboard:
     parameters: *screen
     get:
       operationId: getClipboard
       tags: [Acting]
-      x-hold: refused
       summary: Read the clipboard's text
       x-permission: control
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-client: clipboard()
       parameters: [*run]
       responses: &clipboard
         '200':
@@ -768,9 +952,13 @@ paths:
     put:
       operationId: setClipboard
       tags: [Acting]
-      x-hold: refused
       summary: Put text on the clipboard
       x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: set_clipboard(text)
       parameters: [*run]
       requestBody:
         required: true
@@ -788,10 +976,13 @@ paths:
     post:
       operationId: startExec
       tags: [Commands]
-      x-hold: refused
       summary: Run a command
       description: It runs on if the caller leaves or the server restarts.
       x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-body-limit: *large_body
+      x-client: start_exec()
       parameters: *write
       requestBody:
         required: true
@@ -805,10 +996,12 @@ paths:
     get:
       operationId: listExecs
       tags: [Commands]
-      x-hold: allowed
       summary: List the commands that are running, newest first
       description: The list is whole, and leaves their output out.
       x-permission: exec
+      x-hold: allowed
+      x-needs: records
+      x-client: execs()
       responses:
         '200':
           description: The commands.
@@ -819,9 +1012,11 @@ paths:
     get:
       operationId: getExec
       tags: [Commands]
-      x-hold: allowed
       summary: Follow a command
       x-permission: exec
+      x-hold: allowed
+      x-needs: records
+      x-client: get_exec(exec_id)
       parameters:
         - *wait
         - {name: until, in: query, description: What ends the wait., schema: {type: string, enum: [exit, output], default: exit}}
@@ -846,10 +1041,13 @@ paths:
     post:
       operationId: killExec
       tags: [Commands]
-      x-hold: refused
       summary: Signal a command's process group
       description: TERM becomes KILL after 10 seconds.
       x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-repeats: harmless
+      x-client: kill_exec(exec_id)
       parameters: *write
       requestBody:
         content:
@@ -865,12 +1063,14 @@ paths:
     put:
       operationId: writeFile
       tags: [Files]
-      x-hold: refused
       summary: Upload a file
       description: It appears whole or not at all. Parent folders are created.
       x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-client-by-hand: write_file
       parameters:
-        - &path {name: path, in: query, required: true, description: 'Absolute, or from the home folder.', schema: {type: string}}
+        - &path {name: path, in: query, required: true, description: 'Absolute, or from the home folder.', schema: &guest_path {type: string, maxLength: 4096}}
         - {name: mode, in: query, description: Octal. By default 0644 or that of the file replaced., schema: {type: string}}
         - *run
       requestBody: {content: {application/octet-stream: {}}}
@@ -882,9 +1082,12 @@ paths:
     get:
       operationId: readFile
       tags: [Files]
-      x-hold: refused
       summary: Download a file
       x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-history: always
+      x-client-by-hand: read_file
       parameters: [*path, {name: Range, in: header, description: One range of bytes., schema: {type: string}}, *run]
       responses:
         '200':
@@ -902,13 +1105,16 @@ paths:
     get:
       operationId: listFiles
       tags: [Files]
-      x-hold: refused
       summary: List a folder, folders first
       x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-history: always
+      x-client: list_files(path?)
       parameters:
-        - {name: path, in: query, description: By default the home folder., schema: {type: string}}
+        - {name: path, in: query, description: By default the home folder., schema: *guest_path}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
-        - *after
+        - {name: after, in: query, description: The `next` of the page before., schema: {type: string, maxLength: 2200}}
         - *run
       responses:
         '200':
@@ -921,10 +1127,13 @@ paths:
     post:
       operationId: createViewer
       tags: [People]
-      x-hold: allowed
       summary: Make a link to the live view
       description: It opens once, within 60 seconds, and its view ends after 60 minutes.
       x-permission: read
+      x-hold: allowed
+      x-needs: desktop
+      x-history: keys
+      x-client: view_link()
       parameters: [*run]
       requestBody:
         content:
@@ -946,9 +1155,10 @@ paths:
     get:
       operationId: openViewer
       tags: [People]
-      x-hold: allowed
       summary: Open the live view, as RFB 3.8 in a WebSocket
       description: Offer the subprotocols `kubi.v1` and the link's ticket. A bad, used or late ticket gets 401.
+      x-hold: allowed
+      x-no-client: It is a WebSocket for the viewer page.
       security: []
       responses:
         '101': {description: The WebSocket is open.}
@@ -958,8 +1168,9 @@ paths:
     post:
       operationId: checkViewer
       tags: [People]
-      x-hold: allowed
       summary: Ask whether a link would open, without using it up
+      x-hold: allowed
+      x-no-client: It takes a link's ticket, not a key.
       security: []
       requestBody:
         required: true
@@ -976,9 +1187,10 @@ paths:
     get:
       operationId: getControl
       tags: [People]
-      x-hold: allowed
       summary: See who has control, or wait until that changes
       x-permission: read
+      x-hold: allowed
+      x-client: control()
       parameters:
         - *wait
         - name: held
@@ -993,19 +1205,21 @@ paths:
     post:
       operationId: takeControl
       tags: [People]
-      x-hold: allowed
       summary: Take control
       description: Once this has answered, no key can see or change the desktop. A repeat restarts the timer.
       x-permission: control
       x-people-only: true
+      x-hold: refused
+      x-history: keys
       responses: *control
     delete:
       operationId: releaseControl
       tags: [People]
-      x-hold: allowed
       summary: Hand control back
       x-permission: control
       x-people-only: true
+      x-hold: refused
+      x-history: keys
       responses: *control
 
   /screens/{screen_id}/handover:
@@ -1013,10 +1227,11 @@ paths:
     get:
       operationId: getHandover
       tags: [People]
-      x-hold: allowed
       summary: Wait until a person has taken control and has gone again
       description: Repeat it, with the reply's `cursor`, while `status` is `not_taken` or `held`. It misses no hold, however short.
       x-permission: read
+      x-hold: allowed
+      x-client: handover()
       parameters:
         - *wait
         - name: cursor
@@ -1034,15 +1249,17 @@ paths:
     get:
       operationId: listHistory
       tags: [History]
-      x-hold: allowed
       summary: List calls and events, newest first
       x-permission: read
+      x-hold: allowed
+      x-needs: records
+      x-client: history()
       parameters:
         - *limit
         - *after
         - {name: since, in: query, description: 'A row''s id. Gives newer rows, oldest first.', schema: {type: string}}
         - *wait
-        - {name: run, in: query, schema: {type: string}}
+        - {name: run, in: query, schema: {type: string, maxLength: 100}}
         - {name: actor, in: query, schema: &actor_type {type: string, enum: [api_key, person, system]}}
         - {name: errors_only, in: query, schema: {type: boolean, default: false}}
       responses:
@@ -1055,19 +1272,22 @@ paths:
     get:
       operationId: getSavedScreenshot
       tags: [History]
-      x-hold: allowed
       summary: Get an earlier screenshot, exactly as it was sent
       x-permission: read
+      x-hold: allowed
+      x-needs: records
+      x-client: saved_image(screenshot_id)
       responses: *image
 
   /hosts:
     get:
       operationId: listHosts
       tags: [Operators]
-      x-hold: allowed
       summary: List the hosts, with their health and load
       description: A server that is in no fleet lists itself. A key that is bound to screens is refused.
       x-permission: read
+      x-hold: allowed
+      x-client: hosts()
       responses:
         '200':
           description: All of them, by name.
@@ -1077,13 +1297,15 @@ paths:
     post:
       operationId: takeFleetChanges
       tags: [Operators]
-      x-hold: allowed
       summary: Between a fleet's hosts only
       description: While etcd has no quorum, a host tells the others of new and revoked credentials in this way.
+      x-hold: allowed
+      x-body-limit: {kib: 4096, values: 10}
+      x-no-client: Only a fleet's hosts call it.
       security: []
       requestBody:
         required: true
-        content: {application/json: {schema: {type: object, required: [sealed], properties: {sealed: {type: string}}}}}
+        content: {application/json: {schema: {type: object, required: [sealed], properties: {sealed: {type: string, maxLength: 4194304}}}}}
       responses:
         '204': {description: Taken.}
         default: *error
@@ -1091,9 +1313,11 @@ paths:
     get:
       operationId: getHealth
       tags: [Operators]
-      x-hold: allowed
       summary: See that the server answers
       description: Also at `/healthz`.
+      x-hold: allowed
+      x-also-at: /healthz
+      x-client: health()
       security: []
       responses: &well
         '200':
@@ -1104,19 +1328,23 @@ paths:
     get:
       operationId: getReady
       tags: [Operators]
-      x-hold: allowed
       summary: See that the server has all it needs to start screens
       description: Also at `/readyz`. Otherwise 503 names what is missing.
+      x-hold: allowed
+      x-also-at: /readyz
+      x-client: ready()
       security: []
       responses: *well
   /metrics:
     get:
       operationId: getMetrics
       tags: [Operators]
-      x-hold: allowed
       summary: Get metrics for Prometheus
       description: Also at `/metrics`, without `/v1`. The key must not be bound to screens.
       x-permission: read
+      x-hold: allowed
+      x-also-at: /metrics
+      x-client: metrics()
       responses:
         '200':
           description: The metrics.
@@ -1127,9 +1355,11 @@ paths:
     post:
       operationId: signIn
       tags: [Account]
-      x-hold: allowed
       summary: Sign a person in
       description: Later requests with the cookie that change anything need the server's own `Origin`.
+      x-hold: allowed
+      x-signs-in: true
+      x-no-client: It takes a person's password, not a key.
       security: []
       requestBody:
         required: true
@@ -1139,7 +1369,7 @@ paths:
               type: object
               additionalProperties: false
               required: [name, password]
-              properties: {name: {type: string}, password: {type: string}}
+              properties: {name: {type: string, maxLength: 100}, password: {type: string, maxLength: 1024}}
       responses:
         '200':
           description: Signed in.
@@ -1149,9 +1379,9 @@ paths:
     delete:
       operationId: signOut
       tags: [Account]
-      x-hold: allowed
       summary: Sign out, and close the session's views
       x-people-only: true
+      x-hold: allowed
       responses:
         '204': {description: Signed out., headers: *cookie}
         default: *error
@@ -1159,9 +1389,10 @@ paths:
     get:
       operationId: listSecrets
       tags: [Secrets]
-      x-hold: allowed
       summary: List the secrets, without their values
       x-permission: read
+      x-hold: allowed
+      x-client: secrets()
       responses:
         '200':
           description: All of them.
@@ -1172,10 +1403,10 @@ paths:
     put:
       operationId: setSecret
       tags: [Secrets]
-      x-hold: allowed
       summary: Set or replace a secret
       description: The name of a variable that commands depend on, such as `PATH` or `USERNAME`, is refused.
       x-people-only: true
+      x-hold: allowed
       requestBody:
         required: true
         content:
@@ -1186,7 +1417,8 @@ paths:
               required: [value, screen_ids]
               properties:
                 value: {type: string, minLength: 1, maxLength: 4000, description: '4 to 4,000 bytes.'}
-                screen_ids: &secret_screens {type: [array, 'null'], items: {type: string}, description: Null for every screen.}
+                screen_ids: &secret_screens
+                  {type: [array, 'null'], minItems: 1, maxItems: 1000, items: {type: string}, description: 'Give a list of screens, or null for all of them.'}
       responses:
         '200':
           description: The secret.
@@ -1195,9 +1427,9 @@ paths:
     delete:
       operationId: deleteSecret
       tags: [Secrets]
-      x-hold: allowed
       summary: Delete a secret
       x-people-only: true
+      x-hold: allowed
       responses:
         '204': {description: Deleted.}
         default: *error
@@ -1205,9 +1437,9 @@ paths:
     post:
       operationId: createKey
       tags: [Account]
-      x-hold: allowed
       summary: Make an API key
       x-people-only: true
+      x-hold: allowed
       parameters: [*idempotency]
       requestBody:
         required: true
@@ -1220,9 +1452,9 @@ paths:
     get:
       operationId: listKeys
       tags: [Account]
-      x-hold: allowed
       summary: List API keys, newest first
       x-people-only: true
+      x-hold: allowed
       parameters: [*limit, *after]
       responses:
         '200':
@@ -1234,9 +1466,9 @@ paths:
     delete:
       operationId: revokeKey
       tags: [Account]
-      x-hold: allowed
       summary: Revoke an API key, and close the views that it made
       x-people-only: true
+      x-hold: allowed
       responses:
         '200': {description: The key., content: *one_key}
         default: *error
@@ -1244,8 +1476,9 @@ paths:
     get:
       operationId: getMe
       tags: [Account]
-      x-hold: allowed
       summary: Describe the caller and the server's limits
+      x-hold: allowed
+      x-client: me()
       responses:
         '200':
           description: The caller.
@@ -1255,8 +1488,9 @@ paths:
     get:
       operationId: getOpenApi
       tags: [Account]
-      x-hold: allowed
       summary: Get this file
+      x-hold: allowed
+      x-no-client: The clients are made from it.
       security: []
       responses:
         '200':
@@ -1295,7 +1529,9 @@ components:
             required: [error]
             properties:
               error: &error_body {$ref: '#/components/schemas/Error'}
-              result: {type: object, description: 'Only for an OpenAI call: the item that answers it.'}
+              result: {<<: *vendor_result, description: 'Only for an OpenAI call: the item that answers it.'}
+              results: {<<: *turn_results, description: 'Only for a turn: the answers to the calls before the one that was refused.'}
+              next: {<<: *turn_position, description: 'Only for a turn: where to go on, at the call that was refused.'}
   schemas:
     Error:
       type: object
@@ -1315,7 +1551,10 @@ components:
         retryable: {type: boolean, description: The same request may succeed later.}
         retry_after: {type: [integer, 'null'], minimum: 0, description: Seconds.}
         outcome: {type: string, enum: [not_applied, unknown], description: 'After `unknown`, look before you act again.'}
-        details: {type: object, description: 'For bad input, `field` and `problem`.'}
+        details:
+          type: object
+          description: For bad input, `field` and `problem`.
+          x-unmasked-members: [field, problem, state, element, exec_id, operation_id, since, releases_at]
     Time: &time {type: string, format: date-time}
     State:
       type: string
@@ -1329,15 +1568,18 @@ components:
       type: object
       required: [width, height]
       properties: {width: &pixels {type: integer, minimum: 1}, height: *pixels}
-    Point: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0}, description: '[x, y]'}
-    Region: {type: array, minItems: 4, maxItems: 4, items: {type: integer, minimum: 0}, description: '[x0, y0, x1, y1]'}
+    Point: {type: array, minItems: 2, maxItems: 2, items: {type: integer, minimum: 0, x-coordinate: true}, description: '[x, y]'}
+    Region: {type: array, minItems: 4, maxItems: 4, items: {type: integer, minimum: 0, x-coordinate: true}, description: '[x0, y0, x1, y1]'}
     Space:
       type: array
       minItems: 2
       maxItems: 2
       items: {type: integer, minimum: 1, maximum: 9999}
       description: The [width, height] that points are in. By default that of the named screenshot, else of a default one.
-    ShotSize: {type: string, description: '`WIDTHxHEIGHT` or `full`. By default the desktop''s shape in the area of 1280x720.'}
+    ShotSize:
+      type: string
+      x-sizes: {from: 10x10, to: 4096x4096}
+      description: '`WIDTHxHEIGHT` or `full`. By default the desktop''s shape in the area of 1280x720.'
     MaxUpscale:
       description: How far a zoom may enlarge. `fit` fills the usual screenshot size.
       default: fit
@@ -1363,7 +1605,7 @@ components:
       additionalProperties: false
       properties:
         <<: &described
-          name: {type: string, pattern: '^[a-z0-9][a-z0-9-]{0,62}$', description: Unique on the server.}
+          name: {type: string, maxLength: 63, pattern: '^[a-z0-9][a-z0-9-]{0,62}$', description: Unique on the server.}
           color: {type: string, enum: [green, lime, teal, cyan, blue, indigo, violet, pink, orange, amber]}
           labels:
             type: object
@@ -1382,10 +1624,10 @@ components:
         template_id:
           type: string
           description: The screen then has the template's image, resources and desktop, and by default its egress.
-        image: {type: string, default: debian-12-desktop}
+        image: {type: string, maxLength: 63, default: debian-12-desktop}
         size: {type: string, enum: [standard]}
         resources: &resources {$ref: '#/components/schemas/Resources'}
-        desktop: {type: string, default: 1920x1080, description: From 640x480 to 4096x4096.}
+        desktop: {type: string, default: 1920x1080, x-sizes: {from: 640x480, to: 4096x4096}, description: From 640x480 to 4096x4096.}
         egress: &egress
           description: What the screen may reach. Never more than the server's `--egress`.
           oneOf:
@@ -1398,7 +1640,7 @@ components:
                   type: array
                   minItems: 1
                   maxItems: 200
-                  items: {type: string}
+                  items: {type: string, maxLength: 300}
                   description: IPv4 addresses and ranges, and domains, each with the names below it.
     ScreenFork:
       type: object
@@ -1589,7 +1831,7 @@ components:
       type: object
       required: [id, role, name, value, states, depth, parent, web, x, 'y', width, height]
       properties:
-        id: {type: [string, 'null'], description: Only what can be acted on has one.}
+        id: {type: [string, 'null'], pattern: '^e[0-9]{1,5}$', description: Only what can be acted on has one.}
         role: {type: string, description: 'AT-SPI''s name for it, on every system.'}
         name: *text
         value: {type: [string, 'null'], description: Never a password's.}
@@ -1623,7 +1865,7 @@ components:
         app: *text
         window_scoped: {type: boolean, description: False if all of the application's windows had to be read.}
         elements: {type: array, items: {$ref: '#/components/schemas/Element'}}
-        text: *text
+        text: {type: string, x-unmasked: 'It is made of ids, boxes, and texts that have been masked.'}
         complete: *flag
         truncated:
           type: [object, 'null']
@@ -1646,13 +1888,13 @@ components:
       additionalProperties: false
       description: '`text` in the active window; `window_title`; or `element`, with what it should be like.'
       properties:
-        text: *text
-        window_title: *text
+        text: &sought {type: string, maxLength: 200}
+        window_title: *sought
         gone: {type: boolean, description: The text or title must be absent.}
         element: *element
-        value: *text
-        value_contains: *text
-        name_contains: *text
+        value: &sought_value {type: string, maxLength: 503}
+        value_contains: *sought_value
+        name_contains: {type: string, maxLength: 203}
         enabled: *flag
         selected: *flag
         checked: *flag
@@ -1694,7 +1936,7 @@ components:
     Tab:
       type: object
       required: [id, title, url, active]
-      properties: {id: *text, title: *text, url: *text, active: *flag}
+      properties: {id: {type: string, x-unmasked: The caller sends it back.}, title: *text, url: *text, active: *flag}
     PageReply:
       type: object
       required: [op, ready, browser, tab, tabs]
@@ -1786,19 +2028,22 @@ components:
             type: {const: window}
             window: *window_id
             state: {type: string, enum: [maximize, minimize, restore, close]}
-            <<: *box
+            x: &window_place {type: integer, minimum: 0, maximum: 9999}
+            'y': *window_place
+            width: &window_side {type: integer, minimum: 50, maximum: 9999}
+            height: *window_side
         - <<: *action
-          description: Waits up to 20 seconds for its window, and fails without one.
+          description: Waits about 25 seconds for its window, and fails without one.
           required: [type, app]
           properties:
             type: {const: launch}
-            app: {type: string, maxLength: 200, description: 'An id, a name, a part of one, or `browser`, `terminal`, `editor` or `files`.'}
+            app: {type: string, minLength: 1, maxLength: 200, description: 'An id, a name, a part of one, or `browser`, `terminal`, `editor` or `files`.'}
             reuse: {type: boolean, default: false, description: Raises a window that it has already.}
             terminal: {type: boolean, description: Has no effect.}
         - <<: *action
           required: [type, element, value]
           properties: {type: {const: set_value}, element: *element, value: {type: string, maxLength: 10000}}
-        - {<<: *action, required: [type, element], properties: {type: {const: invoke}, element: *element, action: *text}}
+        - {<<: *action, required: [type, element], properties: {type: {const: invoke}, element: *element, action: {type: string, maxLength: 40}}}
         - {<<: *action, required: [type, element, option], properties: {type: {const: select}, element: *element, option: *text}}
         - <<: *action
           required: [type, element]
@@ -1808,7 +2053,7 @@ components:
       required: [index, type, status, duration_ms]
       properties:
         index: *count
-        type: {type: string}
+        type: {type: string, x-unmasked: It is the name of an action.}
         status: {type: string, enum: [ok, failed, not_executed]}
         error: *error_body
         duration_ms: *count
@@ -1854,7 +2099,7 @@ components:
           type: boolean
           default: true
           description: With false, the command gets none of the screen's secrets, and so costs its templates and forks no memory.
-        stdin: {type: string, description: 'Up to 65,536 characters, or up to 2 MiB as base64.'}
+        stdin: {type: string, maxLength: 4194304, description: 'Up to 65,536 characters, or up to 2 MiB as base64.'}
         encoding: *stream_encoding
         timeout_s: {type: integer, minimum: 0, maximum: 86400, default: 3600, description: 0 for none.}
         wait_s: {type: integer, minimum: 0, maximum: 25, default: 25}
@@ -1878,7 +2123,10 @@ components:
         started_at: *time
         ended_at: *time_or_null
         duration_ms: *count_or_null
-        stdout: &output {type: string, description: 'UTF-8, with invalid bytes replaced, unless `encoding` is `base64`.'}
+        stdout: &output
+          type: string
+          description: UTF-8, with invalid bytes replaced, unless `encoding` is `base64`.
+          x-unmasked: Output is masked as it arrives, byte for byte.
         stderr: *output
         stdout_bytes: &written {type: integer, minimum: 0, description: All that the stream has had.}
         stderr_bytes: *written
@@ -1903,10 +2151,10 @@ components:
         modified_at: *time
     FileList:
       <<: *page
-      properties: {data: {type: array, items: {$ref: '#/components/schemas/FileEntry'}}, next: *text_or_null}
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/FileEntry'}}, next: {<<: *text_or_null, x-unmasked: A name that has a secret is sealed.}}
     HistoryEntry:
       type: object
-      required: [id, at, screen_id, kind, operation, actor, run, summary, params, result, duration_ms,
+      required: [id, at, screen_id, kind, operation, actor, run, summary, params, vendor_call, result, duration_ms,
                  screenshot_id, screenshot_saved, request_id]
       properties:
         id: {type: string, pattern: '^evt_[0-9a-z]{20}$'}
@@ -1919,6 +2167,15 @@ components:
         summary: {type: string, maxLength: 300}
         params: {type: [object, 'null'], description: 'The body, or else the query. With both, the query is in `query`. Null without
           detail, or for a call refused before it was read.'}
+        vendor_call:
+          type: [object, 'null']
+          description: For a vendor's computer-use call, whose `params` are in the vendor's format, where it has pointed.
+          required: [vendor, paths, space, zooms]
+          properties:
+            vendor: *vendor
+            paths: {type: array, items: {type: array, items: {type: array, items: *whole}}, description: 'The [x, y] points of each action.'}
+            space: {type: [array, 'null'], items: *pixels, description: 'The [width, height] that they are in, unless that is the screenshot''s.'}
+            zooms: *flag
         result: {type: string, description: '`ok`, or an error code.'}
         duration_ms: *count_or_null
         screenshot_id: *text_or_null
@@ -1942,8 +2199,8 @@ components:
       properties:
         <<: &key_rights
           name: {type: string, minLength: 1, maxLength: 100}
-          permissions: &permissions {type: array, items: {type: string, enum: [read, control, exec, power]}}
-          screen_ids: &screen_ids {type: [array, 'null'], items: *scr_id, description: Null for every screen.}
+          permissions: &permissions {type: array, minItems: 1, maxItems: 4, items: {type: string, enum: [read, control, exec, power]}}
+          screen_ids: &screen_ids {type: [array, 'null'], minItems: 1, maxItems: 1000, items: *scr_id, description: Null for every screen.}
           expires_at: *time_or_null
     Key:
       type: object

@@ -54,8 +54,8 @@ std::string file_for(const std::vector<std::string>& segments) {
 
 }  // namespace
 
-std::optional<Reply> find_page(const Request& request, const Target& target) {
-    const auto found = page_files().find(file_for(target.segments));
+std::optional<Reply> find_page(const Request& request, const Url& url) {
+    const auto found = page_files().find(file_for(url.segments));
     if (found == page_files().end() || (request.method != "GET" && request.method != "HEAD")) {
         return std::nullopt;
     }

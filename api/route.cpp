@@ -1,123 +1,156 @@
 #include "api/route.hpp"
 
-#include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
-#include "api/masking.hpp"
+#include "common/embedded.hpp"
+
+namespace screenhost {
+std::span<const EmbeddedFile> openapi_files();
+}
 
 namespace screenhost::api {
 namespace {
 
-/// A paste or a clipboard can be twenty times as long, and history keeps rows for weeks.
-constexpr std::size_t recorded_characters = 5000;
+/// For a sign-in or a ticket, and for a stray body on a GET.
+constexpr BodyLimit small_body{16 << 10, 100};
+/// For a list of 1,000 screens, or an allow-list.
+constexpr BodyLimit medium_body{128 << 10, 2000};
 
-Json for_history(const Json& value, const screens::Mask& secrets) {
-    if (value.is_string()) {
-        return clip(screens::masked_if_whole(value.as_string(), secrets), recorded_characters);
+/// Returns the node with each {"$ref": "#/components/SECTION/NAME"} in it replaced by what that names.
+Json resolved(Json node, const Json& components) {
+    if (node.has("$ref")) {
+        const std::vector<std::string> path = split(node["$ref"].as_string(), '/');
+        return resolved(components[path.at(2)][path.at(3)], components);
     }
-    if (value.is_array()) {
-        return Json::array_of(value.items(), [&](const Json& item) { return for_history(item, secrets); });
+    if (node.is_array()) {
+        return Json::array_of(node.items(), [&](const Json& item) { return resolved(item, components); });
     }
-    if (!value.is_object()) {
-        return value;
+    for (const auto& [name, member] : node.members()) {
+        node.set(name, resolved(member, components));
     }
-    Json copy = Json::object();
-    for (const auto& [name, member] : value.members()) {
-        copy.set(screens::masked_if_whole(name, secrets), for_history(member, secrets));
-    }
-    return copy;
+    return node;
 }
 
-std::optional<RouteMatch> match_path(const Route& route, const std::vector<std::string>& segments) {
-    const std::vector<std::string> pattern = split(std::string_view(route.path).substr(1), '/');
-    if (pattern.size() != segments.size()) {
-        return std::nullopt;
+const Json& openapi() {
+    static const Json file = [] {
+        const Json parsed = Json::parse(openapi_text());
+        return resolved(parsed, parsed["components"]);
+    }();
+    return file;
+}
+
+Json schema_without_fields() {
+    return Json::object({{"type", "object"},
+                         {"additionalProperties", false},
+                         {"properties", Json::object()},
+                         {"required", Json::array()}});
+}
+
+screens::Access read_access(const Field& entry, bool names_screen) {
+    using namespace screens;
+    Access access{.permission = entry["x-permission"].choice<Permission>()};
+    if (entry["security"]) {
+        access.callers = Callers::Anyone;
+        return access;
     }
-    RouteMatch match{&route};
-    for (std::size_t i = 0; i < pattern.size(); ++i) {
-        if (pattern[i].starts_with('{')) {
-            (pattern[i] == "{screen_id}" ? match.screen_id : match.item_id) = segments[i];
-        } else if (pattern[i] != lower_case(segments[i])) {
-            return std::nullopt;
+    access.callers = entry["x-people-only"] ? Callers::People : Callers::KeysAndPeople;
+    access.target = entry["x-needs"].choice<Target>().value_or(names_screen ? Target::Screen : Target::None);
+    if (entry.require("x-hold").is("allowed")) {
+        access.in_hold = InHold::Allowed;
+    } else if (access.permission == Permission::Read) {
+        access.in_hold = InHold::RefusedForKeys;
+    }
+    return access;
+}
+
+void read_parameters(const Field& entry, Route& route) {
+    route.query_schema = schema_without_fields();
+    for (const Json& parameter : entry.json()["parameters"].items()) {
+        if (parameter["name"] == "Idempotency-Key") {
+            route.repeats = entry["x-repeats"].choice<Repeats>().value_or(Repeats::Replayed);
+        } else if (parameter["in"] == "query") {
+            route.query_schema["properties"].set(parameter["name"].as_string(), parameter["schema"]);
+            if (parameter["required"] == true) {
+                route.query_schema["required"].push(parameter["name"]);
+            }
         }
     }
-    return match;
+}
+
+Route read_route(const std::string& method, const std::string& path, const Field& entry, Handler handler) {
+    Route route{std::move(handler), boost::to_upper_copy(method), {"/v1" + path}};
+    if (const std::optional<std::string> other = entry["x-also-at"].text()) {
+        route.paths.push_back(*other);
+    }
+    route.access = read_access(entry, route.names_screen_in_path());
+    const bool changes_screen = method != "get" && route.access.target != screens::Target::None;
+    route.recorded =
+        entry["x-history"].choice<Recorded>().value_or(changes_screen ? Recorded::Always : Recorded::Never);
+    route.signs_in = static_cast<bool>(entry["x-signs-in"]);
+    route.runs_on_any_host = static_cast<bool>(entry["x-any-host"]);
+    read_parameters(entry, route);
+
+    const Field body = entry["requestBody"];
+    route.body_schema = body ? body.json()["content"]["application/json"]["schema"] : schema_without_fields();
+    route.body_limit = body && route.access.callers != screens::Callers::Anyone ? medium_body : small_body;
+    if (const Field limit = entry["x-body-limit"]) {
+        route.body_limit.bytes = static_cast<std::size_t>(limit["kib"].integer().value()) << 10;
+        route.body_limit.values = limit["values"].integer().value();
+    }
+    route.reply_schema =
+        entry["responses"].json().members().front().second["content"]["application/json"]["schema"];
+    return route;
+}
+
+std::vector<Route> read_routes() {
+    std::map<std::string, Handler> handlers;
+    for (const Handlers& of_file :
+         {account_handlers(), action_handlers(), command_handlers(), file_handlers(), history_handlers(),
+          key_handlers(), mcp_handlers(), model_handlers(), operator_handlers(), people_handlers(),
+          reading_handlers(), save_handlers(), screen_handlers(), screenshot_handlers(), secret_handlers()}) {
+        for (const Handler& handler : of_file) {
+            handlers[handler.operation] = handler;
+        }
+    }
+    std::vector<Route> routes;
+    for (const auto& [path, methods] : openapi()["paths"].members()) {
+        for (const auto& [method, entry] : methods.members()) {
+            if (method == "parameters") {
+                continue;
+            }
+            const std::string operation = entry["operationId"].as_string();
+            const auto handler = handlers.extract(operation);
+            if (!handler) {
+                throw Error(Code::Internal, "No file of api/routes/ has a handler for " + operation + ".");
+            }
+            routes.push_back(
+                read_route(method, path, Field(entry, Notation::Json, operation), handler.mapped()));
+        }
+    }
+    if (!handlers.empty()) {
+        throw Error(Code::Internal, "api/openapi.yaml has no operation " + handlers.begin()->first + ".");
+    }
+    return routes;
 }
 
 }  // namespace
 
-void Call::accept() {
-    query.finish();
-    body.finish();
-    record_parameters();
+std::string_view openapi_text() {
+    return openapi_files().front().bytes;
 }
 
-void Call::record_parameters() {
-    Json given = body.json().size() > 0 ? body.json() : query.json();
-    if (body.json().size() > 0 && query.json().size() > 0) {
-        given = given.deep_copy().set("query", query.json());
-    }
-    const bool needs_mask = !screen_id.empty() && given.size() > 0;
-    Json params = for_history(given, needs_mask ? service.secrets.of(screen_id) : screens::Mask());
-    if (params.has("stdin")) {
-        params.set("stdin", "[hidden]");
-    }
-    for (const auto& [name, value] : params["env"].members()) {
-        params["env"].set(name, "[hidden]");
-    }
-    note.row.params = params.dump();
+Json error_reply_schema() {
+    return openapi()["components"]["responses"]["Error"]["content"]["application/json"]["schema"];
 }
 
-const Routes& all_routes() {
-    static const Routes routes = [] {
-        Routes all;
-        add_account_routes(all);
-        add_screen_routes(all);
-        add_save_routes(all);
-        add_screenshot_routes(all);
-        add_action_routes(all);
-        add_reading_routes(all);
-        add_tool_routes(all);
-        add_mcp_routes(all);
-        add_secret_routes(all);
-        add_command_routes(all);
-        add_file_routes(all);
-        add_people_routes(all);
-        add_history_routes(all);
-        add_key_routes(all);
-        add_host_routes(all);
-        add_operator_routes(all);
-        std::ranges::for_each(all, mask_replies_of);
-        return all;
-    }();
+const std::vector<Route>& all_routes() {
+    static const std::vector<Route> routes = read_routes();
     return routes;
 }
 
-RouteMatch match_route(const std::string& method, const std::vector<std::string>& segments) {
-    // Where probes, Prometheus and MCP clients look unless they are told otherwise.
-    static const std::map<std::string, std::string> usual = {
-        {"healthz", "health"}, {"readyz", "ready"}, {"metrics", "metrics"}, {"mcp", "mcp"}};
-    if (segments.size() == 1 && usual.contains(segments[0])) {
-        return match_route(method, {"v1", usual.at(segments[0])});
-    }
-    for (const Route& route : all_routes()) {
-        // Uptime monitors send HEAD.
-        const bool probe = method == "HEAD" && route.method == "GET" &&
-                           route.access.callers == screens::Callers::Anyone && route.payload == Payload::Json;
-        if (const auto match = route.method == method || probe ? match_path(route, segments) : std::nullopt) {
-            return *match;
-        }
-    }
-    std::vector<std::string> methods;
-    for (const Route& route : all_routes()) {
-        if (match_path(route, segments)) {
-            methods.push_back(route.method);
-        }
-    }
-    const std::string path = clip(fmt::format("/{}", fmt::join(segments, "/")), 200);
-    throw Error(Code::NotFound,
-                methods.empty() ? fmt::format("There is no route {}. /v1/openapi.json lists them all.", path)
-                                : fmt::format("{} takes {}, not {}.", path, fmt::join(methods, " or "),
-                                              clip(method, 20)));
+const Route& route_of(std::string_view operation) {
+    const auto found = std::ranges::find(all_routes(), operation, &Route::operation);
+    return all_routes().at(found - all_routes().begin());
 }
 
 }  // namespace screenhost::api

@@ -1,110 +1,71 @@
 #pragma once
 
-#include "api/fields.hpp"
+#include "api/call.hpp"
 #include "api/json_body.hpp"
-#include "api/metrics.hpp"
-#include "fleet/member.hpp"
-#include "screens/service.hpp"
 
 namespace screenhost::api {
 
-/// A call that is through the gate, as its handler sees it.
-struct Call {
-    screens::Service& service;
-    Metrics& metrics;
-    /// Null on a host that stands alone.
-    fleet::Member* fleet;
-    screens::Pass& pass;
-    const Request& request;
-    const std::string& screen_id;
-    /// The path's parameter other than the screen, if it has one.
-    const std::string& item_id;
-    Fields query;
-    Fields body;
-    /// For Payload::Stream.
-    const BodySource& source;
-    screens::CallNote& note;
-    /// What a repeat with the same Idempotency-Key gets, if not the reply's own body.
-    std::optional<Json> repeat_body;
-
-    /// To be called once the request has been read, before anything is done. Refuses unknown
-    /// fields, and gives history its parameters, with those that can be secret hidden.
-    void accept();
-    /// The second part alone, for a body in someone else's format.
-    void record_parameters();
-};
-
-enum class Payload {
-    Json,
-    /// File contents in either direction, a WebSocket, or MCP. These calls do not go through Pistache.
-    Stream,
-};
-
+/// Whose calls become rows in the screen's history.
 enum class Recorded {
-    No,
+    Never,
     /// What a person sees, types and pastes is never stored.
-    ForKeys,
-    Yes,
+    Keys,
+    Always,
 };
 
+/// What happens to a second call with the same Idempotency-Key.
 enum class Repeats {
-    /// With the same Idempotency-Key, they get the first reply.
+    /// It gets the first call's reply.
     Replayed,
-    /// The same, but a second run would do no harm. So the call also runs if a full disk cannot store its
-    /// key.
+    /// It gets the first call's reply. A second run would do no harm, so the call also runs on a disk that is
+    /// too full to store its key.
     Harmless,
-    /// The reply is a secret that must not be stored, and a second run does no harm.
+    /// It runs again. The route has no use for keys, or its reply must not be stored.
     RunAgain,
 };
 
-struct Route {
+constexpr auto names_of(Recorded /*tag*/) {
+    return make_names("never", "keys", "always");
+}
+
+constexpr auto names_of(Repeats /*tag*/) {
+    return make_names("replayed", "harmless", "run_again");
+}
+
+/// One operation of api/openapi.yaml, with its handler. The top of that file explains the `x-` fields.
+struct Route : Handler {
     std::string method;
-    /// "{screen_id}" names the screen; without it, the body's `screen_id` does if the call needs one.
-    /// A path can have one more parameter.
-    std::string path;
-    /// Its operationId in the OpenAPI file.
-    std::string operation;
+    /// Such as "/v1/screens/{screen_id}/click", followed by any other path that leads here.
+    std::vector<std::string> paths;
     screens::Access access;
-    /// Whether each call is a row in the screen's history.
-    Recorded recorded;
-    std::function<Reply(Call&)> handle;
-    Payload payload = Payload::Json;
-    /// Makes the reply to a repeated call from the stored body, where that is not enough.
-    std::function<Reply(Call&, Json)> repeat;
-    Repeats repeats = Repeats::Replayed;
-    /// It gives a session for a password. So the fleet hears of its success, and the log of a wrong guess.
+    Recorded recorded = Recorded::Never;
+    Repeats repeats = Repeats::RunAgain;
+    /// The call gives a session for a password.
     bool signs_in = false;
-    BodyLimit body_limit = usual_body_limit(method, access);
+    /// Any host of a fleet could run the call, so the cluster chooses one.
+    bool runs_on_any_host = false;
+
+    Json query_schema;
+    /// Null if the handler reads the body itself, as it arrives.
+    Json body_schema;
+    BodyLimit body_limit;
+    /// Null unless a successful reply is JSON.
+    Json reply_schema;
+
+    bool names_screen_in_path() const { return paths.front().find("{screen_id}") != std::string::npos; }
+    /// Whether the route's replies can hold something of the guest's.
+    bool reaches_guest() const {
+        return access.target == screens::Target::Desktop || access.target == screens::Target::Input;
+    }
 };
 
-using Routes = std::vector<Route>;
+/// The OpenAPI file as JSON text, as it is served.
+std::string_view openapi_text();
+/// The schema of a reply that holds an error.
+Json error_reply_schema();
 
-void add_account_routes(Routes& routes);
-void add_screen_routes(Routes& routes);
-void add_save_routes(Routes& routes);
-void add_screenshot_routes(Routes& routes);
-void add_action_routes(Routes& routes);
-void add_reading_routes(Routes& routes);
-void add_tool_routes(Routes& routes);
-void add_mcp_routes(Routes& routes);
-void add_secret_routes(Routes& routes);
-void add_command_routes(Routes& routes);
-void add_file_routes(Routes& routes);
-void add_people_routes(Routes& routes);
-void add_history_routes(Routes& routes);
-void add_key_routes(Routes& routes);
-void add_host_routes(Routes& routes);
-void add_operator_routes(Routes& routes);
-
-const Routes& all_routes();
-
-struct RouteMatch {
-    const Route* route = nullptr;
-    std::string screen_id;
-    std::string item_id;
-};
-
-/// Throws NOT_FOUND.
-RouteMatch match_route(const std::string& method, const std::vector<std::string>& segments);
+/// Throws if an operation has no handler, or a handler no operation.
+const std::vector<Route>& all_routes();
+const Route& route_of(std::string_view operation);
 
 }  // namespace screenhost::api

@@ -1,9 +1,6 @@
 #include "api/fleet/placement.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
-#include "common/scope_guard.hpp"
-#include "fleet/load.hpp"
+#include "common/chores.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -16,7 +13,7 @@ bool means_full(const Json& code) {
 
 bool is_full(const Reply& reply) {
     return (reply.status == 409 || reply.status == 402) &&
-           means_full(Json::parse(reply.body)["error"]["code"]);
+           means_full((reply.json.is_null() ? Json::parse(reply.body) : reply.json)["error"]["code"]);
 }
 
 bool is_out_of_reach(const Error& error) {
@@ -55,9 +52,10 @@ Reply create_once(const Forwarding& call, const std::string& key_id, const std::
     try {
         return here();
     } catch (const Error& error) {
-        // Another host may have room. A claim that was there before may stand for a screen.
+        // The key is freed so that another host can try. A claim that was there before may stand for a
+        // screen.
         if (!claim.holder && !error.may_have_applied()) {
-            const ScopeGuard release(claim.release);
+            best_effort("release a create's idempotency key", claim.release);
         }
         throw;
     }
@@ -87,35 +85,8 @@ Reply place_create(const Forwarding& call, const Json& body, const std::string& 
             }
         }
     }
-    // If no host suits it, this one says why.
+    // If no host suits the create, this host tries it, and so says why it fails.
     return create_once(call, key_id, here);
-}
-
-std::shared_ptr<void> reserve_name(const Call& call, fleet::Collection collection, const std::string& name) {
-    if (call.fleet == nullptr) {
-        return nullptr;
-    }
-    if (name.empty()) {
-        return call.fleet->catch_up() ? nullptr : throw fleet::no_quorum();
-    }
-    fleet::Claim claim = call.fleet->claims().name(collection, name);
-    auto held = std::make_shared<ScopeGuard>(std::move(claim.release));
-    if (claim.holder || call.fleet->roster.is_named_elsewhere(collection, name, call.fleet->mark)) {
-        throw invalid("name", Problem::Conflict,
-                      fmt::format("A {} named '{}' exists already. Choose another name.",
-                                  collection == fleet::Collection::Templates ? "template" : "screen", name));
-    }
-    return held;
-}
-
-std::shared_ptr<void> reserve_screen(const Call& call, const std::string& name) {
-    if (call.fleet != nullptr && fleet::is_draining(call.service.context.settings)) {
-        throw Error(Code::NoCapacity,
-                    fmt::format("The host '{}' is draining, and no other host can make this screen.",
-                                call.fleet->name))
-            .retry_after(60s);
-    }
-    return reserve_name(call, fleet::Collection::Screens, name);
 }
 
 }  // namespace screenhost::api

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "api/http/view_socket.hpp"
+#include "api/pages.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -14,7 +15,6 @@ namespace http = boost::beast::http;
 
 constexpr Seconds idle_limit{120};
 constexpr Seconds head_limit{10};
-constexpr Seconds json_body_limit{30};
 /// How long a client may read nothing of its reply.
 constexpr Seconds send_limit{60};
 constexpr std::uint32_t max_head_bytes = 32 << 10;
@@ -52,11 +52,11 @@ Error unreadable(const boost::system::error_code& error) {
     return {Code::InvalidArgument, "The request is not whole, plain HTTP/1.1: " + error.message() + "."};
 }
 
-}  // namespace
+bool can_be_reused(const http::request_parser<http::buffer_body>& parser) {
+    return parser.is_done() && parser.keep_alive();
+}
 
-Connection::Connection(Fd socket, screens::Service& service, Metrics& metrics, fleet::Member* fleet,
-                       RestServer& rest)
-    : service_(service), metrics_(metrics), fleet_(fleet), rest_(rest), stream_(std::move(socket)) {}
+}  // namespace
 
 void Connection::serve() noexcept {
     try {
@@ -82,68 +82,66 @@ bool Connection::serve_one() {
     if (error == http::error::end_of_stream) {
         return false;
     }
-    owes_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
+    client_awaits_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
 
-    Exchange exchange(service_, metrics_, fleet_, error ? Request() : request_of(parser, peer_));
-    Reply reply = error ? exchange.refuse(unreadable(error)) : answer(parser, exchange);
-    if (reply.view) {
-        serve_view(stream_.socket(), parser.get().base(), reply);
+    const Request request = error ? Request() : request_of(parser, peer_);
+    Exchange exchange(server_, request);
+    auto response = error ? with_connection_headers(exchange.refuse(unreadable(error)), parser)
+                          : answer(parser, request, exchange);
+    if (auto* const reply = std::get_if<Reply>(&response); reply == nullptr) {
+        stream_.set_budget(Budget(send_limit), Stream::Limit::Stall);
+        boost::asio::write(stream_, boost::asio::buffer(std::get<std::string>(response)));
+    } else if (reply->view) {
+        serve_view(stream_.socket(), parser.get().base(), *reply);
         return false;
-    }
-    if (const auto tunnel = reply.tunnel) {
-        send(std::move(reply), true, true, {});
+    } else if (const auto tunnel = reply->tunnel) {
+        send(std::move(*reply), true, {});
         tunnel(stream_);
         return false;
+    } else {
+        send(std::move(*reply), request.method == "HEAD", exchange.interruption());
     }
-    const bool is_read = !error && parser.is_done();
-    const bool keep_alive = is_read && parser.keep_alive();
-    send(std::move(reply), keep_alive, parser.get().method() == http::verb::head, exchange.interruption());
     idle_since_ = Budget::Steady::now();
     // An idle connection keeps no buffer that one large body needed.
     piece_.clear();
     piece_.shrink_to_fit();
-    if (!is_read) {
+    if (!parser.is_done()) {
         stream_.linger();
     }
-    return keep_alive;
+    return can_be_reused(parser);
 }
 
-Reply Connection::answer(Parser& parser, Exchange& exchange) {
+std::variant<std::string, Reply> Connection::answer(Parser& parser, const Request& request,
+                                                    Exchange& exchange) {
     try {
-        if (std::optional<Reply> page = exchange.page()) {
-            return std::move(*page);
+        const Url url = parse_url(request.target);
+        if (std::optional<Reply> page = find_page(request, url)) {
+            return with_connection_headers(exchange.conclude(std::move(*page)), parser);
         }
-        const Route& route = exchange.open();
-        if (route.payload == Payload::Stream) {
-            arrive(exchange);
-            return exchange.run({}, [&](const Budget& budget) {
-                stream_.set_budget(budget, Stream::Limit::Stall);
-                return read_piece(parser);
-            });
-        }
-        const std::string body = read_body(parser, exchange);
-        arrive(exchange);
-        if (exchange.is_for_another_host()) {
-            return exchange.run(body);
-        }
+        // After a failure the connection to Pistache is in an unknown state, so only a success puts it back.
         Stream upstream = upstream_ ? std::move(*std::exchange(upstream_, {})) : rest_.connect();
-        Reply reply = rest_.relay(upstream, exchange, route, body);
+        auto response = rest_.serve(
+            upstream, exchange.id(), request.method, url.segments,
+            [&](const Route& route, PathParameters path) {
+                return with_connection_headers(
+                    exchange.serve(route, std::move(path), url.query, transport_for(parser)), parser);
+            });
         upstream_ = std::move(upstream);
-        return reply;
+        return response;
     } catch (const std::exception& error) {
-        return exchange.refuse(as_error(error));
+        return with_connection_headers(exchange.refuse(as_error(error)), parser);
     }
 }
 
-void Connection::arrive(Exchange& exchange) {
-    idle_since_ = Budget::Steady::time_point::max();
-    exchange.arrive();
-}
-
-std::string Connection::read_body(Parser& parser, Exchange& exchange) {
-    const Budget budget(json_body_limit);
-    stream_.set_budget(budget);
-    return exchange.read_body([&](const Budget& /*set*/) { return read_piece(parser); }, budget);
+Transport Connection::transport_for(Parser& parser) {
+    const auto source = [this, &parser](Stream::Limit limit) {
+        return [this, &parser, limit](const Budget& budget) {
+            stream_.set_budget(budget, limit);
+            return read_piece(parser);
+        };
+    };
+    return {source(Stream::Limit::Total), source(Stream::Limit::Stall),
+            [this] { idle_since_ = Budget::Steady::time_point::max(); }};
 }
 
 std::string_view Connection::read_piece(Parser& parser) {
@@ -151,8 +149,8 @@ std::string_view Connection::read_piece(Parser& parser) {
         return {};
     }
     boost::system::error_code error;
-    // Only now, so that a client which asks first sends no body for a call that is refused.
-    if (std::exchange(owes_continue_, false)) {
+    // A client that asks first is told to go on only now, so it sends no body for a call that is refused.
+    if (std::exchange(client_awaits_continue_, false)) {
         constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
         boost::asio::write(stream_, boost::asio::buffer(go_on), error);
         if (error) {
@@ -171,16 +169,20 @@ std::string_view Connection::read_piece(Parser& parser) {
     return {piece_.data(), piece_.size() - body.size};
 }
 
-void Connection::send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption) {
+Reply Connection::with_connection_headers(Reply reply, const Parser& parser) const {
+    const std::time_t now = std::chrono::system_clock::to_time_t(server_.service.context.clock.now());
+    reply.headers["Date"] = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
+    if (reply.status != 101 && !can_be_reused(parser)) {
+        reply.headers["Connection"] = "close";
+    }
+    return reply;
+}
+
+void Connection::send(Reply reply, bool head_only, const std::stop_token& interruption) {
     http::response<http::string_body> response(static_cast<http::status>(reply.status), 11);
     for (const auto& [name, value] : reply.headers) {
         response.set(name, value);
     }
-    response.set(
-        http::field::date,
-        fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT",
-                    fmt::gmtime(std::chrono::system_clock::to_time_t(service_.context.clock.now()))));
-    response.keep_alive(keep_alive);
     if (reply.status > 101 && response.result() != http::status::no_content &&
         response.result() != http::status::not_modified) {
         response.content_length(reply.stream ? reply.stream_size : reply.body.size());

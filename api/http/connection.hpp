@@ -6,6 +6,7 @@
 #include <boost/beast/http/buffer_body.hpp>
 #include <boost/beast/http/parser.hpp>
 
+#include "api/exchange.hpp"
 #include "api/http/rest_server.hpp"
 
 namespace screenhost::api {
@@ -13,38 +14,38 @@ namespace screenhost::api {
 /// One client's connection. It has a thread to itself, so a slow client holds up nobody else.
 class Connection {
 public:
-    Connection(Fd socket, screens::Service& service, Metrics& metrics, fleet::Member* fleet,
-               RestServer& rest);
+    Connection(Fd socket, const Server& server, RestServer& rest)
+        : server_(server), rest_(rest), stream_(std::move(socket)) {}
 
     /// Answers requests until the client leaves or breaks a limit.
     void serve() noexcept;
 
-    // For other threads.
+    // Any thread can call these two.
     void shut(int how) const { stream_.shut(how); }
-    /// Since when it has had no call under way; the far future while it has one.
+    /// When the connection's last call ended. While a call is under way, this is the far future.
     Budget::Steady::time_point idle_since() const { return idle_since_; }
 
 private:
     using Parser = boost::beast::http::request_parser<boost::beast::http::buffer_body>;
 
-    /// False if the connection cannot be used again.
+    /// Returns false if the connection cannot be used again.
     bool serve_one();
-    Reply answer(Parser& parser, Exchange& exchange);
-    void arrive(Exchange& exchange);
-    std::string read_body(Parser& parser, Exchange& exchange);
+    /// Returns a whole HTTP response from Pistache, or a reply that is still to be written.
+    std::variant<std::string, Reply> answer(Parser& parser, const Request& request, Exchange& exchange);
+    Transport transport_for(Parser& parser);
     std::string_view read_piece(Parser& parser);
-    void send(Reply reply, bool keep_alive, bool head_only, const std::stop_token& interruption);
+    Reply with_connection_headers(Reply reply, const Parser& parser) const;
+    void send(Reply reply, bool head_only, const std::stop_token& interruption);
 
-    screens::Service& service_;
-    Metrics& metrics_;
-    fleet::Member* fleet_;
+    const Server server_;
     RestServer& rest_;
     Stream stream_;
     const std::string peer_ = stream_.peer();
+    /// The connection to Pistache.
     std::optional<Stream> upstream_;
     boost::beast::flat_buffer buffer_;
     std::string piece_;
-    bool owes_continue_ = false;
+    bool client_awaits_continue_ = false;
     std::atomic<Budget::Steady::time_point> idle_since_{Budget::Steady::now()};
 };
 

@@ -2,17 +2,29 @@
 
 #include <future>
 
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/write.hpp>
+#include <fmt/format.h>
 #include <pistache/endpoint.h>
 #include <pistache/router.h>
 
+#include "api/url.hpp"
 #include "common/scope_guard.hpp"
 
 namespace screenhost::api {
 namespace {
 
-constexpr std::size_t max_relayed_bytes = 16 << 10;
+using Pistache::Http::Method;
+using Pistache::Http::ResponseWriter;
+
+/// Pistache would copy a longer reply several times, so the listener sends it.
+constexpr std::size_t max_written_bytes = 16 << 10;
+constexpr std::size_t max_path_bytes = 4096;
+
+/// No route takes OPTIONS, so it stands in for every method that is not listed here.
+const std::map<std::string, Method> pistache_methods = {
+    {"GET", Method::Get},     {"HEAD", Method::Head},     {"POST", Method::Post},      {"PUT", Method::Put},
+    {"PATCH", Method::Patch}, {"DELETE", Method::Delete}, {"OPTIONS", Method::Options}};
 
 /// Pistache sends only headers that have a class.
 class PlainHeader final : public Pistache::Http::Header::Header {
@@ -32,75 +44,177 @@ private:
     std::string value_;
 };
 
-/// What a Pistache handler hands over.
-struct Routed {
-    std::string body;
-    Pistache::Http::ResponseWriter writer;
+/// What one of Pistache's handlers leaves for the connection's thread to finish.
+struct RoutedCall {
+    /// Null if no route takes the request.
+    const Route* route;
+    PathParameters parameters;
+    /// The methods that the path does take, such as "GET or POST". Empty if no route has the path.
+    std::string other_methods;
+    ResponseWriter writer;
 };
 
-const std::map<std::string, Pistache::Http::Method> pistache_methods = {
-    {"GET", Pistache::Http::Method::Get},
-    {"POST", Pistache::Http::Method::Post},
-    {"PUT", Pistache::Http::Method::Put},
-    {"PATCH", Pistache::Http::Method::Patch},
-    {"DELETE", Pistache::Http::Method::Delete}};
+PathParameters parameters_of(const Pistache::Rest::Request& request, const std::vector<std::string>& names) {
+    PathParameters parameters;
+    for (const std::string& name : names) {
+        parameters[name] = percent_decode(request.param(":" + name).as<std::string>());
+    }
+    return parameters;
+}
+
+const Route* route_for(const std::string& method, const std::vector<const Route*>& routes_of_path) {
+    for (const Route* route : routes_of_path) {
+        // Uptime monitors send HEAD.
+        const bool is_probe = method == "HEAD" && route->method == "GET" && !route->reply_schema.is_null() &&
+                              route->access.callers == screens::Callers::Anyone;
+        if (route->method == method || is_probe) {
+            return route;
+        }
+    }
+    return nullptr;
+}
+
+/// The router tells letter cases apart. A path's words may be in any case, but its last part can be a name,
+/// whose case counts. So the path is tried as it is, in lower case up to its last part, and all in lower
+/// case.
+std::vector<std::string> spellings_of(const std::vector<std::string>& segments) {
+    std::string path;
+    for (const std::string& segment : segments) {
+        path += "/" + percent_encode(segment);
+    }
+    if (path.empty() || path.size() > max_path_bytes) {
+        return {};
+    }
+    const std::size_t last = path.rfind('/');
+    std::vector<std::string> spellings{path, lower_case(path.substr(0, last)) + path.substr(last),
+                                       lower_case(path)};
+    spellings.erase(std::unique(spellings.begin(), spellings.end()), spellings.end());
+    return spellings;
+}
+
+bool is_for_the_listener(const Reply& reply) {
+    return reply.stream || reply.body.empty() || reply.body.size() > max_written_bytes ||
+           reply.from_other_host;
+}
+
+/// Has Pistache write the reply, and returns what it has written.
+std::string write_reply(ResponseWriter& writer, const Reply& reply, Stream& upstream) {
+    writer.headers().clear();
+    for (const auto& [name, value] : reply.headers) {
+        writer.headers().add(std::make_shared<PlainHeader>(name, value));
+    }
+    writer.send(static_cast<Pistache::Http::Code>(reply.status), reply.body);
+    std::string response(writer.getResponseSize(), '\0');
+    upstream.set_budget(Budget(30s));
+    boost::asio::read(upstream, boost::asio::buffer(response));
+    return response;
+}
 
 }  // namespace
 
-struct RestServer::Parts {
-    void hand_over(const Pistache::Rest::Request& request, Pistache::Http::ResponseWriter writer) {
-        const auto id = request.headers().tryGetRaw("Request-Id");
-        std::unique_lock lock(mutex);
-        auto entry = waiting.extract(id ? id->value() : "");
+class RestServer::Endpoint {
+public:
+    Endpoint() {
+        std::map<std::string, std::vector<const Route*>> routes_by_path;
+        for (const Route& route : all_routes()) {
+            for (const std::string& path : route.paths) {
+                routes_by_path[path].push_back(&route);
+            }
+        }
+        for (const auto& [path, routes] : routes_by_path) {
+            add_path(path, routes);
+        }
+        router_.addNotFoundHandler(handler_for(nullptr, {}, ""));
+        // The listener has the time limits. Pistache would also count a call's own time against them.
+        constexpr auto never = std::chrono::years(10);
+        using Pistache::Tcp::Options;
+        pistache_.init(
+            Pistache::Http::Endpoint::options()
+                .threads(static_cast<int>(std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U)))
+                .flags(Options::NoDelay | Options::CloseOnExec)
+                .backlog(1024)
+                .maxRequestSize(2 * max_path_bytes)
+                .headerTimeout(never)
+                .bodyTimeout(never)
+                .keepaliveTimeout(never));
+        pistache_.setHandler(router_.handler());
+        pistache_.serveThreaded();
+    }
+
+    ~Endpoint() { pistache_.shutdown(); }
+
+    std::uint16_t port() const { return pistache_.getPort(); }
+
+    /// Sends Pistache a request, and waits for its handler.
+    RoutedCall route(Stream& upstream, const std::string& id, const std::string& method,
+                     const std::string& path) {
+        std::unique_lock lock(mutex_);
+        std::future<RoutedCall> routed = waiting_[id].get_future();
         lock.unlock();
-        if (entry) {
-            entry.mapped().set_value({request.body(), std::move(writer)});
-        } else {
-            // Another program on this host has found the port. It cannot guess an id.
-            writer.send(Pistache::Http::Code::Forbidden);
+        const ScopeGuard withdraw([&] {
+            const std::scoped_lock again(mutex_);
+            waiting_.erase(id);
+        });
+        upstream.set_budget(Budget(10s));
+        boost::asio::write(upstream, boost::asio::buffer(fmt::format(
+                                         "{} {} HTTP/1.1\r\nRequest-Id: {}\r\nConnection: keep-alive\r\n\r\n",
+                                         pistache_methods.contains(method) ? method : "OPTIONS", path, id)));
+        if (routed.wait_for(10s) != std::future_status::ready) {
+            throw unavailable("The server is too busy to route the call. Try again shortly.");
+        }
+        return routed.get();
+    }
+
+private:
+    /// Gives the path a handler for every method, since Pistache's own answer to a wrong method is not JSON.
+    void add_path(const std::string& path, const std::vector<const Route*>& routes) {
+        std::string pattern;
+        std::vector<std::string> names;
+        for (const std::string& segment : split(path.substr(1), '/')) {
+            if (segment.starts_with('{')) {
+                pattern += "/:" + names.emplace_back(segment.substr(1, segment.size() - 2));
+            } else {
+                pattern += "/" + segment;
+            }
+        }
+        std::string methods;
+        for (const Route* route : routes) {
+            methods += (methods.empty() ? "" : " or ") + route->method;
+        }
+        for (const auto& [name, method] : pistache_methods) {
+            router_.addRoute(method, pattern, handler_for(route_for(name, routes), names, methods));
         }
     }
 
-    std::mutex mutex;
-    std::map<std::string, std::promise<Routed>> waiting;
-    Pistache::Rest::Router router;
-    Pistache::Http::Endpoint endpoint{Pistache::Address(Pistache::Ipv4::loopback(), Pistache::Port(0))};
+    Pistache::Rest::Route::Handler handler_for(const Route* route, const std::vector<std::string>& names,
+                                               const std::string& methods) {
+        return [=, this](const Pistache::Rest::Request& request, ResponseWriter writer) {
+            const auto id = request.headers().tryGetRaw("Request-Id");
+            std::unique_lock lock(mutex_);
+            auto waiter = waiting_.extract(id ? id->value() : "");
+            lock.unlock();
+            if (waiter) {
+                waiter.mapped().set_value({route, parameters_of(request, names), methods, std::move(writer)});
+            } else {
+                // Another program on this host has found the port. It cannot guess a request's id.
+                writer.send(Pistache::Http::Code::Forbidden);
+            }
+            return Pistache::Rest::Route::Result::Ok;
+        };
+    }
+
+    std::mutex mutex_;
+    std::map<std::string, std::promise<RoutedCall>> waiting_;
+    Pistache::Rest::Router router_;
+    Pistache::Http::Endpoint pistache_{Pistache::Address(Pistache::Ipv4::loopback(), Pistache::Port(0))};
 };
 
-RestServer::RestServer() : parts_(std::make_unique<Parts>()) {
-    for (const Route& route : all_routes()) {
-        std::string pattern = route.path;
-        std::replace(pattern.begin(), pattern.end(), '{', ':');
-        std::erase(pattern, '}');
-        parts_->router.addRoute(
-            pistache_methods.at(route.method), pattern,
-            [this](const Pistache::Rest::Request& request, Pistache::Http::ResponseWriter writer) {
-                parts_->hand_over(request, std::move(writer));
-                return Pistache::Rest::Route::Result::Ok;
-            });
-    }
-    // The listener has the time limits. Pistache would also count a handler's time against them.
-    constexpr auto never = std::chrono::years(10);
-    using Pistache::Tcp::Options;
-    parts_->endpoint.init(
-        Pistache::Http::Endpoint::options()
-            .threads(static_cast<int>(std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U)))
-            .flags(Options::NoDelay | Options::CloseOnExec)
-            .backlog(1024)
-            .maxRequestSize(2 * max_relayed_bytes)
-            .headerTimeout(never)
-            .bodyTimeout(never)
-            .keepaliveTimeout(never));
-    parts_->endpoint.setHandler(parts_->router.handler());
-    parts_->endpoint.serveThreaded();
-}
+RestServer::RestServer() : endpoint_(std::make_unique<Endpoint>()) {}
 
-RestServer::~RestServer() {
-    parts_->endpoint.shutdown();
-}
+RestServer::~RestServer() = default;
 
 Stream RestServer::connect() const {
-    const sockaddr_in address{AF_INET, htons(parts_->endpoint.getPort()), {htonl(INADDR_LOOPBACK)}};
+    const sockaddr_in address{AF_INET, htons(endpoint_->port()), {htonl(INADDR_LOOPBACK)}};
     Fd socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
         throw unavailable(errno_error("The server cannot reach its own REST port").what());
@@ -108,51 +222,27 @@ Stream RestServer::connect() const {
     return Stream(std::move(socket));
 }
 
-Reply RestServer::relay(Stream& upstream, Exchange& exchange, const Route& route, const std::string& body) {
-    namespace http = boost::beast::http;
-    std::unique_lock lock(parts_->mutex);
-    std::future<Routed> handed_over = parts_->waiting[exchange.id()].get_future();
-    lock.unlock();
-    const ScopeGuard withdraw([&] {
-        const std::scoped_lock again(parts_->mutex);
-        parts_->waiting.erase(exchange.id());
-    });
-
-    // None of the caller's own path, query or headers go along: Pistache fails on odd ones, and
-    // the exchange has them.
-    std::string path = route.path;
-    std::erase_if(path, [](char c) { return c == '{' || c == '}'; });
-    // Nor does a large body, which Pistache would copy several times.
-    const bool relayed = body.size() <= max_relayed_bytes;
-    http::request<http::string_body> request(http::string_to_verb(route.method), path, 11,
-                                             relayed ? body : "");
-    request.set("Request-Id", exchange.id());
-    request.set(http::field::connection, "keep-alive");
-    request.prepare_payload();
-    upstream.set_budget(Budget(10s));
-    http::write(upstream, request);
-    if (handed_over.wait_for(10s) != std::future_status::ready) {
-        throw unavailable("The server is too busy to route the call. Try again shortly.");
+std::variant<std::string, Reply> RestServer::serve(Stream& upstream, const std::string& request_id,
+                                                   const std::string& method,
+                                                   const std::vector<std::string>& segments,
+                                                   const RunCall& run) {
+    std::string other_methods;
+    for (const std::string& path : spellings_of(segments)) {
+        RoutedCall call = endpoint_->route(upstream, request_id, method, path);
+        if (call.route != nullptr) {
+            Reply reply = run(*call.route, std::move(call.parameters));
+            if (is_for_the_listener(reply) || method == "HEAD") {
+                return reply;
+            }
+            return write_reply(call.writer, reply, upstream);
+        }
+        other_methods = call.other_methods.empty() ? other_methods : call.other_methods;
     }
-
-    Routed routed = handed_over.get();
-    Reply reply = exchange.run(relayed ? routed.body : body);
-    for (const auto& [name, value] : reply.headers) {
-        routed.writer.headers().add(std::make_shared<PlainHeader>(name, value));
-    }
-    // Pistache would copy a picture several times, so the listener sends that itself, as it does a file.
-    const bool direct = reply.body.size() > max_relayed_bytes;
-    routed.writer.send(static_cast<Pistache::Http::Code>(reply.status), direct ? "" : reply.body);
-
-    boost::beast::flat_buffer buffer;
-    buffer.reserve(max_relayed_bytes);
-    http::response_parser<http::string_body> response;
-    upstream.set_budget(Budget(30s));
-    http::read(upstream, buffer, response);
-    if (!direct) {
-        reply.body = std::move(response.get().body());
-    }
-    return reply;
+    const std::string path = clip(fmt::format("/{}", fmt::join(segments, "/")), 200);
+    throw Error(Code::NotFound,
+                other_methods.empty()
+                    ? fmt::format("There is no route {}. /v1/openapi.json lists them all.", path)
+                    : fmt::format("{} takes {}, not {}.", path, other_methods, clip(method, 20)));
 }
 
 }  // namespace screenhost::api

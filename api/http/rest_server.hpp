@@ -2,29 +2,36 @@
 
 #include <memory>
 
-#include "api/exchange.hpp"
 #include "api/http/stream.hpp"
+#include "api/route.hpp"
 
 namespace screenhost::api {
 
-/// Pistache, serving the REST routes on a private loopback port.
+/// Pistache, which routes every call of the API and writes its reply, on a private loopback port.
 ///
-/// It only ever gets requests that the listener has read whole and rewritten, and its replies are
-/// always read to their end. Its handlers never block: each hands its work to the thread that is
-/// waiting for the reply anyway.
+/// Pistache reads a whole body before it routes, so it is given only a request's method and path. The call
+/// then takes the body from the listener, once its caller has been checked. Calls can wait for seconds, so a
+/// handler runs its call on the thread of the client's connection, and not on one of Pistache's.
 class RestServer {
 public:
     RestServer();
     ~RestServer();
 
-    /// A connection for one thread's relay() calls.
+    /// Runs a call on the connection's thread.
+    using RunCall = std::function<Reply(const Route&, PathParameters)>;
+
+    /// Opens a connection to Pistache, for the calls of one client.
     Stream connect() const;
-    /// Runs an exchange that has arrived. If this throws, `upstream` is of no further use.
-    Reply relay(Stream& upstream, Exchange& exchange, const Route& route, const std::string& body);
+    /// Has Pistache route a request, and start its call with `run`. Returns the HTTP response that Pistache
+    /// has written, or else the reply, for the listener to send. Throws NOT_FOUND if there is no such route.
+    /// `request_id` must be unguessable.
+    std::variant<std::string, Reply> serve(Stream& upstream, const std::string& request_id,
+                                           const std::string& method,
+                                           const std::vector<std::string>& segments, const RunCall& run);
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    class Endpoint;
+    std::unique_ptr<Endpoint> endpoint_;
 };
 
 }  // namespace screenhost::api

@@ -3,7 +3,7 @@
 
 #include "api/identity.hpp"
 #include "api/mcp/tools.hpp"
-#include "common/text.hpp"
+#include "api/route.hpp"
 
 namespace screenhost::api {
 namespace mcp {
@@ -25,7 +25,7 @@ enum class Fault {
 
 struct Answer {
     int status = 200;
-    /// Null for a notification.
+    /// A notification gets no message.
     Json message;
 };
 
@@ -155,7 +155,7 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
     if (!given.is_array() || given.size() == 0 || given.size() > max_batch) {
         return Message(calls, given).answer();
     }
-    // More would outlast one call's time.
+    // Two tool calls could outlast the request's time limit.
     if (const std::vector<Json> all = given.items();
         std::count_if(all.begin(), all.end(), [](const Json& one) { return one["method"] == "tools/call"; }) >
         1) {
@@ -171,12 +171,11 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
 }
 
 Reply serve(Call& call) {
-    call.accept();
     refuse_other_origins(call.service.context.settings, call.request);
     InnerCalls calls(call);
-    const Answer answer =
-        answer_all(calls, read_json_body(call.source, call.request.content_length, large_body,
-                                         *call.pass.memory(), call.pass.budget()));
+    const Answer answer = answer_all(
+        calls, read_json_body(call.source, call.request.content_length, route_of("callMcp").body_limit,
+                              *call.pass.memory(), call.pass.budget()));
     Reply reply = answer.message.is_null() ? Reply{answer.status} : json_reply(answer.message, answer.status);
     reply.images = std::move(calls.images);
     return reply;
@@ -194,16 +193,10 @@ Reply refuse_stream(Call& call) {
 }  // namespace
 }  // namespace mcp
 
-void add_mcp_routes(Routes& routes) {
-    routes.push_back({.method = "POST",
-                      .path = "/v1/mcp",
-                      .operation = "callMcp",
-                      .recorded = Recorded::No,
-                      .handle = mcp::serve,
-                      .payload = Payload::Stream,
-                      .repeats = Repeats::RunAgain});
-    routes.push_back({"GET", "/v1/mcp", "openMcpStream", {}, Recorded::No, mcp::refuse_stream});
-    routes.push_back({"DELETE", "/v1/mcp", "endMcpSession", {}, Recorded::No, mcp::refuse_stream});
+Handlers mcp_handlers() {
+    return {{"callMcp", mcp::serve},
+            {"openMcpStream", mcp::refuse_stream},
+            {"endMcpSession", mcp::refuse_stream}};
 }
 
 }  // namespace screenhost::api

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "api/fleet/directory.hpp"
+#include "api/cluster.hpp"
+#include "api/schema.hpp"
 #include "common/crypto.hpp"
 #include "common/embedded.hpp"
-#include "common/text.hpp"
 #include "screens/actions/pending_input.hpp"
 
 namespace screenhost {
@@ -66,7 +66,7 @@ std::string advice_on(const Json& error) {
 class ToolRun {
 public:
     ToolRun(InnerCalls& calls, const Json& arguments)
-        : calls_(calls), given_(arguments), arguments_(arguments, "", Notation::Json) {}
+        : calls_(calls), given_(arguments), arguments_(arguments) {}
 
     Json run(const Json& tool) {
         static const std::map<std::string, void (ToolRun::*)()> work = {
@@ -75,13 +75,10 @@ public:
             {"exec", &ToolRun::exec},           {"files", &ToolRun::files},
             {"view_link", &ToolRun::view_link}, {"wait_for_control", &ToolRun::wait_for_control}};
         try {
-            for (const auto& [name, schema] : tool["inputSchema"]["properties"].members()) {
-                arguments_[name];
-            }
-            arguments_.finish();
+            refuse_unknown_fields(arguments_, tool["inputSchema"]["properties"]);
             (this->*work.at(tool["name"].as_string()))();
         } catch (const Refused& refused) {
-            fail(refused.error);
+            fail(refused.reply.json["error"]);
         } catch (const Error& error) {
             fail(error_json(error, ""));
         }
@@ -109,21 +106,25 @@ private:
                  : "This is not all. Narrow it with query, or raise max_elements or budget_ms."));
     }
 
-    std::string screen_path() {
+    /// Finds the screen that the `screen` argument names, or else the only screen.
+    std::string screen_id() const {
         const std::optional<std::string> wanted = arguments_["screen"].text(100);
         if (wanted && is_id(*wanted, "scr")) {
-            return "/screens/" + *wanted;
+            return *wanted;
         }
-        const std::vector<std::string> ids =
-            find_screens(calls_.outer(), wanted ? std::optional(lower_case(*wanted)) : wanted);
+        const std::vector<std::string> ids = calls_.outer().cluster.find_screens(
+            calls_.outer().pass.scope(), wanted ? std::optional(lower_case(*wanted)) : wanted);
         if (ids.size() != 1) {
             throw Error(Code::ScreenNotFound, wanted ? fmt::format("No screen is named '{}'.", *wanted)
                                               : ids.empty()
                                                   ? "There is no screen yet."
                                                   : "There are several screens, so 'screen' is required.");
         }
-        return "/screens/" + ids.front();
+        return ids.front();
     }
+
+    PathParameters on_screen() const { return {{"screen_id", screen_id()}}; }
+    Json call(InnerCall inner) { return calls_.send(std::move(inner)).json; }
 
     void screens() {
         const auto brief = [](const Json& screen) {
@@ -133,46 +134,47 @@ private:
         const ScreensAction action =
             arguments_["action"].choice<ScreensAction>().value_or(ScreensAction::List);
         if (action == ScreensAction::List) {
-            const Json page = calls_.get("/screens", Json::object({{"limit", 100}}));
+            const Json page = call({"listScreens", {}, Json::object({{"limit", 100}})});
             return say(Json::object({{"screens", Json::array_of(page["data"].items(), brief)},
                                      {"more", !page["next"].is_null()},
-                                     {"secrets", calls_.get("/secrets")["data"]}})
+                                     {"secrets", call({"listSecrets"})["data"]}})
                            .dump());
         }
         if (action == ScreensAction::Delete) {
             arguments_.require("screen");
-            calls_.send("DELETE", screen_path(), {});
+            call({"deleteScreen", on_screen()});
             return say("It is being deleted.");
         }
-        Json operation = calls_.post("/screens", only(given_, {"name", "image", "template_id"}));
+        Json operation = call({"createScreen", {}, {}, only(given_, {"name", "image", "template_id"})});
         for (const Budget patience(25s); operation["done_at"].is_null() && patience.left() > 1s;) {
-            operation = calls_.get("/operations/" + operation["id"].as_string(),
-                                   Json::object({{"wait_s", patience.left() / 1s}}));
+            operation = call({"getOperation",
+                              {{"operation_id", operation["id"].as_string()}},
+                              Json::object({{"wait_s", patience.left() / 1s}})});
         }
         operation["error"].is_null()
-            ? say(brief(calls_.get("/screens/" + operation["screen_id"].as_string())).dump())
+            ? say(brief(call({"getScreen", {{"screen_id", operation["screen_id"].as_string()}}})).dump())
             : fail(operation["error"]);
     }
 
     void look() {
-        show(
-            calls_.get(screen_path() + "/screenshot",
-                       only(given_, {"region", "marks", "windows", "settle"}).set("format", picture_format)));
+        show(call({"getScreenshot", on_screen(),
+                   only(given_, {"region", "marks", "windows", "settle"}).set("format", picture_format)}));
     }
 
     void tree() {
         show_tree(
-            calls_.get(screen_path() + "/accessibility",
-                       only(given_, {"window", "query", "max_elements", "budget_ms"}).set("format", "text")));
+            call({"getAccessibilityTree", on_screen(),
+                  only(given_, {"window", "query", "max_elements", "budget_ms"}).set("format", "text")}));
     }
 
     void act() {
-        const Json done =
-            calls_.post(screen_path() + "/actions",
-                        only(given_, {"actions", "screenshot_id", "tree", "expect"})
-                            .set("screenshot", arguments_["screenshot"].text(20).value_or("after"))
-                            .set("screenshot_options", Json::object({{"format", picture_format}}))
-                            .set("tree_options", Json::object({{"format", "text"}})));
+        const Json done = call({"runActions",
+                                on_screen(),
+                                {},
+                                only(given_, {"actions", "screenshot_id", "tree", "expect"})
+                                    .set("screenshot", arguments_["screenshot"].text(20).value_or("after"))
+                                    .set("screenshot_options", Json::object({{"format", picture_format}}))
+                                    .set("tree_options", Json::object({{"format", "text"}}))});
         for (const Json& result : done["results"].items()) {
             say(only(result, {"type", "status", "value", "checked", "expanded", "window", "screen_changed"})
                     .dump());
@@ -202,21 +204,29 @@ private:
         }
     }
 
-    void exec() {
-        const std::string path = screen_path() + "/exec";
-        const std::optional<std::string> id = arguments_["exec_id"].text(40);
-        if (id && !is_id(*id, "ex")) {
-            throw arguments_["exec_id"].error(Problem::Malformed, "must be that of an earlier call");
-        }
-        const auto with_end = [](Json request) {
+    Json start_or_follow_command() {
+        const auto with_end_of_output = [](Json request) {
             return request.set("max_bytes", output_bytes).set("tail", true);
         };
-        const Json command =
-            !id ? calls_.post(path,
-                              with_end(only(given_, {"command", "cwd", "stdin", "timeout_s", "secrets"})))
-            : arguments_["kill"].boolean().value_or(false)
-                ? calls_.post(path + "/" + *id + "/kill", Json::object())
-                : calls_.get(path + "/" + *id, with_end(Json::object({{"wait_s", 25}})));
+        const std::optional<std::string> id = arguments_["exec_id"].text(40);
+        if (!id) {
+            return call(
+                {"startExec",
+                 on_screen(),
+                 {},
+                 with_end_of_output(only(given_, {"command", "cwd", "stdin", "timeout_s", "secrets"}))});
+        }
+        if (!is_id(*id, "ex")) {
+            throw arguments_["exec_id"].error(Problem::Malformed, "must be that of an earlier call");
+        }
+        const PathParameters path{{"screen_id", screen_id()}, {"exec_id", *id}};
+        return arguments_["kill"].boolean().value_or(false)
+                   ? call({"killExec", path})
+                   : call({"getExec", path, with_end_of_output(Json::object({{"wait_s", 25}}))});
+    }
+
+    void exec() {
+        const Json command = start_or_follow_command();
         Json state = only(command, {"status", "exit_code", "signal"});
         say((command["status"] == "running" ? state.set("exec_id", command["id"]) : state).dump());
         for (const std::string stream : {"stdout", "stderr"}) {
@@ -233,33 +243,36 @@ private:
         const bool base64 = arguments_["base64"].boolean().value_or(false);
         const Json query = only(given_, {"path"});
         if (action == FilesAction::List) {
-            const Json page = calls_.get(screen_path() + "/dir", query);
+            const Json page = call({"listFiles", on_screen(), query});
             return say(page["data"].dump() +
                        (page["next"].is_null() ? "" : "\nThere are more. Use exec to search them."));
         }
         if (action == FilesAction::Write) {
-            const std::string content = arguments_.require("content").any_text(max_json_bytes).value();
+            const std::string content = arguments_.require("content").any_text().value();
+            const std::string bytes = base64 ? from_base64(content) : content;
             return say(
-                calls_.send("PUT", screen_path() + "/files", query, base64 ? from_base64(content) : content)
-                    .body);
+                call({.operation = "writeFile", .path = on_screen(), .query = query, .bytes = bytes}).dump());
         }
-        read_file_piece(query, arguments_["offset"].large_integer(0, std::int64_t{1} << 52).value_or(0),
-                        base64);
+        read_file_piece(query, arguments_["offset"].large_integer(0).value_or(0), base64);
     }
 
     void read_file_piece(const Json& query, std::int64_t offset, bool base64) {
-        const std::string path = screen_path();
-        const screens::Mask secrets = calls_.outer().service.secrets.of(path.substr(path.rfind('/') + 1));
+        const std::string id = screen_id();
+        const screens::Mask secrets = calls_.outer().service.secrets.of(id);
         std::string bytes;
         try {
+            const std::string range = fmt::format("bytes={}-{}", offset, offset + file_piece_bytes);
             bytes = calls_
-                        .send("GET", path + "/files", query, {},
-                              {{"range", fmt::format("bytes={}-{}", offset, offset + file_piece_bytes)}})
+                        .send({.operation = "readFile",
+                               .path = {{"screen_id", id}},
+                               .query = query,
+                               .headers = {{"range", range}}})
                         .body;
         } catch (const Refused& refused) {
             // No range fits an empty file.
-            return offset == 0 && refused.error["details"]["field"] == "Range" ? say("The file is empty.")
-                                                                               : throw;
+            return offset == 0 && refused.reply.json["error"]["details"]["field"] == "Range"
+                       ? say("The file is empty.")
+                       : throw;
         }
         const bool more = bytes.size() > file_piece_bytes;
         // A piece of text ends before a character, not within one.
@@ -279,13 +292,10 @@ private:
         }
     }
 
-    void view_link() {
-        say(only(calls_.post(screen_path() + "/viewer", Json::object()), {"url", "expires_at"}).dump());
-    }
+    void view_link() { say(only(call({"createViewer", on_screen()}), {"url", "expires_at"}).dump()); }
 
     void wait_for_control() {
-        const Json handover =
-            calls_.get(screen_path() + "/handover", only(given_, {"cursor"}).set("wait_s", 25));
+        const Json handover = call({"getHandover", on_screen(), only(given_, {"cursor"}).set("wait_s", 25)});
         const std::string again =
             fmt::format("Call wait_for_control again, with the cursor {}.", handover["cursor"].dump());
         const std::string look = "Call look or tree before you act: the desktop may have changed.";
@@ -304,7 +314,7 @@ private:
 
     InnerCalls& calls_;
     const Json& given_;
-    Fields arguments_;
+    const Field arguments_;
     Json content_ = Json::array();
     bool failed_ = false;
 };

@@ -1,39 +1,12 @@
 #include <fmt/format.h>
 
-#include "api/routes/batch_reader.hpp"
-#include "api/routes/outline.hpp"
-#include "api/routes/shots.hpp"
+#include "api/routes/action_reader.hpp"
+#include "api/routes/action_summary.hpp"
+#include "api/routes/screenshots.hpp"
+#include "api/routes/tree.hpp"
 
 namespace screenhost::api {
 namespace {
-
-/// Such as "click (450, 280)". Only a detailed one names keys, since they can spell a password.
-std::string describe(const screens::Action& action, const Json& fields, bool detailed) {
-    if (const auto* type = std::get_if<screens::action::Type>(&action.what)) {
-        return type->secret ? "type the secret " + *type->secret
-                            : fmt::format("type {} chars", type->text.size());
-    }
-    if (action.element) {
-        return fmt::format("{} e{}", action.type, *action.element);
-    }
-    if (const auto* launch = std::get_if<screens::action::Launch>(&action.what);
-        launch != nullptr && detailed) {
-        return "launch " + launch->app;
-    }
-    if (fields["x"].is_number() && fields["y"].is_number()) {
-        return fmt::format("{} ({}, {})", action.type, fields["x"].as_double(), fields["y"].as_double());
-    }
-    return detailed && fields["keys"].is_string() ? action.type + " " + fields["keys"].as_string()
-                                                  : action.type;
-}
-
-std::string summarize(const screens::Batch& batch, const Json& actions, bool detailed) {
-    std::vector<std::string> parts(batch.actions.size());
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        parts[i] = describe(batch.actions[i], actions.at(i), detailed);
-    }
-    return fmt::format("{}", fmt::join(parts, "; "));
-}
 
 Json result_json(const screens::ActionResult& result, std::size_t index, const std::string& request_id) {
     Json json = Json::object({{"index", index},
@@ -61,7 +34,7 @@ Json result_json(const screens::ActionResult& result, std::size_t index, const s
     return result.app ? json.set("app", *result.app) : json;
 }
 
-/// What an action has seen of the desktop. It is left out of the reply that is stored for a repeat.
+/// Adds what an action has seen of the desktop, which a receipt must not have.
 void add_findings(Json json, const screens::ActionResult& result) {
     if (result.window) {
         json.set("window", window_json(*result.window));
@@ -96,14 +69,17 @@ Json verdict_json(const screens::Verdict& verdict, bool with_text) {
 }
 
 TreeFormat tree_format(Call& call) {
-    return call.body["tree_options"].object()["format"].choice<TreeFormat>().value_or(TreeFormat::Both);
+    return call.body["tree_options"]["format"].choice<TreeFormat>().value_or(TreeFormat::Both);
 }
 
 Reply perform(Call& call, screens::Batch batch) {
     read_batch_options(call.body, batch);
-    call.accept();
-    const Json& given = call.body.json();
-    note_batch(call, batch, given.has("actions") ? given["actions"] : Json::array({given}));
+    const TreeFormat format = tree_format(call);
+    std::vector<std::string> keys;
+    for (const Field& each : call.body["actions"] ? call.body["actions"].list() : std::vector{call.body}) {
+        keys.push_back(each["keys"].text().value_or(""));
+    }
+    summarize_actions(call, batch.actions, keys);
 
     const screens::BatchResult done = screens::run_batch(call.service.action_services, call.pass, batch);
     Json results = Json::array();
@@ -118,17 +94,19 @@ Reply perform(Call& call, screens::Batch batch) {
     if (done.input_pending) {
         body.set("input_pending", true);
     }
-    if (call.request.headers.contains("idempotency-key")) {
-        call.repeat_body = body.deep_copy();
-        if (done.expectation) {
-            call.repeat_body->set("expectation", verdict_json(*done.expectation, false));
-        }
+    // A repeat and an interrupted call learn which actions have run, and nothing of the desktop.
+    Json receipt = body.deep_copy();
+    call.stored_reply = receipt;
+    if (std::ranges::any_of(batch.actions, screens::is_input)) {
+        call.receipt = receipt;
     }
     if (done.expectation) {
+        receipt.set("expectation", verdict_json(*done.expectation, false));
         body.set("expectation", verdict_json(*done.expectation, true));
     }
     if (batch.tree) {
-        body.set("tree", done.tree ? outline_json(*done.tree, tree_format(call)) : Json());
+        receipt.set("tree", nullptr);
+        body.set("tree", done.tree ? outline_json(*done.tree, format) : Json());
     }
 
     std::vector<const screens::Shot*> shots;
@@ -153,7 +131,7 @@ Reply perform(Call& call, screens::Batch batch) {
 // No image is stored with a reply: it would be out of date by the time of a repeat.
 Reply repeat_actions(Call& call, Json stored) {
     screens::Batch batch;
-    if (call.body.has("actions")) {
+    if (call.body["actions"]) {
         read_batch_actions(call.body, batch);
     }
     read_batch_options(call.body, batch);
@@ -162,7 +140,6 @@ Reply repeat_actions(Call& call, Json stored) {
         call.note.row.screenshot_id =
             shot.emplace(call.service.screenshots.take(call.pass, batch.after_options)).id;
     }
-    stored = stored.deep_copy();
     try {
         if (batch.tree) {
             stored.set("tree", outline_json(call.service.desktop_reader.read(call.pass, *batch.tree,
@@ -170,8 +147,7 @@ Reply repeat_actions(Call& call, Json stored) {
                                             tree_format(call)));
         }
     } catch (const Error&) {
-        // The screenshot has counted as a look, so the caller must get it.
-        call.pass.check();
+        // The screenshot has counted as a look, so the caller must get it even without the tree.
         stored.set("tree", nullptr);
     }
     return shot ? reply_with_images(
@@ -185,53 +161,36 @@ Reply run_actions(Call& call) {
     return perform(call, std::move(batch));
 }
 
+auto single_action(const char* type) {
+    return [type](Call& call) { return perform(call, {.actions = {read_action(type, call.body)}}); };
+}
+
 Reply get_clipboard(Call& call) {
-    call.accept();
-    call.note.row.summary = "read the clipboard";
+    call.summarize("read the clipboard");
     const machine::ClipboardText clipboard = screens::read_clipboard(call.pass);
     return json_reply(Json::object({{"text", clipboard.text}, {"truncated", clipboard.truncated}}));
 }
 
 Reply set_clipboard(Call& call) {
-    const std::string text = call.body.require("text").text(machine::max_clipboard_characters).value();
-    call.accept();
-    call.note.row.summary = fmt::format("put {} chars on the clipboard", count_characters(text));
+    const std::string text = call.body.require("text").text().value();
+    call.summarize(fmt::format("put {} chars on the clipboard", count_characters(text)));
     screens::write_clipboard(call.service.context, call.pass, text);
-    return json_reply(Json::object({{"text", text}, {"truncated", false}}));
+    call.receipt = Json::object({{"text", text}, {"truncated", false}});
+    return json_reply(*call.receipt);
 }
 
 }  // namespace
 
-void note_batch(Call& call, const screens::Batch& batch, const Json& actions) {
-    call.note.row.summary = summarize(batch, actions, false);
-    call.note.detailed_summary = summarize(batch, actions, true);
-}
-
-void add_action_routes(Routes& routes) {
-    const std::string screen = "/v1/screens/{screen_id}/";
-    const screens::Access input{Permission::Control, screens::Target::Input};
-    const auto add = [&](const std::string& path, const std::string& operation,
-                         std::function<Reply(Call&)> handle) {
-        routes.push_back({"POST", screen + path, operation, input, Recorded::ForKeys, std::move(handle),
-                          Payload::Json, repeat_actions});
-    };
-    const auto one = [](const char* type) {
-        return [type](Call& call) { return perform(call, {.actions = {read_action(type, call.body)}}); };
-    };
-    add("actions", "runActions", run_actions);
-    add("click", "click", one("click"));
-    add("type", "typeText", one("type"));
-    add("press", "pressKey", one("key"));
-    add("scroll", "scroll", one("scroll"));
-    add("drag", "drag", one("drag"));
-    add("move", "movePointer", one("move"));
-    routes.push_back({"GET",
-                      screen + "clipboard",
-                      "getClipboard",
-                      {Permission::Control, screens::Target::Desktop},
-                      Recorded::ForKeys,
-                      get_clipboard});
-    routes.push_back({"PUT", screen + "clipboard", "setClipboard", input, Recorded::ForKeys, set_clipboard});
+Handlers action_handlers() {
+    return {{"runActions", run_actions, repeat_actions},
+            {"click", single_action("click"), repeat_actions},
+            {"typeText", single_action("type"), repeat_actions},
+            {"pressKey", single_action("key"), repeat_actions},
+            {"scroll", single_action("scroll"), repeat_actions},
+            {"drag", single_action("drag"), repeat_actions},
+            {"movePointer", single_action("move"), repeat_actions},
+            {"getClipboard", get_clipboard},
+            {"setClipboard", set_clipboard}};
 }
 
 }  // namespace screenhost::api

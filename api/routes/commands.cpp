@@ -6,17 +6,18 @@
 namespace screenhost::api {
 namespace {
 
-/// With its base64, it fits in a request's body.
+// The limits of `stdin`. The base64 of the larger one still fits in a request's body.
+constexpr std::size_t max_text_input = 65'536;
 constexpr std::size_t max_binary_input = 2 << 20;
 
-/// Of a command's input and output, in JSON.
+/// How a command's input and output are written in JSON.
 enum class StreamEncoding { Utf8, Base64 };
 
 constexpr auto names_of(StreamEncoding /*tag*/) {
     return make_names("utf8", "base64");
 }
 
-StreamEncoding read_encoding(Fields& fields) {
+StreamEncoding read_encoding(const Field& fields) {
     return fields["encoding"].choice<StreamEncoding>().value_or(StreamEncoding::Utf8);
 }
 
@@ -45,18 +46,18 @@ Json command_json(const screens::CommandView& view, StreamEncoding encoding = St
                          {"incarnation", row.incarnation}});
 }
 
-screens::CommandQuery read_command_query(Fields& fields, Seconds usual_wait) {
+screens::CommandQuery read_command_query(const Field& fields, Seconds usual_wait) {
     screens::OutputWindow window;
-    window.max_bytes = fields["max_bytes"].integer(1, machine::kept_output_bytes).value_or(window.max_bytes);
+    window.max_bytes = fields["max_bytes"].integer().value_or(window.max_bytes);
     window.tail = fields["tail"].boolean().value_or(false);
     return {.wait = wait_of(fields, usual_wait), .out = window, .err = window};
 }
 
 std::string read_input(const Field& field, StreamEncoding encoding) {
     if (encoding == StreamEncoding::Utf8) {
-        return field.any_text(65'536).value_or("");
+        return field.any_text(max_text_input).value_or("");
     }
-    const std::string text = field.text(2 * max_binary_input).value_or("");
+    const std::string text = field.text().value_or("");
     std::string bytes;
     try {
         bytes = from_base64(text);
@@ -69,27 +70,27 @@ std::string read_input(const Field& field, StreamEncoding encoding) {
     return bytes;
 }
 
-machine::CommandSpec read_command(Fields& body) {
+machine::CommandSpec read_command(const Field& body) {
     machine::CommandSpec spec;
     const Field command = body["command"];
-    spec.command = command.text(10'000).value_or("");
-    for (const Field& argument : body["argv"].list(1, 200)) {
-        spec.argv.push_back(argument.text(4000).value());
+    spec.command = command.text().value_or("");
+    for (const Field& argument : body["argv"].list()) {
+        spec.argv.push_back(argument.text().value());
     }
     if (spec.command.empty() == spec.argv.empty()) {
         throw spec.argv.empty() ? command.error(Problem::Required, "or 'argv' is required")
                                 : command.error(Problem::Conflict, "and 'argv' cannot both be given");
     }
-    spec.cwd = body["cwd"].text(1024).value_or("");
-    for (const auto& [name, value] : body["env"].entries(50)) {
+    spec.cwd = body["cwd"].text().value_or("");
+    for (const auto& [name, value] : body["env"].entries()) {
         if (!screens::is_variable_name(name)) {
             throw value.error(Problem::Malformed,
                               "must be named with letters, digits and '_', and not start with a digit");
         }
-        spec.env[name] = value.text(4000).value();
+        spec.env[name] = value.text().value();
     }
     spec.input = read_input(body["stdin"], read_encoding(body));
-    spec.timeout = body["timeout_s"].seconds(0, 86'400).value_or(spec.timeout);
+    spec.timeout = body["timeout_s"].seconds().value_or(spec.timeout);
     return spec;
 }
 
@@ -99,13 +100,13 @@ Reply start_exec(Call& call) {
     const StreamEncoding encoding = read_encoding(call.body);
     const screens::WithSecrets with_secrets =
         call.body["secrets"].boolean().value_or(true) ? screens::WithSecrets::Yes : screens::WithSecrets::No;
-    // The check of the whole body does not see through base64.
+    // The body has been searched for keys already, but that search does not see through base64.
     call.service.credentials.refuse_own_keys(spec.input);
-    call.accept();
-    call.note.row.summary = "run a command";
-    call.note.detailed_summary = fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " "));
+    call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
     const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
-    Reply reply = json_reply(command_json(view, encoding), view.row.ended_at ? 200 : 202);
+    // A command can be followed while a person has control, so the whole reply is its receipt.
+    call.receipt = command_json(view, encoding);
+    Reply reply = json_reply(*call.receipt, view.row.ended_at ? 200 : 202);
     if (!view.row.ended_at) {
         reply.headers["Location"] = fmt::format("/v1/screens/{}/exec/{}", view.row.screen_id, view.row.id);
     }
@@ -113,47 +114,34 @@ Reply start_exec(Call& call) {
 }
 
 Reply get_exec(Call& call) {
-    constexpr std::int64_t farthest = std::int64_t{1} << 52;
     screens::CommandQuery query = read_command_query(call.query, 0s);
     query.until = call.query["until"].choice<screens::Until>().value_or(query.until);
-    query.out.from = call.query["stdout_from"].large_integer(0, farthest).value_or(0);
-    query.err.from = call.query["stderr_from"].large_integer(0, farthest).value_or(0);
+    query.out.from = call.query["stdout_from"].large_integer().value_or(0);
+    query.err.from = call.query["stderr_from"].large_integer().value_or(0);
     const StreamEncoding encoding = read_encoding(call.query);
-    call.accept();
-    return json_reply(command_json(call.service.commands.read(call.pass, call.item_id, query), encoding));
+    return json_reply(
+        command_json(call.service.commands.read(call.pass, call.path.at("exec_id"), query), encoding));
 }
 
 Reply list_execs(Call& call) {
-    call.accept();
     const Json running = Json::array_of(call.service.commands.list_running(call.pass),
                                         [](const screens::CommandView& view) { return command_json(view); });
-    return json_reply(Json::object({{"data", running}, {"next", nullptr}}));
+    return list_reply(running);
 }
 
 Reply kill_exec(Call& call) {
     const machine::Signal signal =
         call.body["signal"].choice<machine::Signal>().value_or(machine::Signal::Term);
-    call.accept();
-    call.note.row.summary = fmt::format("send {} to {}", name_of(signal), clip(call.item_id, 30));
-    return json_reply(command_json(call.service.commands.kill(call.pass, call.item_id, signal)));
+    call.summarize(fmt::format("send {} to {}", name_of(signal), clip(call.path.at("exec_id"), 30)));
+    call.receipt = command_json(call.service.commands.kill(call.pass, call.path.at("exec_id"), signal));
+    return json_reply(*call.receipt);
 }
 
 }  // namespace
 
-void add_command_routes(Routes& routes) {
-    using enum screens::Target;
-    const std::string exec = "/v1/screens/{screen_id}/exec";
-    routes.push_back({"POST", exec, "startExec", {Permission::Exec, Desktop}, Recorded::Yes, start_exec});
-    const screens::Access follow{Permission::Exec, Records, screens::InHold::Allowed};
-    routes.push_back({"GET", exec, "listExecs", follow, Recorded::No, list_execs});
-    routes.push_back({"GET", exec + "/{exec_id}", "getExec", follow, Recorded::No, get_exec});
-    routes.push_back({.method = "POST",
-                      .path = exec + "/{exec_id}/kill",
-                      .operation = "killExec",
-                      .access = {Permission::Exec, Desktop},
-                      .recorded = Recorded::Yes,
-                      .handle = kill_exec,
-                      .repeats = Repeats::Harmless});
+Handlers command_handlers() {
+    return {
+        {"startExec", start_exec}, {"listExecs", list_execs}, {"getExec", get_exec}, {"killExec", kill_exec}};
 }
 
 }  // namespace screenhost::api

@@ -4,21 +4,29 @@
 
 namespace screenhost::api {
 
-int page_limit(Call& call) {
-    return call.query["limit"].integer(1, 100).value_or(20);
+int page_limit(const Call& call) {
+    return call.query["limit"].integer().value_or(20);
 }
 
-std::optional<std::int64_t> page_position(Call& call) {
+std::optional<std::int64_t> page_position(const Call& call) {
     const Field after = call.query["after"];
-    const std::optional<std::int64_t> position = parse_int(after.text(200).value_or(""));
+    const std::optional<std::int64_t> position = parse_int(after.text().value_or(""));
     if (after && !position) {
-        throw after.error(Problem::Malformed, "must be the 'next' of an earlier page");
+        throw not_a_cursor(after);
     }
     return position;
 }
 
-Seconds wait_of(Fields& fields, Seconds otherwise) {
-    return fields["wait_s"].seconds(0, 25).value_or(otherwise);
+Error not_a_cursor(const Field& after) {
+    return after.error(Problem::Malformed, "must be the 'next' of an earlier page");
+}
+
+Reply list_reply(const Json& items, const Json& next) {
+    return json_reply(Json::object({{"data", items}, {"next", next}}));
+}
+
+Seconds wait_of(const Field& fields, Seconds otherwise) {
+    return fields["wait_s"].seconds().value_or(otherwise);
 }
 
 bool made_of(const std::string& text, std::string_view punctuation) {
@@ -27,7 +35,7 @@ bool made_of(const std::string& text, std::string_view punctuation) {
 }
 
 std::optional<std::string> read_name(const Field& field) {
-    std::optional<std::string> name = field.text(63);
+    std::optional<std::string> name = field.text();
     if (name && (!made_of(*name, "-") || name->starts_with('-'))) {
         throw field.error(Problem::Malformed,
                           "must be lower-case letters, digits and hyphens, and not start with a hyphen");
@@ -37,8 +45,8 @@ std::optional<std::string> read_name(const Field& field) {
 
 std::optional<std::set<std::string>> read_screen_ids(const Field& field) {
     std::set<std::string> ids;
-    for (const Field& id : field.list(1, 1000)) {
-        ids.insert(id.text(40).value());
+    for (const Field& id : field.list()) {
+        ids.insert(id.text().value());
     }
     return field ? std::optional(ids) : std::nullopt;
 }
@@ -46,7 +54,7 @@ std::optional<std::set<std::string>> read_screen_ids(const Field& field) {
 Json operation_json(const store::Operation& operation) {
     Json error;
     if (operation.error_code) {
-        // Whatever the cause, its earlier steps have been taken.
+        // Whatever made the operation fail, its earlier steps have been taken.
         error = error_json(Error(*operation.error_code, operation.error_message.value_or("")),
                            operation.request_id)
                     .set("outcome", "unknown")

@@ -1,34 +1,40 @@
 #pragma once
 
-#include "api/route.hpp"
+#include "api/call.hpp"
 
-// What the routes share.
+// Parts of requests and replies that several routes share.
 namespace screenhost::api {
 
 using store::Permission;
 
-/// The `limit` of a list.
-int page_limit(Call& call);
-/// The `after` of a list whose cursor is a `seq`.
-std::optional<std::int64_t> page_position(Call& call);
-/// The `wait_s` of a long poll.
-Seconds wait_of(Fields& fields, Seconds otherwise = 0s);
+/// Reads the `limit` of a list.
+int page_limit(const Call& call);
+/// Reads the `after` of a list whose cursor is a row's `seq`.
+std::optional<std::int64_t> page_position(const Call& call);
+Error not_a_cursor(const Field& after);
+/// Reads the `wait_s` of a long poll.
+Seconds wait_of(const Field& fields, Seconds otherwise = 0s);
+
+/// A whole list, or one page with the cursor of the next.
+Reply list_reply(const Json& items, const Json& next = {});
 
 template <typename Item, typename Encode, typename Cursor>
 Reply page_reply(const screens::Page<Item>& page, Encode encode, Cursor cursor) {
-    return json_reply(Json::object({{"data", Json::array_of(page.items, encode)},
-                                    {"next", page.more ? Json(cursor(page.items.back())) : Json()}}));
+    return list_reply(Json::array_of(page.items, encode),
+                      page.more ? Json(cursor(page.items.back())) : Json());
 }
 
-/// Whether it has only lower-case letters, digits and these, and is not empty.
+/// For rows whose cursor is their `seq`.
+template <typename Row, typename Encode>
+Reply page_reply(const screens::Page<Row>& page, Encode encode) {
+    return page_reply(page, encode, [](const Row& row) { return std::to_string(row.seq); });
+}
+
+/// Whether the text is not empty, and has only lower-case letters, digits and this punctuation.
 bool made_of(const std::string& text, std::string_view punctuation);
-/// Of a screen or a template.
+/// Reads the name of a screen or a template.
 std::optional<std::string> read_name(const Field& field);
-
 std::optional<std::set<std::string>> read_screen_ids(const Field& field);
-
-/// Gives history its summary of a batch, which was read from `actions`.
-void note_batch(Call& call, const screens::Batch& batch, const Json& actions);
 
 Json screen_json(const screens::ScreenView& view);
 Json template_json(const screens::Service& service, const store::SaveRow& row);

@@ -8,7 +8,7 @@ namespace screenhost::api {
 namespace {
 
 std::string read_path(const Field& field) {
-    std::string path = field.text(4096).value();
+    std::string path = field.text().value();
     if (path.empty()) {
         throw field.error(Problem::Required, "must not be empty");
     }
@@ -16,7 +16,7 @@ std::string read_path(const Field& field) {
 }
 
 std::optional<unsigned> read_mode(const Field& field) {
-    const std::optional<std::string> digits = field.text(10);
+    const std::optional<std::string> digits = field.text();
     if (!digits) {
         return std::nullopt;
     }
@@ -30,26 +30,25 @@ std::optional<unsigned> read_mode(const Field& field) {
 Reply write_file(Call& call) {
     const screens::FileUpload file{read_path(call.query.require("path")), read_mode(call.query["mode"]),
                                    call.request.content_length};
-    call.accept();
-    call.note.row.summary = "upload a file";
-    call.note.detailed_summary = "upload " + file.path;
+    call.summarize("upload a file", "upload " + file.path);
     if (lower_case(call.request.header("content-type")).starts_with("multipart/form-data")) {
         throw Error(Code::UnsupportedMediaType,
                     "Send the file itself as the body, not a form: with curl, -T FILE.");
     }
     const screens::FileWritten written =
         screens::upload_file(call.service.context, call.pass, file, call.source);
-    return json_reply(
-        Json::object({{"path", written.path}, {"size_bytes", written.size}, {"sha256", written.sha256}}));
+    call.receipt =
+        Json::object({{"path", written.path}, {"size_bytes", written.size}, {"sha256", written.sha256}});
+    return json_reply(*call.receipt);
 }
 
 struct ByteRange {
     std::int64_t first = 0;
-    /// Before `first` if the file has none of the range.
+    /// This is less than `first` if the file has none of the range.
     std::int64_t last = 0;
 };
 
-/// Nothing for a header that HTTP lets a server ignore: one that is malformed, or has several ranges.
+/// Returns nothing for a header that HTTP lets a server ignore: one that is malformed, or has several ranges.
 std::optional<ByteRange> read_range(const std::string& header, std::int64_t size) {
     constexpr std::string_view unit = "bytes=";
     if (!lower_case(header).starts_with(unit)) {
@@ -69,9 +68,7 @@ std::optional<ByteRange> read_range(const std::string& header, std::int64_t size
 
 Reply read_guest_file(Call& call) {
     const std::string path = read_path(call.query.require("path"));
-    call.accept();
-    call.note.row.summary = "download a file";
-    call.note.detailed_summary = "download " + path;
+    call.summarize("download a file", "download " + path);
     const auto file = std::make_shared<screens::FileReader>(call.service.context, call.pass, path);
     const auto size = static_cast<std::int64_t>(file->size());
     Reply reply{.headers = {{"Content-Type", "application/octet-stream"}, {"Accept-Ranges", "bytes"}},
@@ -102,14 +99,14 @@ Reply read_guest_file(Call& call) {
 std::string entry_cursor(const Call& call, const machine::FileEntry& entry) {
     const screens::Secrets& secrets = call.service.secrets;
     const bool folder = entry.type == machine::FileType::Dir;
-    if (screens::masked(entry.name, secrets.of(call.screen_id)) != entry.name) {
+    if (screens::masked(entry.name, secrets.of(call.pass.screen().id())) != entry.name) {
         return (folder ? "D" : "F") + boost::algorithm::hex(secrets.seal_cursor(entry.name));
     }
     return (folder ? "d" : "f") + boost::algorithm::hex(entry.name);
 }
 
 std::optional<machine::FileEntry> read_entry_cursor(const Call& call, const Field& field) {
-    const std::optional<std::string> cursor = field.text(2200);
+    const std::optional<std::string> cursor = field.text();
     if (!cursor) {
         return std::nullopt;
     }
@@ -121,7 +118,7 @@ std::optional<machine::FileEntry> read_entry_cursor(const Call& call, const Fiel
         name = call.service.secrets.open_cursor(*name);
     }
     if (!name) {
-        throw field.error(Problem::Malformed, "must be the 'next' of an earlier page");
+        throw not_a_cursor(field);
     }
     const bool folder = cursor->starts_with('d') || cursor->starts_with('D');
     return machine::FileEntry{*name, folder ? machine::FileType::Dir : machine::FileType::File};
@@ -138,26 +135,17 @@ Reply list_files(Call& call) {
     const Field given = call.query["path"];
     const std::string path = given ? read_path(given) : ".";
     const std::optional<machine::FileEntry> after = read_entry_cursor(call, call.query["after"]);
-    const int limit = call.query["limit"].integer(1, 1000).value_or(1000);
-    call.accept();
-    call.note.row.summary = "list a folder";
-    call.note.detailed_summary = "list " + path;
+    const int limit = call.query["limit"].integer().value_or(1000);
+    call.summarize("list a folder", "list " + path);
     auto entries = call.pass.machine().files().list(path, after, limit + 1, call.pass.budget());
-    call.pass.check();
     return page_reply(screens::Page<machine::FileEntry>::of(std::move(entries), limit), entry_json,
                       [&](const machine::FileEntry& entry) { return entry_cursor(call, entry); });
 }
 
 }  // namespace
 
-void add_file_routes(Routes& routes) {
-    const std::string screen = "/v1/screens/{screen_id}";
-    const screens::Access access{Permission::Exec, screens::Target::Desktop};
-    routes.push_back(
-        {"PUT", screen + "/files", "writeFile", access, Recorded::Yes, write_file, Payload::Stream});
-    routes.push_back(
-        {"GET", screen + "/files", "readFile", access, Recorded::Yes, read_guest_file, Payload::Stream});
-    routes.push_back({"GET", screen + "/dir", "listFiles", access, Recorded::Yes, list_files});
+Handlers file_handlers() {
+    return {{"writeFile", write_file}, {"readFile", read_guest_file}, {"listFiles", list_files}};
 }
 
 }  // namespace screenhost::api

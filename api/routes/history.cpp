@@ -1,10 +1,12 @@
-#include "api/routes/shots.hpp"
+#include "api/models/dialect.hpp"
+#include "api/routes/screenshots.hpp"
 
 namespace screenhost::api {
 namespace {
 
 Json history_json(const screens::HistoryEntry& entry) {
     const store::HistoryRow& row = entry.row;
+    const Json params = row.params ? Json::parse(*row.params) : Json();
     return Json::object({{"id", row.id},
                          {"at", time_json(row.at)},
                          {"screen_id", row.screen_id},
@@ -13,7 +15,8 @@ Json history_json(const screens::HistoryEntry& entry) {
                          {"actor", actor_json(row.actor)},
                          {"run", row.run},
                          {"summary", row.summary},
-                         {"params", row.params ? Json::parse(*row.params) : Json()},
+                         {"params", params},
+                         {"vendor_call", models::vendor_call_json(row.operation, params)},
                          {"result", row.result},
                          {"duration_ms", row.duration_ms},
                          {"screenshot_id", row.screenshot_id},
@@ -22,35 +25,30 @@ Json history_json(const screens::HistoryEntry& entry) {
 }
 
 Reply list_history(Call& call) {
-    Fields& query = call.query;
+    const Field& query = call.query;
     const screens::HistoryRequest request{
-        .filter = {.run = query["run"].text(100),
+        .filter = {.run = query["run"].text(),
                    .actor = query["actor"].choice<store::ActorType>(),
                    .errors_only = query["errors_only"].boolean().value_or(false),
                    .limit = page_limit(call)},
-        .after_id = query["after"].text(200),
-        .since_id = query["since"].text(200),
+        .after_id = query["after"].text(),
+        .since_id = query["since"].text(),
         .wait = wait_of(query)};
-    call.accept();
     return page_reply(call.service.history.list(call.pass, request), history_json,
                       [](const screens::HistoryEntry& entry) { return entry.row.id; });
 }
 
 Reply get_saved_screenshot(Call& call) {
-    call.accept();
-    screens::SavedScreenshot saved = call.service.history.screenshot(call.pass, call.item_id);
+    screens::SavedScreenshot saved =
+        call.service.history.screenshot(call.pass, call.path.at("screenshot_id"));
     const store::ScreenshotRow& row = saved.row;
     return image_reply(std::move(saved.bytes), row.format, row.id, row.size, row.desktop, row.input_seq);
 }
 
 }  // namespace
 
-void add_history_routes(Routes& routes) {
-    const screens::Access access{Permission::Read, screens::Target::Records, screens::InHold::Allowed};
-    routes.push_back(
-        {"GET", "/v1/screens/{screen_id}/history", "listHistory", access, Recorded::No, list_history});
-    routes.push_back({"GET", "/v1/screens/{screen_id}/screenshots/{screenshot_id}", "getSavedScreenshot",
-                      access, Recorded::No, get_saved_screenshot});
+Handlers history_handlers() {
+    return {{"listHistory", list_history}, {"getSavedScreenshot", get_saved_screenshot}};
 }
 
 }  // namespace screenhost::api

@@ -1,36 +1,69 @@
+#include "api/cluster.hpp"
+#include "api/metrics.hpp"
 #include "api/routes/common.hpp"
 
 namespace screenhost::api {
 namespace {
 
-Reply get_health(Call& call) {
-    call.accept();
+Reply get_health(Call& /*call*/) {
     return json_reply(Json::object({{"status", "ok"}}));
 }
 
 Reply get_ready(Call& call) {
     call.service.health.require_ready();
-    if (call.fleet != nullptr) {
-        call.fleet->require_joined();
-        call.service.credentials.require_trusted();
-    }
+    call.cluster.require_ready();
     return get_health(call);
 }
 
 Reply get_metrics(Call& call) {
-    call.accept();
     return {200,
             {{"Content-Type", "text/plain; version=0.0.4"}},
             call.metrics.render(call.service.health.counts(call.pass))};
 }
 
+/// A host that is down has no load, and gets these defaults.
+Json host_json(const fleet::Peer& peer, bool answering) {
+    Json host = Json::object({{"name", peer.name},
+                              {"state", "down"},
+                              {"answering", answering},
+                              {"problem", nullptr},
+                              {"images", Json::array()},
+                              {"accelerator", ""},
+                              {"version", ""}});
+    for (const char* figure :
+         {"screens", "running", "memory_mb", "promised_mb", "free_disk_mb", "cpus", "load"}) {
+        host.set(figure, 0);
+    }
+    for (const auto& [field, value] : peer.load.members()) {
+        if (host.has(field)) {
+            host.set(field, value);
+        }
+    }
+    return host;
+}
+
+Reply list_hosts(Call& call) {
+    call.pass.scope().require_whole_server("list the hosts, which have all screens");
+    const Cluster::Hosts hosts = call.cluster.hosts();
+    Reply reply = list_reply(Json::array_of(
+        hosts.all, [&](const fleet::Peer& peer) { return host_json(peer, peer.name == hosts.this_host); }));
+    reply.json.set("fleet", hosts.quorum ? Json::object({{"quorum", *hosts.quorum}}) : Json());
+    return reply;
+}
+
+Reply take_fleet_changes(Call& call) {
+    call.cluster.take_changes(call.body["sealed"].text().value());
+    return {204};
+}
+
 }  // namespace
 
-void add_operator_routes(Routes& routes) {
-    const screens::Access anyone{.callers = screens::Callers::Anyone};
-    routes.push_back({"GET", "/v1/health", "getHealth", anyone, Recorded::No, get_health});
-    routes.push_back({"GET", "/v1/ready", "getReady", anyone, Recorded::No, get_ready});
-    routes.push_back({"GET", "/v1/metrics", "getMetrics", {Permission::Read}, Recorded::No, get_metrics});
+Handlers operator_handlers() {
+    return {{"getHealth", get_health},
+            {"getReady", get_ready},
+            {"getMetrics", get_metrics},
+            {"listHosts", list_hosts},
+            {"takeFleetChanges", take_fleet_changes}};
 }
 
 }  // namespace screenhost::api

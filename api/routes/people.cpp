@@ -18,24 +18,22 @@ Json link_json(const screens::ViewLink& link) {
 
 Reply create_viewer(Call& call) {
     const auto mode = call.body["mode"].choice<screens::ViewMode>().value_or(screens::ViewMode::View);
-    call.accept();
-    call.note.row.summary = "make a view link";
+    call.summarize("make a view link");
     const auto [link, ticket] = call.service.views.make_link(call.pass, mode);
     // A fragment is not sent with a request, so no proxy logs it and no link preview gets it.
-    const std::string url = fmt::format(
-        "{}/view/{}#t={}", base_url(call.service.context.settings, call.request), call.screen_id, ticket);
+    const std::string url =
+        fmt::format("{}/view/{}#t={}", base_url(call.service.context.settings, call.request),
+                    call.path.at("screen_id"), ticket);
     return json_reply(link_json(link).set("url", url), 201);
 }
 
 Reply check_viewer(Call& call) {
-    const std::string ticket = call.body.require("ticket").text(200).value();
-    call.accept();
-    const screens::ViewLink link = call.service.views.check(call.screen_id, ticket);
+    const std::string ticket = call.body.require("ticket").text().value();
+    const screens::ViewLink link = call.service.views.check(call.path.at("screen_id"), ticket);
     return json_reply(link_json(link).set("screen_name", link.screen_name));
 }
 
 Reply open_viewer(Call& call) {
-    call.accept();
     const Request& request = call.request;
     refuse_other_origins(call.service.context.settings, request);
     std::string ticket;
@@ -57,24 +55,22 @@ Reply open_viewer(Call& call) {
     }
     return {.status = 101,
             .headers = {{"Sec-WebSocket-Protocol", view_protocol}},
-            .view = call.service.views.open(call.screen_id, ticket)};
+            .view = call.service.views.open(call.path.at("screen_id"), ticket)};
 }
 
 Reply get_control(Call& call) {
     const Seconds wait = wait_of(call.query);
     const std::optional<bool> seen = call.query["held"].boolean();
-    call.accept();
     return json_reply(control_json(screens::Control::await_change(call.pass, seen, wait)));
 }
 
 Reply get_handover(Call& call) {
     const Seconds wait = wait_of(call.query);
     const Field given = call.query["cursor"];
-    const std::optional<std::int64_t> cursor = parse_int(given.text(20).value_or(""));
+    const std::optional<std::int64_t> cursor = parse_int(given.text().value_or(""));
     if (given && !cursor) {
         throw given.error(Problem::Malformed, "must be the 'cursor' of an earlier reply");
     }
-    call.accept();
     const screens::Handover handover = screens::await_handover(call.service.history, call.pass, cursor, wait);
     const std::optional<store::HistoryRow>& ending = handover.ending;
     return json_reply(Json::object({{"status", name_of(handover.status)},
@@ -84,58 +80,20 @@ Reply get_handover(Call& call) {
 }
 
 Reply take_control(Call& call) {
-    call.accept();
     return json_reply(control_json(call.service.control.take(call.pass)));
 }
 
 Reply release_control(Call& call) {
-    call.accept();
     call.service.control.release(call.pass);
     return json_reply(control_json(call.pass.screen().row().hold));
 }
 
 }  // namespace
 
-void add_people_routes(Routes& routes) {
-    using screens::Callers;
-    using screens::InHold;
-    using enum screens::Target;
-    const std::string viewer = "/v1/screens/{screen_id}/viewer";
-    const std::string control = "/v1/screens/{screen_id}/control";
-    const screens::Access by_ticket{.callers = Callers::Anyone};
-    const screens::Access person{Permission::Control, Screen, InHold::Refused, Callers::People};
-    routes.insert(routes.end(),
-                  {
-                      {.method = "POST",
-                       .path = viewer,
-                       .operation = "createViewer",
-                       .access = screens::Views::access,
-                       .recorded = Recorded::ForKeys,
-                       .handle = create_viewer,
-                       .repeats = Repeats::RunAgain},
-                      {"GET", viewer, "openViewer", by_ticket, Recorded::No, open_viewer, Payload::Stream},
-                      {.method = "POST",
-                       .path = viewer + "/check",
-                       .operation = "checkViewer",
-                       .access = by_ticket,
-                       .recorded = Recorded::No,
-                       .handle = check_viewer,
-                       .repeats = Repeats::RunAgain},
-                      {"GET",
-                       control,
-                       "getControl",
-                       {Permission::Read, Screen, InHold::Allowed},
-                       Recorded::No,
-                       get_control},
-                      {"GET",
-                       "/v1/screens/{screen_id}/handover",
-                       "getHandover",
-                       {Permission::Read, Screen, InHold::Allowed},
-                       Recorded::No,
-                       get_handover},
-                      {"POST", control, "takeControl", person, Recorded::ForKeys, take_control},
-                      {"DELETE", control, "releaseControl", person, Recorded::ForKeys, release_control},
-                  });
+Handlers people_handlers() {
+    return {{"createViewer", create_viewer},    {"openViewer", open_viewer},   {"checkViewer", check_viewer},
+            {"getControl", get_control},        {"getHandover", get_handover}, {"takeControl", take_control},
+            {"releaseControl", release_control}};
 }
 
 }  // namespace screenhost::api

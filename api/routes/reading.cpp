@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include "api/routes/batch_reader.hpp"
+#include "api/routes/action_reader.hpp"
 #include "api/routes/common.hpp"
-#include "api/routes/outline.hpp"
-#include "api/routes/shots.hpp"
-#include "common/text.hpp"
+#include "api/routes/screenshots.hpp"
+#include "api/routes/tree.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -12,13 +11,12 @@ namespace {
 Reply get_tree(Call& call) {
     screens::TreeOptions options = read_tree_options(call.query);
     const Field window = call.query["window"];
-    options.all_windows = lower_case(window.text(200).value_or("")) == "all";
+    options.all_windows = window.is("all");
     options.window = options.all_windows ? std::nullopt : read_window(window);
     options.region = read_region(call.query["region"]);
-    const std::optional<std::string> screenshot_id = call.query["screenshot_id"].text(40);
+    const std::optional<std::string> screenshot_id = call.query["screenshot_id"].text();
     const TreeFormat format = call.query["format"].choice<TreeFormat>().value_or(TreeFormat::Both);
-    call.accept();
-    call.note.row.summary = "read the tree";
+    call.summarize("read the tree");
     const screens::Outline outline = call.service.desktop_reader.read(call.pass, options, screenshot_id);
     call.note.row.summary += fmt::format(": {} rows", outline.elements.size());
     return json_reply(outline_json(outline, format));
@@ -36,8 +34,7 @@ Json app_json(const screens::AppView& view) {
 }
 
 Reply list_apps(Call& call) {
-    call.accept();
-    call.note.row.summary = "list the applications";
+    call.summarize("list the applications");
     return json_reply(
         Json::object({{"data", Json::array_of(call.service.desktop_reader.apps(call.pass), app_json)}}));
 }
@@ -67,35 +64,24 @@ Json page_json(machine::PageOp op, const screens::PageReport& report) {
 
 Reply run_page(Call& call) {
     const screens::action::OnPage on = read_page_step(call.body);
-    call.accept();
-    call.note.row.summary =
-        fmt::format("page {}{}", name_of(on.step.op), on.step.ref ? fmt::format(" r{}", *on.step.ref) : "");
+    call.summarize(
+        fmt::format("page {}{}", name_of(on.step.op), on.step.ref ? fmt::format(" r{}", *on.step.ref) : ""));
     const screens::ActionResult result =
         screens::run_batch(call.service.action_services, call.pass, {.actions = {{"page", "", on}}})
             .results.front();
     if (result.error) {
         throw result.error->midway();
     }
-    // A page's text is stored no more than a screenshot is.
-    call.repeat_body = page_json(
+    // Like a screenshot, a page's text is not stored for a repeat.
+    call.stored_reply = page_json(
         on.step.op, {.ready = result.page->ready, .note = "This is a repeat. Send 'read' for the page."});
     return json_reply(page_json(on.step.op, result.page.value()));
 }
 
 }  // namespace
 
-void add_reading_routes(Routes& routes) {
-    const std::string screen = "/v1/screens/{screen_id}/";
-    const screens::Access look{Permission::Read, screens::Target::Desktop, screens::InHold::RefusedForKeys};
-    routes.push_back(
-        {"GET", screen + "accessibility", "getAccessibilityTree", look, Recorded::ForKeys, get_tree});
-    routes.push_back({"GET", screen + "apps", "listApps", look, Recorded::ForKeys, list_apps});
-    routes.push_back({"POST",
-                      screen + "page",
-                      "runPage",
-                      {Permission::Control, screens::Target::Input},
-                      Recorded::ForKeys,
-                      run_page});
+Handlers reading_handlers() {
+    return {{"getAccessibilityTree", get_tree}, {"listApps", list_apps}, {"runPage", run_page}};
 }
 
 }  // namespace screenhost::api

@@ -1,5 +1,4 @@
-#include "api/fleet/directory.hpp"
-#include "api/fleet/placement.hpp"
+#include "api/cluster.hpp"
 #include "api/routes/common.hpp"
 
 namespace screenhost::api {
@@ -19,74 +18,49 @@ Json snapshot_json(const store::SaveRow& row) {
     return save_json(row, "creating").set("screen_id", row.screen_id);
 }
 
-std::string save_cursor(const store::SaveRow& row) {
-    return std::to_string(row.seq);
-}
-
 Reply create_template(Call& call) {
-    call.body.require("screen_id");
     const std::string name = read_name(call.body.require("name")).value();
-    call.accept();
-    call.note.row.summary = "save as a template";
-    const auto reserved = reserve_name(call, fleet::Collection::Templates, name);
+    call.summarize("save as a template");
+    const auto reserved = call.cluster.reserve_name(fleet::Collection::Templates, name);
     return operation_begun(call.service.saves.create_template(call.pass, name));
 }
 
 Reply list_templates(Call& call) {
-    if (call.fleet != nullptr) {
-        return list_from_fleet(call, {fleet::Collection::Templates});
-    }
-    const std::optional<std::int64_t> before = page_position(call);
-    const int limit = page_limit(call);
-    call.accept();
-    return page_reply(
-        call.service.saves.templates(call.pass, before, limit),
-        [&](const store::SaveRow& row) { return template_json(call.service, row); }, save_cursor);
+    return call.cluster.list_templates(call);
 }
 
 Reply get_template(Call& call) {
-    call.accept();
-    return json_reply(template_json(call.service, call.service.saves.find_template(call.pass, call.item_id)));
+    return json_reply(template_json(
+        call.service, call.service.saves.find_template(call.pass, call.path.at("template_id"))));
 }
 
 Reply delete_template(Call& call) {
-    call.accept();
-    call.service.saves.delete_template(call.pass, call.item_id);
+    call.service.saves.delete_template(call.pass, call.path.at("template_id"));
     return {204};
 }
 
 Reply create_snapshot(Call& call) {
-    const std::optional<std::string> name = call.body["name"].text(63);
-    call.accept();
-    call.note.row.summary = "snapshot";
+    const std::optional<std::string> name = call.body["name"].text();
+    call.summarize("snapshot");
     return operation_begun(call.service.saves.create_snapshot(call.pass, name));
 }
 
 Reply list_snapshots(Call& call) {
-    const std::optional<std::int64_t> before = page_position(call);
-    const int limit = page_limit(call);
-    call.accept();
-    return page_reply(call.service.saves.snapshots(call.pass, before, limit), snapshot_json, save_cursor);
+    return page_reply(call.service.saves.snapshots(call.pass, page_position(call), page_limit(call)),
+                      snapshot_json);
 }
 
 Reply delete_snapshot(Call& call) {
-    call.accept();
-    call.service.saves.delete_snapshot(call.pass, call.item_id);
-    call.note.row.summary = "delete " + call.item_id;
+    const std::string& id = call.path.at("snapshot_id");
+    call.service.saves.delete_snapshot(call.pass, id);
+    call.summarize("delete " + id);
     return {204};
 }
 
 Reply reset_screen(Call& call) {
-    const Field snapshot = call.body["snapshot_id"];
-    // It destroys data, so an empty body must not pass for a choice.
-    if (!call.body.has("snapshot_id")) {
-        throw snapshot.error(Problem::Required,
-                             "is required: a snapshot's id, or null for how the screen began");
-    }
-    const std::optional<std::string> id = snapshot.text(100);
-    call.accept();
+    const std::optional<std::string> id = call.body["snapshot_id"].text();
     const store::Operation operation = call.service.saves.reset(call.pass, id);
-    call.note.row.summary = "reset to " + id.value_or("the start");
+    call.summarize("reset to " + id.value_or("the start"));
     return operation_begun(operation);
 }
 
@@ -105,25 +79,11 @@ Json template_json(const screens::Service& service, const store::SaveRow& row) {
         .set("last_used_at", time_json(row.last_used_at));
 }
 
-void add_save_routes(Routes& routes) {
-    using screens::Target;
-    const std::string screen = "/v1/screens/{screen_id}";
-    const std::string one_template = "/v1/templates/{template_id}";
-    const screens::Access power{Permission::Power, Target::Screen};
-    const screens::Access list{Permission::Read, Target::Screen, screens::InHold::Allowed};
-    routes.insert(
-        routes.end(),
-        {
-            {"POST", "/v1/templates", "createTemplate", power, Recorded::Yes, create_template},
-            {"GET", "/v1/templates", "listTemplates", {Permission::Read}, Recorded::No, list_templates},
-            {"GET", one_template, "getTemplate", {Permission::Read}, Recorded::No, get_template},
-            {"DELETE", one_template, "deleteTemplate", {Permission::Power}, Recorded::No, delete_template},
-            {"POST", screen + "/snapshots", "createSnapshot", power, Recorded::Yes, create_snapshot},
-            {"GET", screen + "/snapshots", "listSnapshots", list, Recorded::No, list_snapshots},
-            {"DELETE", screen + "/snapshots/{snapshot_id}", "deleteSnapshot", power, Recorded::Yes,
-             delete_snapshot},
-            {"POST", screen + "/reset", "resetScreen", power, Recorded::Yes, reset_screen},
-        });
+Handlers save_handlers() {
+    return {{"createTemplate", create_template}, {"listTemplates", list_templates},
+            {"getTemplate", get_template},       {"deleteTemplate", delete_template},
+            {"createSnapshot", create_snapshot}, {"listSnapshots", list_snapshots},
+            {"deleteSnapshot", delete_snapshot}, {"resetScreen", reset_screen}};
 }
 
 }  // namespace screenhost::api

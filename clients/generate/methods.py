@@ -1,85 +1,9 @@
-"""What the clients call each operation, and how they treat its reply."""
+"""The clients' generated methods, which `x-client` names in the OpenAPI file, and how they treat a reply."""
 
+import re
 from dataclasses import dataclass
 
 from .spec import SCREEN_PATH, Field, Operation, Schema, Spec
-
-# Each method's operation, and then its leading arguments. One with "?" is optional, and leads only in Python.
-GENERATED = {
-    "create": "createScreen",
-    "screens": "listScreens",
-    "hosts": "listHosts",
-    "operation": "getOperation operation_id",
-    "create_template": "createTemplate screen_id name",
-    "templates": "listTemplates",
-    "template": "getTemplate template_id",
-    "delete_template": "deleteTemplate template_id",
-    "secrets": "listSecrets",
-    "me": "getMe",
-    "health": "getHealth",
-    "ready": "getReady",
-    "metrics": "getMetrics",
-    "info": "getScreen",
-    "update": "updateScreen",
-    "delete": "deleteScreen",
-    "purge": "purgeScreen",
-    "start": "startScreen",
-    "stop": "stopScreen",
-    "restart": "restartScreen",
-    "pause": "pauseScreen",
-    "convert": "convertScreen kind",
-    "operations": "listOperations",
-    "snapshot": "createSnapshot",
-    "snapshots": "listSnapshots",
-    "delete_snapshot": "deleteSnapshot snapshot_id",
-    "reset": "resetScreen snapshot_id",
-    "fork": "forkScreen",
-    "screenshot": "getScreenshot",
-    "image": "getScreenshotImage",
-    "saved_image": "getSavedScreenshot screenshot_id",
-    "tree": "getAccessibilityTree",
-    "apps": "listApps",
-    "act": "runActions actions",
-    "click": "click x? y?",
-    "move": "movePointer x? y?",
-    "scroll": "scroll",
-    "drag": "drag path",
-    "type": "typeText text",
-    "type_secret": "typeText secret",
-    "press": "pressKey keys",
-    "page": "runPage op",
-    "clipboard": "getClipboard",
-    "set_clipboard": "setClipboard text",
-    "start_exec": "startExec",
-    "get_exec": "getExec exec_id",
-    "kill_exec": "killExec exec_id",
-    "execs": "listExecs",
-    "list_files": "listFiles path?",
-    "view_link": "createViewer",
-    "control": "getControl",
-    "handover": "getHandover",
-    "history": "listHistory",
-}
-
-WRITTEN_BY_HAND = {
-    "readFile": "read_file",
-    "writeFile": "write_file",
-    "runAnthropicTool": "tools",
-    "runOpenAiTool": "tools",
-    "runGeminiTool": "tools",
-}
-
-# Besides the operations that are for people only.
-LEFT_OUT = {
-    "callMcp": "MCP has its own clients.",
-    "openMcpStream": "It only answers 405.",
-    "endMcpSession": "It only answers 405.",
-    "takeFleetChanges": "Only a fleet's hosts call it.",
-    "openViewer": "It is a WebSocket for the viewer page.",
-    "checkViewer": "It takes a link's ticket, not a key.",
-    "signIn": "It takes a person's password, not a key.",
-    "getOpenApi": "The clients are made from it.",
-}
 
 
 @dataclass(frozen=True)
@@ -121,8 +45,8 @@ def _handler(spec: Spec, operation: Operation) -> tuple[str, Schema]:
     return kinds[operation.media_type.split("/")[0]], operation.reply
 
 
-def _method(spec: Spec, name: str, operation_id: str, *leading: str) -> Method:
-    operation = spec.operations[operation_id]
+def _method(spec: Spec, operation: Operation, signature: str) -> Method:
+    name, *leading = re.findall(r"[\w?]+", signature)
     handler, result = _handler(spec, operation)
     rest = {field.name: field for field in operation.fields}
     page_size = None
@@ -132,9 +56,10 @@ def _method(spec: Spec, name: str, operation_id: str, *leading: str) -> Method:
     required = [rest.pop(each) for each in leading if not each.endswith("?")]
     optional = [rest.pop(each[:-1]) for each in leading if each.endswith("?")]
     if missing := [field.name for field in rest.values() if field.required]:
-        raise ValueError(f"'{name}' in methods.py must lead with its required fields: {missing}")
+        raise ValueError(f"The x-client '{signature}' must lead with its required fields: {missing}")
     return Method(name, operation, required, optional, list(rest.values()), handler, result, page_size)
 
 
 def methods_of(spec: Spec) -> list[Method]:
-    return [_method(spec, name, *words.split()) for name, words in GENERATED.items()]
+    return [_method(spec, operation, signature)
+            for operation in spec.operations.values() for signature in operation.client_methods]

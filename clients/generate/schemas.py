@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 
-from .methods import WRITTEN_BY_HAND
 from .spec import Field, Schema, Spec, fields_of
 
 NOTICE = "Made from api/openapi.yaml by `python3 -m clients.generate`. Do not edit."
@@ -29,9 +28,9 @@ class Types(ABC):
         self._names: dict[int, str] = {}
         # Each definition comes after the definitions that it uses.
         self.definitions: dict[str, str] = {}
-        for name in WRITTEN_BY_HAND:
-            if "$ref" in spec.operations[name].reply:
-                self._named(spec.operations[name].reply)
+        for operation in spec.operations.values():
+            if operation.hand_written_method and "$ref" in operation.reply:
+                self._named(operation.reply)
 
     def of(self, schema: Schema, name: str) -> str:
         """Spells the schema's type. An object that the OpenAPI file leaves unnamed is called `name`."""

@@ -32,6 +32,10 @@ class Operation:
     path: str
     summary: str
     people_only: bool
+    # Such as "delete_snapshot(snapshot_id)".
+    client_methods: list[str]
+    hand_written_method: str | None
+    why_no_client: str | None
     fields: list[Field]
     status: str
     media_type: str
@@ -69,12 +73,16 @@ class Spec:
         fields += fields_of(self.resolve(body.get("schema", {})))
         status, response = next(iter(described["responses"].items()))
         media_type, content = next(iter(response.get("content", {"": {}}).items()))
+        methods = described.get("x-client", [])
         return Operation(
             id=described["operationId"],
             verb=verb.upper(),
             path=path,
             summary=described["summary"],
             people_only=described.get("x-people-only", False),
+            client_methods=[methods] if isinstance(methods, str) else methods,
+            hand_written_method=described.get("x-client-by-hand"),
+            why_no_client=described.get("x-no-client"),
             fields=fields,
             status=status,
             media_type=media_type,

@@ -24,6 +24,10 @@ enum class Target {
     Input,
 };
 
+constexpr auto names_of(Target /*tag*/) {
+    return make_names("none", "records", "screen", "desktop", "input");
+}
+
 /// What becomes of a call on a screen while a person has control, unless it is their own.
 enum class InHold {
     Refused,

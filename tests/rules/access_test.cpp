@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(the_openapi_file_and_the_server_have_the_same_routes_and_pe
     std::set<std::string> served;
     for (const api::Route& route : api::all_routes()) {
         const Json permission = route.access.permission ? Json(name_of(*route.access.permission)) : Json();
-        served.insert(Json::array({lower_case(route.method), route.path, route.operation, permission,
+        served.insert(Json::array({lower_case(route.method), route.paths.front(), route.operation, permission,
                                    route.access.callers == screens::Callers::People,
                                    route.access.callers == screens::Callers::Anyone})
                           .dump());
@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(every_route_needs_a_key_with_its_permission_and_its_screen)
         if (!route.access.permission || route.access.callers == screens::Callers::People) {
             continue;
         }
-        std::string path = route.path;
+        std::string path = route.paths.front();
         const std::size_t screen_at = path.find("{screen_id}");
         if (screen_at != std::string::npos) {
             path.replace(screen_at, 11, id);

@@ -36,15 +36,15 @@ BOOST_AUTO_TEST_CASE(
     rule_5_every_route_is_classified_and_a_hold_refuses_those_that_see_or_change_the_desktop) {
     // A new route belongs here only if it can neither show nor change the desktop.
     const std::set<std::string> harmless = {
-        "createScreen",   "listScreens",    "getScreen",          "updateScreen",  "startScreen",
-        "restoreScreen",  "listOperations", "getOperation",       "listExecs",     "getExec",
-        "createViewer",   "openViewer",     "checkViewer",        "getControl",    "takeControl",
-        "releaseControl", "listHistory",    "getSavedScreenshot", "signIn",        "signOut",
-        "createKey",      "listKeys",       "revokeKey",          "getMe",         "getOpenApi",
-        "getHealth",      "getReady",       "getMetrics",         "listTemplates", "getTemplate",
-        "deleteTemplate", "listSnapshots",  "listSecrets",        "setSecret",     "deleteSecret",
-        "callMcp",        "openMcpStream",  "endMcpSession",      "listHosts",     "takeFleetChanges",
-        "purgeScreen",    "getHandover"};
+        "createScreen",  "listScreens",        "getScreen",     "updateScreen",     "startScreen",
+        "restoreScreen", "listOperations",     "getOperation",  "listExecs",        "getExec",
+        "createViewer",  "openViewer",         "checkViewer",   "getControl",       "runTurn",
+        "listHistory",   "getSavedScreenshot", "signIn",        "signOut",          "createKey",
+        "listKeys",      "revokeKey",          "getMe",         "getOpenApi",       "getHealth",
+        "getReady",      "getMetrics",         "listTemplates", "getTemplate",      "deleteTemplate",
+        "listSnapshots", "listSecrets",        "setSecret",     "deleteSecret",     "callMcp",
+        "openMcpStream", "endMcpSession",      "listHosts",     "takeFleetChanges", "purgeScreen",
+        "getHandover"};
     take();
     std::size_t refused = 0;
     for (auto [path, item] : openapi()["paths"].members()) {
@@ -60,10 +60,11 @@ BOOST_AUTO_TEST_CASE(
                                        : api.send({method, "/v1" + path});
             BOOST_TEST_CONTEXT(operation["operationId"]) {
                 BOOST_TEST(operation["x-hold"] == (allowed ? "allowed" : "refused"));
-                BOOST_TEST((reply.outcome() == "409 CONTROL_HELD") == !allowed);
                 if (operation.has("x-people-only")) {
                     BOOST_TEST(reply.outcome() == "403 HUMAN_ONLY");
+                    continue;
                 }
+                BOOST_TEST((reply.outcome() == "409 CONTROL_HELD") == !allowed);
                 if (!allowed) {
                     BOOST_TEST(reply.error()["retry_after"] == 300);
                     BOOST_TEST(reply.error()["outcome"] == "not_applied");

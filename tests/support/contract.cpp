@@ -124,7 +124,7 @@ void check_value(const Json& value, const Json& schema, const std::string& where
         } else if (upper_limits.contains(keyword)) {
             holds = value.is_null() || measure(value) <= rule.as_double();
         } else {
-            demand(elsewhere.contains(keyword), where,
+            demand(elsewhere.contains(keyword) || keyword.starts_with("x-"), where,
                    "uses " + keyword + ", which this check does not know");
         }
         if (!holds) {

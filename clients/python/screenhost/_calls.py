@@ -58,11 +58,6 @@ class ClientCalls:
         request = Request("GET", "/screens", query=_query)
         return self._api.pages(request)
 
-    def hosts(self) -> list[t.Host]:
-        """List the hosts, with their health and load."""
-        request = Request("GET", "/hosts")
-        return self._api.items(request)
-
     def operation(self, operation_id: str, *, wait_s: int | None = None) -> t.Operation:
         """Read an operation, or wait for it to change."""
         _query = given(wait_s=wait_s)
@@ -91,15 +86,10 @@ class ClientCalls:
         request = Request("DELETE", f"/templates/{segment(template_id)}")
         self._api.nothing(request)
 
-    def secrets(self) -> list[t.Secret]:
-        """List the secrets, without their values."""
-        request = Request("GET", "/secrets")
+    def hosts(self) -> list[t.Host]:
+        """List the hosts, with their health and load."""
+        request = Request("GET", "/hosts")
         return self._api.items(request)
-
-    def me(self) -> t.Me:
-        """Describe the caller and the server's limits."""
-        request = Request("GET", "/me")
-        return cast(t.Me, self._api.json(request))
 
     def health(self) -> t.Health:
         """See that the server answers."""
@@ -115,6 +105,16 @@ class ClientCalls:
         """Get metrics for Prometheus."""
         request = Request("GET", "/metrics")
         return self._api.text(request)
+
+    def secrets(self) -> list[t.Secret]:
+        """List the secrets, without their values."""
+        request = Request("GET", "/secrets")
+        return self._api.items(request)
+
+    def me(self) -> t.Me:
+        """Describe the caller and the server's limits."""
+        request = Request("GET", "/me")
+        return cast(t.Me, self._api.json(request))
 
 
 class ScreenCalls:
@@ -151,11 +151,6 @@ class ScreenCalls:
         request = Request("DELETE", f"{self._path}")
         return self._api.finish(request)
 
-    def purge(self) -> t.Operation:
-        """Erase a deleted screen's disk and snapshots now."""
-        request = Request("POST", f"{self._path}/purge")
-        return self._api.finish(request)
-
     def start(self) -> t.Operation:
         """Boot a stopped or failed screen, or resume a paused one."""
         request = Request("POST", f"{self._path}/start")
@@ -181,6 +176,11 @@ class ScreenCalls:
         """Make a screen persistent or disposable."""
         _body = given(kind=kind)
         request = Request("POST", f"{self._path}/convert", body=_body)
+        return self._api.finish(request)
+
+    def purge(self) -> t.Operation:
+        """Erase a deleted screen's disk and snapshots now."""
+        request = Request("POST", f"{self._path}/purge")
         return self._api.finish(request)
 
     def operations(self) -> Iterator[t.Operation]:
@@ -280,11 +280,6 @@ class ScreenCalls:
         request = Request("GET", f"{self._path}/screenshot/image", query=_query)
         return self._api.image(request)
 
-    def saved_image(self, screenshot_id: str) -> Image:
-        """Get an earlier screenshot, exactly as it was sent."""
-        request = Request("GET", f"{self._path}/screenshots/{segment(screenshot_id)}")
-        return self._api.image(request)
-
     def tree(
         self,
         *,
@@ -355,72 +350,6 @@ class ScreenCalls:
         request = Request("POST", f"{self._path}/click", body=_body)
         return self._api.act(request)
 
-    def move(
-        self,
-        x: int | None = None,
-        y: int | None = None,
-        *,
-        space: t.Space | None = None,
-        screenshot_id: str | None = None,
-        screenshot: Literal["none", "after", "if_changed"] | None = None,
-        screenshot_options: t.ScreenshotOptions | None = None,
-        element: str | None = None,
-        guard: bool | None = None,
-        dwell_ms: int | None = None,
-    ) -> t.ActionsReply:
-        """Move the pointer."""
-        _body = given(
-            x=x, y=y, space=space, screenshot_id=screenshot_id, screenshot=screenshot,
-            screenshot_options=screenshot_options, element=element, guard=guard, dwell_ms=dwell_ms,
-        )
-        request = Request("POST", f"{self._path}/move", body=_body)
-        return self._api.act(request)
-
-    def scroll(
-        self,
-        *,
-        space: t.Space | None = None,
-        screenshot_id: str | None = None,
-        screenshot: Literal["none", "after", "if_changed"] | None = None,
-        screenshot_options: t.ScreenshotOptions | None = None,
-        x: int | None = None,
-        y: int | None = None,
-        element: str | None = None,
-        guard: bool | None = None,
-        dx: int | None = None,
-        dy: int | None = None,
-        unit: Literal["notch", "px"] | None = None,
-        modifiers: Sequence[Literal["shift", "ctrl", "alt", "super"]] | None = None,
-    ) -> t.ActionsReply:
-        """Turn the wheel."""
-        _body = given(
-            space=space, screenshot_id=screenshot_id, screenshot=screenshot,
-            screenshot_options=screenshot_options, x=x, y=y, element=element, guard=guard, dx=dx, dy=dy,
-            unit=unit, modifiers=modifiers,
-        )
-        request = Request("POST", f"{self._path}/scroll", body=_body)
-        return self._api.act(request)
-
-    def drag(
-        self,
-        path: Sequence[t.Point],
-        *,
-        space: t.Space | None = None,
-        screenshot_id: str | None = None,
-        screenshot: Literal["none", "after", "if_changed"] | None = None,
-        screenshot_options: t.ScreenshotOptions | None = None,
-        guard: bool | None = None,
-        button: Literal["left", "right", "middle", "back", "forward"] | None = None,
-        modifiers: Sequence[Literal["shift", "ctrl", "alt", "super"]] | None = None,
-    ) -> t.ActionsReply:
-        """Drag along a path."""
-        _body = given(
-            path=path, space=space, screenshot_id=screenshot_id, screenshot=screenshot,
-            screenshot_options=screenshot_options, guard=guard, button=button, modifiers=modifiers,
-        )
-        request = Request("POST", f"{self._path}/drag", body=_body)
-        return self._api.act(request)
-
     def type(
         self,
         text: str,
@@ -482,6 +411,72 @@ class ScreenCalls:
         request = Request("POST", f"{self._path}/press", body=_body)
         return self._api.act(request)
 
+    def scroll(
+        self,
+        *,
+        space: t.Space | None = None,
+        screenshot_id: str | None = None,
+        screenshot: Literal["none", "after", "if_changed"] | None = None,
+        screenshot_options: t.ScreenshotOptions | None = None,
+        x: int | None = None,
+        y: int | None = None,
+        element: str | None = None,
+        guard: bool | None = None,
+        dx: int | None = None,
+        dy: int | None = None,
+        unit: Literal["notch", "px"] | None = None,
+        modifiers: Sequence[Literal["shift", "ctrl", "alt", "super"]] | None = None,
+    ) -> t.ActionsReply:
+        """Turn the wheel."""
+        _body = given(
+            space=space, screenshot_id=screenshot_id, screenshot=screenshot,
+            screenshot_options=screenshot_options, x=x, y=y, element=element, guard=guard, dx=dx, dy=dy,
+            unit=unit, modifiers=modifiers,
+        )
+        request = Request("POST", f"{self._path}/scroll", body=_body)
+        return self._api.act(request)
+
+    def drag(
+        self,
+        path: Sequence[t.Point],
+        *,
+        space: t.Space | None = None,
+        screenshot_id: str | None = None,
+        screenshot: Literal["none", "after", "if_changed"] | None = None,
+        screenshot_options: t.ScreenshotOptions | None = None,
+        guard: bool | None = None,
+        button: Literal["left", "right", "middle", "back", "forward"] | None = None,
+        modifiers: Sequence[Literal["shift", "ctrl", "alt", "super"]] | None = None,
+    ) -> t.ActionsReply:
+        """Drag along a path."""
+        _body = given(
+            path=path, space=space, screenshot_id=screenshot_id, screenshot=screenshot,
+            screenshot_options=screenshot_options, guard=guard, button=button, modifiers=modifiers,
+        )
+        request = Request("POST", f"{self._path}/drag", body=_body)
+        return self._api.act(request)
+
+    def move(
+        self,
+        x: int | None = None,
+        y: int | None = None,
+        *,
+        space: t.Space | None = None,
+        screenshot_id: str | None = None,
+        screenshot: Literal["none", "after", "if_changed"] | None = None,
+        screenshot_options: t.ScreenshotOptions | None = None,
+        element: str | None = None,
+        guard: bool | None = None,
+        dwell_ms: int | None = None,
+    ) -> t.ActionsReply:
+        """Move the pointer."""
+        _body = given(
+            x=x, y=y, space=space, screenshot_id=screenshot_id, screenshot=screenshot,
+            screenshot_options=screenshot_options, element=element, guard=guard, dwell_ms=dwell_ms,
+        )
+        request = Request("POST", f"{self._path}/move", body=_body)
+        return self._api.act(request)
+
     def page(
         self,
         op: Literal["prepare", "read", "click", "fill", "select", "check", "press", "navigate", "back"],
@@ -537,6 +532,11 @@ class ScreenCalls:
         request = Request("POST", f"{self._path}/exec", body=_body)
         return cast(t.Exec, self._api.json(request))
 
+    def execs(self) -> list[t.Exec]:
+        """List the commands that are running, newest first."""
+        request = Request("GET", f"{self._path}/exec")
+        return self._api.items(request)
+
     def get_exec(
         self,
         exec_id: str,
@@ -562,11 +562,6 @@ class ScreenCalls:
         _body = given(signal=signal)
         request = Request("POST", f"{self._path}/exec/{segment(exec_id)}/kill", body=_body)
         return cast(t.Exec, self._api.json(request))
-
-    def execs(self) -> list[t.Exec]:
-        """List the commands that are running, newest first."""
-        request = Request("GET", f"{self._path}/exec")
-        return self._api.items(request)
 
     def list_files(self, path: str | None = None) -> Iterator[t.FileEntry]:
         """List a folder, folders first."""
@@ -605,3 +600,8 @@ class ScreenCalls:
         _query = given(since=since, wait_s=wait_s, run=run, actor=actor, errors_only=errors_only, limit=100)
         request = Request("GET", f"{self._path}/history", query=_query)
         return self._api.pages(request)
+
+    def saved_image(self, screenshot_id: str) -> Image:
+        """Get an earlier screenshot, exactly as it was sent."""
+        request = Request("GET", f"{self._path}/screenshots/{segment(screenshot_id)}")
+        return self._api.image(request)

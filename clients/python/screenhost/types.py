@@ -134,6 +134,24 @@ class ScreenInfo(TypedDict):
     restorable_until: Union[str, None]
 
 
+class Template(TypedDict):
+    id: str
+    name: str
+    state: Literal["saving", "ready"]
+    source_screen_id: Union[str, None]
+    image: str
+    os: Literal["linux", "windows"]
+    resources: Resources
+    desktop: Size
+    with_memory: bool
+    host: Union[str, None]
+    has_secrets: bool
+    size_bytes: Union[int, None]
+    screens_started: int
+    last_used_at: Union[str, None]
+    created_at: str
+
+
 class Host(TypedDict):
     name: str
     state: Literal["up", "draining", "down"]
@@ -151,22 +169,8 @@ class Host(TypedDict):
     version: str
 
 
-class Template(TypedDict):
-    id: str
-    name: str
-    state: Literal["saving", "ready"]
-    source_screen_id: Union[str, None]
-    image: str
-    os: Literal["linux", "windows"]
-    resources: Resources
-    desktop: Size
-    with_memory: bool
-    host: Union[str, None]
-    has_secrets: bool
-    size_bytes: Union[int, None]
-    screens_started: int
-    last_used_at: Union[str, None]
-    created_at: str
+class Health(TypedDict):
+    status: Literal["ok"]
 
 
 class Secret(TypedDict):
@@ -208,10 +212,6 @@ class Me(TypedDict):
     screens: MeScreens
     templates: MeScreens
     limits: MeLimits
-
-
-class Health(TypedDict):
-    status: Literal["ok"]
 
 
 class Snapshot(TypedDict):
@@ -581,11 +581,11 @@ class _WindowAction(TypedDict):
 
 
 class WindowAction(_WindowAction, total=False):
+    state: Literal["maximize", "minimize", "restore", "close"]
     x: int
     y: int
     width: int
     height: int
-    state: Literal["maximize", "minimize", "restore", "close"]
 
 
 class _LaunchAction(TypedDict):
@@ -701,6 +701,13 @@ class Handover(TypedDict):
     cursor: str
 
 
+class HistoryEntryVendorCall(TypedDict):
+    vendor: Literal["anthropic", "openai", "gemini"]
+    paths: list[list[list[int]]]
+    space: Union[list[int], None]
+    zooms: bool
+
+
 class HistoryEntry(TypedDict):
     id: str
     at: str
@@ -711,6 +718,7 @@ class HistoryEntry(TypedDict):
     run: Union[str, None]
     summary: str
     params: Union[dict[str, Any], None]
+    vendor_call: Union[HistoryEntryVendorCall, None]
     result: str
     duration_ms: Union[int, None]
     screenshot_id: Union[str, None]

@@ -17,11 +17,6 @@ export abstract class ClientCalls {
     return this.api.pages({ verb: 'GET', path: '/screens', query: { ...options, limit: 100 } });
   }
 
-  /** List the hosts, with their health and load. */
-  hosts(): Promise<t.Host[]> {
-    return this.api.items({ verb: 'GET', path: '/hosts' });
-  }
-
   /** Read an operation, or wait for it to change. */
   operation(operationId: string, options: t.OperationParams = {}): Promise<t.Operation> {
     return this.api.json({ verb: 'GET', path: `/operations/${encodeURIComponent(operationId)}`, query: options });
@@ -47,14 +42,9 @@ export abstract class ClientCalls {
     return this.api.nothing({ verb: 'DELETE', path: `/templates/${encodeURIComponent(templateId)}` });
   }
 
-  /** List the secrets, without their values. */
-  secrets(): Promise<t.Secret[]> {
-    return this.api.items({ verb: 'GET', path: '/secrets' });
-  }
-
-  /** Describe the caller and the server's limits. */
-  me(): Promise<t.Me> {
-    return this.api.json({ verb: 'GET', path: '/me' });
+  /** List the hosts, with their health and load. */
+  hosts(): Promise<t.Host[]> {
+    return this.api.items({ verb: 'GET', path: '/hosts' });
   }
 
   /** See that the server answers. */
@@ -70,6 +60,16 @@ export abstract class ClientCalls {
   /** Get metrics for Prometheus. */
   metrics(): Promise<string> {
     return this.api.text({ verb: 'GET', path: '/metrics' });
+  }
+
+  /** List the secrets, without their values. */
+  secrets(): Promise<t.Secret[]> {
+    return this.api.items({ verb: 'GET', path: '/secrets' });
+  }
+
+  /** Describe the caller and the server's limits. */
+  me(): Promise<t.Me> {
+    return this.api.json({ verb: 'GET', path: '/me' });
   }
 }
 
@@ -91,11 +91,6 @@ export abstract class ScreenCalls {
   /** Delete a screen. */
   delete(): Promise<t.Operation> {
     return this.api.finish({ verb: 'DELETE', path: this.path });
-  }
-
-  /** Erase a deleted screen's disk and snapshots now. */
-  purge(): Promise<t.Operation> {
-    return this.api.finish({ verb: 'POST', path: `${this.path}/purge` });
   }
 
   /** Boot a stopped or failed screen, or resume a paused one. */
@@ -121,6 +116,11 @@ export abstract class ScreenCalls {
   /** Make a screen persistent or disposable. */
   convert(kind: t.Kind): Promise<t.Operation> {
     return this.api.finish({ verb: 'POST', path: `${this.path}/convert`, body: { kind } });
+  }
+
+  /** Erase a deleted screen's disk and snapshots now. */
+  purge(): Promise<t.Operation> {
+    return this.api.finish({ verb: 'POST', path: `${this.path}/purge` });
   }
 
   /** List a screen's operations, newest first. */
@@ -163,11 +163,6 @@ export abstract class ScreenCalls {
     return this.api.image({ verb: 'GET', path: `${this.path}/screenshot/image`, query: options });
   }
 
-  /** Get an earlier screenshot, exactly as it was sent. */
-  savedImage(screenshotId: string): Promise<Image> {
-    return this.api.image({ verb: 'GET', path: `${this.path}/screenshots/${encodeURIComponent(screenshotId)}` });
-  }
-
   /** Read a window as text. */
   tree(options: t.TreeParams = {}): Promise<t.Tree> {
     return this.api.json({ verb: 'GET', path: `${this.path}/accessibility`, query: options });
@@ -188,21 +183,6 @@ export abstract class ScreenCalls {
     return this.api.act({ verb: 'POST', path: `${this.path}/click`, body: options });
   }
 
-  /** Move the pointer. */
-  move(options: t.MoveParams = {}): Promise<t.ActionsReply> {
-    return this.api.act({ verb: 'POST', path: `${this.path}/move`, body: options });
-  }
-
-  /** Turn the wheel. */
-  scroll(options: t.ScrollParams = {}): Promise<t.ActionsReply> {
-    return this.api.act({ verb: 'POST', path: `${this.path}/scroll`, body: options });
-  }
-
-  /** Drag along a path. */
-  drag(path: t.Point[], options: t.DragParams = {}): Promise<t.ActionsReply> {
-    return this.api.act({ verb: 'POST', path: `${this.path}/drag`, body: { ...options, path } });
-  }
-
   /** Type any Unicode text. */
   type(text: string, options: t.TypeParams = {}): Promise<t.ActionsReply> {
     return this.api.act({ verb: 'POST', path: `${this.path}/type`, body: { ...options, text } });
@@ -216,6 +196,21 @@ export abstract class ScreenCalls {
   /** Press a key or a chord. */
   press(keys: string, options: t.PressParams = {}): Promise<t.ActionsReply> {
     return this.api.act({ verb: 'POST', path: `${this.path}/press`, body: { ...options, keys } });
+  }
+
+  /** Turn the wheel. */
+  scroll(options: t.ScrollParams = {}): Promise<t.ActionsReply> {
+    return this.api.act({ verb: 'POST', path: `${this.path}/scroll`, body: options });
+  }
+
+  /** Drag along a path. */
+  drag(path: t.Point[], options: t.DragParams = {}): Promise<t.ActionsReply> {
+    return this.api.act({ verb: 'POST', path: `${this.path}/drag`, body: { ...options, path } });
+  }
+
+  /** Move the pointer. */
+  move(options: t.MoveParams = {}): Promise<t.ActionsReply> {
+    return this.api.act({ verb: 'POST', path: `${this.path}/move`, body: options });
   }
 
   /** Read or drive the browser's current tab. */
@@ -241,6 +236,11 @@ export abstract class ScreenCalls {
     return this.api.json({ verb: 'POST', path: `${this.path}/exec`, body: options });
   }
 
+  /** List the commands that are running, newest first. */
+  execs(): Promise<t.Exec[]> {
+    return this.api.items({ verb: 'GET', path: `${this.path}/exec` });
+  }
+
   /** Follow a command. */
   getExec(execId: string, options: t.GetExecParams = {}): Promise<t.Exec> {
     return this.api.json({ verb: 'GET', path: `${this.path}/exec/${encodeURIComponent(execId)}`, query: options });
@@ -249,11 +249,6 @@ export abstract class ScreenCalls {
   /** Signal a command's process group. */
   killExec(execId: string, options: t.KillExecParams = {}): Promise<t.Exec> {
     return this.api.json({ verb: 'POST', path: `${this.path}/exec/${encodeURIComponent(execId)}/kill`, body: options });
-  }
-
-  /** List the commands that are running, newest first. */
-  execs(): Promise<t.Exec[]> {
-    return this.api.items({ verb: 'GET', path: `${this.path}/exec` });
   }
 
   /** List a folder, folders first. */
@@ -279,5 +274,10 @@ export abstract class ScreenCalls {
   /** List calls and events, newest first. */
   history(options: t.HistoryParams = {}): AsyncGenerator<t.HistoryEntry, void> {
     return this.api.pages({ verb: 'GET', path: `${this.path}/history`, query: { ...options, limit: 100 } });
+  }
+
+  /** Get an earlier screenshot, exactly as it was sent. */
+  savedImage(screenshotId: string): Promise<Image> {
+    return this.api.image({ verb: 'GET', path: `${this.path}/screenshots/${encodeURIComponent(screenshotId)}` });
   }
 }

@@ -213,29 +213,6 @@ export interface ScreensParams {
   kind?: Kind;
 }
 
-export interface Host {
-  name: string;
-  /** A host that is down has zeros for its figures. */
-  state: 'up' | 'draining' | 'down';
-  /** Whether it is the one that has answered this call. */
-  answering: boolean;
-  /** Why it can make no screens. */
-  problem: string | null;
-  screens: number;
-  /** Screens that have a VM. */
-  running: number;
-  /** All that the machine has. */
-  memory_mb: number;
-  promised_mb: number;
-  free_disk_mb: number;
-  cpus: number;
-  /** The load average of the last minute. */
-  load: number;
-  images: string[];
-  accelerator: string;
-  version: string;
-}
-
 export interface OperationParams {
   /** Waits up to this long for news. */
   wait_s?: number;
@@ -265,9 +242,36 @@ export interface Template {
   created_at: string;
 }
 
+export interface Host {
+  name: string;
+  /** A host that is down has zeros for its figures. */
+  state: 'up' | 'draining' | 'down';
+  /** Whether it is the one that has answered this call. */
+  answering: boolean;
+  /** Why it can make no screens. */
+  problem: string | null;
+  screens: number;
+  /** Screens that have a VM. */
+  running: number;
+  /** All that the machine has. */
+  memory_mb: number;
+  promised_mb: number;
+  free_disk_mb: number;
+  cpus: number;
+  /** The load average of the last minute. */
+  load: number;
+  images: string[];
+  accelerator: string;
+  version: string;
+}
+
+export interface Health {
+  status: 'ok';
+}
+
 export interface Secret {
   name: string;
-  /** Null for every screen. */
+  /** Give a list of screens, or null for all of them. */
   screen_ids: string[] | null;
   updated_at: string;
 }
@@ -306,10 +310,6 @@ export interface Me {
   screens: MeScreens;
   templates: MeScreens;
   limits: MeLimits;
-}
-
-export interface Health {
-  status: 'ok';
 }
 
 export interface UpdateParams {
@@ -735,13 +735,13 @@ export interface FocusAction {
 }
 
 export interface WindowAction {
+  type: 'window';
+  window: string;
+  state?: 'maximize' | 'minimize' | 'restore' | 'close';
   x?: number;
   y?: number;
   width?: number;
   height?: number;
-  type: 'window';
-  window: string;
-  state?: 'maximize' | 'minimize' | 'restore' | 'close';
 }
 
 export interface LaunchAction {
@@ -879,62 +879,6 @@ export interface ClickParams {
   modifiers?: ('shift' | 'ctrl' | 'alt' | 'super')[];
 }
 
-export interface MoveParams {
-  /** In the call's space. */
-  x?: number;
-  /** In the call's space. */
-  y?: number;
-  space?: Space;
-  /** The screenshot that the call was planned on. After any later input, nothing runs. */
-  screenshot_id?: string;
-  /** Attaches the settled desktop to the reply. */
-  screenshot?: 'none' | 'after' | 'if_changed';
-  screenshot_options?: ScreenshotOptions;
-  /** An id from the tree or from marks. */
-  element?: string;
-  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
-  guard?: boolean;
-  /** A rest on arrival. */
-  dwell_ms?: number;
-}
-
-export interface ScrollParams {
-  space?: Space;
-  /** The screenshot that the call was planned on. After any later input, nothing runs. */
-  screenshot_id?: string;
-  /** Attaches the settled desktop to the reply. */
-  screenshot?: 'none' | 'after' | 'if_changed';
-  screenshot_options?: ScreenshotOptions;
-  /** In the call's space. */
-  x?: number;
-  /** In the call's space. */
-  y?: number;
-  /** An id from the tree or from marks. */
-  element?: string;
-  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
-  guard?: boolean;
-  /** Positive is right. */
-  dx?: number;
-  /** Positive is down. */
-  dy?: number;
-  /** 100 px make a notch. */
-  unit?: 'notch' | 'px';
-  modifiers?: ('shift' | 'ctrl' | 'alt' | 'super')[];
-}
-
-export interface DragParams {
-  space?: Space;
-  /** The screenshot that the call was planned on. After any later input, nothing runs. */
-  screenshot_id?: string;
-  /** Attaches the settled desktop to the reply. */
-  screenshot?: 'none' | 'after' | 'if_changed';
-  screenshot_options?: ScreenshotOptions;
-  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
-  guard?: boolean;
-  button?: 'left' | 'right' | 'middle' | 'back' | 'forward';
-  modifiers?: ('shift' | 'ctrl' | 'alt' | 'super')[];
-}
-
 export interface TypeParams {
   space?: Space;
   /** The screenshot that the call was planned on. After any later input, nothing runs. */
@@ -978,6 +922,62 @@ export interface PressParams {
   screenshot_options?: ScreenshotOptions;
   repeat?: number;
   hold_ms?: number;
+}
+
+export interface ScrollParams {
+  space?: Space;
+  /** The screenshot that the call was planned on. After any later input, nothing runs. */
+  screenshot_id?: string;
+  /** Attaches the settled desktop to the reply. */
+  screenshot?: 'none' | 'after' | 'if_changed';
+  screenshot_options?: ScreenshotOptions;
+  /** In the call's space. */
+  x?: number;
+  /** In the call's space. */
+  y?: number;
+  /** An id from the tree or from marks. */
+  element?: string;
+  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
+  guard?: boolean;
+  /** Positive is right. */
+  dx?: number;
+  /** Positive is down. */
+  dy?: number;
+  /** 100 px make a notch. */
+  unit?: 'notch' | 'px';
+  modifiers?: ('shift' | 'ctrl' | 'alt' | 'super')[];
+}
+
+export interface DragParams {
+  space?: Space;
+  /** The screenshot that the call was planned on. After any later input, nothing runs. */
+  screenshot_id?: string;
+  /** Attaches the settled desktop to the reply. */
+  screenshot?: 'none' | 'after' | 'if_changed';
+  screenshot_options?: ScreenshotOptions;
+  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
+  guard?: boolean;
+  button?: 'left' | 'right' | 'middle' | 'back' | 'forward';
+  modifiers?: ('shift' | 'ctrl' | 'alt' | 'super')[];
+}
+
+export interface MoveParams {
+  /** In the call's space. */
+  x?: number;
+  /** In the call's space. */
+  y?: number;
+  space?: Space;
+  /** The screenshot that the call was planned on. After any later input, nothing runs. */
+  screenshot_id?: string;
+  /** Attaches the settled desktop to the reply. */
+  screenshot?: 'none' | 'after' | 'if_changed';
+  screenshot_options?: ScreenshotOptions;
+  /** An id from the tree or from marks. */
+  element?: string;
+  /** Refuses if the pixels round the target have changed since `screenshot_id`. */
+  guard?: boolean;
+  /** A rest on arrival. */
+  dwell_ms?: number;
 }
 
 export interface Tab {
@@ -1143,6 +1143,15 @@ export interface HandoverParams {
   cursor?: string;
 }
 
+export interface HistoryEntryVendorCall {
+  vendor: 'anthropic' | 'openai' | 'gemini';
+  /** The [x, y] points of each action. */
+  paths: number[][][];
+  /** The [width, height] that they are in, unless that is the screenshot's. */
+  space: number[] | null;
+  zooms: boolean;
+}
+
 export interface HistoryEntry {
   id: string;
   at: string;
@@ -1156,6 +1165,8 @@ export interface HistoryEntry {
   summary: string;
   /** The body, or else the query. With both, the query is in `query`. Null without detail, or for a call refused before it was read. */
   params: Record<string, unknown> | null;
+  /** For a vendor's computer-use call, whose `params` are in the vendor's format, where it has pointed. */
+  vendor_call: HistoryEntryVendorCall | null;
   /** `ok`, or an error code. */
   result: string;
   duration_ms: number | null;

@@ -4,15 +4,13 @@ import json
 import re
 from typing import TypedDict
 
-from clients.generate.methods import WRITTEN_BY_HAND, methods_of
+from clients.generate.methods import methods_of
 from clients.generate.spec import SCREEN_PATH, Spec
 
 BY_HAND: dict[str, list[object]] = {
     "readFile": ["x"],
     "writeFile": ["x", "x"],
-    "runAnthropicTool": ["anthropic", [{"type": "tool_use", "name": "computer"}]],
-    "runOpenAiTool": ["openai", [{"type": "computer_call"}]],
-    "runGeminiTool": ["gemini", [{"name": "click"}]],
+    "runTurn": ["anthropic", [{"type": "tool_use", "name": "computer"}]],
 }
 
 
@@ -28,7 +26,8 @@ class Route(TypedDict):
 def routes(spec: Spec) -> list[Route]:
     calls: list[tuple[str, str, list[object]]]
     calls = [(each.operation.id, each.name, ["x"] * len(each.leading)) for each in methods_of(spec)]
-    calls += [(operation, name, BY_HAND[operation]) for operation, name in WRITTEN_BY_HAND.items()]
+    calls += [(each.id, each.hand_written_method, BY_HAND[each.id])
+              for each in spec.operations.values() if each.hand_written_method]
     found = []
     for operation_id, name, arguments in calls:
         operation = spec.operations[operation_id]

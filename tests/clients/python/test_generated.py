@@ -1,7 +1,6 @@
 from screenhost import ScreenhostError
 
 from clients.generate import generated_files
-from clients.generate.methods import LEFT_OUT
 from clients.generate.spec import Spec
 
 from .mock import MockTest
@@ -18,7 +17,8 @@ class Generated(MockTest):
         spec = Spec()
         for_keys = [each.id for each in spec.operations.values() if not each.people_only]
         covered = {route["operation"] for route in routes(spec)}
-        self.assertCountEqual([*covered, *LEFT_OUT], for_keys, "Edit clients/generate/methods.py.")
+        left_out = [each.id for each in spec.operations.values() if each.why_no_client]
+        self.assertCountEqual([*covered, *left_out], for_keys, "Give it x-client in api/openapi.yaml.")
 
     def test_each_method_calls_its_route(self) -> None:
         expected = routes(Spec())

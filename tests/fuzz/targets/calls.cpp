@@ -6,6 +6,9 @@
 #include <spdlog/spdlog.h>
 
 #include "api/exchange.hpp"
+#include "api/http/rest_server.hpp"
+#include "api/metrics.hpp"
+#include "api/url.hpp"
 #include "tests/fuzz/input.hpp"
 #include "tests/rules/fake_host.hpp"
 #include "tests/support/scratch.hpp"
@@ -61,16 +64,18 @@ private:
     api::Reply send(api::Request request, std::string_view body, const std::string& key) {
         request.headers["authorization"] = "Bearer " + key;
         request.content_length = body.size();
-        api::Exchange exchange(service_, metrics_, nullptr, request);
+        api::Exchange exchange({service_, *cluster_, metrics_}, request);
         try {
-            if (std::optional<api::Reply> page = exchange.page()) {
-                return *page;
-            }
-            const bool streams = exchange.open().payload == api::Payload::Stream;
-            exchange.arrive();
+            const api::Url url = api::parse_url(request.target);
             const api::BodySource source = [&](const Budget& /*budget*/) { return std::exchange(body, {}); };
-            api::Reply reply = streams ? exchange.run({}, source) : exchange.run(body);
-            reply.stream = nullptr;
+            api::Reply reply;
+            rest_.serve(
+                upstream_, exchange.id(), request.method, url.segments,
+                [&](const api::Route& route, api::PathParameters path) {
+                    reply = exchange.serve(route, std::move(path), url.query, {source, source, [] {}});
+                    reply.stream = nullptr;
+                    return reply;
+                });
             return reply;
         } catch (const Error& error) {
             return exchange.refuse(error);
@@ -88,7 +93,10 @@ private:
                                store_,
                                host_,
                                clock_}};
+    const std::unique_ptr<api::Cluster> cluster_ = api::make_single_host(service_);
     api::Metrics metrics_;
+    api::RestServer rest_;
+    api::Stream upstream_ = rest_.connect();
     /// It cannot stop the screen, which the next call needs.
     const std::string key_ =
         make_key({store::Permission::Read, store::Permission::Control, store::Permission::Exec});

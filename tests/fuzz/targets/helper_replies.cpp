@@ -1,7 +1,7 @@
 // The first byte chooses a kind of reply or event, and the rest is its payload.
 
 #include "api/rfb/update.hpp"
-#include "api/routes/outline.hpp"
+#include "api/routes/tree.hpp"
 #include "display/cutout.hpp"
 #include "display/labels.hpp"
 #include "guest/wire/browser.hpp"

@@ -1,7 +1,6 @@
-#include "api/tools/dialect.hpp"
-#include "common/text.hpp"
+#include "api/models/dialect.hpp"
 
-namespace screenhost::api::tools {
+namespace screenhost::api::models {
 namespace {
 
 constexpr int grid = 1000;
@@ -9,7 +8,7 @@ constexpr int grid = 1000;
 /// Turns one call's arguments into actions. The names of the 2.5 model and those of later ones do not clash.
 class GeminiPlanner {
 public:
-    GeminiPlanner(Fields arguments, Size picture) : arguments_(std::move(arguments)), picture_(picture) {}
+    GeminiPlanner(Field arguments, Size picture) : arguments_(std::move(arguments)), picture_(picture) {}
 
     Plan plan(const Field& given) {
         const std::string name = given.text(60).value();
@@ -20,17 +19,22 @@ public:
     }
 
 private:
-    void add(const Json& action) { plan_.actions.push(action); }
-    void add_key(const std::string& keys) { add(action("key", {{"keys", keys}})); }
-    void add_browser() { add(action("launch", {{"app", "browser"}, {"reuse", true}})); }
+    void add_key(const std::string& keys) { plan_.add_press(keys, arguments_); }
+    void add_launch(const std::string& app) { plan_.add("launch", action::Launch{app, true}); }
 
-    /// The guide says 0 to 999 in one place, and 0 to 1000 in another.
-    Json coordinate(const std::string& name) {
+    /// Gemini's guide says 0 to 999 in one place, and 0 to 1000 in another.
+    int coordinate(const std::string& name) const {
         return std::min(static_cast<int>(arguments_.require(name).number(0, grid).value()), grid - 1);
     }
-    Json at(Json action) { return action.set("x", coordinate("x")).set("y", coordinate("y")); }
+    Point at(const std::string& prefix = "") const {
+        return {coordinate(prefix + "x"), coordinate(prefix + "y")};
+    }
 
-    /// Some of the sample's names are no other system's.
+    void add_scroll(Point at, Point step, int pixels) {
+        plan_.add("scroll", action::Scroll{at, notches_for(step.x * pixels), notches_for(step.y * pixels)});
+    }
+
+    /// Google's sample has names of its own for the keys of the number pad.
     static std::string own_names(const std::string& chord) {
         static const std::set<std::string> number_pad = {"multiply", "add",     "separator",
                                                          "subtract", "decimal", "divide"};
@@ -42,27 +46,19 @@ private:
     }
 
     bool point(const std::string& name) {
-        static const std::map<std::string, std::pair<const char*, int>> clicks = {
-            {"click_at", {"left", 1}},     {"click", {"left", 1}},          {"double_click", {"left", 2}},
-            {"triple_click", {"left", 3}}, {"middle_click", {"middle", 1}}, {"right_click", {"right", 1}}};
-        if (const auto click = clicks.find(name); click != clicks.end()) {
-            add(at(action("click", {{"button", click->second.first}, {"count", click->second.second}})));
+        if (const auto click = click_named(name == "click" || name == "click_at" ? "left_click" : name)) {
+            plan_.add("click", action::Click{at(), click->button, click->count});
         } else if (name == "hover_at" || name == "move") {
-            add(at(action("move")));
+            plan_.add("move", action::Move{at()});
         } else if (name == "mouse_down" || name == "mouse_up") {
-            add(at(action(name.c_str())));
+            plan_.add_button(at(), name == "mouse_down");
         } else if (name == "long_press") {
-            add(at(action("mouse_down")));
-            add_wait(plan_, arguments_["seconds"].number(0, 20).value_or(2));
-            add(action("mouse_up"));
+            plan_.add_button(at(), true);
+            plan_.add_wait(arguments_["seconds"].number(0, 20).value_or(2));
+            plan_.add_button(std::nullopt, false);
         } else if (name == "drag_and_drop") {
-            const bool later = static_cast<bool>(arguments_["start_x"]);
-            const auto end = [&](const std::string& prefix) {
-                return Json::array({coordinate(prefix + "x"), coordinate(prefix + "y")});
-            };
-            add(action(
-                "drag",
-                {{"path", Json::array({end(later ? "start_" : ""), end(later ? "end_" : "destination_")})}}));
+            plan_.add("drag", arguments_["start_x"] ? action::Drag{{at("start_"), at("end_")}}
+                                                    : action::Drag{{at(), at("destination_")}});
         } else if (name == "scroll_at" || name == "scroll") {
             const Point step = direction_of(arguments_.require("direction"));
             const int side = step.x != 0 ? picture_.width : picture_.height;
@@ -70,7 +66,7 @@ private:
             const int pixels = name == "scroll_at" || on_grid
                                    ? on_grid.value_or(800) * side / grid
                                    : arguments_["magnitude_in_pixels"].integer(0, 10'000).value_or(300);
-            add(at(action("scroll", {{"dx", step.x * pixels}, {"dy", step.y * pixels}, {"unit", "px"}})));
+            add_scroll(at(), step, pixels);
         } else {
             return false;
         }
@@ -81,30 +77,30 @@ private:
         if (name == "type_text_at" || name == "type") {
             const bool aimed = name == "type_text_at";
             if (aimed) {
-                add(at(action("click")));
+                plan_.add("click", action::Click{at()});
             }
             if (aimed && arguments_["clear_before_typing"].boolean().value_or(true)) {
                 add_key("ctrl+a");
                 add_key("Delete");
             }
-            add_typing(plan_, arguments_.require("text"));
-            // The guide's table and its code differ. Submitting by accident is the greater harm.
+            plan_.add_typing(arguments_.require("text"));
+            // Gemini's guide gives both defaults for this. Submitting by accident is the greater harm.
             if (arguments_["press_enter"].boolean().value_or(false)) {
                 add_key("Return");
             }
         } else if (name == "key_combination" || name == "hotkey") {
             const Field keys = arguments_.require("keys");
-            add_key(own_names(keys.json().is_array() ? chord_of(texts_in(keys)) : keys.text(100).value()));
+            plan_.add_press(
+                own_names(keys.json().is_array() ? chord_of(texts_in(keys)) : keys.text(100).value()), keys);
         } else if (name == "press_key" || name == "key_down" || name == "key_up") {
-            add(action(name == "press_key" ? "key" : name.c_str(),
-                       {{"keys", own_names(arguments_.require("key").text(100).value())}}));
+            const Field key = arguments_.require("key");
+            const std::string names = own_names(key.text(100).value());
+            name == "press_key" ? plan_.add_press(names, key)
+                                : plan_.add_keys(names, key, name == "key_down");
         } else if (name == "scroll_document") {
             const Point step = direction_of(arguments_.require("direction"));
             step.y != 0 ? add_key(step.y > 0 ? "Page_Down" : "Page_Up")
-                        : add(action("scroll", {{"x", grid / 2},
-                                                {"y", grid / 2},
-                                                {"dx", step.x * picture_.width / 2},
-                                                {"unit", "px"}}));
+                        : add_scroll({grid / 2, grid / 2}, step, picture_.width / 2);
         } else {
             return false;
         }
@@ -113,18 +109,21 @@ private:
 
     bool browse(const std::string& name) {
         if (name == "open_web_browser") {
-            add_browser();
+            add_launch("browser");
         } else if (name == "navigate" || name == "search") {
             const std::string url =
                 name == "search" ? "www.google.com" : arguments_.require("url").text(2000).value();
-            add_browser();
-            // Not by ctrl+l: a page sees that key first, and gets what is typed before it has passed it on.
+            add_launch("browser");
+            // Typing the URL after ctrl+l is not safe: the page sees that key first, and can get the URL's
+            // start.
             plan_.url =
                 url.find("://") != std::string::npos || url.starts_with("about:") ? url : "https://" + url;
         } else if (name == "go_back" || name == "go_forward") {
             add_key(name == "go_back" ? "alt+Left" : "alt+Right");
         } else if (name == "open_app") {
-            add(action("launch", {{"app", arguments_.require("app_name").json()}, {"reuse", true}}));
+            const Field app = arguments_.require("app_name");
+            add_launch(app.text(200)->empty() ? throw app.error(Problem::OutOfRange, "must not be empty")
+                                              : *app.text());
         } else {
             return false;
         }
@@ -133,27 +132,26 @@ private:
 
     bool wait_or_look(const std::string& name) {
         if (name == "wait_5_seconds" || name == "wait") {
-            add_wait(plan_, name == "wait" ? arguments_["seconds"].number(0, 3600).value_or(1) : 5);
+            plan_.add_wait(name == "wait" ? arguments_["seconds"].number(0, 3600).value_or(1) : 5);
             return true;
         }
         plan_.lists_apps = name == "list_apps";
         return plan_.lists_apps || name == "take_screenshot";
     }
 
-    Fields arguments_;
+    const Field arguments_;
     const Size picture_;
     Plan plan_{.space = Size{grid, grid}};
 };
 
-/// A part or a bare call of generateContent, in either spelling, or a step of the Interactions API.
+/// Reads a part or a bare call of generateContent, in either spelling, or a step of the Interactions API.
 class Gemini final : public Dialect {
 public:
     explicit Gemini(const Json& body)
         : is_step_(body["type"] == "function_call"),
           call_(body["functionCall"].is_object()    ? body["functionCall"]
                 : body["function_call"].is_object() ? body["function_call"]
-                                                    : body,
-                "", Notation::Json) {
+                                                    : body) {
         if (!call_["name"].json().is_string() ||
             (is_step_ && (!call_["id"] || call_["arguments"].json().is_string()))) {
             throw invalid("body", Problem::Malformed,
@@ -161,15 +159,15 @@ public:
         }
     }
 
-    std::optional<std::string> concern() const override {
+    std::optional<std::string> safety_check() const override {
         const Json decision = call_.json()[is_step_ ? "arguments" : "args"]["safety_decision"];
         const bool plain =
             decision.is_null() || decision["decision"] == "regular" || decision["decision"] == "allowed";
         return plain ? std::nullopt : std::optional(decision.dump());
     }
 
-    Plan plan(Size picture) override {
-        return GeminiPlanner(call_[is_step_ ? "arguments" : "args"].object(), picture).plan(call_["name"]);
+    Plan plan(Size picture) const override {
+        return GeminiPlanner(call_[is_step_ ? "arguments" : "args"], picture).plan(call_["name"]);
     }
     bool wants_url() const override { return true; }
 
@@ -182,7 +180,7 @@ public:
         if (outcome.apps) {
             response.set("apps", Json::array_of(*outcome.apps, std::identity()));
         }
-        if (concern()) {
+        if (safety_check()) {
             response.set("safety_acknowledgement", true);
         }
         const Json& call = call_.json();
@@ -211,13 +209,21 @@ public:
 
 private:
     const bool is_step_;
-    Fields call_;
+    const Field call_;
 };
+
+bool is_gemini_call(const Json& item) {
+    const bool is_bare = item["name"].is_string() && item["type"].is_null();
+    return is_bare || item["functionCall"].is_object() || item["function_call"].is_object() ||
+           item["type"] == "function_call";
+}
+
+void answer_gemini_call(const Json& call, Turn& turn) {
+    turn.results.push(turn.run(call).result);
+}
 
 }  // namespace
 
-std::unique_ptr<Dialect> read_gemini(const Json& call) {
-    return std::make_unique<Gemini>(call);
-}
+const Vendor gemini{"gemini", "runGeminiTool", make_dialect<Gemini>, is_gemini_call, answer_gemini_call};
 
-}  // namespace screenhost::api::tools
+}  // namespace screenhost::api::models

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/fields.hpp"
+#include "api/field.hpp"
 #include "screens/reading/desktop_reader.hpp"
 
 // Windows and accessibility trees in requests and replies.
@@ -12,11 +12,11 @@ constexpr auto names_of(TreeFormat /*tag*/) {
     return make_names("both", "text", "elements");
 }
 
-/// Such as "e12" or "r3".
+/// Reads the number of an id such as "e12" or "r3".
 std::optional<int> read_numbered(const Field& field, char letter);
 std::optional<std::uint32_t> read_window(const Field& field);
-/// `query`, `max_elements` and `budget_ms`.
-screens::TreeOptions read_tree_options(Fields& fields);
+/// Reads `query`, `max_elements` and `budget_ms`.
+screens::TreeOptions read_tree_options(const Field& fields);
 
 Json window_json(const wire::Window& window);
 Json mark_json(const screens::Element& element);

@@ -1,6 +1,4 @@
-#include "api/fields.hpp"
-
-#include <cmath>
+#include "api/field.hpp"
 
 #include <fmt/format.h>
 
@@ -53,28 +51,16 @@ std::optional<double> Field::number(double min, double max) const {
     return number;
 }
 
-std::optional<std::int64_t> Field::large_integer(std::int64_t min, std::int64_t max) const {
-    const std::optional<double> value = number(static_cast<double>(min), static_cast<double>(max));
+std::optional<std::int64_t> Field::large_integer(double min, double max) const {
+    const std::optional<double> value = number(min, max);
     if (value && std::trunc(*value) != *value) {
         throw error(Problem::Malformed, "must be a whole number");
     }
     return value ? std::optional(static_cast<std::int64_t>(*value)) : std::nullopt;
 }
 
-std::optional<int> Field::integer(int min, int max) const {
-    return std::optional<int>(large_integer(min, max));
-}
-
-std::optional<Millis> Field::millis(int max) const {
-    return std::optional<Millis>(integer(0, max));
-}
-
-std::optional<Seconds> Field::seconds(int min, int max) const {
-    return std::optional<Seconds>(integer(min, max));
-}
-
 std::optional<Time> Field::time() const {
-    const std::optional<std::string> written = text(40);
+    const std::optional<std::string> written = text();
     const std::optional<Time> time = written ? parse_time(*written) : std::nullopt;
     if (written && !time) {
         throw error(Problem::Malformed, "must be an RFC 3339 time, such as 2030-01-31T12:00:00Z");
@@ -82,7 +68,7 @@ std::optional<Time> Field::time() const {
     return time;
 }
 
-std::optional<Size> Field::size(Size min, Size max) const {
+std::optional<Size> Field::size() const {
     if (!*this) {
         return std::nullopt;
     }
@@ -93,11 +79,10 @@ std::optional<Size> Field::size(Size min, Size max) const {
     if (sides.size() != 2 || !width || !height) {
         throw error(Problem::Malformed, "must be WIDTHxHEIGHT, such as \"1280x720\"");
     }
-    if (*width < min.width || *width > max.width || *height < min.height || *height > max.height) {
-        throw error(Problem::OutOfRange,
-                    fmt::format("must be from {}x{} to {}x{}", min.width, min.height, max.width, max.height));
-    }
-    return Size{static_cast<int>(*width), static_cast<int>(*height)};
+    const auto side = [](std::int64_t pixels) {
+        return static_cast<int>(std::min<std::int64_t>(pixels, INT_MAX));
+    };
+    return Size{side(*width), side(*height)};
 }
 
 std::optional<std::string> Field::any_text(std::size_t max_characters) const {
@@ -123,13 +108,9 @@ std::optional<std::string> Field::text(std::size_t max_characters) const {
     return text;
 }
 
-std::optional<std::size_t> Field::index_in(const std::vector<std::string_view>& names) const {
-    if (!*this) {
-        return std::nullopt;
-    }
-    const std::string word = value_.is_string() ? lower_case(value_.as_string()) : "";
+std::size_t Field::index_in(const std::vector<std::string_view>& names) const {
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (lower_case(names[i]) == word) {
+        if (is(lower_case(names[i]))) {
             return i;
         }
     }
@@ -154,57 +135,41 @@ std::vector<Field> Field::list(std::size_t min, std::size_t max) const {
     }
     std::vector<Field> items;
     for (std::size_t i = 0; i < array.size(); ++i) {
-        if (!items.emplace_back(fmt::format("{}[{}]", name_, i), array.at(i), notation_)) {
+        if (!items.emplace_back(array.at(i), notation_, fmt::format("{}[{}]", name_, i))) {
             throw items.back().error(Problem::Malformed, "must not be null");
         }
     }
     return items;
 }
 
-Fields Field::object() const {
+void Field::require_object() const {
     if (*this && !value_.is_object()) {
         throw error(Problem::Malformed, "must be an object");
     }
-    return {*this ? value_ : Json::object(), name_ + ".", notation_};
 }
 
-std::vector<std::pair<std::string, Field>> Field::entries(std::size_t max) const {
-    Fields fields = object();
-    if (value_.size() > max) {
-        throw error(Problem::TooLong, fmt::format("has {} entries, and the limit is {}", value_.size(), max));
-    }
-    std::vector<std::pair<std::string, Field>> entries;
-    for (const auto& [key, value] : value_.members()) {
-        if (!value.is_null()) {
-            entries.emplace_back(key, fields[key]);
-        }
-    }
-    return entries;
+Field Field::operator[](const std::string& member) const {
+    require_object();
+    return Field(value_[member], notation_, prefix() + clip(member, 100));
 }
 
-Field Fields::operator[](const std::string& name) {
-    known_.insert(name);
-    return {prefix_ + clip(name, 100), object_[name], notation_};
-}
-
-Field Fields::require(const std::string& name) {
-    Field field = (*this)[name];
+Field Field::require(const std::string& member) const {
+    Field field = (*this)[member];
     if (!field) {
         throw field.error(Problem::Required, "is required");
     }
     return field;
 }
 
-void Fields::finish() const {
-    for (const auto& [name, value] : object_.members()) {
-        if (!known_.contains(name)) {
-            const char* kind = notation_ == Notation::Query ? "query parameter" : "field";
-            const std::string hint = known_.empty() ? "There are none here"
-                                                    : fmt::format("Known here: {}", fmt::join(known_, ", "));
-            throw Field(prefix_ + clip(name, 100), value, notation_)
-                .error(Problem::UnknownField, fmt::format("is not a known {}. {}", kind, hint));
+std::vector<std::pair<std::string, Field>> Field::entries() const {
+    require_object();
+    std::vector<std::pair<std::string, Field>> entries;
+    for (const auto& [key, value] : value_.members()) {
+        if (!value.is_null()) {
+            entries.emplace_back(key, (*this)[key]);
         }
     }
+    return entries;
 }
 
 }  // namespace screenhost::api

@@ -5,16 +5,14 @@
 // Screenshots in requests and replies.
 namespace screenhost::api {
 
-/// `size`, `format`, `quality`, `max_bytes` and `cursor`.
-screens::ShotOptions read_shot_options(Fields& fields);
+/// Reads `size`, `format`, `quality`, `max_bytes` and `cursor`.
+screens::ShotOptions read_shot_options(const Field& fields);
 std::optional<Rect> read_region(const Field& field);
-/// `region` and `max_upscale`.
-void read_zoom(Fields& fields, screens::ShotOptions& options);
-/// A point's coordinate, of any size: the screen decides whether it is in range.
-std::optional<int> read_coordinate(const Field& field);
+/// Reads `region` and `max_upscale`.
+void read_zoom(const Field& fields, screens::ShotOptions& options);
 
 std::string data_stand_in(const screens::Shot& shot);
-/// Its `data` is a stand-in: see Attachment.
+/// The result's `data` is a stand-in, which reply_with_images() has replaced. See Attachment.
 Json shot_json(const screens::Shot& shot);
 Reply reply_with_images(const Json& body, const std::vector<const screens::Shot*>& shots_in_order);
 

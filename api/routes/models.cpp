@@ -1,18 +1,15 @@
 #include <spdlog/spdlog.h>
 
-#include "api/routes/batch_reader.hpp"
-#include "api/routes/common.hpp"
-#include "api/routes/shots.hpp"
-#include "api/tools/dialect.hpp"
-#include "common/text.hpp"
+#include "api/models/dialect.hpp"
+#include "api/models/turn.hpp"
+#include "api/routes/action_summary.hpp"
+#include "api/routes/screenshots.hpp"
 #include "screens/actions/pending_input.hpp"
 
 namespace screenhost::api {
 namespace {
 
-using ReadDialect = std::unique_ptr<tools::Dialect> (*)(const Json&);
-
-/// Whether the model can do better at its next try. The rest is for its caller to deal with.
+/// Whether the model can do better at its next try. Any other error is for the program that runs the model.
 bool is_for_the_model(const Error& error) {
     static const std::set<Code> codes = {Code::InvalidArgument,       Code::CoordinateOutOfRange,
                                          Code::BatchTooLong,          Code::StaleObservation,
@@ -23,20 +20,18 @@ bool is_for_the_model(const Error& error) {
 /// A model's computer-use call, from the request to the block that answers it.
 class ToolCall {
 public:
-    ToolCall(Call& call, ReadDialect read) : call_(call), dialect_(read(call.body.json())) {
+    ToolCall(Call& call, const models::Vendor& vendor)
+        : call_(call), dialect_(vendor.read(call.body.json())) {
         batch_.after_options = read_shot_options(call.query);
         batch_.after_options.settle.emplace();
-        batch_.screenshot_id = call.query["screenshot_id"].text(40);
+        batch_.screenshot_id = call.query["screenshot_id"].text();
         batch_.own_space = true;
         const Field confirmed = call.query["confirmed"];
-        const bool agreed = confirmed.boolean().value_or(false);
-        call.query.finish();
-        call.record_parameters();
-        if (const std::optional<std::string> concern = dialect_->concern(); concern && !agreed) {
+        if (const auto check = dialect_->safety_check(); check && !confirmed.boolean().value_or(false)) {
             throw confirmed.error(Problem::Required,
                                   "is required: the vendor wants a person to agree to this call. If one "
                                   "does, send it again with ?confirmed=true. " +
-                                      clip(*concern, 700));
+                                      clip(*check, 700));
         }
     }
 
@@ -60,24 +55,26 @@ public:
         if (dialect_->wants_url()) {
             find_url();
         }
-        Json result = dialect_->result(outcome_);
-        // The whole block is still there, for a loop that goes on.
-        Reply reply = failure_ && !dialect_->carries_failures()
-                          ? error_reply(*failure_, call_.pass.request_id())
-                          : Reply();
-        call_.repeat_body = reply.body.empty() ? result : Json::parse(reply.body).set("result", result);
-        return answer(call_.repeat_body->deep_copy(), reply.status);
+        const Json result = dialect_->result(outcome_);
+        Reply reply = json_reply(result);
+        if (failure_ && !dialect_->carries_failures()) {
+            // The result goes beside the error, so that the caller's loop can go on.
+            reply = error_reply(*failure_, call_.pass.request_id());
+            reply.json.set("result", result);
+        }
+        call_.stored_reply = reply.json.deep_copy();
+        return answer(reply.json, reply.status);
     }
 
-    /// `body` is a result with no screenshot yet, or an error beside one.
+    /// Adds the screenshot. `body` is a result that has none yet, or an error with such a result beside it.
     Reply answer(const Json& body, int status = 200) {
         Json result = body.has("error") ? body["result"] : body;
         if (result.is_null()) {
             return json_reply(body, status);
         }
-        const tools::Showing showing = dialect_->showing();
-        if (!shot_ && (showing == tools::Showing::Always ||
-                       (showing == tools::Showing::OnSuccess && !result.has("is_error")))) {
+        const models::Showing showing = dialect_->showing();
+        if (!shot_ && (showing == models::Showing::Always ||
+                       (showing == models::Showing::OnSuccess && !result.has("is_error")))) {
             try {
                 shot_ = call_.service.screenshots.take(call_.pass, batch_.after_options);
             } catch (const Error& error) {
@@ -101,28 +98,26 @@ private:
         const Size desktop = call_.pass.machine().input().desktop_size(call_.pass.budget());
         const Size picture =
             options.full_size ? desktop : options.size.value_or(display::default_picture_size(desktop));
-        const tools::Plan plan = dialect_->plan(picture);
+        const models::Plan plan = dialect_->plan(picture);
         batch_.space = plan.space.value_or(picture);
-        for (const Json& each : plan.actions.items()) {
-            Fields fields(each, "", Notation::Json);
-            batch_.actions.push_back(read_action(each["type"].as_string(), fields));
-            if (auto* zoom = std::get_if<screens::action::Look>(&batch_.actions.back().what)) {
-                const std::optional<Rect> region = zoom->options.region;
-                zoom->options = options;
-                zoom->options.region = region;
-            }
+        batch_.actions = plan.actions;
+        const bool zooms = plan.zooms();
+        if (zooms) {
+            screens::ShotOptions& zoom = std::get<screens::action::Look>(batch_.actions.front().what).options;
+            const std::optional<Rect> region = zoom.region;
+            zoom = options;
+            zoom.region = region;
         }
-        const bool zooms = plan.actions.at(0)["type"] == "zoom";
-        batch_.after = zooms || dialect_->showing() == tools::Showing::Never ? screens::AfterShot::None
-                                                                             : screens::AfterShot::After;
-        note_batch(call_, batch_, plan.actions);
-        call_.note.row.summary = batch_.actions.empty() ? "screenshot" : call_.note.row.summary;
+        batch_.after = zooms || dialect_->showing() == models::Showing::Never ? screens::AfterShot::None
+                                                                              : screens::AfterShot::After;
+        batch_.actions.empty() ? call_.summarize("screenshot")
+                               : summarize_actions(call_, plan.actions, plan.keys);
         if (plan.url) {
             open_url(*plan.url);
         }
 
         screens::BatchResult done = screens::run_batch(call_.service.action_services, call_.pass, batch_);
-        acted_ = std::any_of(batch_.actions.begin(), batch_.actions.end(), screens::is_input);
+        acted_ = std::ranges::any_of(batch_.actions, screens::is_input);
         shot_ = std::move(zooms ? done.results.front().screenshot : done.screenshot);
         outcome_.remark = done.input_pending ? screens::input_pending_remark : plan.remark;
         for (const screens::ActionResult& result : done.results) {
@@ -138,13 +133,12 @@ private:
     }
 
     void open_url(const std::string& url) {
-        for (const Json& step : {Json::object({{"op", "prepare"}, {"relaunch", true}}),
-                                 Json::object({{"op", "navigate"}, {"url", url}, {"read_after", false}})}) {
-            Fields fields(step, "", Notation::Json);
-            batch_.actions.push_back({"page", "", read_page_step(fields)});
-        }
-        call_.note.row.summary = "page navigate";
-        call_.note.detailed_summary.clear();
+        using screens::action::OnPage;
+        batch_.actions.push_back({"page", "", OnPage{.step = {machine::PageOp::Prepare}, .relaunch = true}});
+        OnPage navigate{.step = {machine::PageOp::Navigate}, .read_after = false};
+        navigate.step.value = read_url(Field(url, Notation::Json, "url"));
+        batch_.actions.push_back({"page", "", navigate});
+        call_.summarize("page navigate");
     }
 
     void find_url() {
@@ -159,9 +153,9 @@ private:
     }
 
     Call& call_;
-    const std::unique_ptr<tools::Dialect> dialect_;
+    const std::unique_ptr<models::Dialect> dialect_;
     screens::Batch batch_;
-    tools::Outcome outcome_;
+    models::Outcome outcome_;
     std::optional<Error> failure_;
     std::optional<screens::Shot> shot_;
     bool acted_ = false;
@@ -169,22 +163,14 @@ private:
 
 }  // namespace
 
-void add_tool_routes(Routes& routes) {
-    const auto add = [&](const std::string& vendor, const char* operation, ReadDialect read) {
-        routes.push_back({"POST",
-                          "/v1/screens/{screen_id}/tools/" + vendor,
-                          operation,
-                          {Permission::Control, screens::Target::Input},
-                          Recorded::ForKeys,
-                          [read](Call& call) { return ToolCall(call, read).run(); },
-                          Payload::Json,
-                          [read](Call& call, const Json& stored) {
-                              return ToolCall(call, read).answer(stored.deep_copy());
-                          }});
-    };
-    add("anthropic", "runAnthropicTool", tools::read_anthropic);
-    add("openai", "runOpenAiTool", tools::read_openai);
-    add("gemini", "runGeminiTool", tools::read_gemini);
+Handlers model_handlers() {
+    Handlers handlers{{"runTurn", models::run_turn}};
+    for (const models::Vendor* vendor : models::vendors) {
+        handlers.push_back(
+            {std::string(vendor->operation), [vendor](Call& call) { return ToolCall(call, *vendor).run(); },
+             [vendor](Call& call, const Json& stored) { return ToolCall(call, *vendor).answer(stored); }});
+    }
+    return handlers;
 }
 
 }  // namespace screenhost::api

@@ -1,12 +1,18 @@
-#include "api/target.hpp"
+#include "api/url.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/url/encode.hpp>
 #include <boost/url/pct_string_view.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::api {
-namespace {
+
+std::string percent_encode(std::string_view text) {
+    return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
 
 std::string percent_decode(const std::string& text, bool plus_is_space) {
     const auto encoded = boost::urls::make_pct_string_view(text);
@@ -18,15 +24,13 @@ std::string percent_decode(const std::string& text, bool plus_is_space) {
     return decoded;
 }
 
-}  // namespace
-
-// Not one strict parse of the whole: curl sends brackets and letters beyond ASCII as they are.
-Target parse_target(std::string_view target) {
+// A strict URL parser would refuse the brackets and the letters beyond ASCII that curl sends as they are.
+Url parse_url(std::string_view target) {
     const std::size_t mark = std::min(target.find('?'), target.size());
-    Target parsed{.query = Json::object()};
+    Url parsed{.query = Json::object()};
     for (const std::string& segment : split(target.substr(0, mark), '/')) {
         if (!segment.empty()) {
-            parsed.segments.push_back(percent_decode(segment, false));
+            parsed.segments.push_back(percent_decode(segment));
         }
     }
     for (const std::string& pair : split(target.substr(std::min(mark + 1, target.size())), '&')) {
@@ -42,6 +46,18 @@ Target parse_target(std::string_view target) {
         parsed.query.set(name, percent_decode(pair.substr(std::min(equals + 1, pair.size())), true));
     }
     return parsed;
+}
+
+std::string make_url(std::string path, const std::map<std::string, std::string>& parameters,
+                     const Json& query) {
+    for (const auto& [name, value] : parameters) {
+        boost::replace_first(path, "{" + name + "}", percent_encode(value));
+    }
+    char separator = '?';
+    for (const auto& [name, value] : query.members()) {
+        path += std::exchange(separator, '&') + name + "=" + percent_encode(value.as_string());
+    }
+    return path;
 }
 
 }  // namespace screenhost::api

@@ -1,17 +1,22 @@
 #include <fmt/format.h>
 
-#include "api/tools/dialect.hpp"
-#include "common/text.hpp"
+#include "api/models/dialect.hpp"
+#include "api/routes/screenshots.hpp"
 
-namespace screenhost::api::tools {
+namespace screenhost::api::models {
 namespace {
 
-/// The tools computer_20241022, computer_20250124 and computer_20251124, and computer_toolset_20260801.
+bool is_anthropic_call(const Json& item) {
+    return item["type"] == "tool_use" &&
+           item[item["toolset_name"].is_null() ? "name" : "toolset_name"] == "computer";
+}
+
+/// Reads calls of the tools computer_20241022, computer_20250124 and computer_20251124, and of
+/// computer_toolset_20260801.
 class Anthropic final : public Dialect {
 public:
-    explicit Anthropic(Json call) : call_(std::move(call), "", Notation::Json) {
-        if (call_["type"].text(40) != "tool_use" ||
-            (in_toolset_ ? call_["toolset_name"].json() : call_["name"].json()) != "computer") {
+    explicit Anthropic(Json call) : call_(std::move(call)) {
+        if (!is_anthropic_call(call_.json())) {
             throw invalid(
                 "body", Problem::Malformed,
                 "Send one 'tool_use' block of the tool or toolset 'computer', as the model's API gave it.");
@@ -19,48 +24,39 @@ public:
         id_ = call_.require("id").text(200).value();
     }
 
-    Plan plan(Size /*picture*/) override {
-        Fields input = call_["input"].object();
+    Plan plan(Size /*picture*/) const override {
+        const Field input = call_["input"];
         const Field given = in_toolset_ ? call_.require("name") : input.require("action");
         const std::string name = given.text(60).value();
-        static const std::map<std::string, std::pair<const char*, int>> clicks = {
-            {"left_click", {"left", 1}},
-            {"right_click", {"right", 1}},
-            {"middle_click", {"middle", 1}},
-            {"double_click", {"left", 2}},
-            {"triple_click", {"left", 3}}};
         Plan plan;
-        Json& actions = plan.actions;
-        if (const auto click = clicks.find(name); click != clicks.end()) {
-            actions.push(pointing(
-                action("click", {{"button", click->second.first}, {"count", click->second.second}}), input));
+        if (const std::optional<action::Click> click = click_named(name)) {
+            plan.add("click", action::Click{point_in(input), click->button, click->count, held_keys(input)});
         } else if (name == "mouse_move") {
-            actions.push(at(action("move"), input.require("coordinate")));
+            plan.add("move", action::Move{read_pair(input.require("coordinate"))});
         } else if (name == "left_mouse_down" || name == "left_mouse_up") {
-            actions.push(at(action(name.ends_with("up") ? "mouse_up" : "mouse_down"), input["coordinate"]));
+            plan.add_button(point_in(input), name == "left_mouse_down");
         } else if (name == "left_click_drag") {
-            add_drag(actions, input);
+            add_drag(plan, input);
         } else if (name == "scroll") {
             const Point step = direction_of(input.require("scroll_direction"));
             const int notches = input.require("scroll_amount").integer(0, 10'000).value();
-            actions.push(
-                pointing(action("scroll", {{"dx", step.x * notches}, {"dy", step.y * notches}}), input));
+            plan.add("scroll",
+                     action::Scroll{point_in(input), step.x * notches, step.y * notches, held_keys(input)});
         } else if (name == "type") {
-            add_typing(plan, input.require("text"));
+            plan.add_typing(input.require("text"));
         } else if (name == "key") {
             for (const std::string& chord : chords_in(input.require("text").text(400).value())) {
-                actions.push(action("key", {{"keys", chord}, {"repeat", input["repeat"].json()}}));
+                plan.add_press(chord, input["text"], input["repeat"].integer(1, 100).value_or(1));
             }
         } else if (name == "hold_key") {
-            const double seconds = input.require("duration").number(0, 20).value();
-            actions.push(action(
-                "key", {{"keys", input.require("text").json()}, {"hold_ms", std::lround(seconds * 1000)}}));
+            const Millis hold(std::lround(1000 * input.require("duration").number(0, 20).value()));
+            plan.add_press(input.require("text").text(100).value(), input["text"], 1, hold);
         } else if (name == "wait") {
-            add_wait(plan, input.require("duration").number(0, 300).value());
+            plan.add_wait(input.require("duration").number(0, 300).value());
         } else if (name == "zoom") {
-            actions.push(action("zoom", {{"region", input.require("region").json()}}));
+            plan.add("zoom", action::Look{{.region = read_region(input.require("region"))}});
         } else if (name == "cursor_position") {
-            actions.push(action("cursor_position"));
+            plan.add("cursor_position", action::CursorPosition());
         } else if (name != "screenshot") {
             throw unknown_action(given,
                                  "screenshot, zoom, cursor_position, mouse_move, left_click, right_click, "
@@ -108,31 +104,27 @@ public:
     }
 
 private:
-    static Json at(Json action, const Field& point) {
-        const std::vector<Field> pair = point.list(2, 2);
-        return pair.empty() ? action : aimed(std::move(action), pair[0], pair[1]);
+    static std::optional<Point> point_in(const Field& input) {
+        return input["coordinate"] ? std::optional(read_pair(input["coordinate"])) : std::nullopt;
     }
 
-    /// The guide names held keys `text`, and the demo `key`.
-    static Json with_keys(Json action, Fields& input) {
+    /// Anthropic's guide puts the keys to hold in `text`, and its demo in `key`.
+    static qmp::Chord held_keys(const Field& input) {
         const Field keys = input["text"] ? input["text"] : input["key"];
         const std::string chord = keys.text(100).value_or("");
-        return hold(action, chord.empty() ? std::vector<std::string>() : split(chord, '+'), keys);
+        return chord.empty() ? qmp::Chord() : modifiers_in(split(chord, '+'), keys);
     }
 
-    static Json pointing(const Json& action, Fields& input) {
-        return with_keys(at(action, input["coordinate"]), input);
-    }
-
-    static void add_drag(Json& actions, Fields& input) {
-        const Field end = input.require("coordinate");
+    static void add_drag(Plan& plan, const Field& input) {
+        const Point end = read_pair(input.require("coordinate"));
         if (const Field start = input["start_coordinate"]) {
-            actions.push(
-                with_keys(action("drag", {{"path", Json::array({start.json(), end.json()})}}), input));
+            plan.add("drag", action::Drag{.path = {read_pair(start), end}, .modifiers = held_keys(input)});
             return;
         }
-        // The first version starts where the pointer is.
-        actions.push(action("mouse_down")).push(at(action("move"), end)).push(at(action("mouse_up"), end));
+        // The tool's first version drags from where the pointer is.
+        plan.add_button(std::nullopt, true);
+        plan.add("move", action::Move{end});
+        plan.add_button(end, false);
     }
 
     /// As for xdotool, "Down Down" is two presses.
@@ -144,15 +136,32 @@ private:
         return one ? std::vector{text} : chords;
     }
 
-    Fields call_;
+    const Field call_;
     const bool in_toolset_ = static_cast<bool>(call_["toolset_name"]);
     std::string id_;
 };
 
-}  // namespace
-
-std::unique_ptr<Dialect> read_anthropic(const Json& call) {
-    return std::make_unique<Anthropic>(call);
+void answer_anthropic_call(const Json& call, Turn& turn) {
+    if (turn.failures.size() == 0) {
+        const Json result = turn.run(call).result;
+        if (result.has("is_error")) {
+            turn.failures.push("A call has failed.");
+        }
+        turn.results.push(result);
+        return;
+    }
+    // Anthropic's guide prescribes these words.
+    Json skipped =
+        Json::object({{"type", "tool_result"},
+                      {"tool_use_id", call["id"]},
+                      {"is_error", true},
+                      {"content", "Not executed: an earlier computer action in this turn failed."}});
+    turn.results.push(call["toolset_name"].is_null() ? skipped : skipped.set("toolset_name", "computer"));
 }
 
-}  // namespace screenhost::api::tools
+}  // namespace
+
+const Vendor anthropic{"anthropic", "runAnthropicTool", make_dialect<Anthropic>, is_anthropic_call,
+                       answer_anthropic_call};
+
+}  // namespace screenhost::api::models

@@ -1,4 +1,4 @@
-#include "api/routes/outline.hpp"
+#include "api/routes/tree.hpp"
 
 #include <charconv>
 
@@ -97,7 +97,7 @@ std::string outline_text(const screens::Outline& outline, bool several) {
 }  // namespace
 
 std::optional<int> read_numbered(const Field& field, char letter) {
-    const std::optional<std::string> text = field.text(20);
+    const std::optional<std::string> text = field.text();
     if (!text) {
         return std::nullopt;
     }
@@ -113,7 +113,7 @@ std::optional<std::uint32_t> read_window(const Field& field) {
     if (!field) {
         return std::nullopt;
     }
-    const std::string text = lower_case(field.text(200).value());
+    const std::string text = lower_case(field.text().value());
     const char* end = text.data() + text.size();
     std::uint32_t id = 0;
     if (!text.starts_with("win_") ||
@@ -123,12 +123,11 @@ std::optional<std::uint32_t> read_window(const Field& field) {
     return id;
 }
 
-screens::TreeOptions read_tree_options(Fields& fields) {
+screens::TreeOptions read_tree_options(const Field& fields) {
     screens::TreeOptions options;
-    options.query = fields["query"].text(200).value_or("");
-    options.max_elements =
-        fields["max_elements"].integer(1, wire::max_tree_rows).value_or(options.max_elements);
-    options.budget = std::optional<Millis>(fields["budget_ms"].integer(100, 25'000));
+    options.query = fields["query"].text().value_or("");
+    options.max_elements = fields["max_elements"].integer().value_or(options.max_elements);
+    options.budget = fields["budget_ms"].millis();
     return options;
 }
 

@@ -1,27 +1,22 @@
-#include "api/routes/shots.hpp"
+#include "api/routes/screenshots.hpp"
 
 #include <fmt/format.h>
 
-#include "api/routes/outline.hpp"
+#include "api/routes/tree.hpp"
 
 namespace screenhost::api {
 namespace {
 
-bool is_word(const Field& field, std::string_view word) {
-    return field.json().is_string() && lower_case(field.json().as_string()) == word;
-}
-
-screens::Look take_screenshot(Call& call, bool as_json) {
+screens::Look take_screenshot(Call& call) {
     screens::ShotOptions options = read_shot_options(call.query);
     read_zoom(call.query, options);
     if (call.query["settle"].boolean().value_or(false)) {
         options.settle.emplace();
     }
-    const bool windows = as_json && call.query["windows"].boolean().value_or(false);
-    const bool marks = as_json && call.query["marks"].boolean().value_or(false);
-    const std::optional<std::string> named = call.query["screenshot_id"].text(40);
-    call.accept();
-    call.note.row.summary = options.region ? "zoom" : "screenshot";
+    const bool windows = call.query["windows"].boolean().value_or(false);
+    const bool marks = call.query["marks"].boolean().value_or(false);
+    const std::optional<std::string> named = call.query["screenshot_id"].text();
+    call.summarize(options.region ? "zoom" : "screenshot");
     if (named) {
         options.space = call.service.screenshots.recall(call.pass, *named).space;
     }
@@ -31,7 +26,7 @@ screens::Look take_screenshot(Call& call, bool as_json) {
 }
 
 Reply get_screenshot(Call& call) {
-    const screens::Look look = take_screenshot(call, true);
+    const screens::Look look = take_screenshot(call);
     Json body = shot_json(look.shot);
     if (look.windows) {
         body.set("windows", Json::array_of(*look.windows, window_json));
@@ -43,27 +38,23 @@ Reply get_screenshot(Call& call) {
 }
 
 Reply get_screenshot_image(Call& call) {
-    screens::Shot shot = take_screenshot(call, false).shot;
+    screens::Shot shot = take_screenshot(call).shot;
     return image_reply(std::move(shot.picture.bytes), name_of(shot.picture.format), shot.id,
                        shot.picture.size, shot.capture.frame->size, shot.capture.input_seq);
 }
 
 }  // namespace
 
-std::optional<int> read_coordinate(const Field& field) {
-    return field.integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
-}
-
-screens::ShotOptions read_shot_options(Fields& fields) {
+screens::ShotOptions read_shot_options(const Field& fields) {
     screens::ShotOptions options;
     const Field size = fields["size"];
-    options.full_size = is_word(size, "full");
-    options.size = options.full_size ? std::nullopt : size.size({10, 10}, {4096, 4096});
+    options.full_size = size.is("full");
+    options.size = options.full_size ? std::nullopt : size.size();
     const Field format = fields["format"];
-    options.format = is_word(format, "jpg") ? display::Format::Jpeg
-                                            : format.choice<display::Format>().value_or(options.format);
-    options.quality = fields["quality"].integer(1, 100).value_or(options.quality);
-    options.max_bytes = fields["max_bytes"].integer(1000, 40'000'000);
+    options.format =
+        format.is("jpg") ? display::Format::Jpeg : format.choice<display::Format>().value_or(options.format);
+    options.quality = fields["quality"].integer().value_or(options.quality);
+    options.max_bytes = fields["max_bytes"].integer();
     options.cursor = fields["cursor"].boolean().value_or(true);
     return options;
 }
@@ -73,7 +64,7 @@ std::optional<Rect> read_region(const Field& field) {
         return std::nullopt;
     }
     const std::vector<Field> corners = field.list(4, 4);
-    const auto at = [&](std::size_t i) { return read_coordinate(corners[i]).value(); };
+    const auto at = [&](std::size_t i) { return corners[i].integer().value(); };
     const Rect region{at(0), at(1), at(2), at(3)};
     if (region.empty()) {
         throw field.error(Problem::Malformed,
@@ -82,9 +73,9 @@ std::optional<Rect> read_region(const Field& field) {
     return region;
 }
 
-void read_zoom(Fields& fields, screens::ShotOptions& options) {
+void read_zoom(const Field& fields, screens::ShotOptions& options) {
     const Field upscale = fields["max_upscale"];
-    options.max_upscale = is_word(upscale, "fit") ? std::nullopt : upscale.number(1, 8);
+    options.max_upscale = upscale.is("fit") ? std::nullopt : upscale.number();
     options.region = read_region(fields["region"]);
 }
 
@@ -131,12 +122,8 @@ Reply image_reply(std::string bytes, std::string_view format, const std::string&
             std::move(bytes)};
 }
 
-void add_screenshot_routes(Routes& routes) {
-    const screens::Access look{Permission::Read, screens::Target::Desktop, screens::InHold::RefusedForKeys};
-    routes.push_back({"GET", "/v1/screens/{screen_id}/screenshot", "getScreenshot", look, Recorded::ForKeys,
-                      get_screenshot});
-    routes.push_back({"GET", "/v1/screens/{screen_id}/screenshot/image", "getScreenshotImage", look,
-                      Recorded::ForKeys, get_screenshot_image});
+Handlers screenshot_handlers() {
+    return {{"getScreenshot", get_screenshot}, {"getScreenshotImage", get_screenshot_image}};
 }
 
 }  // namespace screenhost::api

@@ -1,0 +1,56 @@
+#include "api/inner_calls.hpp"
+
+#include "api/exchange.hpp"
+
+namespace screenhost::api {
+namespace {
+
+/// A query has only text, whichever host reads it.
+Json as_query(const Json& values) {
+    Json query = Json::object();
+    for (const auto& [name, value] : values.members()) {
+        std::string items;
+        for (const Json& item : value.is_array() ? value.items() : std::vector{value}) {
+            items += (items.empty() ? "" : ",") + (item.is_string() ? item.as_string() : item.dump());
+        }
+        if (!value.is_null()) {
+            query.set(name, items);
+        }
+    }
+    return query;
+}
+
+}  // namespace
+
+Reply InnerCalls::send(InnerCall call) {
+    const Route& route = route_of(call.operation);
+    Request request{route.method, "", std::move(call.headers), call.bytes.size(), outer_.request.peer};
+    for (const char* passed_on :
+         {"authorization", "cookie", "origin", "host", "kubi-run", "x-forwarded-for"}) {
+        request.headers[passed_on] = outer_.request.header(passed_on);
+    }
+    Exchange exchange(outer_, std::move(request));
+    const BodySource source = [&](const Budget& /*budget*/) { return std::exchange(call.bytes, {}); };
+    Reply reply = exchange.serve(route, std::move(call.path), as_query(call.query), call.body,
+                                 route.body_schema.is_null() ? source : BodySource());
+    if (const auto stream = std::exchange(reply.stream, nullptr)) {
+        // The caller parses the reply, and writes it out again.
+        outer_.pass.reserve_memory(4 * reply.stream_size);
+        for (std::string_view piece = " "; reply.body.size() < reply.stream_size && !piece.empty();) {
+            piece = stream().substr(0, reply.stream_size - reply.body.size());
+            reply.body += piece;
+        }
+    }
+    // Another host's JSON arrives as text.
+    if (!reply.body.empty() && (reply.status >= 400 || !route.reply_schema.is_null())) {
+        reply.json = Json::parse(std::exchange(reply.body, {}));
+    }
+    std::ranges::move(reply.images, std::back_inserter(images));
+    reply.images.clear();
+    if (reply.status >= 400) {
+        throw Refused(std::move(reply));
+    }
+    return reply;
+}
+
+}  // namespace screenhost::api

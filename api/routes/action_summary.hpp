@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/call.hpp"
+
+namespace screenhost::api {
+
+/// The points that an action aims at: none, one, or the path of a drag.
+std::vector<Point> points_of(const screens::Action& action);
+
+/// Says in history what the actions do. `keys` has the key names of each action, as the caller wrote them.
+void summarize_actions(Call& call, const std::vector<screens::Action>& actions,
+                       const std::vector<std::string>& keys);
+
+}  // namespace screenhost::api
