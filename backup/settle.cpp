@@ -5,7 +5,7 @@ namespace {
 
 using store::State;
 
-/// For a screen that had no disk yet. False if what it was to be made from is not in the backup.
+/// Makes the first save of a screen that had no disk yet. Returns false if the backup lacks its source.
 bool give_beginning(const store::ScreenRow& row, const store::Operation& operation, store::Store& store,
                     hypervisor::Disks& disks) {
     using hypervisor::WithMemory;
@@ -37,24 +37,27 @@ void settle(store::ScreenRow row, store::Store& store, hypervisor::Disks& disks)
         return;
     }
     const Time now = Clock().now();
+    store::Event event{paused ? store::EventKind::ScreenPaused : store::EventKind::ScreenStopped};
+    const State before = row.state;
     row.state = paused ? State::Paused : State::Stopped;
     row.state_reason = "stopped_while_server_was_down";
     row.operation_id.reset();
     if (!disk && !give_beginning(row, operation.value(), store, disks)) {
         row.state = State::Deleted;
         row.deleted_at = now;
+        event.kind = store::EventKind::ScreenDeleted;
     }
     if (row.state != State::Stopped) {
         row.state_reason.reset();
     }
     if (operation) {
-        operation->status = store::OperationStatus::Failed;
-        operation->error_code = Code::ScreenNotRunning;
-        operation->error_message =
-            "This server was restored from a backup that was made during the operation.";
-        operation->progress.reset();
-        operation->done_at = operation->updated_at = now;
+        operation->finish(
+            now, Error(Code::ScreenNotRunning,
+                       "This server was restored from a backup that was made during the operation."));
         store.operations.put(*operation);
+    }
+    if (row.state != before) {
+        store.history.put(history_row(event, row.id, now));
     }
     store.screens.put(std::move(row));
 }

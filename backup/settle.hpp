@@ -5,9 +5,8 @@
 
 namespace screenhost::backup {
 
-/// For a restored state folder: ends the operations that were under way at the backup, and leaves their
-/// screens paused if their memory is there, and otherwise stopped. A server would carry those operations on,
-/// with VMs that it does not have.
+/// Ends the operations that were under way when a restored backup was made, since a server would resume them
+/// with VMs that it does not have. Their screens become paused if they have saved memory, and else stopped.
 void settle_screens(store::Store& store, hypervisor::Disks& disks);
 
 }  // namespace screenhost::backup

@@ -5,7 +5,7 @@
 #include <spdlog/spdlog.h>
 #include <systemd/sd-daemon.h>
 
-#include "api/fleet/directory.hpp"
+#include "api/fleet/entries.hpp"
 #include "api/listener.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
@@ -88,7 +88,7 @@ void serve(const ServeOptions& options, bool greet) {
     const screens::Housekeeper housekeeper(service);
     std::optional<fleet::Member> member;
     if (settings.host_name) {
-        member.emplace(options.fleet, service, [&service] { return api::directory_entries(service); });
+        member.emplace(options.fleet, service, api::directory_entries(service));
     } else if (store.is_in_fleet()) {
         spdlog::warn("This host was in a fleet, and now stands alone");
         store.put_setting(store::setting::fleet, "");

@@ -3,7 +3,7 @@
 namespace screenhost::fleet {
 namespace {
 
-/// A screen that only takes input is written no more often.
+/// A screen that only takes input is written to etcd no more often than this.
 constexpr Seconds busy_screen_interval{30};
 
 std::string steady_text_of(Json entry) {
@@ -18,34 +18,43 @@ std::string steady_text_of(Json entry) {
 bool Publisher::refresh() {
     const auto asked_at = Budget::Steady::now();
     const std::scoped_lock lock(mutex_);
-    // Calls that have waited here share one look at all the screens.
+    // Calls that have waited here share one look at the changes.
     if (described_at_ > asked_at) {
         return !unpublished_.empty();
     }
     const auto began = Budget::Steady::now();
     const Time now = clock_.now();
-    const std::vector<Json> entries = describe_();
-    described_at_ = began;
-    std::map<std::string, Known> gone = std::exchange(known_, {});
-    for (const Json& entry : entries) {
-        const std::string key = prefix::entries + entry["id"].as_string();
-        Known& known = known_[key] = std::move(gone[key]);
-        gone.erase(key);
-        std::string text = entry.dump();
-        if (text == known.text) {
+    for (const auto& [id, entry] : describe_()) {
+        const std::string key = prefix::entries + id;
+        if (!entry) {
+            if (known_.erase(key) > 0) {
+                roster_.apply(key, std::nullopt);
+                deferred_.erase(key);
+                unpublished_.insert(key);
+            }
             continue;
         }
-        roster_.apply(key, text);
-        if (std::string steady = steady_text_of(entry);
-            steady != known.steady_text || now - known.noted_at > busy_screen_interval) {
-            known = {std::move(text), std::move(steady), now};
-            unpublished_.insert(key);
+        Known& known = known_[key];
+        if (std::string text = entry->dump(); text != known.text) {
+            roster_.apply(key, text);
+            known.text = std::move(text);
+            deferred_.insert(key);
+        }
+        if (std::string steady = steady_text_of(*entry); steady != known.steady_text) {
+            known.steady_text = std::move(steady);
+            known.due = now;
         }
     }
-    for (const auto& [key, known] : gone) {
-        roster_.apply(key, std::nullopt);
+    described_at_ = began;
+    std::erase_if(deferred_, [&](const std::string& key) {
+        Known& known = known_.at(key);
+        if (now < known.due) {
+            return false;
+        }
+        known.due = now + busy_screen_interval;
         unpublished_.insert(key);
-    }
+        return true;
+    });
     for (const std::string& key : std::exchange(unpublished_next_, {})) {
         unpublished_.insert(key);
     }
@@ -54,7 +63,7 @@ bool Publisher::refresh() {
 
 void Publisher::send(Etcd& etcd, const Etcd::Change& load) {
     const std::scoped_lock lock(mutex_);
-    // Entries sort before the claims on their names, so they are there before those go.
+    // Entries sort before the claims on their names, so each entry is in etcd before its claim is deleted.
     while (!unpublished_.empty()) {
         std::vector<Etcd::Change> changes{load};
         auto end = unpublished_.begin();

@@ -2,10 +2,10 @@
 
 namespace screenhost::screens {
 
-void watch_desktop(Screen& screen, History& history) {
+void watch_desktop(Screen& screen) {
     const std::shared_ptr<machine::Machine> machine = screen.machine();
     const machine::DesktopFacts facts = machine ? machine->desktop_facts() : machine::DesktopFacts();
-    // Read second, so that the session of a later boot is not compared with one of this incarnation.
+    // The row is read second, so that a later boot's session is not taken for this incarnation's.
     const ScreenRow row = screen.row();
     if (row.state != State::Running || machine != screen.machine()) {
         return;
@@ -18,8 +18,11 @@ void watch_desktop(Screen& screen, History& history) {
     }
     const DesktopSession before = std::exchange(screen.desktop_session, {row.incarnation, facts.session});
     if (before.incarnation == row.incarnation && before.id != facts.session) {
-        history.add_event(screen, "desktop.restarted", {},
-                          "the desktop's session ended and started again, so its windows have closed");
+        screen.update(Saving::Eventually, [](Status& status) {
+            status.event = {EventKind::DesktopRestarted,
+                            {},
+                            "the desktop's session ended and started again, so its windows have closed"};
+        });
     }
 }
 

@@ -1,6 +1,15 @@
 #include "screens/directory.hpp"
 
 namespace screenhost::screens {
+namespace {
+
+bool passes(const ScreenFilter& filter, const ScreenRow& row) {
+    return std::ranges::includes(row.labels, filter.labels) &&
+           filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind &&
+           (!filter.before || row.seq < *filter.before);
+}
+
+}  // namespace
 
 ScreenView Directory::view_of(const Screen& screen) const {
     using enum machine::Condition;
@@ -19,61 +28,46 @@ ScreenView Directory::view_of(const Screen& screen) const {
     return view;
 }
 
-std::vector<ScreenView> Directory::views(bool deleted) const {
+std::vector<ScreenView> Directory::list_deleted(const Scope& scope, const ScreenFilter& filter) const {
     std::vector<ScreenView> views;
-    for (const ScreenPtr& screen :
-         deleted ? registry_.restorable(Scope::whole_server()) : registry_.all(Scope::whole_server())) {
-        ScreenView view = view_of(*screen);
-        if (deleted ? view.row.state == State::Deleted : !view.row.deleted_at) {
-            views.push_back(std::move(view));
+    // The registry keeps a deleted screen until its status is stored, so on a full disk it knows better.
+    std::set<std::string> in_registry;
+    for (const ScreenPtr& screen : registry_.all(scope)) {
+        if (const ScreenRow row = screen->row(); row.deleted_at) {
+            in_registry.insert(row.id);
+            if (row.has_disk && passes(filter, row)) {
+                views.push_back(view_of(*screen));
+            }
         }
     }
+    const std::size_t enough = views.size() + filter.limit + 1;
+    for (auto before = filter.before; views.size() < enough;) {
+        const std::vector<ScreenRow> rows = context_.store.kept_screens_before(before, filter.limit + 1);
+        if (rows.empty()) {
+            break;
+        }
+        before = rows.back().seq;
+        for (const ScreenRow& row : rows) {
+            if (scope.covers(row.id) && passes(filter, row) && !in_registry.contains(row.id)) {
+                views.push_back(view_of(Screen(context_, Status{row})));
+            }
+        }
+    }
+    std::ranges::sort(views, std::greater(), [](const ScreenView& view) { return view.row.seq; });
     return views;
 }
 
 Page<ScreenView> Directory::list(const Pass& pass, const ScreenFilter& filter) const {
-    const auto is_wanted = [&](const ScreenRow& row) {
-        return std::includes(row.labels.begin(), row.labels.end(), filter.labels.begin(),
-                             filter.labels.end()) &&
-               filter.state.value_or(row.state) == row.state && filter.kind.value_or(row.kind) == row.kind &&
-               (!filter.before || row.seq < *filter.before);
-    };
-    std::vector<ScreenView> views;
     if (filter.state == State::Deleted) {
-        // The database lacks what has become of these while the disk was full.
-        std::map<std::string, ScreenPtr> current;
-        for (const ScreenPtr& screen : registry_.all(pass.scope())) {
-            if (screen->row().deleted_at) {
-                current.emplace(screen->id(), screen);
-            }
-        }
-        for (auto before = filter.before; std::ssize(views) <= filter.limit;) {
-            const std::vector<ScreenRow> rows = context_.store.kept_screens_before(before, filter.limit + 1);
-            if (rows.empty()) {
-                break;
-            }
-            before = rows.back().seq;
-            for (const ScreenRow& row : rows) {
-                if (pass.scope().covers(row.id) && is_wanted(row) && !current.contains(row.id)) {
-                    views.push_back(view_of(Screen(context_, Status{row})));
-                }
-            }
-        }
-        for (const auto& [id, screen] : current) {
-            if (ScreenView view = view_of(*screen); view.row.has_disk && is_wanted(view.row)) {
-                views.push_back(std::move(view));
-            }
-        }
-        std::sort(views.begin(), views.end(),
-                  [](const ScreenView& a, const ScreenView& b) { return a.row.seq > b.row.seq; });
-        return Page<ScreenView>::of(std::move(views), filter.limit);
+        return Page<ScreenView>::of(list_deleted(pass.scope(), filter), filter.limit);
     }
     std::map<std::int64_t, ScreenPtr, std::greater<>> newest_first;
     for (const ScreenPtr& screen : registry_.all(pass.scope())) {
-        if (const ScreenRow row = screen->row(); !row.deleted_at && is_wanted(row)) {
+        if (const ScreenRow row = screen->row(); !row.deleted_at && passes(filter, row)) {
             newest_first.emplace(row.seq, screen);
         }
     }
+    std::vector<ScreenView> views;
     for (auto next = newest_first.begin(); next != newest_first.end() && std::ssize(views) <= filter.limit;
          ++next) {
         views.push_back(view_of(*next->second));
@@ -106,7 +100,10 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
         row.updated_at = now;
     };
     Screen& screen = pass.screen();
-    registry_.with_name(edit.name.value_or(""), screen.id(), [&] { screen.update(Saving::Required, apply); });
+    // A screen may always keep its name, which another host can have used before both were in one fleet.
+    const bool renames = edit.name && edit.name != screen.get(&ScreenRow::name);
+    const Reservation name = renames ? registry_.reserve_name(*edit.name, screen.id()) : nullptr;
+    screen.update(Saving::Required, apply);
     context_.store.database.sync();
     return view_of(screen);
 }
@@ -132,9 +129,10 @@ Operation Directory::operation(const Pass& pass, const std::string& id, Seconds 
         if (!operation || operation->id != id) {
             operation = context_.store.operations.find(id).value_or(first);
         }
+        // Callers are not shown the step, so a new step alone does not end the wait.
+        operation->step = first.step;
         return operation != first;
     });
-    const std::scoped_lock has_its_event(screen->concluding);
     return operation.value();
 }
 

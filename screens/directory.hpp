@@ -19,12 +19,12 @@ struct ScreenFilter {
     store::Labels labels;
     std::optional<State> state;
     std::optional<store::Kind> kind;
-    /// Screens older than this `seq`.
+    /// Asks for the screens older than this `seq`.
     std::optional<std::int64_t> before;
     int limit = 20;
 };
 
-/// Only what is set changes.
+/// An edit changes only the fields that are set.
 struct ScreenEdit {
     std::optional<std::string> name;
     std::optional<store::Color> color;
@@ -40,9 +40,8 @@ public:
         : context_(context), registry_(registry), views_(views) {}
 
     ScreenView view(const Pass& pass) const { return view_of(pass.screen()); }
+    ScreenView view_of(const Screen& screen) const;
     Page<ScreenView> list(const Pass& pass, const ScreenFilter& filter) const;
-    /// Those that are live, or those that can be restored.
-    std::vector<ScreenView> views(bool deleted) const;
     ScreenView edit(const Pass& pass, const ScreenEdit& edit);
 
     /// Returns as soon as the operation changes or has ended.
@@ -50,7 +49,7 @@ public:
     Page<Operation> operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
 
 private:
-    ScreenView view_of(const Screen& screen) const;
+    std::vector<ScreenView> list_deleted(const Scope& scope, const ScreenFilter& filter) const;
 
     const Context& context_;
     Registry& registry_;

@@ -40,27 +40,17 @@ std::vector<ScreenPtr> Registry::all(const Scope& scope) const {
     return screens;
 }
 
-std::vector<ScreenPtr> Registry::restorable(const Scope& scope) const {
-    std::vector<ScreenPtr> screens;
-    for (ScreenRow& row : context_.store.kept_screens()) {
-        if (scope.covers(row.id)) {
-            screens.push_back(std::make_shared<Screen>(context_, Status{std::move(row)}));
-        }
-    }
-    return screens;
-}
-
 std::ptrdiff_t Registry::count() const {
-    const std::vector<ScreenPtr> screens = all(Scope::whole_server());
-    return std::count_if(screens.begin(), screens.end(),
-                         [](const ScreenPtr& screen) { return !screen->row().deleted_at; });
+    return std::ranges::count_if(all(Scope::whole_server()), [](const ScreenPtr& screen) {
+        return !screen->get(&ScreenRow::deleted_at);
+    });
 }
 
-std::vector<Resources> Registry::promised() const {
+std::vector<Resources> Registry::promised(const std::set<std::string>& except) const {
     std::vector<Resources> promised;
     for (const ScreenPtr& screen : all(Scope::whole_server())) {
-        if (const ScreenRow row = screen->row(); uses_memory(row.state)) {
-            promised.push_back(row.shape.resources);
+        if (uses_memory(screen->state()) && !except.contains(screen->id())) {
+            promised.push_back(screen->get(&ScreenRow::shape).resources);
         }
     }
     return promised;
@@ -70,22 +60,48 @@ bool Registry::is_named(const std::string& name, const std::string& id) const {
     if (is_named_elsewhere && is_named_elsewhere(name)) {
         return true;
     }
-    const std::vector<ScreenPtr> screens = all(Scope::whole_server());
-    return std::any_of(screens.begin(), screens.end(), [&](const ScreenPtr& screen) {
-        const ScreenRow row = screen->row();
-        return row.id != id && row.name == name && !row.deleted_at;
+    return std::ranges::any_of(all(Scope::whole_server()), [&](const ScreenPtr& screen) {
+        return screen->id() != id && screen->get(&ScreenRow::name) == name &&
+               !screen->get(&ScreenRow::deleted_at);
     });
 }
 
-void Registry::with_name(const std::string& name, const std::string& id, const std::function<void()>& use) {
+Reservation Registry::reserve_name(const std::string& name, const std::string& id) {
+    return reserve({name, id, false});
+}
+
+Reservation Registry::reserve_place(const std::string& name, const std::string& id) {
+    return reserve({name, id, true});
+}
+
+Reservation Registry::reserve(NameClaim wanted) {
     const std::scoped_lock lock(naming_);
-    // Two hosts can have had the name before they were in one fleet.
-    const ScreenPtr own = find(Scope::whole_server(), id);
-    if (!(own && own->row().name == name) && is_named(name, id)) {
-        throw invalid("name", Problem::Conflict,
-                      fmt::format("A screen named '{}' exists already. Choose another name.", name));
+    bool taken = false;
+    std::set<std::string> arriving;
+    for (const auto& claim : held_claims(claims_)) {
+        taken = taken || (claim->name == wanted.name && claim->screen_id != wanted.screen_id);
+        if (claim->adds_screen) {
+            arriving.insert(claim->name);
+        }
     }
-    use();
+    if (taken || is_named(wanted.name, wanted.screen_id)) {
+        throw invalid("name", Problem::Conflict,
+                      fmt::format("A screen named '{}' exists already. Choose another name.", wanted.name));
+    }
+    // A screen that has just arrived may still have its claim, and must count once.
+    const auto others = std::ranges::count_if(all(Scope::whole_server()), [&](const ScreenPtr& screen) {
+        return !screen->get(&ScreenRow::deleted_at) && !arriving.contains(screen->get(&ScreenRow::name));
+    });
+    if (const int cap = context_.settings.max_screens;
+        wanted.adds_screen && others + std::ssize(arriving) >= cap) {
+        throw Error(
+            Code::QuotaExceeded,
+            fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
+            .with("screen_cap", cap);
+    }
+    const auto claim = std::make_shared<const NameClaim>(std::move(wanted));
+    claims_.push_back(claim);
+    return claim;
 }
 
 void Registry::add(const ScreenPtr& screen) {

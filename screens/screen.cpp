@@ -5,17 +5,22 @@
 #include "screens/states.hpp"
 
 namespace screenhost::screens {
+namespace {
 
-void finish(Operation& operation, Time now, const std::optional<Error>& error) {
-    operation.status = error ? store::OperationStatus::Failed : store::OperationStatus::Succeeded;
-    if (error) {
-        operation.error_code = error->code();
-        operation.error_message = error->what();
+void check_change(const ScreenRow& before, const Status& next) {
+    const State from = before.state;
+    const State to = next.row.state;
+    if (from != to && !may_change(from, to)) {
+        throw Error(Code::Internal,
+                    fmt::format("A screen cannot go from {} to {}.", name_of(from), name_of(to)));
     }
-    operation.progress.reset();
-    operation.updated_at = now;
-    operation.done_at = now;
+    const bool changes_hands = before.hold.has_value() != next.row.hold.has_value();
+    if (!next.event && (changes_hands || (from != to && is_steady(to)))) {
+        throw Error(Code::Internal, fmt::format("A change of {} lacks its event.", before.id));
+    }
 }
+
+}  // namespace
 
 std::optional<Time> restorable_until(const ScreenRow& row, const Settings& settings) {
     if (!row.deleted_at || !row.has_disk) {
@@ -44,8 +49,7 @@ void refuse_if_busy(const Status& status) {
 Error control_held(const Hold& hold, Time now) {
     return Error(Code::ControlHeld,
                  "A person has control of this screen. Wait for the hand-back with GET "
-                 "control?held=true&wait_s=25, then "
-                 "take a new screenshot.")
+                 "control?held=true&wait_s=25, then take a new screenshot.")
         .with("since", format_time(hold.since))
         .with("releases_at", format_time(hold.releases_at))
         .retry_after(std::max(1s, std::chrono::ceil<Seconds>(hold.releases_at - now)));
@@ -79,6 +83,7 @@ Screen::Screen(const Context& context, Status status)
     : desktop(status.row.shape.desktop),
       inputs_done(status.row.input_seq),
       vm_end(std::nullopt),
+      history(context.store),
       context_(context),
       id_(status.row.id),
       status_(std::move(status)) {}
@@ -97,30 +102,35 @@ Status Screen::update(Saving saving, const std::function<void(Status&)>& change)
     std::unique_lock lock(mutex_);
     Status next = status_;
     change(next);
-    const State from = status_.row.state;
-    const State to = next.row.state;
-    if (from != to) {
-        if (!may_change(from, to)) {
-            throw Error(Code::Internal,
-                        fmt::format("A screen cannot go from {} to {}.", name_of(from), name_of(to)));
-        }
-        next.row.updated_at = context_.clock.now();
+    check_change(status_.row, next);
+    const Time now = context_.clock.now();
+    if (next.row.state != status_.row.state) {
+        next.row.updated_at = now;
+    }
+    std::optional<store::HistoryRow> event;
+    if (next.event) {
+        event = history_row(*next.event, id_, now);
+        next.event.reset();
     }
     next.row.operation_id = next.busy() ? std::optional(next.operation->id) : std::nullopt;
     try {
-        save(next);
+        save(next, event);
         behind_ = false;
     } catch (const std::exception& error) {
         if (saving == Saving::Required) {
             throw;
         }
-        if (!std::exchange(behind_, true)) {
+        if (event) {
+            history.keep(std::move(*event));
+        }
+        if (!behind_.exchange(true)) {
             spdlog::error("Cannot store the state of {} yet: {}", id_, error.what());
         }
     }
-    const bool desktop_gone = from == State::Running && to != State::Running;
+    const bool desktop_gone = status_.row.state == State::Running && next.row.state != State::Running;
     const bool changed_hands = status_.row.hold.has_value() != next.row.hold.has_value();
     status_ = next;
+    ++revision_;
     const std::stop_source none(std::nostopstate);
     std::stop_source interrupted = desktop_gone ? std::exchange(interruption_, {}) : none;
     std::stop_source ended = desktop_gone || changed_hands ? std::exchange(control_token_, {}) : none;
@@ -131,16 +141,17 @@ Status Screen::update(Saving saving, const std::function<void(Status&)>& change)
     return next;
 }
 
-void Screen::save(Status& next) {
+void Screen::save(Status& next, const std::optional<store::HistoryRow>& event) {
     store::Store& store = context_.store;
-    store.database.transaction([&] {
+    history.store_with_state(event, [&] {
         if (status_.busy() && status_.operation->id != next.operation.value().id) {
             Operation replaced = *status_.operation;
-            finish(replaced, context_.clock.now(),
-                   next.operation->kind == OperationKind::Stop
-                       ? Error(Code::ScreenNotRunning,
-                               "The screen was stopped by force before this operation ended.")
-                       : Error(Code::ScreenNotFound, "The screen was deleted before this operation ended."));
+            replaced.finish(
+                context_.clock.now(),
+                next.operation->kind == OperationKind::Stop
+                    ? Error(Code::ScreenNotRunning,
+                            "The screen was stopped by force before this operation ended.")
+                    : Error(Code::ScreenNotFound, "The screen was deleted before this operation ended."));
             store.operations.put(replaced);
         }
         if (next.operation && (behind_ || next.operation != status_.operation)) {
@@ -151,13 +162,13 @@ void Screen::save(Status& next) {
 }
 
 bool Screen::save_if_behind() {
-    std::unique_lock lock(mutex_);
     if (behind_) {
-        lock.unlock();
         update(Saving::Eventually, [](Status& /*unchanged*/) {});
-        lock.lock();
     }
-    return !behind_;
+    if (history.store_waiting_calls()) {
+        changes.notify();
+    }
+    return !behind_ && !history.has_waiting_rows();
 }
 
 std::shared_ptr<machine::Machine> Screen::machine() const {
@@ -166,7 +177,7 @@ std::shared_ptr<machine::Machine> Screen::machine() const {
 }
 
 void Screen::attach(std::shared_ptr<machine::Machine> machine) {
-    // The old one goes after the lock does, since closing it waits for its threads.
+    // The old machine is destroyed after the lock is released, since its destructor waits for its threads.
     const std::scoped_lock lock(mutex_);
     machine_.swap(machine);
 }

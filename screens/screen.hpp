@@ -6,6 +6,7 @@
 #include "screens/actions/held_input.hpp"
 #include "screens/actions/last_launches.hpp"
 #include "screens/context.hpp"
+#include "screens/history/history_writer.hpp"
 #include "screens/notifier.hpp"
 #include "screens/reading/element_ids.hpp"
 
@@ -14,18 +15,20 @@ namespace screenhost::screens {
 /// A screen's stored facts, which change together.
 struct Status {
     ScreenRow row;
-    /// Its latest operation.
+    /// The screen's latest operation.
     std::optional<Operation> operation;
+    /// A change sets this to report itself. Screen::update() moves the event into history.
+    std::optional<Event> event;
 
     bool busy() const { return operation && !operation->done_at; }
     bool doing(OperationKind kind) const { return busy() && operation->kind == kind; }
-    /// Such an operation leaves the screen's state as it is.
+    /// A save leaves the screen's state as it is.
     bool is_saving() const {
         using enum OperationKind;
         return doing(SaveSnapshot) || doing(SaveTemplate) || doing(SaveForFork);
     }
     bool is_saving(const std::string& save_id) const { return is_saving() && operation->save_id == save_id; }
-    /// Whether its commands can still be running, if only in saved memory.
+    /// Whether the screen's commands can still be running, if only in saved memory.
     bool keeps_commands() const {
         return row.state == State::Running || row.state == State::Paused || doing(OperationKind::Pause) ||
                doing(OperationKind::Start);
@@ -39,13 +42,13 @@ struct DesktopSession {
 };
 
 enum class Saving {
-    /// A request: if it cannot be stored, it throws and changes nothing.
+    /// The change is a request. If the database refuses it, update() throws and nothing changes.
     Required,
-    /// Something that has happened: it holds even if it cannot be stored yet.
+    /// The change has happened already. If the database refuses it, it holds in memory and is stored later.
     Eventually,
 };
 
-/// One screen: its status, its connection to the VM, and what calls on it share. For any thread.
+/// One screen: its status, its connection to the VM, and what its calls share. Any thread may use a Screen.
 class Screen {
 public:
     Screen(const Context& context, Status status);
@@ -53,70 +56,83 @@ public:
     const std::string& id() const { return id_; }
     Status status() const;
     ScreenRow row() const;
+    /// Reads one field without copying the row, as in `get(&ScreenRow::hold)`.
+    template <typename Field>
+    Field get(Field ScreenRow::*field) const {
+        const std::scoped_lock lock(mutex_);
+        return status_.row.*field;
+    }
+    State state() const { return get(&ScreenRow::state); }
+    int incarnation() const { return get(&ScreenRow::incarnation); }
+    /// Rises with every update().
+    std::uint64_t revision() const { return revision_; }
 
-    /// Changes the status at once; `change` may throw to refuse. An unfinished operation that is
-    /// replaced fails. Leaving the running state interrupts the calls that are under way.
+    /// Changes the status, and stores it in one transaction with the change's event. `change` may throw to
+    /// refuse. It must set an event if it leads to a steady state, or begins or ends a hold. An unfinished
+    /// operation that is replaced fails. Leaving the running state interrupts the calls that are under way.
     Status update(Saving saving, const std::function<void(Status&)>& change);
-    /// Stores what an earlier update() could not. False if that still fails.
+    /// Stores the status and history that the database has refused so far. Returns whether all is stored now.
     bool save_if_behind();
 
-    /// Null while the VM is off.
+    /// Returns null while the VM is off.
     std::shared_ptr<machine::Machine> machine() const;
     void attach(std::shared_ptr<machine::Machine> machine);
     /// Throws SCREEN_NOT_RUNNING.
     std::shared_ptr<machine::Machine> running_machine() const;
 
-    /// Stops at the next interrupt().
+    /// This token stops at the next interrupt().
     std::stop_token interruption() const;
-    /// Stops then too, and whenever control is taken or ends.
+    /// This token stops at the next interrupt(), and whenever control is taken or ends.
     std::stop_token control_token() const;
     void interrupt();
     void renew_control_token();
 
-    /// The desktop's size as last seen. The guest may change it.
+    /// The desktop's last known size, which the guest may change.
     std::atomic<Size> desktop;
-    /// As last seen. Only for watch_desktop().
+    /// The session that watch_desktop() saw last. No other code uses this.
     DesktopSession desktop_session;
     /// When a person's control last ended.
     std::atomic<Time> handed_back_at;
-    /// Input actions that have ended. A screenshot is stale once this has moved on.
+    /// Counts the input actions that have ended. A screenshot is stale once the count has moved on.
     std::atomic<std::int64_t> inputs_done;
-    /// Set when the VM has ended without being told to.
+    /// How the VM ended, unless the server cut its power.
     std::atomic<std::optional<machine::GuestEvent>> vm_end;
 
     /// Wakes at any change of status, history or command.
     Notifier changes;
-    /// Held from the end of an operation until history has its event.
-    std::mutex concluding;
+    HistoryWriter history;
     TurnQueue turns;
-    /// The keys' calls on the desktop that have not ended. Whoever joins it can wait for those ahead.
+    /// Holds a place for each key's call on the desktop, so that a take-over can wait for those calls to end.
     TurnQueue under_way;
     HeldInput held;
     ElementIds elements;
-    /// See machine::PageQuery. Only for whoever has the turn.
+
+    // Only the call that has the turn may use the next four members.
+    /// See machine::PageQuery.
     int next_page_ref = 1;
-    /// Only for whoever has the turn.
     LastLaunches launches;
-    /// Which view sent the latest live input. Only for whoever has the turn.
+    /// Which view sent the latest live input.
     const void* last_view = nullptr;
-    /// How far the clock was known to have been set. Only for whoever has the turn.
+    /// How far the time of day had been set when Control last looked.
     Millis clock_offset{0};
 
 private:
-    void save(Status& next);
+    void save(Status& next, const std::optional<store::HistoryRow>& event);
     void renew(std::stop_source& source);
 
     const Context& context_;
     const std::string id_;
     mutable std::mutex mutex_;
     Status status_;
-    bool behind_ = false;
+    /// The database lacks the latest status.
+    std::atomic<bool> behind_ = false;
+    std::atomic<std::uint64_t> revision_ = 0;
     std::shared_ptr<machine::Machine> machine_;
     std::stop_source interruption_;
     std::stop_source control_token_;
 };
 
-/// Nothing unless the screen is deleted, and its disk still kept.
+/// Returns nothing unless the screen is deleted and its disk is still kept.
 std::optional<Time> restorable_until(const ScreenRow& row, const Settings& settings);
 
 Error not_running(State state);
@@ -128,8 +144,5 @@ bool has_control(const ScreenRow& row, const Actor& actor);
 void refuse_if_held(const ScreenRow& row, const Actor& actor, Time now);
 /// Throws unless this person has control.
 void require_control(const ScreenRow& row, const Actor& person, Time now);
-
-/// Ends an operation, as failed if there is an error.
-void finish(Operation& operation, Time now, const std::optional<Error>& error = {});
 
 }  // namespace screenhost::screens

@@ -51,10 +51,9 @@ Counts ServerHealth::counts(const Pass& pass) const {
         if (const auto machine = screen->machine(); machine && row.state == State::Running) {
             const machine::Health health = machine->health();
             const auto parts = {health.display, health.input, health.exec, health.viewer};
-            counts.unhealthy +=
-                static_cast<int>(std::any_of(parts.begin(), parts.end(), [](machine::Condition part) {
-                    return part == machine::Condition::Degraded || part == machine::Condition::Down;
-                }));
+            counts.unhealthy += static_cast<int>(std::ranges::any_of(parts, [](machine::Condition part) {
+                return part == machine::Condition::Degraded || part == machine::Condition::Down;
+            }));
         }
     }
     return counts;

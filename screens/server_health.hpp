@@ -2,12 +2,11 @@
 
 #include "screens/commands/command_tracker.hpp"
 #include "screens/live/views.hpp"
-#include "screens/operations/pool.hpp"
+#include "screens/pool/pool.hpp"
 
 namespace screenhost::screens {
 
 struct Counts {
-    /// By state.
     std::map<State, int> screens;
     /// Running screens of which a part does not answer.
     int unhealthy = 0;
@@ -38,7 +37,7 @@ public:
     Counts counts(const Pass& pass) const;
 
 private:
-    /// Null if there is none.
+    /// Returns null if the server is ready.
     const char* find_problem() const;
 
     const Context& context_;

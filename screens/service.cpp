@@ -42,7 +42,7 @@ void Service::tick() {
     });
     for (const ScreenPtr& screen : registry.all(Scope::whole_server())) {
         best_effort("look after a screen", [&] { lifecycle.tick(screen); });
-        best_effort("watch a desktop", [&] { watch_desktop(*screen, history); });
+        best_effort("watch a desktop", [&] { watch_desktop(*screen); });
     }
     screenshots.forget_old_frames();
     pool.tick();
@@ -55,7 +55,7 @@ void Service::flush_for_backup() {
     }
     std::vector<std::jthread> flushes;
     for (const ScreenPtr& screen : registry.all(Scope::whole_server())) {
-        if (screen->row().state == State::Running) {
+        if (screen->state() == State::Running) {
             flushes.emplace_back([screen] {
                 try {
                     screen->running_machine()->flush_disk(Budget(flush_limit, screen->interruption()));
@@ -73,12 +73,11 @@ void Service::sweep() {
     const Time now = context.earliest_now();
     const Time oldest = now - std::chrono::days(context.settings.history_days);
     best_effort("flush for a backup", [&] { flush_for_backup(); });
-    history.catch_up();
     gate.prune();
     sign_in.prune();
     const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
     for (const ScreenRow& deleted : context.store.kept_screens(purge_until)) {
-        best_effort("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted); });
+        best_effort("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted.id); });
     }
     best_effort("sweep saves", [&] { saves.sweep(); });
     best_effort("forget old sessions",

@@ -34,19 +34,20 @@ public:
     CommandTracker commands{context, history, secrets};
     Pool pool{context, registry};
     Admission admission{context, registry, pool};
-    const OperationServices operation_services{context, registry, commands, history, admission, secrets};
-    Lifecycle lifecycle{operation_services, pool};
-    Creator creator{operation_services, lifecycle, pool};
-    Saves saves{operation_services, lifecycle, pool};
-    Control control{context, history};
+    Pins pins;
+    const OperationServices operation_services{context, registry, commands, admission, pins, pool, secrets};
+    Lifecycle lifecycle{operation_services};
+    Creator creator{operation_services, lifecycle};
+    Saves saves{operation_services, lifecycle};
+    Control control{context};
     ServerHealth health{context, registry, gate, views, commands, pool};
 
     /// Stops the calls and views of keys and sessions that have ended, and lets go of what they hold down.
-    /// tick() does so too; this is for whoever has just ended one.
+    /// tick() calls this too, but a caller that has just ended a credential must not wait for tick().
     void cut_off_ended_credentials();
-    /// Fires the timers that are due. To be called a few times a second.
+    /// Fires the timers that are due. Call this a few times a second.
     void tick();
-    /// Drops what has been kept long enough. To be called every few seconds, and not where tick() is.
+    /// Drops what has been kept long enough. Call this every few seconds, on another thread than tick().
     void sweep();
 
 private:

@@ -6,16 +6,11 @@
 
 namespace screenhost::screens {
 
-// A task reads these from `state_reason`, to know what to do with the guest before its power goes.
-inline constexpr const char* deleted_while_running = "was_running";
-inline constexpr const char* deleted_while_paused = "was_paused";
-inline constexpr const char* stopped_by_force = "forced";
-
 /// Every legal change of a screen's state.
 inline bool may_change(store::State from, store::State to) {
     using enum store::State;
     const auto to_any = [to](std::initializer_list<store::State> states) {
-        return std::find(states.begin(), states.end(), to) != states.end();
+        return std::ranges::find(states, to) != states.end();
     };
     // clang-format off
     switch (from) {
@@ -34,10 +29,15 @@ inline bool may_change(store::State from, store::State to) {
     return false;
 }
 
+/// Whether a screen stays in this state until something happens to it.
+inline bool is_steady(store::State state) {
+    using enum store::State;
+    return state == Running || state == Stopped || state == Paused || state == Failed || state == Deleted;
+}
+
 /// Whether a screen in this state has, or is about to have, a VM.
 inline bool uses_memory(store::State state) {
-    using enum store::State;
-    return state != Stopped && state != Paused && state != Failed && state != Deleted;
+    return state == store::State::Running || !is_steady(state);
 }
 
 }  // namespace screenhost::screens

@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// Starts at the time of day, and runs on evenly however that is set later.
+/// A clock that starts at the time of day, and runs on evenly even if the system's clock is set.
 class SteadyClock : public Clock {
 public:
     Time now() const override {

@@ -1,192 +1,70 @@
 #pragma once
 
+#include <boost/describe.hpp>
+#include <boost/mp11/algorithm.hpp>
+
 #include "store/records.hpp"
 
-// Which column holds which field. Each function calls `column(name, field)` for all but `seq`,
-// and returns the table's name.
+// The fields that are stored in columns of the same name. columns() adds the other fields.
 namespace screenhost::store {
 
-const char* columns(Key& row, auto&& column) {
-    column("id", row.id);
-    column("name", row.name);
-    column("hash", row.hash);
-    column("permissions", row.permissions);
-    column("screen_ids", row.screen_ids);
-    column("created_at", row.created_at);
-    column("expires_at", row.expires_at);
-    column("revoked_at", row.revoked_at);
-    return "keys";
-}
+BOOST_DESCRIBE_STRUCT(Key, (), (id, name, hash, permissions, screen_ids, created_at, expires_at, revoked_at))
+BOOST_DESCRIBE_STRUCT(User, (), (id, name, password_hash, created_at))
+BOOST_DESCRIBE_STRUCT(Session, (), (id, user_id, expires_at))
+BOOST_DESCRIBE_STRUCT(ScreenRow, (),
+                      (id, name, kind, color, labels, history_detail, image, template_id, parent_id, state,
+                       state_reason, operation_id, has_disk, incarnation, boot_id, input_seq, hold,
+                       keys_that_looked, person_pasted, has_secrets, created_by, created_at, updated_at,
+                       last_action_at, ends_at, deleted_at))
+BOOST_DESCRIBE_STRUCT(Operation, (),
+                      (id, screen_id, kind, status, step, save_id, progress, from_memory, notice, error_code,
+                       error_message, actor, request_id, created_at, updated_at, done_at))
+BOOST_DESCRIBE_STRUCT(SaveRow, (),
+                      (id, kind, state, screen_id, name, image, with_memory, has_secrets, size_bytes,
+                       screens_started, last_used_at, created_at))
+BOOST_DESCRIBE_STRUCT(SpareRow, (), (id))
+BOOST_DESCRIBE_STRUCT(SecretRow, (), (id, sealed, screen_ids, updated_at))
+BOOST_DESCRIBE_STRUCT(CommandRow, (),
+                      (id, screen_id, incarnation, command, status, exit_code, signal, out_of_memory,
+                       started_at, ended_at, duration_ms, secrets))
+BOOST_DESCRIBE_STRUCT(ScreenshotRow, (),
+                      (id, screen_id, incarnation, input_seq, format, captured_at, saved_bytes, image_id,
+                       passed_on))
+BOOST_DESCRIBE_STRUCT(HistoryRow, (),
+                      (id, screen_id, at, kind, operation, actor, run, summary, params, result, duration_ms,
+                       screenshot_id, request_id))
+BOOST_DESCRIBE_STRUCT(IdempotencyRow, (), (id, fingerprint, expires_at, reply))
 
-const char* columns(User& row, auto&& column) {
-    column("id", row.id);
-    column("name", row.name);
-    column("password_hash", row.password_hash);
-    column("created_at", row.created_at);
-    return "users";
-}
-
-const char* columns(Session& row, auto&& column) {
-    column("id", row.id);
-    column("user_id", row.user_id);
-    column("expires_at", row.expires_at);
-    return "sessions";
-}
-
-void shape_columns(Shape& shape, auto&& column) {
-    column("vcpu", shape.resources.vcpu);
-    column("memory_mb", shape.resources.memory_mb);
-    column("disk_gb", shape.resources.disk_gb);
-    column("width", shape.desktop.width);
-    column("height", shape.desktop.height);
-    column("egress", shape.egress);
-    column("allowed", shape.allowed);
-    column("os", shape.platform.os);
-    column("profile", shape.platform.profile);
-}
-
-const char* columns(ScreenRow& row, auto&& column) {
-    column("id", row.id);
-    column("name", row.name);
-    column("kind", row.kind);
-    column("color", row.color);
-    column("labels", row.labels);
-    column("history_detail", row.history_detail);
-    column("image", row.image);
-    shape_columns(row.shape, column);
-    column("template_id", row.template_id);
-    column("parent_id", row.parent_id);
-    column("state", row.state);
-    column("state_reason", row.state_reason);
-    column("operation_id", row.operation_id);
-    column("has_disk", row.has_disk);
-    column("incarnation", row.incarnation);
-    column("boot_id", row.boot_id);
-    column("input_seq", row.input_seq);
-    column("hold", row.hold);
-    column("keys_that_looked", row.keys_that_looked);
-    column("person_pasted", row.person_pasted);
-    column("has_secrets", row.has_secrets);
-    column("created_by", row.created_by);
-    column("created_at", row.created_at);
-    column("updated_at", row.updated_at);
-    column("last_action_at", row.last_action_at);
-    column("ends_at", row.ends_at);
-    column("deleted_at", row.deleted_at);
-    return "screens";
-}
-
-const char* columns(Operation& row, auto&& column) {
-    column("id", row.id);
-    column("screen_id", row.screen_id);
-    column("kind", row.kind);
-    column("status", row.status);
-    column("save_id", row.save_id);
-    column("progress", row.progress);
-    column("from_memory", row.from_memory);
-    column("notice", row.notice);
-    column("error_code", row.error_code);
-    column("error_message", row.error_message);
-    column("actor", row.actor);
-    column("request_id", row.request_id);
-    column("created_at", row.created_at);
-    column("updated_at", row.updated_at);
-    column("done_at", row.done_at);
-    return "operations";
-}
-
-const char* columns(SaveRow& row, auto&& column) {
-    column("id", row.id);
-    column("kind", row.kind);
-    column("state", row.state);
-    column("screen_id", row.screen_id);
-    column("name", row.name);
-    column("image", row.image);
-    shape_columns(row.shape, column);
-    column("with_memory", row.with_memory);
-    column("has_secrets", row.has_secrets);
-    column("size_bytes", row.size_bytes);
-    column("screens_started", row.screens_started);
-    column("last_used_at", row.last_used_at);
-    column("created_at", row.created_at);
-    return "saves";
-}
-
-const char* columns(SpareRow& row, auto&& column) {
-    column("id", row.id);
-    return "spares";
-}
-
-const char* columns(SecretRow& row, auto&& column) {
-    column("id", row.id);
-    column("sealed", row.sealed);
-    column("screen_ids", row.screen_ids);
-    column("updated_at", row.updated_at);
-    return "secrets";
-}
-
-const char* columns(CommandRow& row, auto&& column) {
-    column("id", row.id);
-    column("screen_id", row.screen_id);
-    column("incarnation", row.incarnation);
-    column("command", row.command);
-    column("status", row.status);
-    column("exit_code", row.exit_code);
-    column("signal", row.signal);
-    column("out_of_memory", row.out_of_memory);
-    column("started_at", row.started_at);
-    column("ended_at", row.ended_at);
-    column("duration_ms", row.duration_ms);
-    column("stdout_offset", row.out_offset);
-    column("stderr_offset", row.err_offset);
-    column("stdout", row.out);
-    column("stderr", row.err);
-    column("secrets", row.secrets);
-    return "commands";
-}
-
-const char* columns(ScreenshotRow& row, auto&& column) {
-    column("id", row.id);
-    column("screen_id", row.screen_id);
-    column("incarnation", row.incarnation);
-    column("input_seq", row.input_seq);
-    column("format", row.format);
-    column("width", row.size.width);
-    column("height", row.size.height);
-    column("space_width", row.space.width);
-    column("space_height", row.space.height);
-    column("desktop_width", row.desktop.width);
-    column("desktop_height", row.desktop.height);
-    column("captured_at", row.captured_at);
-    column("saved_bytes", row.saved_bytes);
-    column("image_id", row.image_id);
-    column("passed_on", row.passed_on);
-    return "screenshots";
-}
-
-const char* columns(HistoryRow& row, auto&& column) {
-    column("id", row.id);
-    column("screen_id", row.screen_id);
-    column("at", row.at);
-    column("kind", row.kind);
-    column("operation", row.operation);
-    column("actor", row.actor);
-    column("run", row.run);
-    column("summary", row.summary);
-    column("params", row.params);
-    column("result", row.result);
-    column("duration_ms", row.duration_ms);
-    column("screenshot_id", row.screenshot_id);
-    column("request_id", row.request_id);
-    return "history";
-}
-
-const char* columns(IdempotencyRow& row, auto&& column) {
-    column("id", row.id);
-    column("fingerprint", row.fingerprint);
-    column("expires_at", row.expires_at);
-    column("reply", row.reply);
-    return "idempotency";
+/// Calls `column(name, field)` for each column of the row's table but `seq`.
+template <typename Row>
+void columns(Row& row, auto&& column) {
+    using Fields = boost::describe::describe_members<Row, boost::describe::mod_public>;
+    boost::mp11::mp_for_each<Fields>([&](auto field) { column(field.name, row.*field.pointer); });
+    if constexpr (requires { row.shape; }) {
+        column("vcpu", row.shape.resources.vcpu);
+        column("memory_mb", row.shape.resources.memory_mb);
+        column("disk_gb", row.shape.resources.disk_gb);
+        column("width", row.shape.desktop.width);
+        column("height", row.shape.desktop.height);
+        column("egress", row.shape.egress);
+        column("allowed", row.shape.allowed);
+        column("os", row.shape.platform.os);
+        column("profile", row.shape.platform.profile);
+    }
+    if constexpr (std::is_same_v<Row, CommandRow>) {
+        column("stdout_offset", row.out_offset);
+        column("stderr_offset", row.err_offset);
+        column("stdout", row.out);
+        column("stderr", row.err);
+    }
+    if constexpr (std::is_same_v<Row, ScreenshotRow>) {
+        column("width", row.size.width);
+        column("height", row.size.height);
+        column("space_width", row.space.width);
+        column("space_height", row.space.height);
+        column("desktop_width", row.desktop.width);
+        column("desktop_height", row.desktop.height);
+    }
 }
 
 }  // namespace screenhost::store

@@ -9,6 +9,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "common/chores.hpp"
 #include "common/scope_guard.hpp"
 #include "common/system/fd.hpp"
 
@@ -16,7 +17,7 @@ namespace screenhost::store {
 namespace {
 
 constexpr int busy_timeout_ms = 10'000;
-/// Well before a writer would have to make one itself.
+/// Long work makes a checkpoint this often, well before SQLite would force one on a writer.
 constexpr int steps_per_checkpoint = 100;
 
 void bind_value(SQLite::Statement& statement, int index, const Value& value) {
@@ -67,7 +68,7 @@ public:
 
     void run_script(std::string_view sql) { sqlite_.exec(std::string(sql)); }
 
-    /// After some errors, such as a full disk, SQLite has done so by itself.
+    /// After some errors, such as a full disk, SQLite has already rolled back.
     void roll_back() {
         if (sqlite3_get_autocommit(sqlite_.getHandle()) == 0) {
             run("ROLLBACK", {});
@@ -109,15 +110,16 @@ private:
     std::map<std::string, SQLite::Statement> statements_;
 };
 
-Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations)
+Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations,
+                   const std::function<void()>& before_upgrade)
     : file_(file) {
-    // SQLite would make the file readable by everyone. It copies this mode to its log.
+    // SQLite would make the file readable by everyone. SQLite gives its log the same mode as the file.
     if (!std::filesystem::exists(file)) {
         open_file(file, O_WRONLY | O_CREAT, 0600);
     }
     try {
         writer_ = std::make_unique<Connection>(file);
-        migrate(migrations);
+        migrate(migrations, before_upgrade);
         reader_ = std::make_unique<Connection>(file);
         checkpointer_ = std::make_unique<Connection>(file);
     } catch (const SQLite::Exception& error) {
@@ -128,7 +130,8 @@ Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFi
 
 Database::~Database() = default;
 
-void Database::migrate(std::span<const EmbeddedFile> migrations) {
+void Database::migrate(std::span<const EmbeddedFile> migrations,
+                       const std::function<void()>& before_upgrade) {
     transaction([&] {
         auto version =
             static_cast<std::size_t>(std::get<std::int64_t>(write("PRAGMA user_version").at(0).at(0)));
@@ -138,6 +141,9 @@ void Database::migrate(std::span<const EmbeddedFile> migrations) {
                 fmt::format("The database '{}' has format {}, but this screenhost knows only up to {}. "
                             "Upgrade screenhost.",
                             file_.string(), version, migrations.size()));
+        }
+        if (before_upgrade && version > 0 && version < migrations.size()) {
+            before_upgrade();
         }
         for (; version < migrations.size(); ++version) {
             writer_->run_script(migrations[version].bytes);
@@ -160,7 +166,7 @@ std::int64_t Database::read_number(const std::string& sql) {
 
 void Database::in_steps(const std::function<bool()>& step) {
     for (int done = 1; step(); ++done) {
-        // A mutex is not fair: without this, the next step would have it before a waiting call has woken.
+        // A mutex is not fair, so without a pause the next step would overtake a waiting writer.
         std::this_thread::sleep_for(200us);
         if (done % steps_per_checkpoint == 0) {
             checkpoint();
@@ -182,7 +188,7 @@ void Database::transaction(const std::function<void()>& work) {
     rollback.dismiss();
 }
 
-// What `synchronous = FULL` does at each commit, but without holding up other writers.
+// `synchronous = FULL` would flush the log at each commit, and hold up the other writers meanwhile.
 void Database::sync() {
     if (::fdatasync(open_file(file_.string() + "-wal", O_RDONLY).get()) != 0) {
         throw errno_error("Cannot write the database to disk");
@@ -201,9 +207,9 @@ void Database::checkpoint() {
     }
     checkpointer_->run("PRAGMA wal_checkpoint(PASSIVE)", {});
     checkpointed_ = changes;
-    // The first write after a checkpoint starts the log anew, and waits for the disk. Let that be this one,
-    // which changes nothing, and not a call's.
-    const ScopeGuard even_on_a_full_disk([this] { write("PRAGMA application_id = 0"); });
+    // The first write after a checkpoint starts the log anew, and waits for the disk. This write changes
+    // nothing, and spares a call that wait.
+    best_effort("start the database's log anew", [this] { write("PRAGMA application_id = 0"); });
 }
 
 }  // namespace screenhost::store

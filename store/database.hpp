@@ -9,6 +9,13 @@
 #include "common/embedded.hpp"
 #include "store/records.hpp"
 
+namespace screenhost {
+
+/// The files in store/migrations/, in order.
+std::span<const EmbeddedFile> migration_files();
+
+}  // namespace screenhost
+
 namespace screenhost::store {
 
 using Value = std::variant<std::monostate, std::int64_t, std::string, Blob>;
@@ -20,32 +27,34 @@ using Values = std::vector<Value>;
 /// So no call waits for the disk unless it has to, and readers never wait for writers.
 class Database {
 public:
-    /// Brings the schema up to date: migration N takes it from version N-1 to N.
-    Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations);
+    /// Brings the schema up to date: migration N takes it from version N-1 to N. `before_upgrade` is called
+    /// if an existing database is about to be changed, and may throw to prevent that.
+    Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations,
+             const std::function<void()>& before_upgrade = {});
     ~Database();
 
-    /// Each returns the rows of its statement.
+    // read() and write() return the rows that the statement gives.
     std::vector<Values> read(const std::string& sql, const Values& arguments = {});
     std::vector<Values> write(const std::string& sql, const Values& arguments = {});
-    /// For a statement that gives one.
+    /// Runs a query whose result is a single number.
     std::int64_t read_number(const std::string& sql);
 
-    /// The writes that `work` makes on this thread happen together or not at all. One within another is
-    /// part of it.
+    /// The writes that `work` makes on this thread happen together or not at all. A nested transaction is
+    /// part of the outer transaction.
     void transaction(const std::function<void()>& work);
-    /// For long work: repeats `step` while it returns true, and lets other writers in between.
+    /// Repeats `step` while it returns true, and lets other writers in between. Long work uses this.
     void in_steps(const std::function<bool()>& step);
     static constexpr std::int64_t rows_per_step = 50;
     void sync();
     /// Writes all that is committed at one instant to a new file, and holds up no writer.
     void copy_to(const std::filesystem::path& file);
-    /// Moves the log into the main file, so that no writer has to.
+    /// Moves the log into the main file, so that no writer has to wait for that work.
     void checkpoint();
 
 private:
     class Connection;
 
-    void migrate(std::span<const EmbeddedFile> migrations);
+    void migrate(std::span<const EmbeddedFile> migrations, const std::function<void()>& before_upgrade);
 
     std::filesystem::path file_;
     std::unique_ptr<Connection> writer_;

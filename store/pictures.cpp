@@ -13,7 +13,7 @@
 namespace screenhost::store {
 namespace {
 
-/// Deleted screens would otherwise add up. Forgetting costs each live one a file.
+/// Entries of deleted screens would otherwise add up. Clearing them all costs each live screen one file.
 constexpr std::size_t most_screens_remembered = 2000;
 constexpr std::size_t max_unstored_screenshots = 10'000;
 
@@ -36,7 +36,7 @@ bool file_holds(const std::filesystem::path& path, std::string_view bytes) {
 }  // namespace
 
 Pictures::Pictures(Database& database, std::filesystem::path folder)
-    : database_(database), table_(database), folder_(std::move(folder)) {
+    : database_(database), table_(database, "screenshots"), folder_(std::move(folder)) {
     ::mkdir(folder_.c_str(), 0700);
 }
 
@@ -94,7 +94,7 @@ void Pictures::store(ScreenshotRow row, std::optional<std::string_view> image) {
     latest_[row.screen_id] = row;
 }
 
-// The newest row answers for the file. Rows are pruned from the oldest, so the file goes with its last user.
+// The newest row owns the shared file, and is pruned last. So the file goes with its last user.
 bool Pictures::add_as_repeat(ScreenshotRow& row, std::string_view image) {
     const std::scoped_lock lock(mutex_);
     const auto found = latest_.find(row.screen_id);
@@ -128,7 +128,7 @@ std::optional<std::string> Pictures::image(const ScreenshotRow& row) const {
 bool Pictures::drop(const std::function<std::vector<ScreenshotRow>()>& choose, const std::string& change) {
     std::vector<ScreenshotRow> rows;
     {
-        // From here on, no new row can take over one of their files.
+        // Once the chosen rows have left `latest_`, no new row can take over their files.
         const std::scoped_lock lock(mutex_);
         rows = choose();
         for (const ScreenshotRow& row : rows) {

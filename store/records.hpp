@@ -1,16 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
-#include <string>
 
 #include "common/error.hpp"
 #include "common/shape.hpp"
 #include "common/time.hpp"
 
-// The rows of the database. `seq` is their order of creation, which the database assigns.
+// The rows of the database. The database numbers each table's rows in their order of creation, as `seq`.
 namespace screenhost::store {
 
 enum class Permission { Read, Control, Exec, Power };
@@ -25,7 +23,7 @@ struct Key {
     std::string name;
     std::string hash;
     std::set<Permission> permissions;
-    /// Empty optional: every screen.
+    /// A key with no list covers every screen.
     std::optional<std::set<std::string>> screen_ids;
     Time created_at;
     std::optional<Time> expires_at;
@@ -56,7 +54,7 @@ constexpr auto names_of(ActorType /*tag*/) {
 
 struct Actor {
     ActorType type = ActorType::System;
-    /// Of the key or the person.
+    /// The id of the key or the person.
     std::string id;
     std::string name;
     bool operator==(const Actor&) const = default;
@@ -112,7 +110,7 @@ struct ScreenRow {
     std::string image;
     Shape shape;
     std::optional<std::string> template_id;
-    /// The screen that it was forked from.
+    /// The screen from which this screen was forked.
     std::optional<std::string> parent_id;
     State state = State::Provisioning;
     std::optional<std::string> state_reason;
@@ -121,14 +119,14 @@ struct ScreenRow {
     int incarnation = 0;
     /// The guest's own name for the boot that `incarnation` counts.
     std::string boot_id;
-    /// Input actions that have begun.
+    /// Counts the input actions that have begun.
     std::int64_t input_seq = 0;
     std::optional<Hold> hold;
-    /// The keys that have seen the desktop since a person's last input. Empty optional: there was none.
+    /// The keys that have seen the desktop since a person's last input. Unset until a person gives input.
     std::optional<std::set<std::string>> keys_that_looked;
     /// The guest's clipboard may have text that a person put there.
     bool person_pasted = false;
-    /// A secret has been typed on it, or given to one of its commands.
+    /// A secret has been typed on the screen, or given to one of its commands.
     bool has_secrets = false;
     Actor created_by;
     Time created_at;
@@ -167,16 +165,37 @@ constexpr auto names_of(OperationStatus /*tag*/) {
     return make_names("running", "succeeded", "failed");
 }
 
+/// What an unfinished operation has to do next. A new server process resumes the operation from this step.
+enum class Step {
+    MakeDisk,
+    FindSource,
+    ReplaceDisk,
+    DropMemory,
+    AwaitBootTurn,
+    Boot,
+    SaveMemory,
+    ShutDown,
+    PowerOff,
+    Save
+};
+
+constexpr auto names_of(Step /*tag*/) {
+    return make_names("make_disk", "find_source", "replace_disk", "drop_memory", "await_boot_turn", "boot",
+                      "save_memory", "shut_down", "power_off", "save");
+}
+
 struct Operation {
     std::int64_t seq = 0;
     std::string id;
     std::string screen_id;
     OperationKind kind = OperationKind::Create;
     OperationStatus status = OperationStatus::Running;
-    /// The save that it makes, or starts from.
+    std::optional<Step> step;
+    /// The save that the operation makes, or starts from.
     std::optional<std::string> save_id;
+    /// A text for people. The server decides nothing by it.
     std::optional<std::string> progress;
-    /// How it brought the screen up.
+    /// Whether the screen came up from saved memory.
     std::optional<bool> from_memory;
     std::optional<std::string> notice;
     std::optional<Code> error_code;
@@ -186,6 +205,9 @@ struct Operation {
     Time created_at;
     Time updated_at;
     std::optional<Time> done_at;
+
+    /// Ends the operation, as failed if there is an error.
+    void finish(Time now, const std::optional<Error>& error = {});
     bool operator==(const Operation&) const = default;
 };
 
@@ -201,7 +223,7 @@ constexpr auto names_of(SaveState /*tag*/) {
     return make_names("saving", "ready", "deleting");
 }
 
-/// It is stored before its files are made, and erased after they are removed.
+/// A snapshot or a template. The row is stored before the files are made, and erased after their removal.
 struct SaveRow {
     std::int64_t seq = 0;
     std::string id;
@@ -212,15 +234,16 @@ struct SaveRow {
     std::string image;
     Shape shape;
     bool with_memory = false;
-    /// Its screen had received a secret by then.
+    /// The screen had received a secret before it was saved.
     bool has_secrets = false;
     std::optional<std::int64_t> size_bytes;
     std::int64_t screens_started = 0;
     std::optional<Time> last_used_at;
     Time created_at;
+    bool operator==(const SaveRow&) const = default;
 };
 
-/// A VM that is no screen's. Unless a screen has taken its id, the next server removes what is left of it.
+/// A VM of the pool. The next server process removes the VM and its files, unless a screen has taken its id.
 struct SpareRow {
     std::int64_t seq = 0;
     std::string id;
@@ -233,10 +256,10 @@ struct Blob {
 
 struct SecretRow {
     std::int64_t seq = 0;
-    /// Its name.
+    /// The secret's name.
     std::string id;
     Blob sealed;
-    /// Empty optional: every screen.
+    /// A secret with no list is for every screen.
     std::optional<std::set<std::string>> screen_ids;
     Time updated_at;
 };
@@ -246,12 +269,12 @@ struct CommandRow {
     std::string id;
     std::string screen_id;
     int incarnation = 0;
-    /// How it starts, where history keeps detail.
+    /// The start of the command line, if the screen's history keeps detail.
     std::optional<std::string> command;
     std::string status;
     std::optional<std::int64_t> exit_code;
     std::optional<std::string> signal;
-    /// The guest killed one of its processes for lack of memory.
+    /// The guest killed one of the command's processes for lack of memory.
     bool out_of_memory = false;
     Time started_at;
     std::optional<Time> ended_at;
@@ -261,7 +284,7 @@ struct CommandRow {
     std::int64_t err_offset = 0;
     Blob out;
     Blob err;
-    /// Those that it was given, sealed, until it ends.
+    /// Release 0.1.0 stored a running command's secrets here, sealed.
     std::optional<Blob> secrets;
 };
 
@@ -273,14 +296,14 @@ struct ScreenshotRow {
     std::int64_t input_seq = 0;
     std::string format;
     Size size;
-    /// The units of points that refer to it. For a zoom, those of the whole picture that it was cut from.
+    /// The space of the coordinates that refer to this screenshot. A zoom has the whole picture's space.
     Size space;
     Size desktop;
     Time captured_at;
     std::optional<std::int64_t> saved_bytes;
-    /// The earlier screenshot whose file it shares.
+    /// The earlier screenshot whose file this screenshot shares.
     std::optional<std::string> image_id;
-    /// A later one shares its file, and answers for that.
+    /// A later screenshot shares the file, and counts its bytes and removes it.
     bool passed_on = false;
 };
 
@@ -289,12 +312,13 @@ struct HistoryRow {
     std::string id;
     std::string screen_id;
     Time at;
+    /// "call", or the name of an EventKind.
     std::string kind;
     std::optional<std::string> operation;
     Actor actor;
     std::optional<std::string> run;
     std::string summary;
-    /// JSON text.
+    /// The parameters, as JSON text.
     std::optional<std::string> params;
     std::string result = "ok";
     std::optional<std::int64_t> duration_ms;

@@ -10,24 +10,20 @@
 #include "common/json.hpp"
 #include "store/values.hpp"
 
-namespace screenhost {
-
-std::span<const EmbeddedFile> migration_files();
-
-namespace store {
+namespace screenhost::store {
 namespace {
 
 constexpr std::int64_t newest = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t most_params_in_a_page = 1 << 20;
 
-std::vector<SecretRow> secrets_from(std::vector<Values> names_and_values) {
-    std::vector<SecretRow> rows;
-    for (Values& values : names_and_values) {
-        SecretRow& row = rows.emplace_back();
-        from_value(values.at(0), row.id);
-        from_value(values.at(1), row.sealed);
+void refuse_if_serving(const std::filesystem::path& folder) {
+    if (!lock_state_folder(folder)) {
+        throw Error(
+            Code::OperationInProgress,
+            fmt::format("An older screenhost is serving '{}', and this one would change its database. "
+                        "Restart the server with this version first.",
+                        folder.string()));
     }
-    return rows;
 }
 
 }  // namespace
@@ -47,8 +43,13 @@ std::optional<Fd> lock_state_folder(const std::filesystem::path& folder) {
     return ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::optional(std::move(lock)) : std::nullopt;
 }
 
-Store::Store(const std::filesystem::path& folder)
-    : database(make_state_folder(folder) / database_name, migration_files()),
+Store::Store(const std::filesystem::path& folder, Upgrade upgrade)
+    : database(make_state_folder(folder) / database_name, migration_files(),
+               [&] {
+                   if (upgrade == Upgrade::UnlessServing) {
+                       refuse_if_serving(folder);
+                   }
+               }),
       pictures(database, folder / "screenshots") {}
 
 std::string Store::setting(const std::string& name, const std::string& initial) {
@@ -82,7 +83,7 @@ std::vector<Key> Store::all_keys() {
 }
 
 std::optional<Key> Store::key_by_hash(const std::string& hash) {
-    return keys.select_one("hash", hash);
+    return keys.select_one("WHERE hash = ?", {hash});
 }
 
 std::vector<Key> Store::keys_before(std::optional<std::int64_t> before, int limit) {
@@ -94,7 +95,7 @@ std::vector<User> Store::all_users() {
 }
 
 std::optional<User> Store::user_by_name(const std::string& name) {
-    return users.select_one("name", name);
+    return users.select_one("WHERE name = ?", {name});
 }
 
 void Store::end_sessions_of(const std::string& user_id) {
@@ -106,12 +107,14 @@ std::vector<SecretRow> Store::all_secrets() {
 }
 
 std::vector<SecretRow> Store::old_secrets_of(const std::string& screen_id) {
-    return secrets_from(
-        database.read("SELECT name, sealed FROM old_secrets WHERE holder_id = ?", {screen_id}));
+    return rows_as<SecretRow>(
+        database.read("SELECT name, sealed FROM old_secrets WHERE holder_id = ?", {screen_id}),
+        &SecretRow::id, &SecretRow::sealed);
 }
 
 std::vector<SecretRow> Store::all_old_secrets() {
-    return secrets_from(database.read("SELECT DISTINCT name, sealed FROM old_secrets"));
+    return rows_as<SecretRow>(database.read("SELECT DISTINCT name, sealed FROM old_secrets"), &SecretRow::id,
+                              &SecretRow::sealed);
 }
 
 std::vector<ScreenRow> Store::live_screens() {
@@ -152,6 +155,11 @@ std::vector<SaveRow> Store::templates() {
     return saves.select("WHERE kind = 'template' AND state <> 'deleting' ORDER BY seq DESC");
 }
 
+void Store::count_template_use(const std::string& id, Time now) {
+    database.write("UPDATE saves SET screens_started = screens_started + 1, last_used_at = ? WHERE id = ?",
+                   {to_value(now), id});
+}
+
 std::vector<SaveRow> Store::all_saves() {
     return saves.select("");
 }
@@ -168,7 +176,7 @@ std::vector<CommandRow> Store::unfinished_commands() {
     return commands.select("WHERE ended_at IS NULL");
 }
 
-// SQLite merges the ranges, and stops at the limit.
+// Each type of actor is one range of an index. SQLite merges the ranges, and stops at the limit.
 HistoryRows Store::find_history(const HistoryQuery& query) {
     const char* by_run = query.errors_only ? "history_errors_by_run" : "history_by_run";
     const char* by_screen = query.errors_only ? "history_errors" : "history_by_actor";
@@ -207,11 +215,10 @@ HistoryRows Store::find_history(const HistoryQuery& query) {
 }
 
 std::optional<HistoryRow> Store::last_control_event(const std::string& screen_id) {
-    std::vector<HistoryRow> rows = history.select(
+    return history.select_one(
         "INDEXED BY history_of_control WHERE screen_id = ? AND kind IN ('control.taken', 'control.released') "
         "ORDER BY seq DESC LIMIT 1",
         {screen_id});
-    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
 }
 
 std::optional<std::int64_t> Store::last_row_by(const Actor& actor, const std::string& screen_id) {
@@ -221,6 +228,18 @@ std::optional<std::int64_t> Store::last_row_by(const Actor& actor, const std::st
         "WHERE actor ->> 'id' = ? AND result IN ('ok', 'CONTROL_HELD') ORDER BY seq DESC LIMIT 1",
         {screen_id, std::string(name_of(actor.type)), actor.id});
     return rows.empty() ? std::nullopt : std::optional(std::get<std::int64_t>(rows[0].at(0)));
+}
+
+std::vector<StoredEvent> Store::events_after(std::int64_t position) {
+    return rows_as<StoredEvent>(
+        database.read("SELECT position, kind, screen_id FROM events JOIN history ON seq = history_seq "
+                      "WHERE position > ? ORDER BY position",
+                      {position}),
+        &StoredEvent::position, &StoredEvent::kind, &StoredEvent::screen_id);
+}
+
+std::int64_t Store::last_event_position() {
+    return database.read_number("SELECT coalesce(max(position), 0) FROM events");
 }
 
 void Store::limit_output(std::int64_t budget_bytes) {
@@ -253,5 +272,4 @@ void Store::prune(Time now, Time records, Time output) {
     });
 }
 
-}  // namespace store
-}  // namespace screenhost
+}  // namespace screenhost::store

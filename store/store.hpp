@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/system/fd.hpp"
+#include "store/events.hpp"
 #include "store/pictures.hpp"
 #include "store/table.hpp"
 #include "store/versions.hpp"
@@ -9,9 +10,9 @@ namespace screenhost::store {
 
 struct HistoryQuery {
     std::string screen_id;
-    /// Rows older than this `seq`, newest first.
+    /// Asks for the rows older than this `seq`, newest first.
     std::optional<std::int64_t> before;
-    /// Rows newer than this `seq`, oldest first.
+    /// Asks for the rows newer than this `seq`, oldest first.
     std::optional<std::int64_t> since;
     std::optional<std::string> run;
     std::optional<ActorType> actor;
@@ -21,14 +22,14 @@ struct HistoryQuery {
 
 struct HistoryRows {
     std::vector<HistoryRow> rows;
-    /// Whether the query has more than these.
+    /// Whether more rows match the query.
     bool more = false;
 };
 
-/// Returns the folder, which exists by then.
+/// Makes the folder if it is missing, and returns its path.
 std::filesystem::path make_state_folder(const std::filesystem::path& folder);
 
-/// Keeps other servers, and restores, out of a state folder. Nothing if one of them is there.
+/// Keeps other servers, and restores, out of a state folder. Returns nothing if the folder is locked already.
 std::optional<Fd> lock_state_folder(const std::filesystem::path& folder);
 
 inline constexpr const char* database_name = "screenhost.db";
@@ -37,48 +38,57 @@ inline constexpr const char* secrets_key_name = "secrets.key";
 
 /// The names of the settings.
 namespace setting {
-/// The mark on the server's VMs.
+/// The mark that tells this server's VMs from other servers'.
 inline constexpr const char* instance = "instance";
-/// The mark in its ids. Unlike the one above, a restore keeps it.
+/// The mark in the ids that this server makes. A restore keeps this mark, but changes `instance`.
 inline constexpr const char* id_mark = "id_mark";
-/// It has a value once the host has joined a fleet.
+/// This setting has a value once the host has joined a fleet.
 inline constexpr const char* fleet = "fleet";
 /// The fleet's other hosts as last known, as JSON.
 inline constexpr const char* fleet_hosts = "fleet_hosts";
 /// The host's boot during which a server last ran.
 inline constexpr const char* host_boot = "host_boot";
-/// A backup sets the first. The server has its guests write their caches out, and copies it to the second.
+/// A backup puts a token in `flush_wanted`. The server has its guests write their caches out, and then copies
+/// the token to `flush_done`.
 inline constexpr const char* flush_wanted = "flush_wanted";
 inline constexpr const char* flush_done = "flush_done";
 }  // namespace setting
 
+/// When a database of an older format may be migrated.
+enum class Upgrade {
+    /// The program has locked the state folder, or the folder is a private copy.
+    Always,
+    /// A server of an older release may be running, which would not survive the change.
+    UnlessServing,
+};
+
 /// Everything that the server keeps in its state folder, except disks.
 class Store {
 public:
-    explicit Store(const std::filesystem::path& folder);
+    explicit Store(const std::filesystem::path& folder, Upgrade upgrade = Upgrade::Always);
 
     Database database;
-    Table<Key> keys{database};
-    Table<User> users{database};
-    Table<Session> sessions{database};
-    Table<SecretRow> secrets{database};
-    Table<ScreenRow> screens{database};
-    Table<Operation> operations{database};
-    Table<SaveRow> saves{database};
-    Table<SpareRow> spares{database};
-    Table<CommandRow> commands{database};
-    Table<HistoryRow> history{database};
-    Table<IdempotencyRow> idempotency{database};
+    Table<Key> keys{database, "keys"};
+    Table<User> users{database, "users"};
+    Table<Session> sessions{database, "sessions"};
+    Table<SecretRow> secrets{database, "secrets"};
+    Table<ScreenRow> screens{database, "screens"};
+    Table<Operation> operations{database, "operations"};
+    Table<SaveRow> saves{database, "saves"};
+    Table<SpareRow> spares{database, "spares"};
+    Table<CommandRow> commands{database, "commands"};
+    Table<HistoryRow> history{database, "history"};
+    Table<IdempotencyRow> idempotency{database, "idempotency"};
     Versions versions{database};
     Pictures pictures;
 
-    /// The setting's value, which is `initial` if it had none.
+    /// Returns the setting's value, and first stores `initial` if the setting has no value.
     std::string setting(const std::string& name, const std::string& initial);
-    /// Empty if it has none.
+    /// Returns an empty text if the setting has no value.
     std::string read_setting(const std::string& name);
     void put_setting(const std::string& name, const std::string& value);
 
-    /// Whether this host has, or had, the screen, or it can be another's in the fleet.
+    /// Whether this host has, or had, the screen, or the id bears the mark of another host in the fleet.
     bool may_know_screen(const std::string& id);
     bool is_in_fleet() { return !read_setting(setting::fleet).empty(); }
     std::vector<IdempotencyRow> idempotency_beyond(Time time);
@@ -98,26 +108,29 @@ public:
     std::vector<ScreenRow> live_screens();
     /// Deleted screens whose disks are still kept, oldest first.
     std::vector<ScreenRow> kept_screens(Time deleted_by = Time::max());
-    /// The same by `seq`, newest first.
+    /// A page of the deleted screens whose disks are still kept, newest first by `seq`.
     std::vector<ScreenRow> kept_screens_before(std::optional<std::int64_t> before, int limit);
     std::vector<ScreenRow> screens_with_disks();
     std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                          int limit);
-    /// Newest first, and not those that are being deleted. A negative limit is none.
+    // These two lists are newest first, and omit saves that are being deleted. A negative limit means all.
     std::vector<SaveRow> snapshots_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                       int limit);
-    /// Likewise.
     std::vector<SaveRow> templates();
+    void count_template_use(const std::string& id, Time now);
     std::vector<SaveRow> all_saves();
     std::vector<SaveRow> unready_saves();
     std::vector<SpareRow> all_spares();
     std::vector<CommandRow> unfinished_commands();
-    /// It gives fewer rows than the limit once their parameters have passed 1 MiB.
+    /// A page ends before the query's limit once its rows' parameters have passed 1 MiB.
     HistoryRows find_history(const HistoryQuery& query);
     /// The newest row that says that control was taken, or has ended.
     std::optional<HistoryRow> last_control_event(const std::string& screen_id);
-    /// The `seq` of the actor's newest row that succeeded or met a hold, if that is among the recent ones.
+    /// The `seq` of the actor's newest row that succeeded or met a hold, among the last 1,000 rows.
     std::optional<std::int64_t> last_row_by(const Actor& actor, const std::string& screen_id);
+    /// The events of all screens after this position, oldest first.
+    std::vector<StoredEvent> events_after(std::int64_t position);
+    std::int64_t last_event_position();
 
     /// Drops history, operations and deleted screens from before `records`, and ended commands
     /// from before `output`.

@@ -8,11 +8,11 @@
 namespace screenhost::store {
 
 template <typename Row>
-Table<Row>::Table(Database& database) : database_(database) {
+Table<Row>::Table(Database& database, const char* table_name) : database_(database), name_(table_name) {
     std::vector<std::string> names;
     std::vector<std::string> updates;
     Row row;
-    name_ = columns(row, [&](const char* name, const auto& /*field*/) {
+    columns(row, [&](const char* name, const auto& /*field*/) {
         names.emplace_back(name);
         updates.push_back(fmt::format("{0} = excluded.{0}", name));
     });
@@ -42,14 +42,14 @@ std::vector<Row> Table<Row>::select(const std::string& rest, const Values& argum
 }
 
 template <typename Row>
-std::optional<Row> Table<Row>::select_one(const std::string& column, const std::string& value) {
-    std::vector<Row> rows = select("WHERE " + column + " = ?", {value});
+std::optional<Row> Table<Row>::select_one(const std::string& rest, const Values& arguments) {
+    std::vector<Row> rows = select(rest, arguments);
     return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
 }
 
 template <typename Row>
 std::optional<Row> Table<Row>::find(const std::string& id) {
-    return select_one("id", id);
+    return select_one("WHERE id = ?", {id});
 }
 
 template <typename Row>

@@ -8,9 +8,9 @@ namespace screenhost::store {
 template <typename Row>
 class Table {
 public:
-    explicit Table(Database& database);
+    Table(Database& database, const char* table_name);
 
-    /// Inserts the row or replaces the one with its id, and returns its `seq`.
+    /// Inserts the row or replaces the row that has its id, and returns its `seq`.
     std::int64_t put(Row row);
     std::optional<Row> find(const std::string& id);
     void erase(const std::string& id);
@@ -21,8 +21,8 @@ private:
 
     /// `rest` follows "SELECT … FROM table".
     std::vector<Row> select(const std::string& rest, const Values& arguments = {});
-    std::optional<Row> select_one(const std::string& column, const std::string& value);
-    /// Deletes in small steps, so that other writers get their turns.
+    std::optional<Row> select_one(const std::string& rest, const Values& arguments);
+    /// Deletes the rows whose `column` is before `limit`, in small steps that let other writers in between.
     void erase_before(const std::string& column, Time limit);
 
     Database& database_;

@@ -60,4 +60,16 @@ void from_value(Value& value, std::optional<Field>& field) {
     }
 }
 
+/// Turns a query's result into structs. Each column goes into the field that is named in its place.
+template <typename Row>
+std::vector<Row> rows_as(std::vector<Values> result, auto... fields) {
+    std::vector<Row> rows;
+    for (Values& values : result) {
+        Row& row = rows.emplace_back();
+        auto value = values.begin();
+        (from_value(*value++, row.*fields), ...);
+    }
+    return rows;
+}
+
 }  // namespace screenhost::store

@@ -5,16 +5,9 @@
 namespace screenhost::store {
 
 std::vector<Versions::Entry> Versions::select(const std::string& rest, const Values& arguments) {
-    std::vector<Entry> entries;
-    for (Values& row :
-         database_.read("SELECT name, version, position, pending FROM versions " + rest, arguments)) {
-        Entry& entry = entries.emplace_back();
-        from_value(row.at(0), entry.name);
-        from_value(row.at(1), entry.version);
-        from_value(row.at(2), entry.position);
-        from_value(row.at(3), entry.pending);
-    }
-    return entries;
+    return rows_as<Entry>(
+        database_.read("SELECT name, version, position, pending FROM versions " + rest, arguments),
+        &Entry::name, &Entry::version, &Entry::position, &Entry::pending);
 }
 
 std::optional<Versions::Entry> Versions::find(const std::string& name) {
@@ -22,7 +15,7 @@ std::optional<Versions::Entry> Versions::find(const std::string& name) {
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-// People come before their sign-ins.
+// In descending order of names, a person is sent before that person's sign-ins.
 std::vector<Versions::Entry> Versions::pending(int limit) {
     return select("WHERE pending ORDER BY name DESC LIMIT ?", {limit});
 }
@@ -32,10 +25,9 @@ std::vector<Versions::Entry> Versions::made_here_after(std::int64_t position, in
 }
 
 std::int64_t Versions::shared_until() {
-    const auto rows = database_.read(
+    return database_.read_number(
         "SELECT coalesce(min(position) FILTER (WHERE pending AND position > 0) - 1, max(position), 0) FROM "
         "versions");
-    return std::get<std::int64_t>(rows.at(0).at(0));
 }
 
 std::int64_t Versions::last_change() {

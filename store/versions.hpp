@@ -12,9 +12,9 @@ public:
     struct Entry {
         std::string name;
         std::int64_t version = 0;
-        /// Orders the changes that were made on this host. Zero for another's.
+        /// Orders the changes that were made on this host. A change from another host has position 0.
         std::int64_t position = 0;
-        /// etcd does not have it yet.
+        /// The change has not reached etcd yet.
         bool pending = false;
     };
 
@@ -24,17 +24,17 @@ public:
     std::optional<Entry> find(const std::string& name);
     std::vector<Entry> pending(int limit);
     std::vector<Entry> made_here_after(std::int64_t position, int limit);
-    /// The position up to which etcd has all that was made here.
+    /// The position up to which etcd has every change that was made on this host.
     std::int64_t shared_until();
 
-    /// The position of the latest change, of any host's.
+    /// The position of the latest change, whichever host made it.
     std::int64_t last_change();
-    /// The position up to which the server has stopped what ended credentials had under way.
+    /// The position up to which the server has stopped the calls of credentials that have ended.
     std::int64_t enforced_until();
     void set_enforced_until(std::int64_t position);
 
     void put(const Entry& entry);
-    /// Unless it has changed since.
+    /// Does nothing if the row has got a newer version than `entry` has.
     void set_pending(const Entry& entry, bool pending);
     void erase(const std::string& name);
     void forget_sessions_before(Time limit);

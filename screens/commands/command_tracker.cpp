@@ -1,7 +1,8 @@
 #include "screens/commands/command_tracker.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include "common/crypto.hpp"
-#include "common/scope_guard.hpp"
 #include "common/text.hpp"
 #include "screens/live/control.hpp"
 
@@ -11,7 +12,7 @@ using machine::CommandStatus;
 
 namespace {
 
-/// In JSON a byte can take six, and a reply is copied on its way out.
+/// In JSON one byte of output can take six bytes, and a reply is copied on its way out.
 constexpr std::size_t memory_per_output_byte = 16;
 
 const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
@@ -60,7 +61,7 @@ CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, W
              200);
     const store::CommandRow row{.id = new_id("ex"),
                                 .screen_id = screen.id(),
-                                .incarnation = screen.row().incarnation,
+                                .incarnation = screen.incarnation(),
                                 .command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
                                 .status = std::string(name_of(CommandStatus::Running)),
                                 .started_at = context_.clock.now()};
@@ -121,8 +122,7 @@ std::vector<CommandView> CommandTracker::list_running(const Pass& pass) {
             views.push_back(*seen);
         }
     }
-    std::sort(views.begin(), views.end(),
-              [](const CommandView& a, const CommandView& b) { return a.row.started_at > b.row.started_at; });
+    std::ranges::sort(views, std::greater(), [](const CommandView& seen) { return seen.row.started_at; });
     return views;
 }
 
@@ -194,7 +194,7 @@ bool CommandTracker::apply(const Screen& screen, const std::string& id,
     entry.row.out_of_memory = update.out_of_memory;
     entry.row.ended_at = context_.clock.now();
     if (update.duration) {
-        // The guest's word counts only within what the host has seen.
+        // The guest is untrusted, so its duration may not exceed the time that the host has measured.
         const Millis duration =
             std::clamp(*update.duration, 0ms, std::max(0ms, *entry.row.ended_at - entry.row.started_at));
         entry.row.duration_ms = duration.count();

@@ -20,7 +20,7 @@ struct CommandQuery {
 };
 
 struct CommandView {
-    /// Without its output.
+    /// The row's own output fields are empty.
     store::CommandRow row;
     OutputSlice out;
     OutputSlice err;
@@ -29,7 +29,7 @@ struct CommandView {
 /// Whether a command gets the screen's secrets as variables. Its output is masked either way.
 enum class WithSecrets { No, Yes };
 
-/// The commands on all screens. The output of a running one is in memory and in the guest; it is
+/// Follows the commands on all screens. A running command's output is in memory and in the guest, and is
 /// stored when the command ends.
 class CommandTracker {
 public:
@@ -41,13 +41,13 @@ public:
                       const CommandQuery& query);
     CommandView read(const Pass& pass, const std::string& id, const CommandQuery& query);
     CommandView kill(const Pass& pass, const std::string& id, machine::Signal signal);
-    /// Newest first, with the sizes of their output but none of it.
+    /// Lists the running commands, newest first, with the sizes of their output but not the output itself.
     std::vector<CommandView> list_running(const Pass& pass);
 
     std::vector<std::string> running_on(const Screen& screen);
     /// Picks up the commands that an earlier server process left running.
     void follow(Screen& screen, machine::Machine& machine);
-    /// The guest has gone, and with it whatever was running.
+    /// Marks the screen's running commands as lost, for when its guest has gone.
     void lose(Screen& screen);
 
 private:
@@ -55,7 +55,7 @@ private:
         store::CommandRow row;
         OutputTail out;
         OutputTail err;
-        /// They are masked even if the server loses its key to the secrets meanwhile.
+        /// The command's secrets stay masked even if the server loses its key meanwhile.
         SecretValues given;
         StreamMask out_mask;
         StreamMask err_mask;
@@ -63,13 +63,13 @@ private:
         CommandView view(const CommandQuery& query) const;
     };
 
-    /// With `mutex_` held.
+    /// The caller must hold `mutex_`.
     void open(const store::CommandRow& row, const SecretValues& secrets);
     std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
                                              const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
-    /// True once the command has ended and is stored.
+    /// Returns true once the command has ended and is stored.
     bool apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update);
 
     const Context& context_;

@@ -7,15 +7,15 @@ namespace screenhost::screens {
 struct OutputWindow {
     std::uint64_t from = 0;
     std::size_t max_bytes = 65'536;
-    /// The last `max_bytes` instead of the first.
+    /// Asks for the last `max_bytes` instead of the first.
     bool tail = false;
 };
 
 struct OutputSlice {
     std::string bytes;
-    /// Where to read on from.
+    /// The offset at which the next read continues.
     std::uint64_t next = 0;
-    /// All that the stream has had.
+    /// How many bytes the stream has had in all.
     std::uint64_t total = 0;
     /// Some of what was asked for is no longer kept.
     bool dropped = false;
@@ -24,11 +24,11 @@ struct OutputSlice {
 /// The last part of an output stream.
 class OutputTail {
 public:
-    /// Takes chunks that overlap what it has, and chunks that come after a gap.
+    /// A chunk may overlap the bytes that are kept, or come after a gap.
     void append(const machine::OutputChunk& chunk);
 
-    /// Never cuts through a UTF-8 character. Until the stream has `ended`, it holds back the first
-    /// bytes of one whose rest is still to come.
+    /// A slice never cuts through a UTF-8 character. Until the stream has `ended`, a slice omits a last
+    /// character whose rest is still to come.
     OutputSlice slice(OutputWindow window, bool ended) const;
     machine::OutputChunk kept() const;
 

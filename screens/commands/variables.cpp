@@ -7,7 +7,7 @@
 namespace screenhost::screens {
 namespace {
 
-// A name that ends in '*' stands for all that begin so.
+// A name that ends in '*' stands for all names with that prefix.
 constexpr std::string_view linux_variables =
     // The account, and the system's libraries.
     "HOME USER LOGNAME SHELL PATH TERM TERMINFO TMPDIR TZ LANG LANGUAGE LC_* LOCPATH GCONV_PATH "
@@ -20,10 +20,10 @@ constexpr std::string_view linux_variables =
     "DISPLAY XAUTHORITY WAYLAND_DISPLAY XMODIFIERS XDG_* DBUS_* SESSION_MANAGER DESKTOP_SESSION "
     "SSH_AUTH_SOCK GTK_* GDK_* GIO_* AT_SPI_* NO_AT_BRIDGE ACCESSIBILITY_ENABLED QT_QPA_* "
     "QT_ACCESSIBILITY QT_LINUX_ACCESSIBILITY_ALWAYS_ON "
-    // Interpreters do not start with a wrong one of these.
+    // Interpreters do not start if one of these has a wrong value.
     "PYTHONHOME PYTHONPATH NODE_OPTIONS PERL5OPT";
 
-/// In lower case, as Windows ignores the case of a name.
+/// These names are in lower case, as Windows ignores the case of a name.
 constexpr std::string_view windows_variables =
     "path pathext comspec windir systemroot systemdrive temp tmp os computername sessionname logonserver "
     "username userdomain userdomain_roamingprofile userprofile homedrive homepath appdata localappdata "
@@ -42,8 +42,7 @@ bool is_listed(std::string_view name, std::string_view list) {
 
 bool is_variable_name(const std::string& name) {
     return !name.empty() && name.size() <= 64 && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
-           std::all_of(name.begin(), name.end(),
-                       [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+           std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
 bool is_system_variable(const std::string& name, Os os) {

@@ -1,6 +1,6 @@
 #include "screens/history/history.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include "common/crypto.hpp"
 #include "common/text.hpp"
@@ -8,13 +8,10 @@
 namespace screenhost::screens {
 namespace {
 
-constexpr std::size_t max_unstored_rows = 10'000;
-/// Beyond that many waiting rows, they wait without their parameters, which can be large.
-constexpr std::size_t max_unstored_params = 100;
-/// They are parsed, and written out again.
+/// A reply parses the rows' parameters, and writes them out again.
 constexpr std::size_t memory_per_params_byte = 8;
 
-/// As it is stored, and so as it is looked for. It fits the `run` of a query.
+/// Returns a run's label as history stores it and searches for it. The result fits the `run` of a query.
 std::string run_label(const std::string& given, const Mask& secrets) {
     return clip(masked_if_whole(given, secrets), 100);
 }
@@ -22,79 +19,32 @@ std::string run_label(const std::string& given, const Mask& secrets) {
 }  // namespace
 
 bool History::keeps_detail(const Screen& screen) const {
-    return context_.settings.history_detail && screen.row().history_detail;
+    return context_.settings.history_detail && screen.get(&ScreenRow::history_detail);
 }
 
 void History::add_call(Screen& screen, CallNote note) {
-    note.row.kind = "call";
+    store::HistoryRow& row = note.row;
     if (!keeps_detail(screen)) {
-        note.row.params.reset();
+        row.params.reset();
     } else if (!note.detailed_summary.empty()) {
-        note.row.summary = std::move(note.detailed_summary);
+        row.summary = std::move(note.detailed_summary);
     }
-    add(screen, std::move(note.row));
-}
-
-void History::add_event(Screen& screen, const std::string& kind, const Actor& actor,
-                        const std::string& summary, const std::optional<std::string>& reason) {
-    add(screen,
-        {.kind = kind,
-         .actor = actor,
-         .summary = summary,
-         .params = reason ? std::optional(fmt::format(R"({{"reason":"{}"}})", *reason)) : std::nullopt});
-}
-
-void History::add(Screen& screen, store::HistoryRow row) {
+    row.kind = "call";
     row.id = new_id("evt");
     row.screen_id = screen.id();
     row.at = context_.clock.now();
     const Mask secrets = secrets_.of(screen.id());
-    // A call's summary quotes its caller, and an event's can quote the guest.
-    row.summary =
-        clip(row.kind == "call" ? masked_if_whole(row.summary, secrets) : masked(row.summary, secrets), 300);
+    row.summary = clip(masked_if_whole(row.summary, secrets), 300);
     if (row.run) {
         row.run = run_label(*row.run, secrets);
     }
-    {
-        const std::scoped_lock lock(mutex_);
-        if (unstored_.size() >= max_unstored_params && row.kind == "call") {
-            row.params.reset();
-        }
-        if (unstored_.size() < max_unstored_rows) {
-            unstored_.push_back(std::move(row));
-        } else {
-            spdlog::error("The history of {} loses a row, as the host's disk is still full", screen.id());
-        }
-    }
-    catch_up();
-    screen.changes.notify();
-}
-
-void History::catch_up() {
-    const std::scoped_lock lock(mutex_);
-    for (; !unstored_.empty(); unstored_.pop_front()) {
-        try {
-            context_.store.history.put(unstored_.front());
-        } catch (const std::exception& failure) {
-            // Any other failure may be this row's own, so it is given up. The rest get another try.
-            if (const Error error = as_error(failure); error.code() != Code::NoCapacity) {
-                spdlog::error("Cannot add to the history of {}: {}", unstored_.front().screen_id,
-                              error.what());
-                unstored_.pop_front();
-            }
-            return;
-        }
-    }
+    screen.history.keep(std::move(row));
+    screen.save_if_behind();
 }
 
 std::optional<store::HistoryRow> History::last_control_event(const Screen& screen) {
-    const std::scoped_lock lock(mutex_);
-    const auto waiting =
-        std::find_if(unstored_.rbegin(), unstored_.rend(), [&](const store::HistoryRow& row) {
-            return row.screen_id == screen.id() &&
-                   (row.kind == "control.taken" || row.kind == "control.released");
-        });
-    return waiting != unstored_.rend() ? *waiting : context_.store.last_control_event(screen.id());
+    const std::optional<store::HistoryRow> waiting = screen.history.waiting_control_event();
+    return waiting ? waiting : context_.store.last_control_event(screen.id());
 }
 
 std::int64_t History::last_seen_by(const Actor& actor, const Screen& screen) {

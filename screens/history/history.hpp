@@ -1,8 +1,5 @@
 #pragma once
 
-#include <deque>
-#include <mutex>
-
 #include "screens/access/gate.hpp"
 #include "screens/secrets/secrets.hpp"
 
@@ -13,7 +10,7 @@ struct Page {
     std::vector<Item> items;
     bool more = false;
 
-    /// From a query that asked for one more than `limit`.
+    /// Makes a page from the result of a query that asked for one item more than `limit`.
     static Page of(std::vector<Item> items, int limit) {
         const bool more = std::ssize(items) > limit;
         items.erase(more ? items.begin() + limit : items.end(), items.end());
@@ -24,7 +21,7 @@ struct Page {
 /// What history says about a call.
 struct CallNote {
     store::HistoryRow row;
-    /// Replaces the summary where detail is kept. Unlike the summary, it may quote the caller's text.
+    /// Replaces the summary where detail is kept. Unlike the summary, this text may quote the caller's text.
     std::string detailed_summary;
 };
 
@@ -34,7 +31,7 @@ struct HistoryEntry {
 };
 
 struct HistoryRequest {
-    /// Without its screen and positions.
+    /// History::list() fills in the filter's screen and positions.
     store::HistoryQuery filter;
     std::optional<std::string> after_id;
     std::optional<std::string> since_id;
@@ -46,8 +43,8 @@ struct SavedScreenshot {
     std::string bytes;
 };
 
-/// The record of what was done on each screen, with its secrets masked. A row that cannot be stored fails no
-/// call.
+/// Records the calls on each screen, with the screen's secrets masked, and lists them among the events that
+/// Screen::update() stores. A call does not fail because its row cannot be stored.
 class History {
 public:
     History(const Context& context, const Secrets& secrets) : context_(context), secrets_(secrets) {}
@@ -55,32 +52,22 @@ public:
     bool keeps_detail(const Screen& screen) const;
 
     void add_call(Screen& screen, CallNote note);
-    /// `reason` is a plain word, which becomes the row's one parameter.
-    void add_event(Screen& screen, const std::string& kind, const Actor& actor, const std::string& summary,
-                   const std::optional<std::string>& reason = {});
 
-    /// Stores the rows that found the disk full, if there is room now.
-    void catch_up();
-
-    /// The newest row that says that control was taken, or has ended. Its `seq` is 0 until it has been
+    /// The newest row that says that control was taken, or has ended. The row's `seq` is 0 until the row is
     /// stored.
     std::optional<store::HistoryRow> last_control_event(const Screen& screen);
-    /// A `seq` up to which the actor knows the screen's holds: that of its last call, or else the present.
+    /// Returns the `seq` up to which the actor knows of holds: the actor's last call, or else the present.
     std::int64_t last_seen_by(const Actor& actor, const Screen& screen);
 
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;
 
 private:
-    void add(Screen& screen, store::HistoryRow row);
     std::optional<std::int64_t> position(const Screen& screen, const std::optional<std::string>& id,
                                          const std::string& field) const;
 
     const Context& context_;
     const Secrets& secrets_;
-    std::mutex mutex_;
-    /// Oldest first.
-    std::deque<store::HistoryRow> unstored_;
 };
 
 }  // namespace screenhost::screens

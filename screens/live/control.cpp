@@ -11,21 +11,21 @@ namespace {
 /// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
 constexpr Seconds finish_limit{20};
 /// The person's last keys may be a copy, so the focused application has to act on them before the clipboard
-/// is cleared. One wait for that lasts this long, and a hung application keeps agents out no longer than the
-/// second.
+/// is cleared. Each wait for the application lasts this long.
 constexpr Seconds application_limit{4};
+/// A hung application keeps agents from the clipboard for no longer than this.
 constexpr Seconds hung_application_limit{30};
 constexpr Seconds chore_limit{2};
 constexpr Seconds least_clock_step{1};
-/// Keys can read the timer. In steps of this size, it shows them nothing of the rhythm of a password.
+/// API keys can read a hold's timer. Steps of this size hide the rhythm in which a password is typed.
 using TimerStep = std::chrono::duration<std::int64_t, std::ratio<1, 2>>;
 
-/// A hold outlasts a reboot, so that no program in the guest can end it that way.
+/// A hold outlasts a reboot, so that no program in the guest can end the hold by rebooting.
 bool can_be_held(State state) {
     return state == State::Running || state == State::Restarting;
 }
 
-/// False if the guest did not do it.
+/// Returns false if the guest did not do the work.
 bool try_on_guest(Screen& screen, const char* what, Seconds limit,
                   const std::function<void(machine::Machine&, const Budget&)>& work) {
     try {
@@ -38,7 +38,7 @@ bool try_on_guest(Screen& screen, const char* what, Seconds limit,
     }
 }
 
-/// False if it was not cleared, or the application may yet copy something for the person.
+/// Returns false if the clipboard was not cleared, or the application may yet copy something for the person.
 bool clear_clipboard(Screen& screen, Time now) {
     bool caught_up = now >= screen.handed_back_at.load() + hung_application_limit;
     try_on_guest(screen, "wait for the application", application_limit,
@@ -53,15 +53,15 @@ bool clear_clipboard(Screen& screen, Time now) {
 
 /// Makes up for a clearing that failed when a hold ended.
 void clear_paste(Screen& screen, Time now) {
-    if (screen.row().person_pasted && clear_clipboard(screen, now)) {
+    if (screen.get(&ScreenRow::person_pasted) && clear_clipboard(screen, now)) {
         screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
     }
 }
 
-/// Needs the turn. What an earlier hold has left must not pass for an agent's text.
+/// The caller must have the turn. Text that an earlier hold has left must not pass for an agent's text.
 void mark_clipboard(Screen& screen) {
     if (const std::shared_ptr<machine::Machine> guest = screen.machine();
-        guest && !screen.row().person_pasted) {
+        guest && !screen.get(&ScreenRow::person_pasted)) {
         guest->clipboard().mark();
     }
 }
@@ -82,7 +82,7 @@ Hold Control::take(const Pass& pass) {
     const Budget budget(pass.arrived_at() + machine::stopped_call_limit, {});
     const ScreenPtr& screen = pass.screen_ptr();
     const Actor& person = pass.caller().actor;
-    // Ahead of the person's first input.
+    // This place in the line is ahead of the person's first input.
     TurnQueue::Ticket ticket = screen->turns.join();
     bool taken = false;
     // A full disk must not keep a person from stepping in.
@@ -94,11 +94,13 @@ Hold Control::take(const Pass& pass) {
         }
         const Time now = context_.clock.now();
         taken = !next.row.hold;
+        if (taken) {
+            next.event = {EventKind::ControlTaken, person, person.name + " took control"};
+        }
         next.row.hold =
             Hold{person, taken ? now : next.row.hold->since, now + context_.settings.control_idle};
     });
     if (taken) {
-        history_.add_event(*screen, "control.taken", person, person.name + " took control");
         screen->held.distrust();
         in_turn(std::move(ticket), [this, screen] {
             mark_clipboard(*screen);
@@ -137,10 +139,10 @@ void Control::release(const Pass& pass) {
 }
 
 std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> seen, Seconds wait) {
-    std::optional<Hold> hold = pass.screen().row().hold;
+    std::optional<Hold> hold = pass.screen().get(&ScreenRow::hold);
     const bool before = seen.value_or(hold.has_value());
     pass.screen().changes.wait(pass.budget().at_most(wait), [&] {
-        hold = pass.screen().row().hold;
+        hold = pass.screen().get(&ScreenRow::hold);
         return hold.has_value() != before;
     });
     return hold;
@@ -166,14 +168,14 @@ void Control::tick(const ScreenPtr& screen) {
     if (follow_clock_step(*screen)) {
         return;
     }
-    const std::optional<Hold> hold = screen->row().hold;
+    const std::optional<Hold> hold = screen->get(&ScreenRow::hold);
     if (const std::optional<Ending> ending = hold ? lapse_of(*hold, now) : std::nullopt) {
         in_turn(std::move(ticket), [this, screen, ending = *ending] { hand_back(*screen, ending); });
     } else if (row.state == State::Running &&
                (screen->held.is_due(context_.steady.now()) || can_clear_paste(*screen))) {
         in_turn(std::move(ticket), [this, screen] {
             release_keys(*screen);
-            if (!screen->row().hold) {
+            if (!screen->get(&ScreenRow::hold)) {
                 clear_paste(*screen, context_.clock.now());
             }
         });
@@ -206,7 +208,7 @@ bool Control::follow_clock_step(Screen& screen) const {
         return false;
     }
     screen.clock_offset = offset;
-    if (screen.row().hold) {
+    if (screen.get(&ScreenRow::hold)) {
         screen.update(Saving::Eventually, [&](Status& status) {
             if (status.row.hold) {
                 status.row.hold->releases_at = context_.clock.now() + context_.settings.control_idle;
@@ -218,7 +220,7 @@ bool Control::follow_clock_step(Screen& screen) const {
 
 void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
     const auto run = [](TurnQueue::Ticket&& waiting, std::function<void()>&& kept) {
-        // Both go when this ends, not when its future does.
+        // These locals release the turn and the work on return. The future would keep them for longer.
         const TurnQueue::Ticket turn = std::move(waiting);
         const std::function<void()> chore = std::move(kept);
         if (turn.await_turn(Budget(call_time_limit))) {
@@ -237,7 +239,7 @@ void Control::release_keys(Screen& screen) const {
 }
 
 void Control::hand_back(Screen& screen, const Ending& ending) {
-    if (const std::optional<Hold> hold = screen.row().hold; !hold || !ending.applies(*hold)) {
+    if (const std::optional<Hold> hold = screen.get(&ScreenRow::hold); !hold || !ending.applies(*hold)) {
         return;
     }
     screen.held.distrust();
@@ -247,17 +249,13 @@ void Control::hand_back(Screen& screen, const Ending& ending) {
 }
 
 void Control::end(Screen& screen, const Ending& ending, Clipboard clipboard) {
-    bool ended = false;
     screen.update(Saving::Eventually, [&](Status& status) {
-        ended = status.row.hold && ending.applies(*status.row.hold);
-        if (ended) {
+        if (status.row.hold && ending.applies(*status.row.hold)) {
             status.row.hold.reset();
             status.row.person_pasted = clipboard == Clipboard::StillToClear;
+            status.event = {EventKind::ControlReleased, ending.actor, ending.summary, ending.reason};
         }
     });
-    if (ended) {
-        history_.add_event(screen, "control.released", ending.actor, ending.summary, ending.reason);
-    }
 }
 
 void note_person_input(const Context& context, Screen& screen, const Actor& person) {
@@ -299,7 +297,7 @@ bool must_look(const ScreenRow& row, const Actor& key) {
 void note_look(const Pass& pass) {
     if (must_look(pass.screen().row(), pass.caller().actor)) {
         pass.screen().update(Saving::Eventually, [&](Status& status) {
-            // A look from before a hold says nothing of what was done in it.
+            // A look from before a hold says nothing of what the person did during the hold.
             if (!status.row.hold && !pass.budget().stopped()) {
                 status.row.keys_that_looked.value().insert(pass.caller().actor.id);
             }
@@ -308,16 +306,15 @@ void note_look(const Pass& pass) {
 }
 
 void keep_paste_from_keys(const Pass& pass) {
-    if (pass.caller().is_person() || !pass.screen().row().person_pasted) {
+    if (pass.caller().is_person() || !pass.screen().get(&ScreenRow::person_pasted)) {
         return;
     }
     pass.check_hold(pass.screen().row());
     clear_paste(pass.screen(), pass.now());
-    if (pass.screen().row().person_pasted) {
+    if (pass.screen().get(&ScreenRow::person_pasted)) {
         throw unavailable(
             "The clipboard may still have a person's text: an application has not handled their last input, "
-            "or "
-            "the helper is not answering. Try again shortly. If health.input stays degraded, restart the "
+            "or the helper is not answering. Try again shortly. If health.input stays degraded, restart the "
             "screen.");
     }
 }
@@ -331,7 +328,7 @@ machine::ClipboardText read_clipboard(const Pass& pass) {
 }
 
 void write_clipboard(const Context& context, Pass& pass, const std::string& text) {
-    // In its turn, so that it cannot come between another call's copy and paste.
+    // The write takes a turn, so that it cannot come between another call's copy and paste.
     const TurnQueue::Ticket turn = pass.await_turn(5s);
     if (pass.caller().is_person()) {
         note_person_input(context, pass.screen(), pass.caller().actor);

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "screens/history/history.hpp"
+#include "screens/access/gate.hpp"
 
 namespace screenhost::screens {
 
@@ -10,14 +10,15 @@ namespace screenhost::screens {
 /// behind: keys that are down, or text on the clipboard. The gate enforces the hold in between.
 class Control {
 public:
-    Control(const Context& context, History& history) : context_(context), history_(history) {}
+    explicit Control(const Context& context) : context_(context) {}
 
     /// Returns once the keys' calls have ended, or in time to answer within 2 s if the guest is hung.
     Hold take(const Pass& pass);
-    /// The person's input that has arrived goes in first. If that is still going in when the call's time is
-    /// up, this throws SCREEN_UNAVAILABLE and the hold stays. Input is dropped only if the guest takes none.
+    /// Delivers the person's waiting input, and ends the hold. If input is still going in when the call's
+    /// time is up, this throws SCREEN_UNAVAILABLE and the hold stays. Input is dropped only if the guest
+    /// takes none.
     void release(const Pass& pass);
-    /// Waits until control is held, or not, other than `seen`: by default, than it is now.
+    /// Waits until control is taken or ends. `seen` says whether the caller believes that control is held.
     static std::optional<Hold> await_change(const Pass& pass, std::optional<bool> seen, Seconds wait);
 
     /// Ends a hold whose time is up or whose person is gone, and lets go of keys that have been down too
@@ -30,43 +31,42 @@ private:
         Actor actor;
         std::string reason;
         std::string summary;
-        /// A hold for which this is false stays.
+        /// Tells whether this ending is meant for the current hold. If not, the hold stays.
         std::function<bool(const Hold&)> applies;
     };
     enum class Clipboard { Clean, StillToClear };
 
-    /// Why this hold has to end without a Release, if it does.
+    /// Returns why the hold has to end without a release, or nothing if the hold goes on.
     std::optional<Ending> lapse_of(const Hold& hold, Time now) const;
-    /// Whether the clock has been set. That restarts a hold's timer, whose end is a time of day and would
-    /// otherwise come at once, or far too late. Needs the turn.
+    /// Returns whether the system's clock has been set, and if so restarts a hold's timer. The timer's end is
+    /// a time of day, and would otherwise come at once or far too late. The caller must have the turn.
     bool follow_clock_step(Screen& screen) const;
     /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
     void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
-    /// Needs the turn. What it cannot do now, tick() tries again.
+    /// The caller must have the turn. If the guest does not answer, tick() tries again.
     void release_keys(Screen& screen) const;
-    /// Needs the turn. Removes what the person has left in the guest, and ends the hold.
+    /// Removes what the person has left in the guest, and ends the hold. The caller must have the turn.
     void hand_back(Screen& screen, const Ending& ending);
-    void end(Screen& screen, const Ending& ending, Clipboard clipboard);
+    static void end(Screen& screen, const Ending& ending, Clipboard clipboard);
 
     const Context& context_;
-    History& history_;
     std::mutex mutex_;
     std::vector<std::future<void>> chores_;
 };
 
-/// To be called in the turn, before a person's input goes out. Throws unless they have control.
-/// It restarts their timer, and makes stale whatever the keys have seen.
+/// Restarts the person's timer, and makes stale whatever the keys have seen. Throws unless the person has
+/// control. Call this in the turn, before a person's input goes out.
 void note_person_input(const Context& context, Screen& screen, const Actor& person);
 /// Restarts the timer, if this person has control.
 void keep_control(const Context& context, Screen& screen, const Actor& person);
 
-/// To be called before anything by which a key could read the clipboard. Throws SCREEN_UNAVAILABLE while
-/// a person's text cannot be cleared from it.
+/// Call this before anything by which a key could read the clipboard. Throws SCREEN_UNAVAILABLE while
+/// a person's text cannot be cleared from the clipboard.
 void keep_paste_from_keys(const Pass& pass);
 
 /// Whether a person's input has come since this key last saw the desktop.
 bool must_look(const ScreenRow& row, const Actor& key);
-/// To be called when a key is shown the desktop, in any form.
+/// Call this when a key is shown the desktop, in any form.
 void note_look(const Pass& pass);
 
 machine::ClipboardText read_clipboard(const Pass& pass);

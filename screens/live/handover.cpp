@@ -7,16 +7,16 @@ namespace {
 
 Handover handover_since(History& history, const Screen& screen, std::int64_t cursor) {
     using enum Handover::Status;
-    if (screen.row().hold) {
+    if (screen.get(&ScreenRow::hold)) {
         return {.status = Held, .cursor = cursor};
     }
     const std::optional<store::HistoryRow> event = history.last_control_event(screen);
-    // A row that is waiting for room on the disk has no place yet, and is newer than all that have.
+    // A row that is waiting for room on the disk has no place yet, and is newer than every stored row.
     if (!event || (event->seq != 0 && event->seq <= cursor)) {
         return {.status = NotTaken, .cursor = cursor};
     }
-    // A hold ends a moment before history says why.
-    if (event->kind == "control.taken") {
+    // A person has taken control since the check above.
+    if (event->kind == name_of(EventKind::ControlTaken)) {
         return {.status = Held, .cursor = cursor};
     }
     const bool released = Json::parse(event->params.value_or("{}"))["reason"] == "released";

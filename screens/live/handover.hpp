@@ -11,7 +11,7 @@ struct Handover {
         Held,
         /// The person has handed control back.
         Released,
-        /// Control has ended without that, as when the person has gone idle.
+        /// Control has ended without a hand-back, as when the person has gone idle.
         Lapsed,
     };
 
@@ -26,8 +26,8 @@ constexpr auto names_of(Handover::Status /*tag*/) {
     return make_names("not_taken", "held", "released", "lapsed");
 }
 
-/// Waits until a hold has ended after `cursor`, and nobody has control. It goes by history, and so misses no
-/// hold, however short. With no cursor, it counts from the caller's last call on the screen.
+/// Waits until a hold has ended after `cursor`, and nobody has control. The wait reads history, and so misses
+/// no hold, however short. With no cursor, the wait counts from the caller's last call on the screen.
 Handover await_handover(History& history, const Pass& pass, std::optional<std::int64_t> cursor, Seconds wait);
 
 }  // namespace screenhost::screens

@@ -1,56 +1,71 @@
 #include "screens/operations/admission.hpp"
 
-#include <fmt/format.h>
-
 namespace screenhost::screens {
 
-void Admission::check_quota() const {
-    const int cap = context_.settings.max_screens;
-    if (registry_.count() >= cap) {
-        throw Error(
-            Code::QuotaExceeded,
-            fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
-            .with("screen_cap", cap);
-    }
-}
-
-std::vector<Resources> Admission::promised() {
-    std::vector<Resources> promised = registry_.promised();
-    std::erase_if(reserved_, [&](const std::weak_ptr<Resources>& reserved) {
-        const std::shared_ptr<Resources> room = reserved.lock();
-        if (room) {
-            promised.push_back(*room);
-        }
-        return !room;
-    });
-    return promised;
-}
-
-void Admission::admit(const Resources& wanted) {
-    std::vector<Resources> all = promised();
+Reservation Admission::reserve(const std::string& screen_id, const Resources& wanted) {
     try {
-        context_.host.admit(wanted, all);
+        return try_reserve({screen_id, wanted});
     } catch (const Error& refusal) {
-        // What the pool's VMs alone map is not free until they are gone.
+        // Memory that only the pool's VMs map is not free until those VMs are gone.
         if (!pool_.empty_for(refusal)) {
             throw;
         }
-        context_.host.admit(wanted, all);
+        return try_reserve({screen_id, wanted});
     }
-    all.push_back(wanted);
-    pool_.yield_to(all);
 }
 
-Admission::Room Admission::reserve(const Resources& wanted) {
+Reservation Admission::try_reserve(const Claim& wanted) {
     const std::scoped_lock lock(mutex_);
-    try {
-        context_.host.admit(wanted, promised());
-    } catch (const Error&) {
+    std::vector<Resources> promised = promised_beside(wanted.screen_id);
+    context_.host.admit(wanted.resources, promised);
+    promised.push_back(wanted.resources);
+    pool_.yield_to(promised);
+    return add(wanted);
+}
+
+Reservation Admission::reserve_extra(const Resources& wanted) {
+    const std::scoped_lock lock(mutex_);
+    return fits(context_.host, wanted, promised_beside("")) ? add({"", wanted}) : nullptr;
+}
+
+std::optional<Admission::Prepared> Admission::take_prepared(const ScreenSpec& spec) {
+    const std::scoped_lock lock(mutex_);
+    const std::optional<Pool::Taken> vm = pool_.take(spec);
+    return vm ? std::optional(Prepared{*vm, add({vm->id, spec.shape.resources})}) : std::nullopt;
+}
+
+Reservation Admission::await_boot_turn(const Budget& budget) {
+    std::unique_lock lock(mutex_);
+    if (!budget.wait(boot_ended_, lock, [this] { return boot_turns_ < context_.settings.boots_at_once; })) {
         return nullptr;
     }
-    const auto room = std::make_shared<Resources>(wanted);
-    reserved_.push_back(room);
-    return room;
+    ++boot_turns_;
+    lock.unlock();
+    return {this, [](Admission* self) {
+                const std::scoped_lock ending(self->mutex_);
+                --self->boot_turns_;
+                self->boot_ended_.notify_all();
+            }};
+}
+
+// A screen counts once, even if it has several claims or has begun to start.
+std::vector<Resources> Admission::promised_beside(const std::string& screen_id) {
+    std::vector<Resources> promised;
+    std::set<std::string> counted{screen_id};
+    for (const auto& claim : held_claims(claims_)) {
+        if (claim->screen_id.empty() || counted.insert(claim->screen_id).second) {
+            promised.push_back(claim->resources);
+        }
+    }
+    std::ranges::copy(registry_.promised(counted), std::back_inserter(promised));
+    return promised;
+}
+
+Reservation Admission::add(const Claim& wanted) {
+    std::erase_if(claims_, [](const std::weak_ptr<Claim>& claim) { return claim.expired(); });
+    const auto claim = std::make_shared<Claim>(wanted);
+    claims_.push_back(claim);
+    return claim;
 }
 
 }  // namespace screenhost::screens

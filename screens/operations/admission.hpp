@@ -1,38 +1,50 @@
 #pragma once
 
-#include "screens/operations/pool.hpp"
+#include "screens/pool/pool.hpp"
 
 namespace screenhost::screens {
 
-/// Decides whether there is room for one more screen, or for one more to run.
+/// Decides whether the host has room for one more VM. A caller holds its Reservation until the screen's own
+/// state counts against the host.
 class Admission {
 public:
     Admission(const Context& context, const Registry& registry, Pool& pool)
         : context_(context), registry_(registry), pool_(pool) {}
 
-    /// Held from a check until the screen's state counts against it. Likewise from the check that a save or a
-    /// deleted screen's disk is there until it is in use, and by whoever removes one.
-    [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
+    /// Throws NO_CAPACITY if the screen does not fit even after the pool's VMs have made way.
+    [[nodiscard]] Reservation reserve(const std::string& screen_id, const Resources& wanted);
+    /// Reserves room on top of what screens have been promised. Returns null if the host lacks the room.
+    [[nodiscard]] Reservation reserve_extra(const Resources& wanted);
 
-    /// Throws QUOTA_EXCEEDED.
-    void check_quota() const;
-    /// Throws NO_CAPACITY. The pool's VMs make way.
-    void admit(const Resources& wanted);
+    struct Prepared {
+        Pool::Taken vm;
+        Reservation memory;
+    };
+    /// Takes a VM from the pool, if one is ready. Such a VM has its memory already.
+    std::optional<Prepared> take_prepared(const ScreenSpec& spec);
 
-    using Room = std::shared_ptr<void>;
-    /// Keeps this much beside what screens have been promised, for as long as the result lives. Null if it is
-    /// not there. It takes the lock itself.
-    Room reserve(const Resources& wanted);
+    /// Waits until fewer than `boots_at_once` turns are held. Returns null if the budget ends first.
+    [[nodiscard]] Reservation await_boot_turn(const Budget& budget);
 
 private:
-    std::vector<Resources> promised();
+    struct Claim {
+        /// Extra room has no screen id.
+        std::string screen_id;
+        Resources resources;
+    };
+
+    Reservation try_reserve(const Claim& wanted);
+    // The caller of these two must hold `mutex_`.
+    std::vector<Resources> promised_beside(const std::string& screen_id);
+    Reservation add(const Claim& wanted);
 
     const Context& context_;
     const Registry& registry_;
     Pool& pool_;
     std::mutex mutex_;
-    /// Those that have expired are free again.
-    std::vector<std::weak_ptr<Resources>> reserved_;
+    std::vector<std::weak_ptr<Claim>> claims_;
+    int boot_turns_ = 0;
+    std::condition_variable_any boot_ended_;
 };
 
 }  // namespace screenhost::screens

@@ -1,20 +1,24 @@
 #include "screens/operations/creator.hpp"
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/scope_guard.hpp"
 #include "screens/operations/saves.hpp"
 
 namespace screenhost::screens {
+namespace {
 
-ScreenRow Creator::describe(const Pass& pass, const Description& description, const ScreenRow& like) const {
+/// Makes a new screen's row. `like` gives the values that the description leaves out.
+ScreenRow new_row(const Context& context, const Pass& pass, const Description& description,
+                  const ScreenRow& like) {
     pass.scope().require_whole_server("create one");
     const store::Kind kind = description.kind.value_or(like.kind);
     if (description.ends_in && kind != store::Kind::Disposable) {
         throw invalid("ends_in_s", Problem::Conflict,
                       "Only a disposable screen has an end time. Add \"kind\": \"disposable\".");
     }
-    const Time now = context_.clock.now();
-    return {.id = new_id("scr", context_.settings.id_mark),
+    const Time now = context.clock.now();
+    return {.id = new_id("scr", context.settings.id_mark),
             .name = description.name.empty() ? "screen-" + random_text(6) : description.name,
             .kind = kind,
             .color = description.color.value_or(like.color),
@@ -27,11 +31,12 @@ ScreenRow Creator::describe(const Pass& pass, const Description& description, co
             .ends_at = description.ends_in ? std::optional(now + *description.ends_in) : std::nullopt};
 }
 
-ScreenSpec Creator::spec_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const {
-    const Settings& settings = context_.settings;
-    ScreenSpec spec = from ? ScreenSpec{from->image, from->id, from->shape} : default_spec(settings);
+ScreenSpec spec_for(const Context& context, const NewScreen& request, const store::SaveRow* from) {
+    const Settings& settings = context.settings;
+    ScreenSpec spec =
+        from != nullptr ? ScreenSpec{from->image, from->id, from->shape} : default_spec(settings);
     const auto choose = [&](const char* field, auto& value, const auto& wanted) {
-        if (from && wanted.value_or(value) != value) {
+        if (from != nullptr && wanted.value_or(value) != value) {
             throw invalid(
                 field, Problem::Conflict,
                 fmt::format("A screen from a template has the template's '{}'. Leave it out.", field));
@@ -40,8 +45,8 @@ ScreenSpec Creator::spec_for(const NewScreen& request, const std::optional<store
     };
     Shape& shape = spec.shape;
     choose("image", spec.image, request.image);
-    if (!from) {
-        const Shape usual = context_.host.shape_for(spec.image);
+    if (from == nullptr) {
+        const Shape usual = context.host.shape_for(spec.image);
         shape.resources = usual.resources;
         shape.platform = usual.platform;
     }
@@ -73,94 +78,89 @@ ScreenSpec Creator::spec_for(const NewScreen& request, const std::optional<store
     }
     for (std::size_t i = 0; i < request.allowed.size(); ++i) {
         try {
-            shape.allowed.insert(context_.host.check_allowed(request.allowed[i]));
+            shape.allowed.insert(context.host.check_allowed(request.allowed[i]));
         } catch (const Error& error) {
             throw invalid(fmt::format("egress.allow[{}]", i), Problem::Malformed, error.what());
         }
     }
-    if (!from) {
-        context_.host.check_image(spec.image, shape.resources);
+    if (from == nullptr) {
+        context.host.check_image(spec.image, shape.resources);
     }
     return spec;
 }
 
+}  // namespace
+
 Operation Creator::create(const Pass& pass, const NewScreen& request) {
-    ScreenRow row = describe(pass, request.description, {});
-    const auto lock = services_.admission.lock();
-    const auto from =
-        request.template_id ? std::optional(ready_template(context_, *request.template_id)) : std::nullopt;
-    const ScreenSpec spec = spec_for(request, from);
+    ScreenRow row = new_row(context_, pass, request.description, {});
+    const PinnedSave source =
+        request.template_id ? pin_template(services_, *request.template_id) : PinnedSave();
+    const ScreenSpec spec = spec_for(context_, request, request.template_id ? &source.row : nullptr);
     row.image = spec.image;
     row.template_id = spec.template_id;
     row.shape = spec.shape;
 
     const Order order(pass, OperationKind::Create, spec.template_id);
+    const Reservation place = services_.registry.reserve_place(row.name, row.id);
     Operation operation;
-    services_.registry.with_name(row.name, row.id, [&] {
-        services_.admission.check_quota();
-        if (std::optional<Pool::Taken> spare = pool_.take(spec)) {
-            operation = create_prepared(row, order, std::move(*spare));
-        } else {
-            services_.admission.admit(row.shape.resources);
-            operation = begin(row, order);
-        }
-    });
-    if (from) {
-        const ScopeGuard even_on_a_full_disk([&] { count_use(*from); });
+    if (std::optional<Admission::Prepared> prepared = services_.admission.take_prepared(spec)) {
+        operation = create_prepared(row, order, std::move(prepared->vm));
+    } else {
+        const Reservation memory = services_.admission.reserve(row.id, row.shape.resources);
+        const Pins::Pin first_save = services_.pins.share(row.id);
+        operation = begin(row, order);
+    }
+    if (spec.template_id) {
+        best_effort("count a template's use",
+                    [&] { context_.store.count_template_use(source.row.id, context_.clock.now()); });
     }
     return operation;
-}
-
-Operation Creator::create_prepared(ScreenRow row, Order order, Pool::Taken spare) {
-    ScopeGuard give_back([&] { pool_.give_back(spare.id); });
-    row.id = spare.id;
-    row.has_disk = true;
-    order.from_memory = true;
-    const auto screen = std::make_shared<Screen>(context_, Status{std::move(row)});
-    screen->attach(std::move(spare.machine));
-    Operation operation = lifecycle_.begin(screen, order, [](ScreenRow& /*row*/) { return State::Starting; });
-    give_back.dismiss();
-    return operation;
-}
-
-Operation Creator::begin(ScreenRow row, const Order& order) {
-    Operation operation = lifecycle_.begin(std::make_shared<Screen>(context_, Status{std::move(row)}), order,
-                                           [](ScreenRow& /*row*/) { return State::Provisioning; });
-    if (order.save_id) {
-        // Before the caller can delete the save. If this fails, so does the operation, which does the same.
-        const ScopeGuard link([&] { begin_from(context_, *order.save_id, operation.screen_id); });
-    }
-    return operation;
-}
-
-void Creator::count_use(store::SaveRow from) const {
-    ++from.screens_started;
-    from.last_used_at = context_.clock.now();
-    context_.store.saves.put(std::move(from));
 }
 
 Operation Creator::fork(const Pass& pass, const Description& description,
                         const std::optional<std::string>& snapshot_id) {
-    ScreenRow row = describe(pass, description, pass.screen().row());
+    ScreenRow row = new_row(context_, pass, description, pass.screen().row());
     row.parent_id = pass.screen().id();
-    const auto lock = services_.admission.lock();
-    Order order(pass, OperationKind::Fork, snapshot_id);
-    if (snapshot_id && ready_snapshot(context_, pass.screen(), *snapshot_id).has_secrets) {
-        order.notice = without_memory_notice;
+    const PinnedSave source =
+        snapshot_id ? pin_snapshot(services_, pass.screen(), *snapshot_id) : PinnedSave();
+    const Reservation place = services_.registry.reserve_place(row.name, row.id);
+    const Reservation memory = services_.admission.reserve(row.id, row.shape.resources);
+    const Pins::Pin first_save = services_.pins.share(row.id);
+    bool has_secrets = source.row.has_secrets;
+    if (!snapshot_id) {
+        lifecycle_.save(pass, OperationKind::SaveForFork, row.id,
+                        [&](const ScreenRow& parent) { has_secrets = parent.has_secrets; });
     }
-    Operation operation;
-    services_.registry.with_name(row.name, row.id, [&] {
-        services_.admission.check_quota();
-        services_.admission.admit(row.shape.resources);
-        if (!snapshot_id) {
-            lifecycle_.save(pass, OperationKind::SaveForFork, row.id, [&](const ScreenRow& parent) {
-                if (parent.has_secrets) {
-                    order.notice = without_memory_notice;
-                }
-            });
-        }
-        operation = begin(row, order);
+    return begin(row, {pass, OperationKind::Fork, snapshot_id},
+                 has_secrets ? std::optional(without_memory_notice) : std::nullopt);
+}
+
+Operation Creator::create_prepared(ScreenRow row, const Order& order, Pool::Taken vm) {
+    ScopeGuard give_back([&] { services_.pool.give_back(vm.id); });
+    row.id = vm.id;
+    row.has_disk = true;
+    const auto screen = std::make_shared<Screen>(context_, Status{std::move(row)});
+    screen->attach(std::move(vm.machine));
+    Operation operation = lifecycle_.begin(screen, order, [](Status& status) {
+        status.row.state = State::Starting;
+        status.operation->from_memory = true;
+        return Step::Boot;
     });
+    give_back.dismiss();
+    return operation;
+}
+
+Operation Creator::begin(ScreenRow row, const Order& order, const std::optional<std::string>& notice) {
+    const auto screen = std::make_shared<Screen>(context_, Status{std::move(row)});
+    Operation operation = lifecycle_.begin(screen, order, [&](Status& status) {
+        status.operation->notice = notice;
+        return Step::MakeDisk;
+    });
+    if (order.save_id) {
+        // The caller may delete the source as soon as this call returns. If the copy fails here, the
+        // operation tries the same copy and reports the failure.
+        best_effort("copy a save", [&] { copy_as_first_save(context_, *order.save_id, screen->id()); });
+    }
     return operation;
 }
 

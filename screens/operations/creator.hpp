@@ -6,7 +6,7 @@ namespace screenhost::screens {
 
 /// What any new screen can be given.
 struct Description {
-    /// Made up if empty.
+    /// The server makes a name up if this is empty.
     std::string name;
     std::optional<store::Kind> kind;
     std::optional<store::Color> color;
@@ -30,26 +30,22 @@ struct NewScreen {
 /// Makes new screens: from an image, from a template, or as a fork of another.
 class Creator {
 public:
-    Creator(const OperationServices& services, Lifecycle& lifecycle, Pool& pool)
-        : services_(services), context_(services.context), lifecycle_(lifecycle), pool_(pool) {}
+    Creator(const OperationServices& services, Lifecycle& lifecycle)
+        : services_(services), context_(services.context), lifecycle_(lifecycle) {}
 
     Operation create(const Pass& pass, const NewScreen& request);
-    /// With no snapshot, of the screen as it is now.
+    /// With no snapshot, the fork is a copy of the screen as it is now.
     Operation fork(const Pass& pass, const Description& description,
                    const std::optional<std::string>& snapshot_id);
 
 private:
-    /// `like` has the defaults.
-    ScreenRow describe(const Pass& pass, const Description& description, const ScreenRow& like) const;
-    ScreenSpec spec_for(const NewScreen& request, const std::optional<store::SaveRow>& from) const;
-    Operation create_prepared(ScreenRow row, Order order, Pool::Taken spare);
-    Operation begin(ScreenRow row, const Order& order);
-    void count_use(store::SaveRow from) const;
+    Operation create_prepared(ScreenRow row, const Order& order, Pool::Taken vm);
+    /// The caller must have pinned the order's save, and the new screen's id.
+    Operation begin(ScreenRow row, const Order& order, const std::optional<std::string>& notice = {});
 
     const OperationServices& services_;
     const Context& context_;
     Lifecycle& lifecycle_;
-    Pool& pool_;
 };
 
 }  // namespace screenhost::screens

@@ -1,87 +1,85 @@
 #pragma once
 
-#include <thread>
-
 #include "screens/operations/task.hpp"
 
 namespace screenhost::screens {
 
-/// An operation that is to begin.
+/// A request for an operation.
 struct Order {
     Order(const Pass& pass, OperationKind kind, std::optional<std::string> save_id = {})
         : kind(kind),
           actor(pass.caller().actor),
           request_id(pass.request_id()),
           save_id(std::move(save_id)) {}
-    /// One of the server's own.
+    /// Makes an order that the server gives itself.
     explicit Order(OperationKind kind);
+
+    Operation operation_for(const std::string& screen_id, Time now) const;
 
     OperationKind kind;
     Actor actor;
     std::string request_id;
     std::optional<std::string> save_id;
-    std::optional<bool> from_memory;
-    std::optional<std::string> notice;
-    /// For a stop that does not wait for the guest, nor for an operation that does.
+    /// A forced stop waits neither for the guest nor for an operation that is waiting for the guest.
     bool by_force = false;
 };
 
-/// Decides which operation may begin on a screen, and keeps a Task at work on it.
+/// Decides which operation may begin on a screen, and keeps a Task at work on that operation. Each
+/// operation's method is defined in the file that is named for the operation, beside the operation's work.
 class Lifecycle {
 public:
-    /// Given the screen, returns the state in which the operation begins; nothing if it is done already.
-    using Plan = std::function<std::optional<State>(ScreenRow&)>;
+    /// A plan changes the status as the operation begins, and returns the first step. A plan returns no step
+    /// if the operation is complete already, and throws to refuse.
+    using Plan = std::function<std::optional<Step>(Status&)>;
 
     /// Adopts the VMs that are running, and resumes the operations that were under way. After a reboot of
-    /// the host, it boots the screens that were running.
-    Lifecycle(const OperationServices& services, Pool& pool);
+    /// the host, the screens that were running boot again.
+    explicit Lifecycle(const OperationServices& services);
     /// Leaves VMs running and operations unfinished, for the next server process.
     ~Lifecycle();
 
     Operation begin(const ScreenPtr& screen, const Order& order, const Plan& plan);
+    /// Begins an operation that ends with the screen running, if the host has room, and sets the state.
+    Operation power_up(const Pass& pass, const Order& order, const Plan& plan);
 
     Operation start(const Pass& pass);
     Operation stop(const Pass& pass);
-    /// Cuts the power at once. On a screen that is being deleted, it returns that operation.
+    /// Cuts the power at once. On a screen that is being deleted, this returns the delete operation.
     Operation stop_by_force(const Pass& pass);
     Operation restart(const Pass& pass);
     Operation pause(const Pass& pass);
-    /// With the admission's lock held.
-    Operation reset(const Pass& pass, const std::optional<std::string>& snapshot_id);
-    /// `record` is called once nothing else can refuse it.
+    /// `record` is called once nothing else can refuse the save.
     Operation save(const Pass& pass, OperationKind kind, const std::string& save_id,
                    const std::function<void(const ScreenRow&)>& record);
     Operation convert(const Pass& pass, store::Kind kind);
-    /// The one operation that does not wait for another, but ends it, unless that is a save.
+    /// A delete ends the operation that is under way, unless that operation is a save.
     Operation remove(const Pass& pass);
-    /// Makes a deleted screen, whose disk is still kept, a stopped one, or a paused one if it was.
+    /// Brings back a deleted screen whose disk is kept: paused if it has saved memory, and else stopped.
     Operation restore(const Pass& pass);
     /// Erases a deleted screen's disk and snapshots.
     Operation purge(const Pass& pass);
 
-    /// Deletes a screen whose time is up, and lets go of a deleted one.
+    /// Deletes a screen whose time is up, and takes a deleted screen out of the registry.
     void tick(const ScreenPtr& screen);
-    /// The same as purge(), if the disk has been kept long enough.
-    void purge_if_due(const ScreenRow& deleted);
+    /// Purges a deleted screen, if its disk has been kept long enough.
+    void purge_if_due(const std::string& screen_id);
 
 private:
-    Operation power_up(const Pass& pass, const Order& order, std::optional<State> if_up);
-
-    /// With the admission's lock held.
-    void erase(Screen& deleted);
-
-    void adopt(const ScreenPtr& screen, bool powered, bool host_rebooted);
+    void delete_if_due(const ScreenPtr& screen);
     void on_guest_event(const std::string& id, machine::GuestEvent event);
-    /// With `mutex_` held.
+    // The caller of these two must hold `mutex_`.
+    void adopt(const ScreenPtr& screen, bool powered, bool host_rebooted);
     void launch(const ScreenPtr& screen);
 
     const OperationServices& services_;
-    const Context& context_;
-    Registry& registry_;
-    History& history_;
-    Pool& pool_;
+    const Context& context_ = services_.context;
+    Registry& registry_ = services_.registry;
+    /// Makes a change of status and the launch of its task one step. No slow work runs under this lock.
     std::mutex mutex_;
     std::map<std::string, std::jthread> workers_;
 };
+
+/// Throws if saving the screen's memory would keep what a person is doing, or has pasted.
+void require_nothing_private(const ScreenRow& row);
 
 }  // namespace screenhost::screens

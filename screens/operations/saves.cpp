@@ -1,7 +1,6 @@
 #include "screens/operations/saves.hpp"
 
 #include "common/crypto.hpp"
-#include "common/scope_guard.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::screens {
@@ -12,14 +11,18 @@ using store::SaveState;
 
 namespace {
 
+Error no_such_save(SaveKind kind, const std::string& id) {
+    return Error(Code::NotFound, fmt::format("{} no {} '{}'. List them for their ids.",
+                                             kind == SaveKind::Snapshot ? "This screen has" : "There is",
+                                             name_of(kind), clip(id, 40)));
+}
+
 SaveRow existing_save(const Context& context, SaveKind kind, const std::string& id,
                       const std::optional<std::string>& owner = {}) {
     std::optional<SaveRow> row = context.store.saves.find(id);
     if (!row || row->kind != kind || row->state == SaveState::Deleting ||
         owner.value_or(row->screen_id) != row->screen_id) {
-        throw Error(Code::NotFound,
-                    fmt::format("{} no {} '{}'. List them for their ids.",
-                                owner ? "This screen has" : "There is", name_of(kind), clip(id, 40)));
+        throw no_such_save(kind, id);
     }
     return std::move(*row);
 }
@@ -33,13 +36,31 @@ SaveRow require_ready(SaveRow row) {
     return row;
 }
 
-SaveRow require_files(const Context& context, SaveRow row) {
-    if (!context.host.find_save(row.id)) {
+PinnedSave pin_save(const OperationServices& services, SaveKind kind, const std::string& id,
+                    const std::optional<std::string>& owner) {
+    Pins::Pin pin = services.pins.share(id);
+    if (!pin) {
+        throw no_such_save(kind, id);
+    }
+    SaveRow row = require_ready(existing_save(services.context, kind, id, owner));
+    if (!services.context.host.find_save(id)) {
         throw Error(Code::NotFound,
                     fmt::format("The files of this {} are missing. Restore them from a backup, or delete it.",
-                                name_of(row.kind)));
+                                name_of(kind)));
     }
-    return row;
+    return {std::move(row), std::move(pin)};
+}
+
+void require_room_for_template(store::Store& store, const std::string& name) {
+    const std::vector<SaveRow> all = store.templates();
+    if (std::ranges::any_of(all, [&](const SaveRow& other) { return other.name == name; })) {
+        throw invalid("name", Problem::Conflict,
+                      fmt::format("A template named '{}' exists already. Choose another name.", name));
+    }
+    if (all.size() >= Saves::max_templates) {
+        throw Error(Code::QuotaExceeded, fmt::format("This server has its limit of {} templates. Delete one.",
+                                                     Saves::max_templates));
+    }
 }
 
 void remove_save(const Context& context, const std::string& id) {
@@ -49,15 +70,15 @@ void remove_save(const Context& context, const std::string& id) {
 
 }  // namespace
 
-SaveRow ready_snapshot(const Context& context, const Screen& screen, const std::string& id) {
-    return require_files(context, require_ready(existing_save(context, SaveKind::Snapshot, id, screen.id())));
+PinnedSave pin_snapshot(const OperationServices& services, const Screen& screen, const std::string& id) {
+    return pin_save(services, SaveKind::Snapshot, id, screen.id());
 }
 
-SaveRow ready_template(const Context& context, const std::string& id) {
-    return require_files(context, require_ready(existing_save(context, SaveKind::Template, id)));
+PinnedSave pin_template(const OperationServices& services, const std::string& id) {
+    return pin_save(services, SaveKind::Template, id, std::nullopt);
 }
 
-void begin_from(const Context& context, const std::string& save_id, const std::string& screen_id) {
+void copy_as_first_save(const Context& context, const std::string& save_id, const std::string& screen_id) {
     const std::optional<SaveRow> save = context.store.saves.find(save_id);
     if (save && !save->has_secrets) {
         context.host.copy_save(save_id, screen_id);
@@ -67,40 +88,39 @@ void begin_from(const Context& context, const std::string& save_id, const std::s
 }
 
 void remove_if_unready(const OperationServices& services, const std::string& id) {
-    const auto lock = services.admission.lock();
-    if (const std::optional<SaveRow> row = services.context.store.saves.find(id);
-        row && row->state != SaveState::Ready) {
-        remove_save(services.context, id);
-    }
-}
-
-void remove_files_of(const Context& context, const std::string& screen_id) {
-    context.host.remove_disk(screen_id);
-    context.host.remove_save(screen_id);
-    for (const SaveRow& snapshot : context.store.snapshots_of(screen_id, std::nullopt, -1)) {
-        context.host.remove_save(snapshot.id);
-        // A row that is left goes when its screen's does.
-        const ScopeGuard even_on_a_full_disk([&] { context.store.saves.erase(snapshot.id); });
+    const auto is_unready = [&] {
+        const std::optional<SaveRow> row = services.context.store.saves.find(id);
+        return row && row->state != SaveState::Ready;
+    };
+    // Without the first check, the pin could turn away the users of a save that has just become ready.
+    if (is_unready()) {
+        if (const Pins::Pin removing = services.pins.exclusive(id); is_unready()) {
+            remove_save(services.context, id);
+        }
     }
 }
 
 Operation Saves::create(const Pass& pass, SaveKind kind, const std::optional<std::string>& name) {
     const bool snapshot = kind == SaveKind::Snapshot;
     const std::string id = new_id(snapshot ? "snap" : "tpl", mark_of(pass.screen().id()));
+    const auto record = [&](const ScreenRow& screen) {
+        // Operations begin one at a time, so no other template can take the name after this check.
+        if (!snapshot) {
+            require_room_for_template(store_, name.value());
+        }
+        const bool has_memory = screen.state == State::Running || screen.state == State::Paused;
+        store_.saves.put({.id = id,
+                          .kind = kind,
+                          .screen_id = screen.id,
+                          .name = name,
+                          .image = screen.image,
+                          .shape = screen.shape,
+                          .with_memory = has_memory && (snapshot || !screen.has_secrets),
+                          .has_secrets = screen.has_secrets,
+                          .created_at = services_.context.clock.now()});
+    };
     return lifecycle_.save(pass, snapshot ? OperationKind::SaveSnapshot : OperationKind::SaveTemplate, id,
-                           [&](const ScreenRow& screen) {
-                               store_.saves.put({.id = id,
-                                                 .kind = kind,
-                                                 .screen_id = screen.id,
-                                                 .name = name,
-                                                 .image = screen.image,
-                                                 .shape = screen.shape,
-                                                 .with_memory = (screen.state == State::Running ||
-                                                                 screen.state == State::Paused) &&
-                                                                (snapshot || !screen.has_secrets),
-                                                 .has_secrets = screen.has_secrets,
-                                                 .created_at = services_.context.clock.now()});
-                           });
+                           record);
 }
 
 Operation Saves::create_snapshot(const Pass& pass, const std::optional<std::string>& name) {
@@ -108,16 +128,6 @@ Operation Saves::create_snapshot(const Pass& pass, const std::optional<std::stri
 }
 
 Operation Saves::create_template(const Pass& pass, const std::string& name) {
-    const auto lock = services_.admission.lock();
-    const std::vector<SaveRow> all = store_.templates();
-    if (std::any_of(all.begin(), all.end(), [&](const SaveRow& other) { return other.name == name; })) {
-        throw invalid("name", Problem::Conflict,
-                      fmt::format("A template named '{}' exists already. Choose another name.", name));
-    }
-    if (all.size() >= max_templates) {
-        throw Error(Code::QuotaExceeded,
-                    fmt::format("This server has its limit of {} templates. Delete one.", max_templates));
-    }
     return create(pass, SaveKind::Template, name);
 }
 
@@ -141,7 +151,7 @@ SaveRow Saves::find_template(const Pass& pass, const std::string& id) const {
 
 void Saves::delete_snapshot(const Pass& pass, const std::string& id) {
     remove([&] {
-        // A reset may yet have to be repeated.
+        // A reset to this snapshot may yet have to be repeated.
         if (const Status status = pass.screen().status(); status.busy() && status.operation->save_id == id) {
             refuse_if_busy(status);
         }
@@ -151,34 +161,24 @@ void Saves::delete_snapshot(const Pass& pass, const std::string& id) {
 
 void Saves::delete_template(const Pass& pass, const std::string& id) {
     remove([&] { return require_ready(find_template(pass, id)); });
-    pool_.forget_template(id);
+    services_.pool.forget_template(id);
 }
 
 void Saves::remove(const std::function<SaveRow()>& find) {
-    auto lock = services_.admission.lock();
+    const Pins::Pin removing = services_.pins.exclusive(find().id);
+    // A reset may have begun, or another call may have removed the save, during the wait for the pin.
     SaveRow row = find();
     row.state = SaveState::Deleting;
     try {
         store_.saves.put(row);
         store_.database.sync();
-        lock.unlock();
     } catch (const Error& error) {
-        // This is how room is made on a disk that is too full to record it.
+        // Deleting a save is how an operator makes room on a disk that is too full to record the deletion.
         if (error.code() != Code::NoCapacity) {
             throw;
         }
     }
     remove_save(services_.context, row.id);
-}
-
-Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snapshot_id) {
-    const auto lock = services_.admission.lock();
-    if (snapshot_id) {
-        ready_snapshot(services_.context, pass.screen(), *snapshot_id);
-    } else if (const ScreenRow row = pass.screen().row(); !row.parent_id) {
-        pool_.want_boot_save({row.image, row.template_id, row.shape});
-    }
-    return lifecycle_.reset(pass, snapshot_id);
 }
 
 void Saves::sweep() {

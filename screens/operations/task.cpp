@@ -1,7 +1,5 @@
 #include "screens/operations/task.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include "common/log.hpp"
 
 namespace screenhost::screens {
@@ -10,109 +8,128 @@ namespace {
 /// The task has been replaced, or the server is stopping.
 struct Cancelled {};
 
-constexpr Seconds guest_flush_limit{10};
-
-/// An operation's notice and error can quote the guest.
-void mask_remarks(Operation& operation, const Secrets& secrets) {
-    for (std::optional<std::string>* remark : {&operation.notice, &operation.error_message}) {
-        if (*remark) {
-            *remark = masked(**remark, secrets.of(operation.screen_id));
-        }
+void do_work(Task& task) {
+    if (!task.start.busy()) {
+        return follow_guest(task);
     }
+    using enum OperationKind;
+    // clang-format off
+    switch (task.start.operation->kind) {
+        case Create: case Fork: case Start:                     return run_start(task);
+        case Stop:                                              return run_stop(task);
+        case Restart:                                           return run_restart(task);
+        case Pause:                                             return run_pause(task);
+        case Reset:                                             return run_reset(task);
+        case Delete:                                            return run_delete(task);
+        case SaveSnapshot: case SaveTemplate: case SaveForFork: return run_save(task);
+        case Convert: case Restore: case Purge:                 return;  // These end as they begin.
+    }
+    // clang-format on
 }
 
 }  // namespace
 
 Task::Task(const OperationServices& services, ScreenPtr screen)
-    : services_(services),
-      context_(services.context),
-      host_(services.context.host),
-      screen_(std::move(screen)),
-      start_(screen_->status()) {}
+    : owned_screen_(std::move(screen)), services(services) {}
 
 void Task::run(const std::stop_token& stop) {
     stop_ = stop;
-    const LogFields fields(
-        Json::object({{"screen_id", screen_->id()},
-                      {"request_id", start_.busy() ? Json(start_.operation->request_id) : Json()}}));
+    const LogFields fields(Json::object(
+        {{"screen_id", id}, {"request_id", start.busy() ? Json(start.operation->request_id) : Json()}}));
     try {
         try {
-            work();
+            do_work(*this);
         } catch (const std::exception& error) {
-            fail(as_error(error));
+            leave_if_cancelled();
+            start.is_saving() ? fail_save(*this, as_error(error)) : fail_power_change(*this, as_error(error));
         }
     } catch (const Cancelled&) {
-        spdlog::debug("Work on {} was cancelled", screen_->id());
+        spdlog::debug("Work on {} was cancelled", id);
     } catch (const std::exception& error) {
-        spdlog::error("Cannot record the failure of {}: {}", screen_->id(), error.what());
+        spdlog::error("Cannot record the failure of {}: {}", id, error.what());
     }
 }
 
-void Task::check_standing(const ScreenRow& row) const {
+void Task::leave_if_cancelled(const ScreenRow& row) const {
     const bool replaced =
-        row.operation_id != start_.row.operation_id || (!start_.busy() && row.state != start_.row.state);
+        row.operation_id != start.row.operation_id || (!start.busy() && row.state != start.row.state);
     if (stop_.stop_requested() || replaced) {
         throw Cancelled();
     }
 }
 
+std::optional<Step> Task::step() const {
+    const Status status = screen.status();
+    leave_if_cancelled(status.row);
+    return status.busy() ? status.operation->step : std::nullopt;
+}
+
 void Task::change(const std::function<void(Status&)>& edit) {
-    screen_->update(Saving::Eventually, [&](Status& status) {
-        check_standing(status.row);
+    screen.update(Saving::Eventually, [&](Status& status) {
+        leave_if_cancelled(status.row);
         edit(status);
-        if (status.operation) {
-            mask_remarks(*status.operation, services_.secrets);
-        }
     });
 }
 
 void Task::commit(const std::function<void(Status&)>& edit) {
-    screen_->update(Saving::Required, [&](Status& status) {
-        check_standing(status.row);
+    screen.update(Saving::Required, [&](Status& status) {
+        leave_if_cancelled(status.row);
         edit(status);
     });
-    context_.store.database.sync();
+    context.store.database.sync();
 }
 
-void Task::progress(const std::string& step) {
+void Task::advance(Step next, const std::string& text) {
     change([&](Status& status) {
-        if (status.busy() && status.operation->progress != step) {
-            status.operation->progress = step;
-            status.operation->updated_at = context_.clock.now();
+        status.operation.value().step = next;
+        status.operation->progress = text;
+        status.operation->updated_at = context.clock.now();
+    });
+}
+
+void Task::progress(const std::string& text) {
+    change([&](Status& status) {
+        if (status.busy() && status.operation->progress != text) {
+            status.operation->progress = text;
+            status.operation->updated_at = context.clock.now();
         }
     });
 }
 
-void Task::conclude(const std::string& event, const std::string& summary,
-                    const std::function<void(Status&)>& edit, const std::optional<Error>& error) {
-    const std::scoped_lock lock(screen_->concluding);
+// Notices, errors and summaries can quote the guest, so they are masked before they are stored.
+void Task::notice(const std::string& text) {
+    spdlog::warn("{}: {}", id, text);
+    const std::string shown = masked(text, services.secrets.of(id));
     change([&](Status& status) {
-        edit(status);
-        if (status.busy()) {
-            finish(*status.operation, context_.clock.now(), error);
-        }
+        std::optional<std::string>& notices = status.operation.value().notice;
+        notices = notices ? *notices + " " + shown : shown;
     });
-    services_.history.add_event(*screen_, event, start_.busy() ? start_.operation->actor : Actor(), summary);
-    spdlog::info("{} ({}): {}", screen_->id(), start_.row.name, summary);
 }
 
-void Task::flush_guest(const Budget& budget) {
-    try {
-        if (const auto machine = screen_->machine()) {
-            machine->flush_disk(budget.at_most(guest_flush_limit));
-        }
-    } catch (const Error& error) {
-        spdlog::warn("{} is saved without writing its cache out: {}", screen_->id(), error.what());
+void Task::conclude(Event event, const std::function<void(ScreenRow&)>& edit,
+                    const std::optional<Error>& error) {
+    std::optional<Error> shown;
+    if (error) {
+        const Mask secrets = services.secrets.of(id);
+        shown = Error(error->code(), masked(error->what(), secrets));
+        event.summary = masked(event.summary, secrets);
     }
+    change([&](Status& status) {
+        if (edit) {
+            edit(status.row);
+        }
+        if (status.busy()) {
+            event.actor = status.operation->actor;
+            status.operation->finish(context.clock.now(), shown);
+        }
+        status.event = event;
+    });
+    spdlog::info("{} ({}): {}", id, start.row.name, history_row(event, id, {}).summary);
 }
 
 Task::Wait::Wait(const Task& task, Millis limit)
     : budget(limit, source.get_token()),
       on_stop(task.stop_, [this] { source.request_stop(); }),
-      on_interrupt(task.screen_->interruption(), [this] { source.request_stop(); }) {}
-
-Task::PatientWait::PatientWait(const Task& task, Millis patience)
-    : Wait(task, patience + task.context_.settings.busy_timeout),
-      watch(task.context_, task.screen_->id(), patience, source) {}
+      on_interrupt(task.screen.interruption(), [this] { source.request_stop(); }) {}
 
 }  // namespace screenhost::screens

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <spdlog/spdlog.h>
+
 #include "screens/commands/command_tracker.hpp"
-#include "screens/history/history.hpp"
 #include "screens/operations/admission.hpp"
-#include "screens/operations/progress_watch.hpp"
+#include "screens/operations/pins.hpp"
+#include "screens/states.hpp"
 
 namespace screenhost::screens {
 
@@ -12,24 +14,48 @@ struct OperationServices {
     const Context& context;
     Registry& registry;
     CommandTracker& commands;
-    History& history;
     Admission& admission;
+    Pins& pins;
+    Pool& pool;
     const Secrets& secrets;
 };
 
-/// Slow work on one screen. Each step can be repeated, so a new server process can pick up where a dead one
-/// was.
+/// Copying a screen's memory or disk may take this long, since either can be hundreds of gigabytes.
+inline constexpr Seconds copy_limit{3600};
+
+/// One run of the slow work on one screen, on a thread of its own. Each step can be repeated, so a new server
+/// process resumes an operation from its stored step.
+///
+/// Once the task is stopped, or another operation has begun, every method that would change the screen throws
+/// an exception that only run() catches.
 class Task {
 public:
-    /// For the screen's status as it is now.
     Task(const OperationServices& services, ScreenPtr screen);
-    virtual ~Task() = default;
 
-    /// Once `stop` is requested, or another operation has begun, it changes nothing more. It never throws.
+    /// Does the work that `start` calls for, and records its failure.
     void run(const std::stop_token& stop);
 
-protected:
-    /// A budget that also ends when the task is stopped or the VM ends.
+    /// The operation's current step. A screen with no unfinished operation has none.
+    std::optional<Step> step() const;
+    /// Goes on to the next step, and shows people this progress text.
+    void advance(Step next, const std::string& text);
+    void progress(const std::string& text);
+    /// Adds a sentence to what the operation's caller is told.
+    void notice(const std::string& text);
+
+    void change(const std::function<void(Status&)>& edit);
+    /// Makes a change that outlasts a power cut, or throws. A step that must not be repeated once the guest
+    /// has run ends with this.
+    void commit(const std::function<void(Status&)>& edit);
+    /// Ends the operation in one transaction with the edit and the event, which gets the operation's actor.
+    void conclude(Event event, const std::function<void(ScreenRow&)>& edit = {},
+                  const std::optional<Error>& error = {});
+    void leave_if_cancelled() const { leave_if_cancelled(screen.row()); }
+
+    /// Returns a budget that the task's stop cuts short.
+    Budget within(Millis limit) const { return Budget(limit, stop_); }
+
+    /// Holds a budget that the task's stop cuts short, and the end of the VM too.
     struct Wait {
         Wait(const Task& task, Millis limit);
 
@@ -39,45 +65,35 @@ protected:
         std::stop_callback<std::function<void()>> on_interrupt;
     };
 
-    /// A wait for a guest, whose time starts anew whenever that makes progress.
-    struct PatientWait : Wait {
-        PatientWait(const Task& task, Millis patience);
-
-        ProgressWatch watch;
-    };
-
-    /// For copying a screen's memory or disk, which can be hundreds of gigabytes.
-    static constexpr Seconds copy_limit{3600};
-
-    /// A budget that only the task's own stop cuts short.
-    Budget within(Millis limit) const { return Budget(limit, stop_); }
-
-    virtual void work() = 0;
-    /// It must end the operation, whatever else goes wrong.
-    virtual void fail(const Error& error) = 0;
-
-    void change(const std::function<void(Status&)>& edit);
-    /// The same, for a step that must not be repeated once the screen has run. It outlasts a power cut, or
-    /// throws.
-    void commit(const std::function<void(Status&)>& edit);
-    void progress(const std::string& step);
-    /// Ends the operation, and records an event such as "screen.stopped".
-    void conclude(const std::string& event, const std::string& summary,
-                  const std::function<void(Status&)>& edit, const std::optional<Error>& error = {});
-    /// Has a guest that is about to be saved write its cache out, so that its disk is up to date by itself,
-    /// should the memory ever fail to load. One that does not answer is saved all the same.
-    void flush_guest(const Budget& budget);
-    /// Leaves the task, if it has been stopped or replaced.
-    void check_standing(const ScreenRow& row) const;
-
-    const OperationServices services_;
-    const Context& context_;
-    machine::Host& host_;
-    const ScreenPtr screen_;
-    const Status start_;
-
 private:
+    void leave_if_cancelled(const ScreenRow& row) const;
+
+    const ScreenPtr owned_screen_;
     std::stop_token stop_;
+
+public:
+    const OperationServices& services;
+    const Context& context = services.context;
+    machine::Host& host = context.host;
+    Screen& screen = *owned_screen_;
+    const std::string& id = screen.id();
+    /// The screen's status when the task was made.
+    const Status start = screen.status();
 };
+
+// The work of each operation, in the file that is named for the operation.
+void run_start(Task& task);
+void run_stop(Task& task);
+void run_restart(Task& task);
+void run_pause(Task& task);
+void run_reset(Task& task);
+void run_delete(Task& task);
+void run_save(Task& task);
+/// Looks after a screen that has no operation, after a guest's event or at the server's start.
+void follow_guest(Task& task);
+
+// These two end the operation, whatever else goes wrong.
+void fail_save(Task& task, const Error& error);
+void fail_power_change(Task& task, const Error& error);
 
 }  // namespace screenhost::screens

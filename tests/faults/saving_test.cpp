@@ -146,6 +146,7 @@ struct Victim : SmallHost {
                     server.start();
                 }
                 await_operations();
+                check_events();
                 check();
                 if (survived) {
                     BOOST_TEST(steps > 1);
@@ -167,6 +168,26 @@ struct Victim : SmallHost {
             operation = api.get("/operations/" + operation["id"].as_string()).ok();
             BOOST_TEST_REQUIRE(operation["status"] == "succeeded", operation.dump());
             BOOST_TEST(operation["notice"].is_null());
+        }
+    }
+
+    /// Each operation in these tests changes its screen, so history must have exactly one event for each.
+    void check_events() {
+        const auto count = [](Client& client, const std::string& list) {
+            std::size_t others = 0;
+            for (std::string after;;) {
+                const Json page = client.get(list + "?limit=100" + after).ok();
+                others += std::ranges::count_if(page["data"].items(),
+                                                [](const Json& row) { return row["kind"] != "call"; });
+                if (page["next"].is_null()) {
+                    return others;
+                }
+                after = "&after=" + page["next"].as_string();
+            }
+        };
+        for (const Json& one : api.get("/screens").ok()["data"].items()) {
+            Client its = api.on(one["id"].as_string());
+            BOOST_TEST(count(its, "/history") == count(its, "/operations"));
         }
     }
 
@@ -271,6 +292,9 @@ BOOST_FIXTURE_TEST_CASE(a_server_killed_during_a_create_or_a_delete_leaves_nothi
     at_its_steps([&] { return api.del("/screens/" + child); },
                  [&] {
                      BOOST_TEST(folders().size() == folders_before);
+                     const auto is_deletion = [](const Json& row) { return row["kind"] == "screen.deleted"; };
+                     BOOST_TEST(std::ranges::count_if(api.on(child).get("/history").ok()["data"].items(),
+                                                      is_deletion) == 1);
                      child = new_child();
                  });
     kill_after(1);

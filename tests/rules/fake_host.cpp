@@ -55,6 +55,14 @@ void FakeHost::reboot() {
     ++boots_;
 }
 
+std::function<void()> FakeHost::checkpoint() {
+    const std::scoped_lock lock(mutex_);
+    return [this, then = std::tuple(vms_, disks_, saves_)] {
+        const std::scoped_lock restoring(mutex_);
+        std::tie(vms_, disks_, saves_) = then;
+    };
+}
+
 std::string FakeHost::check_allowed(const std::string& entry) {
     return hypervisor::normal_entry(entry, {});
 }
@@ -78,6 +86,7 @@ void FakeHost::save_image(const std::string& save, const std::string& /*image*/,
 }
 
 void FakeHost::copy_save(const std::string& from, const std::string& save) {
+    copying.pass(Budget(60s));
     const std::scoped_lock lock(mutex_);
     if (!saves_.contains(save)) {
         saves_.emplace(save, saves_.at(from));
@@ -121,6 +130,7 @@ std::optional<SaveFacts> FakeHost::find_save(const std::string& save) {
 }
 
 void FakeHost::remove_save(const std::string& save) {
+    removing.pass(Budget(60s));
     const std::scoped_lock lock(mutex_);
     saves_.erase(save);
 }

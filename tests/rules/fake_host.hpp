@@ -18,20 +18,25 @@ public:
     std::atomic<std::size_t> room = 100;
     /// Whether VMs that are powered on from now wait at their `booting`.
     std::atomic<bool> slow_boots = false;
-    /// Without these, the pool has nothing to do.
+    /// Without boot saves, the pool has nothing to do.
     std::atomic<bool> has_boot_saves = false;
     std::atomic<bool> saves_fail = false;
     std::atomic<bool> memory_fails = false;
-    /// What let_run() throws for, before and after it has dropped the memory. Each counts down.
+    /// How many more times let_run() throws before it has dropped the memory, and how many times after.
     std::atomic<int> monitor_failures = 0;
     std::atomic<int> run_failures = 0;
-    /// find_save() and pause() then throw what the standard library does.
+    /// Makes find_save() and pause() throw the standard library's exceptions.
     std::atomic<bool> files_fail = false;
     /// Guests' disk traffic grows by this much each time that it is read.
     std::atomic<std::int64_t> traffic_step = 0;
     std::atomic<int> traffic_reads = 0;
-    /// Each save of a screen passes this.
+    // Each save of a screen, each copy of a save and each removal of a save passes one of these.
     Barrier saving;
+    Barrier copying;
+    Barrier removing;
+
+    /// Returns a function that puts the VMs, disks and saves back as they are now.
+    std::function<void()> checkpoint();
 
     std::vector<std::string> save_names();
 
@@ -82,9 +87,9 @@ private:
     Listener listener_;
     std::atomic<int> boots_ = 0;
     std::atomic<std::int64_t> traffic_ = 0;
-    /// With the memory that waits beside each.
+    /// Each disk, with the saved memory that waits beside it.
     std::map<std::string, std::shared_ptr<FakeMachine>> disks_;
-    /// One of a bare image has no bytes.
+    /// A save of a bare image has no bytes.
     std::map<std::string, machine::SaveFacts> saves_;
     std::map<std::string, std::shared_ptr<FakeMachine>> vms_;
 };

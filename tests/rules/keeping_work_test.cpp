@@ -90,6 +90,20 @@ BOOST_AUTO_TEST_CASE(a_guest_that_a_failed_pause_has_left_standing_still_is_cont
     check_work_is_there();
 }
 
+BOOST_AUTO_TEST_CASE(a_pause_that_a_reboot_of_the_host_cuts_short_leaves_the_screen_stopped_with_its_disk) {
+    host.saving.close();
+    const Response pausing = screen.post("/pause");
+    eventually("the pause to be under way", [&] { return host.saving.waiting() == 1; });
+    stop();
+    host.reboot();
+    host.saving.open();
+    restart();
+    BOOST_TEST(failure_of(pausing).starts_with("The VM ended before its memory was saved."));
+    BOOST_TEST(state() == "stopped");
+    BOOST_TEST(screen.get("/exec/" + command).ok()["status"] == "lost");
+    BOOST_TEST(screen.finish(screen.post("/start"))["from_memory"] == false);
+}
+
 BOOST_AUTO_TEST_CASE(a_host_that_has_lost_kvm_ends_no_guest_for_a_restart_or_a_reset) {
     host.has_lost_kvm = true;
     BOOST_TEST(screen.post("/restart").outcome() == "503 SCREEN_UNAVAILABLE");

@@ -176,6 +176,28 @@ BOOST_AUTO_TEST_CASE(a_new_server_picks_up_what_happened_without_it) {
     eventually("the reboot to be seen", [&] { return screen.get("").ok()["incarnation"] == 2; });
 }
 
+BOOST_AUTO_TEST_CASE(after_a_reboot_of_the_host_only_some_screens_boot_at_once) {
+    const Log ids = {id, create(), create(), create()};
+    stop();
+    host.reboot();
+    host.slow_boots = true;
+    settings.boots_at_once = 2;
+    restart();
+    const auto booting = [&] {
+        Log vms = host.powered();
+        std::erase_if(vms, [&](const std::string& one) { return host.vm(one)->booting.waiting() == 0; });
+        return vms;
+    };
+    for (std::size_t up = 0; up < ids.size(); ++up) {
+        const std::size_t turns = std::min<std::size_t>(2, ids.size() - up);
+        eventually("the next boots", [&] { return booting().size() >= turns; });
+        BOOST_TEST(host.powered().size() == up + turns);
+        const std::string next = booting().front();
+        host.vm(next)->booting.open();
+        eventually("its desktop", [&] { return api.on(next).get("").ok()["state"] == "running"; });
+    }
+}
+
 BOOST_AUTO_TEST_CASE(random_operations_faults_and_restarts_leave_no_vm_or_disk_astray) {
     settings.keep_deleted_days = 0;
     restart();

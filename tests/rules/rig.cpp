@@ -5,7 +5,7 @@
 #include <spdlog/spdlog.h>
 #include <sys/socket.h>
 
-#include "api/fleet/directory.hpp"
+#include "api/fleet/entries.hpp"
 #include "common/system/process.hpp"
 
 namespace screenhost::test {
@@ -19,7 +19,7 @@ int Rig::start(int wanted_port) {
     const int number = std::stoi(opened.address.substr(opened.address.rfind(':') + 1));
     service.emplace(screens::Context{settings, store, host, clock});
     if (settings.host_name) {
-        member.emplace(fleet_options, *service, [this] { return api::directory_entries(*service); });
+        member.emplace(fleet_options, *service, api::directory_entries(*service));
     }
     listener.emplace(std::move(opened), *service, member ? &*member : nullptr);
     return number;

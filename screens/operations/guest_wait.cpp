@@ -1,30 +1,27 @@
-#include "screens/operations/progress_watch.hpp"
-
-#include <spdlog/spdlog.h>
+#include "screens/operations/guest_wait.hpp"
 
 #include "common/chores.hpp"
 
 namespace screenhost::screens {
 namespace {
 
-/// More than an idle guest's logs take.
+/// An idle guest's logs take less disk traffic than this.
 constexpr std::int64_t progress_bytes_per_minute = 128 << 10;
 constexpr int readings_in_a_patience = 10;
 
 }  // namespace
 
-ProgressWatch::ProgressWatch(const Context& context, std::string screen_id, Millis patience,
-                             std::stop_source wait)
-    : context_(context),
-      screen_id_(std::move(screen_id)),
+GuestWait::GuestWait(const Task& task, Millis patience)
+    : Wait(task, patience + task.context.settings.busy_timeout),
+      context_(task.context),
+      screen_id_(task.id),
       patience_(patience),
-      wait_(std::move(wait)),
-      deadline_(context.steady.now() + patience),
-      latest_deadline_(std::max(deadline_, context.steady.now() + context.settings.busy_timeout)),
-      next_reading_(context.steady.now() + patience / readings_in_a_patience),
+      deadline_(context_.steady.now() + patience),
+      latest_deadline_(std::max(deadline_, context_.steady.now() + context_.settings.busy_timeout)),
+      next_reading_(context_.steady.now() + patience / readings_in_a_patience),
       thread_(keep_doing("watch a guest's progress", 20ms, [this] { look(); })) {}
 
-void ProgressWatch::look() {
+void GuestWait::look() {
     const Time now = context_.steady.now();
     if (now < std::min(next_reading_, deadline_)) {
         return;
@@ -34,16 +31,17 @@ void ProgressWatch::look() {
         deadline_ = std::min(now + patience_, latest_deadline_);
     }
     if (now >= deadline_) {
-        wait_.request_stop();
+        source.request_stop();
     }
 }
 
-bool ProgressWatch::has_progressed() try {
+bool GuestWait::has_progressed() try {
     const std::int64_t traffic = context_.host.disk_traffic(screen_id_);
-    if (traffic - traffic_ < progress_bytes_per_minute * std::max<Millis>(patience_, 1min) / 1min) {
+    if (traffic - traffic_at_last_progress_ <
+        progress_bytes_per_minute * std::max<Millis>(patience_, 1min) / 1min) {
         return false;
     }
-    traffic_ = traffic;
+    traffic_at_last_progress_ = traffic;
     return true;
 } catch (const std::exception& error) {
     spdlog::debug("Cannot tell whether {} makes progress: {}", screen_id_, error.what());

@@ -1,7 +1,7 @@
-#include "screens/operations/spare.hpp"
+#include "screens/pool/spare.hpp"
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
-#include "common/scope_guard.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -30,6 +30,15 @@ void warm_up(machine::Machine& machine, const Budget& budget) {
 
 ScreenSpec default_spec(const Settings& settings) {
     return {settings.default_image, {}, {.egress = settings.egress}};
+}
+
+bool fits(machine::Host& host, const Resources& wanted, const std::vector<Resources>& promised) {
+    try {
+        host.admit(wanted, promised);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 void make_boot_save(const Context& context, const std::string& id, const ScreenSpec& spec,
@@ -88,7 +97,7 @@ void remove_spare(const Context& context, const std::string& id) {
         context.host.remove_disk(id);
         context.host.remove_save(id);
     }
-    const ScopeGuard even_on_a_full_disk([&] { context.store.spares.erase(id); });
+    best_effort("forget a prepared VM", [&] { context.store.spares.erase(id); });
 }
 
 void distrust_boot_save(const Context& context, const std::string& image, const Shape& shape) {

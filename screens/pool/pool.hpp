@@ -2,9 +2,8 @@
 
 #include <deque>
 #include <list>
-#include <thread>
 
-#include "screens/operations/spare.hpp"
+#include "screens/pool/spare.hpp"
 #include "screens/registry.hpp"
 
 namespace screenhost::screens {
@@ -14,9 +13,9 @@ namespace screenhost::screens {
 class Pool {
 public:
     struct Taken {
-        /// For the screen.
+        /// The new screen takes this id.
         std::string id;
-        /// Null if the guest stands still.
+        /// This is null if the guest stands still.
         std::shared_ptr<machine::Machine> machine;
     };
 
@@ -29,23 +28,24 @@ public:
     Pool(const Context& context, const Registry& registry);
     ~Pool();
 
-    /// Notes the create, and gives it a VM if one is ready. The caller stores the screen, or gives it back.
+    /// Notes a create, and returns a VM if one is ready. The caller stores a screen or calls give_back().
     std::optional<Taken> take(const ScreenSpec& spec);
     void give_back(const std::string& id);
     void want_boot_save(const ScreenSpec& spec);
 
-    /// Gives up VMs until the rest fit beside these.
+    /// Gives up VMs until the rest fit beside what is promised.
     void yield_to(std::vector<Resources> promised);
-    /// Gives up all VMs, and waits a little for them to go, if that may make up for this lack of capacity.
+    /// Gives up all VMs and waits a little for them to go. Returns false instead, if that would not free
+    /// enough memory to cure the refusal.
     bool empty_for(const Error& refusal);
-    /// For a VM that has ended or rebooted by itself.
+    /// Gives up a VM that has ended or rebooted by itself.
     void distrust(const std::string& id);
-    /// Waits a little for the VMs to go that hold the template's files.
+    /// Gives up the VMs that hold a deleted template's files, and waits a little for them to go.
     void forget_template(const std::string& id);
 
     Counts counts() const;
 
-    /// Has the pool do what is due by now. To be called a few times a second.
+    /// Has the pool do what is due by now. Call this a few times a second.
     void tick();
 
 private:
@@ -59,7 +59,7 @@ private:
     struct Spare {
         std::string id;
         ScreenSpec spec;
-        /// The save that it starts from, or makes.
+        /// The save that the VM starts from, or makes.
         std::string save;
         bool makes_save = false;
         Phase phase = Phase::Preparing;
@@ -70,15 +70,14 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    /// It goes on after a failure, and throws that at the end.
+    /// Tries to remove every spare that has ended, and only then throws the last failure.
     void remove_ended();
     void rest(Millis time, const Budget& budget);
     Time now() const { return context_.steady.now(); }
     void work_on(Spare& spare, const std::stop_token& stop);
     std::optional<std::string> save_for(const ScreenSpec& spec) const;
-    bool fits(const Resources& wanted, const std::vector<Resources>& promised) const;
 
-    // These need the mutex.
+    // The caller of these must hold `mutex_`.
     void end(Spare& spare);
     void put_off(const ScreenSpec& spec, Seconds delay);
     void end_unwanted();
@@ -92,10 +91,10 @@ private:
     std::condition_variable_any changed_;
     bool woken_ = false;
     Time next_round_;
-    /// One for each place in the pool, oldest first.
+    /// Each place in the pool has one wish. The oldest wish comes first.
     std::deque<Wish> wishes_;
     std::deque<ScreenSpec> boot_wishes_;
-    /// Only the pool's thread adds and removes.
+    /// Only the pool's thread adds and removes spares.
     std::list<Spare> spares_;
     std::jthread thread_;
 };

@@ -1,8 +1,9 @@
-#include "screens/operations/pool.hpp"
+#include "screens/pool/pool.hpp"
+
+#include <spdlog/spdlog.h>
 
 #include "common/chores.hpp"
 #include "common/crypto.hpp"
-#include "common/scope_guard.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -33,19 +34,19 @@ Pool::~Pool() {
         const std::scoped_lock lock(mutex_);
         end(spare);
     }
-    const ScopeGuard or_at_the_next_start([this] { remove_ended(); });
+    best_effort("remove the prepared VMs before the next start", [this] { remove_ended(); });
 }
 
 std::optional<Pool::Taken> Pool::take(const ScreenSpec& spec) {
     const std::optional<std::string> save = save_for(spec);
     want_boot_save(spec);
     const std::scoped_lock lock(mutex_);
-    const auto spare = std::find_if(spares_.begin(), spares_.end(), [&](const Spare& one) {
+    const auto spare = std::ranges::find_if(spares_, [&](const Spare& one) {
         return one.phase == Phase::Ready && one.spec == spec && one.save == save;
     });
     const bool found = spare != spares_.end();
-    const auto replaced = std::find_if(wishes_.begin(), wishes_.end(),
-                                       [&](const Wish& wish) { return found == (wish.spec == spec); });
+    const auto replaced =
+        std::ranges::find_if(wishes_, [&](const Wish& wish) { return found == (wish.spec == spec); });
     if (save && replaced != wishes_.end()) {
         wishes_.erase(replaced);
         wishes_.push_back({spec, now() + refill_delay});
@@ -68,7 +69,7 @@ void Pool::give_back(const std::string& id) {
 
 void Pool::want_boot_save(const ScreenSpec& spec) {
     const std::scoped_lock lock(mutex_);
-    if (!spec.template_id && std::count(boot_wishes_.begin(), boot_wishes_.end(), spec) == 0) {
+    if (!spec.template_id && std::ranges::count(boot_wishes_, spec) == 0) {
         boot_wishes_.push_front(spec);
         boot_wishes_.resize(std::min(boot_wishes_.size(), most_boot_wishes));
     }
@@ -77,7 +78,7 @@ void Pool::want_boot_save(const ScreenSpec& spec) {
 void Pool::yield_to(std::vector<Resources> promised) {
     const std::scoped_lock lock(mutex_);
     for (Spare& spare : spares_) {
-        if (spare.is_live() && fits(spare.spec.shape.resources, promised)) {
+        if (spare.is_live() && fits(context_.host, spare.spec.shape.resources, promised)) {
             promised.push_back(spare.spec.shape.resources);
         } else if (spare.is_live()) {
             spdlog::info("A prepared VM makes way, as memory is short");
@@ -106,16 +107,14 @@ bool Pool::empty_for(const Error& refusal) {
             end(spare);
         }
     }
-    Budget(removal_patience).wait(changed_, lock, [&] {
-        return std::none_of(spares_.begin(), spares_.end(), in_the_way);
-    });
+    Budget(removal_patience).wait(changed_, lock, [&] { return std::ranges::none_of(spares_, in_the_way); });
     return true;
 }
 
 void Pool::distrust(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     for (Spare& spare : spares_) {
-        // One that is being prepared fails by itself, and a first boot may include a reboot.
+        // A spare that is being prepared fails by itself, and a first boot may include a reboot.
         if (spare.id == id && spare.phase == Phase::Ready) {
             end(spare);
         }
@@ -131,9 +130,8 @@ void Pool::forget_template(const std::string& id) {
     }
     wake();
     Budget(removal_patience).wait(changed_, lock, [&] {
-        return std::none_of(spares_.begin(), spares_.end(), [&](const Spare& spare) {
-            return spare.save == id && spare.phase != Phase::Taken;
-        });
+        return std::ranges::none_of(
+            spares_, [&](const Spare& spare) { return spare.save == id && spare.phase != Phase::Taken; });
     });
 }
 
@@ -195,13 +193,12 @@ void Pool::put_off(const ScreenSpec& spec, Seconds delay) {
 
 void Pool::end_unwanted() {
     std::vector<ScreenSpec> wanted(wishes_.size());
-    std::transform(wishes_.begin(), wishes_.end(), wanted.begin(),
-                   [](const Wish& wish) { return wish.spec; });
+    std::ranges::transform(wishes_, wanted.begin(), &Wish::spec);
     for (Spare& spare : spares_) {
         if (spare.phase == Phase::Taken && context_.store.screens.find(spare.id)) {
             end(spare);
         } else if (spare.is_live() && !spare.makes_save) {
-            const auto wish = std::find(wanted.begin(), wanted.end(), spare.spec);
+            const auto wish = std::ranges::find(wanted, spare.spec);
             if (wish != wanted.end() && save_for(spare.spec) == spare.save) {
                 wanted.erase(wish);
             } else {
@@ -244,17 +241,17 @@ void Pool::rest(Millis time, const Budget& budget) {
     budget.wait(changed_, lock, [this, end = now() + time] { return now() >= end; });
 }
 
-// One boot and one start at a time, so that screens keep most of the host.
+// The pool runs one boot and one start at a time, so that screens keep most of the host.
 void Pool::begin_wanted() {
     const auto under_way = [this](bool makes_save) {
-        return std::any_of(spares_.begin(), spares_.end(), [&](const Spare& spare) {
+        return std::ranges::any_of(spares_, [&](const Spare& spare) {
             return spare.phase == Phase::Preparing && spare.makes_save == makes_save;
         });
     };
     for (auto wish = wishes_.begin(); wish != wishes_.end(); ++wish) {
         const auto alike = [&](const auto& other) { return other.spec == wish->spec; };
-        const auto have = std::count_if(spares_.begin(), spares_.end(),
-                                        [&](const Spare& spare) { return spare.is_live() && alike(spare); });
+        const auto have = std::ranges::count_if(
+            spares_, [&](const Spare& spare) { return spare.is_live() && alike(spare); });
         if (have > std::count_if(wishes_.begin(), wish, alike) || wish->due > now()) {
             continue;
         }
@@ -278,9 +275,9 @@ void Pool::begin(const ScreenSpec& spec, const std::string& save, bool makes_sav
     for (const Spare& spare : spares_) {
         promised.push_back(spare.spec.shape.resources);
     }
-    // With room for a shared copy of its memory, or for what a boot takes.
+    // The spare counts twice, to leave room for a shared copy of its memory or for what a boot takes.
     promised.push_back(spec.shape.resources);
-    if (!fits(spec.shape.resources, promised)) {
+    if (!fits(context_.host, spec.shape.resources, promised)) {
         return;
     }
     const std::string id = new_id("scr", context_.settings.id_mark);
@@ -325,15 +322,6 @@ std::optional<std::string> Pool::save_for(const ScreenSpec& spec) const {
     }
     const std::optional<machine::SaveFacts> facts = context_.host.find_save(*spec.template_id);
     return facts && facts->with_memory ? spec.template_id : std::nullopt;
-}
-
-bool Pool::fits(const Resources& wanted, const std::vector<Resources>& promised) const {
-    try {
-        context_.host.admit(wanted, promised);
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
 }
 
 void Pool::wake() {

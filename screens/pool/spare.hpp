@@ -2,7 +2,7 @@
 
 #include "screens/context.hpp"
 
-// The slow steps on a VM that is no screen's yet.
+// The slow steps on a spare: a VM that belongs to no screen yet.
 namespace screenhost::screens {
 
 /// What a create asks for.
@@ -15,20 +15,23 @@ struct ScreenSpec {
 
 ScreenSpec default_spec(const Settings& settings);
 
-/// Boots the spec's image, and saves its desktop under this name. `rest` lets time pass.
+/// Whether the host has room for `wanted` beside what is promised.
+bool fits(machine::Host& host, const Resources& wanted, const std::vector<Resources>& promised);
+
+/// Boots the spec's image, and saves its desktop under the name `save`. `rest` lets time pass.
 void make_boot_save(const Context& context, const std::string& id, const ScreenSpec& spec,
                     const std::string& save, const std::function<void(Millis)>& rest, const Budget& budget);
 
-/// Starts a VM from saved memory, as the screen with this id will need it. One from an image runs, and has
-/// its identity. One from a template stands still, since its programs may have work under way; for that, the
-/// result is null.
+/// Starts a VM from saved memory, as the screen with this id will need it. A spare from an image runs, and
+/// has its identity. A spare from a template stands still, since its programs may have work under way, and
+/// the result is then null.
 std::shared_ptr<machine::Machine> prepare_spare(const Context& context, const std::string& id,
                                                 const ScreenSpec& spec, const Budget& budget);
 
-/// Removes the VM, its files and its record. Of one that has become a screen, only the record.
+/// Removes the VM, its files and its record. If the spare has become a screen, only the record goes.
 void remove_spare(const Context& context, const std::string& id);
 
-/// For when a screen from this image did not come up from memory. The save is made anew at the next create.
+/// Removes a boot save from which a screen has failed to come up. The next create makes a new save.
 void distrust_boot_save(const Context& context, const std::string& image, const Shape& shape);
 
 }  // namespace screenhost::screens

@@ -1,0 +1,43 @@
+#include "screens/operations/saves.hpp"
+#include "screens/operations/steps.hpp"
+
+namespace screenhost::screens {
+
+Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snapshot_id) {
+    // Once the operation has begun, delete_snapshot() refuses until it has ended.
+    PinnedSave source;
+    if (snapshot_id) {
+        source = pin_snapshot(services_, pass.screen(), *snapshot_id);
+    } else if (const ScreenRow row = pass.screen().row(); !row.parent_id) {
+        services_.pool.want_boot_save({row.image, row.template_id, row.shape});
+    }
+    return lifecycle_.power_up(pass, {pass, OperationKind::Reset, snapshot_id}, [](Status& status) {
+        if (!status.row.has_disk) {
+            throw not_running(status.row.state);
+        }
+        return Step::FindSource;
+    });
+}
+
+void run_reset(Task& task) {
+    if (task.step() != Step::Boot) {
+        const std::string save = task.start.operation->save_id.value_or(task.id);
+        if (!task.host.find_save(save)) {
+            throw Error(Code::NotFound,
+                        "The files to reset the screen to are missing. Restore them from a backup.");
+        }
+        task.advance(Step::ReplaceDisk, "replacing the disk");
+        task.services.commands.lose(task.screen);
+        task.screen.attach(nullptr);
+        task.host.power_off_briefly(task.id);
+        task.host.create_disk(task.id, save, task.start.row.shape);
+        task.commit([](Status& status) {
+            status.operation->step = Step::Boot;
+            // If this boot fails, a later start must not take the snapshot's memory for a paused guest's.
+            status.row.boot_id.clear();
+        });
+    }
+    boot(task);
+}
+
+}  // namespace screenhost::screens
