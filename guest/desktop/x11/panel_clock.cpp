@@ -1,8 +1,10 @@
 #include "guest/desktop/x11/panel_clock.hpp"
 
+#include <cstdlib>
 #include <limits>
 
 #include <sys/timerfd.h>
+#include <unistd.h>
 
 #include "common/system/fd.hpp"
 #include "guest/desktop/atspi/bus.hpp"
@@ -13,7 +15,14 @@ namespace {
 /// The settings of XFCE's panel, which xfconfd keeps. A desktop that does not run it has none.
 class PanelSettings {
 public:
-    PanelSettings() {
+    /// Connects to the session's bus, unless the last connection is still open.
+    void connect() {
+        // libdbus notices that the bus has gone only when it reads.
+        if (bus_ && dbus_connection_read_write(bus_.get(), 0) != 0 &&
+            dbus_connection_get_is_connected(bus_.get()) != 0) {
+            return;
+        }
+        bus_.reset(dbus_bus_get_private(DBUS_BUS_SESSION, nullptr));
         if (bus_) {
             dbus_connection_set_exit_on_disconnect(bus_.get(), 0);
         }
@@ -59,18 +68,19 @@ private:
                 dbus_message_unref};
     }
 
-    std::unique_ptr<DBusConnection, void (*)(DBusConnection*)> bus_{
-        dbus_bus_get_private(DBUS_BUS_SESSION, nullptr), [](DBusConnection* connection) {
-            dbus_connection_close(connection);
-            dbus_connection_unref(connection);
-        }};
+    static void close(DBusConnection* connection) {
+        dbus_connection_close(connection);
+        dbus_connection_unref(connection);
+    }
+
+    std::unique_ptr<DBusConnection, void (*)(DBusConnection*)> bus_{nullptr, close};
 };
 
 // The clock sleeps until what it took for the next minute, and sets its timer again only when its format
 // gains or loses the seconds. The format is markup, so seconds in a comment are never seen.
-void wake_panel_clocks() {
+void wake_panel_clocks(PanelSettings& settings) {
     constexpr std::string_view unseen_seconds = "<!--%S-->";
-    PanelSettings settings;
+    settings.connect();
     for (auto [name, format] : settings.clock_formats()) {
         // A save can have been made between the two changes.
         if (format.ends_with(unseen_seconds)) {
@@ -79,6 +89,12 @@ void wake_panel_clocks() {
         settings.set(name, format + std::string(unseen_seconds));
         settings.set(name, format);
     }
+}
+
+/// libdbus starts a second bus if it finds none, as it might while the session is still starting.
+bool session_bus_exists() {
+    const char* runtime_folder = std::getenv("XDG_RUNTIME_DIR");
+    return runtime_folder != nullptr && ::access((std::string(runtime_folder) + "/bus").c_str(), F_OK) == 0;
 }
 
 }  // namespace
@@ -90,9 +106,15 @@ void keep_panel_clock_current() {
     if (::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, nullptr) != 0) {
         return;
     }
+    // A connection that is made now becomes part of the boot save. Connecting later would make the emulator
+    // translate that code again for every screen, at a cost of several megabytes each.
+    PanelSettings settings;
+    if (session_bus_exists()) {
+        settings.connect();
+    }
     for (std::uint64_t expiries = 0;
          TEMP_FAILURE_RETRY(::read(timer.get(), &expiries, sizeof expiries)) < 0 && errno == ECANCELED;) {
-        wake_panel_clocks();
+        wake_panel_clocks(settings);
     }
 }
 

@@ -80,6 +80,16 @@ int run_desktop_process(SessionFinder& sessions) {
     }
 }
 
+/// Every 10 seconds, Linux's khugepaged copies a few more ranges of memory into huge pages. In a screen from
+/// a save, each copy turns 2 MiB of shared memory into private memory. This makes khugepaged run once a day,
+/// unless the image has chosen its own interval. New allocations still get huge pages.
+void slow_down_khugepaged() {
+    constexpr const char* interval_ms = "/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs";
+    if (read_small_file(interval_ms) == "10000\n") {
+        write_fully(Fd(::open(interval_ms, O_WRONLY | O_CLOEXEC)), "86400000");
+    }
+}
+
 void answer_state_requests(Server& server, const std::string& boot_id) {
     const std::string version = name_in_folder(parent_of(link_target("/proc/self/exe")));
     server.handle<wire::DescribeHelper>([version, boot_id](wire::DescribeHelper) {
@@ -115,6 +125,7 @@ void run_daemon(bool on_stdin) {
     std::vector<std::jthread> keepers;
     if (!on_stdin) {
         prepare_command_cgroups();
+        slow_down_khugepaged();
         keepers.emplace_back([&] { keep_desktop_process(sessions); });
         keepers.emplace_back(keep_session_services);
     }
