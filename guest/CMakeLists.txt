@@ -1,6 +1,6 @@
 find_package(Boost 1.81 REQUIRED)
 
-# What the host and the helpers share, and the helpers' logic: portable, and free of host libraries.
+# This library has the wire format and the helpers' portable logic. It must not use the host's libraries.
 file(GLOB sources CONFIGURE_DEPENDS wire/*.cpp core/*.cpp)
 add_library(guest_core STATIC ${sources})
 target_link_libraries(guest_core PUBLIC Boost::headers Threads::Threads)
@@ -11,8 +11,8 @@ add_library(guest_linux STATIC ${sources})
 target_link_libraries(guest_linux PUBLIC guest_core)
 target_compile_options(guest_linux PRIVATE -ffunction-sections -fdata-sections)
 
-# screenhost_guest_program(NAME SOURCE...): a program that the host carries and installs in every guest.
-# It is small, since qemu-ga writes slowly, and static, since the guest's libraries may be older.
+# screenhost_guest_program(NAME SOURCE...) adds a program that the host carries and installs in every guest.
+# The program is stripped, since qemu-ga writes slowly, and static, since the guest's libraries may be older.
 function(screenhost_guest_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/guest/programs)
@@ -22,7 +22,7 @@ function(screenhost_guest_program name)
   set_property(GLOBAL APPEND PROPERTY SCREENHOST_GUEST_PROGRAMS ${name})
 endfunction()
 
-# A sanitized build takes the programs from the plain one.
+# A sanitized build takes the guest's programs from the plain build.
 if(SCREENHOST_SANITIZE)
   add_subdirectory(desktop)
   return()
@@ -30,7 +30,7 @@ endif()
 add_subdirectory(linux/helper)
 add_subdirectory(desktop)
 
-# Windows' helper is a project of its own, since CMake has one compiler for each.
+# The Windows helper is a project of its own, since a CMake project has only one C++ compiler.
 include(ExternalProject)
 ExternalProject_Add(windows_programs
   SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/windows

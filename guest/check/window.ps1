@@ -1,5 +1,5 @@
-# The window for `screenhost image check`: a text field and a magenta target. It writes three lines: when it is
-# open, where a click went, and the line that was typed.
+# This script opens the window for `screenhost image check`, with a text field and a magenta target. The
+# script writes three lines: that the window is open, where a click went, and the line that was typed.
 Add-Type -AssemblyName System.Windows.Forms
 $form = New-Object Windows.Forms.Form -Property @{ Text = 'screenhost'; TopMost = $true; StartPosition = 'CenterScreen' }
 $field = New-Object Windows.Forms.TextBox -Property @{ Dock = 'Top'; AccessibleName = 'Type here' }

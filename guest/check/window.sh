@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# The window for `screenhost image check`: a terminal with a magenta target. It writes three lines: when it is
-# open, where a click went, and the line that was typed.
+# This script opens the window for `screenhost image check`, a terminal with a magenta target. The script
+# writes three lines: that the window is open, where a click went, and the line that was typed.
 window() {
     exec 3>"$0.out"
     stty -echo -icanon

@@ -29,7 +29,7 @@ struct FileService::Handles {
 };
 
 struct FileService::Transfer {
-    /// Only for the worker's thread.
+    /// Only the worker's thread uses the handles.
     Handles handles;
     Worker worker;
 };

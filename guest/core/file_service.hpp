@@ -5,7 +5,8 @@
 
 namespace screenhost::guest {
 
-/// Answers the host's file requests. Each transfer has a thread, so a stuck disk holds up only its own.
+/// Answers the host's file requests. Each transfer has a thread, so a stuck disk delays only the transfers
+/// that use it.
 class FileService {
 public:
     FileService(Server& server, FileSystem& files);
@@ -21,7 +22,7 @@ private:
     void close(wire::TransferId id);
 
     std::map<wire::TransferId, std::unique_ptr<Transfer>> open_;
-    /// Their threads may still be inside a system call.
+    /// A closed transfer waits here while its thread may still be inside a system call.
     std::vector<std::unique_ptr<Transfer>> closed_;
 };
 

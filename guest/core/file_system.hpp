@@ -4,16 +4,17 @@
 
 #include "guest/wire/files.hpp"
 
-// What a platform provides for file calls. All of it acts as the desktop user, and throws wire::Refusal.
+// Each platform implements these interfaces for file calls. Every method acts as the desktop user, and throws
+// wire::Refusal when it fails.
 namespace screenhost::guest {
 
-/// A file that nobody sees until commit(), and that leaves no trace without it.
+/// A new file stays invisible until commit(), and leaves no trace if it is never committed.
 class NewFile {
 public:
     virtual ~NewFile() = default;
     virtual void write(std::string_view bytes) = 0;
     virtual void sync() = 0;
-    /// Returns its absolute path.
+    /// Returns the file's absolute path.
     virtual std::string commit() = 0;
 };
 
@@ -24,7 +25,7 @@ public:
     virtual std::string read(std::uint64_t offset, std::size_t length) = 0;
 };
 
-/// For any thread.
+/// Any thread may call these methods.
 class FileSystem {
 public:
     virtual ~FileSystem() = default;

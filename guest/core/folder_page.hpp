@@ -7,7 +7,8 @@
 
 namespace screenhost::guest {
 
-/// One page of a listing: folders first, then by name. However large the folder, it holds no more.
+/// Collects one page of a listing, sorted with folders first and then by name. It holds only one page in
+/// memory, however large the folder is.
 class FolderPage {
 public:
     FolderPage(std::optional<wire::Entry> after, std::size_t limit)

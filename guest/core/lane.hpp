@@ -13,7 +13,7 @@ inline Instant now() {
     return std::chrono::steady_clock::now();
 }
 
-/// Answers requests that wait on applications, in order, on a thread of their own.
+/// Answers slow requests, such as those that wait on applications, in order on a thread of its own.
 class Lane {
 public:
     explicit Lane(Server& server) : server_(server) {}
@@ -26,7 +26,8 @@ public:
         });
     }
 
-    /// `work(request, deadline)`. The request's `budget_ms` runs from its arrival, so also while it queues.
+    /// Calls `work(request, deadline)`. The request's `budget_ms` counts from its arrival, so it includes the
+    /// time in the queue.
     template <typename Request, typename Work>
     void handle_timed(Work work) {
         server_.handle_later<Request>([this, work](const Request& request, const Responder& responder) {

@@ -5,16 +5,16 @@
 
 namespace screenhost::guest {
 
-/// The guest's end of a virtio-serial port. One thread may read while another writes.
+/// A Port is the guest's end of a virtio-serial port. One thread may read while another writes.
 class Port {
 public:
     virtual ~Port() = default;
 
-    /// Blocks until a host holds the other end. False if none ever will again.
+    /// Blocks until a host holds the other end. Returns false if no host ever will again.
     virtual bool await_host() = 0;
-    /// Blocks for at least one byte. Zero when the host has gone.
+    /// Blocks until at least one byte has come. Returns zero when the host has gone.
     virtual std::size_t read(std::span<char> into) = 0;
-    /// Blocks until all is written. False when the host has gone.
+    /// Blocks until all the bytes are written. Returns false when the host has gone.
     virtual bool write(std::string_view bytes) = 0;
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Output waits this long for more, or for the end. It also caps what a flood costs the host.
+/// Output waits this long for more output, or for the command's end. The delay also caps what a flood of
+/// output costs the host.
 constexpr auto news_delay = 15ms;
 constexpr auto keep_unread_for = 24h;
 

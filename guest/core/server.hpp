@@ -13,14 +13,15 @@ namespace screenhost::guest {
 
 class Server;
 
-/// Answers one request, from any thread. An answer that outlives its session is dropped.
+/// Answers one request, from any thread. The server drops an answer whose session has ended.
 class Responder {
 public:
     Responder(Server& server, const wire::Header& request) : server_(&server), request_(request) {}
 
     template <typename Reply>
     void reply(const Reply& reply) const;
-    /// A wire::Refusal keeps its fault; anything else is Unavailable.
+    /// Sends the error as a Failure. A wire::Refusal keeps its fault, and any other error becomes
+    /// Unavailable.
     void fail(const std::exception& error) const;
 
     /// Replies with what `work` returns, or fails with what it throws.
@@ -41,7 +42,7 @@ private:
     wire::Header request_;
 };
 
-/// Serves the host on one port. Handlers are set before serve(), and run in order on its thread.
+/// Serves the host on one port. Set all handlers before serve(), which runs them in order on its own thread.
 class Server {
 public:
     explicit Server(Port& port) : port_(port) {}
@@ -55,7 +56,8 @@ public:
         };
     }
 
-    /// `handler(Request, Responder)` sees to the answer, or throws. For work on other threads.
+    /// `handler(Request, Responder)` either throws or answers through the Responder, which it may hand to
+    /// another thread.
     template <typename Request, typename Handler>
     void handle_later(Handler handler) {
         handlers_[Request::tag] = [handler = std::move(handler)](const wire::Frame& frame,
@@ -64,10 +66,10 @@ public:
         };
     }
 
-    /// Called with true when a session has begun, and with false when it has ended.
+    /// The listener gets true when a session begins, and false when the session ends.
     void on_session(std::function<void(bool)> listener) { session_listeners_.push_back(std::move(listener)); }
 
-    /// Sends an event, from any thread. With no session it is dropped.
+    /// Sends an event, from any thread. The event is dropped if there is no session.
     template <typename Event>
     void push(const Event& event) {
         const wire::Session session = session_;

@@ -4,14 +4,16 @@
 
 namespace screenhost::guest {
 
-/// The end of a stream, and an exact count of the whole. It takes memory only as it fills.
+/// Keeps the last bytes of a stream, and an exact count of all its bytes. The spool takes memory only as it
+/// fills.
 class Spool {
 public:
     explicit Spool(std::size_t capacity = wire::kept_output) : capacity_(capacity) {}
 
     void append(std::string_view bytes);
     std::uint64_t total() const { return total_; }
-    /// Up to `limit` bytes from `from` on, or from the oldest that are kept.
+    /// Returns up to `limit` bytes from the offset `from`, or from the oldest kept byte if `from` is no
+    /// longer kept.
     wire::Output read(std::uint64_t from, std::size_t limit) const;
 
 private:

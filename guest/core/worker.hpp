@@ -8,7 +8,7 @@
 
 namespace screenhost::guest {
 
-/// Runs tasks in order on a thread of its own, so that one which is stuck holds up only those behind it.
+/// Runs tasks in order on a thread of its own, so that a stuck task delays only the tasks queued behind it.
 class Worker {
 public:
     using Task = std::function<void()>;
@@ -16,7 +16,7 @@ public:
     ~Worker() { close(); }
 
     void add(Task task);
-    /// Drops the tasks that wait, and ends with this one.
+    /// Drops the waiting tasks, runs `last`, and then ends the thread.
     void close(Task last = {});
     bool finished() const { return finished_; }
 

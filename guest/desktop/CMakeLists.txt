@@ -1,4 +1,4 @@
-# The portable part, which the host shares.
+# This library is portable, and the host links it too.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(guest_desktop STATIC ${sources})
 target_link_libraries(guest_desktop PUBLIC guest_core)

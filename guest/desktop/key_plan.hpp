@@ -7,19 +7,19 @@
 
 namespace screenhost::wire::desktop {
 
-/// How to get each meaning that a keyboard has.
+/// Maps each keysym that a keyboard has to the stroke that produces it.
 using Layout = std::map<Keysym, Stroke>;
 
-/// Beyond Latin-1, a character may have an old keysym as well as this one. Toolkits disagree on what
-/// some of the old ones type.
+/// Returns the Unicode keysym of a character beyond Latin-1, and the wanted keysym otherwise. Such a
+/// character may also have a legacy keysym, but toolkits disagree on what some legacy keysyms type.
 Keysym direct_keysym(const Wanted& wanted);
 
 Layout us_layout();
 
 struct Assignment {
-    /// For the longest start of the wanted keys that the layout and the slots can serve.
+    /// The strokes cover the longest prefix of the wanted keys that the layout and the slots can serve.
     std::vector<Stroke> strokes;
-    /// What the first slots must mean for that.
+    /// The first slots must be given these keysyms, in order, for the strokes to work.
     std::vector<Keysym> borrowed;
 };
 

@@ -12,7 +12,8 @@ using wire::Trait;
 
 constexpr std::size_t max_tree_bytes = wire::max_payload - 4096;
 constexpr std::size_t bytes_beside_text = 64;
-/// Outside a web page they are read afterwards.
+/// Outside a web page, a node's actions are read after the nodes are chosen, so this much room is kept for
+/// them.
 constexpr std::size_t bytes_for_actions = 48;
 
 bool starts_character(char byte) {
@@ -45,7 +46,8 @@ public:
     }
 
 private:
-    /// A mere container does not, nor does the text inside a button or link that has it as its name.
+    /// Returns whether the node tells the reader something. A mere container does not, and neither does text
+    /// that repeats the name of the button or link around it.
     bool tells(const Node& node) const {
         if (node.parent < 0 || node.is(Trait::Actionable) || node.value || node.unlisted_children > 0) {
             return true;
@@ -90,7 +92,8 @@ private:
     }
 
     void gather() {
-        // For each node, where it or else its nearest chosen ancestor has gone.
+        // `places` maps each node to its index in the result, or else to the index of its nearest chosen
+        // ancestor.
         std::vector<int> places(nodes_.size(), -1);
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             Node& node = nodes_[i];
@@ -140,7 +143,7 @@ std::string terminal_text(std::string text) {
 
 std::string number_text(double number) {
     std::array<char, 32> digits{};
-    // A web page's numbers have been floats on their way.
+    // A web page's numbers have passed through floats, so only seven digits are meaningful.
     return {digits.data(),
             std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::general, 7)
                 .ptr};

@@ -2,18 +2,18 @@
 
 #include "guest/wire/tree.hpp"
 
-// What every system's reader of accessibility trees does with the nodes that it has found.
+// The Linux and Windows readers of accessibility trees share these functions.
 namespace screenhost::guest {
 
-/// Picks those that say something and that the request asks for, with their ancestors. Where not all fit,
-/// those in sight come first. For a region, the nodes in sight must have their boxes.
+/// Picks the informative nodes that the request asks for, with their ancestors. If they do not all fit,
+/// visible nodes come first. If the request has a region, the visible nodes must already have their boxes.
 wire::Tree choose_nodes(std::vector<wire::Node> nodes, const wire::ReadTree& request);
 
-/// The start of a UTF-8 text, with one character more than `length` if it has more, so that the host can
-/// tell.
+/// Returns the start of a UTF-8 text. A longer text keeps one character more than `length`, so that the host
+/// can tell that it was cut.
 std::string start_of(std::string text, std::size_t length);
 
-/// The end of what a terminal shows, without the blank lines below it.
+/// Returns the end of a terminal's text, without the blank lines at the bottom.
 std::string terminal_text(std::string text);
 
 std::string number_text(double number);

@@ -5,17 +5,17 @@
 #include "common/geometry.hpp"
 #include "guest/wire/frame.hpp"
 
-// The messages on the port org.screenhost.desktop.0. The host sends input through QEMU's devices;
-// the desktop process says what arrived, and which keys to press.
+// These messages travel on the port org.screenhost.desktop.0. The host sends input through QEMU's devices,
+// and the desktop process reports which input arrived and which keys the host should press.
 namespace screenhost::wire::desktop {
 
-/// A key by its place, as Linux numbers it. Zero is none.
+/// A Key names a key by its place, with Linux's number. Zero means no key.
 using Key = std::uint16_t;
-/// A key by its meaning, as X numbers it.
+/// A Keysym names a key by its meaning, with X's number.
 using Keysym = std::uint32_t;
 
 struct Arrival {
-    /// Buttons have no number, since a guest may swap them.
+    /// Button events do not say which button, since a guest may swap the buttons.
     enum class Kind : std::uint8_t { KeyDown, KeyUp, ButtonDown, ButtonUp, Motion, Notch };
 
     Kind kind = Kind::Motion;
@@ -23,7 +23,7 @@ struct Arrival {
     bool operator==(const Arrival&) const = default;
 };
 
-/// Event: what the desktop has received from its devices, in order.
+/// This event lists the input that the desktop has received from its devices, in order.
 struct Arrivals {
     static constexpr Tag tag = 101;
     std::vector<Arrival> events;
@@ -31,19 +31,19 @@ struct Arrivals {
 
 constexpr std::chrono::milliseconds heartbeat{500};
 
-/// Event: sent at each change and each heartbeat.
+/// The desktop process sends this event at each change and each heartbeat.
 struct Status {
     static constexpr Tag tag = 102;
     Size size;
-    /// Left out if the pointer moved while it was read.
+    /// The position is left out if the pointer moved while the position was being read.
     std::optional<Point> pointer;
-    /// Whether the desktop has the keyboard and tablet. A text console takes them away.
+    /// The desktop has the keyboard and the tablet. A text console takes both away.
     bool listening = false;
 };
 
 constexpr int max_cursor_side = 256;
 
-/// Event: the pointer's picture, as premultiplied 0xAARRGGBB pixels.
+/// This event carries the pointer's picture, as premultiplied 0xAARRGGBB pixels.
 struct Cursor {
     static constexpr Tag tag = 103;
     Size size;
@@ -51,7 +51,7 @@ struct Cursor {
     std::vector<std::uint32_t> argb;
 };
 
-/// A key, and the modifier keys to hold round it.
+/// A Stroke is a key, and the modifier keys to hold while pressing it.
 struct Stroke {
     Key key = 0;
     Key shift = 0;
@@ -64,7 +64,8 @@ struct Binding {
     Stroke stroke;
 };
 
-/// Event: the layout, for the host to go on with should this process hang or die.
+/// This event carries the keyboard layout, so that the host can still type if the desktop process hangs or
+/// dies.
 struct LayoutNews {
     static constexpr Tag tag = 104;
     std::vector<Binding> bindings;
@@ -73,28 +74,28 @@ struct LayoutNews {
 
 struct Wanted {
     Keysym keysym = 0;
-    /// What it types; zero if nothing.
+    /// The keysym types this Unicode character. Zero means that it types nothing.
     std::uint32_t character = 0;
 };
 
 enum class Purpose : std::uint8_t {
-    /// Lock keys are lifted until RestoreKeys.
+    /// The helper turns lock keys off until RestoreKeys.
     Text,
     Keys,
-    /// Keys with Ctrl, Alt or Super, which applications also match in the layout's other groups.
+    /// The keys go with Ctrl, Alt or Super. Applications match such keys in the layout's other groups too.
     Shortcut,
 };
 
 struct KeyPlan {
-    /// For as many of the wanted keys as fit at once. None while an application may still need the
-    /// keys that were borrowed before: AwaitApplication frees them. In a text, a stroke with no key stands
-    /// for a character that TypeText has to type.
+    /// The strokes cover as many of the wanted keys as fit at once. The list is empty while an application
+    /// may still need the keys that were borrowed before; AwaitApplication frees those keys. In a text, a
+    /// stroke with no key stands for a character that TypeText has to type.
     std::vector<Stroke> strokes;
-    /// Whether the keyboard needs a RestoreKeys.
+    /// The helper has changed the keyboard, so the host must send RestoreKeys.
     bool changed = false;
 };
 
-/// Finds keys on the layout, and borrows spare ones for what it lacks.
+/// Finds the wanted keys on the layout, and borrows spare keys for those that the layout lacks.
 struct PlanKeys {
     static constexpr Tag tag = 110;
     using Reply = KeyPlan;
@@ -102,13 +103,13 @@ struct PlanKeys {
     std::vector<Wanted> wanted;
 };
 
-/// Undoes PlanKeys, once the application has read its keys.
+/// Undoes the changes of PlanKeys, once the application has read the planned keys.
 struct RestoreKeys {
     static constexpr Tag tag = 111;
     using Reply = Done;
 };
 
-/// Answered once an application has read all the input that has arrived.
+/// The reply comes once the application has read all the input that has arrived.
 struct AwaitApplication {
     enum class Which : std::uint8_t { Focused, UnderPointer };
 
@@ -117,8 +118,9 @@ struct AwaitApplication {
     Which which = Which::Focused;
 };
 
-/// Whether the focused application has read all the input that has arrived, by the end of the budget. True at
-/// once for one that cannot be asked. Unlike AwaitApplication, it leaves other waits and borrowed keys alone.
+/// Replies whether the focused application reads all the input that has arrived within the budget. The reply
+/// is true at once if the application cannot be asked. Unlike AwaitApplication, this request leaves other
+/// waits and borrowed keys alone.
 struct ConfirmInput {
     static constexpr Tag tag = 118;
     using Reply = bool;
@@ -142,21 +144,21 @@ struct PrepareWheel {
     bool horizontal = false;
 };
 
-/// For Windows, which has no keys to borrow. The text is UTF-8.
+/// Types UTF-8 text on Windows, which has no keys to borrow.
 struct TypeText {
     static constexpr Tag tag = 116;
     using Reply = Done;
     std::string text;
 };
 
-/// One notch. X11 reports its arrival as it does a device's; Windows does not.
+/// Turns the horizontal wheel by one notch. X11 reports the notch as an Arrival, and Windows does not.
 struct TurnSideWheel {
     static constexpr Tag tag = 117;
     using Reply = Done;
     bool right = false;
 };
 
-/// Enough for one character more than the clipboard's limit.
+/// This is room for one character more than the clipboard's limit.
 constexpr std::size_t max_clipboard_bytes = 400'004;
 
 /// The reply is UTF-8, cut at `max_clipboard_bytes`.
@@ -179,27 +181,29 @@ struct ClearClipboard {
     bool keep_written = false;
 };
 
-/// Event: the clipboard has changed. It has no text, which the host reads only if someone may see it.
+/// This event says that the clipboard has changed. It carries no text, since the host reads the text only
+/// when someone is allowed to see it.
 struct ClipboardNews {
     static constexpr Tag tag = 127;
     /// An application has copied something. Otherwise the clipboard is empty, or has the host's text.
     bool copied = false;
 };
 
-/// Answered when the focused application next fetches the text of the last WriteClipboard. A fetch from
-/// before this request, as by a clipboard manager, is no paste.
+/// The reply comes when the focused application next fetches the text of the last WriteClipboard. A fetch
+/// before this request, as by a clipboard manager, does not count as a paste.
 struct AwaitPaste {
     static constexpr Tag tag = 122;
     using Reply = Done;
 };
 
-/// How often the focused application has fetched the text since the last AwaitPaste. Only X11 can tell.
+/// Counts how often the focused application has fetched the text since the last AwaitPaste. Only X11 can
+/// answer.
 struct CountFetches {
     static constexpr Tag tag = 128;
     using Reply = std::uint32_t;
 };
 
-/// What kind of application has the focus, as far as input depends on it.
+/// Asks what kind of application has the focus. The kinds are only those that need different input.
 struct ClassifyFocus {
     enum class Kind : std::uint8_t { Other, Terminal, Chromium };
 
@@ -207,7 +211,7 @@ struct ClassifyFocus {
     using Reply = Kind;
 };
 
-/// Event: another window has the focus.
+/// This event says that another window has the focus.
 struct FocusNews {
     static constexpr Tag tag = 109;
     std::uint32_t window = 0;

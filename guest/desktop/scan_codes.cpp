@@ -6,7 +6,7 @@
 namespace screenhost::wire::desktop {
 namespace {
 
-/// Up to F12, Linux has the same numbers. It leaves out 84, which is Print with Alt.
+/// Up to F12, Linux's key numbers equal the scan codes. Linux leaves out 84, which is Print with Alt.
 bool is_its_own_code(std::uint16_t number) {
     return number <= 88 && number != 84;
 }

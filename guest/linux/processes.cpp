@@ -8,7 +8,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Ends the search among processes that multiply while they are listed.
+/// This limit ends the search if processes multiply while they are being listed.
 constexpr std::size_t max_descendants = 4096;
 
 std::string process_folder(pid_t pid) {

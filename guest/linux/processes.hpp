@@ -8,23 +8,23 @@
 
 namespace screenhost::guest {
 
-// When memory runs out, the kernel kills the process with the highest score: its share of the memory in
-// thousandths, plus one of these.
+// When memory runs out, the kernel kills the process with the highest score. A score is the process's share
+// of the memory in thousandths, plus one of these adjustments.
 namespace oom_score {
 constexpr int command = 1000;
 constexpr int application = 0;
 constexpr int x_server = -500;
-/// install.sh gives the daemon the same.
+/// install.sh gives the daemon this score too.
 constexpr int helper = -900;
 }  // namespace oom_score
 
-/// The start of one of a process's files in /proc; empty if the process has gone.
+/// Returns the start of one of a process's files in /proc, or an empty string if the process has gone.
 std::string process_file(pid_t pid, const std::string& name);
 
-/// Its children, theirs, and so on.
+/// Returns the process's children, their children, and so on.
 std::vector<pid_t> descendants_of(pid_t pid);
 
-/// Whether a signal or a debugger has stopped it.
+/// Returns whether a signal or a debugger has stopped the process.
 bool is_stopped(pid_t pid);
 
 std::optional<int> oom_score_of(pid_t pid);

@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// The descriptor on which the desktop process finds its port, already open.
+/// The desktop process finds its port already open on this descriptor.
 constexpr int desktop_port_fd = 3;
 
 class SerialPort final : public Port {

@@ -9,7 +9,7 @@
 
 namespace screenhost::guest {
 
-/// "<what>: <text of the error>.", with the fault that fits the error.
+/// Makes a Refusal with the message "<what>: <text of the error>.", and the fault that fits the error.
 wire::Refusal system_refusal(const std::string& what, int error = errno);
 
 /// Passes on the result of a system call, or throws if it is negative.
@@ -22,11 +22,11 @@ Result checked(Result result, const char* what) {
     return result;
 }
 
-/// Up to `limit` bytes from the file's position on. Stops early at its end or at an error.
+/// Reads up to `limit` bytes from the file's position. Stops early at the end of the file or at an error.
 std::string read_up_to(const Fd& file, std::size_t limit);
-/// The start of a small file; empty if it cannot be read.
+/// Returns the first 4 MiB of a file, or an empty string if the file cannot be read.
 std::string read_small_file(const std::string& path);
-/// False, with errno set, unless all was written.
+/// Returns false, with errno set, unless all the bytes were written.
 bool write_fully(const Fd& file, std::string_view bytes);
 
 }  // namespace screenhost::guest

@@ -1,6 +1,6 @@
 /**
- * What POST S/page runs in a tab. The browser is sent this file as it is, so it is one function. It runs in a world of
- * its own, which lasts as long as the document.
+ * Carries out POST /screens/{screen_id}/page in a tab. The host sends this file to the browser unchanged, so the file
+ * must be one function. The function runs in an isolated world, which lasts as long as the document.
  *
  * @param {{op: string, ref: number | null, value: string, query: string, limit: number, next: number}} request
  * @returns {Promise<object>}
@@ -45,7 +45,7 @@ async function onPage(request) {
     ),
   );
 
-  // `instanceof` is false for the elements of a frame, so they are told by their tags.
+  // `instanceof` is false for the elements of a frame, so elements are recognized by their tags.
   /** @param {Element} element */
   const asInput = (element) => (element.localName === 'input' ? /** @type {HTMLInputElement} */ (element) : null);
   /** @param {Element} element */
@@ -53,7 +53,7 @@ async function onPage(request) {
   /** @param {Element} element */
   const asHtml = (element) => /** @type {HTMLInputElement} */ (element);
   /**
-   * The server knows a secret that was cut by the ellipsis.
+   * Shortens a text and ends it with an ellipsis, by which the server recognizes a secret that was cut.
    * @param {string} text
    * @param {number} length
    */
@@ -156,7 +156,7 @@ async function onPage(request) {
   }
 
   /**
-   * Each row's text, and its element if it has one.
+   * Yields each row's text, and the row's element if it has one.
    *
    * @param {Node} parent
    * @returns {Generator<[string, Element | null]>}
@@ -194,7 +194,7 @@ async function onPage(request) {
       rows: '',
       refs: 0,
       truncated: false,
-      // A page outlives the count of a server that restarts, and a fork starts with its pages.
+      // The server's count of refs can be behind the page's, since pages survive a restart of the server and a fork.
       next: Math.max(request.next, known.next),
     };
     for (const [text, element] of rowsIn(document)) {

@@ -5,12 +5,12 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
-# Most of the time goes into reading windows.h.
+# One unit is quickest to build, since most of the time goes into reading windows.h.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../.. ABSOLUTE)
 
-# These two need no library. The rest of the host's headers must stay out of sight.
+# Only these two folders of the host's headers are made visible, since they need no library.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 foreach(folder boost xkbcommon)
   file(CREATE_LINK ${HEADERS}/${folder} ${PROJECT_BINARY_DIR}/include/${folder} SYMBOLIC)
@@ -28,7 +28,7 @@ file(CONFIGURE OUTPUT include/run_script.inc CONTENT "R\"script(@script@)script\
 
 file(GLOB sources CONFIGURE_DEPENDS ../wire/*.cpp ../core/*.cpp ../desktop/*.cpp ../desktop/devtools/*.cpp
      *.cpp desktop/*.cpp)
-# Its sockets' header must come before windows.h.
+# The relay is compiled alone, since its sockets header must come before windows.h.
 set_source_files_properties(../desktop/devtools/relay.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS "-Os;-Wa,-mbig-obj")
 add_executable(screenhost-helper ${sources})

@@ -5,7 +5,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Only the system and administrators can set such an event.
+/// Only the system and administrators can set an event with this name.
 std::wstring claim_name(const std::wstring& id) {
     return LR"(Global\screenhost-claim-)" + id;
 }
@@ -22,7 +22,7 @@ public:
         command_ += piece;
     }
 
-    /// False if it is too late.
+    /// Returns false if the command has already been claimed.
     bool withdraw() {
         bool in_time = false;
         change([&] { in_time = withdrawn_ = !claimed_; });
@@ -115,7 +115,8 @@ CommandService::CommandService(Server& server, std::string boot_id)
     : server_(server), boot_id_(std::move(boot_id)) {
     server.handle<wire::PrepareCommand>([this](const auto& request) { return prepare(request); });
     server.handle<wire::WithdrawCommand>([this](const wire::WithdrawCommand& request) {
-        // Of one that was left with an earlier daemon, this one knows nothing.
+        // This daemon knows nothing of a command that was left with an earlier daemon, so it cannot promise
+        // that the command never ran.
         return wire::Withdrawal{runs_.contains(request.id) && settle(request.id) == nullptr};
     });
     server.handle<wire::FollowCommand>([this](const wire::FollowCommand& request) {

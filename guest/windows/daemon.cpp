@@ -16,7 +16,8 @@ namespace {
 
 constexpr DWORD session_poll_ms = 1000;
 
-/// It keeps the system's rights, without which Windows hides an elevated window's input from it.
+/// The desktop process keeps the system's rights, since Windows would otherwise hide an elevated window's
+/// input from it.
 void run_desktop_process() {
     DWORD session = ::WTSGetActiveConsoleSessionId();
     const User signed_in;
@@ -28,7 +29,7 @@ void run_desktop_process() {
     const Handle token = owned(copy, "Cannot copy our token");
     require(::SetTokenInformation(copy, TokenSessionId, &session, sizeof session) != 0,
             "Cannot enter the session");
-    // The applications that it launches outlive it.
+    // The desktop process ends with the daemon, but the applications that it launches live on.
     const Process desktop = start_on_desktop(
         copy, {L"desktop"}, {}, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
     while (::WaitForSingleObject(desktop.handle.get(), session_poll_ms) == WAIT_TIMEOUT &&

@@ -4,7 +4,7 @@
 
 #include "guest/windows/registry.hpp"
 #include "guest/wire/identity.hpp"
-// These need windows.h.
+// These headers need windows.h first.
 #include <devguid.h>
 #include <iphlpapi.h>
 #include <setupapi.h>
@@ -26,17 +26,18 @@ void set_clock(std::int64_t time_ms) {
 }
 
 void take_names(const wire::TakeIdentity& identity) {
-    // Windows' own MachineGuid stays, since stored private keys are named for it.
+    // Windows' own MachineGuid is left alone, since stored private keys are named after it.
     const RegistryKey own(LR"(SOFTWARE\screenhost)");
     if (own.get(L"MachineId") == identity.machine_id) {
         return;
     }
     const std::string name = identity.hostname.substr(0, MAX_COMPUTERNAME_LENGTH);
-    // That is for the next boot. Until then, the name that programs and DHCP ask for is in this key.
+    // SetComputerNameEx takes effect at the next boot. Until then, programs and DHCP read the name from the
+    // Tcpip key.
     require(::SetComputerNameExW(ComputerNamePhysicalDnsHostname, wide(name).c_str()) != 0,
             "Cannot set the computer's name");
     RegistryKey(LR"(SYSTEM\CurrentControlSet\Services\Tcpip\Parameters)").set(L"Hostname", name);
-    // Last, since it says that the rest is done.
+    // The machine id is written last, since it marks the other steps as done.
     own.set(L"MachineId", identity.machine_id);
 }
 
@@ -57,7 +58,7 @@ bool has_address(const wire::TakeAddress& wanted) {
     return false;
 }
 
-/// A card that is reset gets this VM's own MAC address from QEMU, and then asks for an address anew.
+/// A card that is reset gets this VM's own MAC address from QEMU, and then asks for a new IP address.
 void restart_network_cards() {
     const std::unique_ptr<void, decltype(&::SetupDiDestroyDeviceInfoList)> cards(
         ::SetupDiGetClassDevsW(&GUID_DEVCLASS_NET, L"PCI", nullptr, DIGCF_PRESENT),

@@ -26,8 +26,8 @@ void Job::start(wire::Command& command) {
     streams_[1].pipe.emplace(pipes + L"2", PIPE_ACCESS_INBOUND, user.id());
 
     if (command.argv.empty()) {
-        // In a variable, the script needs no quoting and is in no list of processes. With -EncodedCommand,
-        // errors would come as XML.
+        // The script travels in a variable, so it needs no quoting and appears in no list of processes. With
+        // -EncodedCommand, PowerShell would write errors as XML.
         command.env.push_back({"SCREENHOST_SCRIPT", command.script});
         command.argv = {
             "powershell.exe", "-NoLogo",      "-NoProfile", "-NonInteractive", "-ExecutionPolicy",
@@ -63,7 +63,8 @@ void Job::advance() {
     const bool exited = !end_ && ::WaitForSingleObject(launcher_.handle.get(), 0) == WAIT_OBJECT_0;
     feed();
     for (Stream& stream : streams_) {
-        // All that the command wrote is in the pipes by now. A child of it may go on filling them for ever.
+        // All that the command wrote is in the pipes by now. Only that much is read, since a child process
+        // may go on writing for ever.
         auto waiting = static_cast<std::ptrdiff_t>(exited ? stream.piece.size() + stream.pipe->unread() : 1);
         while (waiting > 0) {
             waiting -= static_cast<std::ptrdiff_t>(collect(stream).value_or(waiting));

@@ -8,7 +8,7 @@
 
 namespace screenhost::guest {
 
-/// One command's processes, in a job object, with its time limit and its output.
+/// Runs one command's processes in a job object, enforces the command's time limit and keeps its output.
 class Job {
 public:
     using Clock = Reporter::Clock;
@@ -17,11 +17,12 @@ public:
 
     const Spool& out() const { return streams_[0].spool; }
     const Spool& err() const { return streams_[1].spool; }
-    /// Set when the command's own process has ended. Later output is read, and thrown away.
+    /// The end is set when the command's own process has ended. Later output is read and thrown away.
     const std::optional<wire::CommandEnd>& end() const { return end_; }
     Clock::time_point next_alarm() const { return timeout_at_; }
 
-    /// One of these is set when advance() has something to do. None once nothing is left to wait for.
+    /// One of these events is set when advance() has something to do. The list is empty once nothing is left
+    /// to wait for.
     std::vector<HANDLE> events() const;
     void advance();
     void kill(wire::Ending verdict);
@@ -36,7 +37,7 @@ private:
 
     void start(wire::Command& command);
     void feed();
-    /// Returns how many bytes there were, or nothing if none have come.
+    /// Returns the number of bytes read, or nothing if no read has finished.
     std::optional<std::size_t> collect(Stream& stream);
     void finish(wire::CommandEnd end);
 
@@ -47,7 +48,7 @@ private:
     Process launcher_;
     const Clock::time_point started_at_ = Clock::now();
     Clock::time_point timeout_at_ = Reporter::never;
-    /// Why it was ended, if it was.
+    /// The verdict records why the job ended the command, if it did.
     std::optional<wire::Ending> verdict_;
     std::optional<wire::CommandEnd> end_;
 };

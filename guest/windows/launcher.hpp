@@ -4,9 +4,10 @@
 
 namespace screenhost::guest {
 
-/// The first process of a command, with the user's rights and a hidden console of its own. It makes that
-/// console speak UTF-8, which only a process inside it can, and starts the program from the command's own
-/// PATH. Returns the program's exit code; one that cannot start ends as in a shell, with 127 or 126.
+/// Runs as the first process of a command, with the user's rights and its own hidden console. The launcher
+/// switches the console to UTF-8, which only a process inside the console can do, and starts the program from
+/// the command's own PATH. Returns the program's exit code, or as a shell does, 127 or 126 if the program
+/// cannot start.
 DWORD launch(const std::wstring& pipes, const std::wstring& folder, const std::vector<std::wstring>& argv);
 
 }  // namespace screenhost::guest

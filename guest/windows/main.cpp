@@ -1,4 +1,4 @@
-// All of the helper for Windows is this one program, in several roles.
+// The whole Windows helper is this one program. Its first argument chooses its role.
 
 #include <cstdio>
 
@@ -11,7 +11,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// An imported disk has this as a service, which is how a script gets to run before anyone signs in.
+/// An imported disk runs this role as a service, so that the script runs before anyone signs in.
 void run_first_boot_script() {
     const std::filesystem::path script = std::filesystem::path(own_path()).replace_filename(L"prepare.ps1");
     std::wstring line = command_line(

@@ -6,22 +6,24 @@
 
 namespace screenhost::guest {
 
-/// Our end of one of a command's three streams. The command's launcher opens the other end by its name.
+/// Holds the daemon's end of one of a command's three streams. The command's launcher opens the other end by
+/// name.
 class Pipe {
 public:
-    /// Only the system and the user with this id can open it.
+    /// Only the system and the user with `user_id` can open the pipe.
     Pipe(const std::wstring& name, DWORD direction, const std::wstring& user_id);
     Pipe(const Pipe&) = delete;
     ~Pipe() { close(); }
 
     bool is_open() const { return pipe_ != nullptr; }
-    /// Set when the connection, read or write that is under way has ended.
+    /// The event is set when the pending connection, read or write has ended.
     HANDLE event() const { return event_.get(); }
-    /// The bytes that it has moved, or nothing while it goes on. A pipe whose other end has gone is closed.
+    /// Returns how many bytes the pending call has moved, or nothing until the call ends. Closes the pipe if
+    /// the other end has gone.
     std::optional<std::size_t> result();
     void begin_read(std::span<char> into);
     void begin_write(std::string_view bytes);
-    /// What waits beyond the read that is under way.
+    /// Returns how many bytes are waiting beyond the pending read.
     std::size_t unread() const;
     void close();
 

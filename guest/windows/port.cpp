@@ -8,12 +8,13 @@
 namespace screenhost::guest {
 namespace {
 
-/// The driver reports a host's coming only to windows and services that register for it.
+/// The helper polls for a host, since the driver announces one only to windows and services that register for
+/// that.
 constexpr DWORD host_poll_ms = 200;
-/// A write must fit in the device's queue, at one place for each page.
+/// A write must fit in the device's queue, where each page takes one slot.
 constexpr std::size_t most_written_at_once = 64 << 10;
 
-/// As vioserial's public.h has them.
+/// These two definitions follow vioserial's public.h.
 constexpr DWORD get_port_information =
     CTL_CODE(FILE_DEVICE_UNKNOWN, 0x800, METHOD_OUT_DIRECT, FILE_ANY_ACCESS);
 struct PortInformation {
@@ -24,7 +25,7 @@ struct PortInformation {
     std::array<char, 256> name{};
 };
 
-/// Begins a call, and waits for its count of bytes. Zero if it fails.
+/// Begins an overlapped call, waits for it, and returns its count of bytes. Returns zero if the call fails.
 DWORD complete(HANDLE device, const Handle& event, const auto& begin) {
     OVERLAPPED call{};
     call.hEvent = event.get();
@@ -44,7 +45,7 @@ DevicePort::DevicePort(const wchar_t* name) {
                               0, nullptr, OPEN_EXISTING, FILE_FLAG_OVERLAPPED, nullptr),
                 "Cannot open the port");
         } catch (const wire::Refusal&) {
-            // Its driver may still be starting, or the process before this one still ending.
+            // The port's driver may still be starting, or the previous process may still have the port open.
             ::Sleep(host_poll_ms);
         }
     }
@@ -70,7 +71,7 @@ bool DevicePort::await_host() {
     return true;
 }
 
-// A read that is waiting outlasts its host, and gets the next one's greeting.
+// A pending read survives the host's departure, and receives the next host's greeting.
 std::size_t DevicePort::read(std::span<char> into) {
     HANDLE from = device_ ? device_.get() : ::GetStdHandle(STD_INPUT_HANDLE);
     return complete(from, read_event_, [&](DWORD* count, OVERLAPPED* call) {

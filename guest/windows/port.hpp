@@ -5,10 +5,10 @@
 
 namespace screenhost::guest {
 
-/// A virtio-serial port, through virtio-win's vioserial driver.
+/// Reads and writes a virtio-serial port through virtio-win's vioserial driver.
 class DevicePort final : public Port {
 public:
-    /// Waits until the port is there. With no name, standard input and output stand in for one.
+    /// Waits until the port exists. With no name, standard input and output stand in for the port.
     explicit DevicePort(const wchar_t* name);
 
     bool await_host() override;

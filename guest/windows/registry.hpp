@@ -4,7 +4,7 @@
 
 namespace screenhost::guest {
 
-/// A key under HKEY_LOCAL_MACHINE, made if it is missing.
+/// Opens a key under HKEY_LOCAL_MACHINE, and creates the key if it is missing.
 class RegistryKey {
 public:
     /// With REG_OPTION_VOLATILE, a new key lasts until the guest reboots.
@@ -12,7 +12,7 @@ public:
     RegistryKey(const RegistryKey&) = delete;
     ~RegistryKey() { ::RegCloseKey(key_); }
 
-    /// Empty if there is no such text.
+    /// Returns an empty string if the key has no such text value.
     std::string get(const wchar_t* name) const;
     void set(const wchar_t* name, const std::string& value) const;
 

@@ -31,7 +31,7 @@ SERVICE_STATUS_PROCESS status_of(const ServiceHandle& service) {
     return status;
 }
 
-/// It may be hung, and has nothing to finish.
+/// Kills the service without asking, since it may be hung and has nothing to finish.
 void end_service(const ServiceHandle& service) {
     const DWORD id = status_of(service).dwProcessId;
     if (const Handle process{::OpenProcess(PROCESS_TERMINATE, FALSE, id)}) {
@@ -42,7 +42,7 @@ void end_service(const ServiceHandle& service) {
     }
 }
 
-// Windows calls back with no room for an argument.
+// These are globals, since Windows passes no argument of ours to its callbacks.
 void (*service_work)() = nullptr;
 SERVICE_STATUS_HANDLE service_status = nullptr;
 
@@ -92,7 +92,7 @@ void start_service(const fs::path& program, bool restart) {
         "Cannot start the helper's service");
 
     for (const fs::directory_entry& version : fs::directory_iterator(program.parent_path().parent_path())) {
-        // One that a command still runs from goes another time.
+        // A version that a command is still running cannot be removed, and is left for a later start.
         if (std::error_code in_use;
             version != program.parent_path() && fs::remove(version / program.filename(), in_use)) {
             fs::remove(version, in_use);
@@ -104,9 +104,9 @@ void install_service(const fs::path& program) {
     const std::wstring part = program.native() + L".part";
     fs::create_directories(program.parent_path());
     require(::CopyFileW(own_path().c_str(), part.c_str(), FALSE) != 0, "Cannot copy the helper");
-    // One from a disc is read-only.
+    // A program that was copied from a disc is read-only.
     ::SetFileAttributesW(part.c_str(), FILE_ATTRIBUTE_NORMAL);
-    // A copy that cannot be replaced is running.
+    // If the installed copy cannot be replaced, it is already running.
     if (::MoveFileExW(part.c_str(), program.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) ==
         0) {
         ::DeleteFileW(part.c_str());

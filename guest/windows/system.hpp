@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// It must come first.
+// winsock2.h must come before windows.h.
 #include <winsock2.h>
 // clang-format off
 #include <windows.h>
@@ -25,17 +25,19 @@ constexpr std::int64_t from_1601_to_1970_ms = 11'644'473'600'000;
 std::wstring wide(std::string_view utf8);
 std::string narrow(std::wstring_view text);
 
-/// "<what>: <text of the error>", with the fault that fits the error.
+/// Makes a Refusal with the message "<what>: <text of the error>", and the fault that fits the error.
 wire::Refusal system_refusal(const std::string& what, DWORD error);
-/// Throws that, with the thread's last error, unless `succeeded`.
+/// Throws a system_refusal() for the thread's last error, unless `succeeded`.
 void require(bool succeeded, const char* what);
-/// Takes what a call has returned, and throws if that is either of Windows' two values for a failure.
+/// Takes ownership of a handle that a call has returned. Throws if the handle is null or
+/// INVALID_HANDLE_VALUE.
 Handle owned(HANDLE handle, const char* what);
 
-/// An event that resets only when it is told to. A name must be new.
+/// Makes a manual-reset event. Throws if an event with the name already exists.
 Handle new_event(const wchar_t* name = nullptr);
 std::wstring own_path();
-/// Windows hands a program one line, which it splits itself. This makes the line that gives these arguments.
+/// Windows hands a program a single line, which the program splits itself. This returns the line that splits
+/// into `argv`.
 std::wstring command_line(const std::vector<std::wstring>& argv);
 
 }  // namespace screenhost::guest

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t longest_path = 32768;
 
-/// The order that Windows wants in an environment.
+/// Windows wants an environment's variables sorted by name, ignoring case.
 struct IgnoringCase {
     bool operator()(const std::wstring& one, const std::wstring& other) const {
         return ::CompareStringOrdinal(one.c_str(), -1, other.c_str(), -1, TRUE) == CSTR_LESS_THAN;

@@ -5,25 +5,25 @@
 
 namespace screenhost::guest {
 
-/// Whoever is signed in at the console now.
+/// Stands for the user who is signed in at the console now.
 class User {
 public:
-    /// Throws while nobody is.
+    /// Throws if nobody is signed in.
     User();
 
     HANDLE token() const { return token_.get(); }
-    /// Such as "S-1-5-21-...".
+    /// Returns the user's SID, such as "S-1-5-21-...".
     std::wstring id() const;
-    /// With drive and backslashes. A relative path starts at the user's home, as does `~`.
+    /// Returns the path with a drive and backslashes. A relative path starts at the user's home, as does `~`.
     std::wstring absolute_path(const std::string& path) const;
-    /// For CreateProcess: the user's variables, and these over them.
+    /// Returns an environment block for CreateProcess, with the user's variables overridden by `added`.
     std::wstring environment(const std::vector<wire::Variable>& added) const;
 
 private:
     Handle token_;
 };
 
-/// The calling thread has the user's rights while this lives.
+/// The calling thread has the user's rights while this object lives.
 class AsUser {
 public:
     explicit AsUser(const User& user) {
@@ -35,11 +35,12 @@ public:
 
 struct Process {
     Handle handle;
-    /// Holds it, and all that it starts.
+    /// The job object holds the process and all its descendants.
     Handle job;
 };
 
-/// Starts this program on the desktop of the token's session. An empty environment is our own.
+/// Starts the helper's program on the desktop of the token's session. With an empty `environment`, the
+/// process inherits the caller's.
 Process start_on_desktop(HANDLE token, std::vector<std::wstring> arguments, std::wstring environment,
                          DWORD job_limits);
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr DWORD shared_with_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
-/// The form of an absolute path that may be longer than 260 characters.
+/// Returns the form of an absolute path that Windows allows to be longer than 260 characters.
 std::wstring long_path(const std::wstring& path) {
     return path.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + path.substr(1) : LR"(\\?\)" + path;
 }
@@ -21,12 +21,12 @@ bool is_folder(DWORD attributes) {
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
 }
 
-/// With its last backslash.
+/// The result keeps its last backslash.
 std::wstring folder_above(const std::wstring& path) {
     return path.substr(0, path.find_last_of(L'\\', path.size() - 2) + 1);
 }
 
-/// The folders above the path that do not exist, outermost first.
+/// Returns the path's ancestors that do not exist, outermost first.
 std::vector<std::wstring> missing_folders(const std::wstring& path) {
     std::vector<std::wstring> missing;
     for (std::wstring folder = folder_above(path);
@@ -37,7 +37,8 @@ std::vector<std::wstring> missing_folders(const std::wstring& path) {
     return missing;
 }
 
-/// An upload. Until its commit, it is a file that Windows deletes when its handle closes, however that comes.
+/// Holds an upload. Until the commit, Windows deletes the file when its handle closes, even if the daemon is
+/// killed.
 class StagedFile final : public NewFile {
 public:
     StagedFile(const std::string& path, std::optional<std::uint32_t> mode)
@@ -49,13 +50,14 @@ public:
             throw wire::Refusal(wire::Fault::Invalid,
                                 failure_ + ": it is a folder. Give the path of a file.");
         }
-        // A file that is replaced keeps its list of who may use it.
+        // A replaced file keeps its access control list.
         std::vector<char> access(64 << 10);
         DWORD size = 0;
         const bool replaces = ::GetFileSecurityW(long_path(target_).c_str(), DACL_SECURITY_INFORMATION,
                                                  access.data(), access.size(), &size) != 0;
         SECURITY_ATTRIBUTES security{sizeof security, replaces ? access.data() : nullptr, FALSE};
-        // Missing folders are made only at the commit. They will be on the drive of this one.
+        // Missing folders are made only at the commit. They will be on the same drive as the nearest existing
+        // folder, so the file is staged there.
         const std::vector<std::wstring> missing = missing_folders(target_);
         std::wstring place = folder_above(missing.empty() ? target_ : missing.front());
         // A user may make folders at the top of the system's drive, but no files.
@@ -67,7 +69,7 @@ public:
         file_ = owned(::CreateFileW(scrap_.c_str(), GENERIC_WRITE | DELETE, shared_with_all, &security,
                                     CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr),
                       failure_.c_str());
-        // Wine makes it read-only if the list is that of a read-only file.
+        // Wine makes the new file read-only if its access control list came from a read-only file.
         ::SetFileAttributesW(scrap_.c_str(), FILE_ATTRIBUTE_NORMAL);
         doom(true);
     }
@@ -117,7 +119,8 @@ private:
                 failure_.c_str());
     }
 
-    /// Returns the error, if any. A virus scanner has each new file open for a moment.
+    /// Returns the error, if any. The move is retried, since a virus scanner holds each new file open for a
+    /// moment.
     DWORD put_in_place() const {
         for (int tries_left = 10;; --tries_left) {
             if (::MoveFileExW(scrap_.c_str(), long_path(target_).c_str(),
@@ -215,7 +218,7 @@ std::vector<wire::Entry> UserFiles::list(const std::string& path, const std::opt
     HANDLE first = ::FindFirstFileExW(
         (long_path(folder) + (folder.ends_with(L'\\') ? L"*" : LR"(\*)")).c_str(), FindExInfoBasic, &found,
         FindExSearchNameMatch, nullptr, FIND_FIRST_EX_LARGE_FETCH);
-    // An empty drive does not even have the two dots.
+    // An empty drive does not even have the entries `.` and `..`.
     if (first == INVALID_HANDLE_VALUE) {  // NOLINT(performance-no-int-to-ptr)
         require(::GetLastError() == ERROR_FILE_NOT_FOUND, failure.c_str());
         return {};

@@ -4,7 +4,7 @@
 
 namespace screenhost::guest {
 
-/// The guest's files as the desktop user may see and change them.
+/// Reads and writes the guest's files with the desktop user's rights.
 class UserFiles final : public FileSystem {
 public:
     std::unique_ptr<NewFile> create(const std::string& path, std::optional<std::uint32_t> mode) override;

@@ -2,48 +2,51 @@
 
 #include "guest/wire/frame.hpp"
 
-// The way to the DevTools protocol of a browser in the guest. The JSON is the host's business.
+// These messages carry the DevTools protocol between the host and a browser in the guest. The host writes the
+// commands and interprets the answers.
 namespace screenhost::wire {
 
-/// On the guest's loopback address.
+/// The browser listens on this port of the guest's loopback address.
 constexpr std::uint16_t devtools_port = 9222;
 
-/// The browser's /json/list. Unsupported if no browser listens.
+/// Fetches the browser's /json/list. Fails with Unsupported if no browser listens.
 struct ListTargets {
     static constexpr Tag tag = 150;
     using Reply = std::string;
     std::uint32_t budget_ms = 0;
 };
 
-/// The same, for WatchPage. Neither waits behind a slow CallBrowser.
+/// Fetches /json/list on WatchPage's thread, so that a slow CallBrowser does not delay the request.
 struct ListWatchedTargets {
     static constexpr Tag tag = 153;
     using Reply = std::string;
     std::uint32_t budget_ms = 0;
 };
 
-/// One command to one tab. The connection is kept, and with it whatever a script has left there.
+/// Sends one command to one tab. The helper keeps the connection open, so a script's state survives between
+/// calls.
 struct CallBrowser {
     static constexpr Tag tag = 151;
-    /// Nothing if the command went out, but no answer came.
+    /// The reply has no value if the command went out but no answer came.
     using Reply = std::optional<std::string>;
     std::string tab;
-    /// The `id` in the message.
+    /// This must equal the `id` inside `message`.
     std::uint32_t id = 0;
     std::string message;
     std::uint32_t budget_ms = 0;
 };
 
 struct PageNews {
-    /// Nothing if none came in time, or a dialog keeps the page from giving one.
+    /// The answer is missing if it came too late, or if a dialog blocks the page.
     std::optional<std::string> answer;
-    /// The page shows alert(), confirm() or the like.
+    /// The page is showing a dialog, such as alert() or confirm().
     bool dialog = false;
-    /// It grows whenever the tab starts for another document, or arrives there.
+    /// The count grows whenever the tab starts to load another document, and whenever it arrives there.
     std::uint32_t navigations = 0;
 };
 
-/// Like CallBrowser, but on a second connection to the tab, which follows the page's events from then on.
+/// Sends a command as CallBrowser does, but on a second connection to the tab. That connection also follows
+/// the page's dialogs and navigations.
 struct WatchPage {
     static constexpr Tag tag = 152;
     using Reply = PageNews;

@@ -11,8 +11,8 @@
 
 #include <boost/pfr/core.hpp>
 
-// A message is a plain struct. Its fields travel in order, with no names: integers and enums at their
-// own width, low byte first; strings and vectors behind a count; optionals behind a flag.
+// A message is a plain struct whose fields travel in order, with no names. Integers and enums keep their own
+// width, low byte first. A count precedes each string and vector, and a flag precedes each optional.
 namespace screenhost::wire {
 
 class Malformed : public std::runtime_error {
@@ -20,7 +20,7 @@ public:
     Malformed() : std::runtime_error("the message is malformed") {}
 };
 
-/// With the size of a frame, this bounds the memory that one message can claim.
+/// This limit and the size of a frame together bound the memory that one message can claim.
 constexpr std::size_t max_items = 1 << 17;
 
 class Encoder {
@@ -63,7 +63,7 @@ private:
     std::string& out_;
 };
 
-/// Enums are not checked against their lists: whoever takes one from a guest must do that.
+/// The decoder does not check that an enum's value is valid, so code that takes an enum from a guest must.
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes) : rest_(bytes) {}
@@ -132,7 +132,7 @@ std::string encode(const Message& message) {
     return bytes;
 }
 
-/// Throws Malformed.
+/// Throws Malformed unless the bytes hold exactly one message.
 template <typename Message>
 Message decode(std::string_view bytes) {
     Decoder decoder(bytes);

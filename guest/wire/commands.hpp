@@ -2,11 +2,12 @@
 
 #include "guest/wire/frame.hpp"
 
-// The host leaves a command with the helper daemon, then has qemu-ga start a wrapper that claims it.
-// So only its id passes through qemu-ga, which logs what it runs; it can be claimed only once; and the
-// host can withdraw it from under a hung qemu-ga.
+// The host leaves a command with the helper daemon, then has qemu-ga start a wrapper that claims the command.
+// This has three benefits: only the id passes through qemu-ga, which logs what it runs; a command can be
+// claimed only once; and the host can withdraw a command while qemu-ga hangs.
 //
-// Wrappers outlive updates of the helper: to change what they speak, add a message with a new tag.
+// Wrappers outlive updates of the helper, so never change a message that they use. Add a message with a new
+// tag instead.
 namespace screenhost::wire {
 
 constexpr std::size_t kept_output = 1 << 20;
@@ -18,23 +19,23 @@ struct Variable {
 };
 
 struct Command {
-    /// For the guest's shell, when `argv` is empty.
+    /// The guest's shell runs this script when `argv` is empty.
     std::string script;
     std::vector<std::string> argv;
     std::string cwd;
     std::vector<Variable> env;
     std::string input;
-    /// Zero for none.
+    /// Zero means no time limit.
     std::uint32_t timeout_s = 0;
 };
 
 struct Prepared {
-    /// The program and arguments for qemu-ga to run.
+    /// The host has qemu-ga run this program, with these arguments.
     std::vector<std::string> wrapper;
     std::string boot_id;
 };
 
-/// The next piece of an encoded Command. An unclaimed one is dropped with the session.
+/// Carries the next piece of an encoded Command. The daemon drops unclaimed commands when the session ends.
 struct PrepareCommand {
     static constexpr Tag tag = 10;
     using Reply = Prepared;
@@ -43,7 +44,7 @@ struct PrepareCommand {
 };
 
 struct Withdrawal {
-    /// It has not run, and never will.
+    /// The command has not run, and never will.
     bool in_time = false;
 };
 
@@ -59,7 +60,8 @@ struct CommandClaimed {
     std::string id;
 };
 
-/// Asks for one CommandNews, once there is any. A claim counts as the first of these.
+/// Asks for one CommandNews, which comes once there is output or an end. A claim counts as the first
+/// FollowCommand.
 struct FollowCommand {
     static constexpr Tag tag = 13;
     using Reply = Done;
@@ -87,11 +89,12 @@ struct CommandNews {
     std::string id;
     Output out;
     Output err;
-    /// Comes with the last of the output.
+    /// The end is reported only together with the last of the output.
     std::optional<CommandEnd> end;
 };
 
-/// Comes before the news of the command's end, if one of its processes was killed for lack of memory.
+/// Precedes the news of a command's end if the kernel killed one of the command's processes for lack of
+/// memory.
 struct MemoryRanOut {
     static constexpr Tag tag = 17;
     std::string id;

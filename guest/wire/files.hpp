@@ -2,8 +2,8 @@
 
 #include "guest/wire/frame.hpp"
 
-// The requests of one transfer run in order; different transfers run side by side. The host numbers
-// them, and each lasts until CloseTransfer or the end of the session.
+// The requests of one transfer run in order, and different transfers run side by side. The host numbers the
+// transfers. Each transfer lasts until CloseTransfer or the end of the session.
 namespace screenhost::wire {
 
 using TransferId = std::uint64_t;
@@ -26,7 +26,8 @@ struct WriteUpload {
     std::string bytes;
 };
 
-/// The slow half of a commit, which changes nothing that can be seen.
+/// Flushes an upload to the disk. This is the slow half of a commit, and changes nothing that the user can
+/// see.
 struct SyncUpload {
     static constexpr Tag tag = 22;
     using Reply = Done;
@@ -35,14 +36,14 @@ struct SyncUpload {
 
 struct CommitUpload {
     static constexpr Tag tag = 23;
-    /// The file's absolute path.
+    /// The reply is the file's absolute path.
     using Reply = std::string;
     TransferId transfer = 0;
 };
 
 struct OpenDownload {
     static constexpr Tag tag = 24;
-    /// The file's size.
+    /// The reply is the file's size.
     using Reply = std::uint64_t;
     TransferId transfer = 0;
     std::string path;
@@ -50,7 +51,7 @@ struct OpenDownload {
 
 struct ReadDownload {
     static constexpr Tag tag = 25;
-    /// Short only at the end of the file.
+    /// The reply is shorter than `length` only at the end of the file.
     using Reply = std::string;
     TransferId transfer = 0;
     std::uint64_t offset = 0;

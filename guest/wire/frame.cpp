@@ -7,7 +7,7 @@
 namespace screenhost::wire {
 namespace {
 
-// A frame is: opener, payload length, Header, payload, trailer.
+// A frame consists of the opener, the payload's length, the Header, the payload and the trailer.
 constexpr std::string_view opener = "\xF5SH1";
 constexpr std::string_view trailer = "\xF6\x9D\xC1\xFE";
 constexpr std::size_t length_size = 4;
@@ -49,7 +49,7 @@ std::span<char> FrameReader::space() {
         begin_ = end_ = 0;
     }
     if (buffer_.size() - end_ < least_space) {
-        // Moving only when half the buffer comes free keeps the copying linear.
+        // The bytes move only when that frees half the buffer, which keeps the total copying linear.
         if (begin_ > 0 && begin_ >= buffer_.size() / 2) {
             std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
             end_ -= begin_;

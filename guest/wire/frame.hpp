@@ -9,12 +9,12 @@
 
 #include "guest/wire/codec.hpp"
 
-// What travels on a virtio-serial port between the host and a helper process.
+// The host and a helper process exchange these frames on a virtio-serial port.
 //
-// A port has no connections: when one side dies, the other keeps half a frame, and its successor
-// reads stale bytes. So every greeting follows a run of zeros that is longer than any frame, which
-// ends a half frame with a wrong trailer. Each side then puts a random number into the greeting, so
-// that neither stale frames nor the contents of a file in transit can pass for part of the session.
+// A port has no connections: when one side dies, the other side keeps half a frame, and the dead side's
+// successor reads stale bytes. So every greeting follows a run of zeros that is longer than any frame, which
+// ends a half frame with a wrong trailer. Each side then puts a random number into the greeting, so that
+// neither stale frames nor the contents of a file in transit can pass for part of the session.
 //
 // A request is a struct with `static constexpr Tag tag` and `using Reply = ...`; an event has a tag.
 namespace screenhost::wire {
@@ -25,13 +25,13 @@ using Session = std::uint64_t;
 constexpr std::size_t max_payload = 512 << 10;
 
 enum class Kind : std::uint8_t {
-    /// Guest: "I have no session".
+    /// The guest says that it has no session.
     Announce,
-    /// Host: asks for a new session, with a random number as the payload.
+    /// The host asks for a new session, with a random number as the payload.
     Hello,
-    /// Guest: names the session, and repeats that payload.
+    /// The guest names the new session, and repeats the Hello's payload.
     Welcome,
-    /// With id 0, no reply is wanted.
+    /// A request with id 0 gets no reply.
     Request,
     Reply,
     Failure,
@@ -59,7 +59,7 @@ struct Frame {
     }
 };
 
-/// The reply that says nothing more.
+/// This reply says only that the request succeeded.
 struct Done {};
 
 enum class Fault : std::uint8_t { Unavailable, Invalid, NotFound, Denied, NoSpace, TooLarge, Unsupported };
@@ -69,7 +69,7 @@ struct Failure {
     std::string message;
 };
 
-/// Thrown in a guest to answer with a Failure. The host's caller sees the message.
+/// Guest code throws this to answer a request with a Failure. The API's caller sees the message.
 class Refusal : public std::runtime_error {
 public:
     Refusal(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
@@ -79,7 +79,7 @@ private:
     Fault fault_;
 };
 
-/// A random number other than zero.
+/// Returns a random number other than zero.
 std::uint64_t new_nonce();
 
 std::string begin_frame(const Header& header);
@@ -94,13 +94,14 @@ std::string make_frame(const Header& header, const Message& message) {
     return frame;
 }
 
-/// A frame that gets through whatever was sent before it.
+/// Makes a greeting that the peer can read even if half a frame came before it.
 std::string make_greeting(Kind kind, Session session, std::uint64_t nonce);
 
-/// Finds the whole frames in a stream and skips all else, in fixed memory and linear time.
+/// Finds the whole frames in a stream and skips all other bytes, in fixed memory and linear time.
 class FrameReader {
 public:
-    /// Where to put more bytes, once next() has no more. Ends the life of earlier frames' payloads.
+    /// Returns room for more bytes. Call this only once next() has no more frames, since it invalidates the
+    /// payloads of earlier frames.
     std::span<char> space();
     void filled(std::size_t count) { end_ += count; }
     std::optional<Frame> next();

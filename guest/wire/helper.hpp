@@ -2,11 +2,12 @@
 
 #include "guest/wire/frame.hpp"
 
-// A host asks these of whichever helper it finds, before it can update it: their form must not change.
+// A host sends these requests to whichever version of the helper it finds, before it can update the helper.
+// Their form must therefore never change.
 namespace screenhost::wire {
 
 struct HelperState {
-    /// The hash under which the host installed it.
+    /// The version is the hash under which the host installed the helper.
     std::string version;
     std::string boot_id;
     bool desktop_was_ready = false;
@@ -17,7 +18,8 @@ struct DescribeHelper {
     using Reply = HelperState;
 };
 
-/// Holds until the guest reboots, so that a later host need not judge by what is on the screen.
+/// Records that the desktop has started, so that a later server need not judge that by what is on the screen.
+/// The mark lasts until the guest reboots.
 struct MarkDesktopReady {
     static constexpr Tag tag = 2;
     using Reply = Done;

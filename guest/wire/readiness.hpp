@@ -4,7 +4,7 @@
 
 namespace screenhost::wire {
 
-/// How far a desktop has come in starting.
+/// Says which parts of a desktop have started.
 struct DesktopParts {
     /// _NET_SUPPORTING_WM_CHECK names a window.
     bool window_manager = false;
@@ -14,18 +14,20 @@ struct DesktopParts {
     bool wallpaper = false;
 };
 
-/// For the desktop process.
+/// The desktop process answers this request.
 struct DescribeDesktop {
     static constexpr Tag tag = 99;
     using Reply = DesktopParts;
 };
 
-/// Event: sent at the start of a session, and at each change. Only an X11 desktop sends it.
+/// An X11 desktop sends this event at the start of a session, and at each change. Windows never sends it.
 struct DesktopState {
     static constexpr Tag tag = 98;
-    /// It changes when the desktop's session starts again, as after a crash or logging out. Zero if unknown.
+    /// The X server's process id changes when the desktop starts again, as after a crash or logging out. Zero
+    /// means unknown.
     std::uint32_t x_server = 0;
-    /// A window manager sees each click first, so none arrives while it does not answer.
+    /// A window manager sees each click first, so no click reaches an application while the window manager
+    /// hangs.
     bool window_manager_hung = false;
 };
 

@@ -4,11 +4,12 @@
 
 #include "guest/wire/window_list.hpp"
 
-// The accessibility tree, in the same terms for every system. Roles have AT-SPI's names.
+// These messages describe the accessibility tree in the same terms for every system. Roles have AT-SPI's
+// names.
 namespace screenhost::wire {
 
 enum class Trait : std::uint8_t {
-    // Callers see these as states.
+    // The API shows the traits of this first group as states.
     Disabled,
     Focused,
     Checked,
@@ -24,31 +25,32 @@ enum class Trait : std::uint8_t {
     Modal,
 
     Actionable,
-    /// Part of a web page.
+    /// The node is part of a web page.
     Web,
-    /// Scrolled out of sight.
+    /// The node is scrolled out of sight.
     Offscreen,
-    /// In a menu or list that is closed.
+    /// The node is in a closed menu or list.
     Closed,
     MultiLine,
-    /// Its value is a number.
+    /// The node's value is a number.
     Numeric,
 };
 
 struct Node {
-    /// The guest's own name for it, for as long as it exists.
+    /// The guest knows the element by this handle for as long as the element exists.
     std::string handle;
-    /// The index of an earlier node; -1 for a root.
+    /// The parent is the index of an earlier node, or -1 for a root.
     std::int32_t parent = -1;
     std::string role;
     std::string name;
     std::string description;
-    /// Never a password's.
+    /// The guest never reads the value of a password field.
     std::optional<std::string> value;
     std::uint32_t traits = 0;
     std::vector<std::string> actions;
     std::optional<Rect> box;
-    /// Items of its closed menu, and children of a list that is too long, which are left out.
+    /// These two count what the tree leaves out: the items of the node's closed menu, and the children of a
+    /// list that is too long.
     std::uint32_t closed_items = 0;
     std::uint32_t unlisted_children = 0;
 
@@ -56,12 +58,13 @@ struct Node {
     void set(Trait trait, bool holds = true) { traits |= std::uint32_t{holds} << static_cast<int>(trait); }
 };
 
-// In characters.
+// These three limits count characters, not bytes.
 constexpr std::size_t max_name_length = 1000;
 constexpr std::size_t max_value_length = 500;
 constexpr std::size_t max_terminal_length = 2000;
 
-/// Text to look for in any letter case. The host spells both out, so that a guest needs no locale.
+/// A Term is text to look for in any letter case. The host sends both cases of each letter, so that the guest
+/// needs no locale.
 struct Letter {
     std::string lower;
     std::string upper;
@@ -82,36 +85,37 @@ inline bool contains(std::string_view text, const Term& term) {
     return term.empty();
 }
 
-/// Why a tree is not whole. Only the host gives InputPending.
+/// Says why a tree is incomplete. Only the host sets InputPending.
 enum class Cut : std::uint8_t { None, Timeout, ElementCap, RowCap, AppUnresponsive, SizeCap, InputPending };
 
 constexpr std::size_t max_tree_rows = 4000;
 
 struct Tree {
     std::string app;
-    /// False if the window could not be told from its application's others, so that all of them were read.
+    /// This is false if the guest could not tell the window from the application's other windows, and so read
+    /// them all.
     bool window_scoped = true;
-    /// Each before its children.
+    /// Each node comes before its children.
     std::vector<Node> nodes;
     Cut cut = Cut::None;
-    /// How many more are known.
+    /// The guest found this many more nodes than fit.
     std::uint32_t left = 0;
 };
 
-/// Unsupported if the window's application offers no tree.
+/// Fails with Unsupported if the window's application offers no tree.
 struct ReadTree {
     static constexpr Tag tag = 140;
     using Reply = Tree;
     Window window;
-    /// A node must have one of these, if there are any.
+    /// If there are terms, a node must contain at least one of them.
     std::vector<Term> terms;
     std::optional<Rect> region;
     std::uint32_t max_elements = 0;
     std::uint32_t budget_ms = 0;
 };
 
-/// The element as it is now, with all of its actions, and then its descendants if they are wanted. Empty if
-/// it has gone.
+/// Reads the element as it is now, with all of its actions, followed by its descendants if the request asks
+/// for them. The reply is empty if the element has gone.
 struct InspectElement {
     static constexpr Tag tag = 141;
     using Reply = std::vector<Node>;
@@ -122,7 +126,8 @@ struct InspectElement {
 
 enum class Effect : std::uint8_t { Done, Impossible, Unanswered };
 
-/// Nothing reaches the application later than this after the request, so nothing lands after a take-over.
+/// The guest starts no action later than this after the request, so that no action lands after a person has
+/// taken control.
 constexpr std::uint32_t element_action_lead_ms = 800;
 
 struct ActOnElement {
@@ -144,7 +149,7 @@ struct ActOnElement {
     std::string handle;
     Verb verb = Verb::Invoke;
     std::string text;
-    /// The element's, from InspectElement.
+    /// These are the element's actions, as InspectElement listed them.
     std::vector<std::string> actions;
     std::uint32_t budget_ms = 0;
 };

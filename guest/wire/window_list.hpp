@@ -3,7 +3,7 @@
 #include "common/geometry.hpp"
 #include "guest/wire/frame.hpp"
 
-// The desktop's windows, and the applications that can be started.
+// These messages list and arrange the desktop's windows, and list and start its applications.
 namespace screenhost::wire {
 
 enum class WindowState : std::uint8_t { Normal, Maximized, Minimized, Fullscreen };
@@ -11,26 +11,26 @@ enum class WindowState : std::uint8_t { Normal, Maximized, Minimized, Fullscreen
 struct Window {
     std::uint32_t id = 0;
     std::string title;
-    /// Its class, or its program's name.
+    /// This is the window's class on Linux, and its program's name on Windows.
     std::string app;
     std::uint32_t pid = 0;
-    /// With its frame.
+    /// The box includes the window's frame.
     Rect box;
     WindowState state = WindowState::Normal;
     bool active = false;
-    /// Not a panel, the wallpaper or a splash screen.
+    /// Panels, the wallpaper and splash screens are not ordinary.
     bool ordinary = true;
 };
 
 constexpr std::size_t max_windows = 200;
 
-/// From front to back.
+/// Lists the windows from front to back.
 struct ListWindows {
     static constexpr Tag tag = 130;
     using Reply = std::vector<Window>;
 };
 
-/// Only asks: the window manager, or the application, has the last word.
+/// Asks for a change to a window. The window manager or the application may ignore the request.
 struct ArrangeWindow {
     enum class Verb : std::uint8_t { Maximize, Minimize, Restore, Close, Focus, Place };
     static constexpr Tag tag = 131;
@@ -44,15 +44,16 @@ struct App {
     std::string id;
     std::string name;
     std::string comment;
-    /// Those of freedesktop.org, such as "WebBrowser".
+    /// The categories have freedesktop.org's names, such as "WebBrowser".
     std::vector<std::string> categories;
-    /// What its windows are likely to have as their `app`.
+    /// The application's windows are likely to have this as their `app`.
     std::string window_class;
 };
 
 constexpr std::size_t max_apps = 500;
 
-/// On Linux, this and the next two are for the daemon. On Windows they are for the desktop process.
+/// On Linux, the daemon answers ListApps, LaunchApp and FollowLaunch. On Windows, the desktop process answers
+/// the first two.
 struct ListApps {
     static constexpr Tag tag = 132;
     using Reply = std::vector<App>;
@@ -66,13 +67,13 @@ struct LaunchApp {
 };
 
 struct LaunchState {
-    /// The processes that it has started, directly or not, and that still run.
+    /// The launch has started these processes, directly or not, and they still run.
     std::vector<std::uint32_t> pids;
-    /// The program's own, once they have all ended.
+    /// The launched program's own exit code is set once all of the launch's processes have ended.
     std::optional<std::int32_t> exit_code;
 };
 
-/// Asks after an application's last launch. Windows cannot tell, since its shell starts the application.
+/// Asks about an application's last launch. Windows cannot answer, since its shell starts the application.
 struct FollowLaunch {
     static constexpr Tag tag = 129;
     using Reply = LaunchState;

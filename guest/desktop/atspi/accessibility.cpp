@@ -17,7 +17,8 @@ wire::Refusal no_answer() {
             "The application is not answering, so nothing was done. Take a screenshot to see why."};
 }
 
-/// The bus's own daemons answer this, so an application that is hung does not hold it up.
+/// Finds the bus name of a process. Only the bus's own daemons are asked, so a hung application cannot delay
+/// the search.
 std::optional<std::string> find_app(Bus& bus, std::uint32_t pid, Instant deadline) {
     std::optional<std::string> found;
     bus.ask({"org.a11y.atspi.Registry", root_path}, "Accessible", "GetChildren", {}, [&](Values reply) {
@@ -37,7 +38,8 @@ std::optional<std::string> find_app(Bus& bus, std::uint32_t pid, Instant deadlin
     return found;
 }
 
-/// The window among an application's, with the menus that it has open. All of them, if that cannot be told.
+/// Finds the window among the application's children, together with its open menus. Returns all the
+/// application's windows if the wanted window cannot be told from the others.
 std::vector<Object*> find_roots(const Object& app, const wire::Window& window, bool& scoped) {
     std::vector<Object*> all = app.children;
     std::erase_if(all, [](const Object* root) {
@@ -72,7 +74,7 @@ wire::Tree read_tree(Bus& bus, const wire::ReadTree& request, Instant deadline) 
     if (!name || !bus.go_direct(*name, deadline)) {
         return {.cut = name ? Cut::AppUnresponsive : Cut::Timeout};
     }
-    // The rest is for the boxes of what has been found by then.
+    // The last fifth of the time is kept for reading the boxes of the nodes that the walk has found.
     const Instant walk_ends = deadline - (deadline - now()) / 5;
     Walk walk(bus);
     walk.load_cache(*name);
@@ -105,7 +107,8 @@ wire::Tree read_tree(Bus& bus, const wire::ReadTree& request, Instant deadline) 
         if (!node.box && !node.is(Trait::Offscreen)) {
             read_box(bus, node);
         }
-        // Each costs the application as much as a box does, and a page's are implied by its roles.
+        // Reading an action costs the application as much as reading a box. In a web page, the role implies
+        // the actions.
         if (node.is(Trait::Actionable) && !node.is(Trait::Web)) {
             read_actions(bus, node, node.role == "table cell" ? 3 : 1);
         }
@@ -156,7 +159,8 @@ public:
             case SetText:
                 return call(ref_, "EditableText", "SetTextContents", {request_.text});
             case SetNumber:
-                // A property's reply says nothing. The host reads the value back.
+                // The reply to setting a property does not say whether it worked, so the host reads the value
+                // back.
                 return call(ref_, DBUS_INTERFACE_PROPERTIES, "Set",
                             {std::string(interface_prefix) + "Value", "CurrentValue",
                              std::strtod(request_.text.c_str(), nullptr)}) == Effect::Unanswered
@@ -173,7 +177,7 @@ public:
                 return invoke({"expand or contract", "open", "click", "press", "activate", "doDefault"});
             case ScrollTo:
                 const Effect scrolled = call(ref_, "Component", "ScrollTo", {scroll_anywhere});
-                // GTK 3 scrolls only to what gets the focus.
+                // GTK 3 scrolls to an element only when the element gets the focus.
                 return scrolled == Effect::Impossible ? call(ref_, "Component", "GrabFocus", {}) : scrolled;
         }
         return Effect::Impossible;
@@ -190,7 +194,7 @@ private:
         return !bus_.finish(deadline_) ? Effect::Unanswered : done ? Effect::Done : Effect::Impossible;
     }
 
-    /// The first of these that the element has.
+    /// Invokes the first of the named actions that the element has.
     Effect invoke(std::initializer_list<std::string_view> names) {
         const std::vector<std::string>& actions = request_.actions;
         for (const std::string_view name : names) {

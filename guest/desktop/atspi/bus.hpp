@@ -10,7 +10,7 @@
 
 namespace screenhost::guest::atspi {
 
-/// An object, by its application's name on the bus and its path there.
+/// Names an object by its application's bus name and its object path.
 struct Ref {
     std::string app;
     std::string path;
@@ -19,18 +19,18 @@ struct Ref {
     static Ref of(const std::string& handle);
 };
 
-/// Reads a reply's values in order. One of another type than is asked for reads as empty.
+/// Reads a reply's values in order. A value of an unexpected type reads as empty.
 class Values {
 public:
-    /// Null for a call that failed.
+    /// The reply is null if the call failed.
     explicit Values(DBusMessage* reply);
 
     bool more() { return type() != DBUS_TYPE_INVALID; }
     std::string_view text();
-    /// Any 32-bit number, or a truth value.
+    /// Reads any 32-bit number, or a boolean.
     std::int32_t number();
     double real();
-    /// An array, a struct or a variant.
+    /// Enters an array, a struct or a variant.
     Values inner();
     Ref ref();
     void skip();
@@ -44,27 +44,29 @@ private:
     bool valid_ = false;
 };
 
-/// A double goes as a variant, since only a property takes one.
+/// A double is sent as a variant, since only properties take doubles.
 using Argument = std::variant<std::string, std::int32_t, std::uint32_t, double>;
 
-/// The session's accessibility bus, for one thread. Calls go out many at a time, since waiting for each would
-/// take longer than the applications do to answer.
+/// Connects one thread to the session's accessibility bus. Many calls go out at a time, since a round trip
+/// for each call would take longer than the applications need to answer.
 class Bus {
 public:
     using Then = std::function<void(Values)>;
 
-    /// Drops what an earlier request has left unanswered, and connects if need be.
+    /// Drops the calls that an earlier request left unanswered, and connects if there is no connection.
     void begin();
-    /// `interface` follows "org.a11y.atspi.", unless it has a dot. `then` runs within finish(), and may ask
-    /// more.
+    /// Queues a call. An `interface` without a dot gets the prefix "org.a11y.atspi.". `then` runs within
+    /// finish(), and may queue more calls.
     void ask(const Ref& to, const std::string& interface, const char* method, std::vector<Argument> arguments,
              Then then);
     void get(const Ref& from, const std::string& interface, const char* property, const Then& then);
-    /// False if some answers were still missing at the deadline. They are dropped.
+    /// Sends the queued calls and handles their answers. At the deadline, it drops the unanswered calls and
+    /// returns false.
     bool finish(Instant deadline);
 
-    /// From then on, calls to this application bypass the bus's daemon, if it offers that. Asking also has it
-    /// keep its cache of objects. False if it does not answer.
+    /// Makes later calls to the application bypass the bus's daemon, if the application offers a direct
+    /// connection. The request also makes the application keep its cache of objects. Returns false if the
+    /// application does not answer.
     bool go_direct(const std::string& app, Instant deadline);
 
 private:
@@ -92,7 +94,7 @@ private:
     void drop_calls();
 
     Line shared_;
-    /// One without a connection stands for an application that offers none.
+    /// A line without a connection records that the application offers no direct connection.
     std::map<std::string, Line> direct_;
 };
 

@@ -3,8 +3,9 @@
 #include <grp.h>
 #include <pwd.h>
 
-// libdbus refers to these, for servers and for ways of signing in that a local client never uses. A static
-// program can have neither glibc's name services nor systemd's library.
+// libdbus refers to these functions for servers, and for kinds of authentication that a local client never
+// uses. They are replaced here because a static program can have neither glibc's name services nor systemd's
+// library.
 extern "C" {
 
 int getpwnam_r(const char*, passwd*, char*, size_t, passwd**) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-// AT-SPI's own numbers and names.
+// AT-SPI defines the numbers and names in this file.
 namespace screenhost::guest::atspi {
 
 constexpr const char* interface_prefix = "org.a11y.atspi.";

@@ -8,7 +8,8 @@ namespace {
 using wire::Trait;
 
 constexpr int max_depth = 200;
-/// Of a list or table, which makes an object for each cell that is asked for.
+/// The walk reads at most this many cells of a list or table, since the application makes an object for each
+/// cell that is read.
 constexpr int max_cells = 300;
 
 std::uint64_t read_states(Values words) {
@@ -27,7 +28,7 @@ bool is_actionable(const Object& object, const Walk::Setting& setting) {
     if (is_one_of(object.role, {"table cell", "list item", "icon"})) {
         return object.is(State::Selectable) || object.is(State::Focusable);
     }
-    // The list that a combo box opens is no control of its own.
+    // The unnamed menu that a combo box opens is not a control of its own.
     if (object.role == "menu") {
         return !object.name.empty();
     }
@@ -69,7 +70,7 @@ wire::Node node_of(const Object& object, const Walk::Setting& setting) {
     return node;
 }
 
-/// Adds what the object's own place means for it. False if it is hidden.
+/// Updates the setting with the object's own state. Returns false if the object is hidden.
 bool place(const Object& object, Walk::Setting& setting) {
     const std::string_view above = setting.parent != nullptr ? setting.parent->role : "";
     const bool showing = object.is(State::Showing);
@@ -105,7 +106,7 @@ void Walk::load_cache(const std::string& app) {
             each.role = role_name(item.number());
             each.description = start_of(std::string(item.text()), wire::max_name_length);
             each.states = read_states(item.inner());
-            // Qt's items have another layout, and so no states here.
+            // Qt lays its items out differently, so their states read as zero here.
             each.known = each.states != 0;
             parent.children.push_back(&each);
         }
@@ -116,7 +117,7 @@ void Walk::describe(Object& object, const std::function<void()>& then) {
     if (object.known) {
         return then();
     }
-    // Answers come in order.
+    // Answers come in order, so the object is complete when the last of these three arrives.
     bus_.ask(object.ref, DBUS_INTERFACE_PROPERTIES, "GetAll", {std::string(interface_prefix) + "Accessible"},
              [&object](Values reply) {
                  for (Values properties = reply.inner(); properties.more();) {
@@ -147,7 +148,8 @@ void Walk::adopt(Object& parent, const Ref& child, const std::function<void(Obje
 }
 
 void Walk::list_children(Object& parent, const std::function<void(Object&)>& each) {
-    // The cache lacks some objects, and keeps some that have gone.
+    // The cache lacks some objects and keeps some that have gone, so it is used only if it has exactly the
+    // expected children.
     std::vector<Object*>& cached = parent.children;
     std::sort(cached.begin(), cached.end(),
               [](const Object* one, const Object* other) { return one->index < other->index; });
@@ -175,7 +177,7 @@ void Walk::list_children(Object& parent, const std::function<void(Object&)>& eac
     });
 }
 
-// The part is the one around the middle of what is in sight.
+// Lists only the children around the middle of the visible area.
 void Walk::list_part_of(Object& parent, int count, const std::function<void(Object&)>& each) {
     parent.node.value().unlisted_children = count - max_cells;
     const auto list_around = [=, this, &parent](Values middle) {
@@ -263,7 +265,7 @@ void Walk::collect(Object& object, std::vector<wire::Node>& nodes, int parent) {
     if (object.role == "combo box" && !nodes[index].value) {
         const auto chosen = std::find_if(nodes.begin() + index + 1, nodes.end(),
                                          [](const wire::Node& node) { return node.is(Trait::Selected); });
-        // GTK names a combo box for its choice.
+        // GTK names a combo box after its chosen item.
         nodes[index].value = chosen != nodes.end() ? chosen->name : object.name;
     }
 }
@@ -272,7 +274,7 @@ void read_box(Bus& bus, wire::Node& node) {
     bus.ask(Ref::of(node.handle), "Component", "GetExtents", {screen_coordinates}, [&node](Values reply) {
         Values box = reply.inner();
         const std::array<int, 4> at{box.number(), box.number(), box.number(), box.number()};
-        // GTK puts what it has not placed at the lowest number there is.
+        // GTK gives an element that it has not placed the lowest possible coordinates.
         constexpr int far = 1 << 24;
         if (std::all_of(at.begin(), at.end(), [](int number) { return number > -far && number < far; }) &&
             at[2] > 0 && at[3] > 0) {

@@ -10,31 +10,31 @@ namespace screenhost::guest::atspi {
 
 struct Object {
     Ref ref;
-    /// Whether the next five have been read.
+    /// The next five members have been read from the application.
     bool known = false;
     std::string_view role;
     std::uint64_t states = 0;
     std::string name;
     std::string description;
-    /// Negative if it has to be asked for its children.
+    /// The count is negative if the application has to be asked for the children.
     int child_count = -1;
 
     std::vector<Object*> children;
     int index = -1;
-    /// Set once the walk has come by, unless it is hidden.
+    /// The walk sets the node when it visits the object, unless the object is hidden.
     std::optional<wire::Node> node;
     bool visited = false;
 
     bool is(State state) const { return (states >> static_cast<int>(state) & 1) != 0; }
 };
 
-/// One look at an application's objects. Its functions only ask: Bus::finish() does the work.
+/// Reads an application's objects once. The methods only queue calls, and Bus::finish() does the work.
 class Walk {
 public:
-    /// What an object inherits.
+    /// An object inherits these facts from its ancestors.
     struct Setting {
         bool web = false;
-        /// What is out of sight has been scrolled away, and is not hidden.
+        /// An ancestor scrolls, so an object that is out of sight counts as scrolled away and not as hidden.
         bool scrolls = false;
         bool closed = false;
         bool editable = false;
@@ -45,15 +45,15 @@ public:
     explicit Walk(Bus& bus) : bus_(bus) {}
 
     Object& object(const Ref& ref);
-    /// Reads most objects of an application in one call, where it keeps a cache.
+    /// Reads most of an application's objects in one call, if the application keeps a cache.
     void load_cache(const std::string& app);
-    /// `then` is not called for an object that has gone.
+    /// Reads the object's role, states and texts, and then calls `then`, unless the object has gone.
     void describe(Object& object, const std::function<void()>& then);
     void list_children(Object& parent, const std::function<void(Object& child)>& each);
-    /// Gives the object its node, and with `deep` its descendants theirs.
+    /// Makes the object's node. With `deep`, it also makes the nodes of all descendants.
     void visit(Object& object, Setting setting, bool deep = true);
 
-    /// Takes the nodes that there are so far, each before its children.
+    /// Moves the nodes that exist so far into `nodes`, each before its children.
     static void collect(Object& object, std::vector<wire::Node>& nodes, int parent = -1);
 
 private:
@@ -67,7 +67,7 @@ private:
 };
 
 void read_box(Bus& bus, wire::Node& node);
-/// The first `most` of them.
+/// Reads the names of the node's first `most` actions.
 void read_actions(Bus& bus, wire::Node& node, int most);
 
 }  // namespace screenhost::guest::atspi

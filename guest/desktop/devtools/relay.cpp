@@ -17,10 +17,10 @@ using Completion = std::function<void(beast::error_code, std::size_t)>;
 constexpr const char* browser_host = "127.0.0.1";
 constexpr std::size_t max_answer_bytes = wire::max_payload - 64;
 constexpr std::size_t max_open_tabs = 16;
-/// The host's ids are lower.
+/// This command's id is higher than any id that the host uses.
 constexpr std::string_view follow_page_events = R"({"id":2000000000,"method":"Page.enable"})";
 
-/// A connection to one tab, and what the browser has said on it.
+/// Holds the connection to one tab, and the news that the browser has sent on it.
 struct Tab {
     Tab(asio::io_context& io, std::string its_id) : id(std::move(its_id)), stream(io) {}
 
@@ -46,13 +46,13 @@ struct Tab {
     const std::string id;
     beast::websocket::stream<Socket, false> stream;
     beast::flat_buffer buffer;
-    /// The id of the command whose answer is wanted.
+    /// The relay is waiting for the answer to the command with this id.
     std::uint32_t awaited = 0;
     wire::PageNews news;
     bool closed = false;
 };
 
-/// Reads until the connection closes, whenever its io_context runs.
+/// Reads the tab's messages until the connection closes. Reading advances only while the io_context runs.
 void keep_reading(const std::shared_ptr<Tab>& tab) {
     tab->stream.async_read(tab->buffer, Completion([tab](beast::error_code error, std::size_t) {
                                tab->closed = error.failed();
@@ -112,7 +112,7 @@ private:
         }
     }
 
-    /// Runs one operation to its end, or to the deadline. False if it fails.
+    /// Runs one operation until it ends or the deadline passes. Returns false if it fails or is too late.
     bool finish(Socket& socket, Instant deadline, const std::function<void(const Completion&)>& start) {
         std::optional<beast::error_code> result;
         start([&](beast::error_code error, std::size_t) { result = error; });

@@ -4,7 +4,7 @@
 
 namespace screenhost::guest {
 
-/// See guest/wire/browser.hpp.
+/// Answers the requests of guest/wire/browser.hpp.
 void answer_browser_requests(Lane& calling, Lane& watching);
 
 }  // namespace screenhost::guest

@@ -15,7 +15,7 @@ namespace screenhost::guest::x11 {
 using namespace std::chrono_literals;
 using namespace wire::desktop;
 
-/// X numbers keys as Linux does, plus this.
+/// An X keycode is Linux's key number plus this offset.
 constexpr int keycode_offset = 8;
 
 struct Free {
@@ -25,14 +25,14 @@ struct Free {
 template <typename Value>
 using Owned = std::unique_ptr<Value, Free>;
 
-/// The event as a `Type`, or null if its code is not `code`.
+/// Returns the event as a `Type`, or null if the event's code is not `code`.
 template <typename Type>
 const Type* event_as(const xcb_generic_event_t& event, int code) {
     constexpr int sent_by_client = 0x80;
     return (event.response_type & ~sent_by_client) == code ? reinterpret_cast<const Type*>(&event) : nullptr;
 }
 
-/// A connection to the X server, for one thread.
+/// Holds a connection to the X server. Only one thread may use it.
 class Connection {
 public:
     Connection();
@@ -40,13 +40,13 @@ public:
     xcb_connection_t* get() const { return connection_.get(); }
     xcb_window_t root() const { return root_; }
 
-    /// Waits for a reply. Null if the server refused, as it does for a window that has just gone.
+    /// Waits for a reply. Returns null if the server refuses, as it does for a window that has just gone.
     template <typename Reply, typename Cookie>
     Owned<Reply> ask(Reply* (*reply)(xcb_connection_t*, Cookie, xcb_generic_error_t**), Cookie cookie) const {
         return Owned<Reply>(reply(get(), cookie, nullptr));
     }
 
-    /// The same, but a refusal throws.
+    /// Waits for a reply, and throws if the server refuses.
     template <typename Reply, typename Cookie>
     Owned<Reply> need(Reply* (*reply)(xcb_connection_t*, Cookie, xcb_generic_error_t**),
                       Cookie cookie) const {
@@ -57,17 +57,17 @@ public:
         return answer;
     }
 
-    /// Waits until the server has carried out a checked request. A refusal throws.
+    /// Waits until the server has carried out a checked request, and throws if the server refuses.
     void confirm(xcb_void_cookie_t cookie, const std::string& what) const;
 
     xcb_atom_t atom(const std::string& name);
-    /// The start of a property; empty if there is none.
+    /// Returns the first 16 KiB of a property, or an empty string if the window lacks the property.
     std::string property(xcb_window_t window, const std::string& name);
-    /// A property that lists atoms or windows.
+    /// Reads a property that lists atoms or windows.
     std::vector<std::uint32_t> list(xcb_window_t window, const std::string& name);
     bool lists(xcb_window_t window, const std::string& name, const std::string& item);
     xcb_window_t selection_owner(const std::string& name);
-    /// A window that is never shown.
+    /// Creates a window that is never shown.
     xcb_window_t create_window(std::uint32_t event_mask) const;
     /// Asks for XInput events on the root window, and returns that extension's opcode.
     std::uint8_t select_input_events(std::uint16_t devices, std::uint32_t mask) const;
@@ -81,7 +81,8 @@ public:
         xcb_send_event(get(), 0, window, mask, bytes.data());
     }
 
-    /// Ends the process if there is no server. Its successor connects to the next one.
+    /// Ends the process if the X server has gone. The daemon then starts a new process, which connects to the
+    /// next server.
     void exit_if_lost() const;
 
 private:

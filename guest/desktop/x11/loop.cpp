@@ -24,7 +24,7 @@ void Loop::post(Task task, std::chrono::milliseconds delay) {
 void Loop::run() {
     while (true) {
         try {
-            // Flushing can read events too, so it must come before the last look at their queue.
+            // Flushing can also read events, so the flush must come before the last look at the event queue.
             xcb_flush(x_.get());
             const bool handled = handle_event();
             x_.exit_if_lost();

@@ -17,7 +17,7 @@ public:
     explicit Loop(Connection& x);
 
     void listen(Listener listener) { listeners_.push_back(std::move(listener)); }
-    /// For any thread. Tasks with no delay run in order.
+    /// Queues a task, from any thread. Tasks with no delay run in order.
     void post(Task task, std::chrono::milliseconds delay = 0ms);
     [[noreturn]] void run();
 

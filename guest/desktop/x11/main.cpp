@@ -1,4 +1,5 @@
-// The desktop process of a Linux guest. It runs as the desktop user, for as long as one X server does.
+// This program is the desktop process of a Linux guest. It runs as the desktop user, and ends with the X
+// server.
 
 #include <cstdio>
 #include <thread>
@@ -24,7 +25,7 @@ class Routes {
 public:
     Routes(Server& server, Loop& loop) : server_(server), loop_(loop) {}
 
-    /// `handler(request, responder)` sees to the answer, or throws.
+    /// `handler(request, responder)` either throws or answers through the responder, at once or later.
     template <typename Request, typename Handler>
     void later(Handler handler) {
         server_.handle_later<Request>(
@@ -56,7 +57,7 @@ private:
     SerialPort port{Fd(desktop_port_fd)};
     Server server(port);
     Connection x;
-    // For the desktop's size, the active window, and applications' answers to pings.
+    // The root's events report the desktop's size, the active window, and applications' answers to pings.
     const std::uint32_t root_events =
         XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
     xcb_change_window_attributes(x.get(), x.root(), XCB_CW_EVENT_MASK, &root_events);
@@ -149,7 +150,7 @@ private:
     const std::jthread loop_thread([&] { loop.run(); });
     const std::jthread clock_thread(keep_panel_clock_current);
     server.serve();
-    // The threads wait on the X server, and end with the process.
+    // The other threads block on the X server and cannot be joined, so they end with the process.
     std::_Exit(EXIT_SUCCESS);
 }
 

@@ -12,7 +12,8 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// The settings of XFCE's panel, which xfconfd keeps. A desktop that does not run it has none.
+/// Reads and writes the settings of XFCE's panel, which xfconfd keeps. A desktop without xfconfd has no such
+/// settings.
 class PanelSettings {
 public:
     /// Connects to the session's bus, unless the last connection is still open.
@@ -28,7 +29,7 @@ public:
         }
     }
 
-    /// The time format of each clock, by the setting's name.
+    /// Returns each clock's time format, keyed by the setting's name.
     std::map<std::string, std::string> clock_formats() {
         const Message reply = call("GetAllProperties", "/plugins");
         std::map<std::string, std::string> formats;
@@ -76,13 +77,13 @@ private:
     std::unique_ptr<DBusConnection, void (*)(DBusConnection*)> bus_{nullptr, close};
 };
 
-// The clock sleeps until what it took for the next minute, and sets its timer again only when its format
-// gains or loses the seconds. The format is markup, so seconds in a comment are never seen.
+// XFCE's clock sleeps until the minute that it expected next, and resets its timer only when its format gains
+// or loses the seconds. The format is markup, so seconds inside a comment never show.
 void wake_panel_clocks(PanelSettings& settings) {
     constexpr std::string_view unseen_seconds = "<!--%S-->";
     settings.connect();
     for (auto [name, format] : settings.clock_formats()) {
-        // A save can have been made between the two changes.
+        // The VM may have been saved between the two changes below.
         if (format.ends_with(unseen_seconds)) {
             format.resize(format.size() - unseen_seconds.size());
         }
@@ -101,7 +102,7 @@ bool session_bus_exists() {
 
 void keep_panel_clock_current() {
     const Fd timer(::timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC));
-    // This timer never expires. Setting the clock cancels it, which ends the read.
+    // This timer never expires. Setting the system's clock cancels the timer, which ends the read below.
     const itimerspec never{.it_value = {.tv_sec = std::numeric_limits<time_t>::max()}};
     if (::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, nullptr) != 0) {
         return;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr xcb_render_fixed_t fixed_one = 1 << 16;
 
-/// A virtual display heeds none of the timings, but the kernel wants them in order.
+/// A virtual display ignores the timings, but the kernel rejects a mode whose timings are inconsistent.
 xcb_randr_mode_t create_mode(Connection& x, std::uint16_t width, std::uint16_t height) {
     const std::string name = std::to_string(width) + "x" + std::to_string(height);
     xcb_randr_mode_info_t info{

@@ -29,7 +29,8 @@ void StateWatch::push() {
 
 void StateWatch::beat() {
     loop_.post([this] { beat(); }, heartbeat);
-    // Clicks on a text console, which has taken the devices, do not pass the window manager.
+    // While a text console has the devices, clicks do not pass through the window manager, so a hang does not
+    // matter.
     const bool hung = window_manager_.check_hung() && status_.devices().tablet != 0;
     if (std::exchange(state_.window_manager_hung, hung) != hung) {
         push();

@@ -10,7 +10,7 @@ class StateWatch {
 public:
     StateWatch(Connection& x, Loop& loop, Server& server, const StatusWatch& status);
 
-    /// For a new session.
+    /// Sends the current state, which a new session needs.
     void push();
 
 private:

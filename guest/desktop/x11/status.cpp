@@ -6,7 +6,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// An animated pointer changes many times a second.
+/// The pointer's picture is sent at most this often, since an animated pointer changes many times a second.
 constexpr auto cursor_interval = 40ms;
 
 }  // namespace
@@ -51,7 +51,7 @@ void StatusWatch::handle(const xcb_generic_event_t& event) {
     }
 }
 
-// No event tells of a pointer that a program has warped, so each beat looks.
+// X sends no event when a program warps the pointer, so each heartbeat reads the position.
 void StatusWatch::beat() {
     loop_.post([this] { beat(); }, heartbeat);
     push_status();

@@ -12,7 +12,7 @@ class StatusWatch {
 public:
     StatusWatch(Connection& x, Loop& loop, Server& server, const ArrivalWatch& arrivals);
 
-    /// For a new session.
+    /// Sends the cursor and the status, which a new session needs.
     void push_all();
     const Devices& devices() const { return devices_; }
     Point locate_pointer() const;

@@ -33,7 +33,8 @@ Fd open_port(const std::string& name) {
     return Fd(checked(::open(("/dev/virtio-ports/" + name).c_str(), O_RDWR | O_CLOEXEC), failure.c_str()));
 }
 
-/// Returns the process's wait status when it has ended; 0 at once if nobody is signed in.
+/// Runs the desktop process until it ends, and returns its wait status. Returns 0 at once if nobody is signed
+/// in.
 int run_desktop_process(SessionFinder& sessions) {
     int status = 0;
     const UserSession session = sessions.current();
@@ -51,7 +52,8 @@ int run_desktop_process(SessionFinder& sessions) {
 }
 
 [[noreturn]] void keep_desktop_process(SessionFinder& sessions) {
-    // Grows while the process fails at once, so that it does not fill the guest's log.
+    // The interval grows while the process keeps failing at once, so that the failures do not fill the
+    // guest's log.
     std::chrono::seconds interval = 1s;
     for (;;) {
         const auto started = std::chrono::steady_clock::now();
@@ -63,12 +65,12 @@ int run_desktop_process(SessionFinder& sessions) {
         }
         const bool brief = std::chrono::steady_clock::now() < started + 10s;
         interval = failed && brief ? std::min(interval + 1s, 10s) : 1s;
-        // No event says that someone has signed in, on every kind of desktop.
+        // The loop polls, since no event announces a sign-in on every kind of desktop.
         std::this_thread::sleep_until(started + interval);
     }
 }
 
-// The session starts its services on demand, and no event tells of a new one.
+// The loop polls, since the session starts its services on demand and no event announces a new service.
 [[noreturn]] void keep_session_services() {
     for (;;) {
         try {
@@ -105,7 +107,8 @@ void answer_state_requests(Server& server, const std::string& boot_id) {
 }  // namespace
 
 void run_daemon(bool on_stdin) {
-    // Each piece of a file would otherwise get fresh pages, and page faults are dear in a guest.
+    // Without these settings, each piece of a file would get fresh pages, and page faults are slow in a
+    // guest.
     ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 8 << 20);
     ::umask(022);

@@ -27,7 +27,7 @@ void reseed(const std::string& seed) {
     }
 }
 
-/// In place, which needs no free space, and reaches a file that is mounted there.
+/// Rewrites the file in place, which needs no free space and also works if the file is a mount point.
 void overwrite(const char* path, const std::string& line) {
     const Fd file(::open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644));
     if (!write_fully(file, line + "\n") ||
@@ -36,7 +36,8 @@ void overwrite(const char* path, const std::string& line) {
     }
 }
 
-/// journald carries on in the folder of the old id, while journalctl looks for the new one.
+/// journald keeps writing to the old id's folder, while journalctl looks in the new id's folder, so a link
+/// joins the two.
 void follow_journal(const std::string& old_id, const std::string& new_id) {
     for (const std::string folder : {"/var/log/journal/", "/run/log/journal/"}) {
         const std::string earlier = link_target(folder + old_id);
@@ -46,8 +47,8 @@ void follow_journal(const std::string& old_id, const std::string& new_id) {
     }
 }
 
-/// A browser's lock is a link to "HOST-PID". With another host in it, the browser would refuse its profile
-/// as one that is in use elsewhere.
+/// A browser's lock is a link to "HOST-PID". If the link named another host, the browser would refuse its
+/// profile as being in use elsewhere.
 void follow_browser_locks(const User& user, const std::string& hostname) {
     const AsUser rights(user);
     for (const char* browser : {"chromium", "google-chrome"}) {
@@ -69,7 +70,7 @@ void take_names(const wire::TakeIdentity& identity, SessionFinder& sessions) {
     overwrite("/etc/hostname", identity.hostname);
     follow_browser_locks(sessions.current().user, identity.hostname);
     follow_journal(old_id, identity.machine_id);
-    // Last, since it says that the rest is done.
+    // The machine id is written last, since it marks the other steps as done.
     overwrite(machine_id_file, identity.machine_id);
 }
 
@@ -83,7 +84,8 @@ void answer_identity_requests(Server& server, SessionFinder& sessions) {
             take_names(identity, sessions);
             return std::string();
         } catch (const wire::Refusal& refusal) {
-            // Whoever has locked those files must still be able to get in.
+            // The request does not fail, since a user who has locked those files must still be able to use
+            // the screen.
             return std::string(refusal.what());
         }
     });

@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// Answers TakeIdentity and TakeAddress, with system calls alone: starting a program would take longer.
+/// Answers TakeIdentity and TakeAddress with system calls alone, since starting a program would take longer.
 void answer_identity_requests(Server& server, SessionFinder& sessions);
 
 }  // namespace screenhost::guest

@@ -14,7 +14,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// As a shell reports it.
+/// Turns a wait status into the exit code that a shell would report.
 int exit_code_of(int status) {
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }

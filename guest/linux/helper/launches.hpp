@@ -7,8 +7,8 @@
 
 namespace screenhost::guest {
 
-/// Lists the menu's applications, and starts them as commands are started: with the user's groups and the
-/// session's environment as they are at that moment.
+/// Lists and starts the menu's applications. Like a command, an application gets the user's groups and the
+/// session's environment as they are when it starts.
 class LaunchService {
 public:
     LaunchService(Server& server, SessionFinder& sessions);
@@ -16,7 +16,7 @@ public:
 private:
     struct Started {
         std::string app;
-        /// The process that runs adopt().
+        /// This process runs adopt() for the launch.
         pid_t adopter = 0;
         std::shared_future<int> exit_code;
 
@@ -28,13 +28,13 @@ private:
     wire::LaunchState follow(const wire::FollowLaunch& request) const;
 
     SessionFinder& sessions_;
-    /// Oldest first. Only the lane's thread uses it.
+    /// The oldest launch comes first. Only the lane's thread uses the list.
     std::vector<Started> started_;
     Lane lane_;
 };
 
-/// Runs a program, and stays an ancestor of all that it starts, even of what a wrapper script leaves behind.
-/// Returns the program's exit code once they have all ended.
+/// Runs a program, and stays an ancestor of every process that the program starts, even of the orphans that a
+/// wrapper script leaves. Returns the program's exit code once all those processes have ended.
 int adopt(char** argv);
 
 }  // namespace screenhost::guest

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view entry_suffix = ".desktop";
 
-/// Leaves out the empty ones.
+/// Splits the text at the separator, and leaves out empty parts.
 std::vector<std::string> parts_of(std::string_view text, char separator) {
     std::vector<std::string> parts;
     while (!text.empty()) {
@@ -31,7 +31,7 @@ std::string session_variable(const UserSession& session, std::string_view name,
     return found == session.env.rend() || found->value.empty() ? otherwise : found->value;
 }
 
-/// An Exec line is quoted as for a shell, once its escapes and its stand-ins for files are gone.
+/// An Exec line is quoted as for a shell, once its escapes and its placeholders such as %f are removed.
 std::string shell_line(const std::string& exec) {
     std::string line;
     for (std::size_t i = 0; i < exec.size(); ++i) {
@@ -44,11 +44,11 @@ std::string shell_line(const std::string& exec) {
     return line;
 }
 
-/// Nothing unless the menu shows it.
+/// Returns nothing unless the desktop's menu shows the entry.
 std::optional<MenuEntry> read_entry(const std::string& id, const std::string& path) {
     const std::string text = read_small_file(path);
     const std::size_t end = text.find("\n[", text.find("[Desktop Entry]"));
-    // Most lines are translations, which this passes over.
+    // The search for single keys skips the translations, which are most of the file.
     const auto value = [&](const std::string& key) {
         const std::size_t at = text.find("\n" + key + "=");
         if (at >= end) {
@@ -67,7 +67,8 @@ std::optional<MenuEntry> read_entry(const std::string& id, const std::string& pa
         return std::nullopt;
     }
     std::string window_class = value("StartupWMClass");
-    // With options, it is some other window of that program, such as its settings.
+    // An entry with options opens some other window of the program, such as its settings, so the class is
+    // unknown.
     if (window_class.empty() && exec.find(" -") == std::string::npos) {
         window_class = name_in_folder(exec.substr(0, exec.find(' ')));
     }
@@ -77,7 +78,8 @@ std::optional<MenuEntry> read_entry(const std::string& id, const std::string& pa
                      value("Path")};
 }
 
-/// Adds each entry's path under its id, unless that is taken. A subfolder's name is a part of the id.
+/// Adds each entry's path under its id, unless an earlier entry has that id. A subfolder's name is part of
+/// the id.
 void find_entries(const std::string& folder, const std::string& id_prefix,
                   std::map<std::string, std::string>& paths) {
     if (::access(folder.c_str(), F_OK) != 0) {

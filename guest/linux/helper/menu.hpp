@@ -7,17 +7,17 @@
 
 namespace screenhost::guest {
 
-/// An application that has a desktop entry.
+/// Describes an application that has a desktop entry.
 struct MenuEntry {
-    /// Its texts are UTF-8. The other two members keep the file's bytes, since they name files.
+    /// The app's texts are UTF-8. The other two members keep the entry's own bytes, since they name files.
     wire::App app;
-    /// For a shell.
+    /// A shell runs this line to start the application.
     std::string command;
-    /// Empty unless the entry names one.
+    /// The working folder is empty unless the entry names one.
     std::string folder;
 };
 
-/// The applications in the session's menu, by id.
+/// Returns the applications in the session's menu, keyed by id.
 std::map<std::string, MenuEntry> read_menu(const UserSession& session);
 
 }  // namespace screenhost::guest

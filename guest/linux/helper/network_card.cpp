@@ -21,7 +21,7 @@ class NetworkCard {
 public:
     explicit NetworkCard(const std::string& name) { name.copy(named_.ifr_name, IFNAMSIZ - 1); }
 
-    /// Zero if it has none.
+    /// Returns zero if the card has no address.
     in_addr_t address() const {
         ifreq request = named_;
         return ::ioctl(socket_.get(), SIOCGIFADDR, &request) == 0
@@ -33,7 +33,8 @@ public:
         return std::memcmp(ask(SIOCGIFHWADDR, named_).ifr_hwaddr.sa_data, &mac, sizeof mac) == 0;
     }
 
-    /// Every network manager answers a link that goes down and up by asking for an address.
+    /// Takes the link down and up with the new MAC address, which makes every network manager ask for an IP
+    /// address.
     void replug(const ether_addr& mac) const {
         const ifreq flags = ask(SIOCGIFFLAGS, named_);
         ifreq down = flags;
@@ -55,7 +56,7 @@ private:
     ifreq named_{};
 };
 
-/// The one interface that is a device. Empty if there is none.
+/// Returns the name of the only interface that has a device, or an empty string if no interface has.
 std::string card_name() {
     std::string name;
     for_each_entry("/sys/class/net", [&](const dirent& entry) {

@@ -12,12 +12,12 @@
 namespace screenhost::guest {
 namespace {
 
-// As /proc/PID/comm has them.
+// The names are spelled as in /proc/PID/comm.
 constexpr auto shell_programs = std::to_array<std::string_view>(
     {"xfwm4\n", "xfce4-panel\n", "gnome-shell\n", "plasmashell\n", "kwin_x11\n", "marco\n", "mate-panel\n",
      "cinnamon\n", "openbox\n", "lxpanel\n", "lxqt-panel\n", "budgie-wm\n", "i3\n", "icewm\n", "fluxbox\n"});
 
-/// These describe one process, not its session.
+/// These variables describe one process and not its session, so commands do not inherit them.
 constexpr auto private_variables = std::to_array<std::string_view>(
     {"_", "PWD", "OLDPWD", "SHLVL", "DESKTOP_STARTUP_ID", "DESKTOP_AUTOSTART_ID", "INVOCATION_ID",
      "JOURNAL_STREAM", "MANAGERPID", "NOTIFY_SOCKET", "SYSTEMD_EXEC_PID", "GIO_LAUNCHED_DESKTOP_FILE",
@@ -44,7 +44,8 @@ bool defines(const std::vector<wire::Variable>& env, std::string_view name) {
     return std::any_of(env.begin(), env.end(), [&](const auto& variable) { return variable.name == name; });
 }
 
-/// The first of a person's processes that has a display; a desktop shell before any other.
+/// Finds a process that belongs to a person and has a display. A desktop shell is preferred to any other
+/// program.
 std::optional<SessionFinder::Source> search_processes() {
     std::optional<SessionFinder::Source> best;
     for_each_entry("/proc", [&](const dirent& entry) {

@@ -7,18 +7,20 @@
 
 namespace screenhost::guest {
 
-/// Set for every program that the helper starts, so that none of them is taken for the desktop.
+/// The helper sets this variable for every program that it starts, so that no such program is mistaken for
+/// the desktop.
 constexpr const char* started_by_helper = "SCREENHOST";
 
 struct UserSession {
     User user;
     /// A later variable overrides an earlier one.
     std::vector<wire::Variable> env;
-    /// False while nobody is signed in; `env` is then a plain login's.
+    /// This is false while nobody is signed in, and `env` is then the environment of a plain login.
     bool has_display = false;
 };
 
-/// Finds who is signed in to the desktop, and the environment of their programs. For any thread.
+/// Finds who is signed in to the desktop, and the environment of their programs. Any thread may use the
+/// finder.
 class SessionFinder {
 public:
     UserSession current();

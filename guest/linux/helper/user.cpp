@@ -16,7 +16,8 @@ namespace {
 
 constexpr auto unchanged_id = static_cast<uid_t>(-1);
 
-/// A static program cannot load the C library's name services, so this reads the files themselves.
+/// A static program cannot load the C library's name services, so this reads /etc/passwd and /etc/group
+/// directly.
 template <typename Record, typename Visit>
 void for_each_record(const char* path, int (*read)(FILE*, Record*, char*, std::size_t, Record**),
                      Visit visit) {
@@ -29,7 +30,7 @@ void for_each_record(const char* path, int (*read)(FILE*, Record*, char*, std::s
     }
 }
 
-// The C library's own calls would change every thread of the process.
+// This makes raw system calls, since the C library's wrappers would change every thread of the process.
 bool set_identity(const User& user, bool for_good) {
     const uid_t uid = for_good ? user.uid : unchanged_id;
     const gid_t gid = for_good ? user.gid : unchanged_id;

@@ -17,19 +17,20 @@ struct User {
     std::string shell;
 };
 
-/// Whether the account is one for a person, and not for a service.
+/// Returns whether the account is for a person, and not for a service.
 bool is_person(uid_t uid);
 
-/// That account, or with none given, the first for a person. Throws if there is none.
+/// Returns the account with the uid, or without a uid, the first account for a person. Throws if there is no
+/// such account.
 User find_user(std::optional<uid_t> uid);
 
 /// A relative path starts at the user's home, as does `~`.
 std::string absolute_path(const User& user, const std::string& path);
 
-/// Gives up root for good, in the calling thread alone. Safe after vfork().
+/// Gives up root for good, in the calling thread alone. The call is safe after vfork().
 bool become(const User& user);
 
-/// The calling thread has the user's rights, and no others, while this lives.
+/// The calling thread has only the user's rights while this object lives.
 class AsUser {
 public:
     explicit AsUser(const User& user);

@@ -9,7 +9,7 @@ namespace {
 
 using wire::Effect;
 
-/// The elements that have been listed, by handle. For any thread.
+/// Remembers the listed elements by their handles. Any thread may use it.
 class Known {
 public:
     void add(const std::string& handle, const Object& element) {
@@ -34,7 +34,7 @@ private:
     std::map<std::string, Object> older_;
 };
 
-/// One lane's use of UI Automation.
+/// Holds one lane's client of UI Automation.
 class Automation {
 public:
     explicit Automation(std::shared_ptr<Known> known) : known_(std::move(known)) {}
@@ -89,7 +89,7 @@ private:
                 "The application is not answering, so nothing was done. Take a screenshot to see why."};
     }
 
-    /// Returns a request for all properties.
+    /// Sets the client's timeouts, and returns a cache request for all the properties that describe() reads.
     Object begin(int scope, Instant deadline) {
         ::CoInitializeEx(nullptr, COINIT_MULTITHREADED);
         if (client_.Get() == nullptr &&
@@ -125,7 +125,7 @@ private:
         }
     }
 
-    /// Asking for a pattern can itself wait on the application.
+    /// Asking for a pattern can itself wait on the application, so the time is checked afterwards.
     Object in_time(const Object& element, const Pattern& pattern) const {
         Object found = pattern_of(element, pattern);
         return now() <= last_start_ ? found : throw no_answer();
@@ -151,7 +151,7 @@ private:
             case Choose:
                 return perform(in_time(known_->find(request.text), selecting));
             case Toggle:
-                // A radio button is selected instead.
+                // A radio button cannot be toggled, so it is selected instead.
                 return perform(
                     in_time(element, std::count(request.actions.begin(), request.actions.end(), "toggle") != 0
                                          ? toggling

@@ -4,7 +4,8 @@
 
 namespace screenhost::guest::uia {
 
-/// See guest/wire/tree.hpp. Acting has a lane of its own, so that a long read does not hold it up.
+/// Answers the requests of guest/wire/tree.hpp. Actions have their own lane, so that a long read does not
+/// delay them.
 void answer_tree_requests(Lane& reading, Lane& acting);
 
 }  // namespace screenhost::guest::uia

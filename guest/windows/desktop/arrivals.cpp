@@ -10,7 +10,7 @@ namespace {
 using wire::desktop::Arrival;
 
 void read_key(const RAWKEYBOARD& event, std::vector<Arrival>& arrivals) {
-    // It has Num Lock's code, and no meaning.
+    // The Pause key sends a second code, which equals Num Lock's code and means nothing.
     const bool second_half_of_pause = event.MakeCode == 0x45 && event.VKey == 0xff;
     const int prefix = (event.Flags & RI_KEY_E0) != 0 ? 0xe000 : (event.Flags & RI_KEY_E1) != 0 ? 0xe100 : 0;
     const wire::desktop::Key key = wire::desktop::key_with_scan_code(prefix | event.MakeCode);
@@ -21,8 +21,8 @@ void read_key(const RAWKEYBOARD& event, std::vector<Arrival>& arrivals) {
 }
 
 void read_pointer(const RAWMOUSE& event, std::vector<Arrival>& arrivals) {
-    // Each report of a tablet has its place, so the host alone knows whether one is a move. It ignores the
-    // others.
+    // Every report from a tablet carries a position, so only the host knows whether the pointer moved. The
+    // host ignores a Motion that it does not expect.
     if ((event.usFlags & MOUSE_MOVE_ABSOLUTE) != 0 || event.lLastX != 0 || event.lLastY != 0) {
         arrivals.push_back({Arrival::Kind::Motion});
     }
@@ -55,7 +55,7 @@ void read_raw_input(LPARAM message, std::vector<Arrival>& arrivals) {
     UINT size = sizeof input;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     ::GetRawInputData(reinterpret_cast<HRAWINPUT>(message), RID_INPUT, &input, &size, sizeof(RAWINPUTHEADER));
-    // What a program has made up comes from no device.
+    // Input that a program has faked comes from no device.
     if (input.header.hDevice == nullptr) {
         return;
     }

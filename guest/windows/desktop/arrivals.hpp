@@ -5,10 +5,10 @@
 
 namespace screenhost::guest {
 
-/// Has all input from devices sent to this window too, whichever has the focus. Unlike a hook, that holds no
-/// input up, and Windows does not drop it when the guest is slow.
+/// Makes Windows send all input from devices to this window too, whichever window has the focus. Unlike a
+/// hook, raw input delays nothing, and Windows does not turn it off when the guest is slow.
 void ask_for_raw_input(HWND window);
-/// Adds what one WM_INPUT message says.
+/// Adds the arrivals from one WM_INPUT message.
 void read_raw_input(LPARAM message, std::vector<wire::desktop::Arrival>& arrivals);
 
 }  // namespace screenhost::guest

@@ -7,7 +7,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Only one program at a time can have it open.
+/// Only one program at a time can have the clipboard open.
 class OpenedClipboard {
 public:
     explicit OpenedClipboard(HWND owner) {
@@ -63,7 +63,8 @@ void Clipboard::write(const std::string& text) {
     }
     if (!text.empty()) {
         ::SetClipboardData(CF_UNICODETEXT, nullptr);
-        // It may be a person's password, which must not stay in the clipboard's history or go to the cloud.
+        // The text may be a person's password, which must not stay in the clipboard's history or go to the
+        // cloud.
         put_on_clipboard(::RegisterClipboardFormatW(L"ExcludeClipboardContentFromMonitorProcessing"), L"1");
     }
 }

@@ -5,22 +5,23 @@
 
 namespace screenhost::guest {
 
-/// Text that is written is only promised, so that Windows says when an application fetches it.
+/// Written text is only promised to Windows (delayed rendering), so that Windows reports when an application
+/// fetches the text.
 class Clipboard {
 public:
     explicit Clipboard(HWND owner) : owner_(owner) {}
 
-    // These three wait on other applications, so they are not for the owner's thread.
+    // The next three methods wait on other applications, so the owner window's thread must not call them.
     std::string read();
     void write(const std::string& text);
-    /// See ClearClipboard.
+    /// Carries out a ClearClipboard request.
     void clear(bool keep_written);
     void await_paste(const Responder& responder);
 
-    /// Whether it holds what an application has copied.
+    /// Returns whether the clipboard holds something that an application has copied.
     bool has_copy() const { return ::GetClipboardOwner() != owner_ && ::CountClipboardFormats() > 0; }
 
-    /// For WM_RENDERFORMAT.
+    /// Answers WM_RENDERFORMAT with the promised text.
     void deliver();
 
 private:

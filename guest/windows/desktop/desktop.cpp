@@ -37,7 +37,8 @@ std::optional<Point> find_pointer() {
     return ::GetCursorPos(&at) != 0 ? std::optional(Point{at.x, at.y}) : std::nullopt;
 }
 
-/// A window that is never shown, and all that happens on its thread.
+/// Owns a hidden window, and handles the input, clipboard and timer messages that Windows sends to that
+/// window.
 class Watch {
 public:
     explicit Watch(Server& server)
@@ -113,7 +114,7 @@ private:
     std::optional<FocusNews> focus_;
 };
 
-/// For requests whose reply is only that they are done.
+/// Wraps the handler of a request whose reply is just Done.
 template <typename Work>
 auto then_done(Work work) {
     return [work](const auto& request) {
@@ -125,7 +126,7 @@ auto then_done(Work work) {
 }  // namespace
 
 void run_desktop(bool on_stdio) {
-    // Sizes and places are then in real pixels, whatever the display's scale.
+    // This makes Windows give sizes and positions in real pixels, whatever the display's scale.
     ::SetProcessDpiAwarenessContext(
         DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);  // NOLINT(performance-no-int-to-ptr)
     ::SetPriorityClass(::GetCurrentProcess(), ABOVE_NORMAL_PRIORITY_CLASS);
@@ -154,7 +155,7 @@ void run_desktop(bool on_stdio) {
         require(at.has_value(), "Cannot find the pointer");
         return *at;
     });
-    // Windows needs neither.
+    // Windows borrows no keys and loses no notch, so these two requests have nothing to do.
     server.handle<RestoreKeys>([](RestoreKeys) { return wire::Done{}; });
     server.handle<PrepareWheel>([](PrepareWheel) { return wire::Done{}; });
     server.handle<ClassifyFocus>([](ClassifyFocus) { return describe_focus().kind; });

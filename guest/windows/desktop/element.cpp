@@ -10,7 +10,7 @@ namespace {
 
 using wire::Trait;
 
-/// By control type.
+/// The roles are in the order of UI Automation's control types.
 constexpr auto roles = std::to_array<std::string_view>(
     {"push button",    "calendar",     "check box",  "combo box", "entry",       "link",
      "image",          "list item",    "list",       "menu",      "menu bar",    "menu item",
@@ -20,7 +20,7 @@ constexpr auto roles = std::to_array<std::string_view>(
      "document frame", "push button",  "frame",      "panel",     "header",      "column header",
      "table",          "title bar",    "separator"});
 
-/// One that is absent, or of another type, reads as empty.
+/// Holds one cached property of an element. A property that is absent, or of another type, reads as empty.
 class Cached {
 public:
     Cached(const Object& element, Property property) {
@@ -56,7 +56,7 @@ std::string visible_text(const Object& element) {
     for (const Object& range : items_of(ranges)) {
         BSTR part = nullptr;
         get_text(range, 100'000, &part);
-        // Each line is filled up with spaces.
+        // The terminal pads each line with spaces.
         for (const wchar_t letter : std::wstring_view(part, ::SysStringLen(part))) {
             if (letter == L'\r' || letter == L'\n') {
                 text.erase(text.find_last_not_of(L' ') + 1);

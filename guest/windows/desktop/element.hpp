@@ -5,10 +5,10 @@
 
 namespace screenhost::guest::uia {
 
-/// Asks for all that describe() reads.
+/// Adds every property that describe() reads to the cache request.
 void add_properties(const Object& cache_request);
 wire::Node describe(const Object& element, const wire::Node* parent);
-/// Null if the element lacks it.
+/// Returns null if the element lacks the pattern.
 Object pattern_of(const Object& element, const Pattern& pattern);
 std::vector<Object> items_of(const Object& array);
 

@@ -13,7 +13,8 @@ bool await_application(wire::desktop::AwaitApplication::Which which, Instant dea
                                                                            : ::WindowFromPoint(pointer);
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now()).count();
     const auto limit = static_cast<UINT>(std::max<std::int64_t>(left, 1));
-    // It also fails for a window that has closed, or that belongs to an administrator.
+    // The call also fails for a window that has closed or that belongs to an administrator, so only a timeout
+    // counts.
     return ::SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, limit, nullptr) != 0 ||
            ::GetLastError() != ERROR_TIMEOUT;
 }

@@ -5,8 +5,8 @@
 
 namespace screenhost::guest {
 
-/// Windows cannot say whether an application has read its input, only that it reads messages again. False if
-/// it has not by the deadline.
+/// Waits until the application reads messages again, since Windows cannot say whether an application has read
+/// its input. Returns false if the deadline passes first.
 bool await_application(wire::desktop::AwaitApplication::Which which, Instant deadline);
 wire::desktop::FocusNews describe_focus();
 

@@ -17,7 +17,7 @@ using namespace wire::desktop;
 constexpr Key shift_key = 42;
 constexpr Key alt_gr_key = 100;
 
-/// Keys that mean the same by their place on every layout, beyond those of us_layout().
+/// These keys mean the same on every layout, and us_layout() lacks them.
 constexpr auto fixed_keys =
     std::to_array<std::pair<Keysym, Stroke>>({{XKB_KEY_ISO_Left_Tab, {15, shift_key}},
                                               {XKB_KEY_ISO_Level3_Shift, {alt_gr_key}},
@@ -46,7 +46,7 @@ UINT virtual_key(Key key, HKL layout) {
     return ::MapVirtualKeyExW(scan_code_of(key), MAPVK_VSC_TO_VK_EX, layout);
 }
 
-/// Zero for a dead key, and for one that types nothing or several characters.
+/// Returns zero for a dead key, and for a key that types nothing or several characters.
 wchar_t character_typed(const Stroke& stroke, HKL layout, bool caps_lock) {
     constexpr BYTE down = 0x80;
     constexpr UINT leave_state_alone = 4;
@@ -60,7 +60,7 @@ wchar_t character_typed(const Stroke& stroke, HKL layout, bool caps_lock) {
     return count == 1 && typed[0] >= L' ' ? typed[0] : 0;
 }
 
-/// What types no character, such as Return.
+/// Returns the keys that type no character, such as Return.
 Layout control_keys() {
     Layout layout = us_layout();
     layout.erase(layout.begin(), layout.lower_bound(XKB_KEY_BackSpace));
@@ -70,12 +70,13 @@ Layout control_keys() {
 
 Layout read_layout(HKL layout, bool caps_lock) {
     Layout keys = control_keys();
-    // The first way to a character stays, so the plainest go first.
+    // The first stroke that is found for a character is kept, so the levels with the fewest modifiers go
+    // first.
     for (const Stroke& level :
          std::to_array<Stroke>({{}, {0, shift_key}, {0, 0, alt_gr_key}, {0, shift_key, alt_gr_key}})) {
         for (const KeyInfo& info : all_keys()) {
             const Stroke stroke{info.key, level.shift, level.alt_gr};
-            // Not the keypad, which goes by Num Lock.
+            // The keypad is left out, since what it types depends on Num Lock.
             const bool types = (info.plain != 0 && info.plain < 0x80) || info.qemu_name == "less";
             if (const wchar_t character = types ? character_typed(stroke, layout, caps_lock) : 0) {
                 keys.emplace(direct_keysym({character, character}), stroke);
@@ -85,7 +86,7 @@ Layout read_layout(HKL layout, bool caps_lock) {
     return keys;
 }
 
-/// Shortcuts go by virtual keys, which are Latin letters on any layout.
+/// Windows matches shortcuts by virtual keys, which are Latin letters on any layout.
 void add_shortcut_letters(Layout& keys, HKL layout) {
     for (const KeyInfo& info : all_keys()) {
         if (const UINT letter = virtual_key(info.key, layout); letter >= 'A' && letter <= 'Z') {
@@ -95,7 +96,7 @@ void add_shortcut_letters(Layout& keys, HKL layout) {
     }
 }
 
-/// An input method would turn its keys into other text.
+/// An input method would turn this layout's keys into other text.
 bool has_input_method(HKL layout) {
     const WORD language = PRIMARYLANGID(LOWORD(reinterpret_cast<std::uintptr_t>(layout)));
     return language == LANG_CHINESE || language == LANG_JAPANESE || language == LANG_KOREAN;
@@ -119,10 +120,11 @@ KeyPlan plan_keys(const PlanKeys& request) {
     KeyPlan plan;
     for (const Wanted& wanted : request.wanted) {
         const Keysym direct = direct_keysym(wanted);
-        // A key of the keypad stands for its character.
+        // A keysym of the keypad is looked up by its character.
         const auto own =
             keys.find(keys.contains(direct) || wanted.character > 0xff ? direct : wanted.character);
-        // Without AltGr on the layout, that key is a plain Alt. A text need not take the risk.
+        // On a layout without AltGr, that key is a plain Alt. Text avoids the risk, since type_text() can
+        // type any character.
         const bool usable = own != keys.end() && !(text && own->second.alt_gr != 0);
         if (!usable && !text) {
             throw wire::Refusal(wire::Fault::Unsupported,

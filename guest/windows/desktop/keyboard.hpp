@@ -4,13 +4,13 @@
 
 namespace screenhost::guest {
 
-// All of these go by the layout of the window that has the keyboard.
+// These functions use the layout of the window that has the focus.
 
-/// In a text, what has no key of its own is left to type_text(). Nothing is changed, so nothing needs
-/// restoring.
+/// In a text, a character without a key of its own is left to type_text(). The plan never changes the
+/// keyboard, so nothing needs restoring.
 wire::desktop::KeyPlan plan_keys(const wire::desktop::PlanKeys& request);
 wire::desktop::LayoutNews describe_layout();
-/// Differs whenever describe_layout() would.
+/// Returns a number that changes whenever the result of describe_layout() would change.
 std::uintptr_t layout_stamp();
 std::vector<wire::desktop::Key> keys_down();
 

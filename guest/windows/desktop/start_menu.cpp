@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "guest/windows/system.hpp"
-// These need windows.h.
+// These headers need windows.h first.
 #include <shlobj.h>
 #include <wrl/client.h>
 

@@ -2,7 +2,7 @@
 
 #include "guest/wire/window_list.hpp"
 
-// The applications that the Start menu lists, those from the Store included.
+// These functions list and start the Start menu's applications, including those from the Store.
 namespace screenhost::guest {
 
 std::vector<wire::App> list_apps();

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "guest/windows/system.hpp"
-// These need windows.h.
+// These headers need windows.h first.
 #include <oleauto.h>
 #include <wrl/client.h>
 
-// The part of UI Automation that the helper uses. Debian 12's mingw-w64 does not declare it, so each method
-// is known by its place in its interface's table, as in Windows' UIAutomationClient.h.
+// This file declares the part of UI Automation that the helper uses, which Debian 12's mingw-w64 lacks. Each
+// method is called by its slot in its interface's table, as Windows' UIAutomationClient.h orders them.
 namespace screenhost::guest::uia {
 
 using Object = Microsoft::WRL::ComPtr<IUnknown>;
@@ -26,30 +26,30 @@ constexpr GUID automation_interface{
     0x34723aff, 0x0c9d, 0x49d0, {0x98, 0x96, 0x7a, 0xb5, 0x2d, 0xf8, 0xcd, 0x8a}};
 constexpr auto timed_out = static_cast<HRESULT>(0x80131505);
 
-// IUIAutomation2
+// These methods belong to IUIAutomation2.
 constexpr Method<10, HWND, IUnknown*, IUnknown**> element_from_window;
 constexpr Method<20, IUnknown**> create_cache_request;
 constexpr Method<61, DWORD> set_connection_timeout;
 constexpr Method<63, DWORD> set_transaction_timeout;
 
-// IUIAutomationCacheRequest
+// These methods belong to IUIAutomationCacheRequest.
 constexpr Method<3, int> add_property;
 constexpr Method<7, int> set_scope;
 constexpr int element_alone = 1;
 constexpr int whole_subtree = 7;
 
-// IUIAutomationElement
+// These methods belong to IUIAutomationElement.
 constexpr Method<3> set_focus;
 constexpr Method<9, IUnknown*, IUnknown**> read_again;
 constexpr Method<12, int, VARIANT*> cached_property;
 constexpr Method<14, int, const GUID*, IUnknown**> current_pattern_as;
 constexpr Method<19, IUnknown**> cached_children;
 
-// IUIAutomationElementArray and IUIAutomationTextRangeArray
+// IUIAutomationElementArray and IUIAutomationTextRangeArray both have these methods.
 constexpr Method<3, int*> get_length;
 constexpr Method<4, int, IUnknown**> get_item;
 
-// IUIAutomationTextRange
+// This method belongs to IUIAutomationTextRange.
 constexpr Method<12, int, BSTR*> get_text;
 
 struct Pattern {
@@ -74,7 +74,7 @@ constexpr Pattern toggling{10015,
 constexpr Pattern scrolling_to{
     10017, {0xb488300f, 0xd015, 0x4f19, {0x9c, 0x29, 0xbb, 0x59, 0x5e, 0x36, 0x45, 0xef}}};
 
-/// Invoke, Expand, Select, Toggle or ScrollIntoView: the first method of its pattern.
+/// Calls a pattern's first method, which is Invoke, Expand, Select, Toggle or ScrollIntoView.
 constexpr Method<3> perform;
 constexpr Method<4> collapse;
 constexpr Method<3, BSTR> set_text;

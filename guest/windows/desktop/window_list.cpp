@@ -3,7 +3,7 @@
 #include <array>
 #include <filesystem>
 
-// It needs windows.h.
+// This header needs windows.h first.
 #include <dwmapi.h>
 
 namespace screenhost::guest {
@@ -13,7 +13,7 @@ Rect as_rect(const RECT& box) {
     return {box.left, box.top, box.right, box.bottom};
 }
 
-/// With the borders that are there only to be dragged.
+/// The outer box includes the invisible borders that exist only for resizing.
 Rect outer_box(HWND window) {
     RECT box{};
     ::GetWindowRect(window, &box);
@@ -64,7 +64,8 @@ void bring_forward(HWND window) {
     if (::IsIconic(window) != 0) {
         ::ShowWindowAsync(window, SW_RESTORE);
     }
-    // Only the process that sent the last input may do that. This input does nothing.
+    // Only the process that sent the last input may bring a window forward, so this sends input that does
+    // nothing.
     INPUT nothing{.type = INPUT_MOUSE};
     ::SendInput(1, &nothing, sizeof nothing);
     ::SetForegroundWindow(window);

@@ -5,12 +5,12 @@
 
 namespace screenhost::guest {
 
-/// Only the low half of a window's handle counts.
+/// Only the low 32 bits of a window's handle are significant, so the id is enough.
 inline HWND window_with(std::uint32_t id) {
     return static_cast<HWND>(::LongToHandle(static_cast<LONG>(id)));
 }
 
-/// It waits on no application.
+/// Lists the windows without waiting on any application.
 std::vector<wire::Window> list_windows();
 void arrange_window(const wire::ArrangeWindow& request);
 

@@ -25,21 +25,21 @@ void ClipboardOwner::write(std::string text) {
                "hand over the clipboard");
 }
 
-// An application's copy never stays, since some change what they offer without a word to the X server.
-// Claiming a selection anew also makes the server refuse an application that acts late on a key from before
-// now.
+// An application's copy is never kept, since some applications change what they offer without telling the X
+// server. Claiming a selection again also makes the server refuse an application that acts late on an earlier
+// key press.
 void ClipboardOwner::clear(bool keep_written) {
     for (const xcb_atom_t selection : {XCB_ATOM_PRIMARY, XCB_ATOM_SECONDARY}) {
         xcb_set_selection_owner(x_.get(), XCB_NONE, selection, XCB_CURRENT_TIME);
     }
-    // xterm puts each selection there too.
+    // xterm also copies each selection into the cut buffer.
     xcb_delete_property(x_.get(), x_.root(), XCB_ATOM_CUT_BUFFER0);
     write(keep_written && x_.selection_owner("CLIPBOARD") == window_ ? text_ : std::string());
 }
 
 void ClipboardOwner::serve(const xcb_selection_request_event_t& request) {
     const std::array targets{x_.atom("TARGETS"), x_.atom("UTF8_STRING"), x_.atom("text/plain;charset=utf-8")};
-    // The oldest clients name no property.
+    // Very old clients name no property, and expect the answer under the target's name.
     xcb_atom_t property = request.property != XCB_NONE ? request.property : request.target;
     const bool wants_text = std::find(targets.begin() + 1, targets.end(), request.target) != targets.end();
     if (wants_text) {
@@ -76,7 +76,7 @@ void ClipboardReader::handle(const xcb_generic_event_t& event) {
     const auto* answer = event_as<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
     const auto* change = event_as<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
     if (answer != nullptr && transfers_.contains(answer->requestor)) {
-        // With no owner, or one that has no text, there is no property, which reads as empty.
+        // If no owner has text, the property does not exist, and so reads as empty.
         take_piece(answer->requestor);
     } else if (change != nullptr && change->state == XCB_PROPERTY_NEW_VALUE &&
                transfers_.contains(change->window) && transfers_.at(change->window).in_pieces) {
@@ -96,7 +96,8 @@ void ClipboardReader::take_piece(xcb_window_t window) {
     } else {
         transfer.text.append(static_cast<const char*>(xcb_get_property_value(piece.get())),
                              std::min(size, max_clipboard_bytes - transfer.text.size()));
-        // Pieces past the limit are taken too: some owners serve nobody else until they have finished.
+        // Pieces past the limit are fetched too, since some owners serve nobody else until the transfer has
+        // finished.
         if (!transfer.in_pieces || size == 0) {
             transfer.responder.reply(transfer.text);
             end(window);

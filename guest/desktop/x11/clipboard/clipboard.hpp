@@ -12,7 +12,7 @@ public:
 
     xcb_window_t window() const { return window_; }
     void write(std::string text);
-    /// See ClearClipboard.
+    /// Carries out a ClearClipboard request.
     void clear(bool keep_written);
 
 private:
@@ -45,7 +45,8 @@ private:
 
     Connection& x_;
     Loop& loop_;
-    /// Each has a window of its own, so that a late answer cannot pass for that of another.
+    /// Each transfer has its own window, so that a late answer cannot be mistaken for another transfer's
+    /// answer.
     std::map<xcb_window_t, Transfer> transfers_;
 };
 

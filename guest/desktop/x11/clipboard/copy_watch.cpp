@@ -20,7 +20,8 @@ void report_copies(Connection& x, Loop& loop, Server& server, xcb_window_t own_w
         if (change->owner == XCB_NONE || change->owner == own_window) {
             return server.push(ClipboardNews{.copied = false});
         }
-        // A clipboard manager takes over the copy of an application that ends, which is no new copy.
+        // A clipboard manager takes the selection over when the copying application ends. That is not a new
+        // copy.
         if (change->owner != x.selection_owner("CLIPBOARD_MANAGER")) {
             server.push(ClipboardNews{.copied = true});
         }

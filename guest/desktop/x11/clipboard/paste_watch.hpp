@@ -7,12 +7,13 @@ namespace screenhost::guest::x11 {
 /// Learns when the focused application fetches the text that this process has put on the clipboard.
 class PasteWatch {
 public:
-    /// It must be made after the clipboard's owner, so that it hears of a request once that has been served.
+    /// Construct the watch after the ClipboardOwner, so that the owner serves each fetch before the watch
+    /// sees it.
     PasteWatch(Connection& x, Loop& loop, Applications& applications);
 
-    /// Answers at the next fetch. A later call takes the place of this one.
+    /// Answers at the next fetch. A later call replaces the waiting responder.
     void await(const Responder& responder);
-    /// Since the last await().
+    /// Counts the fetches since the last await().
     std::uint32_t fetches() const { return fetches_; }
 
 private:

@@ -12,12 +12,13 @@ constexpr std::uint32_t raw_events =
     XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_RELEASE |
     XCB_INPUT_XI_EVENT_MASK_RAW_MOTION;
 
-/// The server's first devices are its two masters and the two through which programs fake input.
+/// The server's first devices are its two master devices, and the two XTEST devices through which programs
+/// fake input.
 constexpr xcb_input_device_id_t first_real_device = 6;
 
 constexpr auto key_batch_time = 4ms;
 
-/// A wheel also reports motion, on its own axes.
+/// A wheel also sends motion events, but on axes other than x and y.
 bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
     constexpr std::uint32_t x_and_y = 0b11;
     return event.valuators_len > 0 && (*xcb_input_raw_button_press_valuator_mask(&event) & x_and_y) != 0;
@@ -25,8 +26,9 @@ bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
 
 }  // namespace
 
-// A master's events wait while the window manager decides what a click focuses; a device's own do not.
-// So keys that follow an acknowledged click go to the window that was clicked.
+// The watch listens to the master devices, whose events wait while the window manager decides what a click
+// focuses. A physical device's events do not wait. So keys that follow an acknowledged click go to the
+// clicked window.
 ArrivalWatch::ArrivalWatch(Server& server)
     : server_(server), opcode_(x_.select_input_events(XCB_INPUT_DEVICE_ALL_MASTER, raw_events)) {}
 
@@ -53,7 +55,7 @@ void ArrivalWatch::run() {
 
 std::optional<Arrival> ArrivalWatch::read(const xcb_generic_event_t& event) {
     using Kind = Arrival::Kind;
-    // All raw events have one layout.
+    // All kinds of raw event have the same layout.
     const auto* raw = event_as<xcb_input_raw_motion_event_t>(event, XCB_GE_GENERIC);
     if (raw == nullptr || raw->extension != opcode_ || raw->sourceid < first_real_device) {
         return std::nullopt;

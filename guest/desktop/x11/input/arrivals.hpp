@@ -7,14 +7,14 @@
 
 namespace screenhost::guest::x11 {
 
-/// Tells the host of each input event that the X server has passed on. It has a connection of its own
-/// and never asks the server anything, so a client that grabs the server cannot hold it up.
+/// Tells the host of each input event that the X server has passed on. The watch has its own connection and
+/// sends no requests, so a client that grabs the server cannot delay it.
 class ArrivalWatch {
 public:
     explicit ArrivalWatch(Server& server);
 
     [[noreturn]] void run();
-    /// How often the pointer has moved. For any thread.
+    /// Returns how often the pointer has moved. Any thread may call this.
     std::uint64_t motions() const { return motions_; }
 
 private:

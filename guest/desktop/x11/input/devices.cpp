@@ -25,10 +25,11 @@ std::optional<WheelAxis> side_wheel_of(const xcb_input_xi_device_info_t& info) {
     return std::nullopt;
 }
 
-/// Moves a device's axes, from `first` on, by these distances.
+/// Moves a device's axes by the given distances, starting with axis number `first`.
 void move_axes(Connection& x, std::uint16_t device, std::uint8_t first,
                std::span<const std::int32_t> distances) {
-    // XTEST's FakeInput in its form for one device's axes, for which xcb has no function.
+    // xcb has no function for the form of XTEST's FakeInput that moves one device's axes, so the request is
+    // built by hand.
     static xcb_extension_t xtest{"XTEST", 0};
     constexpr std::uint8_t fake_input = 2;
     constexpr std::uint8_t relative = 1;
@@ -83,7 +84,7 @@ Devices find_devices(Connection& x) {
             devices.side_wheel = side_wheel_of(info).value_or(WheelAxis());
         }
     }
-    // Every machine has that keyboard, but only one with a USB tablet gets its keys from it.
+    // Every VM has a PS/2 keyboard, but only a VM with a USB tablet gets its keys that way.
     if (usb_tablet) {
         devices.keyboard = ps2_keyboard;
         devices.keyboard_is_ps2 = true;
@@ -92,12 +93,13 @@ Devices find_devices(Connection& x) {
 }
 
 void announce_wheel_position(Connection& x, std::uint16_t device) {
-    // The two after x and y.
+    // The wheels are the two axes after x and y.
     move_axes(x, device, 2, std::array{0, 0});
 }
 
 void turn_wheel(Connection& x, const WheelAxis& wheel, bool forwards) {
-    // X takes a distance for the right axis only in an event that begins at the first. One event holds six.
+    // X applies a distance to the correct axis only if the event begins at the first axis. One event holds
+    // six axes.
     std::array<std::int32_t, 6> distances{};
     distances.at(wheel.number) = forwards ? wheel.notch : -wheel.notch;
     move_axes(x, wheel.device, 0, std::span(distances).first(wheel.number + 1));

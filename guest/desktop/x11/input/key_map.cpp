@@ -13,7 +13,8 @@ namespace {
 constexpr std::uint8_t shift_mask = XCB_MOD_MASK_SHIFT;
 constexpr std::uint8_t alt_gr_mask = XCB_MOD_MASK_5;
 
-/// The group that a key uses when the keyboard is in `group`, which the key may not have.
+/// Returns the group that a key uses while the keyboard is in `group`. The key may have fewer groups than the
+/// keyboard.
 int group_of_key(std::uint8_t group_info, int group) {
     const int count = group_info & 0x0f;
     if (group < count) {
@@ -72,7 +73,7 @@ Keysym KeyMap::meaning(Key key, int group, std::uint8_t modifiers) const {
 
 Layout KeyMap::layout(int group, std::uint8_t locked, std::span<const Key> excluded) const {
     Layout layout;
-    // The first way to a meaning stays, so the plainest go first.
+    // The first stroke that is found for a keysym is kept, so the levels with the fewest modifiers go first.
     const auto add_level = [&](Key shift, Key alt_gr) {
         const std::uint8_t modifiers =
             locked | (shift != 0 ? shift_mask : 0) | (alt_gr != 0 ? alt_gr_mask : 0);

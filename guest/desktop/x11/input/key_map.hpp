@@ -7,7 +7,7 @@
 
 namespace screenhost::guest::x11 {
 
-/// All the meanings of one key: `width` levels for each group.
+/// Holds all the meanings of one key, with `width` levels for each group.
 struct KeySymbols {
     std::array<std::uint8_t, 4> types{};
     std::uint8_t group_info = 0;
@@ -17,18 +17,20 @@ struct KeySymbols {
 
 using KeyChanges = std::map<Key, KeySymbols>;
 
-/// A copy of a keyboard's XKB map.
+/// Holds a copy of a keyboard's XKB map.
 class KeyMap {
 public:
     KeyMap(Connection& x, std::uint16_t device);
 
     const KeySymbols& symbols(Key key) const { return keys_.at(key); }
-    /// What the keys other than `excluded` give in a group, with the modifiers in `locked` on.
+    /// Returns what the keys mean in a group while the `locked` modifiers are on. The `excluded` keys are
+    /// left out.
     Layout layout(int group, std::uint8_t locked, std::span<const Key> excluded) const;
-    /// A key that gives these four meanings in every group: alone, with Shift, AltGr and both.
+    /// Makes a key that has these four meanings in every group: alone, with Shift, with AltGr, and with both.
     KeySymbols four_levels(const std::array<Keysym, 4>& keysyms) const;
 
-    /// Changes the keys on every keyboard, in one step, since each step makes all applications reload.
+    /// Changes the keys on every keyboard. It uses one request, since each request makes all applications
+    /// reload the map.
     void change(Connection& x, const KeyChanges& changes);
 
 private:

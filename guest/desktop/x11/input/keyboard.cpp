@@ -11,7 +11,7 @@ namespace screenhost::guest::x11 {
 namespace {
 
 constexpr std::uint8_t num_lock_mask = XCB_MOD_MASK_2;
-/// Well within the time that the host gives a request.
+/// This wait ends well within the time that the host gives a request.
 constexpr auto new_map_patience = 3s;
 
 Owned<xcb_xkb_get_state_reply_t> keyboard_state(const Connection& x) {
@@ -24,7 +24,7 @@ bool types_ascii(const KeySymbols& symbols) {
                        [](Keysym keysym) { return keysym > ' ' && keysym <= '~'; });
 }
 
-/// The first spare key serves as AltGr, which gives each of the others four meanings.
+/// The first spare key serves as AltGr, which gives each of the other spare keys four meanings.
 std::vector<Stroke> slots_on(const std::vector<Key>& spare, const Layout& layout) {
     const auto shift = layout.find(XKB_KEY_Shift_L);
     std::vector<Stroke> slots;
@@ -45,7 +45,7 @@ KeyChanges changes_for(const KeyMap& map, const std::vector<Keysym>& keysyms,
     for (std::size_t i = 0; i < keysyms.size(); ++i) {
         const Stroke& slot = slots[i];
         const int level = (slot.shift != 0 ? 1 : 0) + (slot.alt_gr != 0 ? 2 : 0);
-        // The levels above get it too, so that a chord with Shift keeps its meaning.
+        // The higher levels get the keysym too, so that a chord with Shift keeps its meaning.
         std::fill(levels[slot.key].begin() + level, levels[slot.key].end(), keysyms[i]);
         if (slot.alt_gr != 0) {
             levels[slot.alt_gr].fill(XKB_KEY_ISO_Level3_Shift);
@@ -82,7 +82,8 @@ void Keyboard::plan(const PlanKeys& request, const Responder& responder) {
     const auto is_alt_or_super = [](const Wanted& wanted) {
         return wanted.keysym >= XKB_KEY_Meta_L && wanted.keysym <= XKB_KEY_Hyper_R;
     };
-    // Waiting takes a while, and window managers leave Ctrl alone to applications.
+    // Only Alt and Super wait for the window manager, since the wait is slow and window managers leave Ctrl
+    // to applications.
     if (std::any_of(request.wanted.begin(), request.wanted.end(), is_alt_or_super)) {
         shortcuts_.await([this, request, responder] { answer(request, responder); });
     } else {
@@ -96,7 +97,7 @@ void Keyboard::answer(const PlanKeys& request, const Responder& responder) {
         if (!plan.changed_map) {
             return responder.reply(plan.keys);
         }
-        // Chromium drops a key that is already waiting when it hears of the new map.
+        // Chromium drops a key that is already queued when Chromium learns of the new map.
         applications_.confirm(new_map_patience, [responder, plan](bool) { responder.reply(plan.keys); });
     } catch (const std::exception& error) {
         responder.fail(error);
@@ -133,7 +134,8 @@ Keyboard::Plan Keyboard::make_plan(const PlanKeys& request) {
 }
 
 void Keyboard::restore(Loop::Task then) {
-    // An event carries its own modifiers, so the locks need not wait.
+    // Each key event carries its own modifiers, so the locks can be restored without waiting for the
+    // application.
     if (const std::uint8_t locks = std::exchange(lifted_locks_, 0)) {
         set_locks(locks, locks);
     }
@@ -180,7 +182,8 @@ void Keyboard::push_layout() {
     server_.push(news);
 }
 
-// The master keyboard has the map of whichever device was used last, and takes ours with our first key.
+// The master keyboard has the map of whichever device was used last, and takes the map of QEMU's keyboard at
+// the host's first key. So the map is read from QEMU's keyboard.
 KeyMap Keyboard::read_map() {
     const std::uint16_t device = status_.devices().keyboard;
     return {x_, device != 0 ? device : std::uint16_t{XCB_XKB_ID_USE_CORE_KBD}};

@@ -7,9 +7,9 @@
 
 namespace screenhost::guest::x11 {
 
-/// Tells the host which keys to press, and lends it spare keys for what the layout lacks.
+/// Tells the host which keys to press, and lends the host spare keys for characters that the layout lacks.
 ///
-/// An application looks a key up when it gets round to the event, in the map as it is then. So a
+/// An application looks a key up only when it handles the event, in whatever map is current then. So a
 /// borrowed key keeps its meaning until the application has caught up.
 class Keyboard {
 public:
@@ -17,7 +17,7 @@ public:
              const StatusWatch& status);
 
     void plan(const PlanKeys& request, const Responder& responder);
-    /// The focused application has read the keys of every plan so far.
+    /// Records that the focused application has read the keys of every plan so far.
     void mark_read() { unread_ = false; }
     void restore(Loop::Task then);
     std::vector<Key> keys_down();
@@ -37,7 +37,7 @@ private:
     void answer(const PlanKeys& request, const Responder& responder);
     Plan make_plan(const PlanKeys& request);
     KeyMap read_map();
-    /// Also drops the loans that a new layout has overwritten.
+    /// Returns the keys that may be lent, and forgets the loans that a new layout has overwritten.
     std::vector<Key> find_spare_keys(const KeyMap& map);
     void lend(KeyMap& map, const KeyChanges& changes);
     void set_locks(std::uint8_t mask, std::uint8_t locks);

@@ -5,7 +5,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// xfwm4 waits 250 ms for further changes before it starts.
+/// xfwm4 waits 250 ms for further changes to the key map before it grabs its shortcuts again.
 constexpr auto regrab_delay = 300ms;
 constexpr auto regrab_limit = 7s;
 
@@ -38,7 +38,7 @@ void Shortcuts::await(Loop::Task then) {
         [this, once] { loop_.post([this, once] { ask_window_manager(once); }, regrab_delay); });
 }
 
-// The one question that a window manager answers without doing anything.
+// _NET_REQUEST_FRAME_EXTENTS is the only request that a window manager answers without any visible effect.
 void Shortcuts::ask_window_manager(Loop::Task then) {
     on_answer_ = std::move(then);
     x_.send_event(x_.root(),

@@ -4,20 +4,20 @@
 
 namespace screenhost::guest::x11 {
 
-/// Knows when the window manager's shortcuts work again.
+/// Learns when the window manager's shortcuts work again.
 ///
-/// Shortly after any change of the key map, a window manager lets go of all its shortcuts and takes
-/// them anew. One that is pressed in between goes to the application instead.
+/// Shortly after any change of the key map, a window manager releases all its shortcuts and grabs them again.
+/// A shortcut that is pressed in between goes to the application instead.
 class Shortcuts {
 public:
     Shortcuts(Connection& x, Loop& loop);
 
     void key_map_changed() { changed_at_ = std::chrono::steady_clock::now(); }
-    /// Calls `then` once they work, or after a few seconds.
+    /// Calls `then` once the shortcuts work, or after a few seconds.
     void await(Loop::Task then);
 
 private:
-    /// Calls `then` once the window manager has dealt with all that came before.
+    /// Calls `then` once the window manager has handled all earlier events.
     void ask_window_manager(Loop::Task then);
 
     Connection& x_;

@@ -2,7 +2,7 @@
 
 #include <xcb/xcb.h>
 
-// The header has fields named after a C++ keyword.
+// xcb's XKB header has fields named `explicit`, which is a C++ keyword.
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wkeyword-macro"

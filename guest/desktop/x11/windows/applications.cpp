@@ -7,7 +7,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// All that can be done for an application that answers no pings.
+/// An application that does not support pings cannot be asked, so it gets this much time to read its input.
 constexpr auto unpinged_grace = 400ms;
 
 ClassifyFocus::Kind kind_of_class(std::string name) {
@@ -59,7 +59,7 @@ void Applications::push_focus() {
 }
 
 ClassifyFocus::Kind Applications::classify(xcb_window_t window) {
-    // The instance's name and then the class's, each ended by a zero.
+    // WM_CLASS holds the instance's name and then the class's name, each ended by a zero.
     const std::string names = x_.property(window, "WM_CLASS");
     return kind_of_class(names.c_str() + (names.find('\0') + 1));
 }
@@ -90,9 +90,9 @@ Applications::Serial Applications::begin(Wait wait) {
     return serial;
 }
 
-// An application reads its events in order, so its answer to a ping comes after all earlier input. A window
-// that has closed never answers, and one that hangs must not hold up input to the others, so the wait moves
-// on with the focus.
+// An application reads its events in order, so its answer to a ping comes after all earlier input. A closed
+// window never answers, and a hung window must not delay input to other windows, so the wait follows the
+// focus.
 void Applications::watch(Serial serial, std::optional<xcb_window_t> pinged) {
     const auto wait = waits_.find(serial);
     if (wait == waits_.end()) {

@@ -5,34 +5,34 @@
 
 namespace screenhost::guest::x11 {
 
-/// Finds the application that input goes to, and learns when it has caught up.
+/// Finds the application that input goes to, and learns when that application has read its input.
 class Applications {
 public:
     using Which = AwaitApplication::Which;
 
     Applications(Connection& x, Loop& loop, Server& server);
 
-    /// Calls `then` once the application has read every event that was sent to it before now. A later
-    /// call takes the place of this one.
+    /// Calls `then` once the application has read every event that was sent to it so far. A later call
+    /// replaces the wait.
     void await(Which which, Loop::Task then);
-    /// Ends the wait of `await`, whose task then never runs.
+    /// Ends the wait that await() began, without running its task.
     void cancel();
-    /// Tells `then` whether the focused application has caught up within the limit. Any number of these can
-    /// run beside each other and beside `await`.
+    /// Tells `then` whether the focused application has caught up within the limit. Any number of
+    /// confirmations can run beside each other and beside await().
     void confirm(std::chrono::milliseconds limit, std::function<void(bool)> then);
 
-    /// The top-level window, or none.
+    /// Returns the application's top-level window, or XCB_NONE.
     xcb_window_t find(Which which);
     ClassifyFocus::Kind classify(xcb_window_t window);
     void push_focus();
 
 private:
-    /// Names a wait, and goes into its pings.
+    /// A serial identifies a wait, and travels in the wait's pings.
     using Serial = std::uint32_t;
 
     struct Wait {
         Which which;
-        /// How long an application that answers no pings is given.
+        /// An application that does not support pings gets this much time.
         std::chrono::milliseconds grace;
         std::function<void(bool caught_up)> then;
     };
@@ -46,7 +46,7 @@ private:
     Server& server_;
     std::map<Serial, Wait> waits_;
     Serial last_serial_ = 0;
-    /// The wait of the last `await`.
+    /// The last call of await() began this wait.
     Serial replaceable_ = 0;
 };
 

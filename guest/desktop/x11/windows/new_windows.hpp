@@ -4,8 +4,8 @@
 
 namespace screenhost::guest::x11 {
 
-/// Does what each window needs when it opens: its program stops counting as a command, and its title bar
-/// does not say that it comes from another computer.
+/// Adjusts each window that opens. The window's program is no longer the first to be killed when memory runs
+/// out, and the title bar does not claim that the window comes from another computer.
 class NewWindows {
 public:
     NewWindows(Connection& x, Loop& loop);

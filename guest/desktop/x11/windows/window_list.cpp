@@ -10,7 +10,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// Left, right, top and bottom.
+/// Returns the widths of the frame's left, right, top and bottom edges.
 std::array<int, 4> frame_widths(Connection& x, xcb_window_t window) {
     std::array<int, 4> widths{};
     const std::vector<std::uint32_t> given = x.list(window, "_NET_FRAME_EXTENTS");
@@ -65,7 +65,7 @@ xcb_window_t window_manager_of(Connection& x) {
     return named.empty() ? XCB_NONE : named.front();
 }
 
-// The server knows better than _NET_WM_PID, which old programs lack, and sandboxed ones get wrong.
+// The X server is more reliable than _NET_WM_PID, which old programs lack and sandboxed programs get wrong.
 pid_t process_of(Connection& x, xcb_window_t window) {
     if (window == XCB_NONE || xcb_get_extension_data(x.get(), &xcb_res_id)->present == 0) {
         return 0;
@@ -93,7 +93,7 @@ std::vector<wire::Window> list_windows(Connection& x) {
 }
 
 void arrange_window(Connection& x, const wire::ArrangeWindow& request) {
-    // A window manager obeys a pager, where it might hold an application back.
+    // A window manager always obeys a pager, but might ignore the same request from an application.
     constexpr std::uint32_t from_a_pager = 2;
     const auto ask = [&](const char* what, std::array<std::uint32_t, 5> data) {
         xcb_client_message_event_t message{

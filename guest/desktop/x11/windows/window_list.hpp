@@ -3,12 +3,12 @@
 #include "guest/desktop/x11/connection.hpp"
 #include "guest/wire/window_list.hpp"
 
-// Windows as the window manager describes and moves them (EWMH).
+// These functions list and move windows through the window manager, by the EWMH standard.
 namespace screenhost::guest::x11 {
 
-/// The window by which the window manager is known, or none.
+/// Returns the window that identifies the window manager, or XCB_NONE.
 xcb_window_t window_manager_of(Connection& x);
-/// The process that made a window; zero if that cannot be told.
+/// Returns the process that made a window, or zero if the X server cannot tell.
 pid_t process_of(Connection& x, xcb_window_t window);
 
 std::vector<wire::Window> list_windows(Connection& x);

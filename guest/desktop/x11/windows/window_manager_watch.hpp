@@ -9,8 +9,9 @@ class WindowManagerWatch {
 public:
     WindowManagerWatch(Connection& x, Loop& loop);
 
-    /// To be called at each heartbeat. Counting those, and not seconds, does not blame the window manager for
-    /// a time in which the whole guest stood still. False if there is no window manager.
+    /// Call this at each heartbeat. The watch counts heartbeats instead of seconds, so the window manager is
+    /// not blamed for a time in which the whole guest stood still. Returns false if there is no window
+    /// manager.
     bool check_hung();
 
 private:
@@ -18,7 +19,8 @@ private:
     const xcb_window_t window_;
     pid_t manager_ = 0;
     std::uint32_t beats_ = 0;
-    /// The beats since the oldest request that has no answer; nothing if all have one.
+    /// Counts the heartbeats since the oldest unanswered request. It is empty when every request has been
+    /// answered.
     std::optional<int> silent_beats_;
 };
 

@@ -6,20 +6,20 @@
 
 namespace screenhost::guest {
 
-/// This process's control group, as a folder in each hierarchy by which systemd tracks services.
+/// Returns this process's control group, as one folder for each hierarchy in which systemd tracks services.
 std::vector<std::string> own_cgroups();
 
-/// Makes the folder in which each command gets a control group of its own, where the kernel counts its
-/// processes that were killed for lack of memory. Does nothing on a system without cgroup v2.
+/// Makes the folder in which each command gets a control group of its own. In that group, the kernel counts
+/// the command's processes that were killed for lack of memory. Does nothing on a system without cgroup v2.
 void prepare_command_cgroups();
-/// Returns the new group's folder; nothing if there can be none.
+/// Returns the new group's folder, or nothing if the group cannot be made.
 std::optional<std::string> make_command_cgroup(const std::string& id);
 int count_oom_kills(const std::string& id);
 /// Removes the groups of forgotten commands that have no process left.
 void sweep_command_cgroups();
 
-/// Carries on as a new process inside those groups, while the calling process exits. A restart of
-/// qemu-ga kills everything that is still in its own group. Only for a process with one thread.
+/// Continues as a new process inside the given groups, while the calling process exits. A wrapper must leave
+/// qemu-ga's group, since a restart of qemu-ga kills everything there. The process must have only one thread.
 void detach_into(const std::vector<std::string>& cgroups);
 
 }  // namespace screenhost::guest

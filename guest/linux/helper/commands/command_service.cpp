@@ -70,7 +70,7 @@ wire::Withdrawal CommandService::withdraw(const wire::WithdrawCommand& request) 
 
 void CommandService::follow(const wire::FollowCommand& request) {
     const std::lock_guard lock(mutex_);
-    // Nothing may run after it has been reported lost.
+    // An unclaimed command is dropped here, since a command must never run after it has been reported lost.
     const bool unclaimed = waiting_.erase(request.id) != 0;
     if (Peer* peer = unclaimed ? nullptr : reach(request.id)) {
         peer->channel.send(request);

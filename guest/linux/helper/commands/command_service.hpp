@@ -7,8 +7,8 @@
 
 namespace screenhost::guest {
 
-/// Holds commands until their wrappers claim them, and relays between the wrappers and the host. It keeps
-/// nothing of a running command but a connection, which it makes again when needed.
+/// Holds commands until their wrappers claim them, and relays between the wrappers and the host. For a
+/// running command the service keeps only a connection to the wrapper, and reconnects when needed.
 class CommandService {
 public:
     CommandService(Server& server, SessionFinder& sessions, std::string boot_id);
@@ -20,7 +20,7 @@ private:
     };
     struct Peer {
         Channel channel;
-        /// Empty until a new wrapper has made its claim.
+        /// The command's id is empty until a new wrapper has made its claim.
         std::string id;
     };
 
@@ -31,7 +31,7 @@ private:
     void forget(const wire::ForgetCommand& request);
 
     Peer& add_peer(Fd socket, const std::string& id);
-    /// Null if the command has no living wrapper.
+    /// Returns the connection to the command's wrapper, or null if no wrapper is alive.
     Peer* reach(const std::string& id);
     void relay();
     void hear(Peer& peer);
@@ -46,7 +46,7 @@ private:
 
     std::mutex mutex_;
     std::map<std::string, Waiting> waiting_;
-    /// By descriptor. Only relay() removes one.
+    /// The key is the socket's descriptor. Only relay() removes peers.
     std::map<int, Peer> peers_;
     std::map<std::string, Peer*> wrappers_;
     std::jthread thread_;

@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::chrono::seconds kill_grace{10};
 
-/// In memory, so that it reaches no disk and a command that never reads it holds nothing up.
+/// The input is a file in memory, so that it never reaches a disk, and a command that never reads it blocks
+/// nothing.
 Fd input_file(const std::string& input) {
     if (input.empty()) {
         return Fd(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "Cannot open /dev/null"));
@@ -30,14 +31,14 @@ Fd input_file(const std::string& input) {
     return file;
 }
 
-/// Returns the end for writing.
+/// Gives the stream the reading end of a new pipe, and returns the writing end.
 Fd open_pipe(Job::Stream& stream, const User& user) {
     std::array<int, 2> ends{};
     checked(::pipe2(ends.data(), O_CLOEXEC), "Cannot create a pipe");
     stream.pipe = Fd(ends[0]);
     Fd writer(ends[1]);
     checked(::fcntl(ends[0], F_SETFL, O_NONBLOCK), "Cannot set up a pipe");
-    // Otherwise `echo > /dev/stderr` would be refused.
+    // The user must own the pipe, or `echo > /dev/stderr` would be refused.
     checked(::fchown(ends[1], user.uid, user.gid), "Cannot set up a pipe");
     return writer;
 }
@@ -102,7 +103,8 @@ void Job::check_exit() {
         ::waitpid(leader_, &status, WNOHANG) <= 0) {
         return;
     }
-    // All that the command wrote is in the pipes by now. A child of it may go on filling them for ever.
+    // All that the command wrote is in the pipes by now. Only that much is read, since a child process may go
+    // on writing for ever.
     for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
         int waiting = 0;
         if (streams_.at(stream).pipe && ::ioctl(streams_.at(stream).pipe.get(), FIONREAD, &waiting) == 0) {
@@ -151,7 +153,7 @@ void Job::kill(wire::Signal signal) {
         return;
     }
     if (signal == wire::Signal::Int) {
-        // A program may take this in its stride, so it is no verdict.
+        // A program may survive SIGINT, so the signal does not decide how the command's end is reported.
         signal_group(SIGINT);
         return;
     }
@@ -170,7 +172,7 @@ void Job::terminate() {
 
 void Job::signal_group(int signal) const {
     ::kill(-leader_, signal);
-    // A stopped process would not act on it.
+    // A stopped process would not act on the signal until it is continued.
     ::kill(-leader_, SIGCONT);
 }
 

@@ -9,14 +9,15 @@
 
 namespace screenhost::guest {
 
-/// One command's process group, with its time limit and its output. A process can have only one.
+/// Runs one command's process group, enforces its time limit and keeps its output. A process can have only
+/// one Job.
 class Job {
 public:
     using Clock = std::chrono::steady_clock;
     static constexpr Clock::time_point never = Clock::time_point::max();
 
     struct Stream {
-        /// Closed once every writer has gone, which may be long after the command has ended.
+        /// The pipe is closed once every writer has gone, which may be long after the command has ended.
         Fd pipe;
         Spool spool;
     };
@@ -25,18 +26,19 @@ public:
 
     const Stream& out() const { return streams_[0]; }
     const Stream& err() const { return streams_[1]; }
-    /// Set when the command's own process has ended. Later output is read, and thrown away.
+    /// The end is set when the command's own process has ended. Later output is read and thrown away.
     const std::optional<wire::CommandEnd>& end() const { return end_; }
-    /// Whether the kernel killed one of its processes for lack of memory. Known with its end.
+    /// Returns whether the kernel killed one of the command's processes for lack of memory. The answer is
+    /// valid once end() is set.
     bool ran_out_of_memory() const { return ran_out_of_memory_; }
-    /// Whether nothing is left to do: no process to wait for, to kill or to read from.
+    /// Returns true when no process is left to wait for, to kill or to read from.
     bool idle() const { return end_ && !out().pipe && !err().pipe && next_alarm() == never; }
 
-    /// Readable when check_exit() has something to find.
+    /// The descriptor becomes readable when check_exit() has something to find.
     int exit_descriptor() const { return child_signals_.get(); }
     Clock::time_point next_alarm() const { return std::min(timeout_at_, kill_at_); }
 
-    /// For stream 0 or 1. Returns how many bytes there were.
+    /// Reads from stdout (0) or stderr (1), and returns the number of bytes read.
     std::size_t collect(std::size_t stream);
     void check_exit();
     void check_alarms();
@@ -55,7 +57,7 @@ private:
     Clock::time_point started_at_ = Clock::now();
     Clock::time_point timeout_at_ = never;
     Clock::time_point kill_at_ = never;
-    /// Why it was told to end, if it was.
+    /// The verdict records why the job told the command to end, if it did.
     std::optional<wire::Ending> verdict_;
     std::optional<wire::CommandEnd> end_;
     bool ran_out_of_memory_ = false;

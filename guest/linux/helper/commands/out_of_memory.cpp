@@ -9,13 +9,13 @@
 namespace screenhost::guest {
 namespace {
 
-// As /proc/PID/comm has them.
+// The names are spelled as in /proc/PID/comm, which cuts them at 15 characters.
 constexpr auto session_services = std::to_array<std::string_view>(
     {"systemd\n", "(sd-pam)\n", "dbus-daemon\n", "dbus-broker\n", "dbus-broker-lau\n", "at-spi-bus-laun\n",
      "at-spi2-registr\n", "xfconfd\n", "dconf-service\n"});
 
 void lower_oom_score(pid_t pid, int score) {
-    // A command can start a bus or an X server of its own.
+    // A command can start its own bus or X server, and those keep the command's score.
     if (const int now = oom_score_of(pid).value_or(score); now > score && now != oom_score::command) {
         set_oom_score(pid, score);
     }
@@ -30,7 +30,7 @@ void spare_session_services() {
         if (name == "Xorg\n") {
             lower_oom_score(pid, oom_score::x_server);
         } else if (std::ranges::count(session_services, name) != 0) {
-            // No lower, since the applications that they start would inherit it.
+            // The score goes no lower, since the applications that these services start would inherit it.
             lower_oom_score(pid, oom_score::application);
         }
     });

@@ -40,14 +40,15 @@ std::vector<std::string> environment_block(const std::vector<wire::Variable>& en
     return block;
 }
 
-// The next two run in the child of vfork(), which shares its parent's memory: they allocate nothing.
+// The next two functions run in the child of vfork(), which shares its parent's memory, so they must not
+// allocate.
 
 [[noreturn]] void give_up(const char* action, const std::string& subject) {
     const int error = errno;
     const auto part = [](std::string_view text) {
         return iovec{const_cast<char*>(text.data()), text.size()};
     };
-    // Clipped to fit the pipe, which nobody reads until this process has gone.
+    // The subject is clipped to fit the pipe, which nobody reads until this process has gone.
     const std::array line{part(action), part(std::string_view(subject).substr(0, 1024)), part("': "),
                           part(strerrordesc_np(error)), part("\n")};
     ::writev(STDERR_FILENO, line.data(), line.size());
@@ -65,8 +66,8 @@ std::vector<std::string> environment_block(const std::vector<wire::Variable>& en
     sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     ::signal(SIGPIPE, SIG_DFL);
-    // Only root can open this here, but a score that root wrote would be a floor that the user cannot go
-    // below.
+    // Only root can open this file here, but the score is written as the user. A score that root wrote would
+    // be a floor that the user cannot go below.
     const int score_file = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (!become(user)) {
         give_up("Cannot become '", user.name);

@@ -92,14 +92,14 @@ private:
     }
 
     std::string id_;
-    /// Closed once the command is forgotten.
+    /// The listener is closed once the command is forgotten.
     Fd listener_;
     std::optional<Channel> daemon_;
     Job job_;
     Reporter reporter_;
 };
 
-/// Nothing if the command was withdrawn, or another wrapper has had it.
+/// Returns nothing if the command was withdrawn, or if another wrapper has claimed it.
 std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
     std::string command;
     daemon.send(Claim{id});
@@ -109,7 +109,7 @@ std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
                 auto launch = frame->as<Launch>();
                 const std::optional<std::string> own = make_command_cgroup(id);
                 detach_into(own ? std::vector{*own} : launch.cgroups);
-                // This process must outlive a lack of memory, to report it.
+                // The wrapper must survive when memory runs out, so that it can report what happened.
                 set_oom_score(::getpid(), oom_score::helper);
                 return Job(id, std::move(launch.session), wire::decode<wire::Command>(command));
             }

@@ -14,7 +14,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Also through a link that leads nowhere yet. A loop is left for stat() to report.
+/// Follows symbolic links, even if the final target does not exist yet. A loop is left for stat() to report.
 std::string follow_links(std::string path) {
     constexpr int most_links = 40;
     for (int i = 0; i < most_links; ++i) {
@@ -27,7 +27,7 @@ std::string follow_links(std::string path) {
     return path;
 }
 
-/// The folders above the path that do not exist, innermost first.
+/// Returns the path's ancestors that do not exist, innermost first.
 std::vector<std::string> missing_parents(const std::string& path) {
     std::vector<std::string> missing;
     struct stat status {};
@@ -47,7 +47,8 @@ StagedFile::StagedFile(User user, const std::string& path, std::optional<std::ui
         const AsUser as_user(user_);
         target_ = follow_links(path);
         inspect_target(mode);
-        // Missing folders are made only at the commit. They will be on the file system of this one.
+        // Missing folders are made only at the commit. They will be on the same file system as the nearest
+        // existing folder, so the file is staged there.
         const std::vector<std::string> missing = missing_parents(target_);
         const std::string folder = parent_of(missing.empty() ? target_ : missing.back());
         scrap_ = folder + "/" + name;
@@ -82,7 +83,8 @@ void StagedFile::inspect_target(std::optional<std::uint32_t> mode) {
             "Cannot write '" + target_ + "': it is a folder, pipe or device. Give the path of a file.");
     }
     if (exists) {
-        // A rename asks only for rights to the folder, and would replace another user's file.
+        // The file's own rights are checked here, since a rename needs only rights to the folder and would
+        // replace another user's file.
         require(status.st_uid == user_.uid || ::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) == 0);
         mode_ = status.st_mode & (status.st_uid == user_.uid ? ALLPERMS : ACCESSPERMS);
         group_ = status.st_gid;
@@ -102,7 +104,7 @@ void StagedFile::write(std::string_view bytes) {
 }
 
 void StagedFile::write_block() {
-    // Root could fill the blocks that the file system keeps in reserve.
+    // The write runs as the user, since root could fill the blocks that the file system keeps in reserve.
     const AsUser as_user(user_);
     if (!file_) {
         file_ = Fd(::open(scrap_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600));
@@ -110,8 +112,8 @@ void StagedFile::write_block() {
         require(named_);
     }
     std::string_view rest(block_->data(), std::exchange(held_, 0));
-    // Whole blocks go round the page cache, where the file system can. That takes a third of the work under
-    // emulation, leaves the final sync little to do, and does not swell the VM's memory.
+    // Whole blocks bypass the page cache, if the file system allows that. Direct writes take a third of the
+    // work under emulation, leave the final sync little to do, and do not swell the VM's memory.
     if (rest.size() == block_->size() && ::fcntl(file_.get(), F_SETFL, O_DIRECT) == 0) {
         const ssize_t written = ::write(file_.get(), rest.data(), rest.size());
         require(written >= 0 || errno == EINVAL);

@@ -8,11 +8,12 @@
 
 namespace screenhost::guest {
 
-/// An upload. It has no name until its commit, where the file system allows that. The temporary name
-/// that it needs otherwise, and for a moment in the commit, is noted so that a later daemon can remove it.
+/// Holds an upload, as a file that has no name until the commit. The file needs a temporary name for a moment
+/// in the commit, and throughout if the file system lacks unnamed files. That name is noted, so that a later
+/// daemon can remove the file.
 class StagedFile final : public NewFile {
 public:
-    /// The path is absolute.
+    /// The path must be absolute.
     StagedFile(User user, const std::string& path, std::optional<std::uint32_t> mode);
     ~StagedFile() override;
 
@@ -39,7 +40,7 @@ private:
     std::string note_;
     Fd file_;
     bool named_ = false;
-    /// The first `held_` bytes are not written yet.
+    /// The block's first `held_` bytes are not written yet.
     std::unique_ptr<Block> block_ = std::make_unique_for_overwrite<Block>();
     std::size_t held_ = 0;
 };

@@ -11,14 +11,15 @@
 namespace screenhost::guest {
 namespace {
 
-/// Files in /proc and /sys claim a size of zero or one page. One that small is read whole, to learn it.
+/// Files in /proc and /sys claim a size of zero or one page. So a file up to this size is read whole, to
+/// learn its true size.
 constexpr off_t doubtful_size = 64 << 10;
 constexpr std::size_t most_read_whole = 16 << 20;
 
 class RegularFile final : public OpenFile {
 public:
     explicit RegularFile(const std::string& path) : failure_("Cannot read '" + path + "'") {
-        // Merely opening a device or a pipe can have effects, so look first.
+        // Merely opening a device or a pipe can have effects, so the file's type is checked first.
         struct stat status {};
         checked(::stat(path.c_str(), &status), failure_.c_str());
         if (S_ISREG(status.st_mode)) {
@@ -72,7 +73,7 @@ private:
     }
 
     std::string failure_;
-    /// Closed if `contents_` has it all.
+    /// The file is closed if `contents_` holds all its bytes.
     Fd file_;
     std::string contents_;
     std::uint64_t size_ = 0;
@@ -116,7 +117,7 @@ std::vector<wire::Entry> UserFiles::list(const std::string& path, const std::opt
                                    : entry.d_type == DT_DIR;
         page.offer({entry.d_name, is_folder ? wire::EntryType::Dir : wire::EntryType::Other});
     });
-    // Only the page is looked at more closely.
+    // Sizes and times are read only for the entries on the page.
     std::vector<wire::Entry> entries = page.entries();
     for (wire::Entry& entry : entries) {
         entry = describe_entry(folder, entry.name, entry.type == wire::EntryType::Dir);

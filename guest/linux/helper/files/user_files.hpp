@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// The guest's files as the desktop user may see and change them.
+/// Reads and writes the guest's files with the desktop user's rights.
 class UserFiles final : public FileSystem {
 public:
     explicit UserFiles(SessionFinder& sessions) : sessions_(sessions) {}
