@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from .spec import SCREEN_PATH, Field, Operation, Schema, Spec
 
+# A method's docstring is its operation's summary, which does not fit an operation's second method.
+SECOND_METHODS = {"type_secret": "Type the value of the secret with this name"}
+
 
 @dataclass(frozen=True)
 class Method:
@@ -18,6 +21,10 @@ class Method:
     # The reply's schema, or that of one item of a list.
     result: Schema
     page_size: int | None
+
+    @property
+    def summary(self) -> str:
+        return SECOND_METHODS.get(self.name, self.operation.summary)
 
     @property
     def on_screen(self) -> bool:

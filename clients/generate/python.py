@@ -131,7 +131,7 @@ def _method(method: Method, types: PythonTypes) -> str:
         lines = [_fit(f"        {each},") for each in parameters]
         head = [f"    def {method.name}(", *lines, f"    ) -> {returned}:"]
     last = call if returned == "None" else f"return {call}"
-    summary = f'        """{method.operation.summary}."""'
+    summary = f'        """{method.summary}."""'
     return "\n".join(["", *head, summary, *_request(method), f"        {last}", ""])
 
 

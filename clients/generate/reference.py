@@ -29,19 +29,6 @@ install them, connect to a server and handle errors.
   of that route.
 """
 
-# These replace a docstring that is missing, or that does not say what the method does.
-SUMMARIES = {
-    "screen.type_secret": "Type the value of the secret with this name.",
-    "screen.read_file": "Read a whole file of the guest into memory.",
-    "screen.stream_file": "Read a file of the guest piece by piece.",
-    "screen.download": "Copy a file from the guest to a local path.",
-    "screen.write_file": "Write text, bytes or a stream to a file in the guest.",
-    "screen.upload": "Copy a local file to the guest.",
-    "screen.use": "Run `work`, and then delete the screen if it came from `create` or `fork`.",
-    "command.wait": "Wait for the command to end. The reply has the last 1 MiB of each stream.",
-    "command.kill": "Send a signal to the command's process group.",
-}
-
 # Prettier has laid the source out. So a public method starts with its name at an indent of two spaces, and
 # its signature is either one line or ends on a line that starts with the closing bracket.
 TYPESCRIPT_METHOD = re.compile(
@@ -85,7 +72,7 @@ def _typescript_methods(source: str, owner: str) -> Iterator[Declaration]:
 
 
 def _entry(title: str, route: str | None, python: Declaration | None, typescript: Declaration) -> str:
-    summary = SUMMARIES.get(title) or (python or typescript).summary
+    summary = (python or typescript).summary
     if not summary:
         raise ValueError(f"Give '{title}' a docstring, for the client reference.")
     if route:

@@ -98,7 +98,7 @@ def _method(method: Method, types: TypeScriptTypes) -> str:
     if method.makes_screen:
         name, returned, call = f"async {name}", "Promise<Screen>", f"this.adopt(await {call})"
     head = f"{name}({', '.join(_parameters(method, types))}): {returned}"
-    return f"\n/** {method.operation.summary}. */\n{head} {{ return {call}; }}\n"
+    return f"\n/** {method.summary}. */\n{head} {{ return {call}; }}\n"
 
 
 def _laid_out(source: str) -> str:

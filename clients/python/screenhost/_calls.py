@@ -384,7 +384,7 @@ class ScreenCalls:
         delay_ms: int | None = None,
         via: Literal["keys", "paste"] | None = None,
     ) -> t.ActionsReply:
-        """Type any Unicode text."""
+        """Type the value of the secret with this name."""
         _body = given(
             secret=secret, space=space, screenshot_id=screenshot_id, screenshot=screenshot,
             screenshot_options=screenshot_options, text=text, enter=enter, delay_ms=delay_ms, via=via,

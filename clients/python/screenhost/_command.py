@@ -46,11 +46,12 @@ class Command:
             )
 
     def wait(self) -> t.Exec:
-        """Wait for its end. The reply has the last 1 MiB of each stream."""
+        """Wait for the command to end. The reply has the last 1 MiB of each stream."""
         state = self._started
         while state["status"] == "running":
             state = self.state = self._screen.get_exec(self.id, wait_s=LONGEST_WAIT_S, max_bytes=OUTPUT_BYTES)
         return state
 
     def kill(self, signal: Literal["TERM", "INT", "KILL"] = "TERM") -> None:
+        """Send a signal to the command's process group."""
         self.state = self._screen.kill_exec(self.id, signal=signal)

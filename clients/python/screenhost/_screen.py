@@ -16,7 +16,7 @@ from ._command import OUTPUT_BYTES, Command
 from ._errors import ScreenhostError
 from ._files import content_of, content_of_file, save
 from ._request import Content, Request, given
-from ._tools import Call, Confirm, Turn, Vendor
+from ._tools import Confirm, Vendor, run_turn
 
 
 def _waits(timeout_s: float) -> Iterator[int]:
@@ -68,7 +68,7 @@ class Screen(ScreenCalls):
             reuse = True
 
     def wait_for_control(self, timeout_s: float = math.inf) -> bool:
-        """Wait until no person has control, which is at once if none has. False after `timeout_s`."""
+        """Wait until no person has control. Return false if `timeout_s` passes first."""
         return any(not self.control(held=True, wait_s=wait_s)["held"] for wait_s in _waits(timeout_s))
 
     def wait_for_person(self, timeout_s: float = math.inf) -> t.Handover:
@@ -101,11 +101,11 @@ class Screen(ScreenCalls):
         """
         picture = given(size=size, format=format, quality=quality, cursor=cursor)
 
-        def send(call: Call, confirmed: bool) -> Any:
+        def send(body: dict[str, Any], confirmed: bool) -> Any:
             query = picture | given(confirmed=confirmed or None)
-            return self._api.json(Request("POST", f"{self._path}/tools/{vendor}", query, call))
+            return self._api.json(Request("POST", f"{self._path}/turn", query, body))
 
-        return Turn(send, confirm).run(vendor, calls or [])
+        return run_turn(send, vendor, calls or [], confirm)
 
     def exec(
         self,
@@ -117,7 +117,7 @@ class Screen(ScreenCalls):
         timeout_s: int | None = None,
         secrets: bool | None = None,
     ) -> t.Exec:
-        """Run a shell command, or a program with its arguments, to its end. A failed one is not an error."""
+        """Run a shell command, or a program with its arguments, to its end. Its failure is not an error."""
         return self._begin(
             command, LONGEST_WAIT_S, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets
         ).wait()
@@ -136,22 +136,29 @@ class Screen(ScreenCalls):
         return self._begin(command, 0, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets)
 
     def read_file(self, path: str) -> bytes:
+        """Read a whole file of the guest into memory."""
         return self._api.transport.fetch(Request("GET", f"{self._path}/files", {"path": path}))[1]
 
     def stream_file(self, path: str) -> Generator[bytes, None, None]:
+        """Read a file of the guest piece by piece."""
         return self._api.transport.stream(Request("GET", f"{self._path}/files", {"path": path}))
 
     def download(self, path: str, local: str | os.PathLike[str]) -> None:
+        """Copy a file from the guest to a local path."""
         with closing(self.stream_file(path)) as pieces:
             save(pieces, Path(local))
 
     def write_file(
         self, path: str, content: str | bytes | BinaryIO | Iterable[bytes], *, mode: str | None = None
     ) -> t.FileWritten:
-        """A file object or an iterable is streamed, and so gets only one try."""
+        """Write text, bytes or a stream to a file in the guest.
+
+        A file object or an iterable is streamed, and so gets only one try.
+        """
         return self._put(path, content_of(content), mode)
 
     def upload(self, local: str | os.PathLike[str], path: str, *, mode: str | None = None) -> t.FileWritten:
+        """Copy a local file to the guest."""
         with open(local, "rb") as file:
             return self._put(path, content_of_file(file), mode)
 

@@ -188,7 +188,7 @@ export abstract class ScreenCalls {
     return this.api.act({ verb: 'POST', path: `${this.path}/type`, body: { ...options, text } });
   }
 
-  /** Type any Unicode text. */
+  /** Type the value of the secret with this name. */
   typeSecret(secret: string, options: t.TypeSecretParams = {}): Promise<t.ActionsReply> {
     return this.api.act({ verb: 'POST', path: `${this.path}/type`, body: { ...options, secret } });
   }

@@ -46,7 +46,7 @@ export class Command implements AsyncIterable<Output> {
     }
   }
 
-  /** Wait for its end. The reply has the last 1 MiB of each stream. */
+  /** Wait for the command to end. The reply has the last 1 MiB of each stream. */
   async wait(): Promise<Exec> {
     let state = this.started;
     while (state.status === 'running') {
@@ -55,6 +55,7 @@ export class Command implements AsyncIterable<Output> {
     return state;
   }
 
+  /** Send a signal to the command's process group. */
   async kill(signal: KillExecParams['signal'] = 'TERM'): Promise<void> {
     this.state = await this.screen.killExec(this.id, { signal });
   }

@@ -4,7 +4,7 @@ import { ScreenCalls } from './calls.js';
 import { Command, outputBytes, type CommandOptions } from './command.js';
 import { ScreenhostError } from './errors.js';
 import { contentOf, contentOfFile, save, type Source } from './files.js';
-import { Turn, type ToolOptions } from './tools.js';
+import { runTurn, type ToolOptions, type TurnReply } from './tools.js';
 import type { Content } from './transport.js';
 import type { ActionsReply, Exec, FileWritten, Handover, Operation } from './types.js';
 import type { ToolResult, Vendor } from './vendors.js';
@@ -34,7 +34,7 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     return this.leave();
   }
 
-  /** As `await using`, where the language lacks that. */
+  /** Run `work`, and then delete the screen if it came from `create` or `fork`. */
   async use<T>(work: (screen: Screen) => T | Promise<T>): Promise<T> {
     let result: T;
     try {
@@ -62,7 +62,7 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     }
   }
 
-  /** Wait until no person has control, which is at once if none has. False after `timeoutS`. */
+  /** Wait until no person has control. Return false if `timeoutS` passes first. */
   async waitForControl(timeoutS = Infinity): Promise<boolean> {
     for (const waitS of waits(timeoutS)) {
       if (!(await this.control({ held: true, wait_s: waitS })).held) return true;
@@ -89,16 +89,13 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     calls: Iterable<Item> | null | undefined,
     { confirm, ...options }: ToolOptions = {},
   ): Promise<ToolResult<V, Item>[]> {
-    const path = `${this.path}/tools/${vendor}`;
-    const turn = new Turn(
-      (body, confirmed) =>
-        this.api.json({ verb: 'POST', path, query: { ...options, confirmed: confirmed || null }, body }),
-      confirm,
-    );
-    return turn.run(vendor, calls ?? []) as Promise<ToolResult<V, Item>[]>;
+    const path = `${this.path}/turn`;
+    const send = (body: object, confirmed: boolean) =>
+      this.api.json<TurnReply>({ verb: 'POST', path, query: { ...options, confirmed: confirmed || null }, body });
+    return runTurn(send, vendor, calls ?? [], confirm) as Promise<ToolResult<V, Item>[]>;
   }
 
-  /** Run a shell command, or a program with its arguments, to its end. A failed one is not an error. */
+  /** Run a shell command, or a program with its arguments, to its end. Its failure is not an error. */
   async exec(command: string | string[], options: CommandOptions = {}): Promise<Exec> {
     return (await this.begin(command, longestWaitS, options)).wait();
   }
@@ -108,23 +105,30 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     return this.begin(command, 0, options);
   }
 
+  /** Read a whole file of the guest into memory. */
   async readFile(path: string): Promise<Buffer> {
     return (await this.api.transport.fetch({ verb: 'GET', path: `${this.path}/files`, query: { path } })).body;
   }
 
+  /** Read a file of the guest piece by piece. */
   streamFile(path: string): AsyncGenerator<Buffer, void> {
     return this.api.transport.stream({ verb: 'GET', path: `${this.path}/files`, query: { path } });
   }
 
+  /** Copy a file from the guest to a local path. */
   download(path: string, local: string): Promise<void> {
     return save(this.streamFile(path), local);
   }
 
-  /** A stream or another iterable is sent as it comes, and so gets only one try. */
+  /**
+   * Write text, bytes or a stream to a file in the guest.
+   * A stream or another iterable is sent as it comes, and so gets only one try.
+   */
   writeFile(path: string, content: Source, options: { mode?: string } = {}): Promise<FileWritten> {
     return this.put(path, contentOf(content), options.mode);
   }
 
+  /** Copy a local file to the guest. */
   async upload(local: string, path: string, options: { mode?: string } = {}): Promise<FileWritten> {
     return this.put(path, await contentOfFile(local), options.mode);
   }

@@ -5,91 +5,71 @@ import type { Vendor } from './vendors.js';
 type Item = Record<string, unknown>;
 
 export interface ToolOptions extends Pick<ImageParams, 'size' | 'format' | 'quality' | 'cursor'> {
-  /** A call with a vendor's safety check runs only if this, which should ask a person, gives true. */
+  /** A call with a vendor's safety check runs only if this function, which should ask a person, gives true. */
   confirm?: (call: Item) => boolean | Promise<boolean>;
 }
 
-// Anthropic's guide prescribes these words.
-const notExecuted = 'Not executed: an earlier computer action in this turn failed.';
+export interface TurnReply {
+  results: unknown[];
+  next: { index: number } | null;
+}
+
+/** Posts a body to the turn route. The flag says that a person has agreed to the next call. */
+type Send = (body: object, confirmed: boolean) => Promise<TurnReply>;
+
+const vendors = ['anthropic', 'openai', 'gemini'];
+// No valid call has a text this long. Cutting longer texts keeps inline images from overfilling the request.
+const longestText = 250_000;
 
 function plain(item: unknown): Item {
   if (typeof item === 'object' && item !== null) return item as Item;
   throw new TypeError(`Give a list of the turn's items, as objects, not ${typeof item}.`);
 }
 
-/** Runs the computer-use calls of one turn of a model. */
-export class Turn {
-  private readonly results: Item[] = [];
+/**
+ * A replacer for JSON.stringify, which puts an empty object in place of whatever JSON cannot hold, such as bytes.
+ * The server refuses that object in a field that it reads, whereas it would take null for a missing field.
+ */
+function sendable(this: Item, name: string, value: unknown): unknown {
+  // A Buffer has already become a list of numbers in `value`.
+  if (ArrayBuffer.isView(this[name]) || typeof value === 'bigint') return {};
+  if (typeof value !== 'string') return value;
+  const text = value.slice(0, longestText);
+  return /\p{Surrogate}/u.test(text) ? {} : text;
+}
 
-  constructor(
-    private readonly send: (call: Item, confirmed: boolean) => Promise<Item>,
-    private readonly confirm: ToolOptions['confirm'],
-  ) {}
-
-  async run(vendor: Vendor, items: Iterable<unknown>): Promise<unknown[]> {
-    const vendors = ['anthropic', 'openai', 'gemini'];
-    if (!vendors.includes(vendor)) throw new TypeError(`The vendor must be one of: ${vendors.join(', ')}.`);
+/** Has the server run the computer-use calls of one turn of a model. */
+export async function runTurn(
+  send: Send,
+  vendor: Vendor,
+  calls: Iterable<unknown>,
+  confirm: ToolOptions['confirm'],
+): Promise<unknown[]> {
+  if (!vendors.includes(vendor)) throw new TypeError(`The vendor must be one of: ${vendors.join(', ')}.`);
+  const items = [...calls].map(plain);
+  if (items.length === 0) return [];
+  const turn = { vendor, items: JSON.parse(JSON.stringify(items, sendable)) as unknown };
+  const results: unknown[] = [];
+  let next: TurnReply['next'] = null;
+  let confirmed = false;
+  do {
     try {
-      await this[vendor]([...items].map(plain));
+      const reply = await send({ ...turn, next }, confirmed);
+      results.push(...reply.results);
+      next = reply.next;
+      confirmed = false;
     } catch (error) {
-      if (error instanceof ScreenhostError) error.results = this.results;
-      throw error;
-    }
-    return this.results;
-  }
-
-  private async answer(call: Item): Promise<Item> {
-    try {
-      return await this.send(call, false);
-    } catch (error) {
+      if (!(error instanceof ScreenhostError)) throw error;
+      const refusal = error.reply as Partial<TurnReply> | undefined;
+      results.push(...(refusal?.results ?? []));
+      error.results = results;
+      next = refusal?.next ?? null;
+      const call = next && items[next.index];
       // Only true agrees: the answer 'no' is truthy as well.
-      const agreed: unknown = error instanceof ConfirmationRequired && (await this.confirm?.(call));
+      const agreed: unknown = error instanceof ConfirmationRequired && call && (await confirm?.(call));
       if (agreed !== true) throw error;
+      confirmed = true;
     }
-    return this.send(call, true);
-  }
-
-  private async anthropic(items: Item[]): Promise<void> {
-    for (const call of items) {
-      const toolset = call.toolset_name;
-      if (call.type !== 'tool_use' || (toolset ?? call.name) !== 'computer') continue;
-      if (this.results.at(-1)?.is_error) {
-        const result = { type: 'tool_result', tool_use_id: call.id, is_error: true, content: notExecuted };
-        this.results.push(toolset ? { ...result, toolset_name: toolset } : result);
-      } else {
-        this.results.push(await this.answer(call));
-      }
-    }
-  }
-
-  private async openai(items: Item[]): Promise<void> {
-    const problems: string[] = [];
-    for (let call of items.filter(({ type }) => type === 'computer_call')) {
-      const id = String(call.call_id);
-      if (problems.length > 0) {
-        // Each call needs a screenshot for an answer, even one that is not run.
-        const look = { type: 'screenshot' };
-        call = { type: 'computer_call', call_id: id, ...(call.action ? { action: look } : { actions: [look] }) };
-        problems.push(`The computer call ${id} was not run.`);
-      }
-      try {
-        this.results.push(await this.answer(call));
-      } catch (error) {
-        if (!(error instanceof ScreenhostError)) throw error;
-        const result = (error.reply as { result?: Item } | undefined)?.result;
-        if (!result) throw error;
-        this.results.push(result);
-        problems.push(`The computer call ${id} failed: ${error.message}`);
-      }
-    }
-    if (problems.length > 0) this.results.push({ role: 'user', content: problems.join('\n') });
-  }
-
-  private async gemini(items: Item[]): Promise<void> {
-    for (const item of items) {
-      const isBare = Boolean(item.name) && !item.type;
-      const isPart = Boolean(item.functionCall ?? item.function_call);
-      if (isBare || isPart || item.type === 'function_call') this.results.push(await this.answer(item));
-    }
-  }
+  } while (next);
+  return results;
 }

@@ -1,84 +1,83 @@
+// How the client passes a turn on. tests/rules/turns_test.cpp tests what the server does with it.
 import assert from 'node:assert/strict';
-import { ConfirmationRequired } from '../../../clients/typescript/src/index';
-import { error, refuse, reply, test } from './mock';
+import { error, refuse, reply, screenPath, test } from './mock';
 
-const unconfirmed = refuse('INVALID_ARGUMENT', { details: { field: 'confirmed', problem: 'required' } });
-const claude = (id: string, fields = {}) => ({
-  type: 'tool_use',
-  id,
-  name: 'key',
-  toolset_name: 'computer',
-  ...fields,
-});
-const dated = (id: string) => claude(id, { name: 'computer', toolset_name: null });
-const openai = (id: string) => ({ type: 'computer_call', call_id: id, actions: [{ type: 'wait' }] });
+const items = [{ id: 'a' }, { id: 'b' }, { id: 'c' }];
+const at = (index: number) => ({ index, key: 'k', failures: [] });
+const answered = (results: string[], next: object | null = null) => ({ results, next });
+
+function unconfirmed(results: string[], next: object) {
+  const refusal = error('INVALID_ARGUMENT', { details: { field: 'confirmed', problem: 'required' } });
+  return reply({ error: refusal, results, next }, 400);
+}
 
 export function toolTests(): void {
-  test("only Claude's computer calls are run", async (mock, screen) => {
-    const calls = [claude('a'), dated('b')];
-    const others = [{ type: 'text' }, claude('c', { toolset_name: 'browser' }), claude('d', { toolset_name: null })];
-    mock.answer({ n: 1 }, { n: 2 });
-    assert.deepEqual(await screen.tools('anthropic', [...others, ...calls], { size: 'full' }), [{ n: 1 }, { n: 2 }]);
-    assert.deepEqual([mock.bodies(), mock.seen[1]?.query], [calls, { size: 'full' }]);
+  test('the turn is sent again until it has ended', async (mock, screen) => {
+    mock.answer(answered(['A', 'B'], at(2)), answered(['C']));
+    assert.deepEqual(await screen.tools('anthropic', items.values(), { size: 'full' }), ['A', 'B', 'C']);
+    assert.deepEqual(
+      mock.seen.map(({ path, query }) => [path, query]),
+      Array(2).fill([`${screenPath}/turn`, { size: 'full' }]),
+    );
+    assert.deepEqual(
+      mock.bodies(),
+      [null, at(2)].map((next) => ({ vendor: 'anthropic', items, next })),
+    );
   });
 
-  test("Claude's calls halt at a failure, and are all answered", async (mock, screen) => {
-    mock.answer({ is_error: true });
-    const content = 'Not executed: an earlier computer action in this turn failed.';
-    const halted = { type: 'tool_result', is_error: true, content };
-    assert.deepEqual(await screen.tools('anthropic', [claude('a'), claude('b'), dated('c')]), [
-      { is_error: true },
-      { ...halted, tool_use_id: 'b', toolset_name: 'computer' },
-      { ...halted, tool_use_id: 'c' },
-    ]);
-  });
-
-  test('an OpenAI failure is told in a message, and later calls only look', async (mock, screen) => {
-    mock.answer(reply({ error: error('INVALID_ARGUMENT'), result: { n: 1 } }, 400), { n: 2 });
-    const content = 'The computer call a failed: It went wrong.\nThe computer call b was not run.';
-    const results = await screen.tools('openai', [{ type: 'reasoning' }, openai('a'), openai('b')]);
-    assert.deepEqual(results, [{ n: 1 }, { n: 2 }, { role: 'user', content }]);
-    assert.deepEqual(mock.bodies()[1], { ...openai('b'), actions: [{ type: 'screenshot' }] });
-  });
-
-  test("Gemini's calls of every form go on after a failure", async (mock, screen) => {
-    const calls = [{ functionCall: { name: 'a' } }, { name: 'b' }, { type: 'function_call', name: 'c' }];
-    const others = [
-      { text: 'a', function_call: null },
-      { type: 'function_result', name: 'd' },
-    ];
-    const failures = Array<unknown>(3).fill({ functionResponse: { response: { error: 'No.' } } });
-    mock.answer(...failures);
-    assert.deepEqual(await screen.tools('gemini', [...others, ...calls]), failures);
-    assert.deepEqual(mock.bodies(), calls);
+  test('items with what JSON cannot hold are sent', async (mock, screen) => {
+    const plain = { values: [1, 0.5, true, null, 'é😀'] };
+    const odd = { signature: Buffer.from('ab'), parts: [{ count: 1n }, new Uint8Array(2)], text: '\ud83d' };
+    mock.answer(answered([]));
+    await screen.tools('gemini', [plain, odd, { image: 'A'.repeat(5 << 20) }]);
+    const sent = [plain, { signature: {}, parts: [{ count: {} }, {}], text: {} }, { image: 'A'.repeat(250_000) }];
+    assert.deepEqual(mock.bodies(), [{ vendor: 'gemini', items: sent, next: null }]);
   });
 
   test('a safety check needs a yes', async (mock, screen) => {
     for (const confirm of [undefined, () => Promise.resolve(false), () => 'no' as unknown as boolean]) {
-      mock.answer(unconfirmed);
-      await assert.rejects(screen.tools('openai', [openai('a')], { confirm }), ConfirmationRequired);
+      mock.answer(unconfirmed(['A'], at(1)));
+      await assert.rejects(screen.tools('openai', items, { confirm }), {
+        name: 'ConfirmationRequired',
+        results: ['A'],
+      });
     }
-    mock.answer(unconfirmed, {}, {});
-    await screen.tools('openai', [openai('a'), openai('b')], {
-      confirm: (call) => Promise.resolve(call.call_id === 'a'),
-    });
+  });
+
+  test('a yes counts for one request', async (mock, screen) => {
+    mock.answer(unconfirmed(['A'], at(1)), answered(['B'], at(2)), answered(['C']));
+    const results = await screen.tools('openai', items, { confirm: (call) => Promise.resolve(call === items[1]) });
+    assert.deepEqual(results, ['A', 'B', 'C']);
     assert.deepEqual(
       mock.seen.map(({ query }) => query),
-      [{}, {}, {}, {}, { confirmed: 'true' }, {}],
+      [{}, { confirmed: 'true' }, {}],
     );
+    assert.deepEqual(mock.bodies()[1], { vendor: 'openai', items, next: at(1) });
   });
 
-  test('an error for the caller keeps the earlier answers', async (mock, screen) => {
-    mock.answer({ n: 1 }, refuse('CONTROL_HELD'));
-    await assert.rejects(screen.tools('openai', ['a', 'b', 'c'].map(openai)), {
-      name: 'ControlHeld',
-      results: [{ n: 1 }],
-    });
+  test('each safety check needs its own yes', async (mock, screen) => {
+    mock.answer(unconfirmed([], at(0)), unconfirmed(['A'], at(1)));
+    const turn = screen.tools('openai', items, { confirm: (call) => call === items[0] });
+    await assert.rejects(turn, { name: 'ConfirmationRequired', results: ['A'] });
   });
 
-  test('no calls give no answers, but a wrong argument throws', async (_mock, screen) => {
+  test('an error keeps the earlier answers', async (mock, screen) => {
+    mock.answer(answered(['A'], at(1)), reply({ error: error('CONTROL_HELD'), ...answered(['B'], at(2)) }, 409));
+    const turn = screen.tools('openai', items, { confirm: () => true });
+    await assert.rejects(turn, { name: 'ControlHeld', results: ['A', 'B'] });
+  });
+
+  test('an error with no results of its own keeps them too', async (mock, screen) => {
+    for (const failure of [refuse('UNAUTHENTICATED'), reply('Bad gateway', 502)]) {
+      mock.answer(answered(['A'], at(1)), failure);
+      await assert.rejects(screen.tools('openai', items), { results: ['A'] });
+    }
+  });
+
+  test('an empty turn or a wrong argument sends nothing', async (mock, screen) => {
     assert.deepEqual(await screen.tools('gemini', undefined), []);
-    await assert.rejects(screen.tools('anthropic', claude('a') as never), TypeError);
+    await assert.rejects(screen.tools('anthropic', items[0] as never), TypeError);
     await assert.rejects(screen.tools('claude' as never, []), TypeError);
+    assert.deepEqual(mock.seen, []);
   });
 }
