@@ -57,5 +57,6 @@ export function accountTests(rig: Rig): void {
       .nth(calls.length - 1)
       .waitFor();
     await sees(page, `curl -X POST "${rig.server.url}/v1/screens/$SCREEN_ID/click"`);
+    await sees(page, '{"vendor":"anthropic","items":[{"type":"tool_use"');
   });
 }

@@ -42,7 +42,12 @@ export interface ActionParams {
   region?: unknown;
 }
 
-export interface HistoryRow extends Omit<api.HistoryEntry, 'params'> {
+export interface VendorCall extends Omit<api.HistoryEntryVendorCall, 'paths'> {
+  paths: api.Point[][];
+}
+
+export interface HistoryRow extends Omit<api.HistoryEntry, 'params' | 'vendor_call'> {
+  vendor_call: VendorCall | null;
   /** For a vendor's call, `params` is the vendor's own block, which can have any shape. */
   params: (ActionParams & { actions?: ActionParams[]; space?: api.Point; screenshot_id?: string }) | null;
 }

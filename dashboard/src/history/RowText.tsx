@@ -1,10 +1,10 @@
 import type { HistoryRow } from '../api/types';
 import { capitalized, dateAndTime, milliseconds, timeOfDay } from '../lib/format';
-import { vendorName } from './vendors';
+
+const vendorNames = { anthropic: 'Anthropic', openai: 'OpenAI', gemini: 'Gemini' };
 
 function headline(row: HistoryRow): string {
-  const { kind, operation, summary } = row;
-  const vendor = vendorName(row);
+  const { kind, operation, summary, vendor_call: vendor } = row;
   // A person's name keeps its spelling.
   if (kind.startsWith('control.')) return summary;
   // A call that was refused before it was read has only its operationId.
@@ -19,7 +19,7 @@ export function RowText({ row }: { row: HistoryRow }) {
   const { type, credential_name: key, user_name: person } = row.actor;
   const notes = [
     type === 'person' ? person : key,
-    vendorName(row),
+    row.vendor_call && vendorNames[row.vendor_call.vendor],
     row.duration_ms !== null && milliseconds(row.duration_ms),
   ];
   return (

@@ -1,5 +1,4 @@
 import type { ActionParams, HistoryRow, Point, Size } from '../api/types';
-import { vendorCall } from './vendors';
 
 export interface Picture {
   screenshotId: string;
@@ -27,7 +26,7 @@ export function stepsOf(rows: HistoryRow[], screenshotDefault: Size): Step[] {
   let latest: string | null = null;
 
   return rows.map((row) => {
-    const vendor = vendorCall(row);
+    const vendor = row.vendor_call;
     const params = vendor ? null : row.params;
     const actions = params?.actions ?? (params ? [params] : []);
     const zooms = vendor?.zooms ?? actions.some((action) => action.region !== undefined);
@@ -43,8 +42,8 @@ export function stepsOf(rows: HistoryRow[], screenshotDefault: Size): Step[] {
 
     const marks = (vendor?.paths ?? actions.map(pointsOf)).filter((points) => points.length > 0);
     const screenshotId = marks.length > 0 ? (planned ?? seen ?? latest) : own;
-    const [width, height] = params?.space ?? [];
-    const given = width && height ? { width, height } : vendor?.space;
+    const [width, height] = vendor?.space ?? params?.space ?? [];
+    const given = width && height ? { width, height } : null;
     const space = given ?? (planned || vendor ? null : screenshotDefault);
     return { row, picture: screenshotId ? { screenshotId, marks, space } : null };
   });

@@ -21,7 +21,7 @@ function RouteDetails({ spec, route }: Props) {
       <div class="row wrap">
         {route['x-permission'] && <span class="badge">Needs {route['x-permission']}</span>}
         {route['x-people-only'] && <span class="badge">People only</span>}
-        {route['x-hold'] === 'refused' && <span class="badge warn">Refused while a person has control</span>}
+        {route['x-hold'] === 'refused' && <span class="badge warn">Refused while someone else has control</span>}
       </div>
       <Code text={curlLine(spec, route)} label="the command" />
       {route.parameters.length > 0 && (

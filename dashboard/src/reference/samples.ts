@@ -14,12 +14,15 @@ const fieldSamples: Record<string, unknown> = {
   dy: 3,
 };
 
+const anthropicCall = { type: 'tool_use', id: 'toolu_1', name: 'computer', input: { action: 'screenshot' } };
+
 /** For the calls whose schema does not lead to a body that works. */
 const bodySamples: Partial<Record<string, object>> = {
   runPage: { op: 'read' },
-  runAnthropicTool: { type: 'tool_use', id: 'toolu_1', name: 'computer', input: { action: 'screenshot' } },
+  runAnthropicTool: anthropicCall,
   runOpenAiTool: { type: 'computer_call', call_id: 'call_1', actions: [{ type: 'screenshot' }] },
   runGeminiTool: { name: 'click_at', args: { x: 500, y: 500 } },
+  runTurn: { vendor: 'anthropic', items: [anthropicCall] },
   callMcp: { jsonrpc: '2.0', id: 1, method: 'tools/list' },
   setSecret: { value: 'VALUE', screen_ids: ['SCREEN_ID'] },
 };
