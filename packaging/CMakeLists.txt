@@ -5,7 +5,7 @@ if(NOT DPKG_SHLIBDEPS)
 endif()
 
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS *)
-file(GLOB documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE documents CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(
   OUTPUT deb.stamp
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-deb $<TARGET_FILE:screenhost> ${PROJECT_BINARY_DIR}

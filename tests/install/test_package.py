@@ -47,6 +47,14 @@ class Package(unittest.TestCase):
         depends = set(re.findall(r"[a-z][\w.+-]+", run("dpkg-deb", "--field", PACKAGE, "Depends")))
         self.assertLessEqual({"libvirt0", "libvirt-daemon-system", "nftables", "qemu-system-x86"}, depends)
 
+    def test_it_has_every_page_of_the_manual(self) -> None:
+        def pages(folder: Path) -> set[str]:
+            return {str(page.relative_to(folder)) for page in folder.rglob("*.md")}
+
+        packaged = pages(TREE / "usr/share/doc/screenhost")
+        self.assertIn("guides/run-episodes.md", packaged)
+        self.assertEqual(packaged, pages(ROOT / "docs"))
+
     def test_the_config_file_shows_each_setting_with_its_default(self) -> None:
         shown = dict(re.findall(r'^#([a-z-]+) = "?(.*?)"?$', CONFIG.read_text(), re.MULTILINE))
         defaults = {name: "".join(re.findall(r"=(\S*) $", text)) for name, text in settings_in_help().items()}
