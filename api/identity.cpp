@@ -67,7 +67,7 @@ std::string base_url(const screens::Settings& settings, const Request& request) 
 std::string client_address(const screens::Settings& settings, const Request& request) {
     const bool proxied =
         !settings.public_url.empty() && (request.peer.starts_with("127.") || request.peer == "::1");
-    // Only the last entry is the proxy's own word.
+    // The proxy adds the last entry. The client could have made up the others.
     const std::string forwarded = boost::trim_copy(split(request.header("x-forwarded-for"), ',').back());
     return proxied && !forwarded.empty() ? clip(forwarded, 64) : request.peer;
 }

@@ -6,7 +6,8 @@
 
 namespace screenhost::api {
 
-/// What Prometheus scrapes. No label has a name, an id or anything else that a caller chose. For any thread.
+/// What Prometheus scrapes. No label has a name, an id or anything else that a caller chose. Any thread can
+/// use it.
 class Metrics {
 public:
     Metrics();

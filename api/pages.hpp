@@ -5,7 +5,7 @@
 
 namespace screenhost::api {
 
-/// The dashboard, the viewer page or one of their files, if that is what the request asks for.
+/// Answers a request for the dashboard, the viewer page or one of their files. Returns nothing for any other.
 std::optional<Reply> find_page(const Request& request, const Url& url);
 
 }  // namespace screenhost::api

@@ -14,7 +14,7 @@ const std::string stateless_revision = "2026-07-28";
 const std::string meta_prefix = "io.modelcontextprotocol/";
 constexpr std::size_t max_batch = 20;
 
-enum class Fault {
+enum class RpcError {
     Unreadable = -32700,
     NoRequest = -32600,
     NoMethod = -32601,
@@ -29,7 +29,7 @@ struct Answer {
     Json message;
 };
 
-Answer refusal(int status, const Json& id, Fault fault, const std::string& text, const Json& data = {}) {
+Answer refusal(int status, const Json& id, RpcError fault, const std::string& text, const Json& data = {}) {
     Json error = Json::object({{"code", static_cast<int>(fault)}, {"message", text}});
     Json message =
         Json::object({{"jsonrpc", "2.0"}, {"error", data.is_null() ? error : error.set("data", data)}});
@@ -43,7 +43,7 @@ public:
     Answer answer() {
         if (message_["jsonrpc"] != "2.0" || (message_.has("id") && !id_.is_string() && !id_.is_int()) ||
             !(message_["method"].is_string() || message_.has("result") || message_.has("error"))) {
-            return refusal(400, {}, Fault::NoRequest, "This is not a JSON-RPC 2.0 message.");
+            return refusal(400, {}, RpcError::NoRequest, "This is not a JSON-RPC 2.0 message.");
         }
         if (!message_.has("id") || !message_.has("method")) {
             return {202};
@@ -75,7 +75,7 @@ public:
         if (!stateless_ && method == "ping") {
             return result(Json::object());
         }
-        return refusal(stateless_ ? 404 : 200, id_, Fault::NoMethod,
+        return refusal(stateless_ ? 404 : 200, id_, RpcError::NoMethod,
                        "This server has tools, and no method " + clip(method.dump(), 80) + ".");
     }
 
@@ -95,18 +95,18 @@ private:
         const Json requested = stateless_ ? revision_ : Json(stated);
         if (stateless_ && (!revision_.is_string() ||
                            !parameters_["_meta"][meta_prefix + "clientCapabilities"].is_object())) {
-            return refusal(400, id_, Fault::BadParameters,
+            return refusal(400, id_, RpcError::BadParameters,
                            "_meta must have the protocol's version and the client's capabilities.");
         }
         const Json name = parameters_["name"];
         if (stateless_ && (revision_ != stated || message_["method"] != header("mcp-method") ||
                            (message_["method"] == "tools/call" && name != header("mcp-name")))) {
-            return refusal(400, id_, Fault::WrongHeader,
+            return refusal(400, id_, RpcError::WrongHeader,
                            "MCP-Protocol-Version, Mcp-Method and Mcp-Name must repeat what the body says.");
         }
         if (stateless_ ? requested != stateless_revision : !stated.empty() && !is_early(requested)) {
             return refusal(
-                400, id_, Fault::WrongRevision, "This server does not speak that revision of MCP.",
+                400, id_, RpcError::WrongRevision, "This server does not speak that revision of MCP.",
                 Json::object({{"requested", requested}, {"supported", Json::array({stateless_revision})}}));
         }
         return std::nullopt;
@@ -116,12 +116,12 @@ private:
         const Json name = parameters_["name"];
         const Json arguments = parameters_["arguments"].is_null() ? Json::object() : parameters_["arguments"];
         if (!name.is_string() || !arguments.is_object()) {
-            return refusal(200, id_, Fault::BadParameters,
+            return refusal(200, id_, RpcError::BadParameters,
                            "tools/call takes a name, and an object of arguments.");
         }
         const std::optional<Json> done = call_tool(calls_, name.as_string(), arguments);
         return done ? result(*done)
-                    : refusal(200, id_, Fault::BadParameters,
+                    : refusal(200, id_, RpcError::BadParameters,
                               "There is no tool " + clip(name.dump(), 80) + ". tools/list has them.");
     }
 
@@ -150,7 +150,7 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
     try {
         given = Json::parse(without_bom(body));
     } catch (const Error& error) {
-        return refusal(400, {}, Fault::Unreadable, error.what());
+        return refusal(400, {}, RpcError::Unreadable, error.what());
     }
     if (!given.is_array() || given.size() == 0 || given.size() > max_batch) {
         return Message(calls, given).answer();
@@ -159,7 +159,8 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
     if (const std::vector<Json> all = given.items();
         std::count_if(all.begin(), all.end(), [](const Json& one) { return one["method"] == "tools/call"; }) >
         1) {
-        return refusal(400, {}, Fault::NoRequest, "An array can have one tools/call. Send each by itself.");
+        return refusal(400, {}, RpcError::NoRequest,
+                       "An array can have one tools/call. Send each by itself.");
     }
     Json answers = Json::array();
     for (const Json& each : given.items()) {

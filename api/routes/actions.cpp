@@ -128,7 +128,7 @@ Reply perform(Call& call, screens::Batch batch) {
     return reply_with_images(body, shots);
 }
 
-// No image is stored with a reply: it would be out of date by the time of a repeat.
+/// Takes a new screenshot for a repeat. None is stored with a reply, as it would be out of date by then.
 Reply repeat_actions(Call& call, Json stored) {
     screens::Batch batch;
     if (call.body["actions"]) {

@@ -12,8 +12,7 @@ constexpr std::string_view key_prefix = "shk_";
 constexpr std::size_t key_random_length = 40;
 
 void check_credential_name(const std::string& name) {
-    const bool has_control =
-        std::any_of(name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c); });
+    const bool has_control = std::ranges::any_of(name, [](unsigned char c) { return std::iscntrl(c); });
     if (name.empty() || name.starts_with(' ') || name.ends_with(' ') || has_control ||
         valid_utf8(name) != name || count_characters(name) > 100) {
         throw invalid("name", Problem::Malformed,

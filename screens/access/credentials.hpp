@@ -14,9 +14,9 @@ struct Caller {
     /// A caller without a credential sees no screen.
     Scope scope{std::set<std::string>()};
     std::optional<Time> expires_at;
-    /// For a person.
+    /// Only a person has a session.
     std::string session_id;
-    /// A moment just before the credential was read, and found to hold.
+    /// The credential was still valid at this time.
     Budget::Steady::time_point authenticated_at;
 
     bool is_person() const { return actor.type == store::ActorType::Person; }
@@ -24,7 +24,7 @@ struct Caller {
 
 Error unauthenticated(const std::string& reason, const std::string& message);
 
-/// API keys and people. It keeps none of them in memory, so the command line can change them under a
+/// Manages API keys and people. None of them is kept in memory, so the command line can change them under a
 /// running server.
 class Credentials {
 public:
@@ -34,15 +34,16 @@ public:
 
     /// Fills in the key's id and time, and returns its secret, which is not stored.
     std::string create_key(store::Key& key);
-    /// By id, or by a name that only one live key has.
+    /// Takes an id, or a name that only one live key has.
     store::Key revoke_key(const std::string& id_or_name);
 
-    /// In a fleet: from this time of the steady clock on, a revocation may have been missed for too long.
+    /// Accepts no credential after this time of the steady clock. A host that is cut off from its fleet
+    /// cannot know which have been revoked.
     void trust_until(Time limit) { trusted_until_ = limit; }
-    /// Throws SCREEN_UNAVAILABLE after that time.
+    /// Throws SCREEN_UNAVAILABLE once the time given to trust_until() has passed.
     void require_trusted() const;
 
-    // These throw that, or UNAUTHENTICATED.
+    // These throw UNAUTHENTICATED, or the error of require_trusted().
     Caller authenticate_key(std::string_view secret);
     Caller authenticate_session(std::string_view token);
     /// Checks that an earlier caller's key or session still holds.

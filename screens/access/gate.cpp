@@ -7,9 +7,9 @@
 namespace screenhost::screens {
 namespace {
 
-/// Kept back from a call's time for encoding and sending its reply.
+/// This much of a call's time is kept for encoding and sending its reply.
 constexpr Millis reply_allowance = 700ms;
-/// Kept back from a wait for memory, for the work that the memory is for.
+/// A wait for memory ends this long before the call's deadline, which leaves time for the work.
 constexpr Seconds work_allowance{4};
 
 Error shutting_down() {

@@ -12,13 +12,13 @@ constexpr Seconds call_time_limit{30};
 
 /// What a call needs of the screen that it names.
 enum class Target {
-    /// It names none.
+    /// The call names no screen.
     None,
-    /// Its records, which outlive it.
+    /// The screen's records, which are kept after it has been deleted.
     Records,
     /// The screen, in any state.
     Screen,
-    /// Its running desktop. The call is interrupted if that goes away.
+    /// The screen's running desktop. The call is interrupted if the desktop goes away.
     Desktop,
     /// The desktop, and a turn at its keyboard and mouse.
     Input,
@@ -28,10 +28,10 @@ constexpr auto names_of(Target /*tag*/) {
     return make_names("none", "records", "screen", "desktop", "input");
 }
 
-/// What becomes of a call on a screen while a person has control, unless it is their own.
+/// What becomes of a call on a screen while a person other than the caller has control.
 enum class InHold {
     Refused,
-    /// It only shows the desktop, which other people may still watch.
+    /// The call only shows the desktop, which other people may still watch.
     RefusedForKeys,
     Allowed,
 };
@@ -40,7 +40,7 @@ enum class Callers { KeysAndPeople, People, Anyone };
 
 /// What a kind of call must have to get through the gate.
 struct Access {
-    /// Empty: any valid credential will do.
+    /// Without a permission, any valid credential will do.
     std::optional<Permission> permission;
     Target target = Target::None;
     InHold in_hold = InHold::Refused;
@@ -52,14 +52,14 @@ struct Arrival {
     Budget::Steady::time_point at;
     ScreenPtr screen;
     std::optional<TurnQueue::Ticket> ticket;
-    /// In place of the ticket, so that a call which a hold refuses never stands in the person's way.
+    /// A call that a hold refuses gets this error and no ticket, so it never stands in the person's way.
     std::optional<Error> refusal;
     std::shared_ptr<MemoryBudget::Share> memory;
-    /// Why the call may only look, if it may do no more.
+    /// If this is set, the call may look at the desktop, but any input fails with this error.
     std::optional<Error> input_refusal;
 };
 
-/// Proof that a call got through the gate. Everything that a call can do asks for one.
+/// Proof that a call got through the gate. Every function that acts for a caller takes a pass.
 class Pass {
 public:
     const Caller& caller() const { return caller_; }
@@ -67,7 +67,7 @@ public:
     const std::string& request_id() const { return request_id_; }
     Screen& screen() const { return *screen_; }
     const ScreenPtr& screen_ptr() const { return screen_; }
-    /// For Target::Desktop and Target::Input.
+    /// Only a pass for Target::Desktop or Target::Input has a machine.
     machine::Machine& machine() const { return *machine_; }
 
     /// The time that the call has left.
@@ -77,23 +77,23 @@ public:
     Budget step(Seconds limit) const { return Budget(limit, budget_.stop_token()); }
     /// Why the call has been interrupted, if it has.
     std::optional<Error> interruption() const;
-    /// Throws that.
+    /// Throws the interruption, if there is one.
     void check() const;
     Time now() const { return clock_->now(); }
-    /// Null for a call that needs none.
+    /// Null for a call that needs no credential.
     const std::shared_ptr<WatchedCredential>& credential() const { return credential_; }
-    /// Why the caller's key or session has ended, if it has. That interrupts the call.
+    /// Why the caller's key or session has ended, if it has. Its end interrupts the call.
     std::optional<Error> credential_ending() const {
         return credential_ ? credential_->ending() : std::nullopt;
     }
     /// Throws if the call may look, but send no input.
     void check_may_send_input() const;
-    /// Throws CONTROL_HELD if a hold in this row refuses the call. Within Screen::update(), it makes sure
-    /// that a change does not overlap the taking of control.
+    /// Throws CONTROL_HELD if a hold in this row refuses the call. Call it within Screen::update() to make
+    /// sure that a change does not overlap the taking of control.
     void check_hold(const ScreenRow& row) const;
 
-    /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if it
-    /// does not come. The turn lasts as long as the ticket.
+    /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if the
+    /// turn does not come. The turn lasts as long as the ticket.
     TurnQueue::Ticket await_turn(Millis work);
 
     /// Waits until the call may use this much memory for its next step. Throws if that does not come in time.
@@ -129,18 +129,19 @@ class Gate {
 public:
     Gate(const Context& context, Registry& registry, CredentialWatch& watch);
 
-    /// All keys' calls and views together. The server's other connections are kept for people.
+    /// The limit on all keys' open calls and views together. The server's other connections are kept for
+    /// people.
     static constexpr int max_open_for_keys = 896;
-    /// One of those, for as long as it lives.
+    /// Counts against that limit for as long as it lives.
     using Seat = std::shared_ptr<void>;
 
     /// Counts a call against the caller's rate. Throws RATE_LIMITED.
     [[nodiscard]] Seat count(const Caller& caller);
-    /// Keys, people and callers with no credential each have their own, so none can crowd out the others.
+    /// Keys, people and callers with no credential each have a budget, so no group can crowd out the others.
     MemoryBudget& memory_for(const Caller& caller);
     /// Throws unless the caller may make such a call, and returns its screen.
     ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
-    /// To be called the moment that an authorized call has been read whole.
+    /// Gives an authorized call its place in line. Call it the moment that the request has been read whole.
     /// `memory` is the call's share, if it already has one for its body.
     Arrival arrive(const Caller& caller, Access access, ScreenPtr screen,
                    std::shared_ptr<MemoryBudget::Share> memory = nullptr);

@@ -5,7 +5,7 @@
 namespace screenhost::screens {
 namespace {
 
-constexpr std::size_t max_unstored_claims = 1000;
+constexpr std::size_t max_unstored_attempts = 1000;
 constexpr std::size_t max_unstored_reply_bytes = 16 << 10;
 
 std::optional<Error> failure_to(const std::function<void()>& write) try {
@@ -45,7 +45,7 @@ void Idempotency::keep_in_memory(store::IdempotencyRow row) {
         row.reply.reset();
     }
     unstored_.push_back(std::move(row));
-    if (unstored_.size() > max_unstored_claims) {
+    if (unstored_.size() > max_unstored_attempts) {
         unstored_.pop_front();
     }
 }

@@ -8,7 +8,7 @@
 namespace screenhost::screens {
 
 Error key_in_use();
-/// What stands for a caller's key wherever it is stored.
+/// The hash under which a caller's Idempotency-Key is stored.
 std::string idempotency_id(const Caller& caller, const std::string& key);
 
 /// Makes sure that a call with a given key runs at most once, even across a crash.
@@ -17,7 +17,7 @@ public:
     /// One use of a key. If it ends with no outcome, a repeat is told that the outcome is unknown.
     class Attempt {
     public:
-        /// On a full disk the claim is only in memory, and storage_failure() says so.
+        /// On a full disk the attempt is recorded only in memory, and storage_failure() says so.
         Attempt(Idempotency& owner, const Caller& caller, const std::string& key, std::string_view request,
                 Seconds keep);
         Attempt(const Attempt&) = delete;
@@ -25,8 +25,8 @@ public:
 
         /// The reply of the first call, if this is a repeat.
         const std::optional<std::string>& stored_reply() const { return row_.reply; }
-        /// Why the claim would not survive a crash, if it would not. Then only a call that does no harm when
-        /// it runs twice may go ahead.
+        /// The error that kept the attempt from being stored, if any. After such an error, only a call that
+        /// does no harm when it runs twice may go ahead.
         const std::optional<Error>& storage_failure() const { return storage_failure_; }
         void store(const std::string& reply);
         /// The call did nothing, so a repeat may run.
@@ -44,7 +44,7 @@ public:
     bool knows(const std::string& id);
 
 private:
-    // These need the mutex.
+    // The caller of these two holds the mutex.
     std::optional<store::IdempotencyRow> find(const std::string& id) const;
     void keep_in_memory(store::IdempotencyRow row);
 

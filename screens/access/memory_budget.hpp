@@ -15,7 +15,8 @@ public:
 
     explicit MemoryBudget(std::size_t limit) : limit_(limit) {}
 
-    /// One call's part of the budget, until it is dropped. For one thread.
+    /// One call's part of the budget, which is given back when the share is dropped. Only one thread uses a
+    /// share.
     class Share {
     public:
         explicit Share(MemoryBudget& budget) : budget_(budget) {}

@@ -23,11 +23,12 @@ private:
     std::optional<store::User> check_password(const std::string& name, const std::string& password);
 
     const Context& context_;
-    // Failures. The tightest limit is on the pair, so that one guesser cannot lock a person out elsewhere.
+    // These count failures. The tightest limit is on the pair of address and name, so that one guesser cannot
+    // lock a person out elsewhere.
     RateLimiter by_pair_{5, 60s};
     RateLimiter by_address_{30, 60s};
     RateLimiter by_name_{30, 60s};
-    /// Each hash takes 64 MiB.
+    /// Only two passwords are hashed at once, as each takes 64 MiB.
     std::counting_semaphore<2> hashers_{2};
 };
 

@@ -23,7 +23,7 @@ public:
         Ticket(Ticket&&) = default;
         ~Ticket();
 
-        /// False if the budget ended before everyone ahead had gone.
+        /// Returns false if the budget ended before everyone ahead had gone.
         bool await_turn(const Budget& budget) const;
         /// How many places are in front of this one.
         std::size_t ahead() const;
@@ -37,7 +37,7 @@ public:
     };
 
     Ticket join();
-    /// With the call that has the turn.
+    /// Counts the call that has the turn too.
     std::size_t length() const;
 
 private:
