@@ -8,13 +8,13 @@ namespace screenhost::backup {
 
 struct Summary {
     std::size_t disks = 0;
-    /// Snapshots and templates.
+    /// The number of snapshots and templates.
     std::size_t saves = 0;
     std::uint64_t bytes = 0;
 };
 
 /// Copies a state folder into a new or empty folder, whether or not a server and its screens are running.
-/// A failure leaves nothing behind, nor does `interrupted`, which it reads between its steps.
+/// Setting `interrupted` makes the backup fail at its next step. A failure leaves nothing behind.
 Summary make(const std::filesystem::path& state, const std::filesystem::path& folder,
              const std::atomic<bool>& interrupted = false);
 

@@ -3,8 +3,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "backup/holdings.hpp"
 #include "backup/new_folder.hpp"
+#include "backup/pinned_disks.hpp"
 #include "common/budget.hpp"
 #include "common/crypto.hpp"
 #include "hypervisor/capacity.hpp"
@@ -15,7 +15,7 @@ namespace screenhost::backup {
 namespace fs = std::filesystem;
 namespace {
 
-/// Only the server can talk to its guests.
+/// Only the server can talk to its guests, so the backup asks the server through the database.
 void have_guests_flush(store::Store& live, const fs::path& state) {
     if (store::lock_state_folder(state)) {
         spdlog::warn("No server is running, so the backup may lack what guests wrote in their last seconds");
@@ -60,7 +60,7 @@ std::uint64_t size_of_files(const fs::path& state) {
 
 void copy_screenshots(const fs::path& from, const fs::path& to) {
     for (const std::string& name : hypervisor::names_in(from)) {
-        // The server drops the oldest as it goes.
+        // The server may delete an old screenshot at any time.
         if (std::error_code error; !fs::copy_file(from / name, to / name, error) && exists(from / name)) {
             throw Error(Code::Internal,
                         fmt::format("Cannot copy '{}': {}.", (from / name).string(), error.message()));
@@ -108,9 +108,9 @@ Summary make(const fs::path& state, const fs::path& folder, const std::atomic<bo
     Contents contents;
     {
         store::Store copy(folder);
-        Holdings holdings(state, live, copy);
+        PinnedDisks disks(state, live, copy);
         copy_screenshots(state / "screenshots", folder / "screenshots");
-        contents = holdings.copy_to(folder, check_for_interruption);
+        contents = disks.copy_to(folder, check_for_interruption);
     }
     const Summary summary = write_manifest(folder, std::move(contents)).summary();
     target.keep();

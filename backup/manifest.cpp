@@ -58,8 +58,7 @@ Manifest parse_manifest(Json json) {
     }
     Manifest manifest;
     for (const auto& [path, file] : json["files"].members()) {
-        const std::vector<std::string> names = split(path, '/');
-        if (!std::all_of(names.begin(), names.end(), is_plain_name)) {
+        if (!std::ranges::all_of(split(path, '/'), is_plain_name)) {
             throw Error(Code::InvalidArgument, "it names a file outside the backup");
         }
         manifest.files[path] = {static_cast<std::uint64_t>(file["size"].as_int()),
@@ -92,9 +91,8 @@ fs::path overlay_path(const std::string& screen_id) {
 }
 
 Summary Manifest::summary() const {
-    const auto saves = std::count_if(contents.saves.begin(), contents.saves.end(), [this](const auto& save) {
-        return !contents.disks.contains(save.first);
-    });
+    const auto saves = std::ranges::count_if(
+        contents.saves, [this](const auto& save) { return !contents.disks.contains(save.first); });
     Summary summary{.disks = contents.disks.size(), .saves = static_cast<std::size_t>(saves)};
     for (const auto& [path, file] : files) {
         summary.bytes += file.stored;
@@ -147,7 +145,7 @@ Manifest read_manifest(const fs::path& folder) {
                 "The backup '{}' has format {}, which this screenhost does not know. Upgrade screenhost.",
                 folder.string(), clip(json["format"].dump(), 20)));
     }
-    // Sizes first, so that a file which is missing or cut short is reported at once.
+    // Sizes are checked first, so that a file which is missing or cut short is reported at once.
     for (const auto& [path, file] : manifest.files) {
         if (!fs::is_regular_file(folder / path)) {
             throw damaged(folder, path, "is missing");

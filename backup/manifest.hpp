@@ -14,13 +14,13 @@
 //     disks/SCREEN.qcow2      what the screen has written
 namespace screenhost::backup {
 
-/// The names of the shared files that each is made of, by id: its layers from the image up, then any firmware
-/// and memory.
+/// Lists the shared files of each disk and save, by id: the layers from the image up, then any firmware and
+/// memory.
 struct Contents {
     using Names = std::map<std::string, std::vector<std::string>>;
 
     Names disks;
-    /// Snapshots, templates, and how each screen began.
+    /// These are the snapshots, the templates and, under a screen's own id, the save that a reset returns to.
     Names saves;
 };
 
@@ -28,11 +28,11 @@ struct Manifest {
     struct File {
         std::uint64_t size = 0;
         std::string sha256;
-        /// Without its holes. The manifest does not record this.
+        /// The file's size without its holes. manifest.json does not record this.
         std::uint64_t stored = 0;
     };
 
-    /// By path within the backup.
+    /// The key is the path within the backup.
     std::map<std::string, File> files;
     Contents contents;
 
@@ -42,7 +42,7 @@ struct Manifest {
 std::filesystem::path shared_path(const std::string& name);
 std::filesystem::path overlay_path(const std::string& screen_id);
 
-/// Lists and hashes all files in the folder, and makes sure that they are on the disk before it is.
+/// Lists and hashes all files in the folder, and flushes them to the disk before it writes the manifest.
 Manifest write_manifest(const std::filesystem::path& folder, Contents contents);
 /// Throws unless every file is as the manifest says.
 Manifest read_manifest(const std::filesystem::path& folder);

@@ -1,35 +1,37 @@
 #include "backup/new_folder.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 
-#include "common/scope_guard.hpp"
+#include "common/chores.hpp"
 #include "common/system/process.hpp"
 #include "hypervisor/folders.hpp"
 #include "store/store.hpp"
 
 namespace screenhost::backup {
+namespace fs = std::filesystem;
 namespace {
 
-/// A file system of its own has this one folder from the start.
-std::vector<std::string> contents_of(const std::filesystem::path& folder) {
+/// The root of a new file system has lost+found from the start, and still counts as empty.
+std::vector<std::string> contents_of(const fs::path& folder) {
     std::vector<std::string> names = hypervisor::names_in(folder);
     std::erase(names, "lost+found");
     return names;
 }
 
-Error folder_in_use(const std::filesystem::path& path, const std::string& advice) {
+Error folder_in_use(const fs::path& path, const std::string& advice) {
     return {Code::InvalidArgument, fmt::format("'{}' is not an empty folder. {}", path.string(), advice)};
 }
 
 }  // namespace
 
-void NewFolder::require_unused(const std::filesystem::path& path, const std::string& advice) {
+void NewFolder::require_unused(const fs::path& path, const std::string& advice) {
     if (exists(path) && (!is_directory(path) || !contents_of(path).empty())) {
         throw folder_in_use(path, advice);
     }
 }
 
-NewFolder::NewFolder(std::filesystem::path path, const std::string& advice) : path_(std::move(path)) {
+NewFolder::NewFolder(fs::path path, const std::string& advice) : path_(std::move(path)) {
     require_unused(path_, advice);
     std::error_code error;
     made_ = create_directories(path_, error);
@@ -45,11 +47,14 @@ NewFolder::NewFolder(std::filesystem::path path, const std::string& advice) : pa
 }
 
 NewFolder::~NewFolder() {
-    const ScopeGuard empty([this] {
-        for (const std::string& name : kept_ ? std::vector<std::string>() : contents_of(path_)) {
+    if (kept_) {
+        return;
+    }
+    best_effort("remove the unfinished copy", [this] {
+        for (const std::string& name : contents_of(path_)) {
             remove_all(path_ / name);
         }
-        if (made_ && !kept_) {
+        if (made_) {
             remove(path_);
         }
     });
@@ -69,7 +74,7 @@ void copy_sparse(const fs::path& from, const fs::path& to) {
     permissions(to, fs::perms::owner_read | fs::perms::owner_write);
 }
 
-void flush_file_system(const std::filesystem::path& folder) {
+void flush_file_system(const fs::path& folder) {
     if (::syncfs(open_file(folder, O_RDONLY).get()) != 0) {
         throw errno_error("Cannot write '" + folder.string() + "'");
     }

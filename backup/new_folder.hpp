@@ -6,18 +6,18 @@
 
 namespace screenhost::backup {
 
-/// A folder that is being filled. Unless it is kept, it goes back to being empty, or absent.
+/// A folder that is being filled. Unless keep() is called, the destructor undoes the filling.
 class NewFolder {
 public:
-    /// Throws INVALID_ARGUMENT, with `advice`, if it has anything in it.
+    /// Throws INVALID_ARGUMENT, with `advice`, if the folder has anything in it.
     static void require_unused(const std::filesystem::path& path, const std::string& advice);
 
-    /// Also locks it, so that no server starts in it.
+    /// Makes the folder if need be, and locks it so that no server starts there.
     NewFolder(std::filesystem::path path, const std::string& advice);
     NewFolder(const NewFolder&) = delete;
     ~NewFolder();
 
-    /// Throws NO_CAPACITY.
+    /// Throws NO_CAPACITY unless the folder's file system has this many bytes free.
     void require_room(std::uint64_t bytes) const;
     void keep() { kept_ = true; }
 
@@ -28,10 +28,10 @@ private:
     Fd lock_;
 };
 
-/// Keeps its holes, as most of a saved memory is one. Only the owner can read the copy.
+/// Copies a file and keeps its holes, which make up most of a saved memory. Only the owner can read the copy.
 void copy_sparse(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Everything on the folder's file system, which is quicker than each of many small files.
+/// Flushes the folder's whole file system, which is quicker than flushing many small files one by one.
 void flush_file_system(const std::filesystem::path& folder);
 
 }  // namespace screenhost::backup

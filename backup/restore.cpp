@@ -15,7 +15,7 @@ namespace {
 constexpr const char* restore_advice =
     "Stop its screens and then its server, and move it away. Or choose another --state.";
 
-/// A backup that has been copied about may have lost its modes.
+/// The mode is set anew, because a backup that has been copied around may have lost its file modes.
 void copy_private(const fs::path& from, const fs::path& to) {
     copy_file(from, to);
     permissions(to, fs::perms::owner_read | fs::perms::owner_write);
@@ -47,13 +47,14 @@ void restore_disks(const Contents& contents, const fs::path& folder, const fs::p
     }
 }
 
-/// Under its real name only once it is ready, so that a restore which is killed leaves no database.
+/// The database gets its real name only when it is ready, so a restore that is killed leaves no database.
 void restore_database(const fs::path& folder, const fs::path& state) {
     const fs::path draft = state / "draft";
     create_directory(draft);
     copy_private(folder / store::database_name, draft / store::database_name);
     {
-        // The original may be running on this host, and its VMs are not ours. Nor has the host rebooted.
+        // The original server may be running on this host, and a new instance mark keeps the restored server
+        // away from its VMs. An empty boot id keeps the restore from being taken for a reboot of the host.
         store::Store store(draft);
         store.put_setting(store::setting::instance, random_text(8));
         store.put_setting(store::setting::host_boot, "");
@@ -65,7 +66,7 @@ void restore_database(const fs::path& folder, const fs::path& state) {
     remove_all(draft);
 }
 
-/// Root restores for the server's own user, who owns the state folder or, if that is new, the one above.
+/// When root restores, the files go to the server's user, who owns the state folder or its parent.
 void give_to_owner(const fs::path& state, const struct stat& owner) {
     const auto give = [&](const fs::path& path) {
         if (::geteuid() == 0 && ::lchown(path.c_str(), owner.st_uid, owner.st_gid) != 0) {

@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A state folder with two small disks at rest, made from one image, and a backup of it. The first is paused,
-/// and has a snapshot.
+/// A state folder with two small disks at rest, made from one image, and a backup of it. The first screen
+/// is paused, and has a snapshot.
 struct BackedUp {
     BackedUp() {
         const fs::path image = scratch.path() / "image.qcow2";
@@ -32,7 +32,7 @@ struct BackedUp {
             store.screens.put({.id = id, .name = id, .state = store::State::Stopped, .has_disk = true});
             disks.save_image(id, image);
             disks.create(id, id, 1);
-            // Zeros over the image's data are as much a write as any.
+            // Zeros written over the image's data must survive the backup like any other write.
             run_checked({"qemu-io", "-c", "write -z 0 64k", "-c", "write -P " + id.substr(4) + " 200k 1k",
                          disks.screens.files(id).overlay});
         }

@@ -1,4 +1,4 @@
-#include "backup/holdings.hpp"
+#include "backup/pinned_disks.hpp"
 
 #include <fcntl.h>
 #include <spdlog/spdlog.h>
@@ -10,11 +10,11 @@
 namespace screenhost::backup {
 namespace fs = std::filesystem;
 
-Holdings::Holdings(const fs::path& state, store::Store& live, store::Store& copy)
-    : disks_(state), copy_(copy) {
+PinnedDisks::PinnedDisks(const fs::path& state, store::Store& live, store::Store& copy)
+    : disks_(state), copy_(copy), instance_mark_(copy.read_setting(store::setting::instance)) {
     for (store::ScreenRow& row : copy.screens_with_disks()) {
         try {
-            hold_screen(row);
+            pin_screen(row);
         } catch (const Error& error) {
             const std::optional<store::ScreenRow> now = live.screens.find(row.id);
             if (now && now->has_disk && now->state != store::State::Deleting && !now->deleted_at) {
@@ -38,7 +38,7 @@ Holdings::Holdings(const fs::path& state, store::Store& live, store::Store& copy
             continue;
         }
         try {
-            hold_save(row.id);
+            pin_save(row.id);
         } catch (const Error& error) {
             const std::optional<store::SaveRow> now = live.saves.find(row.id);
             const bool screen_is_gone =
@@ -51,17 +51,16 @@ Holdings::Holdings(const fs::path& state, store::Store& live, store::Store& copy
     }
 }
 
-void Holdings::hold_screen(const store::ScreenRow& row) {
-    const hypervisor::Instance instance(copy_.read_setting(store::setting::instance));
-    // A reset replaces the files, and a resume takes one away.
+void PinnedDisks::pin_screen(const store::ScreenRow& row) {
+    // A reset replaces a screen's files and a resume removes its memory file, so an attempt can fail midway.
     for (const Budget patience(2s);;) {
         try {
             hypervisor::DiskFiles files = disks_.screens.files(row.id);
             if (files.firmware_is_lent()) {
-                files.firmware = hold_lent_firmware(instance, row.id);
+                files.firmware = pin_lent_firmware(row.id);
             }
-            contents_.disks[row.id] = hold(files);
-            captures_.try_emplace(row.id, instance, row.id, files);
+            contents_.disks[row.id] = pin(files);
+            captures_.try_emplace(row.id, hypervisor::Instance(instance_mark_), row.id, files);
             break;
         } catch (const Error&) {
             if (!patience.pause(100ms)) {
@@ -69,22 +68,23 @@ void Holdings::hold_screen(const store::ScreenRow& row) {
             }
         }
     }
-    hold_save(row.id);
+    pin_save(row.id);
 }
 
-std::string Holdings::hold_lent_firmware(const hypervisor::Instance& instance, const std::string& id) {
+std::string PinnedDisks::pin_lent_firmware(const std::string& id) {
     const Fd lock = hypervisor::lock_marks(disks_.screens.files(id).overlay, Budget(1h));
-    const hypervisor::Firmware firmware = read_firmware(instance.name(id), disks_.screens.files(id)).value();
+    const std::string domain = hypervisor::Instance(instance_mark_).name(id);
+    const hypervisor::Firmware firmware = read_firmware(domain, disks_.screens.files(id)).value();
     Fd copy(::memfd_create("firmware", MFD_CLOEXEC));
     write_all(copy, firmware.file_bytes());
     return shared_.emplace(firmware.file_name(), std::move(copy)).first->first;
 }
 
-void Holdings::hold_save(const std::string& id) {
-    contents_.saves[id] = hold(disks_.saves.files(id));
+void PinnedDisks::pin_save(const std::string& id) {
+    contents_.saves[id] = pin(disks_.saves.files(id));
 }
 
-std::vector<std::string> Holdings::hold(const hypervisor::DiskFiles& files) {
+std::vector<std::string> PinnedDisks::pin(const hypervisor::DiskFiles& files) {
     std::vector<std::string> names;
     for (const fs::path& file : files.shared()) {
         if (!shared_.contains(names.emplace_back(file.filename()))) {
@@ -94,7 +94,7 @@ std::vector<std::string> Holdings::hold(const hypervisor::DiskFiles& files) {
     return names;
 }
 
-Contents Holdings::copy_to(const fs::path& folder, const std::function<void()>& between_steps) {
+Contents PinnedDisks::copy_to(const fs::path& folder, const std::function<void()>& between_steps) {
     const auto copy_shared = [&](const std::vector<std::string>& names) {
         for (const std::string& name : names) {
             between_steps();
@@ -105,7 +105,7 @@ Contents Holdings::copy_to(const fs::path& folder, const std::function<void()>& 
         }
     };
     while (!captures_.empty()) {
-        // Each goes when it has been copied, since a running VM's disk grows for as long as it is held.
+        // Each capture is released once it is copied, since a running VM's disk grows while captured.
         const auto next = captures_.extract(captures_.begin());
         spdlog::info("Copying the disk of {}", next.key());
         std::vector<std::string>& names = contents_.disks.at(next.key());
