@@ -16,9 +16,9 @@ namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using Failure = boost::system::error_code;
 
-/// A ping goes out after half of this, which is within the minute that proxies allow a silent connection.
+/// Beast pings after half of this time, within the minute that proxies allow a silent connection.
 constexpr Seconds silence_limit{100};
-constexpr Seconds goodbye_limit{2};
+constexpr Seconds close_limit{2};
 constexpr Millis shortest_rest = 8ms;
 /// A browser shows a page only whole messages. In parts of this size, a large update on a slow line still
 /// shows that the connection is alive.
@@ -43,14 +43,14 @@ websocket::close_reason reason_for(screens::ViewEnd end) {
     return {websocket::close_code::going_away, "The server is shutting down."};
 }
 
-/// All of it runs on the connection's thread. One update at most is on its way, so a viewer that reads
-/// slowly gets fewer of them.
+/// Carries one view over a WebSocket, on the connection's thread. At most one update is in flight, so a
+/// viewer that reads slowly gets fewer updates.
 class ViewSocket {
 public:
     ViewSocket(const Fd& socket, screens::View& view) : view_(view) {
         socket_.next_layer().assign({AF_INET, IPPROTO_TCP}, duplicate(socket));
         signal_.assign(duplicate(view.signal()));
-        socket_.set_option(websocket::stream_base::timeout{goodbye_limit, silence_limit, true});
+        socket_.set_option(websocket::stream_base::timeout{close_limit, silence_limit, true});
         socket_.auto_fragment(false);
     }
 
@@ -71,7 +71,7 @@ public:
 private:
     static int duplicate(const Fd& file) { return ::fcntl(file.get(), F_DUPFD_CLOEXEC, 0); }
 
-    /// A handler that ends the view on a failure, and otherwise does `step` and whatever is due then.
+    /// Returns a completion handler that ends the view on a failure, and otherwise runs `step` and advance().
     template <typename Step>
     auto then(Step step) {
         return [this, step](Failure failure, auto... /*size*/) {
@@ -89,13 +89,14 @@ private:
     }
 
     void await_beat() {
-        beat_.expires_after(rfb::SideChannel::beat_interval);
-        beat_.async_wait(then([this] {
+        beat_timer_.expires_after(rfb::SideChannel::beat_interval);
+        beat_timer_.async_wait(then([this] {
             side_channel_.beat();
             await_beat();
         }));
     }
 
+    /// Handles what has been read, and starts the next read and write if they are due.
     void advance() {
         if (closing_) {
             return;
@@ -112,10 +113,10 @@ private:
                 send();
             }
         } catch (const Error& error) {
-            const bool theirs = error.code() == Code::InvalidArgument;
-            return close(
-                {theirs ? websocket::close_code::protocol_error : websocket::close_code::internal_error,
-                 std::string(error.what()).substr(0, websocket::reason_string::static_capacity)});
+            const bool is_clients_fault = error.code() == Code::InvalidArgument;
+            return close({is_clients_fault ? websocket::close_code::protocol_error
+                                           : websocket::close_code::internal_error,
+                          std::string(error.what()).substr(0, websocket::reason_string::static_capacity)});
         }
         if (!reading_ && view_.wants_input()) {
             read();
@@ -140,10 +141,10 @@ private:
     }
 
     void send() {
-        outgoing_note_ = side_channel_.output();
-        if (!outgoing_note_.empty()) {
+        outgoing_text_ = side_channel_.output();
+        if (!outgoing_text_.empty()) {
             socket_.text(true);
-            return write(outgoing_note_, [] {});
+            return write(outgoing_text_, [] {});
         }
         if (unsent_.empty() && !resting_) {
             prepare_update();
@@ -168,9 +169,9 @@ private:
         unsent_ = outgoing_ = session_.output();
         // However the desktop changes and whatever the viewer asks for, a view takes half a core at most.
         const auto now = Budget::Steady::now();
-        timer_.expires_at(now + (session_.has_begun()
-                                     ? std::max<Budget::Steady::duration>(shortest_rest, now - began)
-                                     : 0ms));
+        rest_timer_.expires_at(now + (session_.has_begun()
+                                          ? std::max<Budget::Steady::duration>(shortest_rest, now - began)
+                                          : 0ms));
     }
 
     void finish_part() {
@@ -178,7 +179,7 @@ private:
         if (unsent_.empty()) {
             outgoing_ = std::string();
             resting_ = true;
-            timer_.async_wait(then([this] { resting_ = false; }));
+            rest_timer_.async_wait(then([this] { resting_ = false; }));
         }
     }
 
@@ -186,8 +187,8 @@ private:
         closing_ = true;
         const auto stop = [this](Failure /*failure*/) { io_.stop(); };
         socket_.async_close(reason, stop);
-        goodbye_.expires_after(goodbye_limit);
-        goodbye_.async_wait(stop);
+        close_timer_.expires_after(close_limit);
+        close_timer_.async_wait(stop);
     }
 
     screens::View& view_;
@@ -195,7 +196,7 @@ private:
     rfb::SideChannel side_channel_{view_};
     std::array<char, 4096> piece_{};
     std::optional<std::size_t> piece_size_;
-    std::string outgoing_note_;
+    std::string outgoing_text_;
     std::string outgoing_;
     /// The part of `outgoing_` that has not been written yet.
     std::string_view unsent_;
@@ -208,9 +209,9 @@ private:
     asio::io_context io_{1};
     websocket::stream<asio::generic::stream_protocol::socket, false> socket_{io_};
     asio::posix::stream_descriptor signal_{io_};
-    asio::steady_timer timer_{io_};
-    asio::steady_timer beat_{io_};
-    asio::steady_timer goodbye_{io_};
+    asio::steady_timer rest_timer_{io_};
+    asio::steady_timer beat_timer_{io_};
+    asio::steady_timer close_timer_{io_};
 };
 
 }  // namespace

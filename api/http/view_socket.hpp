@@ -8,7 +8,7 @@
 
 namespace screenhost::api {
 
-/// Accepts a WebSocket with the reply's headers, and carries the reply's view over it until either ends.
+/// Accepts a WebSocket with the reply's headers, and carries the reply's view until either one ends.
 void serve_view(const Fd& socket, const boost::beast::http::request_header<>& request, const Reply& reply);
 
 }  // namespace screenhost::api

@@ -23,7 +23,7 @@ enum ClientMessage : std::uint8_t {
     QemuType = 255,
 };
 
-/// Big-endian. Bytes that have not come yet read as zero.
+/// Reads a big-endian number. Bytes that have not come yet read as zero.
 std::uint32_t number_at(std::string_view bytes, std::size_t at, std::size_t size = 1) {
     std::uint32_t number = 0;
     for (std::size_t i = at; i < at + size; ++i) {
@@ -32,12 +32,12 @@ std::uint32_t number_at(std::string_view bytes, std::size_t at, std::size_t size
     return number;
 }
 
-/// Negative for the extended clipboard.
+/// The length is negative in a message of the extended clipboard.
 std::int64_t cut_text_length(std::string_view bytes) {
     return bytes.size() < 8 ? 0 : static_cast<std::int32_t>(number_at(bytes, 4, 4));
 }
 
-/// More than there is, for as long as the message is not whole.
+/// Returns the first message's length, which exceeds `bytes.size()` while the message is incomplete.
 std::size_t message_length(std::string_view bytes) {
     switch (number_at(bytes, 0)) {
         case SetPixelFormatType:

@@ -11,11 +11,11 @@
 // What an RFB 3.8 client sends (RFC 6143).
 namespace screenhost::api::rfb {
 
-/// True colour.
+/// Only true-colour formats are supported.
 struct PixelFormat {
     int bytes = 4;
     bool big_endian = false;
-    /// For red, green and blue.
+    /// Both arrays are in the order red, green, blue.
     std::array<int, 3> max{255, 255, 255};
     std::array<int, 3> shift{16, 8, 0};
 };
@@ -39,7 +39,7 @@ struct PointerEvent {
 };
 
 struct CutText {
-    /// UTF-8.
+    /// The text has been converted to UTF-8.
     std::string text;
 };
 
@@ -49,14 +49,14 @@ struct Ignored {};
 using Message =
     std::variant<PixelFormat, SetEncodings, UpdateRequest, KeyEvent, PointerEvent, CutText, Ignored>;
 
-/// Finds the messages in bytes that come in any pieces. Throws INVALID_ARGUMENT, after which the rest
-/// has no meaning.
+/// Parses messages from bytes that arrive in pieces of any size. A bad message throws INVALID_ARGUMENT, after
+/// which the reader must not be used.
 class Reader {
 public:
     void add(std::string_view bytes);
-    /// For the handshake. Nothing until that many bytes are here.
+    /// Takes raw bytes for the handshake. Returns nullopt until that many have arrived.
     std::optional<std::string> take(std::size_t count);
-    /// Nothing until a whole message is here.
+    /// Returns nullopt until a whole message has arrived.
     std::optional<Message> next();
 
 private:

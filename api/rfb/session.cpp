@@ -5,7 +5,7 @@
 namespace screenhost::api::rfb {
 namespace {
 
-/// The ticket has been checked already.
+/// RFB needs no authentication of its own, since the link's ticket has been checked already.
 constexpr char no_security = 1;
 
 }  // namespace
@@ -50,7 +50,7 @@ bool Session::shake_hands() {
 void Session::handle(const UpdateRequest& request) {
     update_wanted_ = true;
     if (!request.incremental) {
-        view_.forget();
+        view_.invalidate();
     }
 }
 
@@ -88,24 +88,24 @@ std::string Session::output() {
 }
 
 std::string Session::update() {
-    const screens::Sight sight = view_.look(abilities_.cursor);
+    const screens::ViewUpdate changed = view_.next_update(abilities_.cursor);
     Update update(format_, abilities_);
-    if (abilities_.title && std::exchange(title_, sight.title) != sight.title) {
+    if (abilities_.title && std::exchange(title_, changed.title) != changed.title) {
         update.add_title(title_);
     }
-    const bool same_cursor = cursor_ && sight.own_pointer ? cursor_->shape == sight.own_pointer->shape
-                                                          : cursor_ == sight.own_pointer;
+    const bool same_cursor = cursor_ && changed.own_pointer ? cursor_->shape == changed.own_pointer->shape
+                                                            : cursor_ == changed.own_pointer;
     if (abilities_.cursor && !same_cursor) {
-        cursor_ = sight.own_pointer;
+        cursor_ = changed.own_pointer;
         update.add_cursor(cursor_ ? display::shape_of(*cursor_) : display::PointerShape());
     }
-    if (sight.size == size_) {
-        for (const display::Patch& patch : sight.patches) {
+    if (changed.size == size_) {
+        for (const display::Patch& patch : changed.patches) {
             update.add_patch(patch);
         }
     } else if (abilities_.resize) {
-        update.add_size(size_ = sight.size);
-        view_.forget();
+        update.add_size(size_ = changed.size);
+        view_.invalidate();
     } else {
         throw Error(Code::InvalidArgument,
                     "The desktop has changed size, and the client does not offer DesktopSize.");

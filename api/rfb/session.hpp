@@ -5,22 +5,22 @@
 
 namespace screenhost::api::rfb {
 
-/// Speaks RFB for one view, with no socket of its own. Nothing that the client sends goes on as it is:
-/// the view gets events, and decides on them. Both steps throw INVALID_ARGUMENT to end the session.
+/// Speaks RFB for one view, with no socket of its own. The client's bytes never reach the VM: the view gets
+/// parsed events, and decides on them. receive() and output() throw INVALID_ARGUMENT to end the session.
 class Session {
 public:
     explicit Session(screens::View& view) : view_(view) {}
 
     void receive(std::string_view bytes);
-    /// What is due to be sent now, if anything.
+    /// Returns the bytes that are due to be sent now, which may be none.
     std::string output();
-    /// Whether the first picture has been sent.
+    /// Returns true once the first picture has been sent.
     bool has_begun() const { return has_begun_; }
 
 private:
     enum class Phase { Version, Security, Init, Messages };
 
-    /// False if it needs more bytes.
+    /// Takes one step of the handshake. Returns false if the step needs more bytes.
     bool shake_hands();
     std::string update();
 
@@ -42,7 +42,7 @@ private:
     bool has_begun_ = false;
     unsigned button_mask_ = 0;
 
-    // As the client knows them.
+    // The client was last sent this size, title and cursor.
     Size size_;
     std::string title_;
     std::optional<display::Pointer> cursor_;

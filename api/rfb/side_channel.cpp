@@ -5,10 +5,10 @@
 namespace screenhost::api::rfb {
 namespace {
 
-constexpr std::size_t max_note_bytes = 64;
-constexpr std::size_t max_paste_bytes = max_note_bytes + 4 * machine::max_clipboard_characters;
+constexpr std::size_t max_command_bytes = 64;
+constexpr std::size_t max_paste_bytes = max_command_bytes + 4 * machine::max_clipboard_characters;
 
-Error bad_note() {
+Error bad_message() {
     return {Code::InvalidArgument, "A text message is unknown, malformed or too long."};
 }
 
@@ -18,7 +18,7 @@ screens::LivePaste read_paste(const std::vector<std::string>& words, std::string
     const bool plain = words.size() == 3 && words[2] == "plain";
     if (outdates < 0 || (words.size() > 2 && !plain) ||
         count_characters(text) > machine::max_clipboard_characters) {
-        throw bad_note();
+        throw bad_message();
     }
     screens::LivePaste paste{std::string(text), static_cast<std::uint64_t>(outdates), plain};
     std::erase(paste.text, '\0');
@@ -29,8 +29,8 @@ screens::LivePaste read_paste(const std::vector<std::string>& words, std::string
 
 void SideChannel::receive(std::string_view piece, bool is_last) {
     incoming_ += piece;
-    if (incoming_.size() > (view_.is_interactive() ? max_paste_bytes : max_note_bytes)) {
-        throw bad_note();
+    if (incoming_.size() > (view_.is_interactive() ? max_paste_bytes : max_command_bytes)) {
+        throw bad_message();
     }
     if (is_last) {
         in_use_ = true;
@@ -39,7 +39,7 @@ void SideChannel::receive(std::string_view piece, bool is_last) {
 }
 
 void SideChannel::handle(std::string_view message) {
-    const std::string_view line = message.substr(0, std::min(message.find('\n'), max_note_bytes));
+    const std::string_view line = message.substr(0, std::min(message.find('\n'), max_command_bytes));
     if (message == "active") {
         view_.keep_control();
     } else if (message == "flush") {
@@ -47,12 +47,13 @@ void SideChannel::handle(std::string_view message) {
     } else if (line.starts_with("paste ") && message.substr(line.size()).starts_with('\n')) {
         view_.send(read_paste(split(line, ' '), message.substr(line.size() + 1)));
     } else if (message != "beat") {
-        throw bad_note();
+        throw bad_message();
     }
 }
 
-// The client answers each beat, so its silence stops them, and it notices a line that is dead in either
-// direction. Its answers are not read while the guest is far behind.
+// The server sends a beat only if it has heard from the client since the last beat, so the client notices a
+// connection that is dead in either direction. While the guest is far behind, the server reads nothing and
+// sends beats regardless.
 void SideChannel::beat() {
     if (std::exchange(heard_, false) || !view_.wants_input()) {
         say("beat");
@@ -60,16 +61,16 @@ void SideChannel::beat() {
 }
 
 void SideChannel::follow_view() {
-    const screens::InputNews news = view_.input_news();
-    if (news.copy) {
-        say("copied " + std::to_string(*news.copy));
+    const screens::InputStatus status = view_.take_input_status();
+    if (status.copy) {
+        say("copied " + std::to_string(*status.copy));
     }
-    if (news.lost) {
+    if (status.lost) {
         say("lost");
     }
 }
 
-// A message replaces a waiting one of its kind, which bounds the queue of a client that reads nothing.
+// A message replaces a waiting message of its kind, which bounds the queue of a client that reads nothing.
 void SideChannel::say(const std::string& message) {
     if (in_use_) {
         std::erase_if(outgoing_, [kind = message.substr(0, message.find(' '))](const std::string& waiting) {

@@ -6,8 +6,8 @@
 
 namespace screenhost::api::rfb {
 
-/// What RFB has no message for, as text messages in the view's WebSocket, so that they keep their place among
-/// the keys. A client that sends none gets none. docs/people.md lists them.
+/// Carries what RFB has no message for, such as pastes. These go as text messages in the view's WebSocket, so
+/// they keep their place among the keys. A client that sends no text message is sent none.
 class SideChannel {
 public:
     static constexpr Seconds beat_interval{2};
@@ -16,13 +16,13 @@ public:
 
     /// Takes a piece of a text message. Throws INVALID_ARGUMENT to end the session.
     void receive(std::string_view piece, bool is_last);
-    /// To be called for all that the client sends, RFB included.
+    /// Call this for everything that the client sends, RFB included.
     void note_traffic() { heard_ = true; }
-    /// To be called at each `beat_interval`.
+    /// Call this at each `beat_interval`.
     void beat();
-    /// To be called whenever the view has raised its signal.
+    /// Call this whenever the view's signal has become readable.
     void follow_view();
-    /// The next message that is due, or nothing.
+    /// Returns the next message to send, or an empty string.
     std::string output();
 
 private:

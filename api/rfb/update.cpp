@@ -18,9 +18,9 @@ constexpr std::int32_t title_encoding = -307;
 constexpr char tight_fill = '\x80';
 constexpr char tight_jpeg = '\x90';
 constexpr char tight_png = '\xa0';
-/// Even as noise, this many stay below the 4 MiB that a Tight length can say.
+/// Even noise with this many pixels encodes to under 4 MiB, the most that Tight's length field holds.
 constexpr int max_picture_pixels = 1 << 20;
-/// Below this, JPEG's tables outweigh what it saves.
+/// In a smaller picture, JPEG's tables cost more bytes than JPEG saves.
 constexpr std::size_t least_jpeg_bytes = 32 << 10;
 constexpr int view_quality = 85;
 
@@ -116,7 +116,7 @@ void Update::add_pixels(std::span<const std::uint8_t> rgb) {
                 format_.big_endian ? __builtin_bswap32(share) >> (32 - 8 * format_.bytes) : share;
         }
     }
-    // Each pixel is written as a whole little-endian word, so the last needs room behind it.
+    // Each pixel is written as a whole little-endian word, so the last pixel needs room behind it.
     const std::size_t start = bytes_.size();
     const std::size_t end = start + rgb.size() / 3 * format_.bytes;
     bytes_.resize(end + 3);

@@ -17,10 +17,10 @@ struct Abilities {
     bool title = false;
 };
 
-/// ServerInit, with the default PixelFormat.
+/// Returns the ServerInit message, which announces the default PixelFormat.
 std::string server_init(Size size, const std::string& title);
 
-/// One FramebufferUpdate.
+/// Builds one FramebufferUpdate message.
 class Update {
 public:
     Update(const PixelFormat& format, const Abilities& abilities) : format_(format), abilities_(abilities) {}
@@ -29,10 +29,10 @@ public:
     /// An empty shape hides the client's own pointer.
     void add_cursor(const display::PointerShape& shape);
     void add_title(const std::string& title);
-    /// Nothing may follow this.
+    /// A new size must be the update's last rectangle.
     void add_size(Size size);
 
-    /// Empty if nothing was added.
+    /// Returns the message, or an empty string if nothing was added.
     std::string finish() &&;
 
 private:

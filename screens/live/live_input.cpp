@@ -13,16 +13,16 @@ namespace live = machine::live;
 
 constexpr std::size_t max_queued_events = 1024;
 constexpr std::size_t max_queued_text = 1 << 20;
-/// A person's typing is as good as any call, however long the line in front of it is.
+/// The limit is generous so that a person's typing is not dropped behind a long line of calls.
 constexpr auto turn_limit = 10min;
-/// The helper holds the clipboard. The keys behind this text must not wait long for it.
+/// Setting the clipboard needs the guest's helper, and the keys behind the text must not wait long for that.
 constexpr auto clipboard_limit = 1s;
-/// A paste waits for the application, so that the keys behind it land after its text. That has to take less
-/// time than Release gives one event.
+/// A paste waits for the application, so that the keys behind it land after its text. The wait must be
+/// shorter than the time that the release of a hold allows for one event.
 constexpr auto live_paste_limit = 15s;
-/// Of that, for the application to act on a copy shortcut that came just before.
+/// Within that limit, the application gets this long to act on a copy shortcut that came just before.
 constexpr auto copy_limit = 10s;
-/// Any other input may have been a copy from a menu.
+/// Any other input may have been a copy from a menu, and gets this long.
 constexpr auto menu_copy_limit = 2s;
 constexpr std::array<qmp::Keysym, 4> copy_keys{XKB_KEY_c, XKB_KEY_C, XKB_KEY_x, XKB_KEY_X};
 
@@ -45,7 +45,7 @@ LiveInput::LiveInput(const Context& context, const Pass& pass, std::function<voi
 void LiveInput::add(Item item) {
     Screen& screen = pass_.screen();
     std::stop_token control_token = screen.control_token();
-    // On arrival, so that the hold cannot end as idle while this waits for its turn.
+    // The idle timer restarts on arrival, so that the hold cannot expire while the item waits for its turn.
     keep_control(context_, screen, pass_.caller().actor);
     if (!has_control(screen.row(), pass_.caller().actor)) {
         return note_loss(item);
@@ -88,7 +88,7 @@ void LiveInput::run(const std::stop_token& stop) {
         buttons_.reset();
         lock.unlock();
         if (std::exchange(used, false)) {
-            let_go();
+            release_held();
         }
         if (stop.stop_requested()) {
             return;
@@ -148,8 +148,9 @@ void LiveInput::note_loss(const Item& item) {
     }
 }
 
-// Also while the server stops. The end of a hold lets go by itself, and so does the person's next view.
-void LiveInput::let_go() {
+// This also runs while the server stops. It does nothing after the hold has ended or another view has sent
+// input, because each of those releases the keys itself.
+void LiveInput::release_held() {
     Screen& screen = pass_.screen();
     const auto still_holds = [&] { return has_control(screen.row(), pass_.caller().actor); };
     if (still_holds()) {

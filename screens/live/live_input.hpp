@@ -7,31 +7,32 @@
 
 namespace screenhost::screens {
 
-/// A person's paste shortcut, with the text on their own clipboard. It pastes whichever side is newer.
+/// A person's paste shortcut, with the text on their own clipboard. The newer of the two clipboards is
+/// pasted.
 struct LivePaste {
     std::string text;
-    /// The guest's copies up to this one are older than the text. See machine::Clipboard::latest_copy().
+    /// The guest's copies up to this number are older than the text. See machine::Clipboard::latest_copy().
     std::uint64_t outdates = 0;
     /// Shift was held, which asks for plain text.
     bool plain = false;
 };
 
-/// The input of one view. While its person has control, each event takes its turn on the screen like
-/// any call; at other times it is dropped. Its end delivers what has arrived, unless the session has
-/// ended, and lets go of what is down.
+/// Delivers the input of one view. While the view's person has control, each event takes its turn on the
+/// screen like any call. At other times events are dropped. The destructor delivers what is still queued,
+/// unless the person's sign-in has ended, and releases the keys and buttons that are down.
 class LiveInput {
 public:
-    /// An event, text for the clipboard, or a paste.
+    /// A string is text for the guest's clipboard.
     using Item = std::variant<machine::live::Event, std::string, LivePaste>;
 
     /// `on_change` is called, on any thread, when is_full() or take_loss() may have a new answer.
     LiveInput(const Context& context, const Pass& pass, std::function<void()> on_change);
 
-    /// Does not block.
+    /// Queues the item, and does not block.
     void add(Item item);
-    /// Whether the sender should wait before it adds more.
+    /// Returns true if the sender should wait before it adds more.
     bool is_full() const;
-    /// Whether a key or a paste has failed to reach the guest since the last call.
+    /// Returns true if a key or a paste has failed to reach the guest since the last call.
     bool take_loss() { return lost_.exchange(false); }
 
 private:
@@ -39,7 +40,7 @@ private:
         Item item;
         TurnQueue::Ticket ticket;
         std::stop_token control_token;
-        /// It is a motion with no change of buttons, which a later one can replace.
+        /// The item only moves the pointer, so a later motion can replace it.
         bool motion = false;
     };
 
@@ -49,8 +50,8 @@ private:
     void deliver(const std::string& text, const Budget& budget);
     void deliver(const LivePaste& paste, const Budget& budget);
     void note_loss(const Item& item);
-    void let_go();
-    /// False unless the work was done.
+    void release_held();
+    /// Does the work in the ticket's turn. Returns false if the turn did not come or the work failed.
     bool in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
                  const std::function<void(const Budget&)>& work);
 
@@ -58,9 +59,9 @@ private:
     const Pass& pass_;
     const std::function<void()> on_change_;
     std::atomic<bool> lost_ = false;
-    // Only for the thread that delivers.
+    // Only the delivering thread uses the next two members.
     bool ctrl_is_down_ = false;
-    /// A shortcut that copies has gone in since the last paste.
+    /// A copy or cut shortcut has been delivered since the last paste.
     bool may_copy_ = false;
 
     mutable std::mutex mutex_;

@@ -24,7 +24,7 @@ View::View(const Context& context, Pass pass, ViewMode mode)
       pass_(std::move(pass)),
       signal_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       mirror_(pass_.machine().watch()),
-      subscription_(mirror_->subscribe([this] { raise(); })),
+      subscription_(mirror_->subscribe([this] { wake(); })),
       on_interruption_(pass_.budget().stop_token(), [this] {
           if (pass_.credential_ending()) {
               return end(ViewEnd::Revoked);
@@ -46,7 +46,7 @@ View::View(const Context& context, Pass pass, ViewMode mode)
         ::eventfd_read(signal_.get(), &count);
     }
     if (mode == ViewMode::Interactive) {
-        input_.emplace(context, pass_, [this] { raise(); });
+        input_.emplace(context, pass_, [this] { wake(); });
     }
 }
 
@@ -58,50 +58,51 @@ std::string View::title_of(const ScreenRow& row) const {
     return is_withheld(row) ? row.name + ": a person has control" : row.name;
 }
 
-Sight View::look(bool can_draw_pointer) {
+ViewUpdate View::next_update(bool can_draw_pointer) {
     const std::stop_token control_token = pass_.screen().control_token();
-    on_change_of_control_.emplace(control_token, [this] { raise(); });
+    on_change_of_control_.emplace(control_token, [this] { wake(); });
     const ScreenRow row = pass_.screen().row();
-    Sight sight{size_, title_of(row)};
+    ViewUpdate update{size_, title_of(row)};
     if (is_withheld(row)) {
         if (!blanked_) {
-            forget();
+            invalidate();
             blanked_ = true;
-            sight.patches.push_back(blank_patch(size_));
+            update.patches.push_back(blank_patch(size_));
         }
-        return sight;
+        return update;
     }
 
     std::optional<display::Pointer> pointer = pass_.machine().input().pointer();
     if (can_draw_pointer && input_ && has_control(row, caller().actor)) {
-        sight.own_pointer = std::exchange(pointer, std::nullopt);
+        update.own_pointer = std::exchange(pointer, std::nullopt);
     }
-    std::vector<Rect> also;
+    std::vector<Rect> pointer_areas;
     for (const std::optional<display::Pointer>& one : {drawn_, pointer}) {
         if (one && pointer != drawn_) {
-            also.push_back(display::area_of(*one));
+            pointer_areas.push_back(display::area_of(*one));
         }
     }
-    display::Mirror::Changes changes = mirror_->changes(seen_, also);
-    // Checked after the pixels were copied: if control was taken meanwhile, they may be from after that.
+    display::Mirror::Changes changes = mirror_->changes(seen_, pointer_areas);
+    // The token is checked after the copy: if a person took control meanwhile, the pixels may show their
+    // work.
     if (control_token.stop_requested() || changes.size == Size()) {
-        return {size_, sight.title};
+        return {size_, update.title};
     }
-    sight.size = size_ = changes.size;
+    update.size = size_ = changes.size;
     seen_ = changes.version;
     blanked_ = false;
     drawn_ = pointer;
-    sight.patches = std::move(changes.patches);
-    for (display::Patch& patch : sight.patches) {
+    update.patches = std::move(changes.patches);
+    for (display::Patch& patch : update.patches) {
         if (pointer) {
             patch.pixels = display::with_pointer(
                 patch.pixels, {{pointer->at.x - patch.at.x, pointer->at.y - patch.at.y}, pointer->shape});
         }
     }
-    return sight;
+    return update;
 }
 
-void View::forget() {
+void View::invalidate() {
     seen_ = 0;
     blanked_ = false;
 }
@@ -122,28 +123,28 @@ void View::keep_control() {
     }
 }
 
-InputNews View::input_news() {
+InputStatus View::take_input_status() {
     if (!input_) {
         return {};
     }
-    InputNews news{.lost = input_->take_loss()};
+    InputStatus status{.lost = input_->take_loss()};
     const std::uint64_t copy = pass_.machine().clipboard().latest_copy();
     if (!has_control(pass_.screen().row(), caller().actor)) {
         foreign_copy_ = std::max(foreign_copy_, copy);
     } else if (copy > std::max(foreign_copy_, reported_copy_)) {
-        news.copy = reported_copy_ = copy;
+        status.copy = reported_copy_ = copy;
     }
-    return news;
+    return status;
 }
 
 void View::end(ViewEnd why) {
     if (!ending()) {
         ending_ = why;
     }
-    raise();
+    wake();
 }
 
-void View::raise() const {
+void View::wake() const {
     ::eventfd_write(signal_.get(), 1);
 }
 

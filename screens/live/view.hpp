@@ -14,25 +14,26 @@ constexpr auto names_of(ViewMode /*tag*/) {
 enum class ViewEnd { TimeUp, Revoked, ScreenStopped, Displaced, ServerStopping };
 
 /// What a viewer has to be sent to be up to date.
-struct Sight {
+struct ViewUpdate {
     Size size;
     /// The screen's name, with a notice while the picture is withheld.
     std::string title;
     std::vector<display::Patch> patches;
-    /// For a viewer who draws the pointer at their own mouse. Otherwise it is in the patches.
+    /// This is set for a viewer who draws the pointer at their own mouse. Other viewers get it in the
+    /// patches.
     std::optional<display::Pointer> own_pointer;
 };
 
 /// What the viewer's own input has led to.
-struct InputNews {
+struct InputStatus {
     /// The number of a copy that was made in the guest while the viewer had control.
     std::optional<std::uint64_t> copy;
-    /// Some of their input did not reach the guest.
+    /// Some of the viewer's input did not reach the guest.
     bool lost = false;
 };
 
-/// One open live view. It decides what its viewer may see and send, whatever protocol carries that.
-/// It is for one thread, except for end() and ending().
+/// One open live view. The view decides what its viewer may see and send, whatever the protocol is.
+/// Only end() and ending() may be called from another thread.
 class View {
 public:
     /// Waits for the display's first picture. Throws SCREEN_UNAVAILABLE.
@@ -41,22 +42,22 @@ public:
     const Caller& caller() const { return pass_.caller(); }
     Size size() const { return size_; }
     std::string title() const;
-    /// An eventfd that is raised when look(), input_news(), ending() or wants_input() may have something new.
+    /// This eventfd becomes readable when next_update(), take_input_status(), ending() or wants_input() may
+    /// have a new answer.
     const Fd& signal() const { return signal_; }
 
-    /// All that has changed since the last call.
-    Sight look(bool can_draw_pointer);
-    /// Makes the next look() give the whole picture.
-    void forget();
+    /// Returns what has changed on the desktop since the last call.
+    ViewUpdate next_update(bool can_draw_pointer);
+    /// Makes the next next_update() give the whole picture.
+    void invalidate();
 
-    /// Dropped unless the view is interactive, and its person has control.
+    /// The item is dropped unless the view is interactive and its person has control.
     void send(LiveInput::Item item);
-    /// Restarts the person's timer, for input that is not for the guest yet.
+    /// Restarts the idle timer of the person's hold, for activity that sends nothing to the guest yet.
     void keep_control();
-    /// All that has happened since the last call.
-    InputNews input_news();
+    InputStatus take_input_status();
     bool is_interactive() const { return input_.has_value(); }
-    /// False while the guest is far behind.
+    /// Returns false while the guest is far behind with the viewer's input.
     bool wants_input() const { return !input_ || !input_->is_full(); }
 
     void end(ViewEnd why);
@@ -65,7 +66,7 @@ public:
 private:
     using OnStop = std::stop_callback<std::function<void()>>;
 
-    void raise() const;
+    void wake() const;
     bool is_withheld(const ScreenRow& row) const { return row.hold && !caller().is_person(); }
     std::string title_of(const ScreenRow& row) const;
 
@@ -82,7 +83,7 @@ private:
     display::Mirror::Version seen_ = 0;
     bool blanked_ = false;
     std::optional<display::Pointer> drawn_;
-    /// The guest's latest copy from before the viewer had control, and the latest that they were told of.
+    /// The number of the guest's latest clipboard copy from a time when the viewer did not have control.
     std::uint64_t foreign_copy_ = pass_.machine().clipboard().latest_copy();
     std::uint64_t reported_copy_ = 0;
     std::optional<LiveInput> input_;

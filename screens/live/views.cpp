@@ -7,7 +7,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// For each screen. The oldest make room, but not one that a person is about to open.
+/// Beyond this many tickets for a screen the oldest is dropped, unless a person is about to open it.
 constexpr std::size_t max_tickets = 1000;
 constexpr auto ticket_memory = 24h;
 
@@ -24,7 +24,7 @@ std::pair<ViewLink, std::string> Views::make_link(const Pass& pass, ViewMode mod
     const std::scoped_lock lock(mutex_);
     std::deque<Ticket>& tickets = screens_[pass.screen().id()].tickets;
     if (tickets.size() == max_tickets) {
-        const auto spare = std::find_if(tickets.begin(), tickets.end(), [&](const Ticket& old) {
+        const auto spare = std::ranges::find_if(tickets, [&](const Ticket& old) {
             return !old.maker.is_person() || old.used || old.link.expires_at <= now;
         });
         tickets.erase(spare != tickets.end() ? spare : tickets.begin());
@@ -34,15 +34,15 @@ std::pair<ViewLink, std::string> Views::make_link(const Pass& pass, ViewMode mod
 }
 
 Views::Ticket& Views::unused_ticket(const std::string& screen_id, const std::string& ticket) {
-    const std::string hash = secret_hash(ticket);
     if (const auto screen = screens_.find(screen_id); screen != screens_.end()) {
-        for (Ticket& known : screen->second.tickets) {
-            if (known.hash == hash) {
-                return !known.used ? known
-                                   : throw unauthenticated("used",
-                                                           "This link has been opened already, and opens "
-                                                           "only once. Ask for a new one.");
+        std::deque<Ticket>& tickets = screen->second.tickets;
+        if (const auto known = std::ranges::find(tickets, secret_hash(ticket), &Ticket::hash);
+            known != tickets.end()) {
+            if (known->used) {
+                throw unauthenticated(
+                    "used", "This link has been opened already, and opens only once. Ask for a new one.");
             }
+            return *known;
         }
     }
     throw unauthenticated(
@@ -72,24 +72,18 @@ std::pair<Views::Ticket, Pass> Views::admit(const std::string& screen_id, const 
 
 // A person can always get in, however many views the keys have opened.
 View* Views::find_room(const std::string& screen_id, const Caller& caller) {
-    std::size_t live = 0;
-    View* oldest_of_a_key = nullptr;
-    for (const Open& open : screens_[screen_id].open) {
-        if (!open.view->ending()) {
-            ++live;
-            oldest_of_a_key =
-                oldest_of_a_key == nullptr && !open.view->caller().is_person() ? open.view : oldest_of_a_key;
-        }
-    }
-    if (live < max_open) {
+    const std::vector<OpenView>& open = screens_[screen_id].open;
+    if (std::ranges::count_if(open, &OpenView::is_live) < max_open) {
         return nullptr;
     }
-    if (!caller.is_person() || oldest_of_a_key == nullptr) {
+    const auto oldest_of_a_key = std::ranges::find_if(
+        open, [](const OpenView& one) { return one.is_live() && !one.view->caller().is_person(); });
+    if (!caller.is_person() || oldest_of_a_key == open.end()) {
         throw Error(Code::RateLimited,
                     fmt::format("This screen has its limit of {} open views. Close one.", max_open))
             .retry_after(5s);
     }
-    return oldest_of_a_key;
+    return oldest_of_a_key->view;
 }
 
 ViewLink Views::check(const std::string& screen_id, const std::string& ticket) {
@@ -99,13 +93,14 @@ ViewLink Views::check(const std::string& screen_id, const std::string& ticket) {
 std::shared_ptr<View> Views::open(const std::string& screen_id, const std::string& ticket) {
     auto [known, pass] = admit(screen_id, ticket);
     const Gate::Seat seat = gate_.count(known.maker);
-    // It leaves the list before it goes, so tick() never ends up as its last owner, waiting for its input.
-    std::shared_ptr<View> view(
-        new View(context_, std::move(pass), known.link.mode), [this, screen_id, seat](View* closed) {
-            const std::unique_ptr<View> owned(closed);
-            const std::scoped_lock lock(mutex_);
-            std::erase_if(screens_[screen_id].open, [&](const Open& open) { return open.view == closed; });
-        });
+    // A view's destructor waits for its input to be delivered. The list does not own the views, so that
+    // tick() never has to run that destructor.
+    std::shared_ptr<View> view(new View(context_, std::move(pass), known.link.mode), [this, screen_id,
+                                                                                      seat](View* closed) {
+        const std::unique_ptr<View> owned(closed);
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(screens_[screen_id].open, [&](const OpenView& open) { return open.view == closed; });
+    });
     const std::scoped_lock lock(mutex_);
     Ticket& unused = unused_ticket(screen_id, ticket);
     if (View* displaced = find_room(screen_id, known.maker)) {
@@ -122,9 +117,7 @@ int Views::count(const std::string& screen_id) const {
     if (screen == screens_.end()) {
         return 0;
     }
-    const std::vector<Open>& open = screen->second.open;
-    return static_cast<int>(
-        std::count_if(open.begin(), open.end(), [](const Open& one) { return !one.view->ending(); }));
+    return static_cast<int>(std::ranges::count_if(screen->second.open, &OpenView::is_live));
 }
 
 void Views::tick() {
@@ -134,7 +127,7 @@ void Views::tick() {
         while (!screen.tickets.empty() && screen.tickets.front().link.expires_at + ticket_memory <= now) {
             screen.tickets.pop_front();
         }
-        for (const Open& open : screen.open) {
+        for (const OpenView& open : screen.open) {
             if (open.ends_at <= now) {
                 open.view->end(ViewEnd::TimeUp);
             }

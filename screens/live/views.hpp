@@ -4,11 +4,11 @@
 
 namespace screenhost::screens {
 
-/// The right to open one view, on behalf of whoever made it.
+/// The right to open one view, on behalf of the caller who made the link.
 struct ViewLink {
     std::string screen_name;
     ViewMode mode = ViewMode::View;
-    /// It must be opened before this.
+    /// The link must be opened before this time.
     Time expires_at;
     Time ends_at;
 };
@@ -18,8 +18,8 @@ class Views {
 public:
     static constexpr Seconds link_life{60};
     static constexpr std::chrono::minutes view_life{60};
-    static constexpr std::size_t max_open = 20;
-    /// What making a link needs, and so what opening one needs of its maker.
+    static constexpr int max_open = 20;
+    /// A caller needs this access to make a link, and must still have it when the link is opened.
     static constexpr Access access{Permission::Read, Target::Desktop, InHold::Allowed};
 
     Views(const Context& context, Credentials& credentials, Gate& gate)
@@ -27,9 +27,9 @@ public:
 
     /// Returns the link and its ticket.
     std::pair<ViewLink, std::string> make_link(const Pass& pass, ViewMode mode);
-    /// Throws what open() would, and uses nothing up.
+    /// Throws what open() would throw, but leaves the ticket unused.
     ViewLink check(const std::string& screen_id, const std::string& ticket);
-    /// Uses the ticket up, unless it throws. The view is open until it is dropped.
+    /// A call that succeeds uses up the ticket. The view stays open until its last user drops it.
     std::shared_ptr<View> open(const std::string& screen_id, const std::string& ticket);
 
     int count(const std::string& screen_id) const;
@@ -44,28 +44,32 @@ private:
         bool used = false;
     };
 
-    struct Open {
+    struct OpenView {
         View* view = nullptr;
         Time ends_at;
+
+        bool is_live() const { return !view->ending(); }
     };
 
-    struct OfScreen {
-        /// Oldest first. They are kept for a while after they lapse, to say why one does not open.
+    struct ScreenViews {
+        /// The oldest ticket comes first. An expired ticket is kept for a while, so that its error can say
+        /// why.
         std::deque<Ticket> tickets;
-        std::vector<Open> open;
+        std::vector<OpenView> open;
     };
 
     std::pair<Ticket, Pass> admit(const std::string& screen_id, const std::string& ticket);
-    // These need the mutex.
+    // The caller of the next two functions holds the mutex.
     Ticket& unused_ticket(const std::string& screen_id, const std::string& ticket);
-    /// Throws unless there is room, and returns the view that has to give way for that, if one does.
+    /// Throws RATE_LIMITED if the caller can open no more views. Returns the view that must close first, if
+    /// any.
     View* find_room(const std::string& screen_id, const Caller& caller);
 
     const Context& context_;
     Credentials& credentials_;
     Gate& gate_;
     mutable std::mutex mutex_;
-    std::map<std::string, OfScreen> screens_;
+    std::map<std::string, ScreenViews> screens_;
 };
 
 }  // namespace screenhost::screens

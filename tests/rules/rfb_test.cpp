@@ -11,7 +11,7 @@ using namespace screenhost::api;
 
 namespace {
 
-/// The kinds of the messages in the bytes, with -1 for an error, when they come in pieces of random size.
+/// Feeds the bytes to a reader in pieces of random size, and returns each message's kind, or -1 for an error.
 std::vector<int> read_in_pieces(std::string_view bytes, std::size_t largest, std::mt19937& random) {
     rfb::Reader reader;
     std::vector<int> kinds;
