@@ -5,6 +5,13 @@
 #include "screens/access/idempotency.hpp"
 
 namespace screenhost::fleet {
+namespace {
+
+Etcd::Change binding_of(Etcd& etcd, const std::string& id, const std::string& host) {
+    return {"creates/" + id, host, etcd.lease_for(24h)};
+}
+
+}  // namespace
 
 Error no_quorum() {
     return unavailable(
@@ -15,20 +22,20 @@ Error no_quorum() {
 }
 
 Claim Claims::name(Collection collection, const std::string& wanted) try {
-    if (!contact_.has_quorum()) {
+    if (!heartbeat_.has_quorum()) {
         throw no_quorum();
     }
     const std::string key =
         (collection == Collection::Templates ? "names/templates/" : "names/screens/") + wanted;
     const std::string token = random_text(20);
-    // It may have been written although the call fails.
+    // etcd may have written the key even if the call fails.
     ScopeGuard release([&] { publisher_.mark_unpublished(key); });
-    const Etcd::ClaimResult claim = etcd_.claim({key, token, contact_.lease()});
+    const Etcd::ClaimResult claim = etcd_.claim({key, token, heartbeat_.lease()});
     if (claim.holder.value_or(token) != token) {
         release.dismiss();
         return {claim.holder};
     }
-    if (!contact_.await(claim.revision, closing_)) {
+    if (!watcher_.await(claim.revision, closing_)) {
         throw no_quorum();
     }
     release.dismiss();
@@ -37,35 +44,33 @@ Claim Claims::name(Collection collection, const std::string& wanted) try {
     throw no_quorum();
 }
 
-Etcd::Change Claims::binding_of(const std::string& id) {
-    return {"creates/" + id, host_, etcd_.lease_for(24h)};
-}
-
 Claim Claims::create(const std::string& id) {
     if (const std::scoped_lock lock(mutex_); !creating_.insert(id).second) {
         throw screens::key_in_use();
     }
-    const auto turn = std::make_shared<ScopeGuard>([this, id] {
+    const auto local_lock = std::make_shared<ScopeGuard>([this, id] {
         const std::scoped_lock lock(mutex_);
         creating_.erase(id);
     });
     try {
-        const Etcd::Change binding = binding_of(id);
-        return {etcd_.claim(binding).holder, [this, key = binding.key] { etcd_.release(key, host_); }, turn};
+        const Etcd::Change binding = binding_of(etcd_, id, host_);
+        return {etcd_.claim(binding).holder, [this, key = binding.key] { etcd_.release(key, host_); },
+                local_lock};
     } catch (const Error&) {
         throw no_quorum();
     }
 }
 
-void Claims::adopt(const std::vector<store::IdempotencyRow>& creates) {
+void claim_earlier_creates(const screens::Context& context, Etcd& etcd) {
     std::vector<Etcd::Change> bindings;
-    for (const store::IdempotencyRow& row : creates) {
-        bindings.push_back(binding_of(row.id));
+    // Only the keys of creates and other operations are remembered for longer than this.
+    for (const store::IdempotencyRow& row : context.store.idempotency_beyond(context.clock.now() + 10min)) {
+        bindings.push_back(binding_of(etcd, row.id, context.settings.host_name.value()));
         if (bindings.size() == Etcd::max_changes) {
-            etcd_.write(std::exchange(bindings, {}));
+            etcd.write(std::exchange(bindings, {}));
         }
     }
-    etcd_.write(bindings);
+    etcd.write(bindings);
 }
 
 }  // namespace screenhost::fleet

@@ -1,24 +1,22 @@
 #pragma once
 
+#include "fleet/credential_sync.hpp"
 #include "fleet/roster.hpp"
-#include "fleet/sharing.hpp"
 
 namespace screenhost::fleet {
 
-/// Takes this host's changes of keys, people and secrets straight to the others, so that a revocation or a
-/// sign-in also reaches a host that has no etcd to hear it from.
+/// Sends this host's changes of keys, people and secrets straight to the other hosts, so that a revocation or
+/// a sign-in also reaches a host that is out of touch with etcd.
 class CredentialPush {
 public:
-    CredentialPush(Wires& wires, Sharing& sharing, std::int64_t from, std::stop_token stop)
-        : wires_(wires), sharing_(sharing), from_(from), stop_(std::move(stop)) {}
+    /// Only the changes after the position `from` are sent.
+    CredentialPush(ConnectionPool& connections, CredentialSync& sync, std::int64_t from, std::stop_token stop)
+        : connections_(connections), sync_(sync), from_(from), stop_(std::move(stop)) {}
 
-    enum class Whom {
-        All,
-        /// Not those that failed last time, each of which can take seconds to fail again.
-        Answering,
-    };
+    /// `Answering` skips the hosts that failed last time, since each can take seconds to fail again.
+    enum class Whom { All, Answering };
     void deliver(const std::vector<Peer>& peers, Whom whom);
-    /// Whether each of them answers that it has the same keys, people and sign-ins as this host.
+    /// Returns true if every peer answers that it has the same keys, people and sign-ins as this host.
     bool all_agree(const std::vector<Peer>& peers);
 
 private:
@@ -29,12 +27,12 @@ private:
         std::atomic<bool> failed = false;
     };
 
-    /// Throws unless the host takes it.
+    /// Throws unless the peer accepts the batch.
     void send(const Peer& peer, const std::string& sealed);
     void deliver_to(const Peer& peer, Progress& progress);
 
-    Wires& wires_;
-    Sharing& sharing_;
+    ConnectionPool& connections_;
+    CredentialSync& sync_;
     const std::int64_t from_;
     const std::stop_token stop_;
     std::mutex mutex_;

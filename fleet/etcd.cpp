@@ -1,6 +1,6 @@
 #include "fleet/etcd.hpp"
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/format.h>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -15,7 +15,7 @@ std::string coded_key(const std::string& key) {
     return to_base64(std::string(key_prefix) + key);
 }
 
-/// Keys of other programs are followed too, since they move the revision.
+/// The watch covers other programs' keys too, since their changes also advance the revision.
 Json every_key() {
     const std::string zero = to_base64(std::string(1, '\0'));
     return Json::object({{"key", zero}, {"range_end", zero}});
@@ -52,6 +52,22 @@ Json checked_reply(const std::string& text) {
     return reply;
 }
 
+void deliver_events(const Json& result, const Etcd::WatchHandlers& handlers) {
+    if (result["canceled"] == true) {
+        throw unavailable("etcd has ended the watch");
+    }
+    const std::vector<Json> events = result["events"].items();
+    for (const Json& event : events) {
+        if (const std::optional<std::string> key = own_key_of(event["kv"])) {
+            handlers.change(
+                {*key, event["type"] == "DELETE" ? std::nullopt : std::optional(value_of(event["kv"]))});
+        }
+    }
+    if (!events.empty()) {
+        handlers.reached(number_of(events.back()["kv"]["mod_revision"]));
+    }
+}
+
 }  // namespace
 
 std::string etcd_address(const std::string& url) {
@@ -65,36 +81,29 @@ std::string etcd_address(const std::string& url) {
     return address;
 }
 
-Etcd::Etcd(Wires& wires, const std::vector<std::string>& urls, std::stop_token stop)
-    : wires_(wires), stop_(std::move(stop)) {
-    std::transform(urls.begin(), urls.end(), std::back_inserter(addresses_), etcd_address);
+Etcd::Etcd(ConnectionPool& connections, const std::vector<std::string>& urls, std::stop_token stop)
+    : connections_(connections), stop_(std::move(stop)) {
+    std::ranges::transform(urls, std::back_inserter(addresses_), etcd_address);
 }
 
-std::shared_ptr<Wire> Etcd::begin(const std::string& path, const Json& body, const Budget& budget) {
-    const std::string& address = addresses_[member_ % addresses_.size()];
-    const std::string text = body.dump();
-    std::shared_ptr<Wire> wire = wires_.take(address, budget);
-    // With the last header, a member that has no leader refuses at once.
-    wire->send("POST", "/v3/" + path,
-               {{"host", address},
-                {"content-length", std::to_string(text.size())},
-                {"grpc-metadata-hasleader", "true"}},
-               text, budget);
-    wire->read_head(budget);
-    return wire;
+std::shared_ptr<HttpConnection> Etcd::post(const std::string& path, const Json& body, const Budget& budget) {
+    auto connection = connections_.take(addresses_[member_ % addresses_.size()], budget);
+    // With this header, an etcd member that has no leader refuses at once.
+    connection->request("POST", "/v3/" + path, {{"grpc-metadata-hasleader", "true"}}, body.dump(), budget);
+    return connection;
 }
 
-// Any of the calls may be made twice.
+// Every call that this class makes is safe to repeat, so a failed call goes to the next etcd member.
 Json Etcd::call(const std::string& path, const Json& body, Seconds limit, const std::stop_token& stop) {
     const Budget budget(2 * limit, stop);
     for (std::size_t left = addresses_.size();;) {
         std::size_t member = member_;
         try {
             const Budget attempt = budget.at_most(limit);
-            return checked_reply(begin(path, body, attempt)->read_rest(attempt));
+            return checked_reply(post(path, body, attempt)->read_body(attempt));
         } catch (const Error& error) {
             const std::string& address = addresses_[member % addresses_.size()];
-            wires_.forget(address);
+            connections_.close_idle(address);
             member_.compare_exchange_strong(member, member + 1);
             if (--left == 0 || budget.spent()) {
                 throw unavailable(fmt::format("etcd at {}: {}", address, error.what()));
@@ -141,7 +150,7 @@ bool Etcd::renew(const Lease& lease) {
     return number_of(call("lease/keepalive", Json::object({{"ID", lease}}))["result"]["TTL"]) > 0;
 }
 
-// Also while the server stops.
+// This call ignores the stop token, because the server makes it while it stops.
 void Etcd::revoke(const Lease& lease) {
     call("lease/revoke", Json::object({{"ID", lease}}), 1s, {});
 }
@@ -155,10 +164,10 @@ Etcd::Lease Etcd::lease_for(Seconds life) {
     return shared_leases_.at(life).first;
 }
 
-void Etcd::follow(const Follower& follower, Seconds stall_limit) {
+void Etcd::watch(const WatchHandlers& handlers, Seconds stall_limit) {
     const Json all = call("kv/range", every_key(), 10s);
     {
-        // This may be a new etcd, which does not know them.
+        // This may be a new etcd, which does not know the leases.
         const std::scoped_lock lock(mutex_);
         shared_leases_.clear();
     }
@@ -168,37 +177,22 @@ void Etcd::follow(const Follower& follower, Seconds stall_limit) {
             contents[*key] = value_of(pair);
         }
     }
-    follower.load(contents);
+    handlers.load(contents);
     const Revision loaded = number_of(all["header"]["revision"]);
-    follower.reached(loaded);
+    handlers.reached(loaded);
 
     const Json request = Json::object({{"create_request", every_key().set("start_revision", loaded + 1)}});
-    const std::shared_ptr<Wire> wire = begin("watch", request, Budget(stall_limit, stop_));
+    const std::shared_ptr<HttpConnection> connection = post("watch", request, Budget(stall_limit, stop_));
     for (std::string lines;;) {
-        const std::string_view piece = wire->read_piece(Budget(stall_limit, stop_));
+        const std::string_view piece = connection->read_piece(Budget(stall_limit, stop_));
         if (piece.empty()) {
             throw unavailable("etcd has ended the watch");
         }
         const std::size_t searched = lines.size();
         lines += piece;
         for (std::size_t end = lines.find('\n', searched); end != std::string::npos; end = lines.find('\n')) {
-            const Json result = checked_reply(lines.substr(0, end))["result"];
+            deliver_events(checked_reply(lines.substr(0, end))["result"], handlers);
             lines.erase(0, end + 1);
-            if (result["canceled"] == true) {
-                throw unavailable("etcd has ended the watch");
-            }
-            Revision revision = 0;
-            for (const Json& event : result["events"].items()) {
-                const Json pair = event["kv"];
-                revision = number_of(pair["mod_revision"]);
-                if (const std::optional<std::string> key = own_key_of(pair)) {
-                    follower.change(
-                        {*key, event["type"] == "DELETE" ? std::nullopt : std::optional(value_of(pair))});
-                }
-            }
-            if (revision != 0) {
-                follower.reached(revision);
-            }
         }
     }
 }

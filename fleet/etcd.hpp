@@ -1,17 +1,18 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 
 #include "common/json.hpp"
-#include "fleet/wire.hpp"
+#include "fleet/http_client.hpp"
 
 namespace screenhost::fleet {
 
-/// HOST:PORT of an etcd's URL. Throws INVALID_ARGUMENT.
+/// Returns the HOST:PORT of an etcd's URL. Throws INVALID_ARGUMENT.
 std::string etcd_address(const std::string& url);
 
-/// The fleet's keys in etcd, through its JSON gateway. Each call throws SCREEN_UNAVAILABLE unless it finds a
-/// member that has a quorum.
+/// Reads and writes the fleet's keys through etcd's JSON gateway. Each call throws SCREEN_UNAVAILABLE unless
+/// it finds an etcd member that has a quorum.
 class Etcd {
 public:
     using Revision = std::int64_t;
@@ -20,59 +21,60 @@ public:
 
     struct Change {
         std::string key;
-        /// Nothing: it is deleted.
+        /// A change with no value deletes the key.
         std::optional<std::string> value;
         Lease lease;
     };
 
-    /// So many of the largest values fit in one request.
+    /// This many of the largest values fit within etcd's limit on a request.
     static constexpr std::size_t max_changes = 30;
 
-    Etcd(Wires& wires, const std::vector<std::string>& urls, std::stop_token stop);
+    Etcd(ConnectionPool& connections, const std::vector<std::string>& urls, std::stop_token stop);
 
-    /// All together or none.
+    /// Makes all of the changes in one transaction.
     Revision write(const std::vector<Change>& changes);
 
     struct ClaimResult {
-        /// The key's value, if it had one and so was left alone.
+        /// The key's value, if the key existed already and so was not written.
         std::optional<std::string> holder;
         Revision revision = 0;
     };
+    /// Writes the key only if it does not exist.
     ClaimResult claim(const Change& wanted);
 
     /// Deletes the key, if it still has this value.
     void release(const std::string& key, const std::string& value);
 
-    /// At least that of every write that has returned, on any host.
+    /// Returns a revision that covers every write which any host has completed.
     Revision revision();
 
     Lease grant(Seconds life);
-    /// False if it has run out.
+    /// Returns false if the lease has expired.
     bool renew(const Lease& lease);
     void revoke(const Lease& lease);
-    /// One that many keys share, and that has at least so long to live.
+    /// Returns a lease that many keys share, with at least `life` left.
     Lease lease_for(Seconds life);
 
-    struct Follower {
+    struct WatchHandlers {
         std::function<void(const Contents&)> load;
         std::function<void(const Change&)> change;
-        /// All up to this revision has been given.
+        /// The watch calls this once it has delivered every change up to the revision.
         std::function<void(Revision)> reached;
     };
-    /// Gives all keys and then each change, until it fails. A silence of `stall_limit` is a failure.
-    [[noreturn]] void follow(const Follower& follower, Seconds stall_limit);
+    /// Delivers all keys and then each change, until the watch fails or is silent for `stall_limit`.
+    [[noreturn]] void watch(const WatchHandlers& handlers, Seconds stall_limit);
 
 private:
-    std::shared_ptr<Wire> begin(const std::string& path, const Json& body, const Budget& budget);
+    std::shared_ptr<HttpConnection> post(const std::string& path, const Json& body, const Budget& budget);
     Json call(const std::string& path, const Json& body, Seconds limit = 2s) {
         return call(path, body, limit, stop_);
     }
     Json call(const std::string& path, const Json& body, Seconds limit, const std::stop_token& stop);
 
-    Wires& wires_;
+    ConnectionPool& connections_;
     std::vector<std::string> addresses_;
     const std::stop_token stop_;
-    /// Counts on when a member fails.
+    /// Selects the address in use. Each failure moves this on to the next etcd member.
     std::atomic<std::size_t> member_ = 0;
     std::mutex mutex_;
     std::map<Seconds, std::pair<Lease, Budget>> shared_leases_;

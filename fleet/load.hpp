@@ -7,14 +7,14 @@ namespace screenhost::fleet {
 /// While the state folder has a file of this name, a host of a fleet takes no new screens.
 inline constexpr const char* draining_file = "draining";
 
-/// The hostname, up to its first dot.
+/// Returns the hostname in lower case, up to its first dot.
 std::string machine_name();
 std::int64_t machine_memory_mb();
 
-/// What a host is, and has room for. This can wait on libvirt.
+/// Describes this host's hardware, images and health. The call can block on libvirt.
 Json measure_host(screens::Service& service);
 
-/// `host` with what its screens take now.
+/// Returns a copy of measure_host()'s result, with what the host's screens use now.
 Json with_load(const Json& host, screens::Service& service);
 
 bool is_draining(const screens::Settings& settings);

@@ -2,29 +2,27 @@
 
 #include <thread>
 
-#include "common/crypto.hpp"
 #include "fleet/claims.hpp"
 #include "fleet/credential_push.hpp"
-#include "fleet/pacer.hpp"
-#include "fleet/trust.hpp"
 
 namespace screenhost::fleet {
 
 struct Options {
-    /// URLs. With none, the host stands alone.
+    /// The URLs of etcd's members. With none, the host stands alone.
     std::vector<std::string> etcd;
-    /// HOST:PORT at which the others reach this host's proxy.
+    /// The other hosts reach this host's proxy at this HOST:PORT.
     std::string address;
-    /// Has ca.pem, host.pem and fleet.key.
+    /// The folder holds ca.pem, host.pem and fleet.key.
     std::filesystem::path folder = "/etc/screenhost/fleet";
-    /// A host that may have been missing revocations for this long takes no keys or sign-ins.
+    /// A host that may have been missing revocations for this long accepts no keys or sign-ins.
     Seconds cut_off_limit{900};
 };
 
-/// Throws INVALID_ARGUMENT, with the cause, unless a member could be made from them.
+/// Throws INVALID_ARGUMENT, with the cause, unless a Member could be made from the options.
 void check_options(const Options& options);
 
-/// This host's part in a fleet. It joins in the background, and again whenever it has lost touch.
+/// This host's part in a fleet. A Member owns the classes that do the work, and the threads that drive them.
+/// The host joins in the background, and again whenever it has lost touch.
 class Member {
 public:
     Member(const Options& options, screens::Service& service, Describe describe);
@@ -33,72 +31,51 @@ public:
 
     const std::string name;
     const std::string mark;
-    const std::string organization_id;
-    Wires wires;
+    ConnectionPool connections;
     Roster roster;
-    Sharing sharing;
+    CredentialSync sharing;
+    const std::string organization_id = sharing.fleet_id();
 
-    /// Whether this host is in touch with an etcd that has one.
-    bool has_quorum() const { return contact_.has_quorum(); }
-    /// Throws SCREEN_UNAVAILABLE if the host has never joined, or the fleet does not take it.
+    /// Returns true while this host is in touch with an etcd member that has a quorum.
+    bool has_quorum() const { return heartbeat_.has_quorum(); }
+    /// Throws SCREEN_UNAVAILABLE if the host has never joined, or if the fleet refuses it.
     void require_joined() const;
 
-    /// Afterwards this host knows all that any host had shared before. False if there is no quorum.
+    /// Waits until this host knows all that any host has shared so far. Returns false if there is no quorum.
     bool catch_up();
-    /// Tells the fleet what has changed here, as far as it can be reached.
+    /// Sends this host's changes to etcd. Without etcd, changed credentials go straight to the hosts.
     void share();
 
-    /// Has the chores that are due done now, after the clock has been moved.
-    void tick() { pacer_.tick(); }
+    /// A test calls this after it has moved the clock, to start the chores that have come due.
+    void tick() { clock_moved_.notify(); }
 
     Claims& claims() { return claims_; }
 
-    /// For calls to other hosts. It stops when the server does.
+    /// Calls to other hosts stop on this token, which close() triggers when the server stops.
     std::stop_token closing() const { return closing_.get_token(); }
     void close() { closing_.request_stop(); }
 
 private:
-    Member(const Options& options, const std::string& key, screens::Service& service, Describe describe);
-
-    /// Does the chore on a thread of its own, and begins it again `interval` after it began.
+    /// Runs the chore on a thread of its own, and starts it again `interval` after each start.
     void repeat(const std::string& what, Millis interval, std::function<void()> chore);
-
-    void follow();
-    void join();
-    void load(const Etcd::Contents& contents);
-    void refuse_clashes(const Etcd::Contents& contents) const;
-    void take(const std::string& key, const std::optional<std::string>& value);
-    bool is_own_entry(const std::string& key) const;
-    void remember_hosts();
-    void drop_orphans();
-
-    void beat();
-    void renew_trust();
-    Etcd::Change load_record();
+    void rest_until(Time due);
+    void send_heartbeat();
+    void compare_credentials();
     std::vector<Peer> other_hosts() const;
-    void tell_hosts(CredentialPush::Whom whom);
 
     screens::Service& service_;
-    const std::string record_;
-    /// Tells this server from one on a restored copy of its data.
-    const std::string instance_ = service_.context.store.setting(store::setting::instance, random_text(8));
+    const Clock& clock_ = service_.context.steady;
+    screens::Notifier clock_moved_;
     std::stop_source closing_;
     std::stop_source leaving_;
-    Pacer pacer_{service_.context.steady, leaving_.get_token()};
-    Trust trust_;
+    CutOffTimer cut_off_;
     Etcd etcd_;
-    Contact contact_;
     Publisher publisher_;
-    Claims claims_{name, etcd_, contact_, publisher_, closing()};
-    CredentialPush credential_push_;
-
-    std::atomic<bool> joined_ = service_.context.store.is_in_fleet();
-    std::atomic<bool> refused_ = false;
-    /// An attempt to follow etcd has failed.
-    std::atomic<bool> has_failed_ = false;
-
-    std::mutex measuring_;
-    Json measured_;
+    Watcher watcher_;
+    Heartbeat heartbeat_{service_, etcd_, roster, watcher_, cut_off_};
+    Claims claims_{name, etcd_, watcher_, heartbeat_, publisher_, closing()};
+    CredentialPush push_{connections, sharing, service_.context.store.versions.shared_until(),
+                         leaving_.get_token()};
 
     std::mutex catching_up_;
     Budget::Steady::time_point caught_up_at_;

@@ -9,6 +9,10 @@ std::string text_or_empty(const Json& value) {
     return value.is_string() ? value.as_string() : "";
 }
 
+std::optional<Peer> copy_of(const Peer* peer) {
+    return peer != nullptr ? std::optional(*peer) : std::nullopt;
+}
+
 std::int64_t room_of(const Peer& peer) {
     return peer.load["memory_mb"].as_int() - peer.load["promised_mb"].as_int();
 }
@@ -23,7 +27,7 @@ std::string cursor_of(const Json& entry) {
 
 bool Roster::Entry::matches(const screens::Scope& scope, const Query& query) const {
     const screens::ScreenFilter& filter = query.filter;
-    return std::includes(labels.begin(), labels.end(), filter.labels.begin(), filter.labels.end()) &&
+    return std::ranges::includes(labels, filter.labels) &&
            (!filter.state || name_of(*filter.state) == state) &&
            (!filter.kind || name_of(*filter.kind) == kind) && query.name.value_or(name) == name &&
            scope.covers(screen_id);
@@ -42,21 +46,17 @@ void Roster::apply(const std::string& key, const std::optional<std::string>& val
     } else if (key.starts_with(prefix::hosts)) {
         const Json record = value ? Json::parse(*value) : Json();
         Peer& peer = peers_[rest];
-        std::erase_if(peers_by_mark_, [&](const auto& marked) { return marked.second == &peer; });
         peer = {rest, text_or_empty(record["address"]), text_or_empty(record["mark"]), peer.load};
-        if (value) {
-            peers_by_mark_[peer.mark] = &peer;
-        }
     }
 }
 
 void Roster::put_entry(const std::string& id, const std::string& text) {
     const Json json = Json::parse(text);
     const bool screen = is_id(id, "scr");
-    Entry made{.collection = !screen                      ? Collection::Templates
-                             : json["state"] == "deleted" ? Collection::DeletedScreens
-                                                          : Collection::Screens,
+    const Collection screens = json["state"] == "deleted" ? Collection::DeletedScreens : Collection::Screens;
+    Entry made{.collection = screen ? screens : Collection::Templates,
                .id = id,
+               .host = text_or_empty(json["host"]),
                .cursor = cursor_of(json),
                .name = text_or_empty(json["name"]),
                .state = text_or_empty(json["state"]),
@@ -105,36 +105,49 @@ std::vector<Peer> Roster::hosts() const {
     return hosts;
 }
 
-std::optional<Peer> Roster::host_named(const std::string& name) const {
-    const std::shared_lock lock(mutex_);
+const Peer* Roster::find_host(const std::string& name) const {
     const auto found = peers_.find(name);
-    return found == peers_.end() || found->second.address.empty() ? std::nullopt
-                                                                  : std::optional(found->second);
+    return found != peers_.end() && !found->second.address.empty() ? &found->second : nullptr;
 }
 
-const Peer* Roster::find_owner(const std::string& id) const {
-    const auto found = peers_by_mark_.find(mark_of(id));
-    return found != peers_by_mark_.end() ? found->second : nullptr;
+const Peer* Roster::find_by_mark(const std::string& id) const {
+    const std::string mark = mark_of(id);
+    const auto found =
+        std::ranges::find_if(peers_, [&](const auto& named) { return named.second.mark == mark; });
+    return found != peers_.end() ? find_host(found->first) : nullptr;
+}
+
+const Peer* Roster::find_owner(const Entry& entry) const {
+    return entry.host.empty() ? find_by_mark(entry.id) : find_host(entry.host);
+}
+
+std::optional<Peer> Roster::host_named(const std::string& name) const {
+    const std::shared_lock lock(mutex_);
+    return copy_of(find_host(name));
 }
 
 std::optional<Peer> Roster::owner_of(const std::string& id) const {
     const std::shared_lock lock(mutex_);
-    const Peer* peer = find_owner(id);
-    return peer != nullptr ? std::optional(*peer) : std::nullopt;
+    const auto entry = entries_.find(id);
+    return copy_of(entry != entries_.end() ? find_owner(entry->second) : find_by_mark(id));
+}
+
+bool Roster::is_listed_on(const std::string& id, const std::string& host) const {
+    const std::shared_lock lock(mutex_);
+    const auto entry = entries_.find(id);
+    return entry != entries_.end() && entry->second.host == host;
 }
 
 std::vector<Peer> Roster::places_for(const std::string& image) const {
     std::vector<Peer> places = hosts();
     std::erase_if(places, [&](const Peer& peer) {
         const std::vector<Json> images = peer.load["images"].items();
-        return peer.load["state"] != "up" || std::find(images.begin(), images.end(), image) == images.end() ||
+        return peer.load["state"] != "up" || std::ranges::find(images, Json(image)) == images.end() ||
                peer.load["screens"].as_int() >= peer.load["max_screens"].as_int();
     });
-    const auto rank = [](const Peer& peer) {
+    std::ranges::stable_sort(places, std::greater(), [](const Peer& peer) {
         return std::pair(peer.load["problem"].is_null(), room_of(peer));
-    };
-    std::stable_sort(places.begin(), places.end(),
-                     [&](const Peer& a, const Peer& b) { return rank(a) > rank(b); });
+    });
     return places;
 }
 
@@ -145,7 +158,7 @@ screens::Page<Json> Roster::list(const screens::Scope& scope, const Query& query
     for (auto at = query.after ? order.upper_bound(*query.after) : order.begin();
          at != order.end() && std::ssize(found) <= query.filter.limit; ++at) {
         const Entry& entry = *at->second;
-        const Peer* owner = entry.matches(scope, query) ? find_owner(entry.id) : nullptr;
+        const Peer* owner = entry.matches(scope, query) ? find_owner(entry) : nullptr;
         if (owner == nullptr) {
             continue;
         }
@@ -162,16 +175,15 @@ bool Roster::is_named_elsewhere(Collection collection, const std::string& name,
     const std::shared_lock lock(mutex_);
     const auto [first, last] = collections_.at(collection).by_name.equal_range(name);
     return std::any_of(first, last, [&](const auto& named) {
-        const Peer* owner = find_owner(named.second->id);
+        const Peer* owner = find_owner(*named.second);
         return owner != nullptr && owner->mark != mark;
     });
 }
 
 std::int64_t Roster::count(Collection collection) const {
     const std::shared_lock lock(mutex_);
-    const auto& order = collections_.at(collection).by_cursor;
-    return std::count_if(order.begin(), order.end(),
-                         [&](const auto& placed) { return find_owner(placed.second->id) != nullptr; });
+    return std::ranges::count_if(collections_.at(collection).by_cursor,
+                                 [&](const auto& placed) { return find_owner(*placed.second) != nullptr; });
 }
 
 }  // namespace screenhost::fleet

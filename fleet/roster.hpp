@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <shared_mutex>
 
 #include "common/json.hpp"
@@ -8,13 +7,12 @@
 
 namespace screenhost::fleet {
 
-/// Where the keys of each kind are in etcd.
 namespace prefix {
-/// By name: a host's address, and the mark in its ids.
+/// hosts/NAME holds a host's address, and the mark in the ids that the host makes.
 inline const std::string hosts = "hosts/";
-/// By name, under the host's lease: its load.
+/// live/NAME holds a host's load, for as long as the host renews its lease.
 inline const std::string live = "live/";
-/// By id: a screen or template as the API gives it.
+/// entries/ID holds a screen or template as the API gives it.
 inline const std::string entries = "entries/";
 }  // namespace prefix
 
@@ -22,7 +20,7 @@ struct Peer {
     std::string name;
     std::string address;
     std::string mark;
-    /// Null while its lease has run out.
+    /// This is null while the host is down, which means that its lease has expired.
     Json load;
 
     bool is_live() const { return !load.is_null(); }
@@ -34,45 +32,49 @@ struct Query {
     Collection collection = Collection::Screens;
     screens::ScreenFilter filter;
     std::optional<std::string> name;
-    /// The cursor of the page before.
+    /// The cursor of the last entry on the previous page.
     std::optional<std::string> after;
 };
 
-/// Where an entry stands in its list.
+/// Returns the text by which lists sort the entry: its time of creation, then its id.
 std::string cursor_of(const Json& entry);
 
-/// This host's copy of the fleet's hosts and directory, so that no call waits for etcd to find its way.
+/// This host's copy of the fleet's hosts and entries, so that routing a call never waits for etcd.
 class Roster {
 public:
-    /// Ignores keys of other kinds.
+    /// Applies a change of a key in etcd. Keys without one of the prefixes above are ignored.
     void apply(const std::string& key, const std::optional<std::string>& value);
     std::vector<std::string> keys() const;
 
-    /// By name.
+    /// Returns the hosts in order of name.
     std::vector<Peer> hosts() const;
     std::optional<Peer> host_named(const std::string& name) const;
-    /// Of a screen, an operation or a template.
+    /// Returns the host that a screen's or template's entry names. For an id with no entry, such as an
+    /// operation's, the id's mark says which host made it.
     std::optional<Peer> owner_of(const std::string& id) const;
-    /// The hosts that take new screens and have the image, with the most room first.
+    /// Returns true if the id has an entry, and that entry names the host.
+    bool is_listed_on(const std::string& id, const std::string& host) const;
+    /// Returns the hosts that take new screens and have the image, with the most room first.
     std::vector<Peer> places_for(const std::string& image) const;
 
-    /// Newest first.
+    /// Lists the newest first, and leaves out the entries of hosts that have been removed.
     screens::Page<Json> list(const screens::Scope& scope, const Query& query) const;
-    /// Whether a host other than the one with this mark has something of this name there.
+    /// Returns true if the collection has an entry with this name whose owner does not have this mark.
     bool is_named_elsewhere(Collection collection, const std::string& name, const std::string& mark) const;
     std::int64_t count(Collection collection) const;
 
 private:
-    /// What lists are narrowed by, beside the text, which takes a tenth of the room that its JSON does.
+    /// An entry is kept as text, a tenth of the size of parsed JSON, beside the fields that filters need.
     struct Entry {
         Collection collection;
         std::string id;
+        std::string host;
         std::string cursor;
         std::string name;
         std::string state;
         std::string kind;
         store::Labels labels;
-        /// A template's is the one that it came from.
+        /// For a template, this is the screen that the template was made from.
         std::string screen_id;
         std::string text;
 
@@ -86,12 +88,13 @@ private:
 
     void put_entry(const std::string& id, const std::string& text);
     void erase_entry(const std::string& id);
-    const Peer* find_owner(const std::string& id) const;
+    const Peer* find_host(const std::string& name) const;
+    const Peer* find_by_mark(const std::string& id) const;
+    const Peer* find_owner(const Entry& entry) const;
 
     mutable std::shared_mutex mutex_;
-    /// One with no address has only been heard of.
+    /// A peer has no address if the roster has seen only its live/ key, or if the host has been removed.
     std::map<std::string, Peer> peers_;
-    std::map<std::string, const Peer*> peers_by_mark_;
     std::map<std::string, Entry> entries_;
     std::map<Collection, Index> collections_ = {
         {Collection::Screens, {}}, {Collection::DeletedScreens, {}}, {Collection::Templates, {}}};

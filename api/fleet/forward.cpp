@@ -1,7 +1,8 @@
 #include "api/fleet/forward.hpp"
 
+#include <boost/asio/write.hpp>
+#include <fmt/format.h>
 #include <poll.h>
-#include <spdlog/fmt/fmt.h>
 
 #include "api/http/stream.hpp"
 #include "api/identity.hpp"
@@ -11,7 +12,7 @@ namespace screenhost::api {
 namespace {
 
 constexpr const char* forwarded_header = "screenhost-forwarded";
-/// Longer than the owner's own limits on a call, and on a stall in a transfer.
+/// The owner's own limits on a call and on a stalled transfer are shorter, so they end a call first.
 constexpr Seconds forwarding_stall_limit{90};
 
 fleet::Headers without_connection_headers(fleet::Headers headers) {
@@ -23,33 +24,26 @@ fleet::Headers without_connection_headers(fleet::Headers headers) {
     return headers;
 }
 
-/// Until either end leaves.
-void carry_both_ways(Stream& client, fleet::Wire& wire, const std::stop_token& stop) {
-    fleet::TlsSocket& owner = wire.socket();
-    const auto pass_down = [&](std::string_view bytes) {
-        client.set_budget(Budget(forwarding_stall_limit, stop), Stream::Limit::Stall);
-        while (!bytes.empty()) {
-            bytes.remove_prefix(client.write_some(boost::asio::buffer(bytes)));
-        }
-    };
+/// Copies bytes in both directions until the client or the owner closes.
+void tunnel(Stream& client, fleet::HttpConnection& owner, const std::stop_token& stop) {
     // A viewer that reads slowly holds up the owner, which then sends less.
-    owner.set_patience(forwarding_stall_limit);
-    pass_down(wire.take_unread());
-    std::string piece(64 << 10, '\0');
+    owner.set_ack_timeout(forwarding_stall_limit);
+    std::string from_client(64 << 10, '\0');
     for (;;) {
-        std::array<pollfd, 2> ends{{{client.socket().get(), POLLIN, 0}, {owner.fd().get(), POLLIN, 0}}};
-        TEMP_FAILURE_RETRY(::poll(ends.data(), ends.size(), owner.has_input() ? 0 : -1));
+        std::array<pollfd, 2> ends{{{client.socket().get(), POLLIN, 0}, {owner.socket().get(), POLLIN, 0}}};
+        const bool had_input = owner.has_input();
+        TEMP_FAILURE_RETRY(::poll(ends.data(), ends.size(), had_input ? 0 : -1));
         const Budget budget(forwarding_stall_limit, stop);
+        client.set_budget(budget, Stream::Limit::Stall);
         if (ends[0].revents != 0) {
-            client.set_budget(budget);
-            owner.write({piece.data(), client.read_some(boost::asio::buffer(piece))}, budget);
+            owner.write({from_client.data(), client.read_some(boost::asio::buffer(from_client))}, budget);
         }
-        if (owner.has_input()) {
-            const std::size_t size = owner.read(piece.data(), piece.size(), budget);
-            if (size == 0) {
+        if (had_input) {
+            const std::string_view piece = owner.read_raw(budget);
+            if (piece.empty()) {
                 return;
             }
-            pass_down({piece.data(), size});
+            boost::asio::write(client, boost::asio::buffer(piece));
         }
     }
 }
@@ -61,30 +55,30 @@ public:
     Reply make() {
         try {
             if (!peer_.is_live()) {
-                // On a new connection, a failure is known to come before the call.
-                call_.member.wires.forget(peer_.address);
+                // Only a failure to connect proves that the call has not run, so use a new connection.
+                call_.member.connections.close_idle(peer_.address);
             }
-            wire_ = call_.member.wires.take(peer_.address, patience());
-            return reply_of(is_upload() ? upload() : send());
+            owner_ = call_.member.connections.take(peer_.address, budget());
+            const bool is_upload = call_.source && request_.method == "PUT" && request_.content_length != 0U;
+            return reply_of(is_upload ? upload() : send());
         } catch (const Error& error) {
             if (reading_client_) {
                 throw;
             }
-            // This host has no memory for the reply, which is no fault of the other's.
+            // This host has no memory for the reply, which is no fault of the owner's.
             if (error.code() == Code::RateLimited) {
-                throw call_.request.method == "GET" ? error : error.midway();
+                throw request_.method == "GET" ? error : error.midway();
             }
-            call_.member.wires.forget(peer_.address);
+            call_.member.connections.close_idle(peer_.address);
             throw failure(error.what());
         }
     }
 
 private:
-    Budget patience() const { return Budget(forwarding_stall_limit, call_.member.closing()); }
-    bool is_upload() const { return call_.source && call_.request.method == "PUT"; }
+    Budget budget() const { return Budget(forwarding_stall_limit, call_.member.closing()); }
 
     Error failure(const std::string& cause) const {
-        if (sent_ && call_.request.method != "GET") {
+        if (sent_ && request_.method != "GET") {
             return Error(Code::OutcomeUnknown,
                          fmt::format(
                              "The host '{}' stopped answering during the call ({}), which may have run. "
@@ -99,11 +93,10 @@ private:
     }
 
     fleet::Headers headers() const {
-        fleet::Headers headers = without_connection_headers(call_.request.headers);
-        headers.emplace("host", peer_.address);
+        fleet::Headers headers = without_connection_headers(request_.headers);
         headers[forwarded_header] = call_.member.name;
-        headers["x-forwarded-for"] = client_address(call_.settings, call_.request);
-        if (lower_case(call_.request.header("upgrade")) == "websocket") {
+        headers["x-forwarded-for"] = client_address(call_.settings, request_);
+        if (lower_case(request_.header("upgrade")) == "websocket") {
             headers["connection"] = "upgrade";
         } else {
             headers.erase("upgrade");
@@ -111,59 +104,50 @@ private:
         return headers;
     }
 
-    fleet::Head send() {
-        fleet::Headers all = headers();
-        if (call_.request.method != "GET" || !call_.body.empty()) {
-            all["content-length"] = std::to_string(call_.body.size());
-        }
+    fleet::ResponseHead send() {
         sent_ = true;
-        wire_->send(call_.request.method, call_.request.target, all, call_.body, patience());
-        return wire_->read_head(patience());
+        return owner_->request(request_.method, request_.target, headers(), call_.body, budget());
     }
 
-    fleet::Head upload() {
-        const std::optional<std::uint64_t> length = call_.request.content_length;
-        if (length == 0U) {
-            return send();
-        }
+    fleet::ResponseHead upload() {
+        const std::optional<std::uint64_t> length = request_.content_length;
         fleet::Headers all = headers();
         all[length ? "content-length" : "transfer-encoding"] = length ? std::to_string(*length) : "chunked";
         // The client is then asked for its body only if the owner takes the call.
         all["expect"] = "100-continue";
-        wire_->send(call_.request.method, call_.request.target, all, {}, patience());
-        fleet::Head head = wire_->read_head(patience());
-        if (head.status != 100) {
-            cut_short_ = true;
-            return head;
+        fleet::ResponseHead head = owner_->request(request_.method, request_.target, all, {}, budget());
+        if (head.status != 100 || !send_body(length)) {
+            owner_->forbid_reuse();
         }
-        fleet::TlsSocket& owner = wire_->socket();
-        owner.set_patience(forwarding_stall_limit);
-        // A file is whole or absent, so until its last byte nothing has happened.
+        return head.status == 100 ? owner_->read_head(budget()) : head;
+    }
+
+    /// Returns false if the owner has answered or gone before the body's end. Its reply may then say why.
+    bool send_body(std::optional<std::uint64_t> length) {
+        owner_->set_ack_timeout(forwarding_stall_limit);
+        // The owner stores a file whole or not at all, so the call has no effect until the last byte is sent.
         for (std::uint64_t left = length.value_or(std::numeric_limits<std::uint64_t>::max()); !sent_;) {
             reading_client_ = true;
             const std::string_view piece = call_.source(Budget(30s, call_.member.closing()));
             reading_client_ = false;
-            if (owner.has_input()) {
-                cut_short_ = true;
-                break;
+            if (owner_->has_input()) {
+                return false;
             }
             left -= piece.size();
             sent_ = piece.empty() || left == 0;
             try {
-                length ? owner.write(piece, patience())
-                       : owner.write(fmt::format("{:x}\r\n{}\r\n", piece.size(), piece), patience());
+                length ? owner_->write(piece, budget())
+                       : owner_->write(fmt::format("{:x}\r\n{}\r\n", piece.size(), piece), budget());
             } catch (const Error&) {
-                // Its reason may be there to read.
-                cut_short_ = true;
-                break;
+                return false;
             }
         }
-        return wire_->read_head(patience());
+        return true;
     }
 
-    Reply reply_of(const fleet::Head& head) {
+    Reply reply_of(const fleet::ResponseHead& head) {
         if (!head.headers.contains("request-id")) {
-            // The proxy's own reply. This one means that it could not connect to its server.
+            // The owner's HAProxy wrote this reply. Its 503 means that it could not connect to the server.
             sent_ = sent_ && head.status != 503;
             throw unavailable(head.status == 503 ? "its server is not running"
                                                  : fmt::format("its proxy says {}", head.status));
@@ -172,30 +156,27 @@ private:
         const std::stop_token stop = call_.member.closing();
         if (head.status == 101) {
             reply.headers["connection"] = "upgrade";
-            reply.tunnel = [wire = wire_, stop](Stream& client) { carry_both_ways(client, *wire, stop); };
-        } else if (call_.request.method == "GET" && head.status < 300 && head.length > 16U << 10) {
+            reply.tunnel = [owner = owner_, stop](Stream& client) { tunnel(client, *owner, stop); };
+        } else if (request_.method == "GET" && head.status < 300 && head.length > 16U << 10) {
             reply.stream_size = head.length.value_or(0);
-            reply.stream = [wire = wire_, stop] {
-                return wire->read_piece(Budget(forwarding_stall_limit, stop));
+            reply.stream = [owner = owner_, stop] {
+                return owner->read_piece(Budget(forwarding_stall_limit, stop));
             };
         } else {
-            // The text grows as it is read, and an MCP tool parses it.
-            call_.memory.reserve(4 * head.length.value_or(0), patience().at_most(20s));
-            reply.body = wire_->read_rest(patience());
-        }
-        if (cut_short_) {
-            wire_->take_unread();
+            // The factor covers the growth of the string while it is read, and an MCP tool's parsed copy.
+            call_.memory.reserve(4 * head.length.value_or(0), budget().at_most(20s));
+            reply.body = owner_->read_body(budget());
         }
         return reply;
     }
 
     const Forwarding& call_;
     const fleet::Peer& peer_;
-    std::shared_ptr<fleet::Wire> wire_;
+    const Request& request_ = call_.request;
+    std::shared_ptr<fleet::HttpConnection> owner_;
+    /// The whole request may have reached the owner.
     bool sent_ = false;
     bool reading_client_ = false;
-    /// The owner has not had all of the request, so the connection is of no further use.
-    bool cut_short_ = false;
 };
 
 }  // namespace

@@ -5,21 +5,22 @@
 
 namespace screenhost::api {
 
-/// A call that is for another host. That host checks it again, and is the one to order and record it.
+/// A call for another host, which checks the credential again, and orders and records the call.
 struct Forwarding {
     fleet::Member& member;
     const screens::Settings& settings;
     const Request& request;
     std::string_view body;
-    /// In place of `body`, for an upload.
+    /// An upload's body comes from here instead of from `body`.
     const BodySource& source;
     screens::MemoryBudget::Share& memory;
 
-    /// Sends it once. Throws SCREEN_UNAVAILABLE if it cannot have had an effect, and else OUTCOME_UNKNOWN.
+    /// Sends the call once. A failure throws SCREEN_UNAVAILABLE if the call cannot have had an effect, and
+    /// OUTCOME_UNKNOWN otherwise.
     Reply to(const fleet::Peer& peer) const;
 };
 
-/// Whether another host has chosen this one for it.
+/// Returns true if the request came through another host of the fleet.
 bool was_forwarded(const Request& request);
 
 }  // namespace screenhost::api

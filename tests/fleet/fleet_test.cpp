@@ -90,7 +90,7 @@ BOOST_AUTO_TEST_CASE(one_host_is_killed_and_one_cut_off_and_no_screen_is_lost_or
     BOOST_TEST(second.post("/click").outcome() == "503 SCREEN_UNAVAILABLE");
     await_states("draining up down with quorum");
     BOOST_TEST(sh("cat /dev/shm/mark") == "first\n");
-    // The host that has it is down, so no other may make it.
+    // The host that holds the idempotency key is down, so no other host may make the screen.
     BOOST_TEST(api.post("/screens", R"({"name": "second"})", once).error()["outcome"] == "unknown");
 
     run_checked({"ip", "link", "set", "fleet-b", "down"});
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(one_host_is_killed_and_one_cut_off_and_no_screen_is_lost_or
     hosts.c.drain(true);
     await_states("draining up draining with quorum");
     api.finish(second.del(""));
-    // It would go on to save a boot, and starve the other tests.
+    // Left alone, this server would go on to save a boot, and starve the other tests.
     hosts.server_c->stop();
     run_checked(hosts.c.there({"sh", "-c", "virsh list --name | xargs -rn1 virsh destroy"}));
 }

@@ -14,10 +14,10 @@ struct FleetHost {
     void start_server(std::optional<Server>& server, const FleetHost& door, const std::string& pool) const;
     /// Runs a command on the host.
     std::vector<std::string> there(std::vector<std::string> argv) const;
-    /// Through this host's HAProxy.
+    /// Returns a client that calls through this host's HAProxy.
     Client client(const std::string& key) const { return {7000 + number, key}; }
     void drain(bool on) const;
-    /// Until the HAProxy has found that the server is up, and the server knows the key.
+    /// Waits until the HAProxy has found that the server is up, and the server knows the key.
     void await_proxy(const std::string& key) const;
 
     const std::string name;
@@ -27,18 +27,18 @@ struct FleetHost {
     std::optional<Daemon> proxy;
 };
 
-/// b's server is the shared one, and its clients come in through a, which is draining. So is c.
+/// b's server is the shared one, and its clients come in through a, which is draining, as is c.
 struct ThreeHosts {
     FleetHost a{'a'};
     FleetHost b{'b'};
     FleetHost c{'c'};
-    /// It takes plain HTTP on loopback to each host's HTTPS, as a client would.
+    /// This proxy relays plain HTTP on loopback to each host's HTTPS, as a client would.
     std::optional<Daemon> doors;
     std::optional<Server> server_a;
     std::optional<Server> server_c;
 };
 
-/// Once the shared server has started.
+/// Call this only after the shared server has started.
 ThreeHosts& three_hosts();
 
 }  // namespace screenhost::test

@@ -1,5 +1,6 @@
 #include <random>
 
+#include <arpa/inet.h>
 #include <boost/test/unit_test.hpp>
 #include <fcntl.h>
 
@@ -21,7 +22,7 @@ struct SmallFleet {
             described.push_back(fmt::format("{0},{1},{1}:8443,{2}", name, address_of(name), rig->port));
         }
         write_site(site.path(), 1, described);
-        // A lone member stands for election as soon as it is due, and these shorten the wait for that.
+        // These settings shorten the wait until the lone etcd member elects itself.
         write_all(open_file(site.path() / "a/etcd.yml", O_WRONLY | O_APPEND),
                   "heartbeat-interval: 10\nelection-timeout: 100\n");
         start_etcd();
@@ -61,7 +62,7 @@ struct SmallFleet {
         }
     }
 
-    /// Lets the hosts beat, with no rest between, until it is so.
+    /// Keeps moving the hosts' clocks, so that their chores run without rests, until `ready` is true.
     void in_time(const std::string& what, const std::function<bool()>& ready) {
         for (const Budget limit(120s); !ready(); limit.pause(20ms)) {
             BOOST_TEST_REQUIRE(!limit.spent(), "Timed out waiting for " + what);
@@ -99,7 +100,7 @@ struct SmallFleet {
                 [&] { return rig.member->roster.host_named(rig.member->name)->load["state"] == "draining"; });
     }
 
-    /// Longer than in_time() ever moves the clocks.
+    /// The limit is longer than in_time() ever moves the clocks.
     static constexpr Seconds cut_off_limit = 24h;
     const std::string network = fmt::format("127.78.{}.", ::getpid() % 250);
     Scratch site;
@@ -168,6 +169,59 @@ BOOST_AUTO_TEST_CASE(hosts_join_with_their_data_and_any_of_them_takes_any_call) 
         known.insert(known.end(), {"--cert", site.path() / "a/host.pem"});
         BOOST_TEST(run_process(known).status == 0);
     }
+}
+
+BOOST_AUTO_TEST_CASE(files_and_views_travel_through_another_host) {
+    Client far = a.api.on(b.id);
+    std::string bytes(3'000'001, '\0');
+    std::ranges::generate(bytes,
+                          [random = std::mt19937(1)]() mutable { return static_cast<char>(random()); });
+    for (const std::optional<std::uint64_t> length : {std::optional(bytes.size()), {}}) {
+        const std::string path = length ? "/tmp/sized" : "/tmp/chunked";
+        const auto source = [rest = std::string_view(bytes)](char* buffer, std::size_t size) mutable {
+            const std::size_t count = rest.copy(buffer, size);
+            rest.remove_prefix(count);
+            return count;
+        };
+        far.send({.method = "PUT", .url = "/files?path=" + path, .source = source, .source_size = length})
+            .ok();
+        BOOST_TEST((b.vm->file(path) == bytes));
+        BOOST_TEST((far.get("/files?path=" + path).body == bytes));
+    }
+    far.put("/files?path=/tmp/empty", "").ok();
+    BOOST_TEST((b.vm->file("/tmp/empty") == ""));
+    // The owner refuses this upload before its body, and the next call must not meet the body's remains.
+    BOOST_TEST(far.put("/files", bytes).outcome() == "400 INVALID_ARGUMENT");
+
+    Viewer viewer(view_link(far), {encoding::raw});
+    for (const std::uint8_t grey : {40, 90}) {
+        b.vm->paint(grey);
+        viewer.await([&] { return viewer.picture.at({900, 900}) == grey * 0x010101U; });
+    }
+    viewer.say("nonsense");
+    BOOST_TEST(viewer.await_close() == 1002);
+}
+
+BOOST_AUTO_TEST_CASE(a_connection_needs_the_hosts_name_in_its_certificate_and_is_used_again) {
+    fleet::ConnectionPool pool(site.path() / "a");
+    const Budget budget(60s);
+    const auto call = [&](const std::string& host) {
+        const std::shared_ptr<fleet::HttpConnection> connection = pool.take(host + ":7443", budget);
+        BOOST_TEST(connection->request("GET", "/v1/health", {}, {}, budget).status == 200);
+        connection->read_body(budget);
+        // The inode tells one socket from the next, which the descriptor's number does not.
+        return read_symlink(path_of_open(connection->socket())).string();
+    };
+    BOOST_TEST(call(address_of("b")) == call(address_of("b")));
+
+    // b's address as a single number leads to the same proxy, under a name that its certificate lacks.
+    const std::string alias = std::to_string(ntohl(::inet_addr(address_of("b").c_str())));
+    BOOST_CHECK_EXCEPTION(call(alias), Error, [](const Error& error) {
+        return std::string_view(error.what()).starts_with("certificate verify failed");
+    });
+    BOOST_CHECK_EXCEPTION(fleet::ConnectionPool(site.path() / "none"), Error, [](const Error& error) {
+        return std::string_view(error.what()).ends_with("No such file or directory.");
+    });
 }
 
 BOOST_AUTO_TEST_CASE(keys_people_and_secrets_hold_everywhere_and_are_sealed_in_etcd) {
@@ -256,8 +310,8 @@ BOOST_AUTO_TEST_CASE(a_host_that_is_down_takes_only_its_own_screens_along) {
 }
 
 BOOST_AUTO_TEST_CASE(a_removed_hosts_entries_leave_etcd_and_those_of_a_member_do_not) {
-    fleet::Etcd direct(a.member->wires, a.fleet_options.etcd, {});
-    // Only etcd's word adds or takes away another host's entry.
+    fleet::Etcd direct(a.member->connections, a.fleet_options.etcd, {});
+    // A roster gets other hosts' entries only from etcd, so a's roster shows what etcd holds.
     const auto is_in_etcd = [&](const std::string& screen_id) {
         BOOST_TEST_REQUIRE(a.member->catch_up());
         const std::vector<std::string> keys = a.member->roster.keys();
@@ -269,6 +323,20 @@ BOOST_AUTO_TEST_CASE(a_removed_hosts_entries_leave_etcd_and_those_of_a_member_do
     in_time("the entries to be put right", [&] { return !is_in_etcd(c.id) && is_in_etcd(b.id); });
     c.restart();
     in_time("its return", [&] { return listed(a.api) == std::set{a.id, b.id, c.id}; });
+}
+
+BOOST_AUTO_TEST_CASE(an_entry_belongs_to_the_host_that_it_names_whatever_the_mark_in_its_id) {
+    c.stop();
+    // This is how etcd will look once a screen that a made has moved to c.
+    const std::string moved = "scr_" + a.member->mark + std::string(15, '0');
+    const Json entry = a.screen.get("").ok().set("id", moved).set("name", "moved").set("host", "c");
+    fleet::Etcd(a.member->connections, a.fleet_options.etcd, {})
+        .write({{fleet::prefix::entries + moved, entry.dump()}});
+    a.restart();
+    for (Rig* rig : std::array<Rig*, 2>{&a, &b}) {
+        in_time("the entry", [&] { return listed(rig->api).contains(moved); });
+        BOOST_TEST(rig->member->roster.owner_of(moved).value().name == "c");
+    }
 }
 
 BOOST_AUTO_TEST_CASE(without_etcd_screens_work_and_revocations_travel_and_a_new_etcd_is_filled_again) {
@@ -390,6 +458,31 @@ BOOST_FIXTURE_TEST_CASE(a_join_that_would_replace_a_person_is_refused_until_one_
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_CASE(a_roster_uses_an_ids_mark_only_while_the_id_has_no_entry) {
+    fleet::Roster roster;
+    roster.apply("hosts/a", R"({"address": "a:1", "mark": "aaaaa"})");
+    roster.apply("hosts/b", R"({"address": "b:1", "mark": "bbbbb"})");
+    const std::string id = "scr_aaaaa000000000000000";
+    const auto owner_of = [&](const std::string& id) {
+        return roster.owner_of(id).value_or(fleet::Peer()).name;
+    };
+    BOOST_TEST(owner_of(id) == "a");
+
+    const Json entry =
+        Json::object({{"id", id}, {"name", "moved"}, {"host", "b"}, {"created_at", format_time({})}});
+    roster.apply("entries/" + id, entry.dump());
+    BOOST_TEST(owner_of(id) == "b");
+    BOOST_TEST(owner_of("op_aaaaa000000000000000") == "a");
+    BOOST_TEST(roster.is_named_elsewhere(fleet::Collection::Screens, "moved", "aaaaa"));
+    BOOST_TEST(!roster.is_named_elsewhere(fleet::Collection::Screens, "moved", "bbbbb"));
+
+    roster.apply("hosts/b", std::nullopt);
+    BOOST_TEST(owner_of(id).empty());
+    BOOST_TEST(roster.count(fleet::Collection::Screens) == 0);
+    roster.apply("entries/" + id, std::nullopt);
+    BOOST_TEST(owner_of(id) == "a");
+}
 
 BOOST_AUTO_TEST_CASE(a_roster_pages_through_what_is_left_after_any_changes) {
     std::mt19937 random(8);

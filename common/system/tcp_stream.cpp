@@ -1,4 +1,4 @@
-#include "api/http/stream.hpp"
+#include "common/system/tcp_stream.hpp"
 
 #include <boost/asio/error.hpp>
 #include <netdb.h>
@@ -7,14 +7,17 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-namespace screenhost::api {
+namespace screenhost {
 
-Stream::Stream(Fd socket) : socket_(std::move(socket)) {
-    const int on = 1;
-    ::setsockopt(socket_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+TcpStream::TcpStream(Fd socket) : socket_(std::move(socket)) {
+    set_option(IPPROTO_TCP, TCP_NODELAY, 1);
 }
 
-std::string Stream::peer() const {
+void TcpStream::set_option(int level, int option, int value) const {
+    ::setsockopt(socket_.get(), level, option, &value, sizeof value);
+}
+
+std::string TcpStream::peer() const {
     sockaddr_storage address{};
     socklen_t size = sizeof address;
     std::array<char, NI_MAXHOST> text{};
@@ -24,20 +27,17 @@ std::string Stream::peer() const {
     return text.data();
 }
 
-void Stream::set_budget(Budget budget, Limit limit) {
+void TcpStream::set_budget(Budget budget, Limit limit) {
     budget_ = std::move(budget);
-    renewal_ = limit == Limit::Stall ? std::optional(budget_.left()) : std::nullopt;
+    limit_ = limit;
+    stall_limit_ = budget_.left();
 }
 
-void Stream::shut(int how) const {
+void TcpStream::shut(int how) const {
     ::shutdown(socket_.get(), how);
 }
 
-bool Stream::await_input() {
-    return await(Direction::In);
-}
-
-bool Stream::await(Direction direction) {
+bool TcpStream::await(Direction direction) {
     const bool in = direction == Direction::In;
     // A stop ends only the direction that waits, so an interrupted upload can still be told why.
     const std::stop_callback wake(budget_.stop_token(), [&] { shut(in ? SHUT_RD : SHUT_RDWR); });
@@ -45,7 +45,7 @@ bool Stream::await(Direction direction) {
     return TEMP_FAILURE_RETRY(::poll(&wanted, 1, static_cast<int>(budget_.left().count()))) > 0;
 }
 
-std::size_t Stream::transfer(Direction direction, Pieces pieces, ErrorCode& error) {
+std::size_t TcpStream::transfer(Direction direction, Pieces pieces, ErrorCode& error) {
     error = {};
     if (pieces.count == 0) {
         return 0;
@@ -56,12 +56,12 @@ std::size_t Stream::transfer(Direction direction, Pieces pieces, ErrorCode& erro
                                  ? ::recvmsg(socket_.get(), &message, MSG_DONTWAIT)
                                  : ::sendmsg(socket_.get(), &message, MSG_DONTWAIT | MSG_NOSIGNAL);
         if (size > 0) {
-            if (renewal_) {
-                budget_ = Budget(*renewal_, budget_.stop_token());
+            if (limit_ == Limit::Stall) {
+                budget_ = Budget(stall_limit_, budget_.stop_token());
             }
             return static_cast<std::size_t>(size);
         }
-        if (size == 0 || errno != EAGAIN) {
+        if (size == 0 || errno != EAGAIN || (direction == Direction::In && limit_ == Limit::NoWait)) {
             error = size == 0 ? ErrorCode(boost::asio::error::eof)
                               : ErrorCode(errno, boost::system::system_category());
             return 0;
@@ -72,7 +72,7 @@ std::size_t Stream::transfer(Direction direction, Pieces pieces, ErrorCode& erro
     return 0;
 }
 
-std::size_t Stream::transfer_or_throw(Direction direction, const Pieces& pieces) {
+std::size_t TcpStream::transfer(Direction direction, const Pieces& pieces) {
     ErrorCode error;
     const std::size_t size = transfer(direction, pieces, error);
     if (error) {
@@ -81,7 +81,7 @@ std::size_t Stream::transfer_or_throw(Direction direction, const Pieces& pieces)
     return size;
 }
 
-void Stream::linger() {
+void TcpStream::linger() {
     shut(SHUT_WR);
     set_budget(Budget(5s));
     std::array<char, 16'384> waste;
@@ -90,4 +90,4 @@ void Stream::linger() {
     }
 }
 
-}  // namespace screenhost::api
+}  // namespace screenhost
