@@ -102,7 +102,8 @@ struct SmallFleet {
 
     /// The limit is longer than in_time() ever moves the clocks.
     static constexpr Seconds cut_off_limit = 24h;
-    const std::string network = fmt::format("127.78.{}.", ::getpid() % 250);
+    /// Tests that run side by side need different loopback networks, or one etcd cannot bind its port.
+    const std::string network = fmt::format("127.{}.{}.", 1 + ::getpid() / 256 % 250, ::getpid() % 256);
     Scratch site;
     std::optional<Daemon> etcd;
     std::list<Daemon> proxies;
