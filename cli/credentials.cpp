@@ -29,7 +29,7 @@ struct CredentialOptions {
 /// What a subcommand works on: its options, and the state folder that they name.
 struct Admin {
     const CredentialOptions& options;
-    store::Store store{options.state};
+    store::Store store{options.state, store::Upgrade::UnlessServing};
     const Clock clock{};
     screens::Credentials credentials{store, clock};
 };

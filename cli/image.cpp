@@ -13,7 +13,6 @@
 #include "images/build.hpp"
 #include "images/check/image_check.hpp"
 #include "images/import.hpp"
-#include "images/windows/install.hpp"
 #include "machine/guest/helper_installer.hpp"
 
 namespace screenhost::cli {

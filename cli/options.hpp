@@ -1,14 +1,26 @@
 #pragma once
 
 #include <filesystem>
+#include <sstream>
 #include <string>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "common/error.hpp"
+#include "common/system/fd.hpp"
+#include "common/text.hpp"
 
 namespace screenhost::cli {
 
 /// Names the environment variable that stands in for a flag: "--public-url" gives "SCREENHOST_PUBLIC_URL".
-std::string variable_for(const std::string& flag);
+inline std::string variable_for(const std::string& flag) {
+    std::string name = "SCREENHOST_";
+    for (const unsigned char c : flag.substr(2)) {
+        name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    }
+    return name;
+}
 
 /// Adds a flag that can also come from its SCREENHOST_* variable.
 template <typename Value>
@@ -16,13 +28,61 @@ CLI::Option* add_setting(CLI::App& command, const std::string& flag, Value& valu
     return command.add_option(flag, value, help)->envname(variable_for(flag))->capture_default_str();
 }
 
-void add_config_option(CLI::App& command);
+inline void add_config_option(CLI::App& command) {
+    command.add_option("--config")
+        ->description("File of 'flag = value' lines")
+        ->envname(variable_for("--config"))
+        ->type_name("FILE");
+}
+
 /// Takes from the --config file each flag that neither the command line nor a variable has set. The file can
 /// have any setting of `serve`.
-void apply_config_file(CLI::App& command, const CLI::App& serve);
+inline void apply_config_file(CLI::App& command, const CLI::App& serve) {
+    // CLI11's own config support lets the file override variables, and reads a file only for the top command.
+    if (command.count("--config") == 0) {
+        return;
+    }
+    const std::filesystem::path file = command["--config"]->as<std::string>();
+    std::string lines(without_bom(read_file(file)));
+    std::ranges::replace(lines, '\r', '\n');
+    std::istringstream text(lines);
+    for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(text)) {
+        if (item.name == "++" || item.name == "--") {  // The start and end of a [section].
+            continue;
+        }
+        std::string flag = "--" + lower_case(item.fullname());
+        std::ranges::replace(flag, '_', '-');
+        CLI::Option* option = command.get_option_no_throw(flag);
+        const CLI::Option* setting = serve.get_option_no_throw(flag);
+        if (setting == nullptr || setting->get_envname().empty()) {
+            throw Error(Code::InvalidArgument,
+                        fmt::format("{}: '{}' is not a setting. 'screenhost {} --help' lists them.",
+                                    file.string(), clip(item.fullname(), 60), serve.get_name()));
+        }
+        try {
+            if (option != nullptr && option->count() == 0) {
+                option->add_result(item.inputs)->run_callback();
+            }
+        } catch (const CLI::Error& error) {
+            throw Error(Code::InvalidArgument, fmt::format("{}: {}", file.string(), error.what()));
+        }
+    }
+}
 
-void add_state_option(CLI::App& command, std::filesystem::path& folder);
-void add_secrets_key_option(CLI::App& command, std::filesystem::path& file);
-void add_images_option(CLI::App& command, std::filesystem::path& folder);
+inline void add_state_option(CLI::App& command, std::filesystem::path& folder) {
+    folder = "/var/lib/screenhost/state";
+    add_setting(command, "--state", folder, "Folder for the database, disks and screenshots")
+        ->type_name("DIR");
+}
+
+inline void add_secrets_key_option(CLI::App& command, std::filesystem::path& file) {
+    add_setting(command, "--secrets-key", file,
+                "The file with the key to the secrets (default: secrets.key in the state folder)");
+}
+
+inline void add_images_option(CLI::App& command, std::filesystem::path& folder) {
+    folder = "/var/lib/screenhost/images";
+    add_setting(command, "--images", folder, "Folder for guest images")->type_name("DIR");
+}
 
 }  // namespace screenhost::cli

@@ -29,7 +29,7 @@ void keep_freed_buffers() {
 void welcome(screens::Service& service, const std::string& url) {
     store::Store& store = service.context.store;
     std::cout << fmt::format("\nThe dashboard is at {}/\n\n", url);
-    // Not again after the first person has been removed on purpose.
+    // Once a key exists this is not the first run, even if the first person has been removed since.
     if (!store.keys_before(std::nullopt, 1).empty()) {
         return;
     }
@@ -49,7 +49,7 @@ void welcome(screens::Service& service, const std::string& url) {
 }
 
 void serve(const ServeOptions& options, bool greet) {
-    // Blocked before any thread starts, so that only sigwait() sees them.
+    // The signals are blocked before any thread starts, so that only sigwait() sees them.
     sigset_t stop_signals;
     sigemptyset(&stop_signals);
     sigaddset(&stop_signals, SIGINT);
@@ -66,7 +66,7 @@ void serve(const ServeOptions& options, bool greet) {
     const std::string url = "http://" + port.address;
     const screens::Settings& settings = options.settings;
 
-    // Locked first, so that a newer program cannot migrate the database under a running server.
+    // The folder is locked first, so that a newer program cannot migrate a running server's database.
     const std::optional<Fd> lock = store::lock_state_folder(store::make_state_folder(options.state));
     if (!lock) {
         throw Error(Code::InvalidArgument,

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "common/names.hpp"
+#include "display/encode.hpp"
 #include "display/frame.hpp"
-#include "display/png.hpp"
 
 namespace screenhost::display {
 

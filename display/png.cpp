@@ -1,5 +1,4 @@
 // libpng can only compress with zlib, which takes several times as long as ISA-L.
-#include "display/png.hpp"
 
 #include <algorithm>
 #include <cstdlib>

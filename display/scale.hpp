@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 
 namespace screenhost::display {
 

@@ -20,7 +20,7 @@ struct Policy {
     int disk_iops = 20'000;
     /// This limit applies to each direction separately.
     int network_mbit_per_s = 1000;
-    /// How far a disk may grow before DiskGuard can slow its writes.
+    /// How far a disk may grow before guard_disks() can slow its writes.
     std::int64_t disk_room_mb = disk_room_per_vm_mb;
 };
 

@@ -13,7 +13,7 @@
 #include "images/appliance.hpp"
 #include "images/apt_sources.hpp"
 #include "images/build_folder.hpp"
-#include "images/provision.hpp"
+#include "images/recipe.hpp"
 
 namespace screenhost::images {
 

@@ -8,8 +8,6 @@
 #include "common/system/process.hpp"
 #include "images/appliance.hpp"
 #include "images/build_folder.hpp"
-#include "images/import_linux.hpp"
-#include "images/windows/import.hpp"
 
 namespace screenhost::images {
 

@@ -23,4 +23,18 @@ struct ImportRequest {
 /// program must have only one thread.
 void import_image(const Catalog& catalog, const ImportRequest& request);
 
+class Appliance;
+
+// import_image() calls one of the next two functions.
+
+/// Sets up the desktop session of the Debian or Ubuntu on `root`, with scratch files in the current folder.
+/// `boots` says whether the disk has a boot loader. Throws INVALID_ARGUMENT with every fix if the system
+/// cannot be a screen.
+void prepare_linux(const Appliance& disk, const std::string& root, bool boots);
+
+/// Puts the payload on a disk whose Windows is on `root`, to be applied at the first boot, with scratch files
+/// in the current folder. Throws INVALID_ARGUMENT with the fix if the system cannot be a screen.
+void prepare_windows(const Appliance& disk, const std::string& root, const Disc& drivers,
+                     const WindowsHelper& helper);
+
 }  // namespace screenhost::images

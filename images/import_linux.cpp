@@ -1,5 +1,3 @@
-#include "images/import_linux.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,7 +6,9 @@
 #include "common/error.hpp"
 #include "common/system/process.hpp"
 #include "common/text.hpp"
-#include "images/provision.hpp"
+#include "images/appliance.hpp"
+#include "images/import.hpp"
+#include "images/recipe.hpp"
 
 namespace screenhost::images {
 namespace fs = std::filesystem;

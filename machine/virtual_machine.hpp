@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guest/wire/helper.hpp"
-#include "hypervisor/sockets.hpp"
+#include "hypervisor/instance.hpp"
 #include "machine/display/capture.hpp"
 #include "machine/guest/desktop_applications.hpp"
 #include "machine/guest/desktop_clipboard.hpp"

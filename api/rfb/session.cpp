@@ -1,6 +1,6 @@
 #include "api/rfb/session.hpp"
 
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 
 namespace screenhost::api::rfb {
 namespace {

@@ -26,6 +26,20 @@ inline void on_screen(CLI::App& command,
     });
 }
 
+/// Adds a subcommand that takes several screens, and does the work for each id or name in turn.
+inline void add_each_screen_command(CLI::App& parent, const std::string& name, const std::string& help,
+                                    void (*work)(Remote&, const std::string& id_or_name)) {
+    CLI::App& command = *parent.add_subcommand(name, help);
+    const auto screens = std::make_shared<std::vector<std::string>>();
+    command.add_option("screens", *screens, "Ids or names")->required();
+    command.callback([screens, work] {
+        Remote remote;
+        for (const std::string& screen : *screens) {
+            work(remote, screen);
+        }
+    });
+}
+
 /// Adds a flag that, if it is given, becomes a field of a request.
 template <typename Value>
 CLI::Option* add_field(CLI::App& command, const std::string& flag, Json body, const std::string& field,

@@ -35,17 +35,9 @@ void add_stop(CLI::App& app) {
             "--force", [body]() mutable { body.set("force", true); }, "Cut its power at once");
 }
 
-void add_purge(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("purge", "Erase deleted screens' disks and snapshots now");
-    const auto names = std::make_shared<std::vector<std::string>>();
-    command.add_option("screens", *names, "Ids or names")->required();
-    command.callback([names] {
-        Remote remote;
-        for (const std::string& name : *names) {
-            const std::string id = remote.id_in("/screens?state=deleted", "deleted screen", name);
-            remote.finish(remote.post("/screens/" + id + "/purge", Json::object()));
-        }
-    });
+void purge_screen(Remote& remote, const std::string& id_or_name) {
+    const std::string id = remote.id_in("/screens?state=deleted", "deleted screen", id_or_name);
+    remote.finish(remote.post("/screens/" + id + "/purge", Json::object()));
 }
 
 std::string snapshot_id(Remote& remote, const std::string& screen, const CLI::Option* snapshot) {
@@ -143,7 +135,7 @@ void add_save_commands(CLI::App& app) {
     add_reset(app);
     add_snapshot(app);
     add_template(app);
-    add_purge(app);
+    add_each_screen_command(app, "purge", "Erase deleted screens' disks and snapshots now", purge_screen);
 }
 
 }  // namespace screenhost::cli

@@ -55,16 +55,8 @@ void add_create(CLI::App& app) {
     });
 }
 
-void add_rm(CLI::App& app) {
-    CLI::App& command = *app.add_subcommand("rm", "Delete screens");
-    const auto names = std::make_shared<std::vector<std::string>>();
-    command.add_option("screens", *names, "Ids or names")->required();
-    command.callback([names] {
-        Remote remote;
-        for (const std::string& name : *names) {
-            remote.finish(remote.send({"DELETE", remote.screen_path(name)}).json());
-        }
-    });
+void delete_screen(Remote& remote, const std::string& id_or_name) {
+    remote.finish(remote.send({"DELETE", remote.screen_path(id_or_name)}).json());
 }
 
 void add_shot(CLI::App& app) {
@@ -154,7 +146,7 @@ void add_screen_commands(CLI::App& app) {
     add_click(app);
     add_type(app);
     add_view(app);
-    add_rm(app);
+    add_each_screen_command(app, "rm", "Delete screens", delete_screen);
 }
 
 }  // namespace screenhost::cli

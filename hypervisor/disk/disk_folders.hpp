@@ -5,6 +5,13 @@
 #include <string>
 #include <vector>
 
+#include <fcntl.h>
+
+#include "common/crypto.hpp"
+#include "common/error.hpp"
+#include "common/scope_guard.hpp"
+#include "common/system/fd.hpp"
+#include "hypervisor/folders.hpp"
 #include "hypervisor/instance.hpp"
 
 namespace screenhost::hypervisor {
@@ -16,6 +23,20 @@ inline constexpr std::string_view layer_prefix = "layer-";
 inline constexpr std::string_view memory_prefix = "memory-";
 inline constexpr std::string_view firmware_prefix = "firmware-";
 inline constexpr std::string_view libvirt_has_firmware_name = "lent-firmware";
+
+/// Makes a file's contents, or a folder's names, durable.
+inline void flush_to_disk(const std::filesystem::path& path) {
+    if (::fsync(open_file(path, O_RDONLY).get()) != 0) {
+        throw errno_error("Cannot write '" + path.string() + "'");
+    }
+}
+
+/// Makes a new file private to its owner, and durable.
+inline void finish_file(const std::filesystem::path& file) {
+    std::filesystem::permissions(file, std::filesystem::perms::group_all | std::filesystem::perms::others_all,
+                                 std::filesystem::perm_options::remove);
+    flush_to_disk(file);
+}
 
 /// The files in the folder of one screen or save. Only the overlay ever changes. Every other file has a
 /// unique name, under which any number of folders hard-link it.
@@ -31,8 +52,17 @@ struct DiskFiles {
 
     /// Whether libvirt has the current copy of the firmware, which makes our file out of date.
     bool firmware_is_lent() const { return firmware.filename() == libvirt_has_firmware_name; }
+
     /// Lists the files that other folders may link: the layers, the firmware and the memory.
-    std::vector<std::filesystem::path> shared() const;
+    std::vector<std::filesystem::path> shared() const {
+        std::vector<std::filesystem::path> files = layers;
+        for (const std::filesystem::path& file : {firmware, memory}) {
+            if (!file.empty()) {
+                files.push_back(file);
+            }
+        }
+        return files;
+    }
 };
 
 /// Keeps a private folder for each id. A folder is whole or absent whenever the server is killed. Shared
@@ -42,15 +72,46 @@ public:
     /// A folder that is being filled. The destructor removes a draft that was not published.
     class Draft {
     public:
-        Draft(const DiskFolders& folders, std::string id);
+        Draft(const DiskFolders& folders, std::string id)
+            : folders_(folders), id_(std::move(id)), folder_(folders.scratch_for(id_)) {
+            make_folder(folder_, 0700);
+        }
+
         Draft(const Draft&) = delete;
-        ~Draft();
+
+        ~Draft() {
+            std::error_code left_for_the_next_start;
+            std::filesystem::remove_all(folder_, left_for_the_next_start);
+        }
 
         const std::filesystem::path& folder() const { return folder_; }
+
         /// Hard-links the file into the draft, and returns the link's path.
-        std::filesystem::path link(const std::filesystem::path& file) const;
+        std::filesystem::path link(const std::filesystem::path& file) const {
+            std::filesystem::path link = folder_ / file.filename();
+            std::filesystem::create_hard_link(file, link);
+            return link;
+        }
+
         /// Makes the draft the id's folder, in place of any other. New files need finish_file() first.
-        void publish();
+        void publish() {
+            flush_to_disk(folder_);
+            const std::filesystem::path place = folders_.folder_of(id_);
+            const std::filesystem::path away = folders_.scratch_for(id_);
+            const bool replaces = exists(place);
+            if (replaces) {
+                std::filesystem::rename(place, away);
+            }
+            ScopeGuard put_back([&] {
+                if (replaces) {
+                    std::filesystem::rename(away, place);
+                }
+            });
+            std::filesystem::rename(folder_, place);
+            put_back.dismiss();
+            flush_to_disk(folders_.folder_);
+            std::filesystem::remove_all(away);
+        }
 
     private:
         const DiskFolders& folders_;
@@ -58,27 +119,72 @@ public:
         const std::filesystem::path folder_;
     };
 
-    explicit DiskFolders(const std::filesystem::path& folder);
+    explicit DiskFolders(const std::filesystem::path& folder) {
+        make_folder(folder, 0700);
+        // libvirt needs absolute paths, and AppArmor judges a file by its path without symlinks.
+        folder_ = std::filesystem::canonical(folder);
+    }
 
     const std::filesystem::path& folder() const { return folder_; }
     std::filesystem::path folder_of(const std::string& id) const { return folder_ / plain_id(id); }
-    std::optional<DiskFiles> find(const std::string& id) const;
+
+    std::optional<DiskFiles> find(const std::string& id) const {
+        const std::filesystem::path folder = folder_of(id);
+        DiskFiles files;
+        for (const std::string& name : names_in(folder)) {
+            if (name == overlay_name) {
+                files.overlay = folder / name;
+            } else if (name.starts_with(base_prefix) || name.starts_with(layer_prefix)) {
+                files.layers.push_back(folder / name);
+            } else if (name.starts_with(memory_prefix)) {
+                files.memory = folder / name;
+            } else if (name.starts_with(firmware_prefix) || name == libvirt_has_firmware_name) {
+                files.firmware = folder / name;
+            }
+        }
+        return files.layers.empty() ? std::nullopt : std::optional(files);
+    }
+
     /// Throws if the id has no files.
-    DiskFiles files(const std::string& id) const;
-    std::vector<std::string> ids() const;
-    void remove(const std::string& id) const;
+    DiskFiles files(const std::string& id) const {
+        if (std::optional<DiskFiles> files = find(id)) {
+            return std::move(*files);
+        }
+        throw Error(Code::Internal,
+                    "The disk in '" + folder_of(id).string() + "' is missing. Restore it from a backup.");
+    }
+
+    std::vector<std::string> ids() const {
+        std::vector<std::string> ids = names_in(folder_);
+        std::erase_if(ids, [](const std::string& name) { return !is_plain_id(name); });
+        return ids;
+    }
+
+    void remove(const std::string& id) const {
+        const std::filesystem::path away = scratch_for(id);
+        std::error_code failure;
+        std::filesystem::rename(folder_of(id), away, failure);
+        // The rename can fail on a full disk, and the folder is then removed in place.
+        std::filesystem::remove_all(failure ? folder_of(id) : away);
+    }
+
     /// Removes the folders that a killed server was making or removing. Call it only as the server starts.
-    void remove_drafts() const;
+    void remove_drafts() const {
+        for (const std::string& name : names_in(folder_)) {
+            if (name.find(draft_infix) != std::string::npos) {
+                std::filesystem::remove_all(folder_ / name);
+            }
+        }
+    }
 
 private:
-    std::filesystem::path scratch_for(const std::string& id) const;
+    static constexpr std::string_view draft_infix = ".draft-";
+
+    std::filesystem::path scratch_for(const std::string& id) const {
+        return folder_of(id).concat(draft_infix).concat(random_text(8));
+    }
 
     std::filesystem::path folder_;
 };
-
-/// Makes a new file private to its owner, and durable.
-void finish_file(const std::filesystem::path& file);
-/// Makes a file's contents, or a folder's names, durable.
-void flush_to_disk(const std::filesystem::path& path);
 
 }  // namespace screenhost::hypervisor

@@ -4,9 +4,9 @@
 
 #include "common/shape.hpp"
 #include "hypervisor/disk/disks.hpp"
+#include "hypervisor/instance.hpp"
 #include "hypervisor/network/network_xml.hpp"
 #include "hypervisor/policy.hpp"
-#include "hypervisor/sockets.hpp"
 
 namespace screenhost::hypervisor {
 

@@ -81,11 +81,12 @@ Domains::Domains(Instance instance, Accelerator accelerator, Policy policy, cons
       networks_(instance_, policy_) {
     await_reconnects(instance_);
     remove_leftovers();
-    watcher_.emplace([this](PendingEvents& events) { return handle_events(events); });
+    watcher_ = watch_domains([this](PendingEvents& events) { return handle_events(events); });
 }
 
 Domains::~Domains() {
-    watcher_.reset();
+    watcher_.request_stop();
+    watcher_.join();
     best_effort("clean up after the VMs that have ended", [this] { remove_leftovers(); });
 }
 

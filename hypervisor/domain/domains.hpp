@@ -79,8 +79,8 @@ private:
     std::map<std::string, std::shared_ptr<void>> autodestroy_connections_;
     /// The screens whose pause for a full disk has been logged. Only the watcher's thread uses this set.
     std::set<std::string> out_of_space_;
-    DiskGuard disk_guard_{instance_, policy_, disks_};
-    std::optional<Watcher> watcher_;
+    std::jthread disk_guard_ = guard_disks(instance_, policy_, disks_);
+    std::jthread watcher_;
 };
 
 }  // namespace screenhost::hypervisor

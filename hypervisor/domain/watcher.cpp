@@ -7,9 +7,10 @@
 #include "hypervisor/libvirt.hpp"
 
 namespace screenhost::hypervisor {
+namespace {
 
 /// libvirt's event loop fills the inbox. Each callback owns a share, since it can outlive its subscription.
-struct Watcher::Inbox {
+struct Inbox {
     using Share = std::shared_ptr<Inbox>;
 
     static void post(void* share, const char* rebooted_domain) {
@@ -39,7 +40,7 @@ struct Watcher::Inbox {
     std::set<std::string> rebooted;
 };
 
-class Watcher::Subscription {
+class Subscription {
 public:
     explicit Subscription(const Inbox::Share& inbox) {
         virConnectRegisterCloseCallback(connection_.get(), Inbox::on_close, new Inbox::Share(inbox),
@@ -72,49 +73,52 @@ private:
     std::array<int, 2> callbacks_{};
 };
 
-Watcher::Watcher(Handler handler)
-    : handler_(std::move(handler)),
-      inbox_(std::make_shared<Inbox>()),
-      subscription_(std::make_unique<Subscription>(inbox_)),
-      thread_(keep_running("follow the VMs", [this](const std::stop_token& stop) { run(stop); })) {}
+struct Watcher {
+    explicit Watcher(EventHandler handler) : handler(std::move(handler)) {}
 
-Watcher::~Watcher() = default;
-
-void Watcher::run(const std::stop_token& stop) {
-    PendingEvents events;
-    bool done = true;
-    std::string last_failure;
-    while (true) {
-        {
-            std::unique_lock lock(inbox_->mutex);
-            const auto unread = [this] { return inbox_->unread; };
-            done ? inbox_->changed.wait(lock, stop, unread)
-                 : Budget(1s, stop).wait(inbox_->changed, lock, unread);
-            inbox_->unread = false;
-            events.rebooted.merge(std::exchange(inbox_->rebooted, {}));
-        }
-        if (stop.stop_requested()) {
-            return;
-        }
-        try {
-            done = deliver(events);
-            last_failure.clear();
-        } catch (const std::exception& error) {
-            done = false;
-            if (std::exchange(last_failure, error.what()) != error.what()) {
-                spdlog::warn("Cannot follow the VMs for now: {}", error.what());
+    void run(const std::stop_token& stop) {
+        PendingEvents events;
+        bool done = true;
+        std::string last_failure;
+        while (true) {
+            {
+                std::unique_lock lock(inbox->mutex);
+                const auto unread = [this] { return inbox->unread; };
+                done ? inbox->changed.wait(lock, stop, unread)
+                     : Budget(1s, stop).wait(inbox->changed, lock, unread);
+                inbox->unread = false;
+                events.rebooted.merge(std::exchange(inbox->rebooted, {}));
+            }
+            if (stop.stop_requested()) {
+                return;
+            }
+            try {
+                if (!subscription->alive()) {
+                    subscription = std::make_unique<Subscription>(inbox);
+                    events.gap = true;
+                    spdlog::info("Connected to libvirt again");
+                }
+                done = subscription->alive() && handler(events);
+                last_failure.clear();
+            } catch (const std::exception& error) {
+                done = false;
+                if (std::exchange(last_failure, error.what()) != error.what()) {
+                    spdlog::warn("Cannot follow the VMs for now: {}", error.what());
+                }
             }
         }
     }
-}
 
-bool Watcher::deliver(PendingEvents& events) {
-    if (!subscription_->alive()) {
-        subscription_ = std::make_unique<Subscription>(inbox_);
-        events.gap = true;
-        spdlog::info("Connected to libvirt again");
-    }
-    return subscription_->alive() && handler_(events);
+    const EventHandler handler;
+    const Inbox::Share inbox = std::make_shared<Inbox>();
+    std::unique_ptr<Subscription> subscription = std::make_unique<Subscription>(inbox);
+};
+
+}  // namespace
+
+std::jthread watch_domains(EventHandler handler) {
+    const auto watcher = std::make_shared<Watcher>(std::move(handler));
+    return keep_running("follow the VMs", [watcher](const std::stop_token& stop) { watcher->run(stop); });
 }
 
 }  // namespace screenhost::hypervisor

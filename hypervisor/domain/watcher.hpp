@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <set>
 #include <string>
 #include <thread>
@@ -16,29 +15,12 @@ struct PendingEvents {
     bool gap = false;
 };
 
-/// Calls a handler, on a thread of its own, whenever a domain may have changed state: at each of libvirt's
-/// events, and after each reconnection to libvirt.
-class Watcher {
-public:
-    /// The handler returns false, or throws, to be called again in a second. It clears the events that it has
-    /// dealt with, and gets the others again.
-    using Handler = std::function<bool(PendingEvents& events)>;
+/// The handler returns false, or throws, to be called again in a second. It clears the events that it has
+/// dealt with, and gets the others again.
+using EventHandler = std::function<bool(PendingEvents& events)>;
 
-    /// No event is missed once the constructor has returned.
-    explicit Watcher(Handler handler);
-    ~Watcher();
-
-private:
-    struct Inbox;
-    class Subscription;
-
-    void run(const std::stop_token& stop);
-    bool deliver(PendingEvents& events);
-
-    Handler handler_;
-    std::shared_ptr<Inbox> inbox_;
-    std::unique_ptr<Subscription> subscription_;
-    std::jthread thread_;
-};
+/// Starts a thread that calls the handler whenever a domain may have changed state: at each of libvirt's
+/// events, and after each reconnection to libvirt. No event is missed once this function has returned.
+std::jthread watch_domains(EventHandler handler);
 
 }  // namespace screenhost::hypervisor

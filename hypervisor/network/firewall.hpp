@@ -21,6 +21,13 @@ std::string resolved_set(const std::string& id);
 /// Returns the `nft` script that sets all of a server's rules in one step, except screens' allow-lists.
 std::string firewall_rules(const Instance& instance, const Policy& policy);
 
+/// Sets traffic control filters on the given bridges and taps. The filters last as long as the interfaces do.
+///
+/// `nft flush ruleset` removes the firewall, and no server may be running to put it back. So the firewall
+/// marks the packets that it sees, and traffic control filters, which survive such a flush, drop every
+/// unmarked packet.
+void make_fail_closed(const Instance& instance, const std::vector<std::string>& interfaces);
+
 /// The server's nftables tables, which exist while any screen has a network. The tables stay when the server
 /// exits, as the VMs do. A thread puts them back at once if a reload of the host's firewall removes them.
 class Firewall {

@@ -6,7 +6,6 @@
 #include "common/system/fd.hpp"
 #include "common/system/process.hpp"
 #include "hypervisor/libvirt.hpp"
-#include "hypervisor/network/fail_closed.hpp"
 
 namespace screenhost::hypervisor {
 namespace {

@@ -50,10 +50,8 @@ std::optional<Point> find_target(const display::Frame& frame) {
     return std::nullopt;
 }
 
-}  // namespace
-
 /// A command that runs in the guest, with the output that it has written so far.
-class GuestChecks::Command {
+class Command {
 public:
     static std::shared_ptr<Command> start(machine::Commands& commands, const machine::CommandSpec& spec,
                                           const Budget& budget) {
@@ -100,104 +98,126 @@ private:
     machine::CommandUpdate last_;
 };
 
-std::string GuestChecks::output_of(const machine::CommandSpec& spec) {
-    const Budget budget = budget_.at_most(check_limit);
-    return Command::start(machine_.commands(), spec, budget)->line("A command wrote nothing.", budget);
-}
+/// Each check returns what it found, or throws what went wrong.
+struct GuestChecks {
+    machine::Machine& machine;
+    const Os os;
+    /// tree() and typing() use the window that click() has opened.
+    std::shared_ptr<Command> clicked_window;
 
-std::string GuestChecks::screenshot() {
-    const display::FramePtr frame = machine_.capture(budget_.at_most(check_limit));
-    if (!display::is_painted(*frame)) {
-        throw Error(Code::Internal, "The screen is blank.");
-    }
-    return fmt::format("{}x{}", frame->size.width, frame->size.height);
-}
-
-std::string GuestChecks::command() {
-    const Budget budget = budget_.at_most(check_limit);
-    const auto run = Command::start(machine_.commands(),
-                                    {.command = os_ == Os::Linux ? R"(echo "$SAMPLE"; echo "$USER"; exit 7)"
-                                                                 : "$env:SAMPLE; $env:USERNAME; exit 7",
-                                     .env = {{"SAMPLE", sample_text}}},
-                                    budget);
-    expect_same("Its output", run->line("It wrote nothing.", budget), sample_text);
-    const std::string user = run->line("It did not name its user.", budget);
-    expect_same("Its exit code", std::to_string(run->exit_code(budget).value_or(-1)), "7");
-    return "runs as " + clip(user, 80);
-}
-
-std::string GuestChecks::file() {
-    const Budget budget = budget_.at_most(check_limit);
-    const std::string name = "check 東京/Grüße.bin";
-    const std::string bytes = random_text(1 << 20) + std::string("\0\r\n\xff", 4);
-    const std::unique_ptr<machine::Upload> upload = machine_.files().upload(name, std::nullopt, budget);
-    upload->write(bytes, budget);
-    const std::string path = upload->commit(budget);
-    const std::unique_ptr<machine::Download> download = machine_.files().download(name, budget);
-    Sha256 hash;
-    for (std::string piece; !(piece = download->read(budget)).empty();) {
-        hash.add(piece);
-    }
-    expect_same("The hash of the copy", hash.hex(), sha256_hex(bytes));
-    return "1 MiB to " + clip(path, 200) + " and back";
-}
-
-std::string GuestChecks::clipboard() {
-    const Budget budget = budget_.at_most(check_limit);
-    machine_.clipboard().write(sample_text, budget);
-    expect_same("The clipboard", machine_.clipboard().read(budget).text, sample_text);
-    return "written and read";
-}
-
-std::string GuestChecks::click() {
-    const Budget budget = budget_.at_most(check_limit);
-    const std::string_view script =
-        embedded_bytes(check_windows(), os_ == Os::Linux ? "window.sh" : "window.ps1");
-    const auto window = Command::start(machine_.commands(), {.command = std::string(script)}, budget);
-    window->line("The test window did not open.", budget);
-    const auto look = [&] { return machine_.capture(budget); };
-    std::optional<Point> target;
-    while (!(target = find_target(*display::settle(look, 1s, budget.at_most(10s)).frame))) {
-        if (budget.spent()) {
-            throw Error(Code::Internal, "The test window is in no screenshot.");
+    std::string screenshot(const Budget& budget) {
+        const display::FramePtr frame = machine.capture(budget);
+        if (!display::is_painted(*frame)) {
+            throw Error(Code::Internal, "The screen is blank.");
         }
+        return fmt::format("{}x{}", frame->size.width, frame->size.height);
     }
-    machine_.input().click(target, machine::Button::Left, 1, {}, budget);
-    expect_same("The click", window->line("The window got no click.", budget), "on the target");
-    window_ = window;
-    return fmt::format("hit a target at {},{}", target->x, target->y);
+
+    std::string command(const Budget& budget) {
+        const auto run =
+            Command::start(machine.commands(),
+                           {.command = os == Os::Linux ? R"(echo "$SAMPLE"; echo "$USER"; exit 7)"
+                                                       : "$env:SAMPLE; $env:USERNAME; exit 7",
+                            .env = {{"SAMPLE", sample_text}}},
+                           budget);
+        expect_same("Its output", run->line("It wrote nothing.", budget), sample_text);
+        const std::string user = run->line("It did not name its user.", budget);
+        expect_same("Its exit code", std::to_string(run->exit_code(budget).value_or(-1)), "7");
+        return "runs as " + clip(user, 80);
+    }
+
+    std::string file(const Budget& budget) {
+        const std::string name = "check 東京/Grüße.bin";
+        const std::string bytes = random_text(1 << 20) + std::string("\0\r\n\xff", 4);
+        const std::unique_ptr<machine::Upload> upload = machine.files().upload(name, std::nullopt, budget);
+        upload->write(bytes, budget);
+        const std::string path = upload->commit(budget);
+        const std::unique_ptr<machine::Download> download = machine.files().download(name, budget);
+        Sha256 hash;
+        for (std::string piece; !(piece = download->read(budget)).empty();) {
+            hash.add(piece);
+        }
+        expect_same("The hash of the copy", hash.hex(), sha256_hex(bytes));
+        return "1 MiB to " + clip(path, 200) + " and back";
+    }
+
+    std::string clipboard(const Budget& budget) {
+        machine.clipboard().write(sample_text, budget);
+        expect_same("The clipboard", machine.clipboard().read(budget).text, sample_text);
+        return "written and read";
+    }
+
+    /// Opens a window, and clicks a target that it finds in a screenshot.
+    std::string click(const Budget& budget) {
+        const std::string_view script =
+            embedded_bytes(check_windows(), os == Os::Linux ? "window.sh" : "window.ps1");
+        const auto window = Command::start(machine.commands(), {.command = std::string(script)}, budget);
+        window->line("The test window did not open.", budget);
+        const auto look = [&] { return machine.capture(budget); };
+        std::optional<Point> target;
+        while (!(target = find_target(*display::settle(look, 1s, budget.at_most(10s)).frame))) {
+            if (budget.spent()) {
+                throw Error(Code::Internal, "The test window is in no screenshot.");
+            }
+        }
+        machine.input().click(target, machine::Button::Left, 1, {}, budget);
+        expect_same("The click", window->line("The window got no click.", budget), "on the target");
+        clicked_window = window;
+        return fmt::format("hit a target at {},{}", target->x, target->y);
+    }
+
+    std::string tree(const Budget& budget) {
+        const std::vector<wire::Window> windows = machine.applications().windows(budget);
+        const auto active = std::ranges::find_if(windows, &wire::Window::active);
+        if (!clicked_window || active == windows.end()) {
+            throw Error(Code::Internal, "The test window is not the active one.");
+        }
+        const wire::Tree tree = machine.applications().read_tree(
+            {.window = *active, .max_elements = 1000, .budget_ms = 60'000}, budget);
+        if (std::ranges::none_of(tree.nodes, [](const wire::Node& node) {
+                return (node.name + node.value.value_or("")).find("Type here") != std::string::npos;
+            })) {
+            throw Error(Code::Internal, fmt::format("The test window's text is not among its {} elements.",
+                                                    tree.nodes.size()));
+        }
+        return fmt::format("{} elements, with the window's text", tree.nodes.size());
+    }
+
+    std::string typing(const Budget& budget) {
+        if (!clicked_window) {
+            throw Error(Code::Internal, "Not tried, since the click did not reach its window.");
+        }
+        std::size_t typed = 0;
+        machine.input().type(to_utf32(sample_text + "\n"), 0ms, typed, budget);
+        expect_same("What arrived", clicked_window->line("The window got no line of text.", budget),
+                    sample_text);
+        if (machine.health().input != machine::Condition::Ok) {
+            throw Error(Code::Internal,
+                        "The text arrived, but the guest's helper does not acknowledge input.");
+        }
+        return fmt::format("{} characters, acknowledged", typed);
+    }
+};
+
+}  // namespace
+
+void check_guest(machine::Machine& machine, Os os, const std::stop_token& stop, const CheckRunner& run) {
+    GuestChecks checks{machine, os};
+    for (const auto& entry : {std::pair("screenshot", &GuestChecks::screenshot),
+                              {"command", &GuestChecks::command},
+                              {"file", &GuestChecks::file},
+                              {"clipboard", &GuestChecks::clipboard},
+                              {"click", &GuestChecks::click},
+                              {"tree", &GuestChecks::tree},
+                              {"typing", &GuestChecks::typing}}) {
+        run(entry.first, [&] { return (checks.*entry.second)(Budget(check_limit, stop)); });
+    }
 }
 
-std::string GuestChecks::tree() {
-    const Budget budget = budget_.at_most(check_limit);
-    const std::vector<wire::Window> windows = machine_.applications().windows(budget);
-    const auto active = std::ranges::find_if(windows, &wire::Window::active);
-    if (!window_ || active == windows.end()) {
-        throw Error(Code::Internal, "The test window is not the active one.");
-    }
-    const wire::Tree tree = machine_.applications().read_tree(
-        {.window = *active, .max_elements = 1000, .budget_ms = 60'000}, budget);
-    if (std::ranges::none_of(tree.nodes, [](const wire::Node& node) {
-            return (node.name + node.value.value_or("")).find("Type here") != std::string::npos;
-        })) {
-        throw Error(Code::Internal,
-                    fmt::format("The test window's text is not among its {} elements.", tree.nodes.size()));
-    }
-    return fmt::format("{} elements, with the window's text", tree.nodes.size());
-}
-
-std::string GuestChecks::typing() {
-    if (!window_) {
-        throw Error(Code::Internal, "Not tried, since the click did not reach its window.");
-    }
-    const Budget budget = budget_.at_most(check_limit);
-    std::size_t typed = 0;
-    machine_.input().type(to_utf32(sample_text + "\n"), 0ms, typed, budget);
-    expect_same("What arrived", window_->line("The window got no line of text.", budget), sample_text);
-    if (machine_.health().input != machine::Condition::Ok) {
-        throw Error(Code::Internal, "The text arrived, but the guest's helper does not acknowledge input.");
-    }
-    return fmt::format("{} characters, acknowledged", typed);
+std::string hostname_of(machine::Machine& machine, const std::stop_token& stop) {
+    const Budget budget(check_limit, stop);
+    return Command::start(machine.commands(), {.argv = {"hostname"}}, budget)
+        ->line("A command wrote nothing.", budget);
 }
 
 }  // namespace screenhost::images

@@ -4,32 +4,12 @@
 
 namespace screenhost::images {
 
-/// What `image check` does to a running guest. Each check returns what it found, or throws what went wrong.
-class GuestChecks {
-public:
-    GuestChecks(machine::Machine& machine, Os os, Budget budget)
-        : machine_(machine), os_(os), budget_(std::move(budget)) {}
+/// Runs one check, which returns what it found, or throws what went wrong.
+using CheckRunner = std::function<void(const char* name, const std::function<std::string()>& check)>;
 
-    std::string screenshot();
-    std::string command();
-    std::string file();
-    std::string clipboard();
-    /// Opens a window, and clicks a target that it finds in a screenshot.
-    std::string click();
-    // tree() and typing() use the window that click() has opened.
-    std::string tree();
-    std::string typing();
+/// Passes each of the checks that `image check` makes on a running guest to `run`, in order.
+void check_guest(machine::Machine& machine, Os os, const std::stop_token& stop, const CheckRunner& run);
 
-    /// Runs a command, and returns the first line of its output, trimmed.
-    std::string output_of(const machine::CommandSpec& spec);
-
-private:
-    class Command;
-
-    machine::Machine& machine_;
-    const Os os_;
-    const Budget budget_;
-    std::shared_ptr<Command> window_;
-};
+std::string hostname_of(machine::Machine& machine, const std::stop_token& stop);
 
 }  // namespace screenhost::images

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <string>
 
+#include <fcntl.h>
+#include <fmt/format.h>
+
 #include "common/error.hpp"
 #include "common/system/fd.hpp"
+#include "common/system/process.hpp"
+#include "common/text.hpp"
 
 namespace screenhost::images {
 
@@ -14,19 +20,65 @@ namespace screenhost::images {
 class Disc {
 public:
     /// `kind` says what the file ought to be, such as "a Windows ISO". Throws unless the file is an ISO.
-    Disc(const std::filesystem::path& file, std::string kind);
+    Disc(const std::filesystem::path& file, std::string kind)
+        : file_(std::filesystem::absolute(file)), kind_(std::move(kind)) {
+        if (!std::filesystem::is_regular_file(file_)) {
+            throw refusal("there is no such file.");
+        }
+        if (!has_iso_descriptor(file_)) {
+            throw refusal("it is no disc image.");
+        }
+        open_ = open_file(file_, O_RDONLY);
+        ProcessResult listing;
+        // Microsoft's discs have their files in UDF alone, which 7-Zip prefers only for a name that ends in
+        // .iso.
+        for (const char* format : {"-tudf", "-tiso"}) {
+            format_ = format;
+            listing = run_process({"7zz", "l", format_, "-slt", "-ba", path_of_open(open_)});
+            if (listing.status <= 1) {
+                break;
+            }
+        }
+        if (listing.status > 1) {
+            throw refusal("it is damaged, or was not downloaded to its end.");
+        }
+        constexpr std::string_view label = "Path = ";
+        for (const std::string& line : split(listing.out, '\n')) {
+            if (line.starts_with(label)) {
+                paths_.emplace(lower_case(line.substr(label.size())), line.substr(label.size()));
+            }
+        }
+    }
 
     const std::filesystem::path& file() const { return file_; }
     bool has(const std::string& path) const { return paths_.contains(path); }
+
     /// Returns fewer than `length` bytes if the file ends sooner.
-    std::string read(const std::string& path, std::uint64_t offset, std::uint64_t length) const;
+    std::string read(const std::string& path, std::uint64_t offset, std::uint64_t length) const {
+        return run_checked({"sh", "-c", R"(7zz e "$4" -so -spd "$0" "$1" | tail -c "+$2" | head -c "$3")",
+                            path_of_open(open_), paths_.at(path), std::to_string(offset + 1),
+                            std::to_string(length), format_});
+    }
+
     /// Copies the files that match a pattern into one folder.
-    void extract(const std::string& pattern, const std::filesystem::path& folder) const;
+    void extract(const std::string& pattern, const std::filesystem::path& folder) const {
+        run_checked({"7zz", "e", format_, "-y", "-ssc-", "-xr!*.pdb", "-o" + folder.string(),
+                     path_of_open(open_), pattern});
+    }
 
     /// Returns the error "FILE is not KIND: CAUSE".
-    Error refusal(const std::string& cause) const;
+    Error refusal(const std::string& cause) const {
+        return {Code::InvalidArgument, fmt::format("{} is not {}: {}", file_.string(), kind_, cause)};
+    }
 
 private:
+    /// Microsoft's discs are UDF, but have ISO 9660's descriptor too.
+    static bool has_iso_descriptor(const std::filesystem::path& file) {
+        std::string mark(5, '\0');
+        std::ifstream(file).seekg(0x8001).read(mark.data(), std::ssize(mark));
+        return mark == "CD001";
+    }
+
     std::filesystem::path file_;
     /// 7-Zip gets the open file, since it would read a name as a pattern, and a build has its own /tmp.
     Fd open_;

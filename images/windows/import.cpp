@@ -1,10 +1,11 @@
-#include "images/windows/import.hpp"
+#include "images/import.hpp"
 
 #include <fmt/format.h>
 #include <utf8cpp/utf8.h>
 
 #include "common/system/process.hpp"
 #include "common/text.hpp"
+#include "images/appliance.hpp"
 
 namespace screenhost::images {
 namespace {

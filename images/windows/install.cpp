@@ -1,5 +1,3 @@
-#include "images/windows/install.hpp"
-
 #include <iostream>
 
 #include "common/system/process.hpp"
@@ -7,6 +5,7 @@
 #include "display/encode.hpp"
 #include "hypervisor/capacity.hpp"
 #include "hypervisor/domain/setup_vm.hpp"
+#include "images/build.hpp"
 #include "images/build_folder.hpp"
 #include "images/windows/payload.hpp"
 #include "machine/display/capture.hpp"

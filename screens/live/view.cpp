@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 #include "screens/live/control.hpp"
 
 namespace screenhost::screens {

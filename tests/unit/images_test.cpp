@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "images/apt_sources.hpp"
-#include "images/provision.hpp"
 #include "images/recipe.hpp"
 #include "tests/images/image_folder.hpp"
 

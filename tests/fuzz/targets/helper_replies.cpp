@@ -2,7 +2,7 @@
 
 #include "api/rfb/update.hpp"
 #include "api/routes/tree.hpp"
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 #include "display/labels.hpp"
 #include "guest/wire/browser.hpp"
 #include "guest/wire/helper.hpp"

@@ -3,7 +3,7 @@
 #include "display/picture.hpp"
 
 #include "display/change.hpp"
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 #include "tests/fuzz/input.hpp"
 #include "tests/support/pixels.hpp"
 

@@ -1,4 +1,4 @@
-#include "display/cutout.hpp"
+#include "display/crop.hpp"
 
 #include <algorithm>
 #include <array>
