@@ -70,5 +70,6 @@ Handlers save_handlers();
 Handlers screen_handlers();
 Handlers screenshot_handlers();
 Handlers secret_handlers();
+Handlers turn_handlers();
 
 }  // namespace screenhost::api

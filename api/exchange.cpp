@@ -135,7 +135,7 @@ Reply Exchange::run() {
         return forward_(raw_call());
     }
     // Where no credential is needed, this refusal would tell anyone whether a key exists.
-    if (route_->access.callers != Callers::Anyone) {
+    if (route_->access.callers != Callers::Anyone && !route_->relays) {
         service_.credentials.refuse_own_keys(body_.dump());
     }
     if (names_screen_in_body()) {

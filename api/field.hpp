@@ -57,6 +57,9 @@ public:
         return value_.is_string() && lower_case(value_.as_string()) == word;
     }
 
+    /// Finds the field's word among these, in any letter case. The field must be present.
+    std::size_t index_in(const std::vector<std::string_view>& names) const;
+
     /// Reads the name of an enum's value, in any letter case.
     template <typename Enum>
     std::optional<Enum> choice() const {
@@ -69,7 +72,6 @@ public:
     Error error(Problem problem, const std::string& complaint) const;
 
 private:
-    std::size_t index_in(const std::vector<std::string_view>& names) const;
     void require_object() const;
 
     Json value_;

@@ -11,10 +11,6 @@ bool needs_no_mask(const Json& text, const Json& schema) {
            schema.has("contentEncoding") || schema.has("x-unmasked");
 }
 
-bool is_among(const std::string& name, const Json& names) {
-    return is_listed(name, Json::object({{"enum", names}}));
-}
-
 }  // namespace
 
 Json ReplyMask::apply(const Json& reply, int status) const {
@@ -37,7 +33,7 @@ Json ReplyMask::apply(const Json& value, const Json& described, const Json& unma
     }
     Json copy = Json::object();
     for (const auto& [name, member] : value.members()) {
-        const bool exempt = member.is_string() && unmasked.is_array() && is_among(name, unmasked);
+        const bool exempt = member.is_string() && contains(unmasked, name);
         copy.set(name, exempt ? member : apply(member, schema["properties"][name], unmasked));
     }
     return copy;
@@ -54,7 +50,7 @@ Error ReplyMask::apply(Error error) const {
         error_reply_schema()["properties"]["error"]["properties"]["details"]["x-unmasked-members"];
     for (const auto& [name, detail] : std::map(error.details())) {
         if (const auto* text = std::get_if<std::string>(&detail);
-            text != nullptr && !is_among(name, unmasked)) {
+            text != nullptr && !contains(unmasked, name)) {
             error = error.with(name, mask(*text));
         }
     }

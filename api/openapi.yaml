@@ -13,13 +13,15 @@
 #   x-body-limit      The size of the body, in place of 128 KiB and 2,000 values.
 #   x-also-at         Another path, outside /v1.
 #   x-any-host        A fleet chooses the host that runs it.
+#   x-relays          It only passes parts of its body on to other routes, so only those parts are searched for the server's keys.
 #   x-signs-in        It gives a session for a password.
 #   x-client          The clients' generated method, with the arguments that lead. One with `?` is optional, and leads only in Python.
 #   x-client-by-hand  The clients' hand-written method.
 #   x-no-client       Why the clients have no method for it.
 #
-# The server refuses unknown fields, and applies `required`, `minimum`, `maximum`, `minItems`, `maxItems`, `maxProperties`,
+# The server refuses unknown fields, and applies `required`, `enum`, `minimum`, `maximum`, `minItems`, `maxItems`, `maxProperties`,
 # `minLength` and `maxLength`, which is 200 unless it is given. A schema can also have:
+#   x-also              A word that is taken beside those of `enum`.
 #   x-sizes             The limits of a text such as 1280x720.
 #   x-coordinate        The screen checks the number's range, and answers COORDINATE_OUT_OF_RANGE.
 #   x-unmasked          Why secrets are not masked in this text of a reply. Nor are they in one with `enum`, `pattern` or `format`.
@@ -418,7 +420,7 @@ paths:
       x-client: screenshot()
       parameters:
         - &size_option {name: size, in: query, schema: &shot_size {$ref: '#/components/schemas/ShotSize'}}
-        - &format_option {name: format, in: query, schema: &format {type: string, enum: [png, webp, jpeg], default: png}}
+        - &format_option {name: format, in: query, schema: &format {type: string, enum: [png, webp, jpeg], x-also: jpg, default: png}}
         - &quality_option {name: quality, in: query, schema: &quality {type: integer, minimum: 1, maximum: 100, default: 80}}
         - &bytes_option
           name: max_bytes
@@ -852,7 +854,8 @@ paths:
       x-hold: allowed
       x-history: never
       x-repeats: run_again
-      x-body-limit: *large_body
+      x-relays: true
+      x-body-limit: {kib: 4096, values: 100000}
       x-client-by-hand: tools
       parameters:
         - *size_option
@@ -1625,7 +1628,7 @@ components:
           type: string
           description: The screen then has the template's image, resources and desktop, and by default its egress.
         image: {type: string, maxLength: 63, default: debian-12-desktop}
-        size: {type: string, enum: [standard]}
+        size: {type: string, enum: [standard], description: Use `resources` and `desktop` for other sizes.}
         resources: &resources {$ref: '#/components/schemas/Resources'}
         desktop: {type: string, default: 1920x1080, x-sizes: {from: 640x480, to: 4096x4096}, description: From 640x480 to 4096x4096.}
         egress: &egress

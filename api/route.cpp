@@ -87,6 +87,7 @@ Route read_route(const std::string& method, const std::string& path, const Field
     route.recorded =
         entry["x-history"].choice<Recorded>().value_or(changes_screen ? Recorded::Always : Recorded::Never);
     route.signs_in = static_cast<bool>(entry["x-signs-in"]);
+    route.relays = static_cast<bool>(entry["x-relays"]);
     route.runs_on_any_host = static_cast<bool>(entry["x-any-host"]);
     read_parameters(entry, route);
 
@@ -107,7 +108,8 @@ std::vector<Route> read_routes() {
     for (const Handlers& of_file :
          {account_handlers(), action_handlers(), command_handlers(), file_handlers(), history_handlers(),
           key_handlers(), mcp_handlers(), model_handlers(), operator_handlers(), people_handlers(),
-          reading_handlers(), save_handlers(), screen_handlers(), screenshot_handlers(), secret_handlers()}) {
+          reading_handlers(), save_handlers(), screen_handlers(), screenshot_handlers(), secret_handlers(),
+          turn_handlers()}) {
         for (const Handler& handler : of_file) {
             handlers[handler.operation] = handler;
         }

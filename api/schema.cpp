@@ -7,11 +7,6 @@
 namespace screenhost::api {
 namespace {
 
-bool contains(const Json& list, const Json& value) {
-    const std::vector<Json> items = list.items();
-    return std::ranges::find(items, value) != items.end();
-}
-
 bool allows_type(const Json& schema, const char* type) {
     return schema["type"].is_array() ? contains(schema["type"], type) : schema["type"] == type;
 }
@@ -51,6 +46,23 @@ void check_object(const Field& object, const Json& schema) {
     }
 }
 
+void check_choice(const Field& field, const Json& schema) {
+    std::vector<std::string> words;
+    for (const Json& word : schema["enum"].items()) {
+        words.push_back(word.as_string());
+    }
+    if (schema.has("x-also") && field.is(schema["x-also"].as_string())) {
+        return;
+    }
+    try {
+        field.index_in({words.begin(), words.end()});
+    } catch (const Error& error) {
+        throw schema.has("description")
+            ? error.saying(error.what() + (" " + schema["description"].as_string()))
+            : error;
+    }
+}
+
 void check_text(const Field& field, const Json& schema) {
     if (field.any_text(limit_of(schema, "maxLength", usual_max_length))->empty() && schema.has("minLength")) {
         throw field.error(Problem::OutOfRange, "must not be empty");
@@ -84,6 +96,10 @@ void refuse_unknown_fields(const Field& object, const Json& properties) {
             known.empty() ? "There are none here" : fmt::format("Known here: {}", fmt::join(known, ", "));
         throw object[name].error(Problem::UnknownField, fmt::format("is not a known {}. {}", kind, hint));
     }
+}
+
+bool contains(const Json& list, const Json& value) {
+    return std::ranges::count(list.items(), value) > 0;
 }
 
 bool is_listed(const Json& value, const Json& schema) {
@@ -133,6 +149,8 @@ void check_request(const Field& field, const Json& described) {
         field.integer();
     } else if (allows_type(schema, "integer") || allows_type(schema, "number")) {
         field.number(min, max);
+    } else if (schema.has("enum")) {
+        check_choice(field, schema);
     } else if (field.json().is_string()) {
         check_text(field, schema);
     }

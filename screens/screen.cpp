@@ -205,8 +205,9 @@ void Screen::interrupt() {
     renew_control_token();
 }
 
-void Screen::renew_control_token() {
-    renew(control_token_);
+Screen::RowAndTokens Screen::row_and_tokens() const {
+    const std::scoped_lock lock(mutex_);
+    return {status_.row, interruption_.get_token(), control_token_.get_token()};
 }
 
 void Screen::renew(std::stop_source& source) {

@@ -85,7 +85,15 @@ public:
     /// This token stops at the next interrupt(), and whenever control is taken or ends.
     std::stop_token control_token() const;
     void interrupt();
-    void renew_control_token();
+    void renew_control_token() { renew(control_token_); }
+
+    struct RowAndTokens {
+        ScreenRow row;
+        std::stop_token interruption;
+        std::stop_token control_token;
+    };
+    /// Reads all three at one instant, so the tokens stop at exactly the changes that the row does not show.
+    RowAndTokens row_and_tokens() const;
 
     /// The desktop's last known size, which the guest may change.
     std::atomic<Size> desktop;

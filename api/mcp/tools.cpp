@@ -20,17 +20,6 @@ constexpr int output_bytes = 16'384;
 /// Some clients refuse a result over a megabyte, which a PNG of a photograph can be.
 constexpr const char* picture_format = "jpeg";
 
-enum class ScreensAction { List, Create, Delete };
-enum class FilesAction { List, Read, Write };
-
-constexpr auto names_of(ScreensAction /*tag*/) {
-    return make_names("list", "create", "delete");
-}
-
-constexpr auto names_of(FilesAction /*tag*/) {
-    return make_names("list", "read", "write");
-}
-
 Json only(const Json& object, std::initializer_list<const char*> names) {
     Json part = Json::object();
     for (const char* name : names) {
@@ -43,21 +32,14 @@ Json only(const Json& object, std::initializer_list<const char*> names) {
 
 /// What the model should do about an error, in the terms of these tools.
 std::string advice_on(const Json& error) {
-    static const std::map<std::string, std::string> next_steps = {
-        {"STALE_OBSERVATION", "Call look or tree, and plan again."},
-        {"ELEMENT_NOT_FOUND", "Call tree for the ids."},
-        {"ELEMENT_GONE", "Call tree for the ids."},
-        {"COORDINATE_OUT_OF_RANGE", "Points are pixels of the picture from look."},
-        {"SCREEN_NOT_FOUND", "Call screens."},
-        {"SCREEN_NOT_RUNNING", "Call screens for its state. Ask the user if it stays so."},
-        {"PERMISSION_DENIED", "Do not try again: tell the user."}};
     const std::string code = error["code"].as_string();
+    const Json next_step = manual()["next_steps"][code];
     const std::string message =
         code == "CONTROL_HELD"
             ? "A person has control of this screen. Call wait_for_control until they hand it back, then look."
             : error["message"].as_string();
     return fmt::format(
-        "{}: {}{}{}{}", code, message, next_steps.contains(code) ? " " + next_steps.at(code) : "",
+        "{}: {}{}{}{}", code, message, next_step.is_null() ? "" : " " + next_step.as_string(),
         error["outcome"] == "unknown" ? " It may have taken effect: look before you repeat it." : "",
         error["retryable"] == true ? " You can send the same call again shortly." : "");
 }
@@ -75,7 +57,9 @@ public:
             {"exec", &ToolRun::exec},           {"files", &ToolRun::files},
             {"view_link", &ToolRun::view_link}, {"wait_for_control", &ToolRun::wait_for_control}};
         try {
+            // The REST calls check the other arguments.
             refuse_unknown_fields(arguments_, tool["inputSchema"]["properties"]);
+            check_request(arguments_["action"], tool["inputSchema"]["properties"]["action"]);
             (this->*work.at(tool["name"].as_string()))();
         } catch (const Refused& refused) {
             fail(refused.reply.json["error"]);
@@ -131,16 +115,15 @@ private:
             return only(screen, {"id", "name", "state", "os"})
                 .set("person_has_control", screen["control"]["held"]);
         };
-        const ScreensAction action =
-            arguments_["action"].choice<ScreensAction>().value_or(ScreensAction::List);
-        if (action == ScreensAction::List) {
+        const Field action = arguments_["action"];
+        if (!action || action.is("list")) {
             const Json page = call({"listScreens", {}, Json::object({{"limit", 100}})});
             return say(Json::object({{"screens", Json::array_of(page["data"].items(), brief)},
                                      {"more", !page["next"].is_null()},
                                      {"secrets", call({"listSecrets"})["data"]}})
                            .dump());
         }
-        if (action == ScreensAction::Delete) {
+        if (action.is("delete")) {
             arguments_.require("screen");
             call({"deleteScreen", on_screen()});
             return say("It is being deleted.");
@@ -239,15 +222,15 @@ private:
     }
 
     void files() {
-        const FilesAction action = arguments_.require("action").choice<FilesAction>().value();
+        const Field action = arguments_.require("action");
         const bool base64 = arguments_["base64"].boolean().value_or(false);
         const Json query = only(given_, {"path"});
-        if (action == FilesAction::List) {
+        if (action.is("list")) {
             const Json page = call({"listFiles", on_screen(), query});
             return say(page["data"].dump() +
                        (page["next"].is_null() ? "" : "\nThere are more. Use exec to search them."));
         }
-        if (action == FilesAction::Write) {
+        if (action.is("write")) {
             const std::string content = arguments_.require("content").any_text().value();
             const std::string bytes = base64 ? from_base64(content) : content;
             return say(

@@ -169,3 +169,13 @@ tools:
       properties:
         screen: *screen
         cursor: {type: string, description: 'From its last answer. Without it, the wait counts from your last other call.'}
+
+# Added to an error of this code.
+next_steps:
+  STALE_OBSERVATION: Call look or tree, and plan again.
+  ELEMENT_NOT_FOUND: Call tree for the ids.
+  ELEMENT_GONE: Call tree for the ids.
+  COORDINATE_OUT_OF_RANGE: Points are pixels of the picture from look.
+  SCREEN_NOT_FOUND: Call screens.
+  SCREEN_NOT_RUNNING: Call screens for its state. Ask the user if it stays so.
+  PERMISSION_DENIED: 'Do not try again: tell the user.'

@@ -11,10 +11,6 @@ namespace {
 namespace action = screens::action;
 using What = decltype(screens::Action::what);
 
-enum class Modifier { Shift, Ctrl, Alt, Super };
-enum class ScrollUnit { Notch, Px };
-enum class Via { Keys, Paste };
-enum class AfterTree { None, After };
 /// A caller can name only the first four. Place is for a call that gives a position or a size.
 enum class WindowChange {
     Maximize,
@@ -24,24 +20,8 @@ enum class WindowChange {
     Place = static_cast<int>(wire::ArrangeWindow::Verb::Place)
 };
 
-constexpr auto names_of(AfterTree /*tag*/) {
-    return make_names("none", "after");
-}
-
 constexpr auto names_of(WindowChange /*tag*/) {
     return make_names("maximize", "minimize", "restore", "close");
-}
-
-constexpr auto names_of(Modifier /*tag*/) {
-    return make_names("shift", "ctrl", "alt", "super");
-}
-
-constexpr auto names_of(ScrollUnit /*tag*/) {
-    return make_names("notch", "px");
-}
-
-constexpr auto names_of(Via /*tag*/) {
-    return make_names("keys", "paste");
 }
 
 std::optional<Point> read_point(const Field& fields) {
@@ -53,15 +33,11 @@ machine::Button read_button(const Field& fields) {
 }
 
 qmp::Chord read_modifiers(const Field& fields) {
-    std::set<Modifier> modifiers;
+    std::set<qmp::Keysym> modifiers;
     for (const Field& item : fields["modifiers"].list()) {
-        modifiers.insert(item.choice<Modifier>().value());
+        modifiers.insert(qmp::parse_chord(item.text().value()).front());
     }
-    qmp::Chord chord;
-    for (const Modifier modifier : modifiers) {
-        chord.push_back(qmp::parse_chord(name_of(modifier)).front());
-    }
-    return chord;
+    return {modifiers.begin(), modifiers.end()};
 }
 
 qmp::Chord read_keys(const Field& fields) {
@@ -94,10 +70,9 @@ What read_drag(const Field& fields) {
 }
 
 What read_scroll(const Field& fields) {
-    const bool pixels = fields["unit"].choice<ScrollUnit>() == ScrollUnit::Px;
     const auto notches = [&](const char* name) {
         const int amount = fields[name].integer().value_or(0);
-        return pixels ? notches_for(amount) : amount;
+        return fields["unit"].is("px") ? notches_for(amount) : amount;
     };
     return action::Scroll{read_point(fields), notches("dx"), notches("dy"), read_modifiers(fields)};
 }
@@ -106,8 +81,7 @@ What read_type(const Field& fields) {
     const Field secret = fields["secret"];
     const Field text = secret ? fields["text"] : fields.require("text");
     action::Type type{to_utf32(text.text().value_or("")), fields["enter"].boolean().value_or(false),
-                      fields["delay_ms"].millis().value_or(0ms), fields["via"].choice<Via>() == Via::Paste,
-                      secret.text()};
+                      fields["delay_ms"].millis().value_or(0ms), fields["via"].is("paste"), secret.text()};
     if (secret && (text || type.paste)) {
         throw secret.error(Problem::Conflict, text
                                                   ? "and 'text' cannot both be given"
@@ -141,10 +115,6 @@ What read_set_button(const Field& fields) {
 template <bool down>
 What read_set_keys(const Field& fields) {
     return action::SetKeys{read_keys(fields), down};
-}
-
-What read_focus(const Field& fields) {
-    return action::Arrange{read_window(fields.require("window")).value()};
 }
 
 What read_arrange(const Field& fields) {
@@ -198,7 +168,7 @@ screens::Condition read_condition(const Field& fields) {
 }
 
 const std::map<std::string, What (*)(const Field&)> action_readers = {
-    {"focus", read_focus},
+    {"focus", [](const Field& f) -> What { return action::Arrange{read_window(f["window"]).value()}; }},
     {"window", read_arrange},
     {"launch", read_launch},
     {"set_value", read_on_element<action::OnElement::Verb::SetValue>},
@@ -280,8 +250,9 @@ void read_batch_actions(const Field& body, screens::Batch& batch) {
         batch.actions.push_back(read_action(lower_case(item.require("type").text().value()), item));
     }
     batch.gap = body["gap_ms"].millis().value_or(batch.gap);
-    const screens::TreeOptions options = read_tree_options(body["tree_options"]);
-    batch.tree = body["tree"].choice<AfterTree>() == AfterTree::After ? std::optional(options) : std::nullopt;
+    if (body["tree"].is("after")) {
+        batch.tree = read_tree_options(body["tree_options"]);
+    }
     if (const Field fields = body["expect"]) {
         screens::Expectation& expect = batch.expect.emplace();
         for (const Field& item : fields.require("conditions").list()) {

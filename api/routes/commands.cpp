@@ -10,20 +10,13 @@ namespace {
 constexpr std::size_t max_text_input = 65'536;
 constexpr std::size_t max_binary_input = 2 << 20;
 
-/// How a command's input and output are written in JSON.
-enum class StreamEncoding { Utf8, Base64 };
-
-constexpr auto names_of(StreamEncoding /*tag*/) {
-    return make_names("utf8", "base64");
+bool wants_base64(const Field& fields) {
+    return fields["encoding"].is("base64");
 }
 
-StreamEncoding read_encoding(const Field& fields) {
-    return fields["encoding"].choice<StreamEncoding>().value_or(StreamEncoding::Utf8);
-}
-
-Json command_json(const screens::CommandView& view, StreamEncoding encoding = StreamEncoding::Utf8) {
+Json command_json(const screens::CommandView& view, bool as_base64 = false) {
     const auto encoded = [&](const std::string& bytes) {
-        return encoding == StreamEncoding::Base64 ? Json(to_base64(bytes)) : Json(bytes);
+        return as_base64 ? Json(to_base64(bytes)) : Json(bytes);
     };
     const store::CommandRow& row = view.row;
     return Json::object({{"id", row.id},
@@ -53,8 +46,8 @@ screens::CommandQuery read_command_query(const Field& fields, Seconds usual_wait
     return {.wait = wait_of(fields, usual_wait), .out = window, .err = window};
 }
 
-std::string read_input(const Field& field, StreamEncoding encoding) {
-    if (encoding == StreamEncoding::Utf8) {
+std::string read_input(const Field& field, bool is_base64) {
+    if (!is_base64) {
         return field.any_text(max_text_input).value_or("");
     }
     const std::string text = field.text().value_or("");
@@ -89,7 +82,7 @@ machine::CommandSpec read_command(const Field& body) {
         }
         spec.env[name] = value.text().value();
     }
-    spec.input = read_input(body["stdin"], read_encoding(body));
+    spec.input = read_input(body["stdin"], wants_base64(body));
     spec.timeout = body["timeout_s"].seconds().value_or(spec.timeout);
     return spec;
 }
@@ -97,7 +90,6 @@ machine::CommandSpec read_command(const Field& body) {
 Reply start_exec(Call& call) {
     const machine::CommandSpec spec = read_command(call.body);
     const screens::CommandQuery query = read_command_query(call.body, 25s);
-    const StreamEncoding encoding = read_encoding(call.body);
     const screens::WithSecrets with_secrets =
         call.body["secrets"].boolean().value_or(true) ? screens::WithSecrets::Yes : screens::WithSecrets::No;
     // The body has been searched for keys already, but that search does not see through base64.
@@ -105,7 +97,7 @@ Reply start_exec(Call& call) {
     call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
     const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
     // A command can be followed while a person has control, so the whole reply is its receipt.
-    call.receipt = command_json(view, encoding);
+    call.receipt = command_json(view, wants_base64(call.body));
     Reply reply = json_reply(*call.receipt, view.row.ended_at ? 200 : 202);
     if (!view.row.ended_at) {
         reply.headers["Location"] = fmt::format("/v1/screens/{}/exec/{}", view.row.screen_id, view.row.id);
@@ -118,9 +110,8 @@ Reply get_exec(Call& call) {
     query.until = call.query["until"].choice<screens::Until>().value_or(query.until);
     query.out.from = call.query["stdout_from"].large_integer().value_or(0);
     query.err.from = call.query["stderr_from"].large_integer().value_or(0);
-    const StreamEncoding encoding = read_encoding(call.query);
-    return json_reply(
-        command_json(call.service.commands.read(call.pass, call.path.at("exec_id"), query), encoding));
+    return json_reply(command_json(call.service.commands.read(call.pass, call.path.at("exec_id"), query),
+                                   wants_base64(call.query)));
 }
 
 Reply list_execs(Call& call) {

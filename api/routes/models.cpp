@@ -1,7 +1,6 @@
 #include <spdlog/spdlog.h>
 
 #include "api/models/dialect.hpp"
-#include "api/models/turn.hpp"
 #include "api/routes/action_summary.hpp"
 #include "api/routes/screenshots.hpp"
 #include "screens/actions/pending_input.hpp"
@@ -164,7 +163,7 @@ private:
 }  // namespace
 
 Handlers model_handlers() {
-    Handlers handlers{{"runTurn", models::run_turn}};
+    Handlers handlers;
     for (const models::Vendor* vendor : models::vendors) {
         handlers.push_back(
             {std::string(vendor->operation), [vendor](Call& call) { return ToolCall(call, *vendor).run(); },

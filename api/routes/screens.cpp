@@ -61,10 +61,6 @@ Reply create_screen(Call& call) {
     screen.memory_mb = body["resources"]["memory_mb"].integer();
     screen.disk_gb = body["resources"]["disk_gb"].integer();
     read_egress(body["egress"], screen);
-    if (const Field size = body["size"]; size && !size.is("standard")) {
-        throw size.error(Problem::Malformed,
-                         "can only be \"standard\". Use 'resources' and 'desktop' for other sizes");
-    }
     const auto reserved = reserve_screen(call, screen.description.name);
     return operation_begun(call.service.creator.create(call.pass, screen));
 }

@@ -12,10 +12,6 @@ constexpr Millis reply_allowance = 700ms;
 /// A wait for memory ends this long before the call's deadline, which leaves time for the work.
 constexpr Seconds work_allowance{4};
 
-Error shutting_down() {
-    return unavailable("The server is shutting down. Try again shortly.");
-}
-
 }  // namespace
 
 /// Stops when either of two tokens does.
@@ -158,7 +154,7 @@ ScreenPtr Gate::authorize(const Caller& caller, Access access, const std::string
     const bool records = access.target == Target::Records;
     ScreenPtr screen = records ? registry_.find_even_deleted(caller.scope, screen_id)
                                : registry_.find(caller.scope, screen_id);
-    if (!screen || (!records && screen->row().deleted_at)) {
+    if (!screen || (!records && screen->get(&ScreenRow::deleted_at))) {
         throw Error(
             Code::ScreenNotFound,
             fmt::format("There is no screen '{}'. List the screens for their ids.", clip(screen_id, 40)));
@@ -186,41 +182,38 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
     const bool yields_to_people = desktop && !caller.is_person() && access.in_hold != InHold::Allowed;
     const bool needs_control = access.target == Target::Input && caller.is_person();
-    if (yields_to_people) {
-        // Otherwise the call could get the token of a hold that is just ending, and be stopped for nothing.
-        refuse_if_held(arrival.screen->row(), caller.actor, context_.clock.now());
-    }
-    // The token and the place are taken before the checks, so that no change slips between them.
+    // The place comes before the look at the hold. So either this call sees a take-over, or that waits for
+    // it.
+    auto place = yields_to_people ? std::optional(arrival.screen->under_way.join()) : std::nullopt;
+    const Screen::RowAndTokens screen =
+        arrival.screen ? arrival.screen->row_and_tokens() : Screen::RowAndTokens();
     std::stop_token stop = closing_.get_token();
     if (desktop) {
-        stop = yields_to_people || needs_control ? arrival.screen->control_token()
-                                                 : arrival.screen->interruption();
+        stop = yields_to_people || needs_control ? screen.control_token : screen.interruption;
     }
     if (closing_.stop_requested()) {
-        throw shutting_down();
+        throw unavailable("The server is shutting down. Try again shortly.");
     }
     if (arrival.refusal) {
         throw Error(*arrival.refusal);
     }
     Pass pass(context_.clock, caller, request_id, std::move(arrival), stop, std::move(credential));
+    if (place) {
+        pass.under_way_.emplace(std::move(*place));
+    }
     if (desktop && access.in_hold != InHold::Allowed) {
         pass.among_credentials_calls_.emplace(pass.credential_->desktop_calls.join());
     }
     if (const std::optional<Error> ending = pass.credential_ending()) {
         throw Error(*ending);
     }
-    if (yields_to_people) {
-        pass.under_way_.emplace(pass.screen().under_way.join());
-    }
-    if (access.target != Target::None) {
-        pass.in_hold_ = access.in_hold;
-        pass.check_hold(pass.screen().row());
-    }
+    pass.in_hold_ = access.in_hold;
+    pass.check_hold(screen.row);
     if (desktop) {
         pass.machine_ = pass.screen().running_machine();
     }
     if (needs_control) {
-        require_control(pass.screen().row(), caller.actor, context_.clock.now());
+        require_control(screen.row, caller.actor, context_.clock.now());
     }
     return pass;
 }
@@ -228,7 +221,7 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
 void Gate::close() {
     closing_.request_stop();
     for (const ScreenPtr& screen : registry_.all(Scope::whole_server())) {
-        if (screen->row().state == State::Running) {
+        if (screen->state() == State::Running) {
             screen->interrupt();
         }
     }

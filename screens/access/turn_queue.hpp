@@ -21,12 +21,25 @@ public:
     class Ticket {
     public:
         Ticket(Ticket&&) = default;
-        ~Ticket();
+        ~Ticket() {
+            if (line_) {
+                const std::scoped_lock lock(line_->mutex);
+                line_->waiting.erase(number_);
+                line_->moved.notify_all();
+            }
+        }
 
         /// Returns false if the budget ended before everyone ahead had gone.
-        bool await_turn(const Budget& budget) const;
+        bool await_turn(const Budget& budget) const {
+            std::unique_lock lock(line_->mutex);
+            return budget.wait(line_->moved, lock, [&] { return *line_->waiting.begin() == number_; });
+        }
+
         /// How many places are in front of this one.
-        std::size_t ahead() const;
+        std::size_t ahead() const {
+            const std::scoped_lock lock(line_->mutex);
+            return std::distance(line_->waiting.begin(), line_->waiting.find(number_));
+        }
 
     private:
         friend TurnQueue;
@@ -36,9 +49,17 @@ public:
         std::uint64_t number_;
     };
 
-    Ticket join();
+    Ticket join() {
+        const std::scoped_lock lock(line_->mutex);
+        line_->waiting.insert(++line_->issued);
+        return {line_, line_->issued};
+    }
+
     /// Counts the call that has the turn too.
-    std::size_t length() const;
+    std::size_t length() const {
+        const std::scoped_lock lock(line_->mutex);
+        return line_->waiting.size();
+    }
 
 private:
     std::shared_ptr<Line> line_ = std::make_shared<Line>();

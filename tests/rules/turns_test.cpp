@@ -54,8 +54,8 @@ BOOST_FIXTURE_TEST_SUITE(turns, WithTurns)
 BOOST_AUTO_TEST_CASE(only_computer_calls_run_and_each_is_a_row_of_history) {
     const Json results = run(
         "anthropic",
-        Json::array({Json::object({{"type", "text"}, {"text", "I will type."}}), claude_types("a"),
-                     Json::object({{"type", "tool_use"}, {"id", "b"}, {"name", "bash"}}),
+        Json::array({Json::object({{"type", "text"}, {"text", "I have seen " + api.key()}}),
+                     claude_types("a"), Json::object({{"type", "tool_use"}, {"id", "b"}, {"name", "bash"}}),
                      claude_call("c", R"({"action": "left_click", "coordinate": [640, 360]})")}))["results"];
     BOOST_TEST_REQUIRE(results.size() == 2U);
     BOOST_TEST(results.at(0)["tool_use_id"] == "a");
@@ -73,6 +73,7 @@ BOOST_AUTO_TEST_CASE(only_computer_calls_run_and_each_is_a_row_of_history) {
     const Json answers = run("gemini", parts)["results"];
     BOOST_TEST_REQUIRE(answers.size() == 3U);
     BOOST_TEST(answers.at(1)["functionResponse"]["response"].has("error"));
+    BOOST_TEST(send("anthropic", Json::array({claude_types(api.key())})).outcome() == "422 SECRET_BLOCKED");
     BOOST_TEST(send("claude", Json::array()).error()["details"]["field"] == "vendor");
 }
 

@@ -1,20 +1,18 @@
-#include "api/models/turn.hpp"
+// Runs the computer-use calls among the items of a model's turn, each as an inner call. A turn can outlast
+// one request, so the reply's `next` says where a further request is to go on.
 
 #include "api/inner_calls.hpp"
 #include "api/models/dialect.hpp"
 #include "common/crypto.hpp"
 
-namespace screenhost::api::models {
+namespace screenhost::api {
 namespace {
+
+using models::Turn;
+using models::Vendor;
 
 /// After this long a request starts no further call, so that each call has nearly the whole time limit.
 constexpr Seconds time_for_starting_calls{3};
-
-const Vendor& read_vendor(const Field& field) {
-    const auto found =
-        std::ranges::find_if(vendors, [&](const Vendor* vendor) { return field.is(vendor->name); });
-    return found != vendors.end() ? **found : throw unknown_action(field, "anthropic, openai, gemini");
-}
 
 /// The part of a turn that one request runs.
 class TurnRequest {
@@ -29,7 +27,8 @@ public:
     }
 
     Reply run() {
-        const Vendor& vendor = read_vendor(call_.body["vendor"]);
+        const Vendor& vendor =
+            **std::ranges::find(models::vendors, lower_case(*call_.body["vendor"].text()), &Vendor::name);
         turn_.run = [&](const Json& one) { return run_call(vendor, one); };
         for (const Json& items = call_.body.json()["items"]; index_ < items.size(); ++index_) {
             if (!vendor.is_call(items.at(index_))) {
@@ -111,8 +110,8 @@ private:
 
 }  // namespace
 
-Reply run_turn(Call& call) {
-    return TurnRequest(call).run();
+Handlers turn_handlers() {
+    return {{"runTurn", [](Call& call) { return TurnRequest(call).run(); }}};
 }
 
-}  // namespace screenhost::api::models
+}  // namespace screenhost::api
