@@ -36,6 +36,8 @@ struct Call : Server {
     /// during the call, the caller gets this in place of the handler's reply. Without it, the caller gets an
     /// error.
     std::optional<Json> receipt;
+    /// Whether that error can say that nothing was done.
+    bool only_looked = request.method == "GET";
 
     /// Says in history what the call does. `detail` may quote the caller, and is used where detail is kept.
     void summarize(std::string summary, std::string detail = "") {

@@ -268,6 +268,7 @@ Reply Exchange::refuse(const Error& failure) {
 }
 
 Reply Exchange::conclude(Reply reply) {
+    const bool recorded_in_parts = call_ && route_->relays;
     // A call that never took its turn gives up its place now, not when its reply has been read.
     arrival_.reset();
     // A client that reads slowly must not keep the connections to a VM that is being replaced.
@@ -275,7 +276,7 @@ Reply Exchange::conclude(Reply reply) {
         call_.reset();
         pass_.reset();
     }
-    if (caller_ && screen_ && route_->recorded != Recorded::Never && !is_private()) {
+    if (caller_ && screen_ && route_->recorded != Recorded::Never && !is_private() && !recorded_in_parts) {
         store::HistoryRow& row = note_.row;
         row.operation = route_->operation;
         row.actor = caller_->actor;

@@ -8,13 +8,15 @@
 #include "common/error.hpp"
 #include "common/json.hpp"
 
+namespace screenhost {
+class TcpStream;
+}
+
 namespace screenhost::screens {
 class View;
 }
 
 namespace screenhost::api {
-
-class Stream;
 
 /// A request's line and headers.
 struct Request {
@@ -56,7 +58,7 @@ struct Reply {
     /// If this is set, the connection becomes a WebSocket that carries the view.
     std::shared_ptr<screens::View> view;
     /// Carries a view of another host's screen. It takes the connection over once the head has been sent.
-    std::function<void(Stream&)> tunnel;
+    std::function<void(TcpStream&)> tunnel;
     bool from_other_host = false;
 
     /// What `body` takes, with the images and their base64.

@@ -13,7 +13,7 @@
 #   x-body-limit      The size of the body, in place of 128 KiB and 2,000 values.
 #   x-also-at         Another path, outside /v1.
 #   x-any-host        A fleet chooses the host that runs it.
-#   x-relays          It only passes parts of its body on to other routes, so only those parts are searched for the server's keys.
+#   x-relays          It only passes parts of its body on to other routes, which search them for the server's keys and record them.
 #   x-signs-in        It gives a session for a password.
 #   x-client          The clients' generated method, with the arguments that lead. One with `?` is optional, and leads only in Python.
 #   x-client-by-hand  The clients' hand-written method.
@@ -22,6 +22,7 @@
 # The server refuses unknown fields, and applies `required`, `enum`, `minimum`, `maximum`, `minItems`, `maxItems`, `maxProperties`,
 # `minLength` and `maxLength`, which is 200 unless it is given. A schema can also have:
 #   x-also              A word that is taken beside those of `enum`.
+#   x-or-boolean        A boolean is taken in place of the text.
 #   x-sizes             The limits of a text such as 1280x720.
 #   x-coordinate        The screen checks the number's range, and answers COORDINATE_OUT_OF_RANGE.
 #   x-unmasked          Why secrets are not masked in this text of a reply. Nor are they in one with `enum`, `pattern` or `format`.
@@ -852,7 +853,7 @@ paths:
         reply's `next` is not null, send the same items again with it. An error has `results` and `next` beside it.
       x-permission: control
       x-hold: allowed
-      x-history: never
+      x-history: keys
       x-repeats: run_again
       x-relays: true
       x-body-limit: {kib: 4096, values: 100000}
@@ -1929,7 +1930,7 @@ components:
       properties:
         op: &page_op {type: string, enum: [prepare, read, click, fill, select, check, press, navigate, back]}
         ref: {type: string, pattern: '^r[0-9]{1,5}$'}
-        value: {type: string, maxLength: 10000, description: 'The text, the option, or `true` or `false`.'}
+        value: {type: string, maxLength: 10000, x-or-boolean: true, description: 'The text, the option, or `true` or `false`.'}
         keys: *keys
         url: {type: string, maxLength: 2000}
         query: *tree_query

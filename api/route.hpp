@@ -42,7 +42,8 @@ struct Route : Handler {
     Repeats repeats = Repeats::RunAgain;
     /// The call gives a session for a password.
     bool signs_in = false;
-    /// The handler only passes parts of the body on to other routes, which search them for keys.
+    /// The handler only passes parts of the body on to other routes, which search them for keys and record
+    /// them.
     bool relays = false;
     /// Any host of a fleet could run the call, so the cluster chooses one.
     bool runs_on_any_host = false;

@@ -48,7 +48,7 @@ void record_parameters(Call& call) {
 Reply check_and_handle(const Route& route, Call& call, const std::function<Reply()>& handle) {
     check_request(call.query, route.query_schema);
     check_request(call.body, route.body_schema);
-    if (route.recorded != Recorded::Never) {
+    if (route.recorded != Recorded::Never && !route.relays) {
         record_parameters(call);
     }
     return handle();
@@ -59,7 +59,7 @@ Reply check_and_handle(const Route& route, Call& call, const std::function<Reply
 Reply withhold_if_interrupted(const Call& call, Reply reply) {
     if (const std::optional<Error> interruption = call.pass.interruption()) {
         if (!call.receipt) {
-            throw call.request.method == "GET" ? *interruption : interruption->midway();
+            throw call.only_looked ? *interruption : interruption->midway();
         }
         return {.status = reply.status, .headers = reply.headers, .json = *call.receipt};
     }

@@ -63,6 +63,20 @@ void check_choice(const Field& field, const Json& schema) {
     }
 }
 
+/// For a value that fits no alternative. If those are told apart by their `type`, this throws with the types.
+void refuse_unknown_type(const Field& field, const Json& schema) {
+    Json types = Json::array();
+    for (const Json& alternative : schema["oneOf"].items()) {
+        const Json tag = alternative["properties"]["type"];
+        for (const Json& type : tag.has("const") ? std::vector{tag["const"]} : tag["enum"].items()) {
+            types.push(type);
+        }
+    }
+    if (types.size() > 0) {
+        check_choice(field.require("type"), Json::object({{"enum", types}}));
+    }
+}
+
 void check_text(const Field& field, const Json& schema) {
     if (field.any_text(limit_of(schema, "maxLength", usual_max_length))->empty() && schema.has("minLength")) {
         throw field.error(Problem::OutOfRange, "must not be empty");
@@ -130,6 +144,9 @@ Json schema_for(const Json& value, const Json& schema) {
 
 void check_request(const Field& field, const Json& described) {
     const Json schema = schema_for(field.json(), described);
+    if (field && schema.is_null()) {
+        refuse_unknown_type(field, described);
+    }
     if (!field || !schema.is_object()) {
         return;
     }
@@ -151,7 +168,7 @@ void check_request(const Field& field, const Json& described) {
         field.number(min, max);
     } else if (schema.has("enum")) {
         check_choice(field, schema);
-    } else if (field.json().is_string()) {
+    } else if (allows_type(schema, "string") && !(field.json().is_bool() && schema.has("x-or-boolean"))) {
         check_text(field, schema);
     }
 }

@@ -80,7 +80,7 @@ Summary make(const fs::path& state, const fs::path& folder, const std::atomic<bo
         throw Error(Code::InvalidArgument,
                     "A backup cannot go inside the state folder. Choose another place.");
     }
-    store::Store live(state);
+    store::Store live(state, store::Upgrade::UnlessServing);
     const Fd one_at_a_time = open_file(state / "screenshots", O_RDONLY);
     if (::flock(one_at_a_time.get(), LOCK_EX | LOCK_NB) != 0) {
         throw Error(Code::OperationInProgress,

@@ -248,7 +248,7 @@ std::string CredentialSync::comparison_batch() {
     return to_base64(seal(key_, Json::array({Json::object({{"digest", digest_of_credentials()}})}).dump()));
 }
 
-void CredentialSync::take_parcel(const std::string& sealed) {
+void CredentialSync::apply_batch(const std::string& sealed) {
     const std::optional<std::string> text = unseal(key_, from_base64(sealed));
     if (!text) {
         throw screens::unauthenticated("unknown", "Only this fleet's hosts can call this.");

@@ -39,7 +39,7 @@ public:
     /// Returns a batch of no changes, which only a host with the same keys, people and sign-ins accepts.
     std::string comparison_batch();
     /// Applies a batch, which is safe to repeat. Throws UNAUTHENTICATED unless the fleet's key sealed it.
-    void take_parcel(const std::string& sealed);
+    void apply_batch(const std::string& sealed);
 
 private:
     enum class Source { Etcd, Host };

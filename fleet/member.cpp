@@ -35,12 +35,12 @@ Member::Member(const Options& options, screens::Service& service, Describe descr
     : name(service.context.settings.host_name.value()),
       mark(service.context.settings.id_mark),
       connections(options.folder),
-      sharing(service, read_fleet_key(options)),
+      credential_sync(service, read_fleet_key(options)),
       service_(service),
       cut_off_(service, options.cut_off_limit),
       etcd_(connections, options.etcd, leaving_.get_token()),
       publisher_(roster, service.context.steady, std::move(describe)),
-      watcher_(service.context, options.address, etcd_, roster, sharing, publisher_) {
+      watcher_(service.context, options.address, etcd_, roster, credential_sync, publisher_) {
     publisher_.refresh();
     service.registry.is_named_elsewhere = [this](const std::string& wanted) {
         return roster.is_named_elsewhere(Collection::Screens, wanted, mark);
@@ -128,7 +128,7 @@ void Member::share() {
     const bool has_unpublished = publisher_.refresh();
     try {
         if (has_quorum()) {
-            sharing.send(etcd_);
+            credential_sync.send(etcd_);
             if (has_unpublished) {
                 publisher_.send(etcd_, heartbeat_.update_load());
             }

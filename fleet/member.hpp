@@ -33,8 +33,8 @@ public:
     const std::string mark;
     ConnectionPool connections;
     Roster roster;
-    CredentialSync sharing;
-    const std::string organization_id = sharing.fleet_id();
+    CredentialSync credential_sync;
+    const std::string organization_id = credential_sync.fleet_id();
 
     /// Returns true while this host is in touch with an etcd member that has a quorum.
     bool has_quorum() const { return heartbeat_.has_quorum(); }
@@ -74,7 +74,7 @@ private:
     Watcher watcher_;
     Heartbeat heartbeat_{service_, etcd_, roster, watcher_, cut_off_};
     Claims claims_{name, etcd_, watcher_, heartbeat_, publisher_, closing()};
-    CredentialPush push_{connections, sharing, service_.context.store.versions.shared_until(),
+    CredentialPush push_{connections, credential_sync, service_.context.store.versions.shared_until(),
                          leaving_.get_token()};
 
     std::mutex catching_up_;

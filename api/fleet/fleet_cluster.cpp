@@ -26,7 +26,7 @@ public:
 
     void take_changes(const std::string& sealed) override {
         member_.require_joined();
-        member_.sharing.take_parcel(sealed);
+        member_.credential_sync.apply_batch(sealed);
     }
 
     Forwarder find_owner(const std::string& id, const Request& request) override {

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <poll.h>
 
-#include "api/http/stream.hpp"
 #include "api/identity.hpp"
+#include "common/system/tcp_stream.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::api {
@@ -25,7 +25,7 @@ fleet::Headers without_connection_headers(fleet::Headers headers) {
 }
 
 /// Copies bytes in both directions until the client or the owner closes.
-void tunnel(Stream& client, fleet::HttpConnection& owner, const std::stop_token& stop) {
+void tunnel(TcpStream& client, fleet::HttpConnection& owner, const std::stop_token& stop) {
     // A viewer that reads slowly holds up the owner, which then sends less.
     owner.set_ack_timeout(forwarding_stall_limit);
     std::string from_client(64 << 10, '\0');
@@ -34,7 +34,7 @@ void tunnel(Stream& client, fleet::HttpConnection& owner, const std::stop_token&
         const bool had_input = owner.has_input();
         TEMP_FAILURE_RETRY(::poll(ends.data(), ends.size(), had_input ? 0 : -1));
         const Budget budget(forwarding_stall_limit, stop);
-        client.set_budget(budget, Stream::Limit::Stall);
+        client.set_budget(budget, TcpStream::Limit::Stall);
         if (ends[0].revents != 0) {
             owner.write({from_client.data(), client.read_some(boost::asio::buffer(from_client))}, budget);
         }
@@ -156,7 +156,7 @@ private:
         const std::stop_token stop = call_.member.closing();
         if (head.status == 101) {
             reply.headers["connection"] = "upgrade";
-            reply.tunnel = [owner = owner_, stop](Stream& client) { tunnel(client, *owner, stop); };
+            reply.tunnel = [owner = owner_, stop](TcpStream& client) { tunnel(client, *owner, stop); };
         } else if (request_.method == "GET" && head.status < 300 && head.length > 16U << 10) {
             reply.stream_size = head.length.value_or(0);
             reply.stream = [owner = owner_, stop] {

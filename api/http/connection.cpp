@@ -89,13 +89,15 @@ bool Connection::serve_one() {
     auto response = error ? with_connection_headers(exchange.refuse(unreadable(error)), parser)
                           : answer(parser, request, exchange);
     if (auto* const reply = std::get_if<Reply>(&response); reply == nullptr) {
-        stream_.set_budget(Budget(send_limit), Stream::Limit::Stall);
+        stream_.set_budget(Budget(send_limit), TcpStream::Limit::Stall);
         boost::asio::write(stream_, boost::asio::buffer(std::get<std::string>(response)));
     } else if (reply->view) {
+        upstream_.reset();
         serve_view(stream_.socket(), parser.get().base(), *reply);
         return false;
     } else if (const auto tunnel = reply->tunnel) {
         send(std::move(*reply), true, {});
+        upstream_.reset();
         tunnel(stream_);
         return false;
     } else {
@@ -118,29 +120,30 @@ std::variant<std::string, Reply> Connection::answer(Parser& parser, const Reques
         if (std::optional<Reply> page = find_page(request, url)) {
             return with_connection_headers(exchange.conclude(std::move(*page)), parser);
         }
-        // After a failure the connection to Pistache is in an unknown state, so only a success puts it back.
-        Stream upstream = upstream_ ? std::move(*std::exchange(upstream_, {})) : rest_.connect();
-        auto response = rest_.serve(
-            upstream, exchange.id(), request.method, url.segments,
-            [&](const Route& route, PathParameters path) {
-                return with_connection_headers(
-                    exchange.serve(route, std::move(path), url.query, transport_for(parser)), parser);
-            });
-        upstream_ = std::move(upstream);
-        return response;
-    } catch (const std::exception& error) {
-        return with_connection_headers(exchange.refuse(as_error(error)), parser);
+        return rest_.serve(upstream_ ? *upstream_ : upstream_.emplace(rest_.connect()), exchange.id(),
+                           request.method, url.segments, [&](const Route& route, PathParameters path) {
+                               return with_connection_headers(
+                                   exchange.serve(route, std::move(path), url.query, transport_for(parser)),
+                                   parser);
+                           });
+    } catch (const std::exception& exception) {
+        const Error error = as_error(exception);
+        if (error.code() != Code::NotFound) {
+            // The connection to Pistache may be in the middle of a request.
+            upstream_.reset();
+        }
+        return with_connection_headers(exchange.refuse(error), parser);
     }
 }
 
 Transport Connection::transport_for(Parser& parser) {
-    const auto source = [this, &parser](Stream::Limit limit) {
+    const auto source = [this, &parser](TcpStream::Limit limit) {
         return [this, &parser, limit](const Budget& budget) {
             stream_.set_budget(budget, limit);
             return read_piece(parser);
         };
     };
-    return {source(Stream::Limit::Total), source(Stream::Limit::Stall),
+    return {source(TcpStream::Limit::Total), source(TcpStream::Limit::Stall),
             [this] { idle_since_ = Budget::Steady::time_point::max(); }};
 }
 
@@ -190,7 +193,7 @@ void Connection::send(Reply reply, bool head_only, const std::stop_token& interr
     if (!head_only) {
         response.body() = std::move(reply.body);
     }
-    stream_.set_budget(Budget(send_limit), Stream::Limit::Stall);
+    stream_.set_budget(Budget(send_limit), TcpStream::Limit::Stall);
     http::write(stream_, response);
     // A failure from here on closes the connection, and the client sees that the body is short.
     for (std::uint64_t left = reply.stream ? reply.stream_size : 0; left > 0;) {
@@ -198,7 +201,7 @@ void Connection::send(Reply reply, bool head_only, const std::stop_token& interr
         if (piece.empty()) {
             throw Error(Code::Internal, "A file ended early.");
         }
-        stream_.set_budget(Budget(send_limit, interruption), Stream::Limit::Stall);
+        stream_.set_budget(Budget(send_limit, interruption), TcpStream::Limit::Stall);
         left -= boost::asio::write(stream_, boost::asio::buffer(piece));
     }
 }

@@ -39,10 +39,10 @@ private:
 
     const Server server_;
     RestServer& rest_;
-    Stream stream_;
+    TcpStream stream_;
     const std::string peer_ = stream_.peer();
     /// The connection to Pistache.
-    std::optional<Stream> upstream_;
+    std::optional<TcpStream> upstream_;
     boost::beast::flat_buffer buffer_;
     std::string piece_;
     bool client_awaits_continue_ = false;

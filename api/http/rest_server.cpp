@@ -98,7 +98,7 @@ bool is_for_the_listener(const Reply& reply) {
 }
 
 /// Has Pistache write the reply, and returns what it has written.
-std::string write_reply(ResponseWriter& writer, const Reply& reply, Stream& upstream) {
+std::string write_reply(ResponseWriter& writer, const Reply& reply, TcpStream& upstream) {
     writer.headers().clear();
     for (const auto& [name, value] : reply.headers) {
         writer.headers().add(std::make_shared<PlainHeader>(name, value));
@@ -146,7 +146,7 @@ public:
     std::uint16_t port() const { return pistache_.getPort(); }
 
     /// Sends Pistache a request, and waits for its handler.
-    RoutedCall route(Stream& upstream, const std::string& id, const std::string& method,
+    RoutedCall route(TcpStream& upstream, const std::string& id, const std::string& method,
                      const std::string& path) {
         std::unique_lock lock(mutex_);
         std::future<RoutedCall> routed = waiting_[id].get_future();
@@ -213,16 +213,16 @@ RestServer::RestServer() : endpoint_(std::make_unique<Endpoint>()) {}
 
 RestServer::~RestServer() = default;
 
-Stream RestServer::connect() const {
+TcpStream RestServer::connect() const {
     const sockaddr_in address{AF_INET, htons(endpoint_->port()), {htonl(INADDR_LOOPBACK)}};
     Fd socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
         throw unavailable(errno_error("The server cannot reach its own REST port").what());
     }
-    return Stream(std::move(socket));
+    return TcpStream(std::move(socket));
 }
 
-std::variant<std::string, Reply> RestServer::serve(Stream& upstream, const std::string& request_id,
+std::variant<std::string, Reply> RestServer::serve(TcpStream& upstream, const std::string& request_id,
                                                    const std::string& method,
                                                    const std::vector<std::string>& segments,
                                                    const RunCall& run) {

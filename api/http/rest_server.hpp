@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "api/http/stream.hpp"
 #include "api/route.hpp"
+#include "common/system/tcp_stream.hpp"
 
 namespace screenhost::api {
 
@@ -21,11 +21,11 @@ public:
     using RunCall = std::function<Reply(const Route&, PathParameters)>;
 
     /// Opens a connection to Pistache, for the calls of one client.
-    Stream connect() const;
+    TcpStream connect() const;
     /// Has Pistache route a request, and start its call with `run`. Returns the HTTP response that Pistache
     /// has written, or else the reply, for the listener to send. Throws NOT_FOUND if there is no such route.
     /// `request_id` must be unguessable.
-    std::variant<std::string, Reply> serve(Stream& upstream, const std::string& request_id,
+    std::variant<std::string, Reply> serve(TcpStream& upstream, const std::string& request_id,
                                            const std::string& method,
                                            const std::vector<std::string>& segments, const RunCall& run);
 

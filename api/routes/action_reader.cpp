@@ -199,19 +199,10 @@ const std::map<std::string, What (*)(const Field&)> action_readers = {
 }  // namespace
 
 screens::Action read_action(const std::string& type, const Field& fields) {
-    const auto reader = action_readers.find(type);
-    if (reader == action_readers.end()) {
-        std::string types;
-        for (const auto& [name, read] : action_readers) {
-            types += (types.empty() ? "" : ", ") + name;
-        }
-        throw fields["type"].error(Problem::Malformed,
-                                   fmt::format("is '{}', and must be one of: {}", type, types));
-    }
     if (fields["element"] && fields["x"]) {
         throw fields["element"].error(Problem::Conflict, "takes the place of 'x' and 'y'");
     }
-    return {type, fields.prefix(), reader->second(fields), read_numbered(fields["element"], 'e'),
+    return {type, fields.prefix(), action_readers.at(type)(fields), read_numbered(fields["element"], 'e'),
             fields["guard"].boolean().value_or(false)};
 }
 

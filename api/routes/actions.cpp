@@ -97,7 +97,8 @@ Reply perform(Call& call, screens::Batch batch) {
     // A repeat and an interrupted call learn which actions have run, and nothing of the desktop.
     Json receipt = body.deep_copy();
     call.stored_reply = receipt;
-    if (std::ranges::any_of(batch.actions, screens::is_input)) {
+    call.only_looked = std::ranges::none_of(batch.actions, screens::is_input);
+    if (!call.only_looked) {
         call.receipt = receipt;
     }
     if (done.expectation) {

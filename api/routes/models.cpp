@@ -62,6 +62,10 @@ public:
             reply.json.set("result", result);
         }
         call_.stored_reply = reply.json.deep_copy();
+        call_.only_looked = !acted_;
+        if (acted_ && dialect_->showing() == models::Showing::Never) {
+            call_.receipt = call_.stored_reply;
+        }
         return answer(reply.json, reply.status);
     }
 

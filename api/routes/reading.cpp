@@ -72,6 +72,7 @@ Reply run_page(Call& call) {
     if (result.error) {
         throw result.error->midway();
     }
+    call.only_looked = !screens::is_input({"page", "", on});
     // Like a screenshot, a page's text is not stored for a repeat.
     call.stored_reply = page_json(
         on.step.op, {.ready = result.page->ready, .note = "This is a repeat. Send 'read' for the page."});

@@ -11,8 +11,8 @@ namespace {
 using models::Turn;
 using models::Vendor;
 
-/// After this long a request starts no further call, so that each call has nearly the whole time limit.
-constexpr Seconds time_for_starting_calls{3};
+/// After this long a request starts no further call, so that even the longest call still fits in its time.
+constexpr Seconds time_for_starting_calls{1};
 
 /// The part of a turn that one request runs.
 class TurnRequest {
@@ -45,6 +45,8 @@ public:
                     turn_.results.size() > 0 && refused.reply.json["error"]["retryable"] == true;
                 return reply_with(can_wait ? json_reply(Json::object()) : error_of(refused.reply),
                                   position());
+            } catch (const Error& error) {
+                return reply_with(error_reply(error, call_.pass.request_id()), position());
             }
         }
         if (vendor.finish != nullptr) {

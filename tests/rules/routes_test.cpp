@@ -94,6 +94,14 @@ BOOST_AUTO_TEST_CASE(a_handler_cannot_return_what_it_saw_after_a_take_over) {
     taking.get();
     release();
 
+    const api::Reply only_a_look = call("click", [&](api::Call& call) {
+        call.only_looked = true;
+        return looks_too_late(call);
+    });
+    BOOST_TEST(Json::parse(only_a_look.body)["error"]["outcome"] == "not_applied");
+    taking.get();
+    release();
+
     const api::Reply with_receipt = call("click", [&](api::Call& call) {
         call.receipt = Json::object({{"status", "completed"}});
         return looks_too_late(call);
@@ -155,6 +163,15 @@ BOOST_AUTO_TEST_CASE(the_limits_of_the_openapi_file_are_those_of_the_server) {
     }
     BOOST_TEST(checked > 100);
     BOOST_TEST(vm->take_log().empty());
+}
+
+BOOST_AUTO_TEST_CASE(history_keeps_no_parameters_of_the_wrong_shape) {
+    for (const char* action : {R"({"type": 5, "x": 1, "y": 1})", R"({"type": "x", "path": [null]})",
+                               R"({"type": "key", "keys": []})", "7"}) {
+        BOOST_TEST(screen.post("/actions", std::string(R"({"actions": [)") + action + "]}").status == 400,
+                   action);
+        BOOST_TEST(last_history()["params"].is_null(), action);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_paths_words_can_be_in_any_case_and_its_parameters_keep_theirs) {

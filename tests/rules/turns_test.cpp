@@ -74,6 +74,9 @@ BOOST_AUTO_TEST_CASE(only_computer_calls_run_and_each_is_a_row_of_history) {
     BOOST_TEST_REQUIRE(answers.size() == 3U);
     BOOST_TEST(answers.at(1)["functionResponse"]["response"].has("error"));
     BOOST_TEST(send("anthropic", Json::array({claude_types(api.key())})).outcome() == "422 SECRET_BLOCKED");
+    Client reader = api.with_key(make_key({store::Permission::Read})).on(id);
+    BOOST_TEST(reader.post("/turn").status == 403);
+    BOOST_TEST(last_history()["operation"] == "runTurn");
     BOOST_TEST(send("claude", Json::array()).error()["details"]["field"] == "vendor");
 }
 
@@ -95,6 +98,14 @@ BOOST_AUTO_TEST_CASE(after_a_failure_the_later_calls_are_answered_but_not_run) {
     BOOST_TEST(message.starts_with("The computer call a failed: "), message);
     BOOST_TEST(message.ends_with("\nThe computer call b was not run."), message);
     BOOST_TEST(vm->take_log().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_cannot_be_answered_keeps_the_results_before_it) {
+    const Json refused =
+        run("openai", Json::array({openai_call("a", R"({"type": "type", "text": "a"})"),
+                                   openai_call("b", R"({"type": "wait"})").erase("call_id")}));
+    BOOST_TEST(refused["error"]["details"]["field"] == "call_id");
+    BOOST_TEST((refused["results"].size() == 1 && refused["next"]["index"] == 1));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_turn_goes_on_in_further_requests_and_no_call_runs_twice) {

@@ -109,6 +109,7 @@ export interface CreateParams {
   /** The screen then has the template's image, resources and desktop, and by default its egress. */
   template_id?: string;
   image?: string;
+  /** Use `resources` and `desktop` for other sizes. */
   size?: 'standard';
   resources?: Resources;
   /** From 640x480 to 4096x4096. */
