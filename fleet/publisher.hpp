@@ -18,16 +18,94 @@ public:
         : roster_(roster), clock_(clock), describe_(std::move(describe)) {}
 
     /// Brings the roster up to date. Returns whether etcd lacks any change, which send() then writes.
-    bool refresh();
-    void send(Etcd& etcd, const Etcd::Change& load);
+    bool refresh() {
+        const auto asked_at = Budget::Steady::now();
+        const std::scoped_lock lock(mutex_);
+        // Calls that have waited here share one look at the changes.
+        if (described_at_ > asked_at) {
+            return !unpublished_.empty();
+        }
+        const auto began = Budget::Steady::now();
+        const Time now = clock_.now();
+        for (const auto& [id, entry] : describe_()) {
+            const std::string key = prefix::entries + id;
+            if (!entry) {
+                if (known_.erase(key) > 0) {
+                    roster_.apply(key, std::nullopt);
+                    deferred_.erase(key);
+                    unpublished_.insert(key);
+                }
+                continue;
+            }
+            Known& known = known_[key];
+            if (std::string text = entry->dump(); text != known.text) {
+                roster_.apply(key, text);
+                known.text = std::move(text);
+                deferred_.insert(key);
+            }
+            if (std::string steady = steady_text_of(*entry); steady != known.steady_text) {
+                known.steady_text = std::move(steady);
+                known.due = now;
+            }
+        }
+        described_at_ = began;
+        std::erase_if(deferred_, [&](const std::string& key) {
+            Known& known = known_.at(key);
+            if (now < known.due) {
+                return false;
+            }
+            known.due = now + busy_screen_interval;
+            unpublished_.insert(key);
+            return true;
+        });
+        unpublished_.merge(std::exchange(unpublished_next_, {}));
+        return !unpublished_.empty();
+    }
+
+    void send(Etcd& etcd, const Etcd::Change& load) {
+        const std::scoped_lock lock(mutex_);
+        // Entries sort before the claims on their names, so each entry is in etcd before its claim is
+        // deleted.
+        while (!unpublished_.empty()) {
+            std::vector<Etcd::Change> changes{load};
+            auto end = unpublished_.begin();
+            for (; end != unpublished_.end() && changes.size() < Etcd::max_changes; ++end) {
+                const auto known = known_.find(*end);
+                changes.push_back(
+                    {*end, known != known_.end() ? std::optional(known->second.text) : std::nullopt});
+            }
+            etcd.write(changes);
+            unpublished_.erase(unpublished_.begin(), end);
+        }
+    }
 
     /// Has send() write every entry again, and delete any of `keys_in_etcd` that is no longer an entry.
-    void start_over(const std::vector<std::string>& keys_in_etcd);
+    void start_over(const std::vector<std::string>& keys_in_etcd) {
+        const std::scoped_lock lock(mutex_);
+        unpublished_next_.insert(keys_in_etcd.begin(), keys_in_etcd.end());
+        for (const auto& [key, known] : known_) {
+            unpublished_.insert(key);
+        }
+    }
+
     /// Has a later send() write the key again if it is one of this host's entries, and else delete the key.
     /// A refresh() comes first, so that a claim on a name goes only once the name's screen is in etcd.
-    void mark_unpublished(const std::string& key);
+    void mark_unpublished(const std::string& key) {
+        const std::scoped_lock lock(mutex_);
+        unpublished_next_.insert(key);
+    }
 
 private:
+    /// A screen that only takes input is written to etcd no more often than this.
+    static constexpr Seconds busy_screen_interval{30};
+
+    static std::string steady_text_of(Json entry) {
+        if (entry.has("control")) {
+            entry["control"].erase("releases_at");
+        }
+        return entry.erase("last_action_at").dump();
+    }
+
     struct Known {
         std::string text;
         /// The text without the times that move with each action.
@@ -44,7 +122,8 @@ private:
     std::set<std::string> unpublished_;
     /// The keys of the entries that have changed, but are not due yet.
     std::set<std::string> deferred_;
-    std::vector<std::string> unpublished_next_;
+    /// The next refresh() moves these keys to `unpublished_`.
+    std::set<std::string> unpublished_next_;
     Budget::Steady::time_point described_at_;
 };
 

@@ -136,8 +136,4 @@ Operation Directory::operation(const Pass& pass, const std::string& id, Seconds 
     return operation.value();
 }
 
-Page<Operation> Directory::operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
-    return Page<Operation>::of(context_.store.operations_of(pass.screen().id(), before, limit + 1), limit);
-}
-
 }  // namespace screenhost::screens

@@ -46,7 +46,11 @@ public:
 
     /// Returns as soon as the operation changes or has ended.
     Operation operation(const Pass& pass, const std::string& id, Seconds wait) const;
-    Page<Operation> operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
+
+    Page<Operation> operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
+        return Page<Operation>::of(context_.store.operations_of(pass.screen().id(), before, limit + 1),
+                                   limit);
+    }
 
 private:
     std::vector<ScreenView> list_deleted(const Scope& scope, const ScreenFilter& filter) const;

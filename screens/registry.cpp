@@ -66,29 +66,21 @@ bool Registry::is_named(const std::string& name, const std::string& id) const {
     });
 }
 
-Reservation Registry::reserve_name(const std::string& name, const std::string& id) {
-    return reserve({name, id, false});
-}
-
-Reservation Registry::reserve_place(const std::string& name, const std::string& id) {
-    return reserve({name, id, true});
-}
-
-Reservation Registry::reserve(NameClaim wanted) {
+Reservation Registry::reserve(ReservedName wanted) {
     const std::scoped_lock lock(naming_);
     bool taken = false;
     std::set<std::string> arriving;
-    for (const auto& claim : held_claims(claims_)) {
-        taken = taken || (claim->name == wanted.name && claim->screen_id != wanted.screen_id);
-        if (claim->adds_screen) {
-            arriving.insert(claim->name);
+    for (const ReservedName& other : names_.held()) {
+        taken = taken || (other.name == wanted.name && other.screen_id != wanted.screen_id);
+        if (other.adds_screen) {
+            arriving.insert(other.name);
         }
     }
     if (taken || is_named(wanted.name, wanted.screen_id)) {
         throw invalid("name", Problem::Conflict,
                       fmt::format("A screen named '{}' exists already. Choose another name.", wanted.name));
     }
-    // A screen that has just arrived may still have its claim, and must count once.
+    // A screen that has just arrived may still have its reservation, and must count once.
     const auto others = std::ranges::count_if(all(Scope::whole_server()), [&](const ScreenPtr& screen) {
         return !screen->get(&ScreenRow::deleted_at) && !arriving.contains(screen->get(&ScreenRow::name));
     });
@@ -99,9 +91,7 @@ Reservation Registry::reserve(NameClaim wanted) {
             fmt::format("This server has its limit of {} screens. Delete one, or raise --max-screens.", cap))
             .with("screen_cap", cap);
     }
-    const auto claim = std::make_shared<const NameClaim>(std::move(wanted));
-    claims_.push_back(claim);
-    return claim;
+    return names_.add(std::move(wanted));
 }
 
 void Registry::add(const ScreenPtr& screen) {

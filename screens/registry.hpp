@@ -10,6 +10,33 @@ using ScreenPtr = std::shared_ptr<Screen>;
 /// Keeps a name, a place in the quota or some memory from other callers, until its last copy is dropped.
 using Reservation = std::shared_ptr<const void>;
 
+/// What callers have reserved. The list's owner must hold a lock of its own around each use.
+template <typename Item>
+class Reservations {
+public:
+    Reservation add(Item item) {
+        std::erase_if(items_, [](const auto& old) { return old.expired(); });
+        const auto reservation = std::make_shared<const Item>(std::move(item));
+        items_.push_back(reservation);
+        return reservation;
+    }
+
+    /// Call this before reading the screens. A reservation is dropped only after its screen has changed, so
+    /// each item then shows in at least one of the two.
+    std::vector<Item> held() const {
+        std::vector<Item> held;
+        for (const auto& item : items_) {
+            if (const auto alive = item.lock()) {
+                held.push_back(*alive);
+            }
+        }
+        return held;
+    }
+
+private:
+    std::vector<std::weak_ptr<const Item>> items_;
+};
+
 /// The screens that exist, with their unique names.
 class Registry {
 public:
@@ -28,42 +55,34 @@ public:
     bool is_named(const std::string& name, const std::string& id) const;
     /// A fleet sets this to look the name up on the other hosts.
     std::function<bool(const std::string& name)> is_named_elsewhere;
+
     /// Reserves a new name for an existing screen. Throws INVALID_ARGUMENT if another screen has the name.
-    [[nodiscard]] Reservation reserve_name(const std::string& name, const std::string& id);
+    [[nodiscard]] Reservation reserve_name(const std::string& name, const std::string& id) {
+        return reserve({name, id, false});
+    }
+
     /// Reserves a name and a place in the quota for a new or restored screen. Also throws QUOTA_EXCEEDED.
-    [[nodiscard]] Reservation reserve_place(const std::string& name, const std::string& id);
+    [[nodiscard]] Reservation reserve_place(const std::string& name, const std::string& id) {
+        return reserve({name, id, true});
+    }
 
     void add(const ScreenPtr& screen);
     void remove(const std::string& id);
 
 private:
-    struct NameClaim {
+    struct ReservedName {
         std::string name;
         std::string screen_id;
         bool adds_screen = false;
     };
 
-    Reservation reserve(NameClaim wanted);
+    Reservation reserve(ReservedName wanted);
 
     const Context& context_;
     std::mutex naming_;
-    std::vector<std::weak_ptr<const NameClaim>> claims_;
+    Reservations<ReservedName> names_;
     mutable std::mutex mutex_;
     std::map<std::string, ScreenPtr> screens_;
 };
-
-/// Returns the claims whose reservations are still held, and forgets the others. Read the claims before the
-/// screens: a reservation is dropped only after its screen has changed, so nothing is then missed by both.
-template <typename Claim>
-std::vector<std::shared_ptr<Claim>> held_claims(std::vector<std::weak_ptr<Claim>>& claims) {
-    std::vector<std::shared_ptr<Claim>> held;
-    for (const std::weak_ptr<Claim>& claim : claims) {
-        if (std::shared_ptr<Claim> alive = claim.lock()) {
-            held.push_back(std::move(alive));
-        }
-    }
-    claims.assign(held.begin(), held.end());
-    return held;
-}
 
 }  // namespace screenhost::screens

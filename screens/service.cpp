@@ -1,11 +1,5 @@
 #include "screens/service.hpp"
 
-#include <spdlog/spdlog.h>
-
-#include "common/chores.hpp"
-#include "common/crypto.hpp"
-#include "screens/desktop_watch.hpp"
-
 namespace screenhost::screens {
 namespace {
 
@@ -15,6 +9,31 @@ constexpr Seconds flush_limit{30};
 Context with_id_mark(Context context) {
     context.settings.id_mark = context.store.setting(store::setting::id_mark, random_text(mark_length));
     return context;
+}
+
+/// Notes what a running guest has done to its desktop unasked: a new size, or a restart of its session.
+void watch_desktop(Screen& screen) {
+    const std::shared_ptr<machine::Machine> machine = screen.machine();
+    const machine::DesktopFacts facts = machine ? machine->desktop_facts() : machine::DesktopFacts();
+    // The row is read second, so that a later boot's session is not taken for this incarnation's.
+    const ScreenRow row = screen.row();
+    if (row.state != State::Running || machine != screen.machine()) {
+        return;
+    }
+    if (facts.size) {
+        screen.desktop = *facts.size;
+    }
+    if (facts.session == 0) {
+        return;
+    }
+    const DesktopSession before = std::exchange(screen.desktop_session, {row.incarnation, facts.session});
+    if (before.incarnation == row.incarnation && before.id != facts.session) {
+        screen.update(Saving::Eventually, [](Status& status) {
+            status.event = {EventKind::DesktopRestarted,
+                            {},
+                            "the desktop's session ended and started again, so its windows have closed"};
+        });
+    }
 }
 
 }  // namespace
@@ -44,6 +63,7 @@ void Service::tick() {
         best_effort("look after a screen", [&] { lifecycle.tick(screen); });
         best_effort("watch a desktop", [&] { watch_desktop(*screen); });
     }
+    history.tick();
     screenshots.forget_old_frames();
     pool.tick();
 }
@@ -89,9 +109,5 @@ void Service::sweep() {
     best_effort("prune commands' output", [&] { context.store.limit_output(command_output_budget); });
     context.store.database.checkpoint();
 }
-
-Housekeeper::Housekeeper(Service& service)
-    : ticker_(keep_doing("run the timers", 250ms, [&service] { service.tick(); })),
-      sweeper_(keep_doing("sweep", 5s, [&service] { service.sweep(); })) {}
 
 }  // namespace screenhost::screens

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "common/chores.hpp"
 #include "screens/access/idempotency.hpp"
 #include "screens/access/sign_in.hpp"
 #include "screens/actions/actions.hpp"
 #include "screens/directory.hpp"
 #include "screens/live/control.hpp"
-#include "screens/operations/creator.hpp"
-#include "screens/operations/saves.hpp"
+#include "screens/operations/create_and_fork.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 #include "screens/server_health.hpp"
 
 namespace screenhost::screens {
@@ -60,7 +61,9 @@ private:
 /// Calls a service's tick() and sweep() for as long as it lives.
 class Housekeeper {
 public:
-    explicit Housekeeper(Service& service);
+    explicit Housekeeper(Service& service)
+        : ticker_(keep_doing("run the timers", 250ms, [&service] { service.tick(); })),
+          sweeper_(keep_doing("sweep", 5s, [&service] { service.sweep(); })) {}
 
 private:
     std::jthread ticker_;

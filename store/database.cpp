@@ -160,8 +160,8 @@ std::vector<Values> Database::write(const std::string& sql, const Values& argume
     return writer_->run(sql, arguments);
 }
 
-std::int64_t Database::read_number(const std::string& sql) {
-    return std::get<std::int64_t>(read(sql).at(0).at(0));
+std::int64_t Database::read_number(const std::string& sql, const Values& arguments) {
+    return std::get<std::int64_t>(read(sql, arguments).at(0).at(0));
 }
 
 void Database::in_steps(const std::function<bool()>& step) {

@@ -37,7 +37,7 @@ public:
     std::vector<Values> read(const std::string& sql, const Values& arguments = {});
     std::vector<Values> write(const std::string& sql, const Values& arguments = {});
     /// Runs a query whose result is a single number.
-    std::int64_t read_number(const std::string& sql);
+    std::int64_t read_number(const std::string& sql, const Values& arguments = {});
 
     /// The writes that `work` makes on this thread happen together or not at all. A nested transaction is
     /// part of the outer transaction.

@@ -40,10 +40,6 @@ Pictures::Pictures(Database& database, std::filesystem::path folder)
     ::mkdir(folder_.c_str(), 0700);
 }
 
-std::filesystem::path Pictures::file_of(const ScreenshotRow& row) const {
-    return folder_ / (row.image_id.value_or(row.id) + "." + row.format);
-}
-
 void Pictures::add(ScreenshotRow row, std::optional<std::string_view> image) {
     try {
         store(row, image);

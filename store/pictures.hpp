@@ -23,7 +23,10 @@ public:
     void prune(Time oldest, std::int64_t budget_bytes);
 
 private:
-    std::filesystem::path file_of(const ScreenshotRow& row) const;
+    std::filesystem::path file_of(const ScreenshotRow& row) const {
+        return folder_ / (row.image_id.value_or(row.id) + "." + row.format);
+    }
+
     void store(ScreenshotRow row, std::optional<std::string_view> image);
     bool add_as_repeat(ScreenshotRow& row, std::string_view image);
     /// Removes the files of the rows that `choose` gives, and then runs the statement `change` on each row.

@@ -207,7 +207,17 @@ struct Operation {
     std::optional<Time> done_at;
 
     /// Ends the operation, as failed if there is an error.
-    void finish(Time now, const std::optional<Error>& error = {});
+    void finish(Time now, const std::optional<Error>& error = {}) {
+        status = error ? OperationStatus::Failed : OperationStatus::Succeeded;
+        if (error) {
+            error_code = error->code();
+            error_message = error->what();
+        }
+        step.reset();
+        progress.reset();
+        done_at = updated_at = now;
+    }
+
     bool operator==(const Operation&) const = default;
 };
 

@@ -8,7 +8,7 @@
 
 #include "common/crypto.hpp"
 #include "common/json.hpp"
-#include "store/values.hpp"
+#include "common/text.hpp"
 
 namespace screenhost::store {
 namespace {
@@ -27,6 +27,18 @@ void refuse_if_serving(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+HistoryRow history_row(const Event& event, const std::string& screen_id, Time now) {
+    const std::string kind(name_of(event.kind));
+    return {.id = new_id("evt"),
+            .screen_id = screen_id,
+            .at = now,
+            .kind = kind,
+            .actor = event.actor,
+            .summary = event.summary.empty() ? kind.substr(kind.find('.') + 1) : clip(event.summary, 300),
+            .params = event.reason ? std::optional(fmt::format(R"({{"reason":"{}"}})", *event.reason))
+                                   : std::nullopt};
+}
 
 std::filesystem::path make_state_folder(const std::filesystem::path& folder) {
     std::error_code error;
@@ -78,32 +90,12 @@ std::vector<IdempotencyRow> Store::idempotency_beyond(Time time) {
     return idempotency.select("WHERE expires_at > ?", {to_value(time)});
 }
 
-std::vector<Key> Store::all_keys() {
-    return keys.select("ORDER BY seq DESC");
-}
-
-std::optional<Key> Store::key_by_hash(const std::string& hash) {
-    return keys.select_one("WHERE hash = ?", {hash});
-}
-
 std::vector<Key> Store::keys_before(std::optional<std::int64_t> before, int limit) {
     return keys.select("WHERE seq < ? ORDER BY seq DESC LIMIT ?", {before.value_or(newest), limit});
 }
 
-std::vector<User> Store::all_users() {
-    return users.select("ORDER BY name");
-}
-
-std::optional<User> Store::user_by_name(const std::string& name) {
-    return users.select_one("WHERE name = ?", {name});
-}
-
 void Store::end_sessions_of(const std::string& user_id) {
     database.write("DELETE FROM sessions WHERE user_id = ?", {user_id});
-}
-
-std::vector<SecretRow> Store::all_secrets() {
-    return secrets.select("ORDER BY id");
 }
 
 std::vector<SecretRow> Store::old_secrets_of(const std::string& screen_id) {
@@ -133,10 +125,6 @@ std::vector<ScreenRow> Store::kept_screens_before(std::optional<std::int64_t> be
         {before.value_or(newest), limit});
 }
 
-std::vector<ScreenRow> Store::screens_with_disks() {
-    return screens.select("WHERE has_disk = 1");
-}
-
 std::vector<Operation> Store::operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                             int limit) {
     return operations.select("WHERE screen_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
@@ -158,22 +146,6 @@ std::vector<SaveRow> Store::templates() {
 void Store::count_template_use(const std::string& id, Time now) {
     database.write("UPDATE saves SET screens_started = screens_started + 1, last_used_at = ? WHERE id = ?",
                    {to_value(now), id});
-}
-
-std::vector<SaveRow> Store::all_saves() {
-    return saves.select("");
-}
-
-std::vector<SaveRow> Store::unready_saves() {
-    return saves.select("WHERE state <> 'ready'");
-}
-
-std::vector<SpareRow> Store::all_spares() {
-    return spares.select("");
-}
-
-std::vector<CommandRow> Store::unfinished_commands() {
-    return commands.select("WHERE ended_at IS NULL");
 }
 
 // Each type of actor is one range of an index. SQLite merges the ranges, and stops at the limit.

@@ -93,14 +93,22 @@ public:
     bool is_in_fleet() { return !read_setting(setting::fleet).empty(); }
     std::vector<IdempotencyRow> idempotency_beyond(Time time);
 
-    std::vector<Key> all_keys();
-    std::optional<Key> key_by_hash(const std::string& hash);
+    std::vector<Key> all_keys() { return keys.select("ORDER BY seq DESC"); }
+
+    std::optional<Key> key_by_hash(const std::string& hash) {
+        return keys.select_one("WHERE hash = ?", {hash});
+    }
+
     std::vector<Key> keys_before(std::optional<std::int64_t> before, int limit);
-    std::vector<User> all_users();
-    std::optional<User> user_by_name(const std::string& name);
+    std::vector<User> all_users() { return users.select("ORDER BY name"); }
+
+    std::optional<User> user_by_name(const std::string& name) {
+        return users.select_one("WHERE name = ?", {name});
+    }
+
     void end_sessions_of(const std::string& user_id);
 
-    std::vector<SecretRow> all_secrets();
+    std::vector<SecretRow> all_secrets() { return secrets.select("ORDER BY id"); }
     /// The names and values that a screen's disk may hold, though they are not its secrets now.
     std::vector<SecretRow> old_secrets_of(const std::string& screen_id);
     std::vector<SecretRow> all_old_secrets();
@@ -110,7 +118,7 @@ public:
     std::vector<ScreenRow> kept_screens(Time deleted_by = Time::max());
     /// A page of the deleted screens whose disks are still kept, newest first by `seq`.
     std::vector<ScreenRow> kept_screens_before(std::optional<std::int64_t> before, int limit);
-    std::vector<ScreenRow> screens_with_disks();
+    std::vector<ScreenRow> screens_with_disks() { return screens.select("WHERE has_disk = 1"); }
     std::vector<Operation> operations_of(const std::string& screen_id, std::optional<std::int64_t> before,
                                          int limit);
     // These two lists are newest first, and omit saves that are being deleted. A negative limit means all.
@@ -118,10 +126,10 @@ public:
                                       int limit);
     std::vector<SaveRow> templates();
     void count_template_use(const std::string& id, Time now);
-    std::vector<SaveRow> all_saves();
-    std::vector<SaveRow> unready_saves();
-    std::vector<SpareRow> all_spares();
-    std::vector<CommandRow> unfinished_commands();
+    std::vector<SaveRow> all_saves() { return saves.select(""); }
+    std::vector<SaveRow> unready_saves() { return saves.select("WHERE state <> 'ready'"); }
+    std::vector<SpareRow> all_spares() { return spares.select(""); }
+    std::vector<CommandRow> unfinished_commands() { return commands.select("WHERE ended_at IS NULL"); }
     /// A page ends before the query's limit once its rows' parameters have passed 1 MiB.
     HistoryRows find_history(const HistoryQuery& query);
     /// The newest row that says that control was taken, or has ended.

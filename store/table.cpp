@@ -42,22 +42,6 @@ std::vector<Row> Table<Row>::select(const std::string& rest, const Values& argum
 }
 
 template <typename Row>
-std::optional<Row> Table<Row>::select_one(const std::string& rest, const Values& arguments) {
-    std::vector<Row> rows = select(rest, arguments);
-    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
-}
-
-template <typename Row>
-std::optional<Row> Table<Row>::find(const std::string& id) {
-    return select_one("WHERE id = ?", {id});
-}
-
-template <typename Row>
-void Table<Row>::erase(const std::string& id) {
-    database_.write("DELETE FROM " + name_ + " WHERE id = ?", {id});
-}
-
-template <typename Row>
 void Table<Row>::erase_before(const std::string& column, Time limit) {
     const std::string sql =
         fmt::format("DELETE FROM {0} WHERE seq IN (SELECT seq FROM {0} WHERE {1} < ? LIMIT ?) RETURNING seq",

@@ -2,28 +2,98 @@
 
 #include <concepts>
 
+#include "common/json.hpp"
 #include "store/database.hpp"
 
 // How each type of field is kept in a column.
 namespace screenhost::store {
 
-Value to_value(const std::string& text);
-Value to_value(const Blob& blob);
-Value to_value(Time time);
-Value to_value(const Actor& actor);
-Value to_value(const Hold& hold);
-Value to_value(const Labels& labels);
-Value to_value(const std::set<std::string>& texts);
-Value to_value(const std::set<Permission>& permissions);
+inline Json stored_json(const Value& value) {
+    return Json::parse(std::get<std::string>(value));
+}
 
-void from_value(Value& value, std::string& text);
-void from_value(Value& value, Blob& blob);
-void from_value(Value& value, Time& time);
-void from_value(Value& value, Actor& actor);
-void from_value(Value& value, Hold& hold);
-void from_value(Value& value, Labels& labels);
-void from_value(Value& value, std::set<std::string>& texts);
-void from_value(Value& value, std::set<Permission>& permissions);
+inline Value to_value(const std::string& text) {
+    return text;
+}
+
+inline void from_value(Value& value, std::string& text) {
+    text = std::move(std::get<std::string>(value));
+}
+
+inline Value to_value(const Blob& blob) {
+    return blob;
+}
+
+inline void from_value(Value& value, Blob& blob) {
+    blob = std::move(std::get<Blob>(value));
+}
+
+inline Value to_value(Time time) {
+    return time.time_since_epoch().count();
+}
+
+inline void from_value(Value& value, Time& time) {
+    time = Time(Millis(std::get<std::int64_t>(value)));
+}
+
+inline Value to_value(const Actor& actor) {
+    return Json::object({{"type", name_of(actor.type)}, {"id", actor.id}, {"name", actor.name}}).dump();
+}
+
+inline void from_value(Value& value, Actor& actor) {
+    const Json json = stored_json(value);
+    actor = {from_name<ActorType>(json["type"].as_string()).value(), json["id"].as_string(),
+             json["name"].as_string()};
+}
+
+inline Value to_value(const Hold& hold) {
+    return Json::object({{"id", hold.person.id},
+                         {"name", hold.person.name},
+                         {"since", hold.since.time_since_epoch().count()},
+                         {"releases_at", hold.releases_at.time_since_epoch().count()}})
+        .dump();
+}
+
+inline void from_value(Value& value, Hold& hold) {
+    const Json json = stored_json(value);
+    hold = {{ActorType::Person, json["id"].as_string(), json["name"].as_string()},
+            Time(Millis(json["since"].as_int())),
+            Time(Millis(json["releases_at"].as_int()))};
+}
+
+inline Value to_value(const Labels& labels) {
+    Json json = Json::object();
+    for (const auto& [key, text] : labels) {
+        json.set(key, text);
+    }
+    return json.dump();
+}
+
+inline void from_value(Value& value, Labels& labels) {
+    for (const auto& [key, text] : stored_json(value).members()) {
+        labels[key] = text.as_string();
+    }
+}
+
+inline Value to_value(const std::set<std::string>& texts) {
+    return Json::array_of(texts, std::identity()).dump();
+}
+
+inline void from_value(Value& value, std::set<std::string>& texts) {
+    for (const Json& item : stored_json(value).items()) {
+        texts.insert(item.as_string());
+    }
+}
+
+inline Value to_value(const std::set<Permission>& permissions) {
+    return Json::array_of(permissions, name_of<Permission>).dump();
+}
+
+inline void from_value(Value& value, std::set<Permission>& permissions) {
+    for (const Json& item : stored_json(value).items()) {
+        permissions.insert(from_name<Permission>(item.as_string()).value());
+    }
+}
 
 template <std::integral Number>
 Value to_value(Number number) {

@@ -21,15 +21,11 @@ const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
 
 CommandTracker::CommandTracker(const Context& context, const History& history, const Secrets& secrets)
     : context_(context), history_(history), secrets_(secrets) {
-    for (const store::CommandRow& row : context.store.unfinished_commands()) {
-        open(row, secrets.unpack(row.secrets));
+    for (store::CommandRow& row : context.store.unfinished_commands()) {
+        // The row is stored again only once the command has ended, and then needs no secrets.
+        const SecretValues given = secrets.unpack(std::exchange(row.secrets, std::nullopt));
+        unstored_[row.id] = {.row = row, .given = given};
     }
-}
-
-void CommandTracker::open(const store::CommandRow& row, const SecretValues& secrets) {
-    unstored_[row.id] = {.row = row, .given = secrets};
-    // The row is stored again only once the command has ended.
-    unstored_[row.id].row.secrets.reset();
 }
 
 std::vector<std::string> CommandTracker::running_on(const Screen& screen) {
@@ -68,7 +64,7 @@ CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, W
     context_.store.commands.put(row);
     {
         const std::scoped_lock lock(mutex_);
-        open(row, secrets);
+        unstored_[row.id] = {.row = row, .given = secrets};
     }
     try {
         // After an interruption, lose() may have run without seeing this command.
@@ -124,11 +120,6 @@ std::vector<CommandView> CommandTracker::list_running(const Pass& pass) {
     }
     std::ranges::sort(views, std::greater(), [](const CommandView& seen) { return seen.row.started_at; });
     return views;
-}
-
-CommandView CommandTracker::Entry::view(const CommandQuery& query) const {
-    const bool ended = row.ended_at.has_value();
-    return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
 }
 
 std::optional<CommandView> CommandTracker::view_unstored(const Screen& screen, const std::string& id,

@@ -60,11 +60,12 @@ private:
         StreamMask out_mask;
         StreamMask err_mask;
 
-        CommandView view(const CommandQuery& query) const;
+        CommandView view(const CommandQuery& query) const {
+            const bool ended = row.ended_at.has_value();
+            return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
+        }
     };
 
-    /// The caller must hold `mutex_`.
-    void open(const store::CommandRow& row, const SecretValues& secrets);
     std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
                                              const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);

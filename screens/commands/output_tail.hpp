@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "machine/commands.hpp"
 
 namespace screenhost::screens {
@@ -25,16 +28,65 @@ struct OutputSlice {
 class OutputTail {
 public:
     /// A chunk may overlap the bytes that are kept, or come after a gap.
-    void append(const machine::OutputChunk& chunk);
+    void append(const machine::OutputChunk& chunk) {
+        if (chunk.offset > end()) {
+            offset_ = chunk.offset;
+            bytes_.clear();
+        }
+        bytes_.append(chunk.bytes, std::min<std::uint64_t>(end() - chunk.offset, chunk.bytes.size()));
+        // Trimming only now and then keeps many small chunks from costing a copy each.
+        if (bytes_.size() > 2 * machine::kept_output_bytes) {
+            machine::OutputChunk rest = kept();
+            offset_ = rest.offset;
+            bytes_ = std::move(rest.bytes);
+        }
+    }
 
     /// A slice never cuts through a UTF-8 character. Until the stream has `ended`, a slice omits a last
     /// character whose rest is still to come.
-    OutputSlice slice(OutputWindow window, bool ended) const;
-    machine::OutputChunk kept() const;
+    OutputSlice slice(OutputWindow window, bool ended) const {
+        const std::uint64_t total = std::max(begin(), end() - (ended ? 0 : unfinished_bytes(bytes_)));
+        std::uint64_t from = std::clamp(window.from, begin(), total);
+        if (window.tail && total - from > window.max_bytes) {
+            from = total - window.max_bytes;
+        }
+        const auto inside_character = [&](std::uint64_t at) {
+            return at < total && continues_character(bytes_[at - offset_]);
+        };
+        for (int skipped = 0; from > window.from && skipped < 3 && inside_character(from); ++skipped) {
+            ++from;
+        }
+        std::string_view bytes =
+            std::string_view(bytes_).substr(from - offset_, std::min(total - from, window.max_bytes));
+        // A window too small for its first character still moves on.
+        if (inside_character(from + bytes.size()) && unfinished_bytes(bytes) < bytes.size()) {
+            bytes.remove_suffix(unfinished_bytes(bytes));
+        }
+        return {std::string(bytes), from + bytes.size(), total, window.from < begin()};
+    }
+
+    machine::OutputChunk kept() const { return {begin(), bytes_.substr(begin() - offset_)}; }
 
 private:
+    static bool continues_character(char byte) {
+        return std::countl_one(static_cast<unsigned char>(byte)) == 1;
+    }
+
+    /// How many bytes at the end are the start of an unfinished character.
+    static std::size_t unfinished_bytes(std::string_view bytes) {
+        for (std::size_t back = 1; back <= std::min<std::size_t>(3, bytes.size()); ++back) {
+            const char byte = bytes[bytes.size() - back];
+            if (!continues_character(byte)) {
+                const auto length =
+                    static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(byte)));
+                return length > back && length <= 4 ? back : 0;
+            }
+        }
+        return 0;
+    }
+
     std::uint64_t end() const { return offset_ + bytes_.size(); }
-    std::uint64_t begin() const;
+    std::uint64_t begin() const { return end() - std::min(bytes_.size(), machine::kept_output_bytes); }
 
     std::uint64_t offset_ = 0;
     std::string bytes_;

@@ -18,10 +18,6 @@ std::string run_label(const std::string& given, const Mask& secrets) {
 
 }  // namespace
 
-bool History::keeps_detail(const Screen& screen) const {
-    return context_.settings.history_detail && screen.get(&ScreenRow::history_detail);
-}
-
 void History::add_call(Screen& screen, CallNote note) {
     store::HistoryRow& row = note.row;
     if (!keeps_detail(screen)) {
@@ -38,18 +34,14 @@ void History::add_call(Screen& screen, CallNote note) {
     if (row.run) {
         row.run = run_label(*row.run, secrets);
     }
+    // A deleted screen leaves the registry once its rows are stored, so no tick would store a later row.
+    if (screen.state() == State::Deleted && !screen.history.has_waiting_rows()) {
+        calls_on_deleted_screens_.keep(std::move(row));
+        tick();
+        return screen.changes.notify();
+    }
     screen.history.keep(std::move(row));
     screen.save_if_behind();
-}
-
-std::optional<store::HistoryRow> History::last_control_event(const Screen& screen) {
-    const std::optional<store::HistoryRow> waiting = screen.history.waiting_control_event();
-    return waiting ? waiting : context_.store.last_control_event(screen.id());
-}
-
-std::int64_t History::last_seen_by(const Actor& actor, const Screen& screen) {
-    const std::optional<std::int64_t> own = context_.store.last_row_by(actor, screen.id());
-    return own ? *own : context_.store.last_control_event(screen.id()).value_or(store::HistoryRow()).seq;
 }
 
 std::optional<std::int64_t> History::position(const Screen& screen, const std::optional<std::string>& id,

@@ -49,15 +49,26 @@ class History {
 public:
     History(const Context& context, const Secrets& secrets) : context_(context), secrets_(secrets) {}
 
-    bool keeps_detail(const Screen& screen) const;
+    bool keeps_detail(const Screen& screen) const {
+        return context_.settings.history_detail && screen.get(&ScreenRow::history_detail);
+    }
 
     void add_call(Screen& screen, CallNote note);
+    /// Stores the calls on deleted screens that have found the disk full.
+    void tick() { calls_on_deleted_screens_.store_waiting_calls(); }
 
     /// The newest row that says that control was taken, or has ended. The row's `seq` is 0 until the row is
     /// stored.
-    std::optional<store::HistoryRow> last_control_event(const Screen& screen);
+    std::optional<store::HistoryRow> last_control_event(const Screen& screen) {
+        const std::optional<store::HistoryRow> waiting = screen.history.waiting_control_event();
+        return waiting ? waiting : context_.store.last_control_event(screen.id());
+    }
+
     /// Returns the `seq` up to which the actor knows of holds: the actor's last call, or else the present.
-    std::int64_t last_seen_by(const Actor& actor, const Screen& screen);
+    std::int64_t last_seen_by(const Actor& actor, const Screen& screen) {
+        const std::optional<std::int64_t> own = context_.store.last_row_by(actor, screen.id());
+        return own ? *own : context_.store.last_control_event(screen.id()).value_or(store::HistoryRow()).seq;
+    }
 
     Page<HistoryEntry> list(const Pass& pass, const HistoryRequest& request) const;
     SavedScreenshot screenshot(const Pass& pass, const std::string& id) const;
@@ -68,6 +79,7 @@ private:
 
     const Context& context_;
     const Secrets& secrets_;
+    HistoryWriter calls_on_deleted_screens_{context_.store};
 };
 
 }  // namespace screenhost::screens

@@ -19,10 +19,6 @@ bool is_event(const store::HistoryRow& row) {
 
 }  // namespace
 
-HistoryWriter::~HistoryWriter() {
-    drop_oldest(std::ssize(waiting_));
-}
-
 void HistoryWriter::store_with_state(const std::optional<store::HistoryRow>& event,
                                      const std::function<void()>& write_state) {
     const std::scoped_lock lock(mutex_);
@@ -71,11 +67,6 @@ bool HistoryWriter::store_waiting_calls() {
         }
     }
     return stored;
-}
-
-bool HistoryWriter::has_waiting_rows() const {
-    const std::scoped_lock lock(mutex_);
-    return !waiting_.empty();
 }
 
 std::optional<store::HistoryRow> HistoryWriter::waiting_control_event() const {

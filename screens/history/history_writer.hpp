@@ -11,7 +11,7 @@ namespace screenhost::screens {
 class HistoryWriter {
 public:
     explicit HistoryWriter(store::Store& store) : store_(store) {}
-    ~HistoryWriter();
+    ~HistoryWriter() { drop_oldest(std::ssize(waiting_)); }
 
     /// Runs `write_state` in one transaction with the event, if there is one, and with the events that wait.
     /// If this throws, nothing is stored.
@@ -22,7 +22,11 @@ public:
     /// Stores the calls that wait ahead of any event, while there is room. Returns whether it stored any.
     bool store_waiting_calls();
 
-    bool has_waiting_rows() const;
+    bool has_waiting_rows() const {
+        const std::scoped_lock lock(mutex_);
+        return !waiting_.empty();
+    }
+
     /// Returns the newest waiting event that says that control was taken, or has ended.
     std::optional<store::HistoryRow> waiting_control_event() const;
 

@@ -76,6 +76,79 @@ bool can_clear_paste(const Screen& screen) {
     return row.person_pasted && !row.hold && guest && guest->health().input == machine::Condition::Ok;
 }
 
+/// Why a hold ends, as history tells it.
+struct Ending {
+    Actor actor;
+    std::string reason;
+    std::string summary;
+    /// Tells whether this ending is meant for the current hold. If not, the hold stays.
+    std::function<bool(const Hold&)> applies = [](const Hold& /*any*/) { return true; };
+};
+
+enum class Clipboard { Clean, StillToClear };
+
+/// Returns why the hold has to end without a release, or nothing if the hold goes on.
+std::optional<Ending> lapse_of(const Context& context, const Hold& hold, Time now) {
+    const std::string ended = hold.person.name + "'s control ended";
+    // The command line deletes people from another process, so only the database can tell.
+    if (!context.store.users.find(hold.person.id)) {
+        const auto is_theirs = [id = hold.person.id](const Hold& current) { return current.person.id == id; };
+        return Ending{{}, "person_deleted", ended + ", as their account was deleted", is_theirs};
+    }
+    const auto is_idle = [now](const Hold& current) { return current.releases_at <= now; };
+    if (is_idle(hold)) {
+        const auto seconds = context.settings.control_idle.count();
+        return Ending{{}, "idle", fmt::format("{} after {} s without input", ended, seconds), is_idle};
+    }
+    return std::nullopt;
+}
+
+/// Returns whether the system's clock has been set, and if so restarts a hold's timer. The timer's end is
+/// a time of day, and would otherwise come at once or far too late. The caller must have the turn.
+bool follow_clock_step(const Context& context, Screen& screen) {
+    const Millis offset = context.clock.now() - context.steady.now();
+    if (std::chrono::abs(offset - screen.clock_offset) < least_clock_step) {
+        return false;
+    }
+    screen.clock_offset = offset;
+    if (screen.get(&ScreenRow::hold)) {
+        screen.update(Saving::Eventually, [&](Status& status) {
+            if (status.row.hold) {
+                status.row.hold->releases_at = context.clock.now() + context.settings.control_idle;
+            }
+        });
+    }
+    return true;
+}
+
+/// The caller must have the turn. If the guest does not answer, tick() tries again.
+void release_keys(const Context& context, Screen& screen) {
+    try_on_guest(screen, "release keys", chore_limit, [&](machine::Machine& guest, const Budget& budget) {
+        screen.held.release_due(guest.input(), context.steady.now(), budget);
+    });
+}
+
+void end_hold(Screen& screen, const Ending& ending, Clipboard clipboard) {
+    screen.update(Saving::Eventually, [&](Status& status) {
+        if (status.row.hold && ending.applies(*status.row.hold)) {
+            status.row.hold.reset();
+            status.row.person_pasted = clipboard == Clipboard::StillToClear;
+            status.event = {EventKind::ControlReleased, ending.actor, ending.summary, ending.reason};
+        }
+    });
+}
+
+/// Removes what the person has left in the guest, and ends the hold. The caller must have the turn.
+void hand_back(const Context& context, Screen& screen, const Ending& ending) {
+    if (const std::optional<Hold> hold = screen.get(&ScreenRow::hold); !hold || !ending.applies(*hold)) {
+        return;
+    }
+    screen.held.distrust();
+    release_keys(context, screen);
+    const Time now = screen.handed_back_at = context.clock.now();
+    end_hold(screen, ending, clear_clipboard(screen, now) ? Clipboard::Clean : Clipboard::StillToClear);
+}
+
 }  // namespace
 
 Hold Control::take(const Pass& pass) {
@@ -104,7 +177,7 @@ Hold Control::take(const Pass& pass) {
         screen->held.distrust();
         in_turn(std::move(ticket), [this, screen] {
             mark_clipboard(*screen);
-            release_keys(*screen);
+            release_keys(context_, *screen);
         });
         screen->turns.join().await_turn(budget);
     }
@@ -123,7 +196,7 @@ void Control::release(const Pass& pass) {
     const TurnQueue::Ticket ticket = screen.turns.join();
     const std::size_t ahead = ticket.ahead();
     if (ticket.await_turn(pass.budget().at_most(finish_limit))) {
-        return hand_back(screen, ending);
+        return hand_back(context_, screen, ending);
     }
     pass.check();
     if (ticket.ahead() < ahead) {
@@ -135,7 +208,7 @@ void Control::release(const Pass& pass) {
     screen.held.distrust();
     screen.handed_back_at = context_.clock.now();
     ending.summary += ", and the guest had not taken their last input";
-    end(screen, ending, Clipboard::StillToClear);
+    end_hold(screen, ending, Clipboard::StillToClear);
 }
 
 std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> seen, Seconds wait) {
@@ -151,13 +224,8 @@ std::optional<Hold> Control::await_change(const Pass& pass, std::optional<bool> 
 void Control::tick(const ScreenPtr& screen) {
     const ScreenRow row = screen->row();
     if (row.hold && !can_be_held(row.state)) {
-        end(*screen,
-            {{},
-             "screen_stopped",
-             row.hold->person.name + "'s control ended, as the screen stopped",
-             [](const Hold& /*hold*/) { return true; }},
-            Clipboard::Clean);
-        return;
+        const std::string summary = row.hold->person.name + "'s control ended, as the screen stopped";
+        return end_hold(*screen, {.reason = "screen_stopped", .summary = summary}, Clipboard::Clean);
     }
     // A call that has the turn lets go of keys itself, before each of its actions.
     TurnQueue::Ticket ticket = screen->turns.join();
@@ -165,57 +233,22 @@ void Control::tick(const ScreenPtr& screen) {
         return;
     }
     const Time now = context_.clock.now();
-    if (follow_clock_step(*screen)) {
+    if (follow_clock_step(context_, *screen)) {
         return;
     }
     const std::optional<Hold> hold = screen->get(&ScreenRow::hold);
-    if (const std::optional<Ending> ending = hold ? lapse_of(*hold, now) : std::nullopt) {
-        in_turn(std::move(ticket), [this, screen, ending = *ending] { hand_back(*screen, ending); });
+    if (const std::optional<Ending> ending = hold ? lapse_of(context_, *hold, now) : std::nullopt) {
+        in_turn(std::move(ticket),
+                [this, screen, ending = *ending] { hand_back(context_, *screen, ending); });
     } else if (row.state == State::Running &&
                (screen->held.is_due(context_.steady.now()) || can_clear_paste(*screen))) {
         in_turn(std::move(ticket), [this, screen] {
-            release_keys(*screen);
+            release_keys(context_, *screen);
             if (!screen->get(&ScreenRow::hold)) {
                 clear_paste(*screen, context_.clock.now());
             }
         });
     }
-}
-
-std::optional<Control::Ending> Control::lapse_of(const Hold& hold, Time now) const {
-    const std::string ended = hold.person.name + "'s control ended";
-    // The command line deletes people from another process, so only the database can tell.
-    if (!context_.store.users.find(hold.person.id)) {
-        return Ending{{},
-                      "person_deleted",
-                      ended + ", as their account was deleted",
-                      [id = hold.person.id](const Hold& current) { return current.person.id == id; }};
-    }
-    const auto is_idle = [now](const Hold& current) { return current.releases_at <= now; };
-    if (is_idle(hold)) {
-        return Ending{
-            {},
-            "idle",
-            fmt::format("{} after {} s without input", ended, context_.settings.control_idle.count()),
-            is_idle};
-    }
-    return std::nullopt;
-}
-
-bool Control::follow_clock_step(Screen& screen) const {
-    const Millis offset = context_.clock.now() - context_.steady.now();
-    if (std::chrono::abs(offset - screen.clock_offset) < least_clock_step) {
-        return false;
-    }
-    screen.clock_offset = offset;
-    if (screen.get(&ScreenRow::hold)) {
-        screen.update(Saving::Eventually, [&](Status& status) {
-            if (status.row.hold) {
-                status.row.hold->releases_at = context_.clock.now() + context_.settings.control_idle;
-            }
-        });
-    }
-    return true;
 }
 
 void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
@@ -230,32 +263,6 @@ void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(chores_, [](const auto& chore) { return chore.wait_for(0s) == std::future_status::ready; });
     chores_.push_back(std::async(std::launch::async, run, std::move(ticket), std::move(work)));
-}
-
-void Control::release_keys(Screen& screen) const {
-    try_on_guest(screen, "release keys", chore_limit, [&](machine::Machine& guest, const Budget& budget) {
-        screen.held.release_due(guest.input(), context_.steady.now(), budget);
-    });
-}
-
-void Control::hand_back(Screen& screen, const Ending& ending) {
-    if (const std::optional<Hold> hold = screen.get(&ScreenRow::hold); !hold || !ending.applies(*hold)) {
-        return;
-    }
-    screen.held.distrust();
-    release_keys(screen);
-    const Time now = screen.handed_back_at = context_.clock.now();
-    end(screen, ending, clear_clipboard(screen, now) ? Clipboard::Clean : Clipboard::StillToClear);
-}
-
-void Control::end(Screen& screen, const Ending& ending, Clipboard clipboard) {
-    screen.update(Saving::Eventually, [&](Status& status) {
-        if (status.row.hold && ending.applies(*status.row.hold)) {
-            status.row.hold.reset();
-            status.row.person_pasted = clipboard == Clipboard::StillToClear;
-            status.event = {EventKind::ControlReleased, ending.actor, ending.summary, ending.reason};
-        }
-    });
 }
 
 void note_person_input(const Context& context, Screen& screen, const Actor& person) {

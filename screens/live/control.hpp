@@ -26,28 +26,8 @@ public:
     void tick(const ScreenPtr& screen);
 
 private:
-    /// Why a hold ends, as history tells it.
-    struct Ending {
-        Actor actor;
-        std::string reason;
-        std::string summary;
-        /// Tells whether this ending is meant for the current hold. If not, the hold stays.
-        std::function<bool(const Hold&)> applies;
-    };
-    enum class Clipboard { Clean, StillToClear };
-
-    /// Returns why the hold has to end without a release, or nothing if the hold goes on.
-    std::optional<Ending> lapse_of(const Hold& hold, Time now) const;
-    /// Returns whether the system's clock has been set, and if so restarts a hold's timer. The timer's end is
-    /// a time of day, and would otherwise come at once or far too late. The caller must have the turn.
-    bool follow_clock_step(Screen& screen) const;
     /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
     void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
-    /// The caller must have the turn. If the guest does not answer, tick() tries again.
-    void release_keys(Screen& screen) const;
-    /// Removes what the person has left in the guest, and ends the hold. The caller must have the turn.
-    void hand_back(Screen& screen, const Ending& ending);
-    static void end(Screen& screen, const Ending& ending, Clipboard clipboard);
 
     const Context& context_;
     std::mutex mutex_;

@@ -12,37 +12,87 @@ public:
         : context_(context), registry_(registry), pool_(pool) {}
 
     /// Throws NO_CAPACITY if the screen does not fit even after the pool's VMs have made way.
-    [[nodiscard]] Reservation reserve(const std::string& screen_id, const Resources& wanted);
+    [[nodiscard]] Reservation reserve(const std::string& screen_id, const Resources& wanted) {
+        try {
+            return try_reserve({screen_id, wanted});
+        } catch (const Error& refusal) {
+            // Memory that only the pool's VMs map is not free until those VMs are gone.
+            if (!pool_.empty_for(refusal)) {
+                throw;
+            }
+            return try_reserve({screen_id, wanted});
+        }
+    }
+
     /// Reserves room on top of what screens have been promised. Returns null if the host lacks the room.
-    [[nodiscard]] Reservation reserve_extra(const Resources& wanted);
+    [[nodiscard]] Reservation reserve_extra(const Resources& wanted) {
+        const std::scoped_lock lock(mutex_);
+        return fits(context_.host, wanted, promised_beside("")) ? rooms_.add({"", wanted}) : nullptr;
+    }
 
     struct Prepared {
         Pool::Taken vm;
         Reservation memory;
     };
+
     /// Takes a VM from the pool, if one is ready. Such a VM has its memory already.
-    std::optional<Prepared> take_prepared(const ScreenSpec& spec);
+    std::optional<Prepared> take_prepared(const ScreenSpec& spec) {
+        const std::scoped_lock lock(mutex_);
+        const std::optional<Pool::Taken> vm = pool_.take(spec);
+        return vm ? std::optional(Prepared{*vm, rooms_.add({vm->id, spec.shape.resources})}) : std::nullopt;
+    }
 
     /// Waits until fewer than `boots_at_once` turns are held. Returns null if the budget ends first.
-    [[nodiscard]] Reservation await_boot_turn(const Budget& budget);
+    [[nodiscard]] Reservation await_boot_turn(const Budget& budget) {
+        std::unique_lock lock(mutex_);
+        if (!budget.wait(boot_ended_, lock,
+                         [this] { return boot_turns_ < context_.settings.boots_at_once; })) {
+            return nullptr;
+        }
+        ++boot_turns_;
+        lock.unlock();
+        return {this, [](Admission* self) {
+                    const std::scoped_lock ending(self->mutex_);
+                    --self->boot_turns_;
+                    self->boot_ended_.notify_all();
+                }};
+    }
 
 private:
-    struct Claim {
+    struct Room {
         /// Extra room has no screen id.
         std::string screen_id;
         Resources resources;
     };
 
-    Reservation try_reserve(const Claim& wanted);
-    // The caller of these two must hold `mutex_`.
-    std::vector<Resources> promised_beside(const std::string& screen_id);
-    Reservation add(const Claim& wanted);
+    Reservation try_reserve(const Room& wanted) {
+        const std::scoped_lock lock(mutex_);
+        std::vector<Resources> promised = promised_beside(wanted.screen_id);
+        context_.host.admit(wanted.resources, promised);
+        promised.push_back(wanted.resources);
+        pool_.yield_to(promised);
+        return rooms_.add(wanted);
+    }
+
+    /// The caller must hold `mutex_`.
+    /// A screen counts once, even if it has several reservations or has begun to start.
+    std::vector<Resources> promised_beside(const std::string& screen_id) {
+        std::vector<Resources> promised;
+        std::set<std::string> counted{screen_id};
+        for (const Room& room : rooms_.held()) {
+            if (room.screen_id.empty() || counted.insert(room.screen_id).second) {
+                promised.push_back(room.resources);
+            }
+        }
+        std::ranges::copy(registry_.promised(counted), std::back_inserter(promised));
+        return promised;
+    }
 
     const Context& context_;
     const Registry& registry_;
     Pool& pool_;
     std::mutex mutex_;
-    std::vector<std::weak_ptr<Claim>> claims_;
+    Reservations<Room> rooms_;
     int boot_turns_ = 0;
     std::condition_variable_any boot_ended_;
 };

@@ -1,7 +1,6 @@
 #include "common/chores.hpp"
 #include "screens/operations/guest_wait.hpp"
-#include "screens/operations/saves.hpp"
-#include "screens/operations/steps.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
 namespace screenhost::screens {
 namespace {

@@ -1,8 +1,6 @@
 // Deleting a screen, and what can follow: a restore or a purge.
 #include "common/chores.hpp"
-#include "common/crypto.hpp"
-#include "screens/operations/saves.hpp"
-#include "screens/operations/steps.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -36,6 +34,12 @@ void remove_files(const OperationServices& services, Screen& screen) {
         best_effort("forget a snapshot", [&] { context.store.saves.erase(snapshot.id); });
     }
     services.commands.lose(screen);
+}
+
+/// Refuses first if the screen has an operation, which could hold the pin for a long time.
+Pins::Pin pin_idle_screen(const OperationServices& services, const Screen& screen) {
+    refuse_if_busy(screen.status());
+    return services.pins.exclusive(screen.id());
 }
 
 }  // namespace
@@ -97,10 +101,7 @@ void run_delete(Task& task) {
 }
 
 Operation Lifecycle::restore(const Pass& pass) {
-    if (pass.screen().state() != State::Deleted) {
-        refuse_if_busy(pass.screen().status());
-    }
-    const Pins::Pin disk = services_.pins.exclusive(pass.screen().id());
+    const Pins::Pin disk = pin_idle_screen(services_, pass.screen());
     // The pass's copy of a deleted screen may be from before a purge or another restore.
     const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     const ScreenRow deleted = screen ? screen->row() : pass.screen().row();
@@ -130,10 +131,7 @@ Operation Lifecycle::restore(const Pass& pass) {
 }
 
 Operation Lifecycle::purge(const Pass& pass) {
-    if (pass.screen().state() != State::Deleted) {
-        refuse_if_busy(pass.screen().status());
-    }
-    const Pins::Pin removing = services_.pins.exclusive(pass.screen().id());
+    const Pins::Pin removing = pin_idle_screen(services_, pass.screen());
     // The pass's copy of a deleted screen may be from before a restore.
     const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     if (!screen) {

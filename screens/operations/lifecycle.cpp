@@ -1,7 +1,6 @@
 #include "screens/operations/lifecycle.hpp"
 
 #include "common/chores.hpp"
-#include "common/crypto.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -17,19 +16,6 @@ bool cuts_in(const Order& order, const Status& status) {
 }
 
 }  // namespace
-
-Order::Order(OperationKind kind) : kind(kind), request_id(new_id("req")) {}
-
-Operation Order::operation_for(const std::string& screen_id, Time now) const {
-    return {.id = new_id("op", mark_of(screen_id)),
-            .screen_id = screen_id,
-            .kind = kind,
-            .save_id = save_id,
-            .actor = actor,
-            .request_id = request_id,
-            .created_at = now,
-            .updated_at = now};
-}
 
 Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Plan& plan) {
     using enum OperationKind;

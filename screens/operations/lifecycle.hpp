@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/crypto.hpp"
 #include "screens/operations/task.hpp"
 
 namespace screenhost::screens {
@@ -12,9 +13,18 @@ struct Order {
           request_id(pass.request_id()),
           save_id(std::move(save_id)) {}
     /// Makes an order that the server gives itself.
-    explicit Order(OperationKind kind);
+    explicit Order(OperationKind kind) : kind(kind), request_id(new_id("req")) {}
 
-    Operation operation_for(const std::string& screen_id, Time now) const;
+    Operation operation_for(const std::string& screen_id, Time now) const {
+        return {.id = new_id("op", mark_of(screen_id)),
+                .screen_id = screen_id,
+                .kind = kind,
+                .save_id = save_id,
+                .actor = actor,
+                .request_id = request_id,
+                .created_at = now,
+                .updated_at = now};
+    }
 
     OperationKind kind;
     Actor actor;
@@ -67,7 +77,7 @@ public:
 private:
     void delete_if_due(const ScreenPtr& screen);
     void on_guest_event(const std::string& id, machine::GuestEvent event);
-    // The caller of these two must hold `mutex_`.
+    // The caller of adopt() and launch() must hold `mutex_`.
     void adopt(const ScreenPtr& screen, bool powered, bool host_rebooted);
     void launch(const ScreenPtr& screen);
 

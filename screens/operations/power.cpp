@@ -1,6 +1,5 @@
 #include "common/chores.hpp"
 #include "screens/operations/guest_wait.hpp"
-#include "screens/operations/steps.hpp"
 
 namespace screenhost::screens {
 namespace {

@@ -4,7 +4,6 @@
 #include "common/chores.hpp"
 #include "common/scope_guard.hpp"
 #include "screens/operations/lifecycle.hpp"
-#include "screens/operations/steps.hpp"
 
 namespace screenhost::screens {
 

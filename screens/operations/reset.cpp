@@ -1,5 +1,4 @@
-#include "screens/operations/saves.hpp"
-#include "screens/operations/steps.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
 namespace screenhost::screens {
 
@@ -7,7 +6,7 @@ Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snaps
     // Once the operation has begun, delete_snapshot() refuses until it has ended.
     PinnedSave source;
     if (snapshot_id) {
-        source = pin_snapshot(services_, pass.screen(), *snapshot_id);
+        source = pin_save(services_, store::SaveKind::Snapshot, *snapshot_id, pass.screen().id());
     } else if (const ScreenRow row = pass.screen().row(); !row.parent_id) {
         services_.pool.want_boot_save({row.image, row.template_id, row.shape});
     }

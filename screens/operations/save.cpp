@@ -1,7 +1,6 @@
 // Saving a screen as a snapshot, a template or a fork's first save. A save does not change the state.
 #include "common/chores.hpp"
-#include "screens/operations/saves.hpp"
-#include "screens/operations/steps.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
 namespace screenhost::screens {
 namespace {

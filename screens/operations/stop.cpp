@@ -1,5 +1,4 @@
 #include "screens/operations/lifecycle.hpp"
-#include "screens/operations/steps.hpp"
 
 namespace screenhost::screens {
 namespace {

@@ -8,29 +8,16 @@ namespace {
 /// The task has been replaced, or the server is stopping.
 struct Cancelled {};
 
-void do_work(Task& task) {
-    if (!task.start.busy()) {
-        return follow_guest(task);
-    }
-    using enum OperationKind;
-    // clang-format off
-    switch (task.start.operation->kind) {
-        case Create: case Fork: case Start:                     return run_start(task);
-        case Stop:                                              return run_stop(task);
-        case Restart:                                           return run_restart(task);
-        case Pause:                                             return run_pause(task);
-        case Reset:                                             return run_reset(task);
-        case Delete:                                            return run_delete(task);
-        case SaveSnapshot: case SaveTemplate: case SaveForFork: return run_save(task);
-        case Convert: case Restore: case Purge:                 return;  // These end as they begin.
-    }
-    // clang-format on
-}
+/// A convert, a restore and a purge have no work, since each ends as it begins.
+const std::map<OperationKind, void (*)(Task&)> work_by_kind = {
+    {OperationKind::Create, run_start},      {OperationKind::Fork, run_start},
+    {OperationKind::Start, run_start},       {OperationKind::Stop, run_stop},
+    {OperationKind::Restart, run_restart},   {OperationKind::Pause, run_pause},
+    {OperationKind::Reset, run_reset},       {OperationKind::Delete, run_delete},
+    {OperationKind::SaveSnapshot, run_save}, {OperationKind::SaveTemplate, run_save},
+    {OperationKind::SaveForFork, run_save}};
 
 }  // namespace
-
-Task::Task(const OperationServices& services, ScreenPtr screen)
-    : owned_screen_(std::move(screen)), services(services) {}
 
 void Task::run(const std::stop_token& stop) {
     stop_ = stop;
@@ -38,7 +25,8 @@ void Task::run(const std::stop_token& stop) {
         {{"screen_id", id}, {"request_id", start.busy() ? Json(start.operation->request_id) : Json()}}));
     try {
         try {
-            do_work(*this);
+            const auto work = start.busy() ? work_by_kind.at(start.operation->kind) : follow_guest;
+            work(*this);
         } catch (const std::exception& error) {
             leave_if_cancelled();
             start.is_saving() ? fail_save(*this, as_error(error)) : fail_power_change(*this, as_error(error));
@@ -64,18 +52,15 @@ std::optional<Step> Task::step() const {
     return status.busy() ? status.operation->step : std::nullopt;
 }
 
-void Task::change(const std::function<void(Status&)>& edit) {
-    screen.update(Saving::Eventually, [&](Status& status) {
+void Task::change(const std::function<void(Status&)>& edit, Saving saving) {
+    screen.update(saving, [&](Status& status) {
         leave_if_cancelled(status.row);
         edit(status);
     });
 }
 
 void Task::commit(const std::function<void(Status&)>& edit) {
-    screen.update(Saving::Required, [&](Status& status) {
-        leave_if_cancelled(status.row);
-        edit(status);
-    });
+    change(edit, Saving::Required);
     context.store.database.sync();
 }
 
@@ -126,10 +111,5 @@ void Task::conclude(Event event, const std::function<void(ScreenRow&)>& edit,
     });
     spdlog::info("{} ({}): {}", id, start.row.name, history_row(event, id, {}).summary);
 }
-
-Task::Wait::Wait(const Task& task, Millis limit)
-    : budget(limit, source.get_token()),
-      on_stop(task.stop_, [this] { source.request_stop(); }),
-      on_interrupt(task.screen.interruption(), [this] { source.request_stop(); }) {}
 
 }  // namespace screenhost::screens

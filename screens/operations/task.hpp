@@ -30,7 +30,8 @@ inline constexpr Seconds copy_limit{3600};
 /// an exception that only run() catches.
 class Task {
 public:
-    Task(const OperationServices& services, ScreenPtr screen);
+    Task(const OperationServices& services, ScreenPtr screen)
+        : owned_screen_(std::move(screen)), services(services) {}
 
     /// Does the work that `start` calls for, and records its failure.
     void run(const std::stop_token& stop);
@@ -43,7 +44,7 @@ public:
     /// Adds a sentence to what the operation's caller is told.
     void notice(const std::string& text);
 
-    void change(const std::function<void(Status&)>& edit);
+    void change(const std::function<void(Status&)>& edit, Saving saving = Saving::Eventually);
     /// Makes a change that outlasts a power cut, or throws. A step that must not be repeated once the guest
     /// has run ends with this.
     void commit(const std::function<void(Status&)>& edit);
@@ -57,7 +58,10 @@ public:
 
     /// Holds a budget that the task's stop cuts short, and the end of the VM too.
     struct Wait {
-        Wait(const Task& task, Millis limit);
+        Wait(const Task& task, Millis limit)
+            : budget(limit, source.get_token()),
+              on_stop(task.stop_, [this] { source.request_stop(); }),
+              on_interrupt(task.screen.interruption(), [this] { source.request_stop(); }) {}
 
         std::stop_source source;
         Budget budget;
@@ -92,8 +96,34 @@ void run_save(Task& task);
 /// Looks after a screen that has no operation, after a guest's event or at the server's start.
 void follow_guest(Task& task);
 
-// These two end the operation, whatever else goes wrong.
+// Both failure handlers end the operation, whatever else goes wrong.
 void fail_save(Task& task, const Error& error);
 void fail_power_change(Task& task, const Error& error);
+
+// Several operations share the steps below, and each step can be repeated. These steps are in boot.cpp.
+
+/// Makes the first save and the disk of a screen that has none, and goes on to the step `next`.
+void make_disk(Task& task, Step next);
+/// Powers the VM on, from saved memory if there is any, and ends the operation once the desktop is up.
+void boot(Task& task);
+/// Returns the id of the guest's boot, once the desktop is up in a boot other than `previous_boot`.
+std::string await_desktop(Task& task, const std::string& previous_boot, Millis patience);
+void become_running(Task& task, const std::string& boot_id);
+void let_run(Task& task, const Budget& budget);
+/// Whether the task starts a screen that has run before, and so may have been paused.
+bool is_resuming(const Task& task);
+
+// These steps are in power.cpp.
+
+/// Asks the guest to shut down, and cuts the power once it has done so or has stopped making progress.
+void shut_down(Task& task);
+void power_off(Task& task);
+/// Stops the guest for good, and leaves its memory beside its disk.
+void save_memory(Task& task);
+/// Has a guest that is about to be saved write its cache out, so that the disk is up to date even if the
+/// memory ever fails to load. A guest that does not answer is saved all the same.
+void flush_guest(Task& task, const Budget& budget);
+/// Whether the guest's memory, in its VM or in a file, may have work that is nowhere else.
+bool holds_work(const Task& task);
 
 }  // namespace screenhost::screens

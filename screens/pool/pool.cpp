@@ -137,12 +137,8 @@ void Pool::forget_template(const std::string& id) {
 
 Pool::Counts Pool::counts() const {
     const std::scoped_lock lock(mutex_);
-    Counts counts;
-    for (const Spare& spare : spares_) {
-        counts.ready += spare.phase == Phase::Ready ? 1 : 0;
-        counts.preparing += spare.phase == Phase::Preparing ? 1 : 0;
-    }
-    return counts;
+    return {.ready = static_cast<int>(std::ranges::count(spares_, Phase::Ready, &Spare::phase)),
+            .preparing = static_cast<int>(std::ranges::count(spares_, Phase::Preparing, &Spare::phase))};
 }
 
 void Pool::tick() {

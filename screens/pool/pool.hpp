@@ -77,7 +77,7 @@ private:
     void work_on(Spare& spare, const std::stop_token& stop);
     std::optional<std::string> save_for(const ScreenSpec& spec) const;
 
-    // The caller of these must hold `mutex_`.
+    // The caller of each method below must hold `mutex_`.
     void end(Spare& spare);
     void put_off(const ScreenSpec& spec, Seconds delay);
     void end_unwanted();

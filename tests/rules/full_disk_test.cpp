@@ -63,6 +63,20 @@ BOOST_AUTO_TEST_CASE(a_stop_works_and_its_repeat_is_replayed_and_a_delete_works)
     screen.finish(screen.del(""));
 }
 
+BOOST_AUTO_TEST_CASE(a_call_on_a_screen_that_was_deleted_earlier_reaches_history_once_there_is_room) {
+    store.database.write("PRAGMA max_page_count = 1000000");
+    screen.finish(screen.del(""));
+    pass_time(1s);
+    BOOST_TEST(!service->registry.find(screens::Scope::whole_server(), id));
+
+    store.database.write("PRAGMA max_page_count = 1");
+    const Response purge = screen.post("/purge");
+    purge.ok();
+    store.database.write("PRAGMA max_page_count = 1000000");
+    pass_time(1s);
+    BOOST_TEST(last_history()["request_id"] == purge.header("Request-Id"));
+}
+
 BOOST_AUTO_TEST_CASE(a_command_can_be_killed) {
     BOOST_TEST(screen.post("/exec/" + command + "/kill", "{}", once("kill")).ok()["status"] == "killed");
 }

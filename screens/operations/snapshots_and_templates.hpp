@@ -12,13 +12,22 @@ public:
     Saves(const OperationServices& services, Lifecycle& lifecycle)
         : services_(services), store_(services.context.store), lifecycle_(lifecycle) {}
 
-    Operation create_snapshot(const Pass& pass, const std::optional<std::string>& name);
-    Page<store::SaveRow> snapshots(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
+    Operation create_snapshot(const Pass& pass, const std::optional<std::string>& name) {
+        return create(pass, store::SaveKind::Snapshot, name);
+    }
+
+    Page<store::SaveRow> snapshots(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
+        return Page<store::SaveRow>::of(store_.snapshots_of(pass.screen().id(), before, limit + 1), limit);
+    }
+
     void delete_snapshot(const Pass& pass, const std::string& id);
     /// With no snapshot, the screen goes back to its first save. This method is in reset.cpp.
     Operation reset(const Pass& pass, const std::optional<std::string>& snapshot_id);
 
-    Operation create_template(const Pass& pass, const std::string& name);
+    Operation create_template(const Pass& pass, const std::string& name) {
+        return create(pass, store::SaveKind::Template, name);
+    }
+
     Page<store::SaveRow> templates(const Pass& pass, std::optional<std::int64_t> before, int limit) const;
     store::SaveRow find_template(const Pass& pass, const std::string& id) const;
     void delete_template(const Pass& pass, const std::string& id);
@@ -42,9 +51,9 @@ struct PinnedSave {
     Pins::Pin pin;
 };
 
-// These two throw NOT_FOUND, or OPERATION_IN_PROGRESS while the save is being made.
-PinnedSave pin_snapshot(const OperationServices& services, const Screen& screen, const std::string& id);
-PinnedSave pin_template(const OperationServices& services, const std::string& id);
+/// Throws NOT_FOUND, or OPERATION_IN_PROGRESS while the save is being made. `owner` is a snapshot's screen.
+PinnedSave pin_save(const OperationServices& services, store::SaveKind kind, const std::string& id,
+                    const std::optional<std::string>& owner = {});
 
 void remove_if_unready(const OperationServices& services, const std::string& id);
 

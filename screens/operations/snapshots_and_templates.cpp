@@ -1,6 +1,5 @@
-#include "screens/operations/saves.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
-#include "common/crypto.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::screens {
@@ -36,21 +35,6 @@ SaveRow require_ready(SaveRow row) {
     return row;
 }
 
-PinnedSave pin_save(const OperationServices& services, SaveKind kind, const std::string& id,
-                    const std::optional<std::string>& owner) {
-    Pins::Pin pin = services.pins.share(id);
-    if (!pin) {
-        throw no_such_save(kind, id);
-    }
-    SaveRow row = require_ready(existing_save(services.context, kind, id, owner));
-    if (!services.context.host.find_save(id)) {
-        throw Error(Code::NotFound,
-                    fmt::format("The files of this {} are missing. Restore them from a backup, or delete it.",
-                                name_of(kind)));
-    }
-    return {std::move(row), std::move(pin)};
-}
-
 void require_room_for_template(store::Store& store, const std::string& name) {
     const std::vector<SaveRow> all = store.templates();
     if (std::ranges::any_of(all, [&](const SaveRow& other) { return other.name == name; })) {
@@ -70,12 +54,19 @@ void remove_save(const Context& context, const std::string& id) {
 
 }  // namespace
 
-PinnedSave pin_snapshot(const OperationServices& services, const Screen& screen, const std::string& id) {
-    return pin_save(services, SaveKind::Snapshot, id, screen.id());
-}
-
-PinnedSave pin_template(const OperationServices& services, const std::string& id) {
-    return pin_save(services, SaveKind::Template, id, std::nullopt);
+PinnedSave pin_save(const OperationServices& services, SaveKind kind, const std::string& id,
+                    const std::optional<std::string>& owner) {
+    Pins::Pin pin = services.pins.share(id);
+    if (!pin) {
+        throw no_such_save(kind, id);
+    }
+    SaveRow row = require_ready(existing_save(services.context, kind, id, owner));
+    if (!services.context.host.find_save(id)) {
+        throw Error(Code::NotFound,
+                    fmt::format("The files of this {} are missing. Restore them from a backup, or delete it.",
+                                name_of(kind)));
+    }
+    return {std::move(row), std::move(pin)};
 }
 
 void copy_as_first_save(const Context& context, const std::string& save_id, const std::string& screen_id) {
@@ -121,18 +112,6 @@ Operation Saves::create(const Pass& pass, SaveKind kind, const std::optional<std
     };
     return lifecycle_.save(pass, snapshot ? OperationKind::SaveSnapshot : OperationKind::SaveTemplate, id,
                            record);
-}
-
-Operation Saves::create_snapshot(const Pass& pass, const std::optional<std::string>& name) {
-    return create(pass, SaveKind::Snapshot, name);
-}
-
-Operation Saves::create_template(const Pass& pass, const std::string& name) {
-    return create(pass, SaveKind::Template, name);
-}
-
-Page<SaveRow> Saves::snapshots(const Pass& pass, std::optional<std::int64_t> before, int limit) const {
-    return Page<SaveRow>::of(store_.snapshots_of(pass.screen().id(), before, limit + 1), limit);
 }
 
 Page<SaveRow> Saves::templates(const Pass& pass, std::optional<std::int64_t> before, int limit) const {

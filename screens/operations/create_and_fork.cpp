@@ -1,12 +1,13 @@
-#include "screens/operations/creator.hpp"
+#include "screens/operations/create_and_fork.hpp"
 
 #include "common/chores.hpp"
-#include "common/crypto.hpp"
 #include "common/scope_guard.hpp"
-#include "screens/operations/saves.hpp"
+#include "screens/operations/snapshots_and_templates.hpp"
 
 namespace screenhost::screens {
 namespace {
+
+using store::SaveKind;
 
 /// Makes a new screen's row. `like` gives the values that the description leaves out.
 ScreenRow new_row(const Context& context, const Pass& pass, const Description& description,
@@ -94,7 +95,7 @@ ScreenSpec spec_for(const Context& context, const NewScreen& request, const stor
 Operation Creator::create(const Pass& pass, const NewScreen& request) {
     ScreenRow row = new_row(context_, pass, request.description, {});
     const PinnedSave source =
-        request.template_id ? pin_template(services_, *request.template_id) : PinnedSave();
+        request.template_id ? pin_save(services_, SaveKind::Template, *request.template_id) : PinnedSave();
     const ScreenSpec spec = spec_for(context_, request, request.template_id ? &source.row : nullptr);
     row.image = spec.image;
     row.template_id = spec.template_id;
@@ -121,8 +122,9 @@ Operation Creator::fork(const Pass& pass, const Description& description,
                         const std::optional<std::string>& snapshot_id) {
     ScreenRow row = new_row(context_, pass, description, pass.screen().row());
     row.parent_id = pass.screen().id();
-    const PinnedSave source =
-        snapshot_id ? pin_snapshot(services_, pass.screen(), *snapshot_id) : PinnedSave();
+    const PinnedSave source = snapshot_id
+                                  ? pin_save(services_, SaveKind::Snapshot, *snapshot_id, pass.screen().id())
+                                  : PinnedSave();
     const Reservation place = services_.registry.reserve_place(row.name, row.id);
     const Reservation memory = services_.admission.reserve(row.id, row.shape.resources);
     const Pins::Pin first_save = services_.pins.share(row.id);
