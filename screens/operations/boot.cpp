@@ -13,7 +13,8 @@ void await_parents_save(Task& task) {
     std::optional<Operation> saving;
     if (const ScreenPtr parent =
             task.services.registry.find(Scope::whole_server(), task.start.row.parent_id.value())) {
-        parent->changes.wait(task.within(copy_limit), [&] { return !parent->status().is_saving(task.id); });
+        parent->changes.wait(task.within(disk_copy_limit),
+                             [&] { return !parent->status().is_saving(task.id); });
         saving = parent->status().operation;
     }
     if (!task.host.find_save(task.id)) {
@@ -83,7 +84,7 @@ bool power_on(Task& task) {
     screen.vm_end = std::nullopt;
     Shape shape = task.start.row.shape;
     shape.egress = std::min(shape.egress, task.context.settings.egress);
-    const Task::Wait wait(task, copy_limit);
+    const Task::Wait wait(task, disk_copy_limit);
     const Reservation room = room_to_share_memory(task);
     std::optional<machine::Start> start;
     if (is_resuming(task) && task.host.has_memory(task.id)) {

@@ -85,7 +85,7 @@ void power_off(Task& task) {
 
 void save_memory(Task& task) {
     task.progress("saving the memory");
-    const Task::Wait wait(task, copy_limit);
+    const Task::Wait wait(task, disk_copy_limit);
     flush_guest(task, wait.budget);
     task.host.pause(task.id, task.start.row.shape, wait.budget);
 }

@@ -68,7 +68,7 @@ void run_save(Task& task) {
     // A save that an earlier server process has finished may be in use already.
     if (!task.host.find_save(save_id)) {
         task.progress("saving");
-        const Budget budget = task.within(copy_limit);
+        const Budget budget = task.within(disk_copy_limit);
         flush_guest(task, budget);
         if (disk_alone) {
             task.host.save_disk(task.id, save_id, budget);

@@ -21,7 +21,7 @@ struct OperationServices {
 };
 
 /// Copying a screen's memory or disk may take this long, since either can be hundreds of gigabytes.
-inline constexpr Seconds copy_limit{3600};
+inline constexpr Seconds disk_copy_limit{3600};
 
 /// One run of the slow work on one screen, on a thread of its own. Each step can be repeated, so a new server
 /// process resumes an operation from its stored step.
