@@ -13,7 +13,7 @@
 #include "images/build.hpp"
 #include "images/check/image_check.hpp"
 #include "images/import.hpp"
-#include "machine/guest/helper_installer.hpp"
+#include "machine/guest/helper_supervisor.hpp"
 
 namespace screenhost::cli {
 namespace {

@@ -121,11 +121,6 @@ std::string LibvirtHost::check_allowed(const std::string& entry) {
     return hypervisor::normal_entry(entry, policy_);
 }
 
-void LibvirtHost::listen(Listener listener) {
-    const std::scoped_lock lock(listener_mutex_);
-    listener_ = std::move(listener);
-}
-
 std::vector<std::string> LibvirtHost::image_names() {
     return names_of_images(catalog_);
 }
@@ -188,39 +183,13 @@ void LibvirtHost::tidy() {
     boot_saves_.prune();
 }
 
-void LibvirtHost::create_disk(const std::string& id, const std::string& save, const Shape& shape) {
-    disks_.create(id, boot_saves_.stand_in_for(save, shape).value_or(save), shape.resources.disk_gb);
-}
-
-void LibvirtHost::remove_disk(const std::string& id) {
-    domains_.forget(id);
-    disks_.screens.remove(id);
-}
-
 void LibvirtHost::pause(const std::string& id, const Shape& shape, const Budget& budget) {
     explaining_a_full_disk([&] { saved_memory_.pause(id, shape, budget); });
 }
 
-bool LibvirtHost::has_memory(const std::string& id) {
-    const std::optional<hypervisor::DiskFiles> files = disks_.screens.find(id);
-    return files && !files->memory.empty();
-}
-
-std::optional<Start> LibvirtHost::power_on(const std::string& id, const Shape& shape, Reuse reuse,
-                                           const Budget& budget) {
-    require_accelerator();
-    return saved_memory_.power_on(id, shape, reuse, budget);
-}
-
-void LibvirtHost::boot_temporary(const std::string& id, const Shape& shape) {
-    disks_.drop_memory(id);
-    domains_.start(id, shape, {}, hypervisor::Lifetime::EndsWithServer);
-}
-
 std::shared_ptr<Machine> LibvirtHost::connect(const std::string& id, Platform platform) {
-    return std::make_shared<VirtualMachine>(instance_.sockets(id), saved_memory_.monitor_of(id),
-                                            Identity{id, hypervisor::mac_address(id), instance_.address(id)},
-                                            platform);
+    return connect_to_vm(instance_.sockets(id), saved_memory_.monitor_of(id),
+                         {id, hypervisor::mac_address(id), instance_.address(id)}, platform);
 }
 
 }  // namespace screenhost::machine

@@ -22,7 +22,11 @@ public:
 
     explicit LibvirtHost(const Options& options);
 
-    void listen(Listener listener) override;
+    void listen(Listener listener) override {
+        const std::scoped_lock lock(listener_mutex_);
+        listener_ = std::move(listener);
+    }
+
     std::vector<std::string> image_names() override;
     Shape shape_for(const std::string& image) override;
     void check_image(const std::string& image, const Resources& resources) override;
@@ -48,19 +52,40 @@ public:
     }
     void tidy() override;
 
-    void create_disk(const std::string& id, const std::string& save, const Shape& shape) override;
-    void remove_disk(const std::string& id) override;
+    void create_disk(const std::string& id, const std::string& save, const Shape& shape) override {
+        disks_.create(id, boot_saves_.stand_in_for(save, shape).value_or(save), shape.resources.disk_gb);
+    }
+
+    void remove_disk(const std::string& id) override {
+        domains_.forget(id);
+        disks_.screens.remove(id);
+    }
+
     std::vector<std::string> disks() override { return disks_.screens.ids(); }
     void pause(const std::string& id, const Shape& shape, const Budget& budget) override;
-    bool has_memory(const std::string& id) override;
+
+    bool has_memory(const std::string& id) override {
+        const std::optional<hypervisor::DiskFiles> files = disks_.screens.find(id);
+        return files && !files->memory.empty();
+    }
+
     void drop_memory(const std::string& id) override { disks_.drop_memory(id); }
 
     std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
-                                  const Budget& budget) override;
+                                  const Budget& budget) override {
+        require_accelerator();
+        return saved_memory_.power_on(id, shape, reuse, budget);
+    }
+
     void resume(const std::string& id, const Shape& shape, const Budget& budget) override {
         saved_memory_.resume(id, shape, budget);
     }
-    void boot_temporary(const std::string& id, const Shape& shape) override;
+
+    void boot_temporary(const std::string& id, const Shape& shape) override {
+        disks_.drop_memory(id);
+        domains_.start(id, shape, {}, hypervisor::Lifetime::EndsWithServer);
+    }
+
     void let_run(const std::string& id, const Budget& budget) override { saved_memory_.let_run(id, budget); }
     std::int64_t disk_traffic(const std::string& id) override { return domains_.disk_traffic(id); }
     void power_off(const std::string& id) override { domains_.stop(id); }

@@ -40,15 +40,6 @@ ScopeGuard Agent::take_turn(const Budget& budget) {
     });
 }
 
-void Agent::check(const Budget& budget) {
-    const ScopeGuard turn = take_turn(budget);
-    synchronize(budget);
-}
-
-std::int64_t Agent::start(const std::vector<std::string>& argv, const Budget& budget) {
-    return exec(argv, Json::object(), budget);
-}
-
 std::optional<Agent::Finished> Agent::collect(std::int64_t pid, const Budget& budget) {
     const Json status = execute("guest-exec-status", Json::object({{"pid", pid}}), budget);
     if (status["exited"] == Json(false)) {
@@ -154,11 +145,6 @@ void Agent::synchronize(const Budget& budget) {
     if (!in_step_) {
         throw agent_silent();
     }
-}
-
-void Agent::send(std::string_view command, const Json& arguments, const Budget& budget) {
-    in_step_ = false;
-    transport_->send(Json::object({{"execute", command}, {"arguments", arguments}}), budget);
 }
 
 }  // namespace screenhost::qmp

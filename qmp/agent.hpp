@@ -23,10 +23,17 @@ public:
     explicit Agent(std::filesystem::path path) : path_(std::move(path)) {}
 
     /// Returns once the agent has answered. Unlike guest-ping, this leaves no line in the guest's log.
-    void check(const Budget& budget);
+    void check(const Budget& budget) {
+        const ScopeGuard turn = take_turn(budget);
+        synchronize(budget);
+    }
+
     /// Starts a program as root and returns its pid. The agent logs the arguments, and keeps a record of
     /// the process until collect() has seen it end.
-    std::int64_t start(const std::vector<std::string>& argv, const Budget& budget);
+    std::int64_t start(const std::vector<std::string>& argv, const Budget& budget) {
+        return exec(argv, Json::object(), budget);
+    }
+
     /// Returns nothing while the process is still running.
     std::optional<Finished> collect(std::int64_t pid, const Budget& budget);
     /// Runs a program as root, and waits for it to end.
@@ -44,7 +51,11 @@ private:
     ScopeGuard take_turn(const Budget& budget);
     // The caller of synchronize() and send() must have the turn.
     void synchronize(const Budget& budget);
-    void send(std::string_view command, const Json& arguments, const Budget& budget);
+
+    void send(std::string_view command, const Json& arguments, const Budget& budget) {
+        in_step_ = false;
+        transport_->send(Json::object({{"execute", command}, {"arguments", arguments}}), budget);
+    }
 
     const std::filesystem::path path_;
     std::mutex mutex_;

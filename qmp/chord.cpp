@@ -2,55 +2,31 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include <xkbcommon/xkbcommon.h>
 
+#include "common/embedded.hpp"
 #include "common/error.hpp"
+#include "common/json.hpp"
 #include "common/text.hpp"
+
+namespace screenhost {
+std::span<const EmbeddedFile> key_aliases();
+}
 
 namespace screenhost::qmp {
 namespace {
 
 constexpr std::size_t max_chord_keys = 8;
 
-/// Maps names that X lacks, or uses for another key, to X's. Aliases are lower case, without separators.
-const std::map<std::string, std::string, std::less<>>& key_aliases() {
-    // clang-format off
-    static const std::map<std::string, std::string, std::less<>> aliases{
-        {"ctrl", "Control_L"}, {"control", "Control_L"}, {"controlormeta", "Control_L"},
-        {"controlleft", "Control_L"}, {"controlright", "Control_R"},
-        {"ctrlleft", "Control_L"}, {"ctrlright", "Control_R"},
-        {"shift", "Shift_L"}, {"shiftleft", "Shift_L"}, {"shiftright", "Shift_R"},
-        {"alt", "Alt_L"}, {"option", "Alt_L"}, {"altleft", "Alt_L"}, {"altright", "Alt_R"},
-        {"altgr", "ISO_Level3_Shift"}, {"altgraph", "ISO_Level3_Shift"},
-        {"super", "Super_L"}, {"meta", "Super_L"}, {"cmd", "Super_L"}, {"command", "Super_L"},
-        {"win", "Super_L"}, {"windows", "Super_L"}, {"metaleft", "Super_L"}, {"metaright", "Super_R"},
-        {"metal", "Super_L"}, {"metar", "Super_R"},
-        {"enter", "Return"}, {"esc", "Escape"}, {"del", "Delete"}, {"ins", "Insert"}, {"spacebar", "space"},
-        {"arrowup", "Up"}, {"arrowdown", "Down"}, {"arrowleft", "Left"}, {"arrowright", "Right"},
-        {"pageup", "Prior"}, {"pgup", "Prior"}, {"pagedown", "Next"}, {"pgdn", "Next"},
-        {"capslock", "Caps_Lock"}, {"numlock", "Num_Lock"}, {"scrolllock", "Scroll_Lock"},
-        {"printscreen", "Print"}, {"prtsc", "Print"}, {"contextmenu", "Menu"}, {"apps", "Menu"},
-        {"backquote", "grave"}, {"backtick", "grave"}, {"quote", "apostrophe"}, {"dot", "period"},
-        {"dash", "minus"}, {"equals", "equal"}, {"tilde", "asciitilde"},
-        {"numpadenter", "KP_Enter"}, {"numpadadd", "KP_Add"}, {"numpadsubtract", "KP_Subtract"},
-        {"numpadmultiply", "KP_Multiply"}, {"numpaddivide", "KP_Divide"}, {"numpaddecimal", "KP_Decimal"},
-        {"audiovolumeup", "XF86AudioRaiseVolume"}, {"audiovolumedown", "XF86AudioLowerVolume"},
-        {"audiovolumemute", "XF86AudioMute"}, {"mediaplaypause", "XF86AudioPlay"},
-        {"mediatracknext", "XF86AudioNext"}, {"mediatrackprevious", "XF86AudioPrev"},
-        {"browserback", "XF86Back"}, {"browserforward", "XF86Forward"}, {"browserrefresh", "XF86Reload"},
-    };
-    // clang-format on
-    return aliases;
-}
-
 /// Translates an alias, or one of Playwright's names such as KeyA, Digit1 and Numpad1, to X's name.
 std::string x_key_name(std::string_view name) {
+    // key_aliases.json has the names that X lacks or uses for another key, in lower case without separators.
+    static const Json aliases = Json::parse(key_aliases().front().bytes);
     std::string plain = lower_case(name);
     std::erase_if(plain, [](char letter) { return letter == '_' || letter == ' '; });
-    if (const auto alias = key_aliases().find(plain); alias != key_aliases().end()) {
-        return alias->second;
+    if (aliases.has(plain)) {
+        return aliases[plain].as_string();
     }
     if (!plain.empty()) {
         const std::string stem = plain.substr(0, plain.size() - 1);

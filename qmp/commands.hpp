@@ -19,29 +19,75 @@ struct InputEvent {
     int value = 0;
 };
 
+inline Json input_event_json(const InputEvent& event) {
+    using Kind = InputEvent::Kind;
+    const auto tagged = [](const char* type, const Json& data) {
+        return Json::object({{"type", type}, {"data", data}});
+    };
+    if (event.kind == Kind::Key) {
+        return tagged("key",
+                      Json::object({{"key", tagged("qcode", event.name)}, {"down", event.value != 0}}));
+    }
+    if (event.kind == Kind::Button) {
+        return tagged("btn", Json::object({{"button", event.name}, {"down", event.value != 0}}));
+    }
+    return tagged("abs", Json::object({{"axis", event.name}, {"value", event.value}}));
+}
+
 /// The guest gets the events as one report. The call succeeds even if the guest had no room for them.
-void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget);
+inline void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget) {
+    session.execute("input-send-event", Json::object({{"events", Json::array_of(events, input_event_json)}}),
+                    budget);
+}
 
 enum class PointerDevice { Tablet, Mouse };
 
 /// Chooses the device that gets buttons and wheels from now on.
-void select_pointer(Session& session, PointerDevice device, const Budget& budget);
+inline void select_pointer(Session& session, PointerDevice device, const Budget& budget) {
+    for (const Json& mouse : session.execute("query-mice", Json::object(), budget).items()) {
+        if (mouse["absolute"].as_bool() == (device == PointerDevice::Tablet)) {
+            // QMP has no command of its own for choosing a mouse.
+            const std::string line = "mouse_set " + std::to_string(mouse["index"].as_int());
+            session.execute("human-monitor-command", Json::object({{"command-line", line}}), budget);
+            return;
+        }
+    }
+}
 
 /// Puts a copy of `file` into QEMU's descriptor set `set`, and returns the name by which QEMU
 /// opens it. libvirt counts its own sets up from 0.
-std::string add_fd(Session& session, int set, const Fd& file, const Budget& budget);
+inline std::string add_fd(Session& session, int set, const Fd& file, const Budget& budget) {
+    session.execute("add-fd", Json::object({{"fdset-id", set}}), budget, &file);
+    return "/dev/fdset/" + std::to_string(set);
+}
+
 /// Closes the descriptors of a set. A set that does not exist is no error.
-void remove_fds(Session& session, int set, const Budget& budget);
+inline void remove_fds(Session& session, int set, const Budget& budget) {
+    // QEMU refuses remove-fd only for a set that does not exist.
+    ignoring_refusal([&] { session.execute("remove-fd", Json::object({{"fdset-id", set}}), budget); });
+}
 
 /// Writes the display to `filename` as a PPM.
-void screendump(Session& session, const std::string& filename, const Budget& budget);
+inline void screendump(Session& session, const std::string& filename, const Budget& budget) {
+    session.execute("screendump", Json::object({{"filename", filename}}), budget);
+}
+
 /// Sends most of a screendump command ahead of time, as Session::prepare() describes.
-void prepare_screendump(Session& session, const std::string& filename, const Budget& budget);
+inline void prepare_screendump(Session& session, const std::string& filename, const Budget& budget) {
+    session.prepare("screendump", Json::object({{"filename", filename}}), budget);
+}
 
 /// Makes `socket` the connection to QEMU's D-Bus display, replacing any earlier connection.
-void add_display_client(Session& session, const Fd& socket, const Budget& budget);
+inline void add_display_client(Session& session, const Fd& socket, const Budget& budget) {
+    // The name is fixed, so that the socket replaces any descriptor that a failed attempt left in QEMU.
+    const char* const name = "screenhost-display";
+    session.execute("getfd", Json::object({{"fdname", name}}), budget, &socket);
+    session.execute("add_client", Json::object({{"protocol", "@dbus-display"}, {"fdname", name}}), budget);
+}
 
 /// Presses the VM's power button.
-void system_powerdown(Session& session, const Budget& budget);
+inline void system_powerdown(Session& session, const Budget& budget) {
+    session.execute("system_powerdown", Json::object(), budget);
+}
 
 }  // namespace screenhost::qmp

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "common/error.hpp"
 #include "common/json.hpp"
 
 // A mark is a snapshot inside the file of a VM's disk.
@@ -10,8 +11,33 @@ namespace screenhost::qmp {
 /// Runs a command on any monitor, and returns its result.
 using Execute = std::function<Json(const char* command, const Json& arguments)>;
 
-void add_disk_mark(const Execute& execute, const char* name);
+/// The firmware has block devices too, but only the disk is a qcow2 file.
+inline Json find_disk_node(const Execute& execute) {
+    for (const Json& device : execute("query-block", Json::object()).items()) {
+        if (device["inserted"]["drv"] == "qcow2") {
+            return device["inserted"];
+        }
+    }
+    throw Error(Code::Internal, "The VM has no disk.");
+}
+
+inline Json mark_on(const Json& node, const char* name) {
+    return Json::object({{"device", node["node-name"]}, {"name", name}});
+}
+
+inline void add_disk_mark(const Execute& execute, const char* name) {
+    execute("blockdev-snapshot-internal-sync", mark_on(find_disk_node(execute), name));
+}
+
 /// Does nothing if the disk has no such mark. The guest must be running.
-void remove_disk_mark(const Execute& execute, const char* name);
+inline void remove_disk_mark(const Execute& execute, const char* name) {
+    const Json node = find_disk_node(execute);
+    const Json marks = node["image"]["snapshots"];
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        if (marks.at(i)["name"] == name) {
+            execute("blockdev-snapshot-delete-internal-sync", mark_on(node, name));
+        }
+    }
+}
 
 }  // namespace screenhost::qmp

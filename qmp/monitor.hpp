@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <thread>
@@ -13,6 +14,17 @@ namespace screenhost::qmp {
 /// Returns whether QEMU received the command and answered it with an error.
 inline bool is_refusal(const Error& error) {
     return error.details().contains("qmp_error");
+}
+
+/// Runs commands that QEMU is expected to refuse at times. Any other error is still thrown.
+inline void ignoring_refusal(const std::function<void()>& commands) {
+    try {
+        commands();
+    } catch (const Error& error) {
+        if (!is_refusal(error)) {
+            throw;
+        }
+    }
 }
 
 /// One QMP connection, which any number of threads can share. A broken session never recovers.

@@ -79,12 +79,6 @@ void Socket::fail(const std::string& reason) const {
                       ". Try again once the screen is running.");
 }
 
-void Lines::add(std::string_view bytes) {
-    buffer_.erase(0, start_).append(bytes);
-    searched_ -= start_;
-    start_ = 0;
-}
-
 std::optional<std::string> Lines::next() {
     while (true) {
         searched_ = std::min(buffer_.find('\n', searched_), buffer_.size());
@@ -101,17 +95,6 @@ std::optional<std::string> Lines::next() {
             return line;
         }
     }
-}
-
-bool Lines::skip_past(char marker) {
-    const std::size_t found = buffer_.find(marker, start_);
-    start_ = searched_ = found == std::string::npos ? buffer_.size() : found + 1;
-    return found != std::string::npos;
-}
-
-void Transport::send(const Json& message, const Budget& budget) {
-    // No newline follows: the peer acts at the closing brace, so the brace must be the last byte to go out.
-    send_bytes(message.dump(), budget);
 }
 
 void Transport::send_bytes(std::string_view bytes, const Budget& budget, const Fd* passed) {

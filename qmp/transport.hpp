@@ -37,11 +37,21 @@ class Lines {
 public:
     explicit Lines(std::size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
 
-    void add(std::string_view bytes);
+    void add(std::string_view bytes) {
+        buffer_.erase(0, start_).append(bytes);
+        searched_ -= start_;
+        start_ = 0;
+    }
+
     /// Returns the next whole line that is not blank. Throws SCREEN_UNAVAILABLE if a line is too long.
     std::optional<std::string> next();
+
     /// Drops everything up to and including `marker`. Returns false if the marker has not arrived yet.
-    bool skip_past(char marker);
+    bool skip_past(char marker) {
+        const std::size_t found = buffer_.find(marker, start_);
+        start_ = searched_ = found == std::string::npos ? buffer_.size() : found + 1;
+        return found != std::string::npos;
+    }
 
 private:
     std::size_t max_line_bytes_;
@@ -59,7 +69,11 @@ public:
         : socket_(path), lines_(max_message_bytes) {}
 
     /// If a send throws, the peer has no whole message. A partial send closes the connection.
-    void send(const Json& message, const Budget& budget);
+    void send(const Json& message, const Budget& budget) {
+        // No newline follows: the peer acts at the closing brace, so the brace must be the last byte sent.
+        send_bytes(message.dump(), budget);
+    }
+
     void send_bytes(std::string_view bytes, const Budget& budget, const Fd* passed = nullptr);
     /// Returns nothing if the budget ran out.
     std::optional<Json> receive(const Budget& budget);

@@ -9,7 +9,7 @@
 #include "images/build_folder.hpp"
 #include "images/windows/payload.hpp"
 #include "machine/display/capture.hpp"
-#include "machine/guest/helper_installer.hpp"
+#include "machine/guest/helper_supervisor.hpp"
 #include "qmp/commands.hpp"
 
 namespace screenhost::images {

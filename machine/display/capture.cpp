@@ -119,13 +119,7 @@ Capture::Round Capture::take(const Budget& budget) {
 display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget) {
     constexpr off_t near_the_end = std::numeric_limits<off_t>::max() - display::ppm_start_bytes;
     ::lseek(writer_.get(), near_the_end, SEEK_SET);
-    try {
-        qmp::screendump(session, name_in_qemu_, budget);
-    } catch (const Error& error) {
-        if (!qmp::is_refusal(error)) {
-            throw;
-        }
-    }
+    qmp::ignoring_refusal([&] { qmp::screendump(session, name_in_qemu_, budget); });
     display::FramePtr frame = feed_->catch_up(budget.at_most(feed_patience));
     if (!frame || !display::ppm_starts_like(file_, near_the_end, *frame)) {
         return nullptr;

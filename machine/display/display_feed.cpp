@@ -92,15 +92,6 @@ void DisplayFeed::serve(const std::stop_token& stop) {
     }
 }
 
-bool DisplayFeed::await_demand(const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    return demanded_.wait(lock, stop, [this] { return is_wanted(); }) && !stop.stop_requested();
-}
-
-bool DisplayFeed::is_wanted() const {
-    return watchers_ > 0 || !lingering_.spent() || !expecting_.spent();
-}
-
 void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::stop_token& stop) {
     try {
         const Budget budget(feed_connect_limit, stop);

@@ -40,8 +40,13 @@ public:
 
 private:
     void serve(const std::stop_token& stop);
-    bool await_demand(const std::stop_token& stop);
-    bool is_wanted() const;
+
+    bool await_demand(const std::stop_token& stop) {
+        std::unique_lock lock(mutex_);
+        return demanded_.wait(lock, stop, [this] { return is_wanted(); }) && !stop.stop_requested();
+    }
+
+    bool is_wanted() const { return watchers_ > 0 || !lingering_.spent() || !expecting_.spent(); }
     void connect(std::optional<DisplayListener>& listener, const std::stop_token& stop);
     void follow(DisplayListener& listener, const std::stop_token& stop);
 

@@ -40,37 +40,12 @@ Link& DesktopLink::answering_link(const Budget& budget) {
     return link_;
 }
 
-wire::Session DesktopLink::acknowledging_session() {
-    const std::lock_guard lock(mutex_);
-    return answering() && status_->listening ? session_ : 0;
-}
-
-std::optional<Size> DesktopLink::size() {
-    const std::lock_guard lock(mutex_);
-    return answering() ? std::optional(status_->size) : std::nullopt;
-}
-
-wire::DesktopState DesktopLink::state() {
-    const std::lock_guard lock(mutex_);
-    return state_;
-}
-
 void DesktopLink::require_window_manager() {
     if (state().window_manager_hung) {
         throw unavailable(
             "The guest's window manager is not answering, so clicks and changes to windows would not arrive. "
             "Try again once health.input is ok, or restart it with a command.");
     }
-}
-
-wire::desktop::FocusNews DesktopLink::focus() {
-    const std::lock_guard lock(mutex_);
-    return focus_;
-}
-
-std::uint64_t DesktopLink::latest_copy() {
-    const std::lock_guard lock(mutex_);
-    return has_copy_ ? copies_ : 0;
 }
 
 display::Pointer DesktopLink::pointer() {
@@ -85,21 +60,6 @@ void DesktopLink::set_pointer(Point at) {
     const display::Pointer before = pointer_;
     pointer_.at = at;
     announce_pointer(std::move(lock), before);
-}
-
-DesktopLink::KnownKeyboard DesktopLink::keyboard() {
-    const std::lock_guard lock(mutex_);
-    return keyboard_;
-}
-
-void DesktopLink::toggle_caps_lock() {
-    const std::lock_guard lock(mutex_);
-    keyboard_.caps_lock = !keyboard_.caps_lock;
-}
-
-void DesktopLink::expect(std::span<const InFlight::Expected> report, std::size_t entries) {
-    const std::lock_guard lock(mutex_);
-    in_flight_.add(report, entries);
 }
 
 // A silent helper does not end this wait: the whole guest may be standing still, and would lose input.
@@ -118,16 +78,6 @@ bool DesktopLink::await_arrival(wire::Session session, const Budget& budget) {
     }
     budget.at_most(arrival_limit_past_hung_manager).wait(changed_, lock, over);
     return in_flight_.empty();
-}
-
-std::size_t DesktopLink::characters_arrived() {
-    const std::lock_guard lock(mutex_);
-    return in_flight_.characters();
-}
-
-std::size_t DesktopLink::stop_expecting() {
-    const std::lock_guard lock(mutex_);
-    return in_flight_.clear();
 }
 
 void DesktopLink::forget_session() {
@@ -212,14 +162,6 @@ void DesktopLink::announce_pointer(std::unique_lock<std::mutex> lock, const disp
     if (changed && on_change_) {
         on_change_();
     }
-}
-
-bool DesktopLink::answering() const {
-    return status_ && Budget::Steady::now() < last_heard_ + patience;
-}
-
-bool DesktopLink::listening(wire::Session session) const {
-    return session == session_ && status_ && status_->listening;
 }
 
 }  // namespace screenhost::machine

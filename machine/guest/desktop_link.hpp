@@ -48,42 +48,81 @@ public:
 
     /// Gives a process that is connecting, or has only just gone, time to report its status.
     void await_status(const Budget& budget);
+
     /// Returns the session in which the process acknowledges input, or zero if it does not.
-    wire::Session acknowledging_session();
+    wire::Session acknowledging_session() {
+        const std::lock_guard lock(mutex_);
+        return answering() && status_->listening ? session_ : 0;
+    }
+
     /// Returns the desktop's size, or nothing unless the process is answering.
-    std::optional<Size> size();
-    wire::DesktopState state();
+    std::optional<Size> size() {
+        const std::lock_guard lock(mutex_);
+        return answering() ? std::optional(status_->size) : std::nullopt;
+    }
+
+    wire::DesktopState state() { return copy_of(state_); }
     /// Throws SCREEN_UNAVAILABLE while the window manager is hung.
     void require_window_manager();
 
-    wire::desktop::FocusNews focus();
+    wire::desktop::FocusNews focus() { return copy_of(focus_); }
+
     /// See Clipboard::latest_copy().
-    std::uint64_t latest_copy();
+    std::uint64_t latest_copy() {
+        const std::lock_guard lock(mutex_);
+        return has_copy_ ? copies_ : 0;
+    }
+
     display::Pointer pointer();
     void set_pointer(Point at);
     /// Returns the keyboard that the process last reported, or a US keyboard before the first report.
-    KnownKeyboard keyboard();
-    void toggle_caps_lock();
+    KnownKeyboard keyboard() { return copy_of(keyboard_); }
 
-    // The functions from here on work on the InFlight record, under the lock.
-    void expect(std::span<const InFlight::Expected> report, std::size_t entries);
+    void toggle_caps_lock() {
+        const std::lock_guard lock(mutex_);
+        keyboard_.caps_lock = !keyboard_.caps_lock;
+    }
+
+    // The next five functions work on the InFlight record, under the lock.
+    void expect(std::span<const InFlight::Expected> report, std::size_t entries) {
+        const std::lock_guard lock(mutex_);
+        in_flight_.add(report, entries);
+    }
+
     /// Waits for room in the guest's queues. Returns false if the budget or the session ended first.
     bool await_room(std::size_t entries, wire::Session session, const Budget& budget);
     /// Waits until all input has arrived. Returns false if the budget ended first, the session stopped
     /// acknowledging, or a hung window manager holds the input back.
     bool await_arrival(wire::Session session, const Budget& budget);
-    std::size_t characters_arrived();
-    std::size_t stop_expecting();
+
+    std::size_t characters_arrived() {
+        const std::lock_guard lock(mutex_);
+        return in_flight_.characters();
+    }
+
+    std::size_t stop_expecting() {
+        const std::lock_guard lock(mutex_);
+        return in_flight_.clear();
+    }
 
 private:
+    template <typename Member>
+    Member copy_of(const Member& member) {
+        const std::lock_guard lock(mutex_);
+        return member;
+    }
+
     void forget_session();
     void receive(const wire::Frame& event);
     void take(const wire::desktop::Status& status);
     void take(wire::desktop::Cursor cursor);
     void take(const wire::desktop::LayoutNews& news);
     void announce_pointer(std::unique_lock<std::mutex> lock, const display::Pointer& before);
-    bool answering() const;
-    bool listening(wire::Session session) const;
+    bool answering() const { return status_ && Budget::Steady::now() < last_heard_ + patience; }
+
+    bool listening(wire::Session session) const {
+        return session == session_ && status_ && status_->listening;
+    }
 
     const Platform platform_;
     std::function<void()> on_change_;

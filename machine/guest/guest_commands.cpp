@@ -54,16 +54,11 @@ OutputChunk take_fresh(wire::Output output, std::uint64_t& position) {
 }
 
 CommandStatus status_after(wire::Ending ending) {
-    switch (ending) {
-        case wire::Ending::Exited:
-            return CommandStatus::Exited;
-        case wire::Ending::Killed:
-            return CommandStatus::Killed;
-        case wire::Ending::TimedOut:
-            return CommandStatus::TimedOut;
-        default:
-            return CommandStatus::Lost;
-    }
+    static const std::map<wire::Ending, CommandStatus> statuses{
+        {wire::Ending::Exited, CommandStatus::Exited},
+        {wire::Ending::Killed, CommandStatus::Killed},
+        {wire::Ending::TimedOut, CommandStatus::TimedOut}};
+    return statuses.contains(ending) ? statuses.at(ending) : CommandStatus::Lost;
 }
 
 CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position) {
@@ -91,10 +86,6 @@ GuestCommands::GuestCommands(Link& link, Launcher launcher)
           keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
     link_.listen(
         {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
-}
-
-GuestCommands::~GuestCommands() {
-    link_.listen({});
 }
 
 void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watcher watcher,

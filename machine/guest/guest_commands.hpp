@@ -14,7 +14,7 @@ public:
 
     /// The new object becomes the link's listener.
     GuestCommands(Link& link, Launcher launcher);
-    ~GuestCommands() override;
+    ~GuestCommands() override { link_.listen({}); }
 
     void start(const std::string& id, const CommandSpec& spec, Watcher watcher,
                const Budget& budget) override;

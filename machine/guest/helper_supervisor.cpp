@@ -3,8 +3,17 @@
 #include <spdlog/spdlog.h>
 
 #include "common/chores.hpp"
+#include "common/crypto.hpp"
+#include "common/embedded.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
 #include "guest/wire/helper.hpp"
-#include "machine/guest/helper_installer.hpp"
+
+namespace screenhost {
+std::span<const EmbeddedFile> helper_programs();
+std::span<const EmbeddedFile> helper_install_script();
+std::span<const EmbeddedFile> windows_helper_program();
+}  // namespace screenhost
 
 namespace screenhost::machine {
 namespace {
@@ -19,7 +28,74 @@ constexpr auto helper_hung_after = 30s;
 constexpr auto helper_install_limit = 2min;
 constexpr std::size_t most_uncollected = 4096;
 
+/// guest/linux/install.sh exits with this status if the guest lacks the wanted version's programs.
+constexpr int helper_not_stored = 3;
+
+qmp::Agent::Finished run_install_script(qmp::Agent& agent, const std::vector<std::string>& arguments,
+                                        std::string_view input, const Budget& budget) {
+    std::vector<std::string> argv{"/bin/sh", "-c", std::string(helper_install_script().front().bytes),
+                                  "install.sh"};
+    argv.insert(argv.end(), arguments.begin(), arguments.end());
+    return agent.run(argv, input, budget);
+}
+
+void expect_installed(const qmp::Agent::Finished& step) {
+    if (step.status != 0) {
+        throw unavailable("The helper could not be installed in the guest (status " +
+                          std::to_string(step.status) + "): " + clip(step.errors, 500));
+    }
+}
+
+std::string version_of(std::span<const EmbeddedFile> programs) {
+    Sha256 hash;
+    for (const EmbeddedFile& program : programs) {
+        hash.add(program.bytes);
+    }
+    return hash.hex().substr(0, 16);
+}
+
+void install_on_linux(qmp::Agent& agent, const std::string& action, const Budget& budget) {
+    const std::string& version = helper_version(Os::Linux);
+    const std::vector<std::string> start{action, version};
+    qmp::Agent::Finished started = run_install_script(agent, start, {}, budget);
+    if (started.status == helper_not_stored) {
+        for (const EmbeddedFile& program : helper_programs()) {
+            expect_installed(run_install_script(
+                agent, {"put", version, std::string(program.name), sha256_hex(program.bytes)}, program.bytes,
+                budget));
+        }
+        started = run_install_script(agent, start, {}, budget);
+    }
+    expect_installed(started);
+}
+
+// qemu-ga cannot make folders, so the program is written to an existing folder and then installs itself.
+void install_on_windows(qmp::Agent& agent, const std::string& action, const Budget& budget) {
+    try {
+        return expect_installed(agent.run({windows_helper_path(), action}, {}, budget));
+    } catch (const Error& error) {
+        spdlog::debug("The guest has no working copy of this helper: {}", error.what());
+    }
+    const std::string installer = R"(C:\Windows\screenhost-install.exe)";
+    agent.write_file(installer, windows_helper(), budget);
+    expect_installed(agent.run({installer, "install", windows_helper_path()}, {}, budget));
+}
+
 }  // namespace
+
+const std::string& helper_version(Os os) {
+    static const std::string for_linux = version_of(helper_programs());
+    static const std::string for_windows = version_of(windows_helper_program());
+    return os == Os::Linux ? for_linux : for_windows;
+}
+
+std::string_view windows_helper() {
+    return windows_helper_program().front().bytes;
+}
+
+std::string windows_helper_path() {
+    return R"(C:\Program Files\screenhost\)" + helper_version(Os::Windows) + R"(\screenhost-helper.exe)";
+}
 
 HelperSupervisor::HelperSupervisor(qmp::Agent& agent, Link& link, Os os)
     : agent_(agent),
@@ -27,17 +103,6 @@ HelperSupervisor::HelperSupervisor(qmp::Agent& agent, Link& link, Os os)
       os_(os),
       thread_(
           keep_running("look after a guest's helper", [this](const std::stop_token& stop) { run(stop); })) {}
-
-std::string HelperSupervisor::problem() const {
-    const std::lock_guard lock(mutex_);
-    return problem_;
-}
-
-void HelperSupervisor::hurry() {
-    const std::lock_guard lock(mutex_);
-    hurry_ = true;
-    hurried_.notify_all();
-}
 
 void HelperSupervisor::collect_later(std::int64_t pid) {
     const std::lock_guard lock(mutex_);
@@ -84,7 +149,9 @@ void HelperSupervisor::check_helper(const Budget& budget) {
     if (hung) {
         spdlog::warn("A guest's helper has stopped answering; restarting it");
     }
-    install_helper(agent_, os_, hung || version ? IfRunning::Restart : IfRunning::Leave, budget);
+    // Both installers send the programs only if the guest lacks them. "start" leaves a running helper alone.
+    const auto install = os_ == Os::Linux ? install_on_linux : install_on_windows;
+    install(agent_, hung || version ? "restart" : "start", budget);
     const auto started = Budget::Steady::now();
     if (running_version(budget.at_most(agent_answer_limit)) != helper_version(os_)) {
         silent_since_ = hung ? started : silent_since.value_or(started);

@@ -8,6 +8,14 @@
 
 namespace screenhost::machine {
 
+/// Returns a hash of the helper programs that this server carries.
+const std::string& helper_version(Os os);
+
+/// Returns the bytes of the helper program for Windows.
+std::string_view windows_helper();
+/// Returns the path at which the helper is installed in a Windows guest.
+std::string windows_helper_path();
+
 /// Checks the guest's helper and qemu-ga every few seconds. It installs and updates the helper, and starts
 /// the helper again after a reboot or a hang.
 class HelperSupervisor {
@@ -16,11 +24,20 @@ public:
 
     /// Degraded means that the helper answered in the last round, but qemu-ga or an update failed.
     Condition condition() const { return condition_; }
+
     /// Returns the last round's error message, which is empty if all was well.
-    std::string problem() const;
+    std::string problem() const {
+        const std::lock_guard lock(mutex_);
+        return problem_;
+    }
 
     /// Starts the next round now.
-    void hurry();
+    void hurry() {
+        const std::lock_guard lock(mutex_);
+        hurry_ = true;
+        hurried_.notify_all();
+    }
+
     /// Has a later round clear qemu-ga's record of a process, so that the call that started it need not wait.
     void collect_later(std::int64_t pid);
 

@@ -4,7 +4,6 @@
 
 #include <poll.h>
 #include <spdlog/spdlog.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -20,23 +19,13 @@ constexpr auto link_retry_pause = 200ms;
 constexpr std::size_t most_unsent_frames = 16384;
 
 Error error_from(const wire::Failure& failure) {
+    using wire::Fault;
+    static const std::map<Fault, Code> codes{
+        {Fault::Invalid, Code::InvalidArgument},  {Fault::NotFound, Code::FileNotFound},
+        {Fault::Denied, Code::PermissionDenied},  {Fault::NoSpace, Code::NoCapacity},
+        {Fault::TooLarge, Code::PayloadTooLarge}, {Fault::Unsupported, Code::UnsupportedCapability}};
     const std::string message = clip(failure.message, 1000);
-    switch (failure.fault) {
-        case wire::Fault::Invalid:
-            return {Code::InvalidArgument, message};
-        case wire::Fault::NotFound:
-            return {Code::FileNotFound, message};
-        case wire::Fault::Denied:
-            return {Code::PermissionDenied, message};
-        case wire::Fault::NoSpace:
-            return {Code::NoCapacity, message};
-        case wire::Fault::TooLarge:
-            return {Code::PayloadTooLarge, message};
-        case wire::Fault::Unsupported:
-            return {Code::UnsupportedCapability, message};
-        default:
-            return unavailable(message);
-    }
+    return codes.contains(failure.fault) ? Error(codes.at(failure.fault), message) : unavailable(message);
 }
 
 Error helper_absent() {
@@ -57,21 +46,6 @@ std::string request_frame(const wire::Header& header, std::string_view payload) 
 
 }  // namespace
 
-struct Link::PendingRequest {
-    std::uint32_t id = 0;
-    bool sent = false;
-    bool over = false;
-    std::optional<wire::Kind> answer;
-    std::string payload;
-    std::condition_variable_any changed;
-};
-
-Link::PendingReply::~PendingReply() {
-    if (request_) {
-        link_->abandon(*request_);
-    }
-}
-
 Link::Link(std::filesystem::path socket, Listener listener)
     : path_(std::move(socket)),
       wakeup_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
@@ -87,22 +61,12 @@ Link::~Link() {
     wake();
 }
 
-wire::Session Link::session() const {
-    const std::lock_guard lock(mutex_);
-    return session_;
-}
-
 wire::Session Link::await_session(const Budget& budget) {
     std::unique_lock lock(mutex_);
     if (budget.spent() || !budget.wait(session_changed_, lock, [this] { return session_ != 0; })) {
         throw helper_absent();
     }
     return session_;
-}
-
-void Link::listen(Listener listener) {
-    const std::lock_guard lock(listener_mutex_);
-    listener_ = std::move(listener);
 }
 
 std::shared_ptr<Link::PendingRequest> Link::submit(wire::Tag tag, std::string_view payload,
@@ -129,11 +93,6 @@ bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
     }
     enqueue(request_frame({wire::Kind::Request, tag, 0, session_}, payload), nullptr);
     return true;
-}
-
-void Link::await_answer(PendingRequest& request, const Budget& budget) {
-    std::unique_lock lock(mutex_);
-    budget.wait(request.changed, lock, [&] { return request.over; });
 }
 
 std::string Link::await_reply(PendingRequest& request, const Budget& budget) {
@@ -312,10 +271,6 @@ void Link::report_session() {
     if (current != 0) {
         listener_.on_session(true);
     }
-}
-
-void Link::wake() const {
-    ::eventfd_write(wakeup_.get(), 1);
 }
 
 }  // namespace screenhost::machine

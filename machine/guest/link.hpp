@@ -7,6 +7,8 @@
 #include <memory>
 #include <thread>
 
+#include <sys/eventfd.h>
+
 #include "common/budget.hpp"
 #include "common/error.hpp"
 #include "common/system/fd.hpp"
@@ -20,7 +22,14 @@ namespace screenhost::machine {
 /// Any thread may call, and requests reach the guest in the order in which they began. A call throws the
 /// guest's refusal, SCREEN_UNAVAILABLE if the request was never sent, or OUTCOME_UNKNOWN.
 class Link {
-    struct PendingRequest;
+    struct PendingRequest {
+        std::uint32_t id = 0;
+        bool sent = false;
+        bool over = false;
+        std::optional<wire::Kind> answer;
+        std::string payload;
+        std::condition_variable_any changed;
+    };
 
 public:
     /// The link's thread calls these, from the constructor on. They may post(), but not wait for the guest.
@@ -37,7 +46,12 @@ public:
         PendingReply(Link& link, std::shared_ptr<PendingRequest> request)
             : link_(&link), request_(std::move(request)) {}
         PendingReply(PendingReply&&) = default;
-        ~PendingReply();
+
+        ~PendingReply() {
+            if (request_) {
+                link_->abandon(*request_);
+            }
+        }
 
         /// Waits for the reply to a request that has an effect. After a stop, the guest still gets a moment
         /// to answer, so that the effect does not come after the call has ended.
@@ -66,11 +80,19 @@ public:
     ~Link();
 
     /// Returns the current session, or zero while the link has none.
-    wire::Session session() const;
+    wire::Session session() const {
+        const std::lock_guard lock(mutex_);
+        return session_;
+    }
+
     /// Throws SCREEN_UNAVAILABLE if no session begins in time.
     wire::Session await_session(const Budget& budget);
+
     /// Replaces the listener, after any running call of the old one. A listener must not call listen().
-    void listen(Listener listener);
+    void listen(Listener listener) {
+        const std::lock_guard lock(listener_mutex_);
+        listener_ = std::move(listener);
+    }
 
     /// Waits for a session, sends the request, and waits for its reply.
     template <typename Request>
@@ -105,7 +127,12 @@ private:
 
     std::shared_ptr<PendingRequest> submit(wire::Tag tag, std::string_view payload, wire::Session session);
     bool submit_unanswered(wire::Tag tag, std::string_view payload);
-    void await_answer(PendingRequest& request, const Budget& budget);
+
+    void await_answer(PendingRequest& request, const Budget& budget) {
+        std::unique_lock lock(mutex_);
+        budget.wait(request.changed, lock, [&] { return request.over; });
+    }
+
     std::string await_reply(PendingRequest& request, const Budget& budget);
     void abandon(PendingRequest& request);
 
@@ -121,7 +148,7 @@ private:
     void receive(const wire::Frame& frame);
     void report_session();
 
-    void wake() const;
+    void wake() const { ::eventfd_write(wakeup_.get(), 1); }
 
     const std::filesystem::path path_;
     const Fd wakeup_;

@@ -1,7 +1,6 @@
 #include "machine/input/desktop_input.hpp"
 
-#include <spdlog/spdlog.h>
-
+#include "common/chores.hpp"
 #include "common/scope_guard.hpp"
 #include "guest/desktop/keys.hpp"
 
@@ -42,11 +41,8 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
         if (!stream.has_sent()) {
             throw error.may_have_applied() ? unavailable(error.what()) : error;
         }
-        try {
-            stream.release(before, budget.stopped() ? stopped_call_limit : release_limit);
-        } catch (const Error& release_error) {
-            spdlog::warn("Cannot release keys: {}", release_error.what());
-        }
+        best_effort("release keys",
+                    [&] { stream.release(before, budget.stopped() ? stopped_call_limit : release_limit); });
         std::erase_if(held_, [&](const auto& held) { return !pressed_.keys.contains(held.second.back()); });
         throw Error(Code::OutcomeUnknown, error.what());
     }

@@ -35,14 +35,6 @@ qmp::InputEvent key_event(Key key, bool down) {
 
 }  // namespace
 
-InputStream::InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget)
-    : monitor_(monitor),
-      desktop_(desktop),
-      pressed_(pressed),
-      budget_(std::move(budget)),
-      session_(desktop.acknowledging_session()),
-      characters_before_(desktop.characters_arrived()) {}
-
 void InputStream::begin() {
     desktop_.await_status(budget_);
     desktop_.await_arrival(desktop_.acknowledging_session(), budget_.at_most(DesktopLink::patience));
@@ -52,16 +44,6 @@ void InputStream::begin() {
     desktop_.stop_expecting();
     session_ = desktop_.acknowledging_session();
     characters_before_ = desktop_.characters_arrived();
-}
-
-// What is in flight fits in the guest's queues, so it counts as typed, like all that is sent from here on.
-void InputStream::go_unacknowledged() {
-    session_ = 0;
-    characters_unacknowledged_ += desktop_.stop_expecting();
-}
-
-std::size_t InputStream::characters_typed() {
-    return desktop_.characters_arrived() - characters_before_ + characters_unacknowledged_;
 }
 
 void InputStream::move_keys(std::span<const KeyMove> moves) {
@@ -176,10 +158,6 @@ void InputStream::select(qmp::PointerDevice device) {
     ScopeGuard failed([this] { has_failed_ = true; });
     qmp::select_pointer(*monitor_.session(budget), device, budget);
     failed.dismiss();
-}
-
-void InputStream::make_room_for_click() {
-    wait_for_room(4);
 }
 
 void InputStream::drain() {

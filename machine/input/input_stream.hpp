@@ -31,19 +31,30 @@ enum class Wheel { Up, Down, Left, Right };
 /// acknowledges them, at a pace that the devices can take.
 class InputStream {
 public:
-    InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget);
+    InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget)
+        : monitor_(monitor), desktop_(desktop), pressed_(pressed), budget_(std::move(budget)) {}
 
     /// Lets an earlier call's input arrive, and then finds out whether the desktop acknowledges input.
     void begin();
     /// Returns the session that acknowledges this stream's events, or zero if none does.
     wire::Session session() const { return session_; }
-    void go_unacknowledged();
+
+    /// Stops waiting for acknowledgements. Input in flight fits in the guest's queues, so it counts as typed,
+    /// like all later input.
+    void go_unacknowledged() {
+        session_ = 0;
+        characters_unacknowledged_ += desktop_.stop_expecting();
+    }
+
     /// Stops the stream from waiting for the helper, as a person's events require.
     void never_wait() { never_waits_ = true; }
     bool has_sent() const { return has_sent_; }
     /// Returns whether QEMU may have missed some of what Pressed records.
     bool has_failed() const { return has_failed_; }
-    std::size_t characters_typed();
+
+    std::size_t characters_typed() {
+        return desktop_.characters_arrived() - characters_before_ + characters_unacknowledged_;
+    }
 
     /// Sends the moves as one report, which the guest reads at once, so a key that goes down and up in the
     /// report cannot repeat. Moves that would change nothing are left out.
@@ -66,7 +77,7 @@ public:
         characters_unacknowledged_ += characters;
     }
     /// Waits until a press and its release can follow each other with no wait between them.
-    void make_room_for_click();
+    void make_room_for_click() { wait_for_room(4); }
     /// Waits until nothing is in flight, however long the guest is silent.
     void make_room_for_all() { wait_for_room(InFlight::virtio_window); }
     /// Waits until the desktop has all that was sent, or its helper is no longer there to say so.
@@ -94,12 +105,12 @@ private:
     DesktopLink& desktop_;
     Pressed& pressed_;
     Budget budget_;
-    wire::Session session_;
+    wire::Session session_ = desktop_.acknowledging_session();
     bool releasing_ = false;
     bool never_waits_ = false;
     bool has_sent_ = false;
     bool has_failed_ = false;
-    std::size_t characters_before_;
+    std::size_t characters_before_ = desktop_.characters_arrived();
     std::size_t characters_unacknowledged_ = 0;
 };
 

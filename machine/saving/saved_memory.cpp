@@ -2,7 +2,6 @@
 
 #include "common/scope_guard.hpp"
 #include "hypervisor/disk/layers.hpp"
-#include "hypervisor/domain/accelerator.hpp"
 #include "machine/saving/migration.hpp"
 #include "qmp/disk_mark.hpp"
 #include "qmp/migration.hpp"
@@ -27,13 +26,6 @@ Accelerator accelerator_of(qmp::Session& session, const Budget& budget) {
 }
 
 }  // namespace
-
-SavedMemory::SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator,
-                         hypervisor::Disks& disks, hypervisor::Domains& domains)
-    : instance_(instance),
-      disks_(disks),
-      domains_(domains),
-      processor_(hypervisor::processor_name(accelerator)) {}
 
 std::shared_ptr<qmp::Monitor> SavedMemory::monitor_of(const std::string& id) {
     const std::scoped_lock lock(mutex_);
@@ -132,10 +124,6 @@ void SavedMemory::let_run(const std::string& id, const Budget& budget) {
     qmp::let_guest_run(*session, budget);
 }
 
-std::optional<hypervisor::Firmware> SavedMemory::firmware_of(const std::string& id) const {
-    return hypervisor::read_firmware(instance_.name(id), disks_.screens.files(id));
-}
-
 bool SavedMemory::save_at_rest(const std::string& id, const std::string& save,
                                hypervisor::WithMemory with_memory, const Budget& budget) {
     const hypervisor::DiskFiles disk = disks_.screens.files(id);
@@ -221,10 +209,6 @@ void SavedMemory::pause(const std::string& id, const Shape& shape, const Budget&
         copy_stopped_vm(*session, {file, ram_bytes_of(shape)}, budget);
     });
     run_on.dismiss();
-}
-
-void SavedMemory::trim(Seconds idle) {
-    shared_ram_.trim(ram_in_use(), idle);
 }
 
 }  // namespace screenhost::machine

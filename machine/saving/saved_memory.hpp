@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hypervisor/domain/accelerator.hpp"
 #include "hypervisor/domain/domains.hpp"
 #include "machine/machine.hpp"
 #include "qmp/monitor.hpp"
@@ -10,7 +11,11 @@ namespace screenhost::machine {
 class SavedMemory {
 public:
     SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
-                hypervisor::Domains& domains);
+                hypervisor::Domains& domains)
+        : instance_(instance),
+          disks_(disks),
+          domains_(domains),
+          processor_(hypervisor::processor_name(accelerator)) {}
 
     /// Returns the one connection to a VM's monitor, which all callers share. It closes with its last user.
     std::shared_ptr<qmp::Monitor> monitor_of(const std::string& id);
@@ -25,7 +30,7 @@ public:
     void pause(const std::string& id, const Shape& shape, const Budget& budget);
 
     /// Frees shared RAM that no VM has mapped for this long.
-    void trim(Seconds idle);
+    void trim(Seconds idle) { shared_ram_.trim(ram_in_use(), idle); }
 
 private:
     /// Throws Unloadable, or an Error if the host is at fault.
@@ -34,7 +39,11 @@ private:
     /// Returns false, and does nothing, if the guest runs.
     bool save_at_rest(const std::string& id, const std::string& save, hypervisor::WithMemory with_memory,
                       const Budget& budget);
-    std::optional<hypervisor::Firmware> firmware_of(const std::string& id) const;
+
+    std::optional<hypervisor::Firmware> firmware_of(const std::string& id) const {
+        return hypervisor::read_firmware(instance_.name(id), disks_.screens.files(id));
+    }
+
     /// Lets the guest run and removes the save's mark from its disk, also after a server that was killed.
     void unmark(const std::string& id, qmp::Session& session) const;
     std::set<std::string> ram_in_use() const;

@@ -23,12 +23,7 @@ struct IsDroppable {
 class BatchRun {
 public:
     BatchRun(const ActionServices& services, Pass& pass, const Batch& batch)
-        : services_(services),
-          context_(services.context),
-          screenshots_(services.screenshots),
-          pass_(pass),
-          batch_(batch),
-          screen_(pass.screen()) {
+        : services_(services), pass_(pass), batch_(batch) {
         if (batch.screenshot_id) {
             planned_on_ = screenshots_.recall(pass, *batch.screenshot_id);
         }
@@ -113,7 +108,7 @@ private:
         }
         const std::string name = fmt::format("e{}", *id);
         const std::optional<ListedElement> listed = screen_.elements.find(*id);
-        const Moment now{screen_.row().incarnation, screen_.inputs_done};
+        const Moment now{screen_.incarnation(), screen_.inputs_done};
         if (listed && listed->moment != now && !planned_on_) {
             throw stale(
                 fmt::format("Input has run since {} was listed, so nothing was done. Read the tree again.",
@@ -298,11 +293,11 @@ private:
     }
 
     const ActionServices& services_;
-    const Context& context_;
-    Screenshots& screenshots_;
+    const Context& context_ = services_.context;
+    Screenshots& screenshots_ = services_.screenshots;
     Pass& pass_;
     const Batch& batch_;
-    Screen& screen_;
+    Screen& screen_ = pass_.screen();
     std::optional<store::ScreenshotRow> planned_on_;
     std::map<int, ListedElement> elements_;
     BatchResult result_;

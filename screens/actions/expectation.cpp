@@ -83,15 +83,6 @@ struct ConditionChecker {
 
 }  // namespace
 
-bool is_on(const wire::Node& node) {
-    return node.is(Trait::Checked) || node.is(Trait::Pressed);
-}
-
-bool is_open(const wire::Node& node) {
-    // GTK marks an open menu only as selected.
-    return node.is(Trait::Expanded) || (node.role == "menu" && node.is(Trait::Selected));
-}
-
 Verdict await_expectation(const Pass& pass, const Expectation& expectation,
                           const std::map<int, ListedElement>& elements, const Mask& secrets) {
     const auto began = Budget::Steady::now();

@@ -50,7 +50,13 @@ Verdict await_expectation(const Pass& pass, const Expectation& expectation,
                           const std::map<int, ListedElement>& elements, const Mask& secrets);
 
 /// Returns whether the element is checked or, like a toggle button, pressed.
-bool is_on(const wire::Node& node);
-bool is_open(const wire::Node& node);
+inline bool is_on(const wire::Node& node) {
+    return node.is(wire::Trait::Checked) || node.is(wire::Trait::Pressed);
+}
+
+inline bool is_open(const wire::Node& node) {
+    // GTK marks an open menu only as selected.
+    return node.is(wire::Trait::Expanded) || (node.role == "menu" && node.is(wire::Trait::Selected));
+}
 
 }  // namespace screenhost::screens

@@ -160,7 +160,7 @@ wire::App ActionRunner::find_app(const std::string& wanted) const {
 void ActionRunner::operator()(const action::Launch& launch) const {
     const wire::App app = find_app(launch.app);
     result.app = app.id;
-    const int incarnation = pass.screen().row().incarnation;
+    const int incarnation = pass.screen().incarnation();
     LastLaunches& launches = pass.screen().launches;
     std::erase_if(launches, [&](const auto& each) { return each.second.incarnation != incarnation; });
     LastLaunch& last = launches[app.id];

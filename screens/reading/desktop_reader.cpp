@@ -117,10 +117,6 @@ std::vector<wire::Window> DesktopReader::shown(const Pass& pass, std::vector<wir
     return windows;
 }
 
-std::vector<wire::Window> DesktopReader::windows(const Pass& pass, Size space) const {
-    return shown(pass, pass.machine().applications().windows(pass.budget()), space);
-}
-
 std::vector<AppView> DesktopReader::apps(const Pass& pass) const {
     const std::vector<wire::Window> windows = pass.machine().applications().windows(pass.budget());
     std::vector<AppView> views;

@@ -58,7 +58,10 @@ public:
         : screenshots_(screenshots), secrets_(secrets) {}
 
     /// Lists the ordinary windows, from front to back.
-    std::vector<wire::Window> windows(const Pass& pass, Size space) const;
+    std::vector<wire::Window> windows(const Pass& pass, Size space) const {
+        return shown(pass, pass.machine().applications().windows(pass.budget()), space);
+    }
+
     std::vector<AppView> apps(const Pass& pass) const;
     /// Boxes are in the named screenshot's space, and that screenshot must not be stale. If none is named,
     /// the call takes a screenshot without an image.

@@ -35,11 +35,6 @@ bool same_pixels(const display::Frame& one, const display::Frame& other) {
 
 }  // namespace
 
-Shot Screenshots::take(const Pass& pass, const ShotOptions& options) {
-    reserve_memory(pass, options);
-    return make_shot(pass, capture(pass, options.settle), options);
-}
-
 void Screenshots::reserve_memory(const Pass& pass, const ShotOptions& options) {
     const Size desktop = pass.screen().desktop;
     const Size size =
@@ -50,7 +45,7 @@ void Screenshots::reserve_memory(const Pass& pass, const ShotOptions& options) {
 
 Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions>& settle) const {
     Screen& screen = pass.screen();
-    Capture capture{.incarnation = screen.row().incarnation};
+    Capture capture{.incarnation = screen.incarnation()};
     const auto grab = [&] {
         // The count is read first, so that input which overlaps the capture makes the capture stale.
         capture.input_seq = screen.inputs_done;
@@ -207,7 +202,7 @@ void Screenshots::forget_old_frames() {
 
 void refuse_if_stale(const Pass& pass, const store::ScreenshotRow& shot) {
     const std::int64_t acted_since = pass.screen().inputs_done - shot.input_seq;
-    const bool restarted = pass.screen().row().incarnation != shot.incarnation;
+    const bool restarted = pass.screen().incarnation() != shot.incarnation;
     if (restarted || acted_since != 0 || pass.machine().input().desktop_size(pass.budget()) != shot.desktop) {
         const char* cause_while_running = acted_since != 0 ? "Input ran" : "The desktop changed size";
         const char* cause = restarted ? "The screen restarted" : cause_while_running;

@@ -52,7 +52,11 @@ class Screenshots {
 public:
     Screenshots(const Context& context, History& history) : context_(context), history_(history) {}
 
-    Shot take(const Pass& pass, const ShotOptions& options);
+    Shot take(const Pass& pass, const ShotOptions& options) {
+        reserve_memory(pass, options);
+        return make_shot(pass, capture(pass, options.settle), options);
+    }
+
     /// Waits until the call may use the memory for such a screenshot. Call this before capture(), so that no
     /// frame is held, or grows old, during the wait.
     static void reserve_memory(const Pass& pass, const ShotOptions& options);

@@ -208,12 +208,6 @@ private:
     Matches matches_;
 };
 
-Mask::Mask(const SecretValues& secrets) {
-    for (const auto& [name, value] : secrets) {
-        add(name, value);
-    }
-}
-
 void Mask::add(const std::string& name, const std::string& value) {
     if (!values_.insert(value).second) {
         return;
@@ -228,16 +222,6 @@ void Mask::add(const std::string& name, const std::string& value) {
             add_pattern(name, line);
         }
     }
-}
-
-void Mask::add_pattern(const std::string& name, std::string bytes) {
-    first_bytes_ += bytes.at(0);
-    is_first_byte_.set(static_cast<unsigned char>(bytes.front()));
-    patterns_.push_back({name, std::move(bytes)});
-}
-
-bool Mask::has_name(std::string_view name) const {
-    return std::ranges::count(patterns_, name, &Pattern::name) != 0;
 }
 
 Mask::Matches Mask::find(std::string_view text, bool after_cut) const {

@@ -31,12 +31,20 @@ public:
     };
 
     Mask() = default;
-    explicit Mask(const SecretValues& secrets);
+
+    explicit Mask(const SecretValues& secrets) {
+        for (const auto& [name, value] : secrets) {
+            add(name, value);
+        }
+    }
 
     /// A name can have several values.
     void add(const std::string& name, const std::string& value);
     bool empty() const { return patterns_.empty(); }
-    bool has_name(std::string_view name) const;
+
+    bool has_name(std::string_view name) const {
+        return std::ranges::count(patterns_, name, &Pattern::name) != 0;
+    }
 
     /// Set `after_cut` if the text may begin in the middle of a value.
     Matches find(std::string_view text, bool after_cut) const;
@@ -49,7 +57,11 @@ private:
         std::string bytes;
     };
 
-    void add_pattern(const std::string& name, std::string bytes);
+    void add_pattern(const std::string& name, std::string bytes) {
+        first_bytes_ += bytes.at(0);
+        is_first_byte_.set(static_cast<unsigned char>(bytes.front()));
+        patterns_.push_back({name, std::move(bytes)});
+    }
 
     std::set<std::string> values_;
     std::vector<Pattern> patterns_;

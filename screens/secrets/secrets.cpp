@@ -3,7 +3,6 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
-#include "common/crypto.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
 #include "screens/commands/variables.hpp"
@@ -84,10 +83,6 @@ void Secrets::put(store::SecretRow row, const std::string& value) {
     log_mask_.add(row.id, value);
 }
 
-std::optional<std::string> Secrets::open(const store::SecretRow& row) const {
-    return unseal(key(), row.sealed.bytes);
-}
-
 void Secrets::remove(const std::string& name) {
     if (!store_.secrets.find(name)) {
         throw Error(Code::NotFound, fmt::format("There is no secret '{}'.", clip(name, 64)));
@@ -107,10 +102,6 @@ std::vector<store::SecretRow> Secrets::list(const Scope& scope) const {
         }
     }
     return rows;
-}
-
-std::vector<store::SecretRow> Secrets::rows_of(const std::string& screen_id) const {
-    return list(Scope(std::set{screen_id}));
 }
 
 std::vector<std::pair<std::string, std::string>> Secrets::open_all(
@@ -134,14 +125,6 @@ Mask Secrets::of(const std::string& screen_id) const {
         mask.add(name, value);
     }
     return mask;
-}
-
-std::string Secrets::seal_cursor(const std::string& text) const {
-    return seal("cursor " + key(), text);
-}
-
-std::optional<std::string> Secrets::open_cursor(const std::string& sealed) const {
-    return unseal("cursor " + key(), sealed);
 }
 
 SecretValues Secrets::unpack(const std::optional<store::Blob>& packed) const {
@@ -170,7 +153,7 @@ SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& 
     SecretValues values;
     for (const store::SecretRow& row : rows_of(screen.id())) {
         // set() refuses a system variable's name, but an earlier release here or on another host did not.
-        if (name ? row.id != *name : is_system_variable(row.id, screen.row().shape.platform.os)) {
+        if (name ? row.id != *name : is_system_variable(row.id, screen.get(&ScreenRow::shape).platform.os)) {
             continue;
         }
         std::optional<std::string> value = open(row);
@@ -183,7 +166,7 @@ SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& 
         log_mask_.add(row.id, *value);
         values[row.id] = std::move(*value);
     }
-    if (!values.empty() && !screen.row().has_secrets) {
+    if (!values.empty() && !screen.get(&ScreenRow::has_secrets)) {
         screen.update(Saving::Required, [](Status& status) {
             // A save under way has already decided to include the memory, which must not get a secret.
             if (status.is_saving()) {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "common/crypto.hpp"
 #include "common/log.hpp"
 #include "screens/access/scope.hpp"
 #include "screens/screen.hpp"
@@ -45,7 +46,10 @@ public:
 
     // put() and open() copy secrets between hosts, each of which has its own key.
     void put(store::SecretRow row, const std::string& value);
-    std::optional<std::string> open(const store::SecretRow& row) const;
+
+    std::optional<std::string> open(const store::SecretRow& row) const {
+        return unseal(key(), row.sealed.bytes);
+    }
 
     /// Returns a mask of the screen's secrets, and of old values that the screen may still hold. Other
     /// screens' secrets are left out, or a caller could find them by guessing.
@@ -56,13 +60,20 @@ public:
     /// Opens the secrets that release 0.1.0 stored with a command that is still running.
     SecretValues unpack(const std::optional<store::Blob>& packed) const;
     /// Encrypts a page cursor that has a secret in it, which the caller only needs to send back.
-    std::string seal_cursor(const std::string& text) const;
-    std::optional<std::string> open_cursor(const std::string& sealed) const;
+    std::string seal_cursor(const std::string& text) const { return seal("cursor " + key(), text); }
+
+    std::optional<std::string> open_cursor(const std::string& sealed) const {
+        return unseal("cursor " + key(), sealed);
+    }
+
     /// Throws unless the screen has a secret of that name.
     void require(const std::string& screen_id, const std::string& name, const std::string& field) const;
 
 private:
-    std::vector<store::SecretRow> rows_of(const std::string& screen_id) const;
+    std::vector<store::SecretRow> rows_of(const std::string& screen_id) const {
+        return list(Scope(std::set{screen_id}));
+    }
+
     /// Returns the names and values of the rows that the key can open.
     std::vector<std::pair<std::string, std::string>> open_all(
         const std::vector<store::SecretRow>& rows) const;
