@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include "api/http/url.hpp"
 #include "api/identity.hpp"
 #include "api/metrics.hpp"
 #include "api/run_handler.hpp"
-#include "api/url.hpp"
 #include "common/crypto.hpp"
 #include "common/scope_guard.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/call.hpp"
-#include "api/json_body.hpp"
+#include "api/http/json_body.hpp"
 
 namespace screenhost::api {
 

@@ -6,7 +6,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "api/fleet/entries.hpp"
-#include "api/listener.hpp"
+#include "api/http/listener.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/serve_settings.hpp"

@@ -1,7 +1,7 @@
 #include "cli/serve_settings.hpp"
 
+#include "api/http/listener.hpp"
 #include "api/identity.hpp"
-#include "api/listener.hpp"
 #include "api/routes/common.hpp"
 #include "cli/options.hpp"
 #include "common/text.hpp"

@@ -5,8 +5,8 @@
 #include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
 
+#include "api/http/pages.hpp"
 #include "api/http/view_socket.hpp"
-#include "api/pages.hpp"
 
 namespace screenhost::api {
 namespace {

@@ -8,7 +8,7 @@
 #include <pistache/endpoint.h>
 #include <pistache/router.h>
 
-#include "api/url.hpp"
+#include "api/http/url.hpp"
 #include "common/scope_guard.hpp"
 
 namespace screenhost::api {

@@ -4,7 +4,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "api/listener.hpp"
+#include "api/http/listener.hpp"
 #include "fleet/member.hpp"
 #include "tests/rules/fake_host.hpp"
 #include "tests/support/client.hpp"

@@ -7,8 +7,8 @@
 
 #include "api/exchange.hpp"
 #include "api/http/rest_server.hpp"
+#include "api/http/url.hpp"
 #include "api/metrics.hpp"
-#include "api/url.hpp"
 #include "tests/fuzz/input.hpp"
 #include "tests/rules/fake_host.hpp"
 #include "tests/support/scratch.hpp"

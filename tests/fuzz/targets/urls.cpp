@@ -1,7 +1,7 @@
 // A request's path and query, with each parameter read as each type.
 
+#include "api/http/url.hpp"
 #include "api/routes/tree.hpp"
-#include "api/url.hpp"
 #include "tests/fuzz/input.hpp"
 
 namespace screenhost::fuzz {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "api/http/url.hpp"
 #include "api/message.hpp"
-#include "api/url.hpp"
 
 namespace screenhost::api {
 

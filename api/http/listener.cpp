@@ -1,4 +1,4 @@
-#include "api/listener.hpp"
+#include "api/http/listener.hpp"
 
 #include <list>
 

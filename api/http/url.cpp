@@ -1,4 +1,4 @@
-#include "api/url.hpp"
+#include "api/http/url.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/url/encode.hpp>
