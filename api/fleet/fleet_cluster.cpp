@@ -87,12 +87,16 @@ public:
     }
 
     Reply list_templates(const Call& call) override {
-        return list(call, {fleet::Collection::Templates, {.limit = page_limit(call)}});
+        screens::ScreenFilter filter;
+        filter.limit = page_limit(call);
+        return list(call, {fleet::Collection::Templates, filter});
     }
 
     std::vector<std::string> find_screens(const screens::Scope& scope,
                                           const std::optional<std::string>& name) override {
-        const fleet::Query query{.filter = {.limit = 2}, .name = name};
+        fleet::Query query;
+        query.filter.limit = 2;
+        query.name = name;
         if (member_.roster.list(scope, query).items.empty()) {
             member_.catch_up();
         }
