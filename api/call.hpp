@@ -9,7 +9,7 @@ namespace screenhost::api {
 class Cluster;
 class Metrics;
 
-/// What every call of one server works with.
+/// The server-wide objects that all calls share.
 struct Server {
     screens::Service& service;
     Cluster& cluster;
@@ -19,27 +19,27 @@ struct Server {
 /// The values of a path's parameters, by their names in the OpenAPI file.
 using PathParameters = std::map<std::string, std::string>;
 
-/// A call as its handler sees it. It has passed the gate, and its query and body are within the route's
-/// limits.
+/// A call as its handler sees it. screens::Gate has admitted it, and its query and body have been checked
+/// against the route's schemas.
 struct Call : Server {
     screens::Pass& pass;
     const Request& request;
     const PathParameters& path;
     const Field query;
     const Field body;
-    /// Gives the body of a route whose body is not described as JSON.
+    /// Reads the body in pieces. Only for routes that have no JSON body schema, such as an upload.
     const BodySource& source;
     screens::CallNote& note;
-    /// What a repeat with the same Idempotency-Key gets, if the reply itself must not be stored.
+    /// Set this if the real reply must not be stored. A retry with the same Idempotency-Key gets it instead.
     std::optional<Json> stored_reply;
-    /// A reply that says what the call did, and shows nothing of the desktop. If a person takes control
-    /// during the call, the caller gets this in place of the handler's reply. Without it, the caller gets an
+    /// A fallback reply that says what the call did, but shows nothing of the desktop. It replaces the
+    /// handler's reply if a person takes control during the call. If it is unset, the caller then gets an
     /// error.
     std::optional<Json> receipt;
-    /// Whether that error can say that nothing was done.
+    /// Whether the call changed nothing, so that an error for an interruption can say "not applied".
     bool only_looked = request.method == "GET";
 
-    /// Says in history what the call does. `detail` may quote the caller, and is used where detail is kept.
+    /// Sets the call's history summary. `detail` may quote the request, so it needs `history_detail` on.
     void summarize(std::string summary, std::string detail = "") {
         note.row.summary = std::move(summary);
         note.detailed_summary = std::move(detail);
@@ -50,13 +50,13 @@ struct Handler {
     /// The operationId in the OpenAPI file.
     std::string operation;
     std::function<Reply(Call&)> handle;
-    /// Makes the reply to a repeated call from the stored reply, where that needs a new screenshot.
+    /// Optional. Builds the reply to a retry from the stored reply, by adding a new screenshot.
     std::function<Reply(Call&, Json)> repeat;
 };
 
 using Handlers = std::vector<Handler>;
 
-// Each file of api/routes/ gives its handlers.
+// Each of these returns the handlers of one file in api/routes/ or api/mcp/.
 Handlers account_handlers();
 Handlers action_handlers();
 Handlers command_handlers();

@@ -9,11 +9,11 @@ class Member;
 
 namespace screenhost::api {
 
-/// A call as it arrived, so that another host can be given it.
+/// A call as it arrived, in the form needed to forward it to another host.
 struct RawCall {
     const Request& request;
     std::string_view body;
-    /// Takes the place of `body` for an upload.
+    /// An upload's body is read from here instead of from `body`.
     const BodySource& source;
     screens::MemoryBudget::Share& memory;
 };
@@ -21,7 +21,7 @@ struct RawCall {
 /// Sends a call to another host, and returns that host's reply.
 using Forwarder = std::function<Reply(const RawCall&)>;
 
-/// Keeps other hosts from taking a name for as long as it lives.
+/// While this object lives, no other host can take the reserved screen or template name.
 using NameReservation = std::shared_ptr<void>;
 
 struct Quota {
@@ -36,34 +36,34 @@ public:
     virtual ~Cluster() = default;
 
     virtual std::string organization_id() const = 0;
-    /// Throws SCREEN_UNAVAILABLE if the other hosts do not count this one among them.
+    /// Throws SCREEN_UNAVAILABLE if this host has not joined its fleet, or has been cut off for too long.
     virtual void require_ready() const = 0;
-    /// Learns what other hosts have shared. Returns false if there are none, or none can be asked.
+    /// Waits until this host has the other hosts' latest changes. Returns false with no fleet or no quorum.
     virtual bool catch_up() = 0;
-    /// Tells the other hosts what has changed here.
+    /// Publishes this host's changes of screens, templates and credentials to the other hosts.
     virtual void share() = 0;
-    /// Takes the changes of credentials that another host has sent directly.
+    /// Applies an encrypted batch of credential changes that another host has sent directly, without etcd.
     virtual void take_changes(const std::string& sealed) = 0;
-    /// Ends the calls to other hosts, for the server's shutdown.
+    /// Aborts the calls in progress to other hosts. Called when the server shuts down.
     virtual void close() = 0;
 
-    /// Returns the way to the host that has this screen, operation or template, or null if the call is to be
-    /// answered here.
+    /// Returns a Forwarder to the host that owns this screen, operation or template. Returns null if this
+    /// host should answer the call.
     virtual Forwarder find_owner(const std::string& id, const Request& request) = 0;
-    /// Runs a create on the host that suits it best, and only once for each idempotency key. `run_here` runs
-    /// it on this host. `key_id` is empty if the call has no key.
+    /// Creates a screen on the best host, at most once for each Idempotency-Key. `run_here` creates it on
+    /// this host. `key_id` is the hash of the Idempotency-Key, or empty if the call has none.
     virtual Reply place_create(const RawCall& call, const Json& body, const std::string& key_id,
                                const std::function<Reply()>& run_here) = 0;
-    /// Throws if another host has the name, or if that cannot be found out. A screen's name can be empty.
+    /// Throws if another host has the name, or if that is unknown. An empty name means a generated one.
     [[nodiscard]] virtual NameReservation reserve_name(fleet::Collection collection,
                                                        const std::string& name) = 0;
-    /// Throws NO_CAPACITY if this host is being emptied.
+    /// Throws NO_CAPACITY if this host is draining, which means that it takes no new screens.
     virtual void refuse_if_draining() const = 0;
 
-    // These answer a list call, with the page that its `after` and `limit` ask for.
+    // These return the page that the call's `after` and `limit` parameters select.
     virtual Reply list_screens(const Call& call, screens::ScreenFilter filter) = 0;
     virtual Reply list_templates(const Call& call) = 0;
-    /// The ids of at most two screens, with this name or with any name.
+    /// Returns the ids of at most two screens, enough to detect ambiguity. `name`, if given, must match.
     virtual std::vector<std::string> find_screens(const screens::Scope& scope,
                                                   const std::optional<std::string>& name) = 0;
     /// The quota of screens or of templates, summed over the hosts.
@@ -72,7 +72,7 @@ public:
     struct Hosts {
         std::vector<fleet::Peer> all;
         std::string this_host;
-        /// Whether this host reaches etcd. A single host has none to reach.
+        /// Whether this host can reach an etcd quorum. Unset if the host is not in a fleet.
         std::optional<bool> quorum;
     };
     virtual Hosts hosts() = 0;

@@ -19,7 +19,7 @@ std::optional<std::string> short_header(const Request& request, const std::strin
     return value.empty() ? std::nullopt : Field(value, Notation::Query, name).text(limit);
 }
 
-/// The id in the path that tells which host the call is for. It is empty if any host can answer.
+/// Returns the id in the path that decides which host must answer, or "" if any host can.
 std::string owned_id_in(const PathParameters& path) {
     for (const char* name : {"screen_id", "operation_id", "template_id"}) {
         if (path.contains(name)) {
@@ -29,7 +29,7 @@ std::string owned_id_in(const PathParameters& path) {
     return "";
 }
 
-/// Whether other hosts must hear of the call's effects before its caller does.
+/// Whether the call's changes must be published to the other hosts before the caller gets its reply.
 bool changes_shared_state(const Route& route) {
     const bool of_account = route.access.callers == Callers::People && !route.names_screen_in_path();
     return route.method != "GET" &&
@@ -92,7 +92,7 @@ void Exchange::authorize(const Route& route, PathParameters path, Json query) {
     if (for_anyone) {
         return;
     }
-    // From here on, a refusal is a row in the screen's history, even if the caller may not see that screen.
+    // Look the screen up in any scope, so that its history also records callers who may not see it.
     screen_ = service_.registry.find(screens::Scope::whole_server(), screen_id());
     const std::optional<std::string> run = short_header(request_, "Kubi-Run", 100);
     service_.credentials.refuse_own_keys(run.value_or("") + " " + query_.dump());
@@ -109,7 +109,7 @@ screens::Caller Exchange::find_caller() {
     try {
         return identify(service_, request_);
     } catch (const Error& error) {
-        // The key or sign-in may just have been made on another host.
+        // The API key or session may just have been created on another host, so sync and try again.
         const bool has_credential =
             !request_.header("authorization").empty() || !request_.header("cookie").empty();
         if (error.code() != Code::Unauthenticated || !has_credential || !server_.cluster.catch_up()) {
@@ -134,7 +134,7 @@ Reply Exchange::run() {
     if (forward_) {
         return forward_(raw_call());
     }
-    // Where no credential is needed, this refusal would tell anyone whether a key exists.
+    // Refuse bodies that hold one of our API keys. On public routes that would reveal which keys exist.
     if (route_->access.callers != Callers::Anyone && !route_->relays) {
         service_.credentials.refuse_own_keys(body_.dump());
     }
@@ -185,7 +185,8 @@ Reply Exchange::admit_and_run(const std::function<Reply(Call&)>& handle) {
 }
 
 Reply Exchange::run_once(const std::string& key) {
-    // Stored keys have a hash of this request, so its layout must not change.
+    // A hash of the `request` array is stored with each Idempotency-Key. Changing its layout would make
+    // retries look like different requests.
     const auto item = std::ranges::find_if(path_, [](const auto& each) { return each.first != "screen_id"; });
     const Json request =
         Json::array({route_->operation, screen_id(), item != path_.end() ? item->second : "", query_, body_});
@@ -210,7 +211,7 @@ Reply Exchange::run_once(const std::string& key) {
             if (route_->access.target != screens::Target::Input) {
                 throw Error(*failure);
             }
-            // A batch or a page call may turn out only to look, and can then go ahead.
+            // A batch or browser call may be read-only and so safe to run twice. Refuse only its input.
             arrival_->input_refusal = failure;
         }
         Reply reply = admit_and_run(route_->handle);
@@ -243,7 +244,7 @@ Reply Exchange::repeat(const Json& stored) {
                 return renewed;
             });
         } catch (const Error& error) {
-            // An error would say that the call was not applied, but it was.
+            // Fall back to the stored reply. An error would wrongly say that the call was not applied.
             spdlog::debug("A repeat is answered as stored: {}", error.what());
         }
     }
@@ -257,7 +258,7 @@ Reply Exchange::repeat(const Json& stored) {
 }
 
 Reply Exchange::refuse(const Error& failure) {
-    // Whatever failed in an interrupted call, the interruption is the cause.
+    // If the call was interrupted, report the interruption rather than the failure that it caused.
     const Error error =
         pass_ && !failure.may_have_applied() ? pass_->interruption().value_or(failure) : failure;
     if (error.code() == Code::Internal) {
@@ -269,9 +270,9 @@ Reply Exchange::refuse(const Error& failure) {
 
 Reply Exchange::conclude(Reply reply) {
     const bool recorded_in_parts = call_ && route_->relays;
-    // A call that never took its turn gives up its place now, not when its reply has been read.
+    // Leave the screen's input queue now, rather than after the client has read the reply.
     arrival_.reset();
-    // A client that reads slowly must not keep the connections to a VM that is being replaced.
+    // Release the Pass before sending, or a slow client would keep a replaced VM's connections open.
     if (!reply.stream) {
         call_.reset();
         pass_.reset();
@@ -299,14 +300,14 @@ Reply Exchange::conclude(Reply reply) {
     return reply;
 }
 
-/// Counts and logs the call. The log gets nothing of the path, query or body, which can hold anything.
+/// Counts and logs the call. The path, query and body are never logged, since they may hold secrets.
 void Exchange::report(int status) {
     const auto time = Budget::Steady::now() - began_;
     server_.metrics.count_call(route_->operation, note_.row.result, time);
     const bool is_known = caller_ && !caller_->actor.id.empty();
     const bool routine =
         route_->method == "GET" && route_->recorded == Recorded::Never && status < 400 && status != 101;
-    // Anyone can cause refusals as fast as they like, and so crowd other lines out of a journal.
+    // Log these refusals only at debug level, since anyone could flood the journal with them.
     const bool noise = status == 429 || (status >= 400 && !is_known && !(route_->signs_in && status == 401));
     const spdlog::level::level_enum level = routine || noise ? spdlog::level::debug : spdlog::level::info;
     if (spdlog::should_log(level)) {
@@ -330,7 +331,7 @@ bool Exchange::names_screen_in_body() const {
     return route_->access.target != screens::Target::None && !route_->names_screen_in_path();
 }
 
-/// Whether the call is a person's look or input, of which nothing is kept.
+/// Whether a person is viewing the desktop or sending it input. Such calls are not logged or stored.
 bool Exchange::is_private() const {
     return caller_ && caller_->is_person() && route_->recorded == Recorded::Keys;
 }

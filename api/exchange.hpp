@@ -6,37 +6,37 @@
 
 namespace screenhost::api {
 
-/// The connection's part in a call.
+/// The callbacks through which an Exchange reads a request's body from the client's connection.
 struct Transport {
-    /// Gives the pieces of a JSON body, which has one time limit as a whole.
+    /// Reads a JSON body in pieces. One time limit covers the whole body.
     BodySource json_body;
-    /// Gives the pieces of a body that the handler reads, which may take any time but must not stall.
+    /// Reads a body that the handler streams. The time limit applies only to stalls, not to the total.
     BodySource streamed_body;
-    /// Is told when the request has been read, as far as it is read before its handler runs.
+    /// Called once the head and any JSON body have been read. A streamed body is read later, by the handler.
     std::function<void()> on_arrival;
 };
 
-/// One request on its way through the gate to its handler, or to the host that has its screen, and its reply
-/// on the way back. A streamed reply needs the exchange to live on.
+/// Takes one request through the access checks to its handler, or to the host that owns its screen, and
+/// produces the reply. The Exchange must outlive a streamed reply.
 class Exchange {
 public:
     Exchange(const Server& server, Request request);
-    /// For a call that an MCP tool or a model's turn makes on its caller's behalf. It passes the gate like
-    /// any other call, but within the outer call's rate, memory and time.
+    /// For an inner call, which an MCP tool or a model's turn makes on behalf of the `outer` call. It gets
+    /// the usual access checks, but shares the outer call's rate limit, memory and deadline.
     Exchange(const Call& outer, Request request);
 
     const std::string& id() const { return id_; }
 
     // These never throw: a failure becomes the reply.
-    /// Checks the caller before it reads any of the body.
+    /// Serves a client's request. Checks the caller before reading any of the body.
     Reply serve(const Route& route, PathParameters path, Json query, const Transport& transport);
-    /// For an inner call. Its reply's JSON and images are left for the outer call to write.
+    /// Serves an inner call. The reply's JSON and images are left for the outer call to serialize.
     Reply serve(const Route& route, PathParameters path, Json query, Json body, const BodySource& source);
     Reply refuse(const Error& failure);
-    /// Records and logs the call, and finishes its reply.
+    /// Writes the call's history row, log line and metrics, and returns the reply ready to be sent.
     Reply conclude(Reply reply);
 
-    /// Stops when a streamed reply should be cut off.
+    /// Returns a token that is triggered when a streamed reply must be cut off.
     std::stop_token interruption() const { return pass_ ? pass_->budget().stop_token() : std::stop_token(); }
 
 private:
@@ -69,11 +69,11 @@ private:
     Json body_;
     BodySource source_;
 
-    /// Is set if another host is to answer.
+    /// Set if the call must be forwarded to another host.
     Forwarder forward_;
     std::optional<screens::Caller> caller_;
     screens::Gate::Seat seat_;
-    /// The call's share of memory lasts until its reply has been sent.
+    /// This call's share of the server's memory budget, held until the reply has been sent.
     std::shared_ptr<screens::MemoryBudget::Share> memory_;
     screens::ScreenPtr screen_;
     std::optional<screens::Arrival> arrival_;

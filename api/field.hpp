@@ -11,14 +11,14 @@
 
 namespace screenhost::api {
 
-/// A body is JSON. A query has only text, so its numbers, booleans and lists are read from text.
+/// How values are written: typed JSON in a body, or text in a query, which must be parsed into other types.
 enum class Notation { Json, Query };
 
-/// A request's body or query, or a value within them. Each reader returns a typed value, returns nothing if
-/// the field is absent or null, and otherwise throws an INVALID_ARGUMENT that names the field.
+/// A request's body or query, or a value within them. Each getter returns a typed value, or nullopt if the
+/// field is absent or null. For an invalid value it throws an INVALID_ARGUMENT that names the field.
 ///
-/// Handlers give the readers no limits, as check_request() has applied those of the OpenAPI file. The limits
-/// here are for that check, and for formats that the file does not describe.
+/// Handlers pass no limits to the getters, since check_request() has applied those of the OpenAPI file. The
+/// limit parameters are for check_request() itself, and for formats that the file does not describe.
 class Field {
 public:
     explicit Field(Json value, Notation notation = Notation::Json, std::string name = "")
@@ -29,15 +29,15 @@ public:
     Notation notation() const { return notation_; }
     /// The field's place in the request, such as "actions[2].x".
     const std::string& name() const { return name_; }
-    /// What the names of this object's members start with.
+    /// The prefix of the names of this object's members, such as "actions[2].".
     std::string prefix() const { return name_.empty() ? "" : name_ + "."; }
 
-    /// A member of this object. An absent object has only absent members.
+    /// Returns a member of this object. If the object is absent, so is the member.
     Field operator[](const std::string& member) const;
     Field require(const std::string& member) const;
     /// The members that are not null, for an object whose keys the caller chooses.
     std::vector<std::pair<std::string, Field>> entries() const;
-    /// An absent list is empty. In a query, commas separate the items.
+    /// Returns an array's items, or none if the field is absent. In a query, commas separate the items.
     std::vector<Field> list(std::size_t min = 0, std::size_t max = SIZE_MAX) const;
 
     std::optional<bool> boolean() const;
@@ -49,15 +49,15 @@ public:
     std::optional<Time> time() const;
     /// Reads "WIDTHxHEIGHT".
     std::optional<Size> size() const;
-    /// Refuses a NUL character, which would cut the text short wherever it goes next.
+    /// Like any_text(), but refuses a NUL character, which would truncate the text as a C string.
     std::optional<std::string> text(std::size_t max_characters = SIZE_MAX) const;
     std::optional<std::string> any_text(std::size_t max_characters = SIZE_MAX) const;
-    /// Whether the field is this lower-case word, in any letter case.
+    /// Whether the field equals `word`, ignoring case. `word` must be in lower case.
     bool is(std::string_view word) const {
         return value_.is_string() && lower_case(value_.as_string()) == word;
     }
 
-    /// Finds the field's word among these, in any letter case. The field must be present.
+    /// Returns the index of the field's value in `names`, ignoring case. The field must be present.
     std::size_t index_in(const std::vector<std::string_view>& names) const;
 
     /// Reads the name of an enum's value, in any letter case.
@@ -68,7 +68,7 @@ public:
                      : std::nullopt;
     }
 
-    /// An error that says "'NAME' COMPLAINT."
+    /// Returns an error whose message is "'<field name>' <complaint>."
     Error error(Problem problem, const std::string& complaint) const;
 
 private:

@@ -84,7 +84,7 @@ screens::Caller identify(screens::Service& service, const Request& request) {
     const std::string header = request.header("authorization");
     const std::size_t space = header.find(' ');
     const bool bearer = lower_case(header.substr(0, space)) == "bearer";
-    // A proxy in front may ask browsers for an Authorization header of its own.
+    // A non-Bearer Authorization header may be meant for a proxy, so it does not override the cookie.
     if (const std::string token = session_token(request); !bearer && !token.empty()) {
         screens::Caller person = service.credentials.authenticate_session(token);
         const screens::Settings& settings = service.context.settings;

@@ -3,10 +3,10 @@
 #include "api/message.hpp"
 #include "screens/service.hpp"
 
-// Who sends a request, and from which site.
+// Works out who sent a request, and from which web origin.
 namespace screenhost::api {
 
-/// Finds the caller by the bearer key, or else the session cookie. Throws UNAUTHENTICATED or CSRF_REJECTED.
+/// Identifies the caller by API key, or else by session cookie. Throws UNAUTHENTICATED or CSRF_REJECTED.
 screens::Caller identify(screens::Service& service, const Request& request);
 
 /// Throws CSRF_REJECTED if a page of another site has sent the request.
@@ -15,7 +15,7 @@ void refuse_other_origins(const screens::Settings& settings, const Request& requ
 /// The URL at which the caller reaches this server, with no slash at the end.
 std::string base_url(const screens::Settings& settings, const Request& request);
 
-/// The address that the request came from, also through a proxy on this host.
+/// Returns the client's IP address. Behind a proxy on this host, it is taken from X-Forwarded-For.
 std::string client_address(const screens::Settings& settings, const Request& request);
 
 /// The value of a Set-Cookie header. An empty token removes the cookie.

@@ -5,7 +5,7 @@
 namespace screenhost::api {
 namespace {
 
-/// A query has only text, whichever host reads it.
+/// Converts the values to strings, as in a real URL's query, so that the call can also be forwarded.
 Json as_query(const Json& values) {
     Json query = Json::object();
     for (const auto& [name, value] : values.members()) {
@@ -34,14 +34,14 @@ Reply InnerCalls::send(InnerCall call) {
     Reply reply = exchange.serve(route, std::move(call.path), as_query(call.query), call.body,
                                  route.body_schema.is_null() ? source : BodySource());
     if (const auto stream = std::exchange(reply.stream, nullptr)) {
-        // The caller parses the reply, and writes it out again.
+        // Reserve 4 times the size, since the outer call parses the reply and serializes it again.
         outer_.pass.reserve_memory(4 * reply.stream_size);
         for (std::string_view piece = " "; reply.body.size() < reply.stream_size && !piece.empty();) {
             piece = stream().substr(0, reply.stream_size - reply.body.size());
             reply.body += piece;
         }
     }
-    // Another host's JSON arrives as text.
+    // A reply forwarded from another host has its JSON as unparsed text.
     if (!reply.body.empty() && (reply.status >= 400 || !route.reply_schema.is_null())) {
         reply.json = Json::parse(std::exchange(reply.body, {}));
     }

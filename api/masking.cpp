@@ -5,7 +5,7 @@
 namespace screenhost::api {
 namespace {
 
-/// Whether the text is a word of the API, an id, a time or an image, or has been masked already.
+/// Whether the schema marks the text as an enum value, an id, a time or an image, or as exempt from masking.
 bool needs_no_mask(const Json& text, const Json& schema) {
     return is_listed(text, schema) || schema.has("pattern") || schema.has("format") ||
            schema.has("contentEncoding") || schema.has("x-unmasked");
@@ -40,8 +40,8 @@ Json ReplyMask::apply(const Json& value, const Json& described, const Json& unma
 }
 
 Error ReplyMask::apply(Error error) const {
-    // An error can quote the request. A key that only reads must not be able to try out the starts of a
-    // secret.
+    // An error can quote the request. On read-only routes, mask only whole secrets, or a caller could guess a
+    // secret letter by letter from which prefixes get masked.
     const auto mask = [&](const std::string& text) {
         return route_.access.permission == store::Permission::Read ? screens::masked_if_whole(text, secrets_)
                                                                    : screens::masked(text, secrets_);

@@ -4,14 +4,14 @@
 
 namespace screenhost::api {
 
-/// Masks a screen's secrets in what a route answers, so that its handler need not know which of its texts
-/// came from the guest. Every text is masked, unless its schema shows that the server wrote it: a short
-/// secret, such as a PIN, would otherwise spoil any id or time that happened to contain it.
+/// Masks a screen's secrets in a route's replies, so that handlers need not know which strings came from the
+/// guest. Every string is masked, except those that the schema shows the server wrote. Without that
+/// exception, a short secret such as a PIN would corrupt any id or time that happened to contain it.
 class ReplyMask {
 public:
     ReplyMask(const Route& route, screens::Mask secrets) : route_(route), secrets_(std::move(secrets)) {}
 
-    /// For the JSON of a reply with this status.
+    /// Returns the reply with its secrets masked. `status` selects the success or the error schema.
     Json apply(const Json& reply, int status) const;
     Error apply(Error error) const;
 

@@ -111,7 +111,7 @@ Json error_json(const Error& error, const std::string& request_id) {
         details.set(name, std::visit(DetailToJson(), value));
     }
     const std::optional<Seconds> delay = error.retry_delay();
-    // What was planned before a person took control is not to be sent again.
+    // CONTROL_HELD is never retryable: an action planned before a person took control is out of date.
     const bool retryable = !error.may_have_applied() && error.code() != Code::ControlHeld &&
                            (delay || error.code() == Code::ScreenUnavailable);
     return Json::object({{"code", name_of(error.code())},

@@ -23,21 +23,21 @@ struct Request {
     std::string method;
     /// The path and query as they were sent, still percent-encoded.
     std::string target;
-    /// The keys are in lower case.
+    /// Header names are in lower case.
     std::map<std::string, std::string> headers;
     std::optional<std::uint64_t> content_length;
     /// The address that the request came from.
     std::string peer;
 
-    /// Returns an empty text for a header that the request lacks.
+    /// Returns the header's value, or "" if the request lacks it.
     std::string header(const std::string& lower_case_name) const;
 };
 
-/// Gives the next piece of a request's body, valid until the next call; empty at the end.
+/// Returns the next piece of a request's body, or an empty one at the end. It is valid until the next call.
 using BodySource = std::function<std::string_view(const Budget&)>;
 
-/// An image in a JSON reply. Its base64 is written straight into the text, in a tenth of the JSON library's
-/// time.
+/// An image in a JSON reply. The JSON holds the placeholder `stand_in`, which write_images() replaces with
+/// base64 after serializing. That is ten times as fast as passing the base64 through the JSON library.
 struct Attachment {
     std::string stand_in;
     std::string bytes;
@@ -48,27 +48,27 @@ struct Reply {
     std::map<std::string, std::string> headers;
     /// Bytes that are sent as they are.
     std::string body;
-    /// Takes the place of `body` until write_json(), so that it can be masked or read without being parsed.
+    /// A JSON body, kept as a value so that it can be masked or read. write_json() serializes it into `body`.
     Json json;
-    /// The images that the JSON has stand-ins for, in the order of those.
+    /// The images for the placeholders in `json`, in the order in which the placeholders appear.
     std::vector<Attachment> images;
-    /// Takes the place of `body`, and gives pieces that add up to `stream_size`.
+    /// If set, the body is streamed from here instead of `body`. The pieces add up to `stream_size`.
     std::function<std::string_view()> stream;
     std::uint64_t stream_size = 0;
-    /// If this is set, the connection becomes a WebSocket that carries the view.
+    /// If set, the connection becomes a WebSocket that carries this live view.
     std::shared_ptr<screens::View> view;
-    /// Carries a view of another host's screen. It takes the connection over once the head has been sent.
+    /// If set, this takes over the connection after the headers, to relay a live view from another host.
     std::function<void(TcpStream&)> tunnel;
     bool from_other_host = false;
 
-    /// What `body` takes, with the images and their base64.
+    /// Returns the bytes of memory that `body`, the images and their base64 need.
     std::size_t memory_needed() const;
 };
 
 Reply json_reply(const Json& body, int status = 200);
 /// Turns the reply's JSON, if it has any, into its body.
 void write_json(Reply& reply);
-/// Replaces the stand-ins in the body with the images' base64.
+/// Replaces the image placeholders in the body with the images' base64.
 void write_images(Reply& reply);
 Reply error_reply(const Error& error, const std::string& request_id);
 Json error_json(const Error& error, const std::string& request_id);

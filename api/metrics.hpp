@@ -6,8 +6,7 @@
 
 namespace screenhost::api {
 
-/// What Prometheus scrapes. No label has a name, an id or anything else that a caller chose. Any thread can
-/// use it.
+/// The Prometheus metrics. No label holds a name, an id or other text that a caller chose. Thread-safe.
 class Metrics {
 public:
     Metrics();

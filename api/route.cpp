@@ -11,12 +11,12 @@ std::span<const EmbeddedFile> openapi_files();
 namespace screenhost::api {
 namespace {
 
-/// For a sign-in or a ticket, and for a stray body on a GET.
+/// The limit for public routes, such as sign-in, and for routes that expect no body.
 constexpr BodyLimit small_body{16 << 10, 100};
-/// For a list of 1,000 screens, or an allow-list.
+/// The default limit. It fits a list of 1,000 screen ids, or an egress allow-list.
 constexpr BodyLimit medium_body{128 << 10, 2000};
 
-/// Returns the node with each {"$ref": "#/components/SECTION/NAME"} in it replaced by what that names.
+/// Returns the node with each {"$ref": "#/components/SECTION/NAME"} replaced by the component it refers to.
 Json resolved(Json node, const Json& components) {
     if (node.has("$ref")) {
         const std::vector<std::string> path = split(node["$ref"].as_string(), '/');

@@ -8,19 +8,19 @@ namespace screenhost::api {
 /// Whose calls become rows in the screen's history.
 enum class Recorded {
     Never,
-    /// What a person sees, types and pastes is never stored.
+    /// Only calls made with an API key. What a person sees, types and pastes is never stored.
     Keys,
     Always,
 };
 
 /// What happens to a second call with the same Idempotency-Key.
 enum class Repeats {
-    /// It gets the first call's reply.
+    /// The second call gets the first call's reply.
     Replayed,
-    /// It gets the first call's reply. A second run would do no harm, so the call also runs on a disk that is
-    /// too full to store its key.
+    /// Like Replayed, but running twice would do no harm. So the call may also run when the disk is too full
+    /// to store its Idempotency-Key.
     Harmless,
-    /// It runs again. The route has no use for keys, or its reply must not be stored.
+    /// The Idempotency-Key is ignored, because the route does not need it or its reply must not be stored.
     RunAgain,
 };
 
@@ -35,15 +35,15 @@ constexpr auto names_of(Repeats /*tag*/) {
 /// One operation of api/openapi.yaml, with its handler. The top of that file explains the `x-` fields.
 struct Route : Handler {
     std::string method;
-    /// Such as "/v1/screens/{screen_id}/click", followed by any other path that leads here.
+    /// The main path, such as "/v1/screens/{screen_id}/click", and then any alias.
     std::vector<std::string> paths;
     screens::Access access;
     Recorded recorded = Recorded::Never;
     Repeats repeats = Repeats::RunAgain;
-    /// The call gives a session for a password.
+    /// Whether the route exchanges a password for a session.
     bool signs_in = false;
-    /// The handler only passes parts of the body on to other routes, which search them for keys and record
-    /// them.
+    /// Whether the handler only passes parts of the body on to other routes. Those routes then scan the parts
+    /// for API keys and record them in history.
     bool relays = false;
     /// Any host of a fleet could run the call, so the cluster chooses one.
     bool runs_on_any_host = false;
@@ -56,7 +56,7 @@ struct Route : Handler {
     Json reply_schema;
 
     bool names_screen_in_path() const { return paths.front().find("{screen_id}") != std::string::npos; }
-    /// Whether the route's replies can hold something of the guest's.
+    /// Whether the route's replies can contain data from the guest.
     bool reaches_guest() const {
         return access.target == screens::Target::Desktop || access.target == screens::Target::Input;
     }
@@ -67,7 +67,7 @@ std::string_view openapi_text();
 /// The schema of a reply that holds an error.
 Json error_reply_schema();
 
-/// Throws if an operation has no handler, or a handler no operation.
+/// Throws if an operation in the OpenAPI file has no handler, or if a handler has no operation.
 const std::vector<Route>& all_routes();
 const Route& route_of(std::string_view operation);
 

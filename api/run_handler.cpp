@@ -6,7 +6,7 @@
 namespace screenhost::api {
 namespace {
 
-/// A paste or a clipboard can be twenty times as long, and history keeps rows for weeks.
+/// History clips strings to this length, since a paste can be 20 times as long and rows are kept for weeks.
 constexpr std::size_t recorded_characters = 5000;
 
 Json for_history(const Json& value, const screens::Mask& secrets) {
@@ -26,7 +26,7 @@ Json for_history(const Json& value, const screens::Mask& secrets) {
     return copy;
 }
 
-/// Gives history the call's parameters, with those that can be secret hidden.
+/// Records the call's parameters for history, hiding secrets, `stdin` and the values of `env`.
 void record_parameters(Call& call) {
     const Json& body = call.body.json();
     const Json& query = call.query.json();
@@ -54,8 +54,8 @@ Reply check_and_handle(const Route& route, Call& call, const std::function<Reply
     return handle();
 }
 
-/// Taking control interrupts a key's call, and so does the end of the desktop or of the key. Whatever the
-/// handler has seen may be from after that moment.
+/// Replaces the reply with Call::receipt or an error if a person took control, the desktop went away or the
+/// API key ended during the call. The handler may have seen the desktop after that moment.
 Reply withhold_if_interrupted(const Call& call, Reply reply) {
     if (const std::optional<Error> interruption = call.pass.interruption()) {
         if (!call.receipt) {
@@ -78,14 +78,14 @@ Reply withhold_if_interrupted(const Call& call, Reply reply) {
 Reply run_handler(const Route& route, Call& call, const std::function<Reply()>& handle) {
     if (!route.reaches_guest()) {
         Reply reply = check_and_handle(route, call, handle);
-        // A long poll that is cut short answers with what it has seen, which a revoked key must not get.
+        // Revoking an API key ends its long polls early. They must fail rather than return what they saw.
         if (const std::optional<Error> ending = call.pass.credential_ending();
             ending && route.method == "GET") {
             throw Error(*ending);
         }
         return reply;
     }
-    // The secrets are read afterwards, because one can be set while the call waits.
+    // Read the secrets only after the handler has run, since one may be set while the call waits.
     const auto current_mask = [&] {
         return ReplyMask(route, call.service.secrets.of(call.pass.screen().id()));
     };

@@ -38,7 +38,7 @@ void check_object(const Field& object, const Json& schema) {
         if (!allows_type(properties[name], "null")) {
             object.require(name);
         } else if (!object.json().has(name)) {
-            // Null is a choice here, such as "every screen", so a missing field must not pass for it.
+            // Null has a meaning here, such as "every screen", so a missing field must not count as null.
             throw invalid(
                 object[name].name(), Problem::Required,
                 fmt::format("'{}' is required. {}", name, properties[name]["description"].as_string()));
@@ -63,7 +63,7 @@ void check_choice(const Field& field, const Json& schema) {
     }
 }
 
-/// For a value that fits no alternative. If those are told apart by their `type`, this throws with the types.
+/// Called when no `oneOf` alternative fits. If they differ by `type`, throws an error that lists the types.
 void refuse_unknown_type(const Field& field, const Json& schema) {
     Json types = Json::array();
     for (const Json& alternative : schema["oneOf"].items()) {
@@ -162,7 +162,7 @@ void check_request(const Field& field, const Json& described) {
     } else if (allows_type(schema, "boolean")) {
         field.boolean();
     } else if (schema.has("x-coordinate")) {
-        // The screen decides whether a point is in range, and has an error of its own for one that is not.
+        // Skip the range check. The screen does it later, and reports COORDINATE_OUT_OF_RANGE.
         field.integer();
     } else if (allows_type(schema, "integer") || allows_type(schema, "number")) {
         field.number(min, max);

@@ -2,15 +2,15 @@
 
 #include "api/field.hpp"
 
-// Applies the schemas of the OpenAPI file, whose references have been resolved.
+// Checks values against the OpenAPI file's schemas. Any `$ref` in a schema must already be resolved.
 namespace screenhost::api {
 
-/// A text for which the schema gives no `maxLength` can have this many characters.
+/// The limit on a string's length when its schema gives no `maxLength`.
 constexpr std::size_t usual_max_length = 200;
 
-/// Throws INVALID_ARGUMENT for a field that the schema does not know, a required field that is missing, a
-/// word that is not among the choices, or a number, text or list that is outside its limits. Whoever reads a
-/// text checks its form.
+/// Throws INVALID_ARGUMENT for an unknown field, a missing required field, a value that is not in its `enum`,
+/// or a number, string or list that is outside its limits. The format of a string is not checked here, but by
+/// the code that reads it.
 void check_request(const Field& field, const Json& schema);
 
 void refuse_unknown_fields(const Field& object, const Json& properties);

@@ -5,7 +5,7 @@
 namespace screenhost::api {
 namespace {
 
-/// A host that is in no fleet. Its own database has every answer, and it has nobody to tell.
+/// The Cluster of a host that is not in a fleet. Everything is answered locally, and nothing is published.
 class SingleHost final : public Cluster {
 public:
     explicit SingleHost(screens::Service& service) : service_(service) {}

@@ -18,7 +18,7 @@ struct Summary {
 Summary make(const std::filesystem::path& state, const std::filesystem::path& folder,
              const std::atomic<bool>& interrupted = false);
 
-/// Reads all of a backup, and throws INVALID_ARGUMENT with the first file that is missing or damaged.
+/// Reads the whole backup. Throws INVALID_ARGUMENT, naming the first file that is missing or damaged.
 Summary verify(const std::filesystem::path& folder);
 
 /// Verifies a backup, and then fills a new or empty state folder from it. A failure leaves nothing behind.

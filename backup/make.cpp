@@ -15,7 +15,7 @@ namespace screenhost::backup {
 namespace fs = std::filesystem;
 namespace {
 
-/// Only the server can talk to its guests, so the backup asks the server through the database.
+/// Has the guests flush their disks. Only the server can reach them, so this asks it through the database.
 void have_guests_flush(store::Store& live, const fs::path& state) {
     if (store::lock_state_folder(state)) {
         spdlog::warn("No server is running, so the backup may lack what guests wrote in their last seconds");
@@ -60,7 +60,7 @@ std::uint64_t size_of_files(const fs::path& state) {
 
 void copy_screenshots(const fs::path& from, const fs::path& to) {
     for (const std::string& name : hypervisor::names_in(from)) {
-        // The server may delete an old screenshot at any time.
+        // Ignore a file that has vanished, since the server may delete an old screenshot at any time.
         if (std::error_code error; !fs::copy_file(from / name, to / name, error) && exists(from / name)) {
             throw Error(Code::Internal,
                         fmt::format("Cannot copy '{}': {}.", (from / name).string(), error.message()));
@@ -88,7 +88,7 @@ Summary make(const fs::path& state, const fs::path& folder, const std::atomic<bo
     }
     NewFolder target(folder, "Each backup needs a folder of its own.");
     const std::size_t running = count_running(live);
-    // On the state folder's own disk, running screens keep the room that they were promised.
+    // If the backup shares the state folder's file system, leave free the space reserved for running screens.
     const std::uint64_t promised =
         share_a_disk(state, folder) ? running * hypervisor::disk_room_per_vm_mb << 20 : 0;
     target.require_room(size_of_files(state) + promised);

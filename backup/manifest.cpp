@@ -51,7 +51,7 @@ Json names_json(const Contents::Names& names) {
     return json;
 }
 
-/// The hash covers the parsed value, so it does not matter if a copy has changed the line ends.
+/// The manifest's checksum covers its parsed JSON, so changed line endings do not invalidate it.
 Manifest parse_manifest(Json json) {
     if (const Json hash = json["sha256"]; hash != sha256_hex(json.erase("sha256").canonical())) {
         throw Error(Code::InvalidArgument, "its checksum differs");

@@ -14,13 +14,13 @@
 //     disks/SCREEN.qcow2      what the screen has written
 namespace screenhost::backup {
 
-/// Lists the shared files of each disk and save, by id: the layers from the image up, then any firmware and
-/// memory.
+/// The files in shared/ that each disk and each save needs, by its id. A list starts with the base image,
+/// followed by the layers above it, and then any firmware and saved memory.
 struct Contents {
     using Names = std::map<std::string, std::vector<std::string>>;
 
     Names disks;
-    /// These are the snapshots, the templates and, under a screen's own id, the save that a reset returns to.
+    /// The snapshots and templates. Also each screen's initial state for resets, under the screen's id.
     Names saves;
 };
 
@@ -28,7 +28,7 @@ struct Manifest {
     struct File {
         std::uint64_t size = 0;
         std::string sha256;
-        /// The file's size without its holes. manifest.json does not record this.
+        /// The space that the sparse file takes on disk. manifest.json does not record this.
         std::uint64_t stored = 0;
     };
 
@@ -44,7 +44,7 @@ std::filesystem::path overlay_path(const std::string& screen_id);
 
 /// Lists and hashes all files in the folder, and flushes them to the disk before it writes the manifest.
 Manifest write_manifest(const std::filesystem::path& folder, Contents contents);
-/// Throws unless every file is as the manifest says.
+/// Reads the manifest, and throws unless every file has the listed size and checksum.
 Manifest read_manifest(const std::filesystem::path& folder);
 
 }  // namespace screenhost::backup

@@ -12,7 +12,7 @@ namespace screenhost::backup {
 namespace fs = std::filesystem;
 namespace {
 
-/// The root of a new file system has lost+found from the start, and still counts as empty.
+/// Lists the folder without lost+found, so that the root of a new file system counts as empty.
 std::vector<std::string> contents_of(const fs::path& folder) {
     std::vector<std::string> names = hypervisor::names_in(folder);
     std::erase(names, "lost+found");

@@ -6,7 +6,7 @@
 
 namespace screenhost::backup {
 
-/// A folder that is being filled. Unless keep() is called, the destructor undoes the filling.
+/// A folder that is being filled. Unless keep() is called, the destructor removes all that was created.
 class NewFolder {
 public:
     /// Throws INVALID_ARGUMENT, with `advice`, if the folder has anything in it.
@@ -28,7 +28,7 @@ private:
     Fd lock_;
 };
 
-/// Copies a file and keeps its holes, which make up most of a saved memory. Only the owner can read the copy.
+/// Copies a file and keeps it sparse, since saved memory is mostly holes. Only the owner can read the copy.
 void copy_sparse(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Flushes the folder's whole file system, which is quicker than flushing many small files one by one.

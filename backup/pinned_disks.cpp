@@ -52,7 +52,7 @@ PinnedDisks::PinnedDisks(const fs::path& state, store::Store& live, store::Store
 }
 
 void PinnedDisks::pin_screen(const store::ScreenRow& row) {
-    // A reset replaces a screen's files and a resume removes its memory file, so an attempt can fail midway.
+    // Retry, since a concurrent reset replaces the screen's files and a resume removes its memory file.
     for (const Budget patience(2s);;) {
         try {
             hypervisor::DiskFiles files = disks_.screens.files(row.id);
@@ -105,7 +105,7 @@ Contents PinnedDisks::copy_to(const fs::path& folder, const std::function<void()
         }
     };
     while (!captures_.empty()) {
-        // Each capture is released once it is copied, since a running VM's disk grows while captured.
+        // Release each DiskCapture as soon as it is copied, since a running VM's disk grows while one exists.
         const auto next = captures_.extract(captures_.begin());
         spdlog::info("Copying the disk of {}", next.key());
         std::vector<std::string>& names = contents_.disks.at(next.key());

@@ -6,8 +6,8 @@
 
 namespace screenhost::backup {
 
-/// Holds open the disks and saves that a copy of the database names, so that the server can go on changing
-/// and deleting them during the backup.
+/// Holds open the files of every disk, snapshot and template in the backup's copy of the database, so that
+/// the server can go on changing and deleting them during the backup.
 class PinnedDisks {
 public:
     /// Construct this right after copying the database, so that the disks agree with the copy and with each
@@ -19,14 +19,14 @@ public:
 
 private:
     void pin_screen(const store::ScreenRow& row);
-    /// Copies a running VM's firmware variables into memory, and returns the name of their file.
+    /// Copies a running VM's firmware variables from libvirt into memory. Returns their name in `shared_`.
     std::string pin_lent_firmware(const std::string& id);
     void pin_save(const std::string& id);
     std::vector<std::string> pin(const hypervisor::DiskFiles& files);
 
     const hypervisor::Disks disks_;
     store::Store& copy_;
-    /// The mark is empty if no server has ever run, and there are no screens then.
+    /// The id that marks this server's VMs. Empty if no server has ever run, in which case there are none.
     const std::string instance_mark_;
     Contents contents_;
     std::map<std::string, hypervisor::DiskCapture> captures_;

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* restore_advice =
     "Stop its screens and then its server, and move it away. Or choose another --state.";
 
-/// The mode is set anew, because a backup that has been copied around may have lost its file modes.
+/// Copies a file and makes it private to its owner, since the backup may have lost its file modes in transit.
 void copy_private(const fs::path& from, const fs::path& to) {
     copy_file(from, to);
     permissions(to, fs::perms::owner_read | fs::perms::owner_write);
@@ -47,14 +47,14 @@ void restore_disks(const Contents& contents, const fs::path& folder, const fs::p
     }
 }
 
-/// The database gets its real name only when it is ready, so a restore that is killed leaves no database.
+/// Prepares the database in a draft folder and then moves it, so a restore that is killed leaves no database.
 void restore_database(const fs::path& folder, const fs::path& state) {
     const fs::path draft = state / "draft";
     create_directory(draft);
     copy_private(folder / store::database_name, draft / store::database_name);
     {
-        // The original server may be running on this host, and a new instance mark keeps the restored server
-        // away from its VMs. An empty boot id keeps the restore from being taken for a reboot of the host.
+        // A new instance id keeps the restored server away from the VMs of the original, which may be running
+        // on this host. An empty boot id keeps the server from mistaking the restore for a host reboot.
         store::Store store(draft);
         store.put_setting(store::setting::instance, random_text(8));
         store.put_setting(store::setting::host_boot, "");

@@ -5,7 +5,8 @@ namespace {
 
 using store::State;
 
-/// Makes the first save of a screen that had no disk yet. Returns false if the backup lacks its source.
+/// Creates the initial save of a screen that had no disk yet, from the template, snapshot or screen that it
+/// was being made from. Returns false if the backup lacks that source.
 bool give_beginning(const store::ScreenRow& row, const store::Operation& operation, store::Store& store,
                     hypervisor::Disks& disks) {
     using hypervisor::WithMemory;
@@ -20,7 +21,7 @@ bool give_beginning(const store::ScreenRow& row, const store::Operation& operati
         if (!parent) {
             return false;
         }
-        // A restored disk has lent its firmware to no domain.
+        // The domain name is empty because a restored disk's firmware is in its own file, not with libvirt.
         disks.save_at_rest(*row.parent_id, row.id, hypervisor::read_firmware("", *parent), {},
                            WithMemory::No);
     }
@@ -32,7 +33,7 @@ void settle(store::ScreenRow row, store::Store& store, hypervisor::Disks& disks)
         row.operation_id ? store.operations.find(*row.operation_id) : std::nullopt;
     const std::optional<hypervisor::DiskFiles> disk = disks.screens.find(row.id);
     const bool paused = disk && !disk->memory.empty();
-    // The server finishes a delete without a VM, and reports a VM that is simply gone as stopped.
+    // Skip what the server fixes itself: it finishes deletes, and marks screens with no VM as stopped.
     if (row.state == State::Deleting || (!operation && (row.state != State::Running || !paused))) {
         return;
     }

@@ -5,8 +5,8 @@
 
 namespace screenhost::backup {
 
-/// Ends the operations that were under way when a restored backup was made, since a server would resume them
-/// with VMs that it does not have. Their screens become paused if they have saved memory, and else stopped.
+/// Fails the operations that were in progress when the backup was made, since the restored server lacks the
+/// VMs to resume them. Their screens become paused if they have saved memory, and otherwise stopped.
 void settle_screens(store::Store& store, hypervisor::Disks& disks);
 
 }  // namespace screenhost::backup

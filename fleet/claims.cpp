@@ -28,7 +28,7 @@ Claim Claims::name(Collection collection, const std::string& wanted) try {
     const std::string key =
         (collection == Collection::Templates ? "names/templates/" : "names/screens/") + wanted;
     const std::string token = random_text(20);
-    // etcd may have written the key even if the call fails.
+    // On any failure, have the etcd key deleted later, since etcd may have written it anyway.
     ScopeGuard release([&] { publisher_.mark_unpublished(key); });
     const Etcd::ClaimResult claim = etcd_.claim({key, token, heartbeat_.lease()});
     if (claim.holder.value_or(token) != token) {
@@ -63,7 +63,7 @@ Claim Claims::create(const std::string& id) {
 
 void claim_earlier_creates(const screens::Context& context, Etcd& etcd) {
     std::vector<Etcd::Change> bindings;
-    // Only the keys of creates and other operations are remembered for longer than this.
+    // Select the Idempotency-Keys of creates and other operations. No others last more than 10 minutes.
     for (const store::IdempotencyRow& row : context.store.idempotency_beyond(context.clock.now() + 10min)) {
         bindings.push_back(binding_of(etcd, row.id, context.settings.host_name.value()));
         if (bindings.size() == Etcd::max_changes) {

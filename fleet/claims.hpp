@@ -14,7 +14,7 @@ struct Claim {
     std::shared_ptr<void> local_lock;
 };
 
-/// Gives a name, or a create's idempotency key, to only one host of the fleet at a time.
+/// Uses etcd to give a screen or template name, or a create call's Idempotency-Key, to one host at a time.
 class Claims {
 public:
     Claims(std::string host, Etcd& etcd, Watcher& watcher, Heartbeat& heartbeat, Publisher& publisher,
@@ -26,10 +26,10 @@ public:
           publisher_(publisher),
           closing_(std::move(closing)) {}
 
-    /// Keeps a name from other hosts until it is released. On return, the roster has every name that was
-    /// given under an earlier claim.
+    /// Reserves a name until the claim is released. On return, the roster has every name that was taken under
+    /// an earlier claim, so the caller can check there for a duplicate.
     Claim name(Collection collection, const std::string& wanted);
-    /// Binds a create's idempotency key to this host, for as long as the host remembers the key.
+    /// Binds a create call's Idempotency-Key (`id` is its hash) to this host, for as long as it is stored.
     Claim create(const std::string& id);
 
 private:
@@ -43,7 +43,7 @@ private:
     std::set<std::string> creating_;
 };
 
-/// Binds to a joining host the idempotency keys that it accepted while it stood alone.
+/// Called on joining a fleet. Binds to this host the Idempotency-Keys that it accepted before it joined.
 void claim_earlier_creates(const screens::Context& context, Etcd& etcd);
 
 }  // namespace screenhost::fleet

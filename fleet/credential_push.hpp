@@ -5,18 +5,18 @@
 
 namespace screenhost::fleet {
 
-/// Sends this host's changes of keys, people and secrets straight to the other hosts, so that a revocation or
-/// a sign-in also reaches a host that is out of touch with etcd.
+/// Sends this host's changes of API keys, people and secrets straight to the other hosts, so that a
+/// revocation or a sign-in also reaches a host that cannot reach etcd.
 class CredentialPush {
 public:
-    /// Only the changes after the position `from` are sent.
+    /// `from` is a position in this host's sequence of changes. Only later changes are sent.
     CredentialPush(ConnectionPool& connections, CredentialSync& sync, std::int64_t from, std::stop_token stop)
         : connections_(connections), sync_(sync), from_(from), stop_(std::move(stop)) {}
 
     /// `Answering` skips the hosts that failed last time, since each can take seconds to fail again.
     enum class Whom { All, Answering };
     void deliver(const std::vector<Peer>& peers, Whom whom);
-    /// Returns true if every peer answers that it has the same keys, people and sign-ins as this host.
+    /// Returns true if every peer answers that it has the same API keys, people and sign-ins as this host.
     bool all_agree(const std::vector<Peer>& peers);
 
 private:

@@ -52,8 +52,8 @@ std::pair<std::string, std::string> table_and_id(const std::string& name) {
     return {name.substr(0, slash), name.substr(slash + 1)};
 }
 
-/// Returns JSON null for a row that does not exist. A secret's value is returned in the clear, and a secret
-/// that this host cannot decrypt gives nullopt.
+/// Returns a shared row as JSON, or JSON null if it does not exist. A secret's value is decrypted. Returns
+/// nullopt for a secret that this host cannot decrypt.
 std::optional<Json> read_row(screens::Service& service, const std::string& name) {
     store::Store& store = service.context.store;
     const auto [table, id] = table_and_id(name);
@@ -83,7 +83,7 @@ void write_row(screens::Service& service, const std::string& name, const Json& r
     } else if (table == "users") {
         if (const std::optional<store::User> old = store.user_by_name(id)) {
             store.users.erase(old->id);
-            // This also ends the sign-ins that began here before this host heard of the new password.
+            // A new password ends the person's sessions, even those begun here before the change arrived.
             if (row["password_hash"] != old->password_hash) {
                 store.end_sessions_of(old->id);
             }
@@ -161,7 +161,7 @@ void CredentialSync::load(const Etcd::Contents& contents) {
             versions_.set_pending(entry, true);
         }
     }
-    // In reverse order, users/ is applied before sessions/, whose rows refer to people.
+    // Go in reverse order, so that users/ is applied before the sessions/ that refer to those users.
     for (auto at = contents.rbegin(); at != contents.rend(); ++at) {
         if (is_shared_row(at->first)) {
             apply_from_etcd(at->first, at->second);
@@ -179,14 +179,14 @@ void CredentialSync::apply(const Json& record, Source source) {
     bool changed = false;
     service_.context.store.database.transaction([&] {
         const Version ours = versions_.find(name).value_or(Version());
-        // Of two changes in one millisecond, all hosts pick the same winner.
+        // Versions are times in ms. Ties are broken by content, so that all hosts pick the same winner.
         const auto theirs = std::pair(version, record["row"].canonical());
         const auto own =
             std::pair(ours.version, read_row(service_, name).value_or(Json::array()).canonical());
         changed = theirs > own;
         if (changed) {
             write_row(service_, name, record["row"]);
-            // This host also writes a pushed change to etcd, in case the host that made it never returns.
+            // Queue a change sent directly by a host for etcd too, in case that host never reconnects.
             versions_.put({name, version, 0, source == Source::Host});
         } else if (source == Source::Etcd && ours.pending != (theirs < own)) {
             versions_.set_pending(ours, theirs < own);
@@ -242,8 +242,8 @@ std::string CredentialSync::digest_of_credentials() {
     return sha256_hex(versions.canonical());
 }
 
-// The digest stands in a list so that an older host, which expects a list of records, fails on it and does
-// not seem to agree.
+// The digest is wrapped in a list so that a host with an older version, which expects a list of records,
+// fails on it instead of appearing to agree.
 std::string CredentialSync::comparison_batch() {
     return to_base64(seal(key_, Json::array({Json::object({{"digest", digest_of_credentials()}})}).dump()));
 }

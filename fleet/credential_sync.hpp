@@ -5,11 +5,11 @@
 
 namespace screenhost::fleet {
 
-/// Every host has a copy of the shared rows: API keys, people, sign-ins and secrets. Each row has a name such
-/// as "keys/ID", which is its key both in etcd and in store::Versions.
+/// Whether `name` names a shared row: an API key, person, sign-in or secret, of which every host has a copy.
+/// A name such as "keys/ID" identifies the row both in etcd and in store::Versions.
 bool is_shared_row(const std::string& name);
 
-/// Keeps the shared rows the same here and in etcd, where they are sealed with the fleet's key.
+/// Syncs API keys, people, sign-ins and secrets with etcd, where they are encrypted with fleet.key.
 ///
 /// Calls are checked against the host's own copy, so they need no quorum. Each row, and each deletion, has a
 /// version. The newer version always wins, so a stale host or an old etcd cannot bring a deleted row back.
@@ -25,7 +25,7 @@ public:
     void prepare_to_join(const Etcd::Contents& contents);
     void load(const Etcd::Contents& contents);
     void apply_from_etcd(const std::string& name, const std::string& sealed);
-    /// Writes the rows that etcd lacks, or has in an older version.
+    /// Writes to etcd the rows that it lacks, or has in an older version.
     void send(Etcd& etcd);
 
     /// A batch carries changes straight to another host, which may be unable to reach etcd.
@@ -36,9 +36,9 @@ public:
     };
     bool has_batch_after(std::int64_t position) { return !versions_.made_here_after(position, 1).empty(); }
     std::optional<Batch> batch_after(std::int64_t position);
-    /// Returns a batch of no changes, which only a host with the same keys, people and sign-ins accepts.
+    /// Returns a batch of no changes, which a host accepts only if its API keys, people and sign-ins match.
     std::string comparison_batch();
-    /// Applies a batch, which is safe to repeat. Throws UNAUTHENTICATED unless the fleet's key sealed it.
+    /// Applies a batch, which is safe to repeat. Throws UNAUTHENTICATED unless fleet.key decrypts it.
     void apply_batch(const std::string& sealed);
 
 private:

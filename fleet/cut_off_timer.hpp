@@ -5,13 +5,13 @@
 
 namespace screenhost::fleet {
 
-/// Limits how long this host accepts keys and sign-ins while it could be missing their revocation. A restart
-/// does not give the host more time.
+/// Limits how long this host accepts API keys and sign-ins while it is cut off from the fleet, and so could
+/// miss a revocation. Restarting the server does not extend the limit.
 class CutOffTimer {
 public:
     CutOffTimer(screens::Service& service, Seconds limit)
         : credentials_(service.credentials), context_(service.context), limit_(limit) {
-        // Until a host has joined, no other host can revoke its keys.
+        // No limit applies before the host has joined, since no other host can revoke its API keys.
         if (!context_.store.is_in_fleet()) {
             return;
         }
@@ -23,7 +23,7 @@ public:
         }
     }
 
-    /// Call this when the host has just learnt that it has missed no revocation.
+    /// Restarts the timer. Call this whenever the host has confirmed that it has missed no revocation.
     void restart() {
         credentials_.trust_until(context_.steady.now() + limit_);
         if (const Time now = context_.clock.now(); std::chrono::abs(now - stored_.load()) >= limit_ / 20) {

@@ -15,13 +15,13 @@ std::string coded_key(const std::string& key) {
     return to_base64(std::string(key_prefix) + key);
 }
 
-/// The watch covers other programs' keys too, since their changes also advance the revision.
+/// The range of all etcd keys. The watch needs other programs' too, since their changes advance the revision.
 Json every_key() {
     const std::string zero = to_base64(std::string(1, '\0'));
     return Json::object({{"key", zero}, {"range_end", zero}});
 }
 
-/// The gateway writes large numbers as text, and leaves out zeros.
+/// Reads a 64-bit number from etcd's JSON gateway, which writes them as strings and omits fields that are 0.
 std::int64_t number_of(const Json& value) {
     return value.is_string() ? parse_int(value.as_string()).value_or(0) : 0;
 }
@@ -167,7 +167,7 @@ Etcd::Lease Etcd::lease_for(Seconds life) {
 void Etcd::watch(const WatchHandlers& handlers, Seconds stall_limit) {
     const Json all = call("kv/range", every_key(), 10s);
     {
-        // This may be a new etcd, which does not know the leases.
+        // Forget the cached leases, since this may be a rebuilt etcd that does not know them.
         const std::scoped_lock lock(mutex_);
         shared_leases_.clear();
     }

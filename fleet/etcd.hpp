@@ -11,8 +11,7 @@ namespace screenhost::fleet {
 /// Returns the HOST:PORT of an etcd's URL. Throws INVALID_ARGUMENT.
 std::string etcd_address(const std::string& url);
 
-/// Reads and writes the fleet's keys through etcd's JSON gateway. Each call throws SCREEN_UNAVAILABLE unless
-/// it finds an etcd member that has a quorum.
+/// A client of etcd's JSON gateway. Calls throw SCREEN_UNAVAILABLE unless they reach a member with a quorum.
 class Etcd {
 public:
     using Revision = std::int64_t;
@@ -26,7 +25,7 @@ public:
         Lease lease;
     };
 
-    /// This many of the largest values fit within etcd's limit on a request.
+    /// The most changes in one write(). Even with the largest values, they fit etcd's limit on a request.
     static constexpr std::size_t max_changes = 30;
 
     Etcd(ConnectionPool& connections, const std::vector<std::string>& urls, std::stop_token stop);
@@ -45,14 +44,14 @@ public:
     /// Deletes the key, if it still has this value.
     void release(const std::string& key, const std::string& value);
 
-    /// Returns a revision that covers every write which any host has completed.
+    /// Returns etcd's current revision, which includes every write that any host has completed.
     Revision revision();
 
     Lease grant(Seconds life);
     /// Returns false if the lease has expired.
     bool renew(const Lease& lease);
     void revoke(const Lease& lease);
-    /// Returns a lease that many keys share, with at least `life` left.
+    /// Returns a lease with at least `life` left. It is cached, so that many etcd keys can share it.
     Lease lease_for(Seconds life);
 
     struct WatchHandlers {
@@ -74,7 +73,7 @@ private:
     ConnectionPool& connections_;
     std::vector<std::string> addresses_;
     const std::stop_token stop_;
-    /// Selects the address in use. Each failure moves this on to the next etcd member.
+    /// The index into `addresses_`, modulo its size. Each failure advances it to the next etcd member.
     std::atomic<std::size_t> member_ = 0;
     std::mutex mutex_;
     std::map<Seconds, std::pair<Lease, Budget>> shared_leases_;

@@ -12,13 +12,13 @@ public:
 
     Heartbeat(screens::Service& service, Etcd& etcd, Roster& roster, Watcher& watcher, CutOffTimer& cut_off);
 
-    /// Sends one heartbeat. Returns false, and sends none, if the watch does not open within the budget.
+    /// Sends one heartbeat. Returns false, and sends none, if the etcd watch does not open within the budget.
     bool send(const Budget& budget);
     /// Call this when any other call to etcd fails. The host then has no quorum until its next heartbeat.
     void note_failure() { arrived_ = false; }
     bool has_quorum() const { return watcher_.is_watching() && arrived_; }
 
-    /// The lease is empty before the first heartbeat, and expires when the heartbeats stop.
+    /// Returns this host's lease, which expires when heartbeats stop. Empty before the first heartbeat.
     Etcd::Lease lease() const;
     /// Puts this host's present load in the roster, and returns the same change for etcd.
     Etcd::Change update_load();

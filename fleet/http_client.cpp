@@ -30,7 +30,7 @@ namespace {
 
 constexpr Seconds connect_limit{2};
 constexpr Seconds usual_ack_timeout{8};
-/// HAProxy keeps an idle connection open for much longer than this.
+/// How long an idle connection may be reused. HAProxy at the other end keeps it open for much longer.
 constexpr Seconds reuse_limit{30};
 constexpr std::size_t max_idle_connections = 32;
 constexpr std::size_t tls_record_bytes = 16 << 10;
@@ -69,7 +69,7 @@ Transport connect_to(asio::io_context& io, const std::string& host, const std::s
     const asio::ip::tcp::endpoint endpoint = *found.begin();
     TcpStream stream(
         Fd(::socket(endpoint.protocol().family(), SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)));
-    // Keep-alive probes tell a host that is cut off from a host that works on a long call.
+    // TCP keep-alive distinguishes an unreachable host from one that is busy with a long call.
     stream.set_option(SOL_SOCKET, SO_KEEPALIVE, 1);
     stream.set_option(IPPROTO_TCP, TCP_KEEPIDLE, 3);
     stream.set_option(IPPROTO_TCP, TCP_KEEPINTVL, 1);
@@ -79,7 +79,7 @@ Transport connect_to(asio::io_context& io, const std::string& host, const std::s
     return {std::move(stream), io.get_executor()};
 }
 
-/// A Beast body that points at its latest piece in the read buffer, which spares a download one copy.
+/// A Beast body type that exposes each piece in place in the read buffer, which saves copying a download.
 struct PieceBody {
     using value_type = std::string_view;
 
@@ -129,7 +129,7 @@ struct HttpConnection::State {
         return error;
     }
 
-    /// Waits for some bytes, and then takes up to `wanted` of those that have arrived too.
+    /// Waits for at least one byte, and then buffers what else has arrived, until there are `wanted` bytes.
     void read_ahead(std::size_t wanted, const Budget& budget) {
         if (buffer.size() == 0) {
             throw_if(receive(budget));
@@ -151,10 +151,10 @@ HttpConnection::HttpConnection(TlsContext& context, const std::string& address, 
     const Budget connecting = budget.at_most(connect_limit);
     const auto [host, port] = split_address(address);
     state_ = std::make_unique<State>(connect_to(context.io, host, port), context.ssl);
-    // Beast reads as much at a time as the buffer has room for.
+    // Enlarge the buffer, since Beast sizes each read by the buffer's free capacity.
     state_->buffer.reserve(2 * tls_record_bytes);
     state_->tls.set_verify_callback(asio::ssl::host_name_verification(host));
-    // Asio would have OpenSSL free and allocate its buffers for each record.
+    // Turn off Asio's default, which makes OpenSSL free and reallocate its buffers for each record.
     SSL_clear_mode(state_->tls.native_handle(), SSL_MODE_RELEASE_BUFFERS);
     state_->run(connecting, [&](ErrorCode& error) {
         error = state_->tls.handshake(asio::ssl::stream_base::client, error);
@@ -205,7 +205,7 @@ std::string_view HttpConnection::read_piece(const Budget& budget) {
     auto& parser = state_->parser.value();
     std::string_view& piece = parser.get().body() = {};
     while (piece.empty() && !parser.is_done()) {
-        // A body of known length is all on its way, so the caller can pass it on in fewer, larger writes.
+        // If the length is known, read ahead, so the caller can pass the body on in fewer, larger writes.
         if (const auto left = parser.content_length_remaining()) {
             state_->read_ahead(std::min(*left, max_piece_bytes), budget);
         }

@@ -40,7 +40,7 @@ public:
     /// Returns the body's next piece, which is valid until the next call, or an empty piece at the end.
     std::string_view read_piece(const Budget& budget);
     std::string read_body(const Budget& budget);
-    /// Reads a piece of what follows a 101 response, and returns nothing once the other end has closed.
+    /// Reads raw bytes after a 101 upgrade. Returns an empty piece once the other end has closed.
     std::string_view read_raw(const Budget& budget);
 
     /// Writes the bytes as they are, so the caller frames the chunks of a chunked body.
@@ -50,10 +50,10 @@ public:
     bool has_input();
     /// The socket is only for poll(2), after has_input() has returned false.
     const Fd& socket() const;
-    /// Sets how long the other machine may acknowledge nothing, until the next request.
+    /// Sets how long sent data may go unacknowledged (TCP_USER_TIMEOUT). The next request() resets it.
     void set_ack_timeout(Seconds timeout);
 
-    /// Keeps the connection out of the pool, for a request whose body was not sent to its end.
+    /// Keeps the connection from returning to the pool. Call this if a request's body was not fully sent.
     void forbid_reuse() { may_be_reused_ = false; }
     bool is_reusable() const;
 

@@ -14,7 +14,7 @@ std::int64_t machine_memory_mb();
 /// Describes this host's hardware, images and health. The call can block on libvirt.
 Json measure_host(screens::Service& service);
 
-/// Returns a copy of measure_host()'s result, with what the host's screens use now.
+/// Returns a copy of `host`, a result of measure_host(), with the screens' current count and memory added.
 Json with_load(const Json& host, screens::Service& service);
 
 bool is_draining(const screens::Settings& settings);

@@ -57,7 +57,7 @@ Member::Member(const Options& options, screens::Service& service, Describe descr
 
 Member::~Member() {
     const bool in_touch = has_quorum();
-    // The threads are told first, so that none of them logs the failure of its interrupted call to etcd.
+    // Signal the threads before aborting their etcd calls, so that they do not log the aborts as failures.
     for (std::jthread& thread : threads_) {
         thread.request_stop();
     }
@@ -76,12 +76,12 @@ void Member::repeat(const std::string& what, Millis interval, std::function<void
     }));
 }
 
-// etcd's leases expire in real time, so a rest also ends in real time when a test's clock stands still.
+// Waits until `due` by the test clock or by real time, whichever is first: etcd's leases expire in real time.
 void Member::rest_until(Time due) {
     clock_moved_.wait(Budget(due - clock_.now(), leaving_.get_token()), [&] { return clock_.now() >= due; });
 }
 
-// Only a heartbeat that has arrived is followed by the full interval. A failed one is repeated sooner.
+// Waits the full interval only after a successful heartbeat. A failed one is retried sooner.
 void Member::send_heartbeat() {
     const Time next = clock_.now() + Heartbeat::interval;
     if (heartbeat_.send(Budget(Heartbeat::interval, leaving_.get_token()))) {
@@ -89,7 +89,7 @@ void Member::send_heartbeat() {
     }
 }
 
-// Without etcd, a host has missed no revocation only if every other host has the same keys and people.
+// Without etcd, this host knows that it missed no revocation only if all others have the same credentials.
 void Member::compare_credentials() {
     if (watcher_.has_joined() && !has_quorum() && push_.all_agree(other_hosts())) {
         cut_off_.restart();

@@ -8,13 +8,13 @@
 namespace screenhost::fleet {
 
 struct Options {
-    /// The URLs of etcd's members. With none, the host stands alone.
+    /// The URLs of etcd's members. Empty if the host is not in a fleet.
     std::vector<std::string> etcd;
     /// The other hosts reach this host's proxy at this HOST:PORT.
     std::string address;
     /// The folder holds ca.pem, host.pem and fleet.key.
     std::filesystem::path folder = "/etc/screenhost/fleet";
-    /// A host that may have been missing revocations for this long accepts no keys or sign-ins.
+    /// How long a host that is cut off, and so may miss revocations, still accepts API keys and sign-ins.
     Seconds cut_off_limit{900};
 };
 
@@ -41,12 +41,12 @@ public:
     /// Throws SCREEN_UNAVAILABLE if the host has never joined, or if the fleet refuses it.
     void require_joined() const;
 
-    /// Waits until this host knows all that any host has shared so far. Returns false if there is no quorum.
+    /// Waits until this host has applied all that is in etcd now. Returns false if there is no quorum.
     bool catch_up();
     /// Sends this host's changes to etcd. Without etcd, changed credentials go straight to the hosts.
     void share();
 
-    /// A test calls this after it has moved the clock, to start the chores that have come due.
+    /// Tests call this after advancing the clock, to wake the periodic tasks that are now due.
     void tick() { clock_moved_.notify(); }
 
     Claims& claims() { return claims_; }

@@ -10,8 +10,8 @@ using Entries = std::map<std::string, std::optional<Json>>;
 /// Returns the entries that may have changed since its last call. The first call returns all entries.
 using Describe = std::function<Entries()>;
 
-/// Keeps this host's part of the directory in step with its database, which is the authority. So nothing is
-/// lost with etcd, or while etcd cannot be reached.
+/// Publishes this host's screens and templates to the roster and to etcd. The host's database is the source
+/// of truth, so nothing is lost if etcd loses its data or cannot be reached.
 class Publisher {
 public:
     Publisher(Roster& roster, const Clock& clock, Describe describe)
@@ -21,7 +21,7 @@ public:
     bool refresh() {
         const auto asked_at = Budget::Steady::now();
         const std::scoped_lock lock(mutex_);
-        // Calls that have waited here share one look at the changes.
+        // Skip the work if another thread began a refresh after this call was made.
         if (described_at_ > asked_at) {
             return !unpublished_.empty();
         }
@@ -64,8 +64,8 @@ public:
 
     void send(Etcd& etcd, const Etcd::Change& load) {
         const std::scoped_lock lock(mutex_);
-        // Entries sort before the claims on their names, so each entry is in etcd before its claim is
-        // deleted.
+        // "entries/" sorts before "names/", so a screen's entry reaches etcd no later than the claim on its
+        // name is deleted.
         while (!unpublished_.empty()) {
             std::vector<Etcd::Change> changes{load};
             auto end = unpublished_.begin();
@@ -88,15 +88,15 @@ public:
         }
     }
 
-    /// Has a later send() write the key again if it is one of this host's entries, and else delete the key.
-    /// A refresh() comes first, so that a claim on a name goes only once the name's screen is in etcd.
+    /// Queues an etcd key for send(), which rewrites it if it is one of this host's entries, and otherwise
+    /// deletes it. This waits for the next refresh(), so that a name's claim outlasts publishing its screen.
     void mark_unpublished(const std::string& key) {
         const std::scoped_lock lock(mutex_);
         unpublished_next_.insert(key);
     }
 
 private:
-    /// A screen that only takes input is written to etcd no more often than this.
+    /// The least time between writes of a screen's entry to etcd, if only its activity times have changed.
     static constexpr Seconds busy_screen_interval{30};
 
     static std::string steady_text_of(Json entry) {
@@ -108,7 +108,7 @@ private:
 
     struct Known {
         std::string text;
-        /// The text without the times that move with each action.
+        /// `text` without `last_action_at` and `releases_at`, which change with every action.
         std::string steady_text;
         /// A change of the text is published no earlier than this.
         Time due;

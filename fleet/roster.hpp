@@ -8,11 +8,11 @@
 namespace screenhost::fleet {
 
 namespace prefix {
-/// hosts/NAME holds a host's address, and the mark in the ids that the host makes.
+/// hosts/NAME holds a host's address and its mark: five characters that it puts in every id that it makes.
 inline const std::string hosts = "hosts/";
 /// live/NAME holds a host's load, for as long as the host renews its lease.
 inline const std::string live = "live/";
-/// entries/ID holds a screen or template as the API gives it.
+/// entries/ID holds the JSON of a screen or template, as the API returns it.
 inline const std::string entries = "entries/";
 }  // namespace prefix
 
@@ -49,22 +49,22 @@ public:
     /// Returns the hosts in order of name.
     std::vector<Peer> hosts() const;
     std::optional<Peer> host_named(const std::string& name) const;
-    /// Returns the host that a screen's or template's entry names. For an id with no entry, such as an
-    /// operation's, the id's mark says which host made it.
+    /// Returns the host that owns a screen or template, according to its entry. For an id with no entry, such
+    /// as an operation's, returns the host that made the id, which is encoded in the id itself.
     std::optional<Peer> owner_of(const std::string& id) const;
-    /// Returns true if the id has an entry, and that entry names the host.
+    /// Returns true if the id's entry says that `host` owns it.
     bool is_listed_on(const std::string& id, const std::string& host) const;
-    /// Returns the hosts that take new screens and have the image, with the most room first.
+    /// Returns the hosts that take new screens and have the image: healthy first, then by most spare memory.
     std::vector<Peer> places_for(const std::string& image) const;
 
     /// Lists the newest first, and leaves out the entries of hosts that have been removed.
     screens::Page<Json> list(const screens::Scope& scope, const Query& query) const;
-    /// Returns true if the collection has an entry with this name whose owner does not have this mark.
+    /// Returns true if an entry with this name belongs to a host other than the one that `mark` identifies.
     bool is_named_elsewhere(Collection collection, const std::string& name, const std::string& mark) const;
     std::int64_t count(Collection collection) const;
 
 private:
-    /// An entry is kept as text, a tenth of the size of parsed JSON, beside the fields that filters need.
+    /// An entry's JSON as text, which is a tenth of its parsed size, plus the fields that filters need.
     struct Entry {
         Collection collection;
         std::string id;
@@ -74,7 +74,7 @@ private:
         std::string state;
         std::string kind;
         store::Labels labels;
-        /// For a template, this is the screen that the template was made from.
+        /// The screen's own id or, for a template, the id of the screen that it was made from.
         std::string screen_id;
         std::string text;
 

@@ -30,7 +30,7 @@ void Watcher::run() {
         has_failed_ = has_failed_ || std::uncaught_exceptions() > 0;
         changed.notify();
     });
-    // Hosts join one at a time, or two could each miss that the other has a person of the same name.
+    // Hosts join one at a time. Otherwise two could add people of the same name, and neither would notice.
     std::optional<ScopeGuard> join_lock;
     if (!joined_) {
         const Etcd::Lease lease = etcd_.grant(30s);
@@ -50,7 +50,7 @@ void Watcher::run() {
         watching_ = true;
         changed.notify();
     };
-    // A working watch is never silent for this long, since it delivers this host's own heartbeats.
+    // The watch times out after `lease_life` of silence. A working one delivers this host's own heartbeats.
     etcd_.watch(handlers, lease_life);
 }
 
@@ -106,7 +106,7 @@ void Watcher::load(const Etcd::Contents& contents) {
             own_entries.push_back(key);
         }
     }
-    // An etcd that lacks this host is new, and the other hosts may not have written their records to it yet.
+    // If etcd lacks this host's record, it is new and may lack other hosts' too. Keep those in the roster.
     const bool has_all_hosts = contents.contains(prefix::hosts + name_);
     for (const std::string& key : roster_.keys()) {
         if (!contents.contains(key) && !is_own({key}) && (has_all_hosts || !key.starts_with(prefix::hosts))) {
@@ -127,7 +127,7 @@ void Watcher::on_change(const Etcd::Change& change) {
     } else if (!is_own(change)) {
         roster_.apply(change.key, change.value);
     } else if (change.key.starts_with(prefix::entries) && !change.value) {
-        // Another host may have taken the entry for a removed host's, just before this host came back.
+        // Republish our deleted entry. Another host may have deleted it while this host was out of the fleet.
         publisher_.mark_unpublished(change.key);
     }
     if (change.key.starts_with(prefix::hosts)) {
@@ -135,7 +135,7 @@ void Watcher::on_change(const Etcd::Change& change) {
     }
 }
 
-// The roster takes no such change from etcd, because this host tells the roster first and etcd later.
+// Whether the change is to this host's own data, which the roster gets directly and never from etcd.
 bool Watcher::is_own(const Etcd::Change& change) const {
     if (!change.key.starts_with(prefix::entries)) {
         return change.key == prefix::hosts + name_ || change.key == prefix::live + name_;
@@ -153,8 +153,8 @@ void Watcher::on_hosts_changed() {
     }
     context_.store.put_setting(store::setting::fleet_hosts, others.dump());
 
-    // A host writes its record before its entries, so an entry with no owner is a removed host's. The
-    // publisher deletes such entries from etcd.
+    // Have the publisher delete the entries of removed hosts from etcd. A host writes its record before its
+    // entries, so an entry with no known owner must belong to a removed host.
     for (const std::string& key : roster_.keys()) {
         if (key.starts_with(prefix::entries) && !roster_.owner_of(key.substr(prefix::entries.size()))) {
             publisher_.mark_unpublished(key);

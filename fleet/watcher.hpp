@@ -9,7 +9,7 @@ namespace screenhost::fleet {
 /// A host that has sent no heartbeat for this long is down.
 inline constexpr Seconds lease_life{8};
 
-/// Joins the fleet, and then applies etcd's changes to the roster and the shared rows.
+/// Joins the fleet, and then applies etcd's changes to the roster and to this host's copy of the credentials.
 class Watcher {
 public:
     /// Fills the roster with the hosts that were known last, so that calls are routed even if etcd is down.
@@ -25,12 +25,12 @@ public:
     bool is_refused() const { return refused_; }
     bool has_ever_failed() const { return has_failed_; }
 
-    /// Returns false if the watch does not reach the revision within two seconds.
+    /// Waits up to two seconds for the watch to reach the revision, and returns whether it has.
     bool await(Etcd::Revision revision, const std::stop_token& stop);
 
-    /// Tells this server from a server that runs on a restored copy of its data.
+    /// A random id that distinguishes this server from one that runs on a restored copy of its data.
     const std::string instance;
-    /// Wakes its waiters when any answer above may have changed, and after each heartbeat.
+    /// Notified when the watch starts, advances or ends, and after each heartbeat.
     screens::Notifier changed;
 
 private:

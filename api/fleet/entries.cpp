@@ -5,7 +5,8 @@
 namespace screenhost::api {
 namespace {
 
-/// All that can change in a live screen's entry. Reading this neither copies the screen's row nor makes JSON.
+/// Everything that can change in a screen's directory entry. Comparing versions is cheap, since it neither
+/// copies the screen's row nor builds JSON.
 struct ScreenVersion {
     std::uint64_t revision = 0;
     int viewers = 0;
@@ -24,7 +25,7 @@ ScreenVersion version_of(const screens::Service& service, const screens::Screen&
     return version;
 }
 
-/// What the fleet has been told of so far.
+/// The state at the last describe_changes(), which the next call compares against.
 struct Described {
     std::optional<std::int64_t> event_position;
     std::map<std::string, ScreenVersion> screens;
@@ -52,7 +53,7 @@ fleet::Entries describe_changes(screens::Service& service, Described& described)
     store::Store& store = service.context.store;
     fleet::Entries entries;
     Described now{described.event_position};
-    // The registry drops deleted screens, so only their events tell of a delete or a purge between two looks.
+    // Deleted screens leave the registry, so deletes and purges since the last call must be found in events.
     if (now.event_position) {
         for (const store::StoredEvent& event : store.events_after(*now.event_position)) {
             entries.try_emplace(event.screen_id);

@@ -5,7 +5,7 @@
 
 namespace screenhost::api {
 
-/// Returns the function through which the fleet's directory follows this host's screens and templates.
+/// Returns the callback that the fleet polls for changes to this host's screens and templates.
 fleet::Describe directory_entries(screens::Service& service);
 
 }  // namespace screenhost::api

@@ -9,7 +9,7 @@
 namespace screenhost::api {
 namespace {
 
-/// This host as one of a fleet. Lists come from its copy of the fleet's directory.
+/// The Cluster of a host in a fleet. Lists are served from the host's copy of the fleet's directory.
 class FleetCluster final : public Cluster {
 public:
     FleetCluster(screens::Service& service, fleet::Member& member) : service_(service), member_(member) {}
@@ -58,7 +58,7 @@ public:
 
     NameReservation reserve_name(fleet::Collection collection, const std::string& name) override {
         if (name.empty()) {
-            // The server makes a name up, and checks it against the directory, which must be current.
+            // The server will generate a name and check it against the directory, so sync that first.
             return member_.catch_up() ? nullptr : throw fleet::no_quorum();
         }
         fleet::Claim claim = member_.claims().name(collection, name);

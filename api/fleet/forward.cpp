@@ -12,7 +12,7 @@ namespace screenhost::api {
 namespace {
 
 constexpr const char* forwarded_header = "screenhost-forwarded";
-/// The owner's own limits on a call and on a stalled transfer are shorter, so they end a call first.
+/// How long a forwarded call may make no progress. The owning host's own limits are shorter, and apply first.
 constexpr Seconds forwarding_stall_limit{90};
 
 fleet::Headers without_connection_headers(fleet::Headers headers) {
@@ -26,7 +26,7 @@ fleet::Headers without_connection_headers(fleet::Headers headers) {
 
 /// Copies bytes in both directions until the client or the owner closes.
 void tunnel(TcpStream& client, fleet::HttpConnection& owner, const std::stop_token& stop) {
-    // A viewer that reads slowly holds up the owner, which then sends less.
+    // Allow a long stall, so that a slow viewer makes the owning host send less instead of disconnecting.
     owner.set_ack_timeout(forwarding_stall_limit);
     std::string from_client(64 << 10, '\0');
     for (;;) {
@@ -55,7 +55,7 @@ public:
     Reply make() {
         try {
             if (!peer_.is_live()) {
-                // Only a failure to connect proves that the call has not run, so use a new connection.
+                // The host seems down. Use a new connection: a failed connect proves the call never ran.
                 call_.member.connections.close_idle(peer_.address);
             }
             owner_ = call_.member.connections.take(peer_.address, budget());
@@ -65,7 +65,7 @@ public:
             if (reading_client_) {
                 throw;
             }
-            // This host has no memory for the reply, which is no fault of the owner's.
+            // This host is out of memory for the reply. Do not report that as the other host's failure.
             if (error.code() == Code::RateLimited) {
                 throw request_.method == "GET" ? error : error.midway();
             }
@@ -113,7 +113,7 @@ private:
         const std::optional<std::uint64_t> length = request_.content_length;
         fleet::Headers all = headers();
         all[length ? "content-length" : "transfer-encoding"] = length ? std::to_string(*length) : "chunked";
-        // The client is then asked for its body only if the owner takes the call.
+        // Wait for the owning host to accept the call before asking the client for the body.
         all["expect"] = "100-continue";
         fleet::ResponseHead head = owner_->request(request_.method, request_.target, all, {}, budget());
         if (head.status != 100 || !send_body(length)) {
@@ -122,10 +122,10 @@ private:
         return head.status == 100 ? owner_->read_head(budget()) : head;
     }
 
-    /// Returns false if the owner has answered or gone before the body's end. Its reply may then say why.
+    /// Returns false if the owning host answers or disconnects before the body ends. Its reply may say why.
     bool send_body(std::optional<std::uint64_t> length) {
         owner_->set_ack_timeout(forwarding_stall_limit);
-        // The owner stores a file whole or not at all, so the call has no effect until the last byte is sent.
+        // Uploads are atomic, so the call can have no effect until the last byte, which sets `sent_`.
         for (std::uint64_t left = length.value_or(std::numeric_limits<std::uint64_t>::max()); !sent_;) {
             reading_client_ = true;
             const std::string_view piece = call_.source(Budget(30s, call_.member.closing()));
@@ -147,7 +147,7 @@ private:
 
     Reply reply_of(const fleet::ResponseHead& head) {
         if (!head.headers.contains("request-id")) {
-            // The owner's HAProxy wrote this reply. Its 503 means that it could not connect to the server.
+            // With no Request-Id, the reply is from the host's HAProxy. Its 503 means the call never arrived.
             sent_ = sent_ && head.status != 503;
             throw unavailable(head.status == 503 ? "its server is not running"
                                                  : fmt::format("its proxy says {}", head.status));
@@ -163,7 +163,7 @@ private:
                 return owner->read_piece(Budget(forwarding_stall_limit, stop));
             };
         } else {
-            // The factor covers the growth of the string while it is read, and an MCP tool's parsed copy.
+            // Reserve 4 times the size, for the string's growth while reading and an MCP tool's parsed copy.
             call_.memory.reserve(4 * head.length.value_or(0), budget().at_most(20s));
             reply.body = owner_->read_body(budget());
         }
@@ -174,7 +174,7 @@ private:
     const fleet::Peer& peer_;
     const Request& request_ = call_.request;
     std::shared_ptr<fleet::HttpConnection> owner_;
-    /// The whole request may have reached the owner.
+    /// Whether the whole request may have reached the owning host.
     bool sent_ = false;
     bool reading_client_ = false;
 };

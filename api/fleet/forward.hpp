@@ -5,7 +5,7 @@
 
 namespace screenhost::api {
 
-/// A call for another host, which checks the credential again, and orders and records the call.
+/// A call to forward to another host. That host authenticates it again, queues it and records it in history.
 struct Forwarding {
     fleet::Member& member;
     const screens::Settings& settings;

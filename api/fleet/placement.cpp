@@ -30,7 +30,7 @@ std::vector<fleet::Peer> places_for(const Forwarding& call, const Json& body) {
                                                        : call.settings.default_image);
 }
 
-/// The host that first has the key keeps it, and answers each repeat from its own records.
+/// Creates on this host, unless another host has claimed the Idempotency-Key. The retry then goes there.
 Reply create_once(const Forwarding& call, const std::string& key_id, const std::function<Reply()>& here) {
     if (key_id.empty()) {
         return here();
@@ -45,15 +45,15 @@ Reply create_once(const Forwarding& call, const std::string& key_id, const std::
         try {
             return call.to(*holder);
         } catch (const Error& error) {
-            // The first call may have made the screen there.
+            // Report an unknown outcome, since the first attempt may have created the screen on that host.
             throw error.midway();
         }
     }
     try {
         return here();
     } catch (const Error& error) {
-        // The key is freed so that another host can try. A claim that was there before may stand for a
-        // screen.
+        // Release the Idempotency-Key so that another host can try. Keep a claim that an earlier call made,
+        // since that call may have created a screen.
         if (!claim.holder && !error.may_have_applied()) {
             best_effort("release a create's idempotency key", claim.release);
         }
@@ -85,7 +85,7 @@ Reply place_create(const Forwarding& call, const Json& body, const std::string& 
             }
         }
     }
-    // If no host suits the create, this host tries it, and so says why it fails.
+    // With no candidate hosts, or if the call was forwarded to us, try here. A failure then gives the reason.
     return create_once(call, key_id, here);
 }
 

@@ -15,7 +15,7 @@ namespace http = boost::beast::http;
 
 constexpr Seconds idle_limit{120};
 constexpr Seconds head_limit{10};
-/// How long a client may read nothing of its reply.
+/// How long sending a reply may stall, because the client is not reading, before the connection is closed.
 constexpr Seconds send_limit{60};
 constexpr std::uint32_t max_head_bytes = 32 << 10;
 
@@ -25,7 +25,7 @@ Request request_of(const http::request_parser<http::buffer_body>& parser, const 
         .method = std::string(head.method_string()), .target = std::string(head.target()), .peer = peer};
     for (const auto& field : head) {
         std::string& value = request.headers[lower_case(std::string(field.name_string()))];
-        // These lists may come in several lines.
+        // Repeats of these two headers are joined. For any other header, the last value wins.
         const bool list =
             field.name() == http::field::cookie || field.name() == http::field::sec_websocket_protocol;
         if (list && !value.empty()) {
@@ -104,7 +104,7 @@ bool Connection::serve_one() {
         send(std::move(*reply), request.method == "HEAD", exchange.interruption());
     }
     idle_since_ = Budget::Steady::now();
-    // An idle connection keeps no buffer that one large body needed.
+    // Free the body buffer, so that an idle connection does not hold the memory of a large request.
     piece_.clear();
     piece_.shrink_to_fit();
     if (!parser.is_done()) {
@@ -129,7 +129,7 @@ std::variant<std::string, Reply> Connection::answer(Parser& parser, const Reques
     } catch (const std::exception& exception) {
         const Error error = as_error(exception);
         if (error.code() != Code::NotFound) {
-            // The connection to Pistache may be in the middle of a request.
+            // Drop the connection to Pistache, which the error may have left in the middle of a request.
             upstream_.reset();
         }
         return with_connection_headers(exchange.refuse(error), parser);
@@ -152,7 +152,7 @@ std::string_view Connection::read_piece(Parser& parser) {
         return {};
     }
     boost::system::error_code error;
-    // A client that asks first is told to go on only now, so it sends no body for a call that is refused.
+    // Send "100 Continue" only when the body is first needed, so a refused call's body is never sent.
     if (std::exchange(client_awaits_continue_, false)) {
         constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
         boost::asio::write(stream_, boost::asio::buffer(go_on), error);

@@ -20,7 +20,7 @@ public:
     /// Answers requests until the client leaves or breaks a limit.
     void serve() noexcept;
 
-    // Any thread can call these two.
+    // shut() and idle_since() may be called from any thread.
     void shut(int how) const { stream_.shut(how); }
     /// When the connection's last call ended. While a call is under way, this is the far future.
     Budget::Steady::time_point idle_since() const { return idle_since_; }
@@ -28,7 +28,7 @@ public:
 private:
     using Parser = boost::beast::http::request_parser<boost::beast::http::buffer_body>;
 
-    /// Returns false if the connection cannot be used again.
+    /// Serves one request. Returns false if the connection cannot be used again.
     bool serve_one();
     /// Returns a whole HTTP response from Pistache, or a reply that is still to be written.
     std::variant<std::string, Reply> answer(Parser& parser, const Request& request, Exchange& exchange);

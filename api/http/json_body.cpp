@@ -7,7 +7,7 @@
 namespace screenhost::api {
 namespace {
 
-/// A body is parsed, searched for keys, hashed, and copied for history and for the guest.
+/// Copies to budget for: a body is parsed, scanned for API keys, hashed, recorded and sent to the guest.
 constexpr std::size_t copies_of_a_body = 10;
 constexpr std::size_t bytes_per_value = 512;
 
@@ -30,8 +30,8 @@ std::string read_json_body(const BodySource& source, std::optional<std::uint64_t
         if (body.size() + piece.size() > limit.bytes) {
             throw body_too_long(limit.bytes);
         }
-        // A body gets its memory when it begins to arrive, and all at once. If many bodies each held a part
-        // of theirs, they could only go on one at a time.
+        // Reserve memory for the whole body once it starts to arrive. With piecemeal reservations, many
+        // bodies could each hold a part of the budget and block one another.
         const std::size_t expected = body.empty() ? piece.size() : limit.bytes;
         memory.reserve(copies_of_a_body * length.value_or(expected), budget);
         body += piece;
@@ -53,7 +53,7 @@ Json parse_json_body(std::string_view body, const std::string& content_type) {
     if (body.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         return Json::object();
     }
-    // `curl -d` calls any body a form.
+    // Accept the form type too, since `curl -d` sends it by default.
     const std::string type = lower_case(split(content_type, ';').front());
     if (!type.empty() && type.find("json") == std::string::npos &&
         type != "application/x-www-form-urlencoded") {

@@ -3,7 +3,7 @@
 #include "api/message.hpp"
 #include "screens/access/memory_budget.hpp"
 
-// Reading a JSON body within limits on its size, and on the memory that it takes once it is parsed.
+// Reads JSON bodies, with limits on their size and on the memory that they take once parsed.
 namespace screenhost::api {
 
 struct BodyLimit {
@@ -11,8 +11,8 @@ struct BodyLimit {
     std::size_t values = 0;
 };
 
-/// Throws PAYLOAD_TOO_LARGE past the limit, and RATE_LIMITED if no memory comes free for it within the
-/// budget.
+/// Reads the whole body. Throws PAYLOAD_TOO_LARGE if it exceeds `limit`, and RATE_LIMITED if memory for it
+/// cannot be reserved before `budget` runs out.
 std::string read_json_body(const BodySource& source, std::optional<std::uint64_t> length, BodyLimit limit,
                            screens::MemoryBudget::Share& memory, const Budget& budget);
 

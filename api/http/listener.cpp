@@ -74,7 +74,7 @@ private:
 
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) {
-            // The poll ends each second, so that connections that have ended are let go.
+            // Wake at least once a second, to free the connections that have ended.
             pollfd wanted{port_.socket.get(), POLLIN, 0};
             const bool ready = ::poll(&wanted, 1, 1000) > 0;
             clients_.remove_if(is_done);
@@ -93,7 +93,7 @@ private:
         }
     }
 
-    /// Idle connections, and those that send their request slowly, give way to new ones.
+    /// Returns whether a new connection fits. If not, closes the one that has gone longest without a call.
     bool make_room() {
         if (clients_.size() < max_connections) {
             return true;

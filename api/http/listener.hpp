@@ -27,9 +27,9 @@ struct Port {
 /// Serves the API on the one public port for as long as it lives.
 class Listener {
 public:
-    /// `fleet` is null on a host that stands alone.
+    /// `fleet` is null if the host is not in a fleet.
     Listener(Port port, screens::Service& service, fleet::Member* fleet = nullptr);
-    /// Closes the service's gate, and gives the calls under way a moment to answer.
+    /// Stops admitting calls, and gives those in progress up to 3 seconds to answer.
     ~Listener();
 
 private:

@@ -13,7 +13,7 @@ std::span<const EmbeddedFile> dashboard_files();
 namespace api {
 namespace {
 
-// noVNC shows its PNG and JPEG rectangles through data: URLs.
+// img-src allows data: URLs because noVNC draws PNG and JPEG rectangles through them.
 constexpr const char* content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";

@@ -5,7 +5,7 @@
 
 namespace screenhost::api {
 
-/// Answers a request for the dashboard, the viewer page or one of their files. Returns nothing for any other.
+/// Serves the dashboard, the viewer page and their assets. Returns nullopt for any other request.
 std::optional<Reply> find_page(const Request& request, const Url& url);
 
 }  // namespace screenhost::api

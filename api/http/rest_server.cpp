@@ -17,16 +17,16 @@ namespace {
 using Pistache::Http::Method;
 using Pistache::Http::ResponseWriter;
 
-/// Pistache would copy a longer reply several times, so the listener sends it.
+/// The largest reply that Pistache writes. Larger ones bypass it, since it would copy them several times.
 constexpr std::size_t max_written_bytes = 16 << 10;
 constexpr std::size_t max_path_bytes = 4096;
 
-/// No route takes OPTIONS, so it stands in for every method that is not listed here.
+/// Any other method is sent to Pistache as OPTIONS, which no route accepts.
 const std::map<std::string, Method> pistache_methods = {
     {"GET", Method::Get},     {"HEAD", Method::Head},     {"POST", Method::Post},      {"PUT", Method::Put},
     {"PATCH", Method::Patch}, {"DELETE", Method::Delete}, {"OPTIONS", Method::Options}};
 
-/// Pistache sends only headers that have a class.
+/// A header with any name and value. Pistache can send only headers that derive from its Header class.
 class PlainHeader final : public Pistache::Http::Header::Header {
 public:
     PlainHeader(std::string name, std::string value) : name_(std::move(name)), value_(std::move(value)) {}
@@ -44,9 +44,9 @@ private:
     std::string value_;
 };
 
-/// What one of Pistache's handlers leaves for the connection's thread to finish.
+/// The result of Pistache's routing, handed to the connection's thread, which runs the call.
 struct RoutedCall {
-    /// Null if no route takes the request.
+    /// Null if no route matches the request.
     const Route* route;
     PathParameters parameters;
     /// The methods that the path does take, such as "GET or POST". Empty if no route has the path.
@@ -64,7 +64,7 @@ PathParameters parameters_of(const Pistache::Rest::Request& request, const std::
 
 const Route* route_for(const std::string& method, const std::vector<const Route*>& routes_of_path) {
     for (const Route* route : routes_of_path) {
-        // Uptime monitors send HEAD.
+        // Accept HEAD on public GET routes that return JSON, since uptime monitors send it.
         const bool is_probe = method == "HEAD" && route->method == "GET" && !route->reply_schema.is_null() &&
                               route->access.callers == screens::Callers::Anyone;
         if (route->method == method || is_probe) {
@@ -74,9 +74,9 @@ const Route* route_for(const std::string& method, const std::vector<const Route*
     return nullptr;
 }
 
-/// The router tells letter cases apart. A path's words may be in any case, but its last part can be a name,
-/// whose case counts. So the path is tried as it is, in lower case up to its last part, and all in lower
-/// case.
+/// Returns the spellings of a path to try, since our routes ignore case but Pistache's router does not. They
+/// are the path as given, in lower case except for its last segment (which may be a case-sensitive name), and
+/// all in lower case.
 std::vector<std::string> spellings_of(const std::vector<std::string>& segments) {
     std::string path;
     for (const std::string& segment : segments) {
@@ -125,7 +125,7 @@ public:
             add_path(path, routes);
         }
         router_.addNotFoundHandler(handler_for(nullptr, {}, ""));
-        // The listener has the time limits. Pistache would also count a call's own time against them.
+        // Disable Pistache's timeouts, which would count a call's running time. Connection has its own.
         constexpr auto never = std::chrono::years(10);
         using Pistache::Tcp::Options;
         pistache_.init(
@@ -166,7 +166,7 @@ public:
     }
 
 private:
-    /// Gives the path a handler for every method, since Pistache's own answer to a wrong method is not JSON.
+    /// Registers the path for every method, since Pistache's own reply to a wrong method is not JSON.
     void add_path(const std::string& path, const std::vector<const Route*>& routes) {
         std::string pattern;
         std::vector<std::string> names;
@@ -196,7 +196,7 @@ private:
             if (waiter) {
                 waiter.mapped().set_value({route, parameters_of(request, names), methods, std::move(writer)});
             } else {
-                // Another program on this host has found the port. It cannot guess a request's id.
+                // The request id is unknown, so another local program sent this. Ids cannot be guessed.
                 writer.send(Pistache::Http::Code::Forbidden);
             }
             return Pistache::Rest::Route::Result::Ok;

@@ -7,11 +7,11 @@
 
 namespace screenhost::api {
 
-/// Pistache, which routes every call of the API and writes its reply, on a private loopback port.
+/// Runs Pistache on a private loopback port. Pistache routes every API call and writes its reply.
 ///
-/// Pistache reads a whole body before it routes, so it is given only a request's method and path. The call
-/// then takes the body from the listener, once its caller has been checked. Calls can wait for seconds, so a
-/// handler runs its call on the thread of the client's connection, and not on one of Pistache's.
+/// Pistache reads a whole body before routing, so it is given only a request's method and path. The body is
+/// read from the client later, once the caller has been checked. A call can wait for seconds, so it runs on
+/// the thread of the client's connection rather than on one of Pistache's workers.
 class RestServer {
 public:
     RestServer();
@@ -22,8 +22,8 @@ public:
 
     /// Opens a connection to Pistache, for the calls of one client.
     TcpStream connect() const;
-    /// Has Pistache route a request, and start its call with `run`. Returns the HTTP response that Pistache
-    /// has written, or else the reply, for the listener to send. Throws NOT_FOUND if there is no such route.
+    /// Has Pistache route a request, and then calls `run`. Returns either the HTTP response that Pistache
+    /// wrote, or a Reply that the caller must serialize itself. Throws NOT_FOUND if no route matches.
     /// `request_id` must be unguessable.
     std::variant<std::string, Reply> serve(TcpStream& upstream, const std::string& request_id,
                                            const std::string& method,

@@ -24,7 +24,7 @@ std::string percent_decode(const std::string& text, bool plus_is_space) {
     return decoded;
 }
 
-// A strict URL parser would refuse the brackets and the letters beyond ASCII that curl sends as they are.
+// Parsed by hand: a strict URL parser would refuse the brackets and non-ASCII text that curl sends unescaped.
 Url parse_url(std::string_view target) {
     const std::size_t mark = std::min(target.find('?'), target.size());
     Url parsed{.query = Json::object()};

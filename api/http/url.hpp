@@ -12,7 +12,7 @@ namespace screenhost::api {
 struct Url {
     /// The path's parts. Empty parts are left out, so a trailing or doubled slash makes no difference.
     std::vector<std::string> segments;
-    /// An object of strings.
+    /// The query parameters, as a JSON object whose values are strings.
     Json query;
 };
 

@@ -16,12 +16,12 @@ namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using Failure = boost::system::error_code;
 
-/// Beast pings after half of this time, within the minute that proxies allow a silent connection.
+/// The WebSocket's idle timeout. Beast pings after half of it, before a proxy's usual 60 s timeout.
 constexpr Seconds silence_limit{100};
 constexpr Seconds close_limit{2};
 constexpr Millis shortest_rest = 8ms;
-/// A browser shows a page only whole messages. In parts of this size, a large update on a slow line still
-/// shows that the connection is alive.
+/// Updates are split into WebSocket messages of this size. A browser delivers only whole messages, so one
+/// large message on a slow link would make the connection look dead to the page.
 constexpr std::size_t max_part_bytes = 32 << 10;
 
 websocket::close_reason reason_for(screens::ViewEnd end) {
@@ -167,7 +167,7 @@ private:
     void prepare_update() {
         const auto began = Budget::Steady::now();
         unsent_ = outgoing_ = session_.output();
-        // However the desktop changes and whatever the viewer asks for, a view takes half a core at most.
+        // Rest at least as long as the encoding took, so that a view never uses more than half a core.
         const auto now = Budget::Steady::now();
         rest_timer_.expires_at(now + (session_.has_begun()
                                           ? std::max<Budget::Steady::duration>(shortest_rest, now - began)

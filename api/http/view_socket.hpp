@@ -8,7 +8,7 @@
 
 namespace screenhost::api {
 
-/// Accepts a WebSocket with the reply's headers, and carries the reply's view until either one ends.
+/// Completes the WebSocket handshake, and serves `reply.view` until the view or the connection ends.
 void serve_view(const Fd& socket, const boost::beast::http::request_header<>& request, const Reply& reply);
 
 }  // namespace screenhost::api

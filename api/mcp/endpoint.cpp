@@ -25,7 +25,7 @@ enum class RpcError {
 
 struct Answer {
     int status = 200;
-    /// A notification gets no message.
+    /// Null for a notification, which gets no response.
     Json message;
 };
 
@@ -155,7 +155,7 @@ Answer answer_all(InnerCalls& calls, std::string_view body) {
     if (!given.is_array() || given.size() == 0 || given.size() > max_batch) {
         return Message(calls, given).answer();
     }
-    // Two tool calls could outlast the request's time limit.
+    // Allow only one tool call in a batch, since two could exceed the request's time limit.
     if (const std::vector<Json> all = given.items();
         std::count_if(all.begin(), all.end(), [](const Json& one) { return one["method"] == "tools/call"; }) >
         1) {

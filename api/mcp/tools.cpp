@@ -17,7 +17,7 @@ namespace {
 
 constexpr int file_piece_bytes = 65'536;
 constexpr int output_bytes = 16'384;
-/// Some clients refuse a result over a megabyte, which a PNG of a photograph can be.
+/// Screenshots are sent as JPEG, since a PNG of a photograph can exceed some clients' 1 MB limit on a result.
 constexpr const char* picture_format = "jpeg";
 
 Json only(const Json& object, std::initializer_list<const char*> names) {
@@ -30,7 +30,7 @@ Json only(const Json& object, std::initializer_list<const char*> names) {
     return part;
 }
 
-/// What the model should do about an error, in the terms of these tools.
+/// Returns an error's text for the model, with advice that refers to the MCP tools rather than to REST.
 std::string advice_on(const Json& error) {
     const std::string code = error["code"].as_string();
     const Json next_step = manual()["next_steps"][code];
@@ -44,7 +44,6 @@ std::string advice_on(const Json& error) {
         error["retryable"] == true ? " You can send the same call again shortly." : "");
 }
 
-/// One call of one tool.
 class ToolRun {
 public:
     ToolRun(InnerCalls& calls, const Json& arguments)
@@ -57,7 +56,7 @@ public:
             {"exec", &ToolRun::exec},           {"files", &ToolRun::files},
             {"view_link", &ToolRun::view_link}, {"wait_for_control", &ToolRun::wait_for_control}};
         try {
-            // The REST calls check the other arguments.
+            // Check only the argument names and `action` here. The inner REST calls check the rest.
             refuse_unknown_fields(arguments_, tool["inputSchema"]["properties"]);
             check_request(arguments_["action"], tool["inputSchema"]["properties"]["action"]);
             (this->*work.at(tool["name"].as_string()))();
@@ -252,13 +251,13 @@ private:
                                .headers = {{"range", range}}})
                         .body;
         } catch (const Refused& refused) {
-            // No range fits an empty file.
+            // An empty file fails every Range request, even one from offset 0.
             return offset == 0 && refused.reply.json["error"]["details"]["field"] == "Range"
                        ? say("The file is empty.")
                        : throw;
         }
         const bool more = bytes.size() > file_piece_bytes;
-        // A piece of text ends before a character, not within one.
+        // Drop the extra byte that was read, and back up so as not to split a UTF-8 character.
         for (int left = 4; more && left > 0; --left) {
             const bool within = (static_cast<unsigned char>(bytes.back()) & 0xc0) == 0x80;
             bytes.pop_back();

@@ -67,7 +67,7 @@ public:
         return plan;
     }
 
-    // A model that has the toolset ends its own batches with a screenshot.
+    // With the toolset, the model asks for screenshots itself, so other actions do not return one.
     Showing showing() const override {
         const Json name = in_toolset_ ? call_.json()["name"] : call_.json()["input"]["action"];
         const bool looks = name == "screenshot" || name == "zoom";
@@ -91,7 +91,7 @@ public:
     }
 
     void attach(Json& result, const Image& image) const override {
-        // The API refuses an error that has an image.
+        // Anthropic's API refuses an error result that has an image.
         if (result.has("is_error")) {
             return;
         }
@@ -108,7 +108,7 @@ private:
         return input["coordinate"] ? std::optional(read_pair(input["coordinate"])) : std::nullopt;
     }
 
-    /// Anthropic's guide puts the keys to hold in `text`, and its demo in `key`.
+    /// Reads the modifier keys to hold down. Anthropic's guide puts them in `text`, and its demo in `key`.
     static qmp::Chord held_keys(const Field& input) {
         const Field keys = input["text"] ? input["text"] : input["key"];
         const std::string chord = keys.text(100).value_or("");
@@ -127,7 +127,7 @@ private:
         plan.add_button(end, false);
     }
 
-    /// As for xdotool, "Down Down" is two presses.
+    /// Splits the text into key presses as xdotool does, so "Down Down" is two. "Page Down" stays one.
     static std::vector<std::string> chords_in(const std::string& text) {
         std::vector<std::string> chords = split(text, ' ');
         std::erase(chords, "");
@@ -150,7 +150,7 @@ void answer_anthropic_call(const Json& call, Turn& turn) {
         turn.results.push(result);
         return;
     }
-    // Anthropic's guide prescribes these words.
+    // After a failure, later calls are skipped. Anthropic's guide prescribes this message for them.
     Json skipped =
         Json::object({{"type", "tool_result"},
                       {"tool_use_id", call["id"]},

@@ -56,7 +56,7 @@ Json vendor_call_json(const std::optional<std::string>& operation, const Json& c
     try {
         plan = (*vendor)->read(call)->plan({});
     } catch (const Error&) {
-        // History has the call as the model wrote it. One that cannot be read has pointed nowhere.
+        // History also stores malformed calls. Those get an empty plan, and so no points.
     }
     const auto pair = [](Point point) { return Json::array({point.x, point.y}); };
     const auto path = [&](const screens::Action& one) { return Json::array_of(points_of(one), pair); };
@@ -70,7 +70,7 @@ Json vendor_call_json(const std::optional<std::string>& operation, const Json& c
 qmp::Chord modifiers_in(const std::vector<std::string>& keys, const Field& from) {
     std::set<qmp::Keysym> modifiers;
     for (const qmp::Keysym key : keys.empty() ? qmp::Chord() : parse_keys(chord_of(keys), from)) {
-        // A keysym's name is such as "Control_L".
+        // Strip the side from a keysym's name, so "Control_L" becomes "control".
         const std::string name = lower_case(split(qmp::keysym_name(key), '_').front());
         if (name != "shift" && name != "control" && name != "alt" && name != "super") {
             throw from.error(Problem::Malformed, "can hold only shift, ctrl, alt and super");
@@ -81,7 +81,7 @@ qmp::Chord modifiers_in(const std::vector<std::string>& keys, const Field& from)
 }
 
 std::string chord_of(const std::vector<std::string>& keys) {
-    // A letter in a list names its key, and implies no Shift.
+    // A single letter is lower-cased, since "A" in a list means the A key and not Shift+A.
     return keys.size() == 1 && keys.front().size() == 1 ? lower_case(keys.front())
                                                         : fmt::format("{}", fmt::join(keys, "+"));
 }

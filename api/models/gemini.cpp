@@ -5,7 +5,7 @@ namespace {
 
 constexpr int grid = 1000;
 
-/// Turns one call's arguments into actions. The names of the 2.5 model and those of later ones do not clash.
+/// Turns a call's arguments into actions. Handles Gemini 2.5 and later, whose function names do not clash.
 class GeminiPlanner {
 public:
     GeminiPlanner(Field arguments, Size picture) : arguments_(std::move(arguments)), picture_(picture) {}
@@ -22,7 +22,7 @@ private:
     void add_key(const std::string& keys) { plan_.add_press(keys, arguments_); }
     void add_launch(const std::string& app) { plan_.add("launch", action::Launch{app, true}); }
 
-    /// Gemini's guide says 0 to 999 in one place, and 0 to 1000 in another.
+    /// Accepts 1000 but clamps it to 999, since Gemini's guide gives both as the largest coordinate.
     int coordinate(const std::string& name) const {
         return std::min(static_cast<int>(arguments_.require(name).number(0, grid).value()), grid - 1);
     }
@@ -34,7 +34,7 @@ private:
         plan_.add("scroll", action::Scroll{at, notches_for(step.x * pixels), notches_for(step.y * pixels)});
     }
 
-    /// Google's sample has names of its own for the keys of the number pad.
+    /// Converts the number pad's key names in Google's sample code to keysyms, such as "add" to "KP_add".
     static std::string own_names(const std::string& chord) {
         static const std::set<std::string> number_pad = {"multiply", "add",     "separator",
                                                          "subtract", "decimal", "divide"};
@@ -84,7 +84,7 @@ private:
                 add_key("Delete");
             }
             plan_.add_typing(arguments_.require("text"));
-            // Gemini's guide gives both defaults for this. Submitting by accident is the greater harm.
+            // Gemini's guide gives both true and false as the default. False cannot submit by accident.
             if (arguments_["press_enter"].boolean().value_or(false)) {
                 add_key("Return");
             }
@@ -114,8 +114,8 @@ private:
             const std::string url =
                 name == "search" ? "www.google.com" : arguments_.require("url").text(2000).value();
             add_launch("browser");
-            // Typing the URL after ctrl+l is not safe: the page sees that key first, and can get the URL's
-            // start.
+            // Navigate directly instead of pressing ctrl+l and typing. The page sees that shortcut first, and
+            // could receive the start of the URL.
             plan_.url =
                 url.find("://") != std::string::npos || url.starts_with("about:") ? url : "https://" + url;
         } else if (name == "go_back" || name == "go_forward") {
@@ -144,7 +144,8 @@ private:
     Plan plan_{.space = Size{grid, grid}};
 };
 
-/// Reads a part or a bare call of generateContent, in either spelling, or a step of the Interactions API.
+/// Reads a Gemini function call. It can be from generateContent, bare or in its part, in camelCase or
+/// snake_case, or it can be a step of the Interactions API.
 class Gemini final : public Dialect {
 public:
     explicit Gemini(const Json& body)
@@ -172,7 +173,7 @@ public:
     bool wants_url() const override { return true; }
 
     Json result(const Outcome& outcome) const override {
-        // The API refuses a result with no URL.
+        // Gemini's API refuses a result with no URL.
         Json response = Json::object({{"url", outcome.url.empty() ? "about:blank" : outcome.url}});
         if (outcome.failure || !outcome.remark.empty()) {
             response.set(outcome.failure ? "error" : "note", outcome.failure.value_or(outcome.remark));
@@ -191,7 +192,7 @@ public:
                  {"call_id", call["id"]},
                  {"result", Json::array({Json::object({{"type", "text"}, {"text", response.dump()}})})}});
         }
-        // This spelling is the one that both of Google's libraries take.
+        // Use camelCase, which both of Google's client libraries accept.
         Json answer = Json::object({{"name", call["name"]}, {"response", response}});
         return Json::object(
             {{"functionResponse", call["id"].is_null() ? answer : answer.set("id", call["id"])}});

@@ -10,8 +10,8 @@ bool is_openai_call(const Json& item) {
     return item["type"] == "computer_call";
 }
 
-/// Reads calls of the tool computer_use_preview, which have one `action`, and of computer, which have
-/// `actions`.
+/// Reads calls of OpenAI's `computer_use_preview` tool, which have one `action`, and of its `computer` tool,
+/// which have a list of `actions`.
 class OpenAi final : public Dialect {
 public:
     explicit OpenAi(Json call) : call_(std::move(call)) {
@@ -49,8 +49,8 @@ public:
 
     void attach(Json& result, const Image& image) const override {
         result["output"].set("image_url", "data:" + image.mime_type + ";base64," + image.data);
-        // Without `detail`, OpenAI may scale the picture, and so the model's points. The preview tool lacks
-        // the field.
+        // Without `detail`, OpenAI may scale the image, which would shift the model's coordinates. The
+        // preview tool, whose calls have `action`, does not support the field.
         if (call_.json()["action"].is_null()) {
             result["output"].set("detail", "original");
         }
@@ -123,7 +123,7 @@ void answer_openai_call(const Json& call, Turn& turn) {
     }
 }
 
-/// OpenAI's results have no place for a failure, so a message of the user's tells the model.
+/// Reports failures to the model in a user message, since OpenAI's result format cannot carry them.
 void report_failures(Turn& turn) {
     std::string text;
     for (const Json& failure : turn.failures.items()) {

@@ -32,7 +32,7 @@ std::uint32_t number_at(std::string_view bytes, std::size_t at, std::size_t size
     return number;
 }
 
-/// The length is negative in a message of the extended clipboard.
+/// Returns a ClientCutText message's length field, which is negative in the Extended Clipboard format.
 std::int64_t cut_text_length(std::string_view bytes) {
     return bytes.size() < 8 ? 0 : static_cast<std::int32_t>(number_at(bytes, 4, 4));
 }
@@ -88,7 +88,7 @@ PixelFormat read_pixel_format(std::string_view bytes) {
     return format;
 }
 
-/// The protocol's text is Latin-1.
+/// Converts the clipboard text from RFB's Latin-1 to UTF-8.
 CutText read_cut_text(std::string_view bytes) {
     std::u32string text;
     for (const char byte : bytes.substr(8)) {

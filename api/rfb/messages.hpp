@@ -8,7 +8,7 @@
 
 #include "common/geometry.hpp"
 
-// What an RFB 3.8 client sends (RFC 6143).
+// The messages that a client sends in RFB 3.8, the VNC protocol (RFC 6143).
 namespace screenhost::api::rfb {
 
 /// Only true-colour formats are supported.

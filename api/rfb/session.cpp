@@ -5,7 +5,7 @@
 namespace screenhost::api::rfb {
 namespace {
 
-/// RFB needs no authentication of its own, since the link's ticket has been checked already.
+/// RFB's security type "None". The view link's ticket has already authenticated the client.
 constexpr char no_security = 1;
 
 }  // namespace
@@ -40,7 +40,7 @@ bool Session::shake_hands() {
         handshake_.append(4, '\0');
         phase_ = Phase::Init;
     } else {
-        // Every view is shared, whatever the client asks for.
+        // Ignore ClientInit's shared flag: no client can have the desktop exclusively.
         handshake_ += server_init(size_ = view_.size(), title_ = view_.title());
         phase_ = Phase::Messages;
     }
@@ -62,7 +62,7 @@ void Session::handle(const KeyEvent& event) {
 
 void Session::handle(const PointerEvent& event) {
     using enum machine::Button;
-    // A notch of a wheel is a press of one of the buttons 4 to 7.
+    // RFB reports each notch of a scroll wheel as a press of one of the buttons 4 to 7.
     const unsigned pressed = event.mask & ~std::exchange(button_mask_, event.mask);
     const auto notch = [&](int bit) { return static_cast<int>(pressed >> bit & 1); };
     machine::live::Pointer pointer{

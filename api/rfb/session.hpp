@@ -5,8 +5,8 @@
 
 namespace screenhost::api::rfb {
 
-/// Speaks RFB for one view, with no socket of its own. The client's bytes never reach the VM: the view gets
-/// parsed events, and decides on them. receive() and output() throw INVALID_ARGUMENT to end the session.
+/// Speaks RFB for one live view, with no socket of its own. The client's bytes never reach the VM: they are
+/// parsed into events, which the View filters. receive() and output() throw INVALID_ARGUMENT to end it.
 class Session {
 public:
     explicit Session(screens::View& view) : view_(view) {}
@@ -42,7 +42,7 @@ private:
     bool has_begun_ = false;
     unsigned button_mask_ = 0;
 
-    // The client was last sent this size, title and cursor.
+    // The size, title and cursor that were last sent to the client.
     Size size_;
     std::string title_;
     std::optional<display::Pointer> cursor_;

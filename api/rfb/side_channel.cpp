@@ -12,7 +12,7 @@ Error bad_message() {
     return {Code::InvalidArgument, "A text message is unknown, malformed or too long."};
 }
 
-/// `words` are "paste", a copy's number, and perhaps "plain".
+/// Parses "paste N [plain]". N is the number of the newest copy in the guest that this text supersedes.
 screens::LivePaste read_paste(const std::vector<std::string>& words, std::string_view text) {
     const std::int64_t outdates = words.size() > 1 ? parse_int(words[1]).value_or(-1) : -1;
     const bool plain = words.size() == 3 && words[2] == "plain";
@@ -51,9 +51,9 @@ void SideChannel::handle(std::string_view message) {
     }
 }
 
-// The server sends a beat only if it has heard from the client since the last beat, so the client notices a
-// connection that is dead in either direction. While the guest is far behind, the server reads nothing and
-// sends beats regardless.
+// The server sends a heartbeat only if it has heard from the client since the last one, so the client notices
+// a connection that is dead in either direction. The exception is while the guest is far behind with input:
+// the server then reads nothing from the client, so it sends heartbeats regardless.
 void SideChannel::beat() {
     if (std::exchange(heard_, false) || !view_.wants_input()) {
         say("beat");
@@ -70,7 +70,7 @@ void SideChannel::follow_view() {
     }
 }
 
-// A message replaces a waiting message of its kind, which bounds the queue of a client that reads nothing.
+// A message replaces any queued one of the same kind, so the queue stays small if the client never reads.
 void SideChannel::say(const std::string& message) {
     if (in_use_) {
         std::erase_if(outgoing_, [kind = message.substr(0, message.find(' '))](const std::string& waiting) {

@@ -6,8 +6,8 @@
 
 namespace screenhost::api::rfb {
 
-/// Carries what RFB has no message for, such as pastes. These go as text messages in the view's WebSocket, so
-/// they keep their place among the keys. A client that sends no text message is sent none.
+/// Carries what RFB has no message for, such as pastes, as text messages on the view's WebSocket. That keeps
+/// them in order with key events. The server sends no text message until the client has sent one.
 class SideChannel {
 public:
     static constexpr Seconds beat_interval{2};
@@ -18,9 +18,9 @@ public:
     void receive(std::string_view piece, bool is_last);
     /// Call this for everything that the client sends, RFB included.
     void note_traffic() { heard_ = true; }
-    /// Call this at each `beat_interval`.
+    /// Queues a heartbeat. Call this once every `beat_interval`.
     void beat();
-    /// Call this whenever the view's signal has become readable.
+    /// Queues notices of guest copies and lost input. Call this whenever View::signal() becomes readable.
     void follow_view();
     /// Returns the next message to send, or an empty string.
     std::string output();

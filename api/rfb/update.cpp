@@ -18,9 +18,9 @@ constexpr std::int32_t title_encoding = -307;
 constexpr char tight_fill = '\x80';
 constexpr char tight_jpeg = '\x90';
 constexpr char tight_png = '\xa0';
-/// Even noise with this many pixels encodes to under 4 MiB, the most that Tight's length field holds.
+/// The most pixels in one Tight rectangle. Even noise then encodes to under the format's limit of 4 MiB.
 constexpr int max_picture_pixels = 1 << 20;
-/// In a smaller picture, JPEG's tables cost more bytes than JPEG saves.
+/// Rectangles with fewer RGB bytes than this use PNG, since JPEG's tables would cost more than JPEG saves.
 constexpr std::size_t least_jpeg_bytes = 32 << 10;
 constexpr int view_quality = 85;
 
@@ -116,7 +116,7 @@ void Update::add_pixels(std::span<const std::uint8_t> rgb) {
                 format_.big_endian ? __builtin_bswap32(share) >> (32 - 8 * format_.bytes) : share;
         }
     }
-    // Each pixel is written as a whole little-endian word, so the last pixel needs room behind it.
+    // Each pixel is copied as 4 bytes, whatever its real size, so the buffer needs 3 spare bytes at the end.
     const std::size_t start = bytes_.size();
     const std::size_t end = start + rgb.size() / 3 * format_.bytes;
     bytes_.resize(end + 3);

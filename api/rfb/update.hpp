@@ -6,7 +6,7 @@
 // What an RFB 3.8 server sends.
 namespace screenhost::api::rfb {
 
-/// What a client has said that it understands.
+/// The encodings and extensions that the client has listed in SetEncodings.
 struct Abilities {
     explicit Abilities(const SetEncodings& message = {});
 
@@ -29,7 +29,7 @@ public:
     /// An empty shape hides the client's own pointer.
     void add_cursor(const display::PointerShape& shape);
     void add_title(const std::string& title);
-    /// A new size must be the update's last rectangle.
+    /// Announces a new desktop size. Nothing may be added to the update after this.
     void add_size(Size size);
 
     /// Returns the message, or an empty string if nothing was added.

@@ -42,7 +42,7 @@ Reply get_me(Call& call) {
 }
 
 Reply sign_in(Call& call) {
-    // A phone's keyboard puts a space after a word.
+    // Trim the name, since phone keyboards add a space after a word.
     const std::string name = boost::trim_copy(call.body.require("name").text().value());
     const std::string password = call.body.require("password").any_text().value();
     const screens::Settings& settings = call.service.context.settings;

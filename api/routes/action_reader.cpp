@@ -11,7 +11,7 @@ namespace {
 namespace action = screens::action;
 using What = decltype(screens::Action::what);
 
-/// A caller can name only the first four. Place is for a call that gives a position or a size.
+/// The first four are the values of a request's `state`. Place is used when it gives a position or a size.
 enum class WindowChange {
     Maximize,
     Minimize,
@@ -139,7 +139,7 @@ What read_launch(const Field& fields) {
 
 template <action::OnElement::Verb verb>
 What read_on_element(const Field& fields) {
-    // The schema of each verb allows at most one of these.
+    // Each action's schema allows at most one of these fields.
     for (const char* name : {"value", "option", "action"}) {
         if (fields[name]) {
             return action::OnElement{verb, fields[name].text().value()};
@@ -156,7 +156,7 @@ screens::Condition read_condition(const Field& fields) {
     condition.window_title = fields["window_title"].text();
     condition.text = fields["text"].text();
     condition.gone = fields["gone"].boolean().value_or(false);
-    // A condition is about an element or about a text, and cannot have fields of both kinds.
+    // A condition tests either an element or one text. It cannot mix the fields of the two kinds.
     const std::size_t given = fields.entries().size();
     const bool names_text = condition.window_title || condition.text;
     if (condition.element ? given < 2 || names_text || fields["gone"]
@@ -227,7 +227,7 @@ action::OnPage read_page_step(const Field& fields) {
     if (op == Fill || op == Select) {
         on.step.value = fields.require("value").text().value();
     } else if (const Field wanted = fields["value"]) {
-        // As in a query, the text "true" does as well as the boolean.
+        // Accept the strings "true" and "false" as well as booleans, by parsing them as a query would.
         const Notation notation = wanted.json().is_string() ? Notation::Query : Notation::Json;
         on.step.value = Field(wanted.json(), notation, wanted.name()).boolean().value() ? "true" : "false";
     } else if (op == Navigate) {

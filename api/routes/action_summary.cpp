@@ -7,7 +7,7 @@ namespace {
 
 namespace action = screens::action;
 
-/// Such as "click (450, 280)". Only a detailed summary names keys, since they can spell a password.
+/// Returns a text such as "click (450, 280)". Keystrokes can spell a password, so only `detailed` names them.
 std::string describe(const screens::Action& one, const std::string& keys, bool detailed) {
     if (const auto* type = std::get_if<action::Type>(&one.what)) {
         return type->secret ? "type the secret " + *type->secret

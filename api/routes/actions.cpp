@@ -34,7 +34,7 @@ Json result_json(const screens::ActionResult& result, std::size_t index, const s
     return result.app ? json.set("app", *result.app) : json;
 }
 
-/// Adds what an action has seen of the desktop, which a receipt must not have.
+/// Adds what the action observed on the desktop. Kept out of result_json(), which also builds Call::receipt.
 void add_findings(Json json, const screens::ActionResult& result) {
     if (result.window) {
         json.set("window", window_json(*result.window));
@@ -94,7 +94,7 @@ Reply perform(Call& call, screens::Batch batch) {
     if (done.input_pending) {
         body.set("input_pending", true);
     }
-    // A repeat and an interrupted call learn which actions have run, and nothing of the desktop.
+    // The reply for a retry or an interrupted call says which actions ran, but shows nothing of the desktop.
     Json receipt = body.deep_copy();
     call.stored_reply = receipt;
     call.only_looked = std::ranges::none_of(batch.actions, screens::is_input);
@@ -129,7 +129,7 @@ Reply perform(Call& call, screens::Batch batch) {
     return reply_with_images(body, shots);
 }
 
-/// Takes a new screenshot for a repeat. None is stored with a reply, as it would be out of date by then.
+/// Answers a retry with the stored reply and a new screenshot. A stored screenshot would be out of date.
 Reply repeat_actions(Call& call, Json stored) {
     screens::Batch batch;
     if (call.body["actions"]) {
@@ -148,7 +148,7 @@ Reply repeat_actions(Call& call, Json stored) {
                                             tree_format(call)));
         }
     } catch (const Error&) {
-        // The screenshot has counted as a look, so the caller must get it even without the tree.
+        // Omit the tree rather than fail: the server already counts the screenshot as seen by the caller.
         stored.set("tree", nullptr);
     }
     return shot ? reply_with_images(

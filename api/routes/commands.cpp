@@ -6,7 +6,7 @@
 namespace screenhost::api {
 namespace {
 
-// The limits of `stdin`. The base64 of the larger one still fits in a request's body.
+// The limits of `stdin` as text and as binary. The binary limit still fits in a request body as base64.
 constexpr std::size_t max_text_input = 65'536;
 constexpr std::size_t max_binary_input = 2 << 20;
 
@@ -92,11 +92,11 @@ Reply start_exec(Call& call) {
     const screens::CommandQuery query = read_command_query(call.body, 25s);
     const screens::WithSecrets with_secrets =
         call.body["secrets"].boolean().value_or(true) ? screens::WithSecrets::Yes : screens::WithSecrets::No;
-    // The body has been searched for keys already, but that search does not see through base64.
+    // Check stdin for this server's API keys. The earlier check of the whole body cannot see through base64.
     call.service.credentials.refuse_own_keys(spec.input);
     call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
     const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
-    // A command can be followed while a person has control, so the whole reply is its receipt.
+    // Output stays readable while a person has control, so an interrupted call can still get the whole reply.
     call.receipt = command_json(view, wants_base64(call.body));
     Reply reply = json_reply(*call.receipt, view.row.ended_at ? 200 : 202);
     if (!view.row.ended_at) {

@@ -54,7 +54,7 @@ std::optional<std::set<std::string>> read_screen_ids(const Field& field) {
 Json operation_json(const store::Operation& operation) {
     Json error;
     if (operation.error_code) {
-        // Whatever made the operation fail, its earlier steps have been taken.
+        // Report the outcome as unknown, since the steps before the failure have already taken effect.
         error = error_json(Error(*operation.error_code, operation.error_message.value_or("")),
                            operation.request_id)
                     .set("outcome", "unknown")

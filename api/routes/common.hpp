@@ -7,7 +7,6 @@ namespace screenhost::api {
 
 using store::Permission;
 
-/// Reads the `limit` of a list.
 int page_limit(const Call& call);
 /// Reads the `after` of a list whose cursor is a row's `seq`.
 std::optional<std::int64_t> page_position(const Call& call);
@@ -15,7 +14,7 @@ Error not_a_cursor(const Field& after);
 /// Reads the `wait_s` of a long poll.
 Seconds wait_of(const Field& fields, Seconds otherwise = 0s);
 
-/// A whole list, or one page with the cursor of the next.
+/// Builds the reply for a list. `next` is the cursor of the next page, or null if there is none.
 Reply list_reply(const Json& items, const Json& next = {});
 
 template <typename Item, typename Encode, typename Cursor>
@@ -24,7 +23,6 @@ Reply page_reply(const screens::Page<Item>& page, Encode encode, Cursor cursor) 
                       page.more ? Json(cursor(page.items.back())) : Json());
 }
 
-/// For rows whose cursor is their `seq`.
 template <typename Row, typename Encode>
 Reply page_reply(const screens::Page<Row>& page, Encode encode) {
     return page_reply(page, encode, [](const Row& row) { return std::to_string(row.seq); });

@@ -44,11 +44,11 @@ Reply write_file(Call& call) {
 
 struct ByteRange {
     std::int64_t first = 0;
-    /// This is less than `first` if the file has none of the range.
+    /// Inclusive. Less than `first` if the range lies wholly outside the file.
     std::int64_t last = 0;
 };
 
-/// Returns nothing for a header that HTTP lets a server ignore: one that is malformed, or has several ranges.
+/// Parses a Range header. Returns nullopt if it is malformed or has several ranges, as HTTP allows.
 std::optional<ByteRange> read_range(const std::string& header, std::int64_t size) {
     constexpr std::string_view unit = "bytes=";
     if (!lower_case(header).starts_with(unit)) {
@@ -94,8 +94,8 @@ Reply read_guest_file(Call& call) {
     return reply;
 }
 
-// A cursor is a letter for the entry's type, and its name in hex, as that need not be UTF-8. A name that has
-// a secret in it is sealed, and the letter is then a capital.
+// A cursor is "d" or "f" for the entry's type, and then its name in hex, since names need not be UTF-8. A
+// name that contains a secret is encrypted, which a capital "D" or "F" indicates.
 std::string entry_cursor(const Call& call, const machine::FileEntry& entry) {
     const screens::Secrets& secrets = call.service.secrets;
     const bool folder = entry.type == machine::FileType::Dir;

@@ -8,7 +8,7 @@
 namespace screenhost::api {
 namespace {
 
-/// Whether the model can do better at its next try. Any other error is for the program that runs the model.
+/// Whether to report the error to the model, which can correct it. Other errors go to the calling program.
 bool is_for_the_model(const Error& error) {
     static const std::set<Code> codes = {Code::InvalidArgument,       Code::CoordinateOutOfRange,
                                          Code::BatchTooLong,          Code::StaleObservation,
@@ -16,7 +16,7 @@ bool is_for_the_model(const Error& error) {
     return codes.contains(error.code());
 }
 
-/// A model's computer-use call, from the request to the block that answers it.
+/// Runs one computer-use call of a model, and builds the result in the vendor's format.
 class ToolCall {
 public:
     ToolCall(Call& call, const models::Vendor& vendor)
@@ -57,7 +57,7 @@ public:
         const Json result = dialect_->result(outcome_);
         Reply reply = json_reply(result);
         if (failure_ && !dialect_->carries_failures()) {
-            // The result goes beside the error, so that the caller's loop can go on.
+            // Send the vendor's result along with the error, so the caller can still answer the model.
             reply = error_reply(*failure_, call_.pass.request_id());
             reply.json.set("result", result);
         }
@@ -69,7 +69,7 @@ public:
         return answer(reply.json, reply.status);
     }
 
-    /// Adds the screenshot. `body` is a result that has none yet, or an error with such a result beside it.
+    /// Adds the screenshot and builds the reply. `body` is a vendor's result, or an error with a `result`.
     Reply answer(const Json& body, int status = 200) {
         Json result = body.has("error") ? body["result"] : body;
         if (result.is_null()) {

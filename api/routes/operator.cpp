@@ -21,7 +21,7 @@ Reply get_metrics(Call& call) {
             call.metrics.render(call.service.health.counts(call.pass))};
 }
 
-/// A host that is down has no load, and gets these defaults.
+/// Starts from defaults and overlays the host's load report. A host that is down has no report.
 Json host_json(const fleet::Peer& peer, bool answering) {
     Json host = Json::object({{"name", peer.name},
                               {"state", "down"},

@@ -20,7 +20,7 @@ Reply create_viewer(Call& call) {
     const auto mode = call.body["mode"].choice<screens::ViewMode>().value_or(screens::ViewMode::View);
     call.summarize("make a view link");
     const auto [link, ticket] = call.service.views.make_link(call.pass, mode);
-    // A fragment is not sent with a request, so no proxy logs it and no link preview gets it.
+    // The ticket goes in the URL's fragment, which is never sent, so proxies and link previews cannot see it.
     const std::string url =
         fmt::format("{}/view/{}#t={}", base_url(call.service.context.settings, call.request),
                     call.path.at("screen_id"), ticket);

@@ -73,7 +73,7 @@ Reply run_page(Call& call) {
         throw result.error->midway();
     }
     call.only_looked = !screens::is_input({"page", "", on});
-    // Like a screenshot, a page's text is not stored for a repeat.
+    // The reply stored for retries leaves out the page's text, which would be out of date.
     call.stored_reply = page_json(
         on.step.op, {.ready = result.page->ready, .note = "This is a repeat. Send 'read' for the page."});
     return json_reply(page_json(on.step.op, result.page.value()));

@@ -133,7 +133,7 @@ Reply get_operation(Call& call) {
     const store::Operation operation =
         call.service.directory.operation(call.pass, call.path.at("operation_id"), wait);
     if (operation.done_at) {
-        // A caller who has seen an operation end must find its effect in every host's lists.
+        // Publish before replying, so that every host's lists already show the finished operation's effect.
         call.cluster.share();
     }
     return json_reply(operation_json(operation));

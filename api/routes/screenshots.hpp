@@ -12,7 +12,7 @@ std::optional<Rect> read_region(const Field& field);
 void read_zoom(const Field& fields, screens::ShotOptions& options);
 
 std::string data_stand_in(const screens::Shot& shot);
-/// The result's `data` is a stand-in, which reply_with_images() has replaced. See Attachment.
+/// The result's `data` is a placeholder for the image. Send it with reply_with_images(). See Attachment.
 Json shot_json(const screens::Shot& shot);
 Reply reply_with_images(const Json& body, const std::vector<const screens::Shot*>& shots_in_order);
 

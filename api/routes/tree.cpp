@@ -54,7 +54,7 @@ Json element_json(const screens::Element& element, bool with_window) {
     return set_box(json, node.box);
 }
 
-/// A guest's text is quoted, so that it cannot pass for a row.
+/// Formats an element as one line. Text from the guest is quoted, so that it cannot fake another line.
 std::string element_row(const screens::Element& element) {
     const wire::Node& node = element.node;
     const auto plain = [](std::string text) {

@@ -1,5 +1,5 @@
-// Runs the computer-use calls among the items of a model's turn, each as an inner call. A turn can outlast
-// one request, so the reply's `next` says where a further request is to go on.
+// Runs the computer-use calls in a model's turn (one response of the model), each as an inner call. A turn
+// can take longer than one request may, so the reply's `next` tells the client where to resume.
 
 #include "api/inner_calls.hpp"
 #include "api/models/dialect.hpp"
@@ -11,7 +11,7 @@ namespace {
 using models::Turn;
 using models::Vendor;
 
-/// After this long a request starts no further call, so that even the longest call still fits in its time.
+/// A request starts no new call after this long, so that even the slowest call ends before its deadline.
 constexpr Seconds time_for_starting_calls{1};
 
 /// The part of a turn that one request runs.
@@ -40,7 +40,7 @@ public:
             try {
                 vendor.answer(items.at(index_), turn_);
             } catch (const Refused& refused) {
-                // A call that had too little of this request's time can be the first of the next.
+                // A retryable failure may only mean that this request ran short of time. Resume at that call.
                 const bool can_wait =
                     turn_.results.size() > 0 && refused.reply.json["error"]["retryable"] == true;
                 return reply_with(can_wait ? json_reply(Json::object()) : error_of(refused.reply),
@@ -57,12 +57,12 @@ public:
 
 private:
     Turn::Answer run_call(const Vendor& vendor, const Json& one) {
-        // A person has agreed only to the call at which the last request stopped.
+        // A person's confirmation covers only this request's first call, where the last request stopped.
         Json query = call_.query.json().deep_copy();
         if (turn_.results.size() > 0) {
             query.erase("confirmed");
         }
-        // Each call has a key of its own, which is the same in every request, so no call can run twice.
+        // Each call's Idempotency-Key is the same in every request of the turn, so no call can run twice.
         const InnerCall inner{vendor.operation,
                               call_.path,
                               query,
@@ -104,7 +104,7 @@ private:
 
     Call& call_;
     InnerCalls calls_{call_};
-    /// The item to answer next.
+    /// The index in `items` of the next item to answer.
     std::size_t index_;
     std::string key_;
     Turn turn_;
