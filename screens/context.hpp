@@ -21,9 +21,9 @@ using store::State;
 using store::Step;
 
 struct Settings {
-    /// Large downloads pass through unnamed files here.
+    /// The folder for the unnamed temporary files that buffer large downloads.
     std::filesystem::path scratch_folder;
-    /// The server makes this file when the first secret is set.
+    /// The file with the encryption key for secrets. The server creates it when the first secret is set.
     std::filesystem::path secrets_key;
     std::string default_image;
     /// The most network access that any screen gets.
@@ -31,10 +31,10 @@ struct Settings {
     std::string region = "local";
     /// Only a host in a fleet has a name.
     std::optional<std::string> host_name;
-    /// The mark in this server's ids, which the Service reads from the database.
+    /// This server's tag, which follows the prefix (as in "scr_") in its ids. Read from the database.
     std::string id_mark;
     int max_screens = 1000;
-    /// How many VMs are kept ready for creates.
+    /// How many VMs are kept ready to become new screens.
     int pool = 2;
     /// How many screens boot side by side after a reboot of the host.
     int boots_at_once = std::max(2, static_cast<int>(std::thread::hardware_concurrency()) / 2);
@@ -42,15 +42,15 @@ struct Settings {
     int max_disk_gb = 512;
     int requests_per_minute = 60'000;
     std::int64_t max_file_bytes = std::int64_t{16} << 30;
-    /// The memory for the bodies, work and replies of all keys' calls. People's calls get another half.
+    /// The memory for the bodies, work and replies of all API keys' calls. People get half as much on top.
     std::int64_t call_memory_mb = 512;
     bool history_detail = true;
     int history_days = 30;
     std::int64_t screenshot_budget_mb = 10'240;
     int keep_deleted_days = 7;
-    /// Control ends after this long without input.
+    /// A person's control of a screen ends after this long without input.
     Seconds control_idle{300};
-    /// The scheme, host and port at which people reach the server. By default, each request names them.
+    /// The scheme, host and port at which people reach the server. If empty, taken from each request.
     std::string public_url;
     // How long a guest that is booting, or shutting down, may make no progress.
     Seconds boot_timeout{600};
@@ -59,17 +59,17 @@ struct Settings {
     Seconds busy_timeout{7200};
 };
 
-/// What every part of the rules works with.
+/// The settings and dependencies that all code in screens/ shares.
 struct Context {
     Settings settings;
     store::Store& store;
     machine::Host& host;
     const Clock& clock;
-    /// Measures durations. This clock differs from `clock` by how far the time of day has been set.
+    /// The clock for measuring durations. Unlike `clock`, it does not jump when the system's time is set.
     const Clock& steady = clock;
 
-    /// A record that expires is stamped with the later time and judged by the earlier. So no record expires
-    /// too soon, whichever way the clock has been set, and whichever process judges.
+    /// The earlier and the later of the two clocks. Compute an expiry from latest_now() and test it against
+    /// earliest_now(). Then nothing expires early, in any process, if the system's time is set either way.
     Time earliest_now() const { return std::min(clock.now(), steady.now()); }
     Time latest_now() const { return std::max(clock.now(), steady.now()); }
 };

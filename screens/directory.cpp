@@ -30,7 +30,7 @@ ScreenView Directory::view_of(const Screen& screen) const {
 
 std::vector<ScreenView> Directory::list_deleted(const Scope& scope, const ScreenFilter& filter) const {
     std::vector<ScreenView> views;
-    // The registry keeps a deleted screen until its status is stored, so on a full disk it knows better.
+    // The registry comes first: on a full disk, it has deletions that the database has not yet stored.
     std::set<std::string> in_registry;
     for (const ScreenPtr& screen : registry_.all(scope)) {
         if (const ScreenRow row = screen->row(); row.deleted_at) {
@@ -100,7 +100,7 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
         row.updated_at = now;
     };
     Screen& screen = pass.screen();
-    // A screen may always keep its name, which another host can have used before both were in one fleet.
+    // An unchanged name is not checked, as another host may have used it before both were in one fleet.
     const bool renames = edit.name && edit.name != screen.get(&ScreenRow::name);
     const Reservation name = renames ? registry_.reserve_name(*edit.name, screen.id()) : nullptr;
     screen.update(Saving::Required, apply);
@@ -110,7 +110,7 @@ ScreenView Directory::edit(const Pass& pass, const ScreenEdit& edit) {
 
 Operation Directory::operation(const Pass& pass, const std::string& id, Seconds wait) const {
     std::optional<Operation> operation = context_.store.operations.find(id);
-    // A screen has its latest operation even when the disk is too full to store it.
+    // On a full disk the operation may not be stored, so also look at each screen's latest operation.
     for (const ScreenPtr& screen : operation ? std::vector<ScreenPtr>() : registry_.all(pass.scope())) {
         if (const Status status = screen->status(); status.operation && status.operation->id == id) {
             operation = status.operation;

@@ -33,7 +33,7 @@ struct ScreenEdit {
     std::optional<std::optional<Time>> ends_at;
 };
 
-/// Looks screens and their operations up, and edits what describes them.
+/// Looks up screens and their operations, and edits a screen's name, labels and other settings.
 class Directory {
 public:
     Directory(const Context& context, Registry& registry, const Views& views)
@@ -44,7 +44,7 @@ public:
     Page<ScreenView> list(const Pass& pass, const ScreenFilter& filter) const;
     ScreenView edit(const Pass& pass, const ScreenEdit& edit);
 
-    /// Returns as soon as the operation changes or has ended.
+    /// Returns the operation. If it is still running, first waits up to `wait` for it to change.
     Operation operation(const Pass& pass, const std::string& id, Seconds wait) const;
 
     Page<Operation> operations(const Pass& pass, std::optional<std::int64_t> before, int limit) const {

@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// Wakes long polls, which then look again at whatever they wait for.
+/// Wakes long-polling calls, so that they check again the condition that they are waiting for.
 class Notifier {
 public:
     void notify() {

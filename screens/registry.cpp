@@ -80,7 +80,7 @@ Reservation Registry::reserve(ReservedName wanted) {
         throw invalid("name", Problem::Conflict,
                       fmt::format("A screen named '{}' exists already. Choose another name.", wanted.name));
     }
-    // A screen that has just arrived may still have its reservation, and must count once.
+    // A screen that has just been added may still have its reservation, and must not count twice.
     const auto others = std::ranges::count_if(all(Scope::whole_server()), [&](const ScreenPtr& screen) {
         return !screen->get(&ScreenRow::deleted_at) && !arriving.contains(screen->get(&ScreenRow::name));
     });

@@ -7,7 +7,7 @@ namespace screenhost::screens {
 
 using ScreenPtr = std::shared_ptr<Screen>;
 
-/// Keeps a name, a place in the quota or some memory from other callers, until its last copy is dropped.
+/// Reserves a name, a place in the quota or some memory, until the last copy of the pointer is dropped.
 using Reservation = std::shared_ptr<const void>;
 
 /// What callers have reserved. The list's owner must hold a lock of its own around each use.
@@ -21,8 +21,8 @@ public:
         return reservation;
     }
 
-    /// Call this before reading the screens. A reservation is dropped only after its screen has changed, so
-    /// each item then shows in at least one of the two.
+    /// Returns the live reservations. Call this before reading the screens: a reservation is dropped only
+    /// after its screen has been updated, so each item then shows up here, in the screens, or in both.
     std::vector<Item> held() const {
         std::vector<Item> held;
         for (const auto& item : items_) {
@@ -48,7 +48,7 @@ public:
     ScreenPtr find_even_deleted(const Scope& scope, const std::string& id) const;
     std::vector<ScreenPtr> all(const Scope& scope) const;
     std::ptrdiff_t count() const;
-    /// Lists the resources of the screens that have, or are about to have, a VM, but for the ids in `except`.
+    /// Lists the resources of the screens that have or will soon have a VM, skipping the ids in `except`.
     std::vector<Resources> promised(const std::set<std::string>& except = {}) const;
 
     /// Whether a screen other than `id` has the name.

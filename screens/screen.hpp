@@ -15,14 +15,13 @@ namespace screenhost::screens {
 /// A screen's stored facts, which change together.
 struct Status {
     ScreenRow row;
-    /// The screen's latest operation.
     std::optional<Operation> operation;
-    /// A change sets this to report itself. Screen::update() moves the event into history.
+    /// Set this inside Screen::update() to report the change. update() moves the event into history.
     std::optional<Event> event;
 
     bool busy() const { return operation && !operation->done_at; }
     bool doing(OperationKind kind) const { return busy() && operation->kind == kind; }
-    /// A save leaves the screen's state as it is.
+    /// Whether a snapshot, template or fork is being saved. `row.state` does not show this.
     bool is_saving() const {
         using enum OperationKind;
         return doing(SaveSnapshot) || doing(SaveTemplate) || doing(SaveForFork);
@@ -35,7 +34,7 @@ struct Status {
     }
 };
 
-/// See machine::DesktopFacts.
+/// Identifies one login session of the guest's desktop. See machine::DesktopFacts.
 struct DesktopSession {
     int incarnation = 0;
     std::uint32_t id = 0;
@@ -44,7 +43,7 @@ struct DesktopSession {
 enum class Saving {
     /// The change is a request. If the database refuses it, update() throws and nothing changes.
     Required,
-    /// The change has happened already. If the database refuses it, it holds in memory and is stored later.
+    /// The change has happened already. If the database refuses it, it stays in memory and is stored later.
     Eventually,
 };
 
@@ -64,14 +63,14 @@ public:
     }
     State state() const { return get(&ScreenRow::state); }
     int incarnation() const { return get(&ScreenRow::incarnation); }
-    /// Rises with every update().
+    /// A counter that increases with every update().
     std::uint64_t revision() const { return revision_; }
 
-    /// Changes the status, and stores it in one transaction with the change's event. `change` may throw to
-    /// refuse. It must set an event if it leads to a steady state, or begins or ends a hold. An unfinished
-    /// operation that is replaced fails. Leaving the running state interrupts the calls that are under way.
+    /// Changes the status, and stores it in one transaction with its event. `change` may throw to refuse. It
+    /// must set an event if it enters a steady state, or if a person's control begins or ends. Replacing an
+    /// unfinished operation fails that operation. Leaving the running state interrupts the calls under way.
     Status update(Saving saving, const std::function<void(Status&)>& change);
-    /// Stores the status and history that the database has refused so far. Returns whether all is stored now.
+    /// Retries storing any status and history that the database refused. Returns whether all is stored now.
     bool save_if_behind();
 
     /// Returns null while the VM is off.
@@ -92,7 +91,7 @@ public:
         std::stop_token interruption;
         std::stop_token control_token;
     };
-    /// Reads all three at one instant, so the tokens stop at exactly the changes that the row does not show.
+    /// Reads all three atomically, so the tokens are stopped only by changes made after `row` was read.
     RowAndTokens row_and_tokens() const;
 
     /// The desktop's last known size, which the guest may change.
@@ -106,22 +105,22 @@ public:
     /// How the VM ended, unless the server cut its power.
     std::atomic<std::optional<machine::GuestEvent>> vm_end;
 
-    /// Wakes at any change of status, history or command.
+    /// Notified whenever the screen's status, its history or one of its commands changes.
     Notifier changes;
     HistoryWriter history;
     TurnQueue turns;
-    /// Holds a place for each key's call on the desktop, so that a take-over can wait for those calls to end.
+    /// Each API key's desktop call holds a ticket here, so that Control::take() can wait for them to end.
     TurnQueue under_way;
     HeldInput held;
     ElementIds elements;
 
-    // Only the call that has the turn may use the next four members.
-    /// See machine::PageQuery.
+    // Only the call that has the input turn (see `turns`) may use the next four members.
+    /// The number for the next element reference on a browser page. See machine::PageQuery.
     int next_page_ref = 1;
     LastLaunches launches;
     /// Which view sent the latest live input.
     const void* last_view = nullptr;
-    /// How far the time of day had been set when Control last looked.
+    /// The wall clock minus the steady clock at Control's last check. A change means that the time was set.
     Millis clock_offset{0};
 
 private:
@@ -132,7 +131,7 @@ private:
     const std::string id_;
     mutable std::mutex mutex_;
     Status status_;
-    /// The database lacks the latest status.
+    /// Whether the latest status has yet to be stored in the database.
     std::atomic<bool> behind_ = false;
     std::atomic<std::uint64_t> revision_ = 0;
     std::shared_ptr<machine::Machine> machine_;
@@ -140,11 +139,11 @@ private:
     std::stop_source control_token_;
 };
 
-/// Returns nothing unless the screen is deleted and its disk is still kept.
+/// Returns when a deleted screen's disk will be purged, or nothing if the screen is not restorable.
 std::optional<Time> restorable_until(const ScreenRow& row, const Settings& settings);
 
 Error not_running(State state);
-/// Throws OPERATION_IN_PROGRESS.
+/// Throws OPERATION_IN_PROGRESS if the screen has an unfinished operation.
 void refuse_if_busy(const Status& status);
 Error control_held(const Hold& hold, Time now);
 bool has_control(const ScreenRow& row, const Actor& actor);

@@ -10,7 +10,7 @@ namespace screenhost::screens {
 
 struct Counts {
     std::map<State, int> screens;
-    /// Running screens of which a part does not answer.
+    /// Running screens whose display, input, exec or viewer health is degraded or down.
     int unhealthy = 0;
     int holds = 0;
     int views = 0;
@@ -33,8 +33,8 @@ public:
           commands_(commands),
           pool_(pool) {}
 
-    /// Throws SCREEN_UNAVAILABLE unless the server could start a screen, given room. Anyone can ask, so
-    /// the message has no detail, and an answer is good for a second.
+    /// Throws SCREEN_UNAVAILABLE unless the server could start a screen, capacity aside. This needs no
+    /// credential, so the message has no detail and the result is cached for a second.
     void require_ready() {
         if (gate_.is_closed()) {
             throw unavailable("The server is shutting down.");

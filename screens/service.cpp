@@ -11,11 +11,11 @@ Context with_id_mark(Context context) {
     return context;
 }
 
-/// Notes what a running guest has done to its desktop unasked: a new size, or a restart of its session.
+/// Records changes that a guest has made to its own desktop: a new size, or a restart of its session.
 void watch_desktop(Screen& screen) {
     const std::shared_ptr<machine::Machine> machine = screen.machine();
     const machine::DesktopFacts facts = machine ? machine->desktop_facts() : machine::DesktopFacts();
-    // The row is read second, so that a later boot's session is not taken for this incarnation's.
+    // Read the row after the facts, so that a later boot's session is not attributed to an earlier boot.
     const ScreenRow row = screen.row();
     if (row.state != State::Running || machine != screen.machine()) {
         return;
@@ -52,7 +52,7 @@ void Service::cut_off_ended_credentials() {
 
 void Service::tick() {
     best_effort("cut off ended credentials", [&] {
-        // The command line waits until its change has been enforced.
+        // Record which credential change is now enforced. The command line waits for that after a change.
         const std::int64_t change = context.store.versions.last_change();
         cut_off_ended_credentials();
         if (std::exchange(enforced_change_, change) != change) {

@@ -12,7 +12,7 @@
 
 namespace screenhost::screens {
 
-/// All the rules of one server, for its interfaces to call.
+/// Owns all the business logic of one server. REST, MCP and the other interfaces call its members.
 class Service {
 public:
     explicit Service(Context given);
@@ -43,12 +43,12 @@ public:
     Control control{context};
     ServerHealth health{context, registry, gate, views, commands, pool};
 
-    /// Stops the calls and views of keys and sessions that have ended, and lets go of what they hold down.
-    /// tick() calls this too, but a caller that has just ended a credential must not wait for tick().
+    /// Stops the calls and views of ended API keys and sessions, and releases keyboard keys that they hold.
+    /// tick() calls this too, but code that has just ended a credential should call it at once.
     void cut_off_ended_credentials();
     /// Fires the timers that are due. Call this a few times a second.
     void tick();
-    /// Drops what has been kept long enough. Call this every few seconds, on another thread than tick().
+    /// Removes expired records and files. Call this every few seconds, on a different thread from tick().
     void sweep();
 
 private:
@@ -58,7 +58,7 @@ private:
     std::int64_t enforced_change_ = 0;
 };
 
-/// Calls a service's tick() and sweep() for as long as it lives.
+/// Calls a service's tick() and sweep() periodically, on two threads, until it is destroyed.
 class Housekeeper {
 public:
     explicit Housekeeper(Service& service)

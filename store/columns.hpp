@@ -35,7 +35,7 @@ BOOST_DESCRIBE_STRUCT(HistoryRow, (),
                        screenshot_id, request_id))
 BOOST_DESCRIBE_STRUCT(IdempotencyRow, (), (id, fingerprint, expires_at, reply))
 
-/// Calls `column(name, field)` for each column of the row's table but `seq`.
+/// Calls `column(name, field)` for each column of the row's table except `seq`.
 template <typename Row>
 void columns(Row& row, auto&& column) {
     using Fields = boost::describe::describe_members<Row, boost::describe::mod_public>;

@@ -17,7 +17,7 @@ namespace screenhost::store {
 namespace {
 
 constexpr int busy_timeout_ms = 10'000;
-/// Long work makes a checkpoint this often, well before SQLite would force one on a writer.
+/// in_steps() checkpoints after this many steps, well before SQLite would force a writer to do it.
 constexpr int steps_per_checkpoint = 100;
 
 void bind_value(SQLite::Statement& statement, int index, const Value& value) {
@@ -68,7 +68,7 @@ public:
 
     void run_script(std::string_view sql) { sqlite_.exec(std::string(sql)); }
 
-    /// After some errors, such as a full disk, SQLite has already rolled back.
+    /// Rolls back, unless SQLite has already done so, as it does after errors such as a full disk.
     void roll_back() {
         if (sqlite3_get_autocommit(sqlite_.getHandle()) == 0) {
             run("ROLLBACK", {});
@@ -83,7 +83,7 @@ public:
     std::unique_lock<std::recursive_mutex> hold() { return std::unique_lock(mutex_); }
 
 private:
-    /// SQLite reports a spent quota, and no room for the log's index, as plain I/O errors.
+    /// SQLite reports an exceeded quota, or no room for the WAL's index, as a plain I/O error.
     bool means_full_disk(const SQLite::Exception& error) const {
         const int cause = sqlite3_system_errno(sqlite_.getHandle());
         return error.getErrorCode() == SQLITE_FULL ||
@@ -113,7 +113,7 @@ private:
 Database::Database(const std::filesystem::path& file, std::span<const EmbeddedFile> migrations,
                    const std::function<void()>& before_upgrade)
     : file_(file) {
-    // SQLite would make the file readable by everyone. SQLite gives its log the same mode as the file.
+    // Create the file with mode 0600, as SQLite would make it world-readable. The WAL gets the same mode.
     if (!std::filesystem::exists(file)) {
         open_file(file, O_WRONLY | O_CREAT, 0600);
     }
@@ -166,7 +166,7 @@ std::int64_t Database::read_number(const std::string& sql, const Values& argumen
 
 void Database::in_steps(const std::function<bool()>& step) {
     for (int done = 1; step(); ++done) {
-        // A mutex is not fair, so without a pause the next step would overtake a waiting writer.
+        // Pause to let a waiting writer in. The mutex is not fair, so the next step would get it first.
         std::this_thread::sleep_for(200us);
         if (done % steps_per_checkpoint == 0) {
             checkpoint();
@@ -188,7 +188,7 @@ void Database::transaction(const std::function<void()>& work) {
     rollback.dismiss();
 }
 
-// `synchronous = FULL` would flush the log at each commit, and hold up the other writers meanwhile.
+// Flushes the WAL by hand. `synchronous = FULL` would do so at every commit, and block other writers.
 void Database::sync() {
     if (::fdatasync(open_file(file_.string() + "-wal", O_RDONLY).get()) != 0) {
         throw errno_error("Cannot write the database to disk");
@@ -207,8 +207,8 @@ void Database::checkpoint() {
     }
     checkpointer_->run("PRAGMA wal_checkpoint(PASSIVE)", {});
     checkpointed_ = changes;
-    // The first write after a checkpoint starts the log anew, and waits for the disk. This write changes
-    // nothing, and spares a call that wait.
+    // The first write after a checkpoint restarts the WAL, and waits for the disk. Make a no-op write now, so
+    // that no API call has to wait.
     best_effort("start the database's log anew", [this] { write("PRAGMA application_id = 0"); });
 }
 

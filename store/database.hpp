@@ -21,7 +21,7 @@ namespace screenhost::store {
 using Value = std::variant<std::monostate, std::int64_t, std::string, Blob>;
 using Values = std::vector<Value>;
 
-/// The SQLite file, for any thread and for several processes at once.
+/// The SQLite database. Any thread may use it, and several processes may have it open at once.
 ///
 /// A write survives a crash of the process as soon as it returns, and a loss of power after sync().
 /// So no call waits for the disk unless it has to, and readers never wait for writers.
@@ -42,13 +42,13 @@ public:
     /// The writes that `work` makes on this thread happen together or not at all. A nested transaction is
     /// part of the outer transaction.
     void transaction(const std::function<void()>& work);
-    /// Repeats `step` while it returns true, and lets other writers in between. Long work uses this.
+    /// Splits up long work: repeats `step` while it returns true, and lets other writers run in between.
     void in_steps(const std::function<bool()>& step);
     static constexpr std::int64_t rows_per_step = 50;
     void sync();
-    /// Writes all that is committed at one instant to a new file, and holds up no writer.
+    /// Writes a consistent copy of the database to a new file, without blocking writers.
     void copy_to(const std::filesystem::path& file);
-    /// Moves the log into the main file, so that no writer has to wait for that work.
+    /// Moves the write-ahead log (WAL) into the main file, so that no writer has to do that work.
     void checkpoint();
 
 private:

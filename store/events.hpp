@@ -37,9 +37,9 @@ constexpr auto names_of(EventKind /*tag*/) {
 struct Event {
     EventKind kind = EventKind::ScreenCreated;
     Actor actor;
-    /// An empty summary stands for the verb in the kind's name, such as "stopped".
+    /// If this is empty, the verb in the kind's name is used, such as "stopped".
     std::string summary;
-    /// A plain word for programs, such as "idle".
+    /// A machine-readable reason, such as "idle".
     std::optional<std::string> reason;
 };
 
@@ -50,7 +50,7 @@ struct StoredEvent {
     std::string screen_id;
 };
 
-/// Makes the row of history as which an event is stored.
+/// Converts an event to the history row that stores it.
 HistoryRow history_row(const Event& event, const std::string& screen_id, Time now);
 
 }  // namespace screenhost::store

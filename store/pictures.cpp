@@ -13,13 +13,14 @@
 namespace screenhost::store {
 namespace {
 
-/// Entries of deleted screens would otherwise add up. Clearing them all costs each live screen one file.
+/// `latest_` is cleared at this size, or deleted screens would pile up. A live screen then rewrites one file.
 constexpr std::size_t most_screens_remembered = 2000;
 constexpr std::size_t max_unstored_screenshots = 10'000;
 
 constexpr const char* forget_image = "UPDATE screenshots SET saved_bytes = NULL WHERE id = ?";
 
-/// Reading the page cache is several times quicker than a hash, and needs no copy in our memory.
+/// Whether the file contains exactly `bytes`. Reading the page cache is several times faster than hashing,
+/// and saves keeping a copy in memory.
 bool file_holds(const std::filesystem::path& path, std::string_view bytes) {
     const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     std::array<char, 64 << 10> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
@@ -64,7 +65,7 @@ std::optional<ScreenshotRow> Pictures::find(const std::string& id) {
     return found != unstored_.end() ? std::optional(*found) : std::nullopt;
 }
 
-// The row comes first, so that a crash leaves no file that pruning does not know.
+// The row is written before the file, so that a crash cannot leave a file that pruning would never find.
 void Pictures::store(ScreenshotRow row, std::optional<std::string_view> image) {
     if (!image) {
         table_.put(std::move(row));
@@ -90,7 +91,8 @@ void Pictures::store(ScreenshotRow row, std::optional<std::string_view> image) {
     latest_[row.screen_id] = row;
 }
 
-// The newest row owns the shared file, and is pruned last. So the file goes with its last user.
+// Shares the previous screenshot's file if the image is the same. The newest row owns the file, and is pruned
+// last, so the file is removed with the last row that uses it.
 bool Pictures::add_as_repeat(ScreenshotRow& row, std::string_view image) {
     const std::scoped_lock lock(mutex_);
     const auto found = latest_.find(row.screen_id);
@@ -98,7 +100,7 @@ bool Pictures::add_as_repeat(ScreenshotRow& row, std::string_view image) {
         return false;
     }
     ScreenshotRow& last = found->second;
-    // After the clock was set back, the newest row would be pruned first.
+    // Do not share the file if the clock was set back, since the new row would then be pruned first.
     if (last.saved_bytes != row.saved_bytes || last.format != row.format ||
         row.captured_at < last.captured_at || !file_holds(file_of(last), image)) {
         return false;

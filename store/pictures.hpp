@@ -13,8 +13,8 @@ class Pictures {
 public:
     Pictures(Database& database, std::filesystem::path folder);
 
-    /// Without an image, or room for the image, only the row is stored. On a full disk the row stays in
-    /// memory, so that an action can still name the screenshot.
+    /// Stores a screenshot. With no image, or no room for it, only the row is stored. If even that fails on a
+    /// full disk, the row stays in memory, so that an action can still name the screenshot.
     void add(ScreenshotRow row, std::optional<std::string_view> image);
     std::optional<ScreenshotRow> find(const std::string& id);
     std::optional<std::string> image(const ScreenshotRow& row) const;
@@ -39,7 +39,7 @@ private:
     std::mutex mutex_;
     /// Each screen's last screenshot whose file is whole and is not being removed.
     std::map<std::string, ScreenshotRow> latest_;
-    /// The latest of the rows that found the disk full, oldest first.
+    /// The most recent rows that could not be stored because the disk was full, oldest first.
     std::deque<ScreenshotRow> unstored_;
 };
 

@@ -23,7 +23,7 @@ struct Key {
     std::string name;
     std::string hash;
     std::set<Permission> permissions;
-    /// A key with no list covers every screen.
+    /// The screens that the API key may use. If this is unset, it may use all screens.
     std::optional<std::set<std::string>> screen_ids;
     Time created_at;
     std::optional<Time> expires_at;
@@ -54,7 +54,7 @@ constexpr auto names_of(ActorType /*tag*/) {
 
 struct Actor {
     ActorType type = ActorType::System;
-    /// The id of the key or the person.
+    /// The id of the API key or the person.
     std::string id;
     std::string name;
     bool operator==(const Actor&) const = default;
@@ -117,12 +117,12 @@ struct ScreenRow {
     std::optional<std::string> operation_id;
     bool has_disk = false;
     int incarnation = 0;
-    /// The guest's own name for the boot that `incarnation` counts.
+    /// The guest's own id for its current boot. `incarnation` is the server's count of boots.
     std::string boot_id;
     /// Counts the input actions that have begun.
     std::int64_t input_seq = 0;
     std::optional<Hold> hold;
-    /// The keys that have seen the desktop since a person's last input. Unset until a person gives input.
+    /// The API keys that have seen the desktop since a person's last input. Unset until there is such input.
     std::optional<std::set<std::string>> keys_that_looked;
     /// The guest's clipboard may have text that a person put there.
     bool person_pasted = false;
@@ -193,9 +193,8 @@ struct Operation {
     std::optional<Step> step;
     /// The save that the operation makes, or starts from.
     std::optional<std::string> save_id;
-    /// A text for people. The server decides nothing by it.
+    /// Progress text to show to people. No server logic depends on it.
     std::optional<std::string> progress;
-    /// Whether the screen came up from saved memory.
     std::optional<bool> from_memory;
     std::optional<std::string> notice;
     std::optional<Code> error_code;
@@ -206,7 +205,7 @@ struct Operation {
     Time updated_at;
     std::optional<Time> done_at;
 
-    /// Ends the operation, as failed if there is an error.
+    /// Ends the operation: as failed if `error` is given, and otherwise as succeeded.
     void finish(Time now, const std::optional<Error>& error = {}) {
         status = error ? OperationStatus::Failed : OperationStatus::Succeeded;
         if (error) {
@@ -269,7 +268,7 @@ struct SecretRow {
     /// The secret's name.
     std::string id;
     Blob sealed;
-    /// A secret with no list is for every screen.
+    /// The screens that get the secret. If this is unset, all screens do.
     std::optional<std::set<std::string>> screen_ids;
     Time updated_at;
 };
@@ -289,12 +288,12 @@ struct CommandRow {
     Time started_at;
     std::optional<Time> ended_at;
     std::optional<std::int64_t> duration_ms;
-    /// Where the kept end of each stream begins.
+    /// Only the end of each stream is kept. These are the offsets in the streams where `out` and `err` begin.
     std::int64_t out_offset = 0;
     std::int64_t err_offset = 0;
     Blob out;
     Blob err;
-    /// Release 0.1.0 stored a running command's secrets here, sealed.
+    /// Only release 0.1.0 wrote this field. It holds a running command's secrets, encrypted.
     std::optional<Blob> secrets;
 };
 
@@ -306,14 +305,14 @@ struct ScreenshotRow {
     std::int64_t input_seq = 0;
     std::string format;
     Size size;
-    /// The space of the coordinates that refer to this screenshot. A zoom has the whole picture's space.
+    /// The coordinate space of actions that name this screenshot. For a zoom, that of the unzoomed picture.
     Size space;
     Size desktop;
     Time captured_at;
     std::optional<std::int64_t> saved_bytes;
     /// The earlier screenshot whose file this screenshot shares.
     std::optional<std::string> image_id;
-    /// A later screenshot shares the file, and counts its bytes and removes it.
+    /// A later screenshot has taken over the file. That row now counts its bytes, and will remove it.
     bool passed_on = false;
 };
 

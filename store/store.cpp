@@ -148,7 +148,7 @@ void Store::count_template_use(const std::string& id, Time now) {
                    {to_value(now), id});
 }
 
-// Each type of actor is one range of an index. SQLite merges the ranges, and stops at the limit.
+// Makes one indexed subquery for each type of actor. SQLite merges them, and stops at the limit.
 HistoryRows Store::find_history(const HistoryQuery& query) {
     const char* by_run = query.errors_only ? "history_errors_by_run" : "history_by_run";
     const char* by_screen = query.errors_only ? "history_errors" : "history_by_actor";

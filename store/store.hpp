@@ -22,31 +22,29 @@ struct HistoryQuery {
 
 struct HistoryRows {
     std::vector<HistoryRow> rows;
-    /// Whether more rows match the query.
     bool more = false;
 };
 
-/// Makes the folder if it is missing, and returns its path.
 std::filesystem::path make_state_folder(const std::filesystem::path& folder);
 
-/// Keeps other servers, and restores, out of a state folder. Returns nothing if the folder is locked already.
+/// Locks a state folder against other servers and restores. Returns nothing if it is already locked.
 std::optional<Fd> lock_state_folder(const std::filesystem::path& folder);
 
 inline constexpr const char* database_name = "screenhost.db";
-/// Where the key to the secrets is, unless the operator keeps it elsewhere.
+/// The default name, in the state folder, of the file with the encryption key for secrets.
 inline constexpr const char* secrets_key_name = "secrets.key";
 
 /// The names of the settings.
 namespace setting {
-/// The mark that tells this server's VMs from other servers'.
+/// A tag that tells this server's VMs apart from other servers'.
 inline constexpr const char* instance = "instance";
-/// The mark in the ids that this server makes. A restore keeps this mark, but changes `instance`.
+/// The tag inside the ids that this server makes. Restoring a backup keeps it, but changes `instance`.
 inline constexpr const char* id_mark = "id_mark";
 /// This setting has a value once the host has joined a fleet.
 inline constexpr const char* fleet = "fleet";
 /// The fleet's other hosts as last known, as JSON.
 inline constexpr const char* fleet_hosts = "fleet_hosts";
-/// The host's boot during which a server last ran.
+/// The host's boot id when a server last ran. A different id means that the host has rebooted.
 inline constexpr const char* host_boot = "host_boot";
 /// A backup puts a token in `flush_wanted`. The server has its guests write their caches out, and then copies
 /// the token to `flush_done`.
@@ -56,9 +54,9 @@ inline constexpr const char* flush_done = "flush_done";
 
 /// When a database of an older format may be migrated.
 enum class Upgrade {
-    /// The program has locked the state folder, or the folder is a private copy.
+    /// For a program that has locked the state folder, or works on a private copy.
     Always,
-    /// A server of an older release may be running, which would not survive the change.
+    /// Only if no server is using the folder. An older server would not survive the migration.
     UnlessServing,
 };
 
@@ -84,11 +82,11 @@ public:
 
     /// Returns the setting's value, and first stores `initial` if the setting has no value.
     std::string setting(const std::string& name, const std::string& initial);
-    /// Returns an empty text if the setting has no value.
+    /// Returns an empty string if the setting has no value.
     std::string read_setting(const std::string& name);
     void put_setting(const std::string& name, const std::string& value);
 
-    /// Whether this host has, or had, the screen, or the id bears the mark of another host in the fleet.
+    /// Whether this host has or had the screen, or the id's tag shows that another fleet host made it.
     bool may_know_screen(const std::string& id);
     bool is_in_fleet() { return !read_setting(setting::fleet).empty(); }
     std::vector<IdempotencyRow> idempotency_beyond(Time time);
@@ -109,7 +107,7 @@ public:
     void end_sessions_of(const std::string& user_id);
 
     std::vector<SecretRow> all_secrets() { return secrets.select("ORDER BY id"); }
-    /// The names and values that a screen's disk may hold, though they are not its secrets now.
+    /// Returns replaced or withdrawn secrets that the screen's disk may still hold.
     std::vector<SecretRow> old_secrets_of(const std::string& screen_id);
     std::vector<SecretRow> all_old_secrets();
 
@@ -130,20 +128,20 @@ public:
     std::vector<SaveRow> unready_saves() { return saves.select("WHERE state <> 'ready'"); }
     std::vector<SpareRow> all_spares() { return spares.select(""); }
     std::vector<CommandRow> unfinished_commands() { return commands.select("WHERE ended_at IS NULL"); }
-    /// A page ends before the query's limit once its rows' parameters have passed 1 MiB.
+    /// Returns a page of history. The page ends early once its rows' parameters total more than 1 MiB.
     HistoryRows find_history(const HistoryQuery& query);
-    /// The newest row that says that control was taken, or has ended.
+    /// Returns the screen's newest control.taken or control.released row.
     std::optional<HistoryRow> last_control_event(const std::string& screen_id);
-    /// The `seq` of the actor's newest row that succeeded or met a hold, among the last 1,000 rows.
+    /// The `seq` of the actor's newest "ok" or CONTROL_HELD row, among the last 1,000 by actors of its type.
     std::optional<std::int64_t> last_row_by(const Actor& actor, const std::string& screen_id);
     /// The events of all screens after this position, oldest first.
     std::vector<StoredEvent> events_after(std::int64_t position);
     std::int64_t last_event_position();
 
-    /// Drops history, operations and deleted screens from before `records`, and ended commands
-    /// from before `output`.
+    /// Drops history, operations and deleted screens older than `records`, and commands ended before
+    /// `output`.
     void prune(Time now, Time records, Time output);
-    /// Drops the output of the oldest commands until the rest fits. Output of a few lines does not count.
+    /// Drops the oldest commands' output until the rest fits the budget. Outputs up to 4 KiB do not count.
     void limit_output(std::int64_t budget_bytes);
 };
 

@@ -4,7 +4,7 @@
 
 namespace screenhost::store {
 
-/// What every table can do with its rows.
+/// Reads and writes the rows of one database table as `Row` structs.
 template <typename Row>
 class Table {
 public:

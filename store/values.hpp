@@ -5,7 +5,7 @@
 #include "common/json.hpp"
 #include "store/database.hpp"
 
-// How each type of field is kept in a column.
+// Converts each type of field to and from the value in its database column.
 namespace screenhost::store {
 
 inline Json stored_json(const Value& value) {
@@ -130,7 +130,7 @@ void from_value(Value& value, std::optional<Field>& field) {
     }
 }
 
-/// Turns a query's result into structs. Each column goes into the field that is named in its place.
+/// Turns a query's result into structs. `fields` gives the member for each column, in order.
 template <typename Row>
 std::vector<Row> rows_as(std::vector<Values> result, auto... fields) {
     std::vector<Row> rows;

@@ -4,8 +4,8 @@
 
 namespace screenhost::store {
 
-/// The versions of the rows that a fleet's hosts share, by names such as "keys/ID" and "users/NAME". Triggers
-/// keep them, whichever process changes a row. A name with no row is a deletion.
+/// Version numbers of the rows that a fleet's hosts share, under names such as "keys/ID" and "users/NAME".
+/// Triggers update them, whichever process changes a row. An entry whose row is missing records a deletion.
 class Versions {
 public:
     struct Entry {
@@ -26,7 +26,7 @@ public:
         return found.empty() ? std::nullopt : std::optional(found.front());
     }
 
-    // In descending order of names, a person is sent before that person's sign-ins.
+    // Sorted by name in descending order, so that "users/..." reaches etcd before that user's "sessions/...".
     std::vector<Entry> pending(int limit) {
         return select("WHERE pending ORDER BY name DESC LIMIT ?", {limit});
     }
@@ -56,7 +56,7 @@ public:
                         {entry.name, entry.version, entry.position, to_value(entry.pending)});
     }
 
-    /// Does nothing if the row has got a newer version than `entry` has.
+    /// Sets the entry's `pending` flag, unless its stored version has changed since `entry` was read.
     void set_pending(const Entry& entry, bool pending) {
         database_.write("UPDATE versions SET pending = ? WHERE name = ? AND version = ?",
                         {to_value(pending), entry.name, entry.version});

@@ -12,7 +12,7 @@ std::shared_ptr<WatchedCredential> CredentialWatch::watch(const Caller& caller) 
     std::weak_ptr<WatchedCredential>& known =
         watched_[caller.is_person() ? caller.session_id : caller.actor.id];
     std::shared_ptr<WatchedCredential> credential = known.lock();
-    // A credential that has ended can come back, when a host that was cut off hears from its fleet again.
+    // An ended credential can become valid again, when a host that was cut off rejoins its fleet.
     if (!credential || credential->ending()) {
         known = credential = std::make_shared<WatchedCredential>(caller);
     }

@@ -5,12 +5,12 @@
 
 namespace screenhost::screens {
 
-/// An API key or a session that is in use: it has a call under way, or holds a keyboard key down.
+/// An API key or session that is in use: it has a call under way, or is holding a keyboard key down.
 class WatchedCredential {
 public:
     explicit WatchedCredential(Caller caller) : caller_(std::move(caller)) {}
 
-    /// Stops when the credential ends.
+    /// The token is stopped when the credential ends, as when it expires or is revoked.
     std::stop_token token() const { return stop_.get_token(); }
     /// Why the credential has ended, if it has.
     std::optional<Error> ending() const { return stop_.stop_requested() ? ending_ : std::nullopt; }
@@ -23,12 +23,12 @@ private:
 
     const Caller caller_;
     std::stop_source stop_;
-    /// The watch writes this once, before it requests the stop.
+    /// CredentialWatch writes this once, before it signals `stop_`.
     std::optional<Error> ending_;
 };
 
-/// Stops what a key or session has under way once it ends. Keys expire, and the command line and the fleet
-/// revoke them, so the watch asks the database. It asks once for all calls, on its own thread.
+/// Stops the running calls of API keys and sessions that have ended. API keys expire, and the command line
+/// and the fleet revoke them, so the watch polls the database: once for all calls, on its own thread.
 class CredentialWatch {
 public:
     explicit CredentialWatch(Credentials& credentials) : credentials_(credentials) {}
@@ -45,10 +45,10 @@ private:
     std::vector<std::shared_ptr<WatchedCredential>> begin_check();
 
     Credentials& credentials_;
-    /// check() holds this throughout, so a second check cannot return before the first has stopped its calls.
+    /// Held throughout check(), so a second check cannot return before the first has stopped its calls.
     std::mutex checking_;
     std::mutex mutex_;
-    /// The map's key is the id of the API key or session.
+    /// Indexed by the id of the API key or session.
     std::map<std::string, std::weak_ptr<WatchedCredential>> watched_;
     Budget::Steady::time_point checked_at_;
 };

@@ -11,10 +11,10 @@ namespace screenhost::screens {
 struct Caller {
     Actor actor;
     std::set<Permission> permissions;
-    /// A caller without a credential sees no screen.
+    /// The default scope, for a caller without a credential, covers no screen.
     Scope scope{std::set<std::string>()};
     std::optional<Time> expires_at;
-    /// Only a person has a session.
+    /// Empty unless the caller is a person.
     std::string session_id;
     /// The credential was still valid at this time.
     Budget::Steady::time_point authenticated_at;
@@ -24,35 +24,35 @@ struct Caller {
 
 Error unauthenticated(const std::string& reason, const std::string& message);
 
-/// Manages API keys and people. None of them is kept in memory, so the command line can change them under a
-/// running server.
+/// Manages API keys and people's accounts. Nothing is cached in memory, so the command line can change them
+/// while the server runs.
 class Credentials {
 public:
     Credentials(store::Store& store, const Clock& clock) : Credentials(store, clock, clock) {}
     Credentials(store::Store& store, const Clock& clock, const Clock& steady)
         : store_(store), clock_(clock), steady_(steady) {}
 
-    /// Fills in the key's id and time, and returns its secret, which is not stored.
+    /// Fills in the API key's id, hash and creation time, and returns its secret, which is not stored.
     std::string create_key(store::Key& key);
-    /// Takes an id, or a name that only one live key has.
+    /// Takes an API key's id, or a name that only one unrevoked API key has.
     store::Key revoke_key(const std::string& id_or_name);
 
-    /// Accepts no credential after this time of the steady clock. A host that is cut off from its fleet
-    /// cannot know which have been revoked.
+    /// Makes the server refuse all credentials after `limit`, on the steady clock. A host that is cut off
+    /// from its fleet cannot know which credentials have been revoked.
     void trust_until(Time limit) { trusted_until_ = limit; }
     /// Throws SCREEN_UNAVAILABLE once the time given to trust_until() has passed.
     void require_trusted() const;
 
-    // These throw UNAUTHENTICATED, or the error of require_trusted().
+    // The next three functions throw UNAUTHENTICATED, or the error of require_trusted().
     Caller authenticate_key(std::string_view secret);
     Caller authenticate_session(std::string_view token);
-    /// Checks that an earlier caller's key or session still holds.
+    /// Checks that the API key or session of an already authenticated caller is still valid.
     void confirm(const Caller& caller);
-    /// Throws SECRET_BLOCKED if the text holds a key of this server.
+    /// Throws SECRET_BLOCKED if the text contains one of this server's API keys.
     void refuse_own_keys(std::string_view text);
 
     void create_user(const std::string& name, const std::string& password);
-    /// This and delete_user() sign the person out everywhere.
+    /// Both set_password() and delete_user() sign the person out everywhere.
     void set_password(const std::string& name, const std::string& password);
     void delete_user(const std::string& name);
 

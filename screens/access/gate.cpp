@@ -14,7 +14,7 @@ constexpr Seconds work_allowance{4};
 
 }  // namespace
 
-/// Stops when either of two tokens does.
+/// Provides a stop token that is stopped when either of two other tokens is.
 class Pass::EitherStop {
 public:
     EitherStop(const std::stop_token& one, const std::stop_token& other)
@@ -182,8 +182,8 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
     const bool desktop = access.target == Target::Desktop || access.target == Target::Input;
     const bool yields_to_people = desktop && !caller.is_person() && access.in_hold != InHold::Allowed;
     const bool needs_control = access.target == Target::Input && caller.is_person();
-    // The place comes before the look at the hold. So either this call sees a take-over, or that waits for
-    // it.
+    // Join `under_way` before checking whether a person has control. Then either this call sees that a person
+    // has taken control, or Control::take() waits for this call to end.
     auto place = yields_to_people ? std::optional(arrival.screen->under_way.join()) : std::nullopt;
     const Screen::RowAndTokens screen =
         arrival.screen ? arrival.screen->row_and_tokens() : Screen::RowAndTokens();

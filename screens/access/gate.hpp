@@ -28,31 +28,31 @@ constexpr auto names_of(Target /*tag*/) {
     return make_names("none", "records", "screen", "desktop", "input");
 }
 
-/// What becomes of a call on a screen while a person other than the caller has control.
+/// Whether a call is allowed while a person other than the caller has control of the screen (a "hold").
 enum class InHold {
     Refused,
-    /// The call only shows the desktop, which other people may still watch.
+    /// Refused for API keys only. The call just shows the desktop, which other people may still watch.
     RefusedForKeys,
     Allowed,
 };
 
 enum class Callers { KeysAndPeople, People, Anyone };
 
-/// What a kind of call must have to get through the gate.
+/// The requirements that the Gate checks for one kind of call.
 struct Access {
-    /// Without a permission, any valid credential will do.
+    /// If this is unset, any valid credential will do.
     std::optional<Permission> permission;
     Target target = Target::None;
     InHold in_hold = InHold::Refused;
     Callers callers = Callers::KeysAndPeople;
 };
 
-/// A call that has been read whole. An input call holds its place in the screen's line from here on.
+/// A call whose request has been read. An input call already has its place in the screen's input queue.
 struct Arrival {
     Budget::Steady::time_point at;
     ScreenPtr screen;
     std::optional<TurnQueue::Ticket> ticket;
-    /// A call that a hold refuses gets this error and no ticket, so it never stands in the person's way.
+    /// Set in place of `ticket` if someone else has control, so that the call never delays their input.
     std::optional<Error> refusal;
     std::shared_ptr<MemoryBudget::Share> memory;
     /// If this is set, the call may look at the desktop, but any input fails with this error.
@@ -70,33 +70,31 @@ public:
     /// Only a pass for Target::Desktop or Target::Input has a machine.
     machine::Machine& machine() const { return *machine_; }
 
-    /// The time that the call has left.
     const Budget& budget() const { return budget_; }
     Budget::Steady::time_point arrived_at() const { return arrived_at_; }
-    /// A new budget for one step of a transfer, which has no limit as a whole.
+    /// Returns a new time budget for one step of a file transfer, which has no overall time limit.
     Budget step(Seconds limit) const { return Budget(limit, budget_.stop_token()); }
-    /// Why the call has been interrupted, if it has.
     std::optional<Error> interruption() const;
-    /// Throws the interruption, if there is one.
+    /// Throws the error from interruption(), if the call has been interrupted.
     void check() const;
     Time now() const { return clock_->now(); }
     /// Null for a call that needs no credential.
     const std::shared_ptr<WatchedCredential>& credential() const { return credential_; }
-    /// Why the caller's key or session has ended, if it has. Its end interrupts the call.
+    /// Why the caller's API key or session has ended, if it has. The call is then interrupted.
     std::optional<Error> credential_ending() const {
         return credential_ ? credential_->ending() : std::nullopt;
     }
-    /// Throws if the call may look, but send no input.
+    /// Throws if the call may view the desktop but not send it input.
     void check_may_send_input() const;
-    /// Throws CONTROL_HELD if a hold in this row refuses the call. Call it within Screen::update() to make
-    /// sure that a change does not overlap the taking of control.
+    /// Throws CONTROL_HELD if, according to `row`, a person's control blocks this call. Call it within
+    /// Screen::update() to make sure that nobody takes control between the check and the change.
     void check_hold(const ScreenRow& row) const;
 
-    /// Waits for the call's turn, for as long as `work` would still fit in its time. Throws if the
-    /// turn does not come. The turn lasts as long as the ticket.
+    /// Waits for the call's turn at the keyboard and mouse, which lasts until the ticket is destroyed. Throws
+    /// if the turn has not come while the call still has `work` time left.
     TurnQueue::Ticket await_turn(Millis work);
 
-    /// Waits until the call may use this much memory for its next step. Throws if that does not come in time.
+    /// Waits until the call may use `bytes` of memory for its next step. Throws on a timeout.
     void reserve_memory(std::size_t bytes) const;
     const std::shared_ptr<MemoryBudget::Share>& memory() const { return memory_; }
 
@@ -124,25 +122,25 @@ private:
     Budget budget_;
 };
 
-/// The one way in, for every interface. It decides permission, rate, memory, control and order.
+/// Every call passes through the Gate, which enforces permissions, rates, memory, control and input order.
 class Gate {
 public:
     Gate(const Context& context, Registry& registry, CredentialWatch& watch);
 
-    /// The limit on all keys' open calls and views together. The server's other connections are kept for
-    /// people.
+    /// The limit on open calls and views, for all API keys together. The server's remaining connections are
+    /// reserved for people.
     static constexpr int max_open_for_keys = 896;
-    /// Counts against that limit for as long as it lives.
+    /// Counts as one against `max_open_for_keys` until it is destroyed.
     using Seat = std::shared_ptr<void>;
 
     /// Counts a call against the caller's rate. Throws RATE_LIMITED.
     [[nodiscard]] Seat count(const Caller& caller);
-    /// Keys, people and callers with no credential each have a budget, so no group can crowd out the others.
+    /// API keys, people and anonymous callers have separate budgets, so no group crowds out the others.
     MemoryBudget& memory_for(const Caller& caller);
     /// Throws unless the caller may make such a call, and returns its screen.
     ScreenPtr authorize(const Caller& caller, Access access, const std::string& screen_id) const;
-    /// Gives an authorized call its place in line. Call it the moment that the request has been read whole.
-    /// `memory` is the call's share, if it already has one for its body.
+    /// Gives an authorized input call its place in the screen's queue. Call it as soon as the whole request
+    /// has been read. `memory` is the call's share of the memory budget, if it already has one for its body.
     Arrival arrive(const Caller& caller, Access access, ScreenPtr screen,
                    std::shared_ptr<MemoryBudget::Share> memory = nullptr);
     /// Throws unless the screen's state and control allow the call now.

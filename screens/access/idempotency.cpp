@@ -54,7 +54,7 @@ Idempotency::Attempt::Attempt(Idempotency& owner, const Caller& caller, const st
                               std::string_view request, Seconds keep)
     : owner_(owner) {
     const Context& context = owner.context_;
-    // Only hashes are stored, and the key salts the request's, since a request can hold a password.
+    // A request can contain a password, so only its hash is stored, salted with the Idempotency-Key.
     row_ = {.id = idempotency_id(caller, key),
             .fingerprint = secret_hash(key + " " + std::string(request)),
             .expires_at = context.latest_now() + keep};
@@ -101,7 +101,7 @@ void Idempotency::Attempt::store(const std::string& reply) {
 void Idempotency::Attempt::release() {
     if (storage_failure_ || failure_to([&] { owner_.context_.store.idempotency.erase(row_.id); })) {
         const std::scoped_lock lock(owner_.mutex_);
-        // A row that has expired lets a repeat run.
+        // Override any stored row with an expired row, so that a retry can run.
         owner_.keep_in_memory({.id = row_.id, .expires_at = Time()});
     }
 }

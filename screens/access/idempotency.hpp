@@ -11,10 +11,10 @@ Error key_in_use();
 /// The hash under which a caller's Idempotency-Key is stored.
 std::string idempotency_id(const Caller& caller, const std::string& key);
 
-/// Makes sure that a call with a given key runs at most once, even across a crash.
+/// Makes sure that a call with a given Idempotency-Key runs at most once, even across a crash.
 class Idempotency {
 public:
-    /// One use of a key. If it ends with no outcome, a repeat is told that the outcome is unknown.
+    /// One use of an Idempotency-Key. Unless store() or release() is called, a retry gets OUTCOME_UNKNOWN.
     class Attempt {
     public:
         /// On a full disk the attempt is recorded only in memory, and storage_failure() says so.
@@ -29,7 +29,7 @@ public:
         /// does no harm when it runs twice may go ahead.
         const std::optional<Error>& storage_failure() const { return storage_failure_; }
         void store(const std::string& reply);
-        /// The call did nothing, so a repeat may run.
+        /// Frees the Idempotency-Key after a call that did nothing, so that a retry may run.
         void release();
 
     private:
@@ -40,18 +40,18 @@ public:
 
     explicit Idempotency(const Context& context) : context_(context) {}
 
-    /// Whether a call with this key has begun here, and is still remembered.
+    /// Whether a call with this idempotency_id() has begun on this host, and is still remembered.
     bool knows(const std::string& id);
 
 private:
-    // The caller of these two holds the mutex.
+    // The caller of the next two functions must hold `mutex_`.
     std::optional<store::IdempotencyRow> find(const std::string& id) const;
     void keep_in_memory(store::IdempotencyRow row);
 
     const Context& context_;
     std::mutex mutex_;
     std::set<std::string> running_;
-    /// The rows that found the disk full, oldest first. Each stands in for any stored row with its id.
+    /// Rows that a full disk refused, oldest first. Each overrides any stored row with the same id.
     std::deque<store::IdempotencyRow> unstored_;
 };
 

@@ -15,9 +15,9 @@ Error no_memory_for_call() {
 }  // namespace
 
 bool MemoryBudget::has_room(std::size_t counted, std::size_t wanted, std::uint64_t place) const {
-    // Large calls leave a quarter free, so that an ordinary screenshot does not queue behind them.
+    // Large calls must leave a quarter of the budget free, so ordinary screenshots do not wait for them.
     const std::size_t ceiling = wanted <= limit_ / 16 ? limit_ : limit_ - limit_ / 4;
-    // When only waiting calls have memory, none will be freed until one of them goes ahead.
+    // If all used memory belongs to waiting calls, none will ever be freed, so the first may go ahead.
     const bool stuck = used_ == used_by_waiting_ && place == *waiting_.begin();
     return used_ - counted + wanted <= ceiling || stuck;
 }

@@ -6,30 +6,29 @@
 
 namespace screenhost::screens {
 
-/// The memory that calls may have at once, for their bodies, their work and their replies.
+/// Limits the total memory that calls use at once, for their bodies, their work and their replies.
 class MemoryBudget {
 public:
-    /// A call has this much without asking, so most calls never touch the budget. The limit on connections
-    /// bounds the sum.
+    /// Each call may use this many bytes without reserving them, so most calls never touch the budget. The
+    /// limit on connections bounds the total.
     static constexpr std::size_t allowance = 256 << 10;
 
     explicit MemoryBudget(std::size_t limit) : limit_(limit) {}
 
-    /// One call's part of the budget, which is given back when the share is dropped. Only one thread uses a
-    /// share.
+    /// One call's part of the budget, given back on destruction. Only one thread may use a Share.
     class Share {
     public:
         explicit Share(MemoryBudget& budget) : budget_(budget) {}
         Share(const Share&) = delete;
         ~Share() { settle(0); }
 
-        /// Waits until the call may use this much for its next step, beside what it keeps. Throws
-        /// RATE_LIMITED if that does not come in time.
+        /// Waits until the call may use `bytes` for its next step, on top of what it has kept from earlier
+        /// steps. Throws RATE_LIMITED on a timeout.
         void reserve(std::size_t bytes, const Budget& patience);
-        /// Ends the step, which leaves this much in use.
+        /// Ends the current step. `bytes` of its memory stay in use, and the rest is given back.
         void keep(std::size_t bytes) { settle(kept_ += bytes); }
-        /// Ends the call's work, which leaves only its reply in use. Throws RATE_LIMITED if the reply needs
-        /// more than was reserved while the budget is spent, since a client can take any time to read it.
+        /// Gives back all memory except the reply's `bytes`. Throws RATE_LIMITED if that is more than was
+        /// reserved and the budget is used up, since a slow client could tie the memory up indefinitely.
         void keep_only_reply(std::size_t bytes);
 
     private:
@@ -37,12 +36,11 @@ public:
 
         MemoryBudget& budget_;
         std::size_t kept_ = 0;
-        /// What the budget counts for this call.
+        /// The bytes that this call adds to the budget's `used_`.
         std::size_t counted_ = 0;
     };
 
     std::size_t used() const;
-    /// How many calls are waiting for memory.
     std::size_t queue_length() const;
 
 private:
@@ -52,7 +50,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
     std::size_t used_ = 0;
-    /// The part of `used_` that belongs to calls which wait for more.
+    /// The part of `used_` that belongs to calls that are waiting for more memory.
     std::size_t used_by_waiting_ = 0;
     std::set<std::uint64_t> waiting_;
     std::uint64_t last_place_ = 0;

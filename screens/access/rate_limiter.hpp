@@ -28,13 +28,12 @@ public:
         return std::nullopt;
     }
 
-    /// Takes back the last event that was counted.
     void refund(const std::string& name) {
         const std::scoped_lock lock(mutex_);
         refilled_at_[name] -= cost_;
     }
 
-    /// Forgets the names that have their whole burst again.
+    /// Forgets the names whose allowance has completely refilled.
     void prune(Time now) {
         const std::scoped_lock lock(mutex_);
         std::erase_if(refilled_at_, [&](const auto& entry) { return entry.second <= now; });

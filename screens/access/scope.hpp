@@ -30,7 +30,7 @@ public:
         }
     }
 
-    /// Throws PERMISSION_DENIED unless the scope covers every screen. `action` follows "cannot".
+    /// Throws PERMISSION_DENIED unless the scope covers every screen. The error says "cannot <action>".
     void require_whole_server(const std::string& action) const {
         if (screen_ids_) {
             throw Error(Code::PermissionDenied,

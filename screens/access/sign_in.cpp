@@ -10,7 +10,7 @@ std::string SignIn::begin(const std::string& name, const std::string& password, 
     const Time now = context_.steady.now();
     const std::string folded = lower_case(name);
     const std::string pair = address + " " + folded;
-    // The attempt is counted before the check, so that guesses which run side by side count too.
+    // Count the attempt before checking the password, so that concurrent guesses are limited too.
     std::vector<std::pair<RateLimiter*, std::string>> counted;
     ScopeGuard refund([&] {
         for (const auto& [limiter, key] : counted) {
@@ -52,7 +52,7 @@ std::optional<store::User> SignIn::check_password(const std::string& name, const
     const ScopeGuard done([this] { hashers_.release(); });
     std::optional<store::User> user = context_.store.user_by_name(name);
     if (!user) {
-        // An unknown name takes as long as a known one, so the reply's time does not tell which names exist.
+        // Hash anyway, so that the response time does not reveal which names exist.
         password_hash(password);
     }
     return user && password_matches(user->password_hash, password) ? user : std::nullopt;

@@ -7,7 +7,7 @@
 
 namespace screenhost::screens {
 
-/// Turns a person's password into a session, and makes guessing it slow.
+/// Signs people in by password, and rate-limits wrong guesses.
 class SignIn {
 public:
     static constexpr std::chrono::days session_life{14};
@@ -23,8 +23,8 @@ private:
     std::optional<store::User> check_password(const std::string& name, const std::string& password);
 
     const Context& context_;
-    // These count failures. The tightest limit is on the pair of address and name, so that one guesser cannot
-    // lock a person out elsewhere.
+    // Limits on failed sign-ins. The tightest is for each pair of address and name, so that one guesser
+    // cannot lock out a person who signs in from another address.
     RateLimiter by_pair_{5, 60s};
     RateLimiter by_address_{30, 60s};
     RateLimiter by_name_{30, 60s};

@@ -7,7 +7,7 @@
 
 namespace screenhost::screens {
 
-/// Gives input calls their turns, one at a time, in the order in which they joined.
+/// A first-come, first-served queue. Only the ticket at the front has the turn, such as to send input.
 class TurnQueue {
     struct Line {
         std::mutex mutex;
@@ -17,7 +17,7 @@ class TurnQueue {
     };
 
 public:
-    /// A place in the line. Dropping it ends the turn, or gives the place up.
+    /// A place in the queue. Destroying the ticket ends its turn, or gives up its place.
     class Ticket {
     public:
         Ticket(Ticket&&) = default;
@@ -29,13 +29,12 @@ public:
             }
         }
 
-        /// Returns false if the budget ended before everyone ahead had gone.
+        /// Waits until this ticket is at the front. Returns false if the budget ends first.
         bool await_turn(const Budget& budget) const {
             std::unique_lock lock(line_->mutex);
             return budget.wait(line_->moved, lock, [&] { return *line_->waiting.begin() == number_; });
         }
 
-        /// How many places are in front of this one.
         std::size_t ahead() const {
             const std::scoped_lock lock(line_->mutex);
             return std::distance(line_->waiting.begin(), line_->waiting.find(number_));
@@ -55,7 +54,7 @@ public:
         return {line_, line_->issued};
     }
 
-    /// Counts the call that has the turn too.
+    /// Returns the number of tickets, including the one that has the turn.
     std::size_t length() const {
         const std::scoped_lock lock(line_->mutex);
         return line_->waiting.size();

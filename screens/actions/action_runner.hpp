@@ -18,10 +18,10 @@ struct ActionRunner {
     machine::Applications& applications = pass.machine().applications();
     HeldInput& held = pass.screen().held;
     const Budget& budget = pass.budget();
-    /// The middle of a pointer action's element, in desktop pixels.
+    /// The middle of the element that a pointer action aims at, in desktop pixels.
     std::optional<Point> target;
 
-    /// Finds `target`, and checks the action's guard against `planned_on`. Sends no input.
+    /// Sets `target`. For a guarded action, throws if the pixels near the target differ from `planned_on`.
     void aim(const display::FramePtr& planned_on);
     void pause(Millis time) const;
 
@@ -44,7 +44,7 @@ struct ActionRunner {
     void operator()(const action::OnElement& on) const;
     void operator()(const action::OnPage& on) const;
 
-    /// Runs the steps that follow an action's first effect, and turns their failure into OUTCOME_UNKNOWN.
+    /// Runs the rest of an action that has already had an effect. Turns any error into OUTCOME_UNKNOWN.
     static void after_first_effect(const std::function<void()>& rest);
     /// Polls until `done` returns true. Returns false if that does not happen within `limit`.
     bool await(Millis limit, const std::function<bool()>& done) const;

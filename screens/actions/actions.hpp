@@ -79,7 +79,7 @@ struct Look {
 struct Arrange {
     std::uint32_t window = 0;
     wire::ArrangeWindow::Verb verb = wire::ArrangeWindow::Verb::Focus;
-    /// Only Place uses these four. A missing value stays as it is.
+    /// The new position and size, for the verb Place only. An unset value is left unchanged.
     std::optional<int> x;
     std::optional<int> y;
     std::optional<int> width;
@@ -96,7 +96,7 @@ struct Launch {
 struct OnElement {
     enum class Verb { SetValue, Invoke, Select, Check, Uncheck, Expand, Collapse, ScrollTo };
     Verb verb = Verb::Invoke;
-    /// Depending on the verb, this is the value, the element's action or the option.
+    /// The value for SetValue, the name of the element's action for Invoke, or the option for Select.
     std::string text;
 };
 
@@ -114,7 +114,7 @@ struct OnPage {
 struct Action {
     /// The action's name as the caller wrote it.
     std::string type;
-    /// Errors put this before a field's name, as in "actions[2].". It is empty for a call of one action.
+    /// The prefix for field names in error messages, such as "actions[2].". Empty for a single action.
     std::string field;
     std::variant<action::Click, action::Move, action::SetButton, action::Drag, action::Scroll, action::Type,
                  action::Press, action::SetKeys, action::Wait, action::Settle, action::CursorPosition,
@@ -122,7 +122,7 @@ struct Action {
         what;
     /// The element that OnElement acts on, or that a pointer action aims at in place of a point.
     std::optional<int> element;
-    /// A guarded pointer action is refused if the pixels round its target differ from the batch's screenshot.
+    /// If set, the action is refused if the pixels near its target differ from the batch's screenshot.
     bool guard = false;
 };
 
@@ -173,7 +173,7 @@ struct ActionResult {
     std::optional<bool> screen_changed;
     std::optional<Shot> screenshot;
     std::optional<int> element;
-    /// The element, as it was read back afterwards.
+    /// The element's state, read again after the action.
     std::optional<wire::Node> afterwards;
     /// The element was read back before the application had handled the keys that were typed into it.
     bool input_pending = false;
@@ -203,14 +203,14 @@ struct ActionServices {
     const Secrets& secrets;
 };
 
-/// A batch's time estimate allows a launch this long. The launch waits longer if the call has time left.
+/// The time that check_batch() estimates for a launch. The launch waits longer if the call has time left.
 constexpr Millis launch_patience = 10s;
 
 /// Returns whether the action can change the desktop.
 bool is_input(const Action& action);
 
-/// Throws unless every point is in the space, and the images and time fit in one call.
-/// Returns the time that should be left when the batch starts.
+/// Throws unless every point is inside `space`, and the batch's images and duration fit in one call. Returns
+/// how much time the call must have left when the batch starts.
 Millis check_batch(const Batch& batch, Size space);
 
 /// Waits for the call's turn, refuses a stale screenshot, and runs the actions until one fails.

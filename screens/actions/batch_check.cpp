@@ -10,14 +10,14 @@ namespace {
 
 constexpr Millis batch_time_limit = 28s;
 
-// A guest that is not busy needs about this long for each kind of work.
+// Roughly how long each kind of work takes on a guest that is not busy.
 constexpr Millis per_event = 3ms;
 constexpr Millis per_drag_point = 20ms;
 constexpr Millis per_image = 100ms;
 constexpr Millis per_request = 200ms;
 constexpr Millis per_tree = 3s;
 
-/// Checks one action, and adds up what the batch needs.
+/// Checks each action that it visits, and adds up the time and the images that the batch needs.
 struct Checker {
     Size space;
     std::string field;
@@ -129,7 +129,7 @@ Millis check_batch(const Batch& batch, Size space) {
             .with("estimated_ms", expected.count())
             .with("limit_ms", batch_time_limit.count());
     }
-    // A busy guest is slower, and refusing a call that has queued for long is better than cutting it off.
+    // Triple the work for a busy guest: better to refuse a long-queued call than to cut it off midway.
     return std::min(batch_time_limit, checker.waiting + 3 * checker.working + 1s);
 }
 

@@ -8,7 +8,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// Picks out the presses and notches that a loading page would drop. A release must never be held back.
+/// Whether a loading page would drop the action. Releases do not count, as they must never be delayed.
 struct IsDroppable {
     bool operator()(const action::Click& /*click*/) const { return true; }
     bool operator()(const action::Drag& /*drag*/) const { return true; }
@@ -47,7 +47,7 @@ public:
         if (watching) {
             first_frame_ = last_frame_ = screenshots_.capture(pass_).frame;
         }
-        // The frame is looked up now, since a screenshot within the batch would replace it.
+        // Fetch the named screenshot's frame now, since a screenshot within the batch would evict it.
         if (planned_on_) {
             first_frame_ = screenshots_.frame_of(screen_, planned_on_->id);
         }
@@ -146,7 +146,7 @@ private:
             if (index > 0) {
                 runner.pause(batch_.gap);
             }
-            // A person can see that a page is loading, and their input never waits on the helper.
+            // Agents wait for a page to load. People can see it, so never wait on the guest helper.
             if (!pass_.caller().is_person() && std::visit(IsDroppable(), action.what)) {
                 result_.input_pending |= !await_ready_for_input(pass_);
             }
@@ -181,7 +181,7 @@ private:
         keep_paste_from_keys(pass_);
         screen_.held.act_for(pass_.credential());
         screen_.held.release_due(runner.input, context_.steady.now(), pass_.budget());
-        // The count is stored first, so that earlier screenshots are stale even if the server dies here.
+        // Store the new input count first, so earlier screenshots are stale even if the server dies here.
         screen_.update(Saving::Required, [&](Status& status) {
             status.row.input_seq = screen_.inputs_done + 1;
             if (!pass_.caller().is_person()) {
@@ -218,7 +218,7 @@ private:
         result.afterwards.reset();
         result.window.reset();
         result_.failure = result.error->code();
-        // The actions that would have released a key will not run. A release that fails is tried again later.
+        // Release all keyboard keys, since the remaining actions will not. A failure is retried later.
         screen_.held.distrust();
         best_effort("release keys after a failed action", [&] {
             screen_.held.release_due(pass_.machine().input(), context_.steady.now(), Budget(400ms));
@@ -233,7 +233,7 @@ private:
         last_frame_ = frame;
     }
 
-    /// Typing can leave an application far behind, and an expectation must not judge its earlier state.
+    /// Lets the application catch up with the input after typing, or before an expectation is checked.
     void await_application() {
         if (result_.failure || result_.input_pending || pass_.caller().is_person()) {
             return;
@@ -282,7 +282,7 @@ private:
         try {
             attach();
         } catch (const std::exception& error) {
-            // The caller must still learn which actions ran.
+            // Once input has been sent, do not throw: the caller must still learn which actions ran.
             if (!sent_input_) {
                 throw;
             }
@@ -304,7 +304,7 @@ private:
     bool sent_input_ = false;
     /// `if_changed` and guards compare the desktop with this frame.
     display::FramePtr first_frame_;
-    /// `unwatched_` is the last input whose effect has not been checked. `last_frame_` came before it.
+    /// `unwatched_` is the last input not yet checked for a visible effect; `last_frame_` precedes it.
     display::FramePtr last_frame_;
     ActionResult* unwatched_ = nullptr;
 };

@@ -8,23 +8,23 @@
 #include "common/error.hpp"
 #include "common/geometry.hpp"
 
-// Callers give points in a space of their choice, which is stretched over the desktop.
+// Callers give points in a "space": a width and height of their choice, stretched over the whole desktop.
 namespace screenhost::screens {
 
-/// Returns the pixel of `to` that lies under the middle of a pixel of `from`.
+/// Converts a point from the space `from` to the space `to`, going by the middle of its pixel.
 inline Point rescale(Point point, Size from, Size to) {
     return {(2 * point.x + 1) * to.width / (2 * from.width),
             (2 * point.y + 1) * to.height / (2 * from.height)};
 }
 
-/// Returns the pixels of `to` that a rectangle of `from` touches.
+/// Converts a rectangle from the space `from` to the space `to`, rounding outwards.
 inline Rect rescale(Rect rect, Size from, Size to) {
     return {rect.x0 * to.width / from.width, rect.y0 * to.height / from.height,
             (rect.x1 * to.width + from.width - 1) / from.width,
             (rect.y1 * to.height + from.height - 1) / from.height};
 }
 
-/// Scales a box that the guest has reported, which may lie off the desktop. Each number stays below 10,000.
+/// Scales a box from desktop pixels to `space`. It may lie off the desktop, so values are clamped to ±9999.
 inline Rect box_in_space(Rect box, Size desktop, Size space) {
     const auto scale = [](int value, int from, int to) {
         return std::clamp(static_cast<int>(std::lround(1.0 * value * to / from)), -9999, 9999);

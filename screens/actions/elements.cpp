@@ -36,7 +36,7 @@ public:
 
     void perform(const action::OnElement& on) const {
         using enum action::OnElement::Verb;
-        // This action goes straight to the application, and would overtake keys that it has yet to read.
+        // This action bypasses the input queue, so first let the application read earlier keystrokes.
         require_input_handled(runner_.pass);
         const std::vector<Node> nodes = inspect(on.verb == Select);
         const Node& node = nodes.front();
@@ -76,7 +76,7 @@ private:
         std::optional<Node>& afterwards = runner_.result.afterwards;
         ActionRunner::after_first_effect([&] {
             runner_.await(read_back_patience, [&] {
-                // The action may have closed its window.
+                // The element may be gone, if the action has closed its window.
                 const std::vector<Node> now =
                     runner_.applications.inspect(runner_.element->handle, false, runner_.budget);
                 afterwards = now.empty() ? std::nullopt : std::optional(now.front());
@@ -139,7 +139,7 @@ private:
             if (value.empty()) {
                 input.tap(qmp::parse_chord("BackSpace"), runner_.budget);
             } else if (has_tab) {
-                // Pressing Tab would move on to the next field.
+                // Paste the text, since typing a Tab would move on to the next field.
                 input.paste(value, runner_.budget);
             } else {
                 input.type(to_utf32(value), 0ms, typed, runner_.budget);
@@ -226,7 +226,7 @@ Point ActionRunner::locate_element() const {
     const std::vector<wire::Window> open = windows();
     const Size desktop = input.desktop_size(budget);
     Rect seen = node.box.value_or(Rect()).within(all_of(desktop));
-    // A menu is no part of its window, and lies over all others.
+    // Menus can extend beyond their window, and lie over all other windows.
     const bool in_window = !node.role.ends_with("menu item") && node.role != "menu";
     for (const wire::Window& window : open) {
         seen = in_window && window.id == element->window ? seen.within(window.box) : seen;

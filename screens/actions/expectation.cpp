@@ -9,7 +9,7 @@ namespace {
 using wire::Trait;
 
 constexpr Millis expectation_interval = 100ms;
-/// A check that begins just before the time is up still gets this long.
+/// The least time that a check of the conditions gets, even if it begins just before the timeout.
 constexpr Millis shortest_check = 2s;
 
 ConditionStatus status_of(bool holds) {

@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// A condition is about an element and its properties, about the active window's title, or about a text.
+/// A test of an element's properties, of the active window's title, or of whether that window shows a text.
 struct Condition {
     std::optional<int> element;
     std::optional<std::string> value;

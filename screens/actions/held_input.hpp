@@ -10,13 +10,13 @@
 
 namespace screenhost::screens {
 
-/// Tracks the keys and buttons that calls have left down, so that none stays down for good. Only the call
-/// that has the screen's turn may use it, but any thread may call distrust().
+/// Tracks the keyboard keys and mouse buttons that calls have left down, so that none stays down forever.
+/// Only the call that has the screen's input turn may use it, but any thread may call distrust().
 class HeldInput {
 public:
     static constexpr Seconds limit{30};
 
-    /// Keys and buttons pressed from now on are released when this credential ends, or else at the limit.
+    /// Keys and buttons pressed from now on are released when this credential ends, or after `limit`.
     void act_for(const std::shared_ptr<const WatchedCredential>& credential) { acting_ = credential; }
 
     void set_keys(machine::Input& input, const qmp::Chord& chord, bool down, Time now, const Budget& budget) {

@@ -6,10 +6,10 @@
 namespace screenhost::screens {
 namespace {
 
-/// A guard compares this many pixels round its target, and more on a desktop over 1080 pixels high.
+/// A guard compares the pixels within this distance of its target. Scaled up on desktops over 1080 high.
 constexpr int guard_reach = 48;
 
-/// Lists the points that an action aims at, in its space. An empty entry means the pointer's own place.
+/// Lists the points that an action aims at, in its space. An empty entry means its element, or the pointer.
 struct AimsOf {
     using Aims = std::vector<std::optional<Point>>;
     Aims operator()(const action::Click& click) const { return {click.at}; }
@@ -63,7 +63,7 @@ void ActionRunner::pause(Millis time) const {
 
 bool ActionRunner::await(Millis limit, const std::function<bool()>& done) const {
     const Budget patience = budget.at_most(std::min(limit, budget.left() - 1s));
-    // The polls slow down, since each takes time from an emulated guest that is busy with the action.
+    // Poll less and less often, since each poll slows down an emulated guest that is busy with the action.
     for (Millis interval = 10ms; !done(); interval = std::min<Millis>(interval * 3 / 2, 200ms)) {
         if (!patience.pause(interval)) {
             pass.check();
@@ -127,7 +127,7 @@ void ActionRunner::operator()(const action::Type& type) const {
                    untold, budget);
     } else if (type.paste) {
         result.typed_chars = 0;
-        // A person's paste is kept short, since their keys and mouse wait behind it.
+        // A person's paste gets a short timeout, since their other input is queued behind it.
         input.paste(to_utf8(type.text), pass.caller().is_person() ? budget.at_most(4s) : budget);
         result.typed_chars = type.text.size();
     } else {

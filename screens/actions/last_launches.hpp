@@ -19,7 +19,7 @@ struct LastLaunch {
     std::optional<wire::Window> window;
 };
 
-/// The key is the application's id.
+/// Indexed by the application's id.
 using LastLaunches = std::map<std::string, LastLaunch>;
 
 }  // namespace screenhost::screens

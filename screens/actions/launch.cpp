@@ -7,17 +7,17 @@
 namespace screenhost::screens {
 namespace {
 
-/// A launch leaves this much of its call's time for raising the window, and for what follows.
+/// The wait for a launched window ends this long before the call's deadline, to leave time for later steps.
 constexpr Millis time_after_a_launch = 4s;
 /// After this long, a program that still runs without a window no longer counts as starting.
 constexpr auto longest_start = 10min;
 
-/// Only a process that has had a window can be the running instance of an application.
+/// Whether the process owns one of `windows`. Only then can it be an application's running instance.
 bool has_window_in(const std::vector<wire::Window>& windows, std::uint32_t pid) {
     return pid != 0 && std::ranges::count(windows, pid, &wire::Window::pid) != 0;
 }
 
-/// Tells a launch's own window from other windows that open meanwhile.
+/// Finds the window that a launch has opened, among other windows that may have opened meanwhile.
 class WindowSearch {
 public:
     WindowSearch(const wire::App& app, const std::vector<wire::Window>& before)
@@ -29,11 +29,11 @@ public:
         const auto started_by_it = [&](const wire::Window& window) {
             return state && is_new(window) && std::ranges::count(state->pids, window.pid) != 0;
         };
-        // A running instance opens a window on the program's behalf, or only raises the one that it has.
+        // An instance that was already running may open the window instead, or raise its existing one.
         const auto of_its_class = [&](const wire::Window& window) {
             return belongs_to(window, app_) && (is_new(window) || (window.active && !was_active(window)));
         };
-        // A wrapper that hands over to a running application does not share that application's window class.
+        // A wrapper may hand over to a running application, whose windows have a different class.
         const auto handed_over = [&](const wire::Window& window) {
             return is_new(window) && (!state || (state->exit_code == 0 && !was_running() &&
                                                  has_window_in(before_, window.pid)));
@@ -47,14 +47,14 @@ public:
         return std::nullopt;
     }
 
-    /// Some programs exit with a non-zero code after handing over to a running instance, which is no failure.
+    /// A non-zero exit is no failure if the application was already running: some do so after handing over.
     bool has_failed(const std::optional<wire::LaunchState>& state) const {
         return state && state->exit_code.value_or(0) != 0 && !was_running();
     }
 
 private:
     bool is_new(const wire::Window& window) const {
-        // X11 gives a closed window's id to the next program.
+        // Compare the pid too, since X11 reuses a closed window's id for the next program.
         return window.ordinary && std::ranges::none_of(before_, [&](const wire::Window& old) {
                    return old.id == window.id && old.pid == window.pid;
                });
@@ -81,7 +81,7 @@ std::optional<wire::Window> window_to_reuse(const std::vector<wire::Window>& win
     return found == windows.end() ? std::nullopt : std::optional(*found);
 }
 
-/// If the guest cannot tell, the launch is assumed to have processes still.
+/// Whether any process of the launch is still running. Assumes so if the guest cannot tell.
 bool has_processes(const std::optional<wire::LaunchState>& state) {
     return !state || !state->pids.empty();
 }
@@ -98,7 +98,7 @@ wire::Window await_window(const ActionRunner& runner, const wire::App& app, Last
     std::optional<wire::LaunchState> state;
     ActionRunner::after_first_effect([&] {
         runner.await(runner.budget.left() - time_after_a_launch, [&] {
-            // The windows are listed first, so that each window's process is in the launch's state.
+            // List the windows first, so that `state` includes the process of any window in the list.
             const std::vector<wire::Window> windows = runner.windows();
             state = runner.applications.follow_launch(app.id, runner.budget);
             launch.window = search.find(windows, state);

@@ -13,7 +13,7 @@ using machine::Tab;
 
 constexpr std::size_t page_characters = 8000;
 constexpr std::size_t characters_after_a_step = 4000;
-/// A step gets this long to start any navigation that it causes.
+/// How long to pause after a step on the page, so that any navigation that it causes can start.
 constexpr Millis step_aftermath = 100ms;
 
 /// Returns no tabs if no browser has its debugging port open.
@@ -38,7 +38,7 @@ void relaunch_browser(const ActionRunner& runner) {
             runner.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, runner.budget);
         }
         runner.await(5s, [&] { return its_windows().empty(); });
-        // A browser that is still exiting would open the new browser's window itself, and ignore the flags.
+        // Let the old browser exit. Otherwise it would open the new window itself, and ignore the flags.
         runner.pause(old.empty() ? 0s : 2s);
         std::vector<std::string> flags{fmt::format("--remote-debugging-port={}", wire::devtools_port)};
         flags.insert(flags.end(), old.empty() ? 0 : 1, "--restore-last-session");
@@ -81,7 +81,7 @@ void read_page(const ActionRunner& runner, const action::OnPage& on, PageReport&
 void take_step(const ActionRunner& runner, const action::OnPage& on, PageReport& report) {
     machine::Browser& browser = runner.pass.machine().browser();
     const Tab before = report.tab.value();
-    // A step reaches the page through DevTools, and must not overtake earlier keys and clicks.
+    // A step reaches the page through DevTools, so first wait for earlier keystrokes and clicks.
     if (on.step.op != PageOp::Navigate && on.step.op != PageOp::Back) {
         require_input_handled(runner.pass);
     }
@@ -132,7 +132,7 @@ void ActionRunner::operator()(const action::OnPage& on) const {
             take_step(*this, on, report);
         }
     } catch (const Error& error) {
-        // A refusal can quote the page.
+        // Mask secrets, since an error message can quote the page.
         throw error.saying(masked(error.what(), secrets));
     }
 

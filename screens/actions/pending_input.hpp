@@ -3,13 +3,13 @@
 #include "screens/access/gate.hpp"
 #include "screens/reading/screenshots.hpp"
 
-// An application handles input some time after the desktop has acknowledged it.
+// Waits for an application to handle input, which happens some time after the desktop has acknowledged it.
 namespace screenhost::screens {
 
 /// The longest that a call waits for an application to catch up.
 constexpr Millis catch_up_patience = 15s;
 
-/// Replies that are plain text say this in place of `input_pending`.
+/// Plain-text replies include this sentence in place of the `input_pending` field.
 inline constexpr const char* input_pending_remark =
     "The application has not yet handled this input. Look before you go on.";
 
@@ -17,8 +17,8 @@ inline Budget share_for_waiting(const Pass& pass, Millis limit) {
     return pass.budget().at_most(std::min<Millis>(limit, pass.budget().left() * 3 / 5));
 }
 
-/// Waits until the application in front has handled all input so far, and returns false on a timeout. The
-/// wait leaves the call time for what follows, and costs nothing if no input was sent since the last wait.
+/// Waits until the application in front has handled all input so far, and returns false on a timeout. Uses at
+/// most 3/5 of the call's remaining time, and costs nothing if no input was sent since the last wait.
 inline bool await_input_handled(const Pass& pass, Millis limit = catch_up_patience) {
     return pass.machine().input().await_handled(share_for_waiting(pass, limit));
 }

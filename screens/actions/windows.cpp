@@ -5,7 +5,7 @@ namespace {
 
 using WindowVerb = wire::ArrangeWindow::Verb;
 
-/// A window manager or an application may ignore a request, so the wait for its effect ends after this long.
+/// How long to wait for a window request to take effect. The window manager or application may ignore it.
 constexpr Millis window_patience = 2s;
 
 bool has_obeyed(const std::vector<wire::Window>& windows, const wire::ArrangeWindow& request,

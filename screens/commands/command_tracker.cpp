@@ -12,7 +12,7 @@ using machine::CommandStatus;
 
 namespace {
 
-/// In JSON one byte of output can take six bytes, and a reply is copied on its way out.
+/// The memory to reserve for each byte of output. JSON can escape a byte as six, and the reply is copied.
 constexpr std::size_t memory_per_output_byte = 16;
 
 const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
@@ -22,7 +22,7 @@ const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
 CommandTracker::CommandTracker(const Context& context, const History& history, const Secrets& secrets)
     : context_(context), history_(history), secrets_(secrets) {
     for (store::CommandRow& row : context.store.unfinished_commands()) {
-        // The row is stored again only once the command has ended, and then needs no secrets.
+        // Take the secrets out of the row. It is next stored when the command has ended, and needs none.
         const SecretValues given = secrets.unpack(std::exchange(row.secrets, std::nullopt));
         unstored_[row.id] = {.row = row, .given = given};
     }
@@ -67,7 +67,7 @@ CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, W
         unstored_[row.id] = {.row = row, .given = secrets};
     }
     try {
-        // After an interruption, lose() may have run without seeing this command.
+        // If the call has been interrupted, lose() may have missed this command, so do not start it.
         pass.check();
         machine::Commands& commands = pass.machine().commands();
         commands.start(row.id, spec, watcher(screen, commands, row.id), pass.budget());
@@ -107,7 +107,7 @@ CommandView CommandTracker::kill(const Pass& pass, const std::string& id, machin
     if (!view(pass.screen(), id, {}).row.ended_at) {
         pass.machine().commands().kill(id, signal, pass.budget());
     }
-    // Most programs end at once, and then the reply can say so.
+    // Wait briefly. Most programs exit at once, and the reply can then report the exit.
     return read(pass, id, {.wait = 1s});
 }
 
@@ -148,7 +148,7 @@ CommandView CommandTracker::view(const Screen& screen, const std::string& id, co
     return entry.view(query);
 }
 
-// The screen outlives its machine, and the machine its watchers.
+// The captured references are safe: the screen outlives its machine, which outlives its watchers.
 machine::Commands::Watcher CommandTracker::watcher(Screen& screen, machine::Commands& commands,
                                                    const std::string& id) {
     return [this, &screen, &commands, id](const machine::CommandUpdate& update) {
@@ -162,7 +162,7 @@ machine::Commands::Watcher CommandTracker::watcher(Screen& screen, machine::Comm
 
 bool CommandTracker::apply(const Screen& screen, const std::string& id,
                            const machine::CommandUpdate& update) {
-    // A command that runs for long can print a secret that was set after it began.
+    // Fetch the secrets anew each time, since a command can print one that was set after it began.
     Mask secrets = secrets_.of(screen.id());
     std::unique_lock lock(mutex_);
     const auto found = unstored_.find(id);

@@ -20,13 +20,13 @@ struct CommandQuery {
 };
 
 struct CommandView {
-    /// The row's own output fields are empty.
+    /// The output fields in `row` are empty. The output is in `out` and `err`.
     store::CommandRow row;
     OutputSlice out;
     OutputSlice err;
 };
 
-/// Whether a command gets the screen's secrets as variables. Its output is masked either way.
+/// Whether a command gets the screen's secrets as environment variables. Its output is masked either way.
 enum class WithSecrets { No, Yes };
 
 /// Follows the commands on all screens. A running command's output is in memory and in the guest, and is
@@ -47,7 +47,7 @@ public:
     std::vector<std::string> running_on(const Screen& screen);
     /// Picks up the commands that an earlier server process left running.
     void follow(Screen& screen, machine::Machine& machine);
-    /// Marks the screen's running commands as lost, for when its guest has gone.
+    /// Marks the screen's running commands as lost. Called when its guest has stopped or rebooted.
     void lose(Screen& screen);
 
 private:
@@ -55,7 +55,7 @@ private:
         store::CommandRow row;
         OutputTail out;
         OutputTail err;
-        /// The command's secrets stay masked even if the server loses its key meanwhile.
+        /// The secrets given to the command, kept so they stay masked even if the encryption key is lost.
         SecretValues given;
         StreamMask out_mask;
         StreamMask err_mask;
@@ -70,7 +70,7 @@ private:
                                              const CommandQuery& query);
     CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
-    /// Returns true once the command has ended and is stored.
+    /// Records an update from the guest. Returns true once the command has ended and is stored.
     bool apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update);
 
     const Context& context_;

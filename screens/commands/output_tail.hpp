@@ -18,7 +18,7 @@ struct OutputSlice {
     std::string bytes;
     /// The offset at which the next read continues.
     std::uint64_t next = 0;
-    /// How many bytes the stream has had in all.
+    /// The total length of the stream so far, in bytes.
     std::uint64_t total = 0;
     /// Some of what was asked for is no longer kept.
     bool dropped = false;
@@ -34,7 +34,7 @@ public:
             bytes_.clear();
         }
         bytes_.append(chunk.bytes, std::min<std::uint64_t>(end() - chunk.offset, chunk.bytes.size()));
-        // Trimming only now and then keeps many small chunks from costing a copy each.
+        // Trim only at twice the limit, so that small chunks do not each cause a copy of the buffer.
         if (bytes_.size() > 2 * machine::kept_output_bytes) {
             machine::OutputChunk rest = kept();
             offset_ = rest.offset;
@@ -42,8 +42,8 @@ public:
         }
     }
 
-    /// A slice never cuts through a UTF-8 character. Until the stream has `ended`, a slice omits a last
-    /// character whose rest is still to come.
+    /// Returns the bytes in `window`, without splitting a UTF-8 character. Until the stream has `ended`, an
+    /// incomplete character at its end is left out.
     OutputSlice slice(OutputWindow window, bool ended) const {
         const std::uint64_t total = std::max(begin(), end() - (ended ? 0 : unfinished_bytes(bytes_)));
         std::uint64_t from = std::clamp(window.from, begin(), total);
@@ -58,7 +58,7 @@ public:
         }
         std::string_view bytes =
             std::string_view(bytes_).substr(from - offset_, std::min(total - from, window.max_bytes));
-        // A window too small for its first character still moves on.
+        // Drop a split last character, unless it is all there is: the reader must make progress.
         if (inside_character(from + bytes.size()) && unfinished_bytes(bytes) < bytes.size()) {
             bytes.remove_suffix(unfinished_bytes(bytes));
         }

@@ -6,7 +6,7 @@
 #include "common/shape.hpp"
 #include "common/text.hpp"
 
-// The names in a command's environment.
+// Lists the environment variables that commands depend on, which secrets must not override.
 namespace screenhost::screens {
 
 // A name that ends in '*' stands for all names with that prefix.
@@ -45,8 +45,7 @@ inline bool is_variable_name(const std::string& name) {
            std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-/// Whether commands depend on the variable that the system gives this name, so that another value would break
-/// them.
+/// Whether `name` is a system environment variable on `os`, so that overriding it could break commands.
 inline bool is_system_variable(const std::string& name, Os os) {
     return os == Os::Windows ? is_listed_variable(lower_case(name), windows_variables)
                              : is_listed_variable(name, linux_variables);

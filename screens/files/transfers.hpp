@@ -28,7 +28,7 @@ struct FileUpload {
 
 /// A transfer fails if it makes no progress for this long.
 constexpr Seconds transfer_stall_limit{60};
-/// Flushing a large file in the guest can take much longer than any one piece.
+/// The timeout for finishing an upload. Flushing a large file in the guest takes far longer than one write.
 constexpr Seconds upload_commit_limit{600};
 constexpr std::size_t spool_piece_bytes = 256 << 10;
 
@@ -56,7 +56,7 @@ inline FileWritten upload_file(const Context& context, const Pass& pass, const F
     return {upload->commit(pass.step(upload_commit_limit)), size, hash.hex()};
 }
 
-/// A file on its way out of the guest.
+/// Reads a file from the guest, piece by piece.
 class FileReader {
 public:
     static constexpr std::uint64_t max_hashed_bytes = 64 << 20;
@@ -77,7 +77,7 @@ public:
         Fd spool(size() > spool_piece_bytes
                      ? ::open(context_.settings.scratch_folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
                      : -1);
-        // If the host's disk is full, the file is held in memory, since getting it out matters more.
+        // If the host's disk is full, buffer the file in memory rather than fail the download.
         if (spool && ::posix_fallocate(spool.get(), 0, static_cast<off_t>(size())) != 0) {
             spool = Fd();
         }

@@ -8,10 +8,10 @@
 namespace screenhost::screens {
 namespace {
 
-/// A reply parses the rows' parameters, and writes them out again.
+/// The memory to reserve for each byte of the rows' parameters, which a reply parses and writes out again.
 constexpr std::size_t memory_per_params_byte = 8;
 
-/// Returns a run's label as history stores it and searches for it. The result fits the `run` of a query.
+/// Masks and shortens a run's label, both for storing and for searching. The result is a valid `run` filter.
 std::string run_label(const std::string& given, const Mask& secrets) {
     return clip(masked_if_whole(given, secrets), 100);
 }
@@ -34,7 +34,7 @@ void History::add_call(Screen& screen, CallNote note) {
     if (row.run) {
         row.run = run_label(*row.run, secrets);
     }
-    // A deleted screen leaves the registry once its rows are stored, so no tick would store a later row.
+    // A deleted screen leaves the registry and gets no more ticks, so its later rows use a shared writer.
     if (screen.state() == State::Deleted && !screen.history.has_waiting_rows()) {
         calls_on_deleted_screens_.keep(std::move(row));
         tick();

@@ -18,10 +18,9 @@ struct Page {
     }
 };
 
-/// What history says about a call.
 struct CallNote {
     store::HistoryRow row;
-    /// Replaces the summary where detail is kept. Unlike the summary, this text may quote the caller's text.
+    /// Replaces `row.summary` if history keeps detail. Unlike that summary, it may quote the caller's text.
     std::string detailed_summary;
 };
 
@@ -43,8 +42,8 @@ struct SavedScreenshot {
     std::string bytes;
 };
 
-/// Records the calls on each screen, with the screen's secrets masked, and lists them among the events that
-/// Screen::update() stores. A call does not fail because its row cannot be stored.
+/// Records the calls on each screen, with the screen's secrets masked, and lists them together with the
+/// events that Screen::update() stores. A call still succeeds if its row cannot be stored.
 class History {
 public:
     History(const Context& context, const Secrets& secrets) : context_(context), secrets_(secrets) {}
@@ -54,17 +53,17 @@ public:
     }
 
     void add_call(Screen& screen, CallNote note);
-    /// Stores the calls on deleted screens that have found the disk full.
+    /// Retries storing the calls on deleted screens that were refused because the disk was full.
     void tick() { calls_on_deleted_screens_.store_waiting_calls(); }
 
-    /// The newest row that says that control was taken, or has ended. The row's `seq` is 0 until the row is
-    /// stored.
+    /// Returns the newest control.taken or control.released row. Its `seq` is 0 if it is not yet stored.
     std::optional<store::HistoryRow> last_control_event(const Screen& screen) {
         const std::optional<store::HistoryRow> waiting = screen.history.waiting_control_event();
         return waiting ? waiting : context_.store.last_control_event(screen.id());
     }
 
-    /// Returns the `seq` up to which the actor knows of holds: the actor's last call, or else the present.
+    /// Returns the `seq` of the actor's last call, or else of the last change of control. The actor is
+    /// assumed to know of all changes of control up to there.
     std::int64_t last_seen_by(const Actor& actor, const Screen& screen) {
         const std::optional<std::int64_t> own = context_.store.last_row_by(actor, screen.id());
         return own ? *own : context_.store.last_control_event(screen.id()).value_or(store::HistoryRow()).seq;

@@ -8,9 +8,9 @@ namespace screenhost::screens {
 namespace {
 
 constexpr std::ptrdiff_t max_waiting_rows = 10'000;
-/// Once this many rows wait, further calls wait without their parameters, which can be large.
+/// Once this many rows are waiting to be stored, new calls lose their parameters, which can be large.
 constexpr std::ptrdiff_t max_waiting_params = 100;
-/// Both limits are for all screens together.
+/// Counts the waiting rows of all screens together. Both limits above apply to this count.
 std::atomic<std::ptrdiff_t> rows_waiting_on_server = 0;
 
 bool is_event(const store::HistoryRow& row) {
@@ -22,7 +22,7 @@ bool is_event(const store::HistoryRow& row) {
 void HistoryWriter::store_with_state(const std::optional<store::HistoryRow>& event,
                                      const std::function<void()>& write_state) {
     const std::scoped_lock lock(mutex_);
-    // Calls after the last event stay out, since the state alone may still fit on a nearly full disk.
+    // Leave out the calls queued after the last event, so the state may still fit on a nearly full disk.
     const auto end =
         event ? waiting_.end() : std::find_if(waiting_.rbegin(), waiting_.rend(), is_event).base();
     store_.database.transaction([&] {
@@ -37,7 +37,7 @@ void HistoryWriter::store_with_state(const std::optional<store::HistoryRow>& eve
 
 void HistoryWriter::keep(store::HistoryRow row) {
     const std::scoped_lock lock(mutex_);
-    // Events have as much room again, so that a flood of calls does not crowd them out.
+    // Events get twice the limit, so that a flood of calls does not crowd them out.
     if (rows_waiting_on_server >= (is_event(row) ? 2 : 1) * max_waiting_rows) {
         spdlog::error("The history of {} loses a row, as the host's disk is still full", row.screen_id);
         return;
@@ -57,7 +57,7 @@ bool HistoryWriter::store_waiting_calls() {
             store_.history.put(waiting_.front());
             stored = true;
         } catch (const std::exception& failure) {
-            // A failure other than a full disk may be the row's own fault, so that row is given up.
+            // A failure other than a full disk may be caused by the row itself, so drop the row.
             if (const Error error = as_error(failure); error.code() != Code::NoCapacity) {
                 spdlog::error("Cannot add to the history of {}: {}", waiting_.front().screen_id,
                               error.what());

@@ -7,19 +7,19 @@
 
 namespace screenhost::screens {
 
-/// Writes one screen's calls and events to history, in order. Rows that find the disk full wait in memory.
+/// Writes one screen's calls and events to history, in order. While the disk is full, rows wait in memory.
 class HistoryWriter {
 public:
     explicit HistoryWriter(store::Store& store) : store_(store) {}
     ~HistoryWriter() { drop_oldest(std::ssize(waiting_)); }
 
-    /// Runs `write_state` in one transaction with the event, if there is one, and with the events that wait.
-    /// If this throws, nothing is stored.
+    /// Runs `write_state` in one transaction that also stores any waiting events and `event`, if given. If
+    /// this throws, nothing is stored.
     void store_with_state(const std::optional<store::HistoryRow>& event,
                           const std::function<void()>& write_state);
-    /// Puts a row behind the rows that wait.
+    /// Queues a row to be stored after the rows that are already waiting.
     void keep(store::HistoryRow row);
-    /// Stores the calls that wait ahead of any event, while there is room. Returns whether it stored any.
+    /// Stores waiting calls, up to the first waiting event or failure. Returns whether it stored any.
     bool store_waiting_calls();
 
     bool has_waiting_rows() const {
@@ -27,7 +27,7 @@ public:
         return !waiting_.empty();
     }
 
-    /// Returns the newest waiting event that says that control was taken, or has ended.
+    /// Returns the newest control.taken or control.released event that is waiting to be stored.
     std::optional<store::HistoryRow> waiting_control_event() const;
 
 private:

@@ -8,24 +8,24 @@
 namespace screenhost::screens {
 namespace {
 
-/// How long one Release waits for the person's own input. A guest that takes no event in this time is hung.
+/// How long release() waits for the person's queued input. A guest that takes none in this time is hung.
 constexpr Seconds finish_limit{20};
-/// The person's last keys may be a copy, so the focused application has to act on them before the clipboard
-/// is cleared. Each wait for the application lasts this long.
+/// How long one attempt to clear the clipboard first waits for the focused application. The person's last
+/// keystrokes may be a copy, which has to happen before the clipboard is cleared.
 constexpr Seconds application_limit{4};
-/// A hung application keeps agents from the clipboard for no longer than this.
+/// This long after a hand-back, stop waiting for a hung application, so that agents can use the clipboard.
 constexpr Seconds hung_application_limit{30};
 constexpr Seconds chore_limit{2};
 constexpr Seconds least_clock_step{1};
-/// API keys can read a hold's timer. Steps of this size hide the rhythm in which a password is typed.
+/// The idle timer is rounded to this unit. Agents can read the timer, and must not see a password's rhythm.
 using TimerStep = std::chrono::duration<std::int64_t, std::ratio<1, 2>>;
 
-/// A hold outlasts a reboot, so that no program in the guest can end the hold by rebooting.
+/// A person keeps control during a reboot, so that no program in the guest can end it by rebooting.
 bool can_be_held(State state) {
     return state == State::Running || state == State::Restarting;
 }
 
-/// Returns false if the guest did not do the work.
+/// Runs `work` on the guest within `limit`. Returns false, instead of throwing, if that fails.
 bool try_on_guest(Screen& screen, const char* what, Seconds limit,
                   const std::function<void(machine::Machine&, const Budget&)>& work) {
     try {
@@ -38,7 +38,7 @@ bool try_on_guest(Screen& screen, const char* what, Seconds limit,
     }
 }
 
-/// Returns false if the clipboard was not cleared, or the application may yet copy something for the person.
+/// Clears what a person has copied. Returns false on failure, or if the application may yet make a copy.
 bool clear_clipboard(Screen& screen, Time now) {
     bool caught_up = now >= screen.handed_back_at.load() + hung_application_limit;
     try_on_guest(screen, "wait for the application", application_limit,
@@ -51,14 +51,15 @@ bool clear_clipboard(Screen& screen, Time now) {
     return caught_up && cleared;
 }
 
-/// Makes up for a clearing that failed when a hold ended.
+/// Clears a person's text from the clipboard, if that failed when their control ended.
 void clear_paste(Screen& screen, Time now) {
     if (screen.get(&ScreenRow::person_pasted) && clear_clipboard(screen, now)) {
         screen.update(Saving::Eventually, [](Status& status) { status.row.person_pasted = false; });
     }
 }
 
-/// The caller must have the turn. Text that an earlier hold has left must not pass for an agent's text.
+/// Notes that text written to the clipboard so far is an agent's, and may stay after the hand-back. Skipped
+/// while an earlier person's text may still be there. The caller must have the input turn.
 void mark_clipboard(Screen& screen) {
     if (const std::shared_ptr<machine::Machine> guest = screen.machine();
         guest && !screen.get(&ScreenRow::person_pasted)) {
@@ -76,7 +77,7 @@ bool can_clear_paste(const Screen& screen) {
     return row.person_pasted && !row.hold && guest && guest->health().input == machine::Condition::Ok;
 }
 
-/// Why a hold ends, as history tells it.
+/// Why a person's control (a hold) ends, as recorded in history.
 struct Ending {
     Actor actor;
     std::string reason;
@@ -87,10 +88,10 @@ struct Ending {
 
 enum class Clipboard { Clean, StillToClear };
 
-/// Returns why the hold has to end without a release, or nothing if the hold goes on.
+/// Returns why the hold must end by itself (the person is idle or deleted), or nothing if it goes on.
 std::optional<Ending> lapse_of(const Context& context, const Hold& hold, Time now) {
     const std::string ended = hold.person.name + "'s control ended";
-    // The command line deletes people from another process, so only the database can tell.
+    // Ask the database, since the command line can delete a person from another process.
     if (!context.store.users.find(hold.person.id)) {
         const auto is_theirs = [id = hold.person.id](const Hold& current) { return current.person.id == id; };
         return Ending{{}, "person_deleted", ended + ", as their account was deleted", is_theirs};
@@ -103,8 +104,8 @@ std::optional<Ending> lapse_of(const Context& context, const Hold& hold, Time no
     return std::nullopt;
 }
 
-/// Returns whether the system's clock has been set, and if so restarts a hold's timer. The timer's end is
-/// a time of day, and would otherwise come at once or far too late. The caller must have the turn.
+/// Returns whether the system's time has been set, and if so restarts the hold's idle timer. The timer ends
+/// at a time of day, so it would otherwise fire at once or far too late. The caller must have the input turn.
 bool follow_clock_step(const Context& context, Screen& screen) {
     const Millis offset = context.clock.now() - context.steady.now();
     if (std::chrono::abs(offset - screen.clock_offset) < least_clock_step) {
@@ -121,7 +122,7 @@ bool follow_clock_step(const Context& context, Screen& screen) {
     return true;
 }
 
-/// The caller must have the turn. If the guest does not answer, tick() tries again.
+/// Releases overdue keyboard keys and buttons. Needs the input turn. After a failure, tick() tries again.
 void release_keys(const Context& context, Screen& screen) {
     try_on_guest(screen, "release keys", chore_limit, [&](machine::Machine& guest, const Budget& budget) {
         screen.held.release_due(guest.input(), context.steady.now(), budget);
@@ -138,7 +139,7 @@ void end_hold(Screen& screen, const Ending& ending, Clipboard clipboard) {
     });
 }
 
-/// Removes what the person has left in the guest, and ends the hold. The caller must have the turn.
+/// Releases keyboard keys, clears the clipboard and ends the hold. The caller must have the input turn.
 void hand_back(const Context& context, Screen& screen, const Ending& ending) {
     if (const std::optional<Hold> hold = screen.get(&ScreenRow::hold); !hold || !ending.applies(*hold)) {
         return;
@@ -155,10 +156,10 @@ Hold Control::take(const Pass& pass) {
     const Budget budget(pass.arrived_at() + machine::stopped_call_limit, {});
     const ScreenPtr& screen = pass.screen_ptr();
     const Actor& person = pass.caller().actor;
-    // This place in the line is ahead of the person's first input.
+    // Join the input queue now, so that the cleanup below runs before the person's first input.
     TurnQueue::Ticket ticket = screen->turns.join();
     bool taken = false;
-    // A full disk must not keep a person from stepping in.
+    // Saving::Eventually lets a person take control even when the disk is full.
     const Status status = screen->update(Saving::Eventually, [&](Status& next) {
         pass.check_hold(next.row);
         refuse_if_busy(next);
@@ -227,7 +228,7 @@ void Control::tick(const ScreenPtr& screen) {
         const std::string summary = row.hold->person.name + "'s control ended, as the screen stopped";
         return end_hold(*screen, {.reason = "screen_stopped", .summary = summary}, Clipboard::Clean);
     }
-    // A call that has the turn lets go of keys itself, before each of its actions.
+    // Do nothing if a call has the input turn. That call releases overdue keys before each action.
     TurnQueue::Ticket ticket = screen->turns.join();
     if (!ticket.await_turn(Budget(0s))) {
         return;
@@ -253,7 +254,7 @@ void Control::tick(const ScreenPtr& screen) {
 
 void Control::in_turn(TurnQueue::Ticket ticket, std::function<void()> work) {
     const auto run = [](TurnQueue::Ticket&& waiting, std::function<void()>&& kept) {
-        // These locals release the turn and the work on return. The future would keep them for longer.
+        // Move both into locals, so that they are released on return. The future would keep them longer.
         const TurnQueue::Ticket turn = std::move(waiting);
         const std::function<void()> chore = std::move(kept);
         if (turn.await_turn(Budget(call_time_limit))) {
@@ -304,7 +305,7 @@ bool must_look(const ScreenRow& row, const Actor& key) {
 void note_look(const Pass& pass) {
     if (must_look(pass.screen().row(), pass.caller().actor)) {
         pass.screen().update(Saving::Eventually, [&](Status& status) {
-            // A look from before a hold says nothing of what the person did during the hold.
+            // Ignore a call that began before a person took control: it has not seen what they did.
             if (!status.row.hold && !pass.budget().stopped()) {
                 status.row.keys_that_looked.value().insert(pass.caller().actor.id);
             }
@@ -335,7 +336,7 @@ machine::ClipboardText read_clipboard(const Pass& pass) {
 }
 
 void write_clipboard(const Context& context, Pass& pass, const std::string& text) {
-    // The write takes a turn, so that it cannot come between another call's copy and paste.
+    // Take an input turn, so that the write cannot come between another call's copy and paste.
     const TurnQueue::Ticket turn = pass.await_turn(5s);
     if (pass.caller().is_person()) {
         note_person_input(context, pass.screen(), pass.caller().actor);

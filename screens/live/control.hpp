@@ -6,27 +6,26 @@
 
 namespace screenhost::screens {
 
-/// Hands a screen to a person and back, and sees to it that neither side finds what the other left
-/// behind: keys that are down, or text on the clipboard. The gate enforces the hold in between.
+/// Hands control of a screen to a person and back. Neither side finds what the other left behind: keyboard
+/// keys that are down, or text on the clipboard. While the person has control, the Gate blocks other callers.
 class Control {
 public:
     explicit Control(const Context& context) : context_(context) {}
 
-    /// Returns once the keys' calls have ended, or in time to answer within 2 s if the guest is hung.
+    /// Gives the caller control. Returns once API keys' calls have ended, or within 2 s if the guest hangs.
     Hold take(const Pass& pass);
-    /// Delivers the person's waiting input, and ends the hold. If input is still going in when the call's
-    /// time is up, this throws SCREEN_UNAVAILABLE and the hold stays. Input is dropped only if the guest
-    /// takes none.
+    /// Delivers the person's queued input, and ends their control. If input is still being delivered at the
+    /// timeout, this throws SCREEN_UNAVAILABLE and they keep control. Input is dropped only if the guest
+    /// accepts none at all.
     void release(const Pass& pass);
     /// Waits until control is taken or ends. `seen` says whether the caller believes that control is held.
     static std::optional<Hold> await_change(const Pass& pass, std::optional<bool> seen, Seconds wait);
 
-    /// Ends a hold whose time is up or whose person is gone, and lets go of keys that have been down too
-    /// long.
+    /// Ends control if the person is idle or deleted, and releases keyboard keys that are down too long.
     void tick(const ScreenPtr& screen);
 
 private:
-    /// Runs `work` on a thread of its own, so that a hung guest delays nothing else.
+    /// Runs `work` in the ticket's turn, on its own thread, so that a hung guest delays nothing else.
     void in_turn(TurnQueue::Ticket ticket, std::function<void()> work);
 
     const Context& context_;
@@ -34,23 +33,23 @@ private:
     std::vector<std::future<void>> chores_;
 };
 
-/// Restarts the person's timer, and makes stale whatever the keys have seen. Throws unless the person has
-/// control. Call this in the turn, before a person's input goes out.
+/// Restarts the person's idle timer, and makes all earlier screenshots stale. Throws unless the person has
+/// control. Call this during the input turn, before sending the person's input.
 void note_person_input(const Context& context, Screen& screen, const Actor& person);
-/// Restarts the timer, if this person has control.
+/// Restarts the idle timer, if this person has control.
 void keep_control(const Context& context, Screen& screen, const Actor& person);
 
-/// Call this before anything by which a key could read the clipboard. Throws SCREEN_UNAVAILABLE while
-/// a person's text cannot be cleared from the clipboard.
+/// Clears a person's leftover text from the clipboard, and throws SCREEN_UNAVAILABLE if that fails. Call this
+/// before anything that could let an API key read the clipboard.
 void keep_paste_from_keys(const Pass& pass);
 
-/// Whether a person's input has come since this key last saw the desktop.
+/// Whether a person has sent input since this API key last saw the desktop.
 bool must_look(const ScreenRow& row, const Actor& key);
-/// Call this when a key is shown the desktop, in any form.
+/// Records that the calling API key has seen the desktop. Call this whenever it is shown, in any form.
 void note_look(const Pass& pass);
 
 machine::ClipboardText read_clipboard(const Pass& pass);
-/// Puts text on the guest's clipboard, in the call's turn.
+/// Waits for the call's input turn, and puts text on the guest's clipboard.
 void write_clipboard(const Context& context, Pass& pass, const std::string& text);
 
 }  // namespace screenhost::screens

@@ -5,21 +5,20 @@
 
 namespace screenhost::screens {
 
-/// What has become of a request that a person take control.
+/// The outcome so far of asking a person to take control.
 struct Handover {
     enum class Status {
         NotTaken,
         Held,
-        /// The person has handed control back.
         Released,
-        /// Control has ended without a hand-back, as when the person has gone idle.
+        /// Control has ended without the person handing it back, as when they have gone idle.
         Lapsed,
     };
 
     Status status = Status::NotTaken;
     /// The history event that ended control.
     std::optional<store::HistoryRow> ending;
-    /// The place in history from which the next wait goes on.
+    /// The position in history to pass to the next await_handover().
     std::int64_t cursor = 0;
 };
 
@@ -33,7 +32,7 @@ inline Handover handover_since(History& history, const Screen& screen, std::int6
         return {.status = Held, .cursor = cursor};
     }
     const std::optional<store::HistoryRow> event = history.last_control_event(screen);
-    // A row that is waiting for room on the disk has no place yet, and is newer than every stored row.
+    // A `seq` of 0 means that the row is not stored yet (the disk is full), so it is the newest.
     if (!event || (event->seq != 0 && event->seq <= cursor)) {
         return {.status = NotTaken, .cursor = cursor};
     }
@@ -45,8 +44,8 @@ inline Handover handover_since(History& history, const Screen& screen, std::int6
     return {released ? Released : Lapsed, event, std::max(cursor, event->seq)};
 }
 
-/// Waits until a hold has ended after `cursor`, and nobody has control. The wait reads history, and so misses
-/// no hold, however short. With no cursor, the wait counts from the caller's last call on the screen.
+/// Waits until a person's control has ended after `cursor`, and nobody has control. It reads history, so even
+/// the briefest control is noticed. The default cursor is the caller's last call on the screen.
 inline Handover await_handover(History& history, const Pass& pass, std::optional<std::int64_t> cursor,
                                Seconds wait) {
     Screen& screen = pass.screen();

@@ -13,16 +13,16 @@ namespace live = machine::live;
 
 constexpr std::size_t max_queued_events = 1024;
 constexpr std::size_t max_queued_text = 1 << 20;
-/// The limit is generous so that a person's typing is not dropped behind a long line of calls.
+/// How long an event may wait for its turn. Generous, so that typing is not dropped behind many calls.
 constexpr auto turn_limit = 10min;
-/// Setting the clipboard needs the guest's helper, and the keys behind the text must not wait long for that.
+/// The timeout for setting the clipboard through the guest helper. Short, as keystrokes queue behind it.
 constexpr auto clipboard_limit = 1s;
-/// A paste waits for the application, so that the keys behind it land after its text. The wait must be
-/// shorter than the time that the release of a hold allows for one event.
+/// The timeout for a paste, which waits for the application so that later keystrokes land after its text. It
+/// must be shorter than `finish_limit` in control.cpp, the time that Control::release() allows one event.
 constexpr auto live_paste_limit = 15s;
-/// Within that limit, the application gets this long to act on a copy shortcut that came just before.
+/// How much of that time a paste waits for the application to act on a preceding copy or cut shortcut.
 constexpr auto copy_limit = 10s;
-/// Any other input may have been a copy from a menu, and gets this long.
+/// How long a paste waits after any other input, which may have been a copy from a menu.
 constexpr auto menu_copy_limit = 2s;
 constexpr std::array<qmp::Keysym, 4> copy_keys{XKB_KEY_c, XKB_KEY_C, XKB_KEY_x, XKB_KEY_X};
 
@@ -45,7 +45,7 @@ LiveInput::LiveInput(const Context& context, const Pass& pass, std::function<voi
 void LiveInput::add(Item item) {
     Screen& screen = pass_.screen();
     std::stop_token control_token = screen.control_token();
-    // The idle timer restarts on arrival, so that the hold cannot expire while the item waits for its turn.
+    // Restart the idle timer now, so that the person cannot lose control while the item is queued.
     keep_control(context_, screen, pass_.caller().actor);
     if (!has_control(screen.row(), pass_.caller().actor)) {
         return note_loss(item);
@@ -84,7 +84,7 @@ void LiveInput::run(const std::stop_token& stop) {
             used = true;
             continue;
         }
-        // The view has closed, or is silent, as it would be on a broken connection.
+        // The view has closed or gone silent, as on a broken connection, so release what it holds down.
         buttons_.reset();
         lock.unlock();
         if (std::exchange(used, false)) {
@@ -120,7 +120,7 @@ void LiveInput::deliver(const std::string& text, const Budget& budget) {
     pass_.machine().clipboard().write(text, budget.at_most(clipboard_limit));
 }
 
-// The guest's own copy is pasted as it is, since it may be a picture, or text with formats.
+// If the guest's clipboard is newer, it is pasted untouched, since it may hold a picture or rich text.
 void LiveInput::deliver(const LivePaste& paste, const Budget& budget) {
     machine::Machine& guest = pass_.machine();
     const Budget limited = budget.at_most(live_paste_limit);
@@ -136,7 +136,7 @@ void LiveInput::deliver(const LivePaste& paste, const Budget& budget) {
     }
 }
 
-// A pointer that passes over the picture, or a key that comes up, is nothing that the person would miss.
+// Reports dropped input to the viewer, except pointer moves and key releases, which nobody would miss.
 void LiveInput::note_loss(const Item& item) {
     const auto* event = std::get_if<live::Event>(&item);
     const auto* key = std::get_if<live::Key>(event);
@@ -148,8 +148,8 @@ void LiveInput::note_loss(const Item& item) {
     }
 }
 
-// This also runs while the server stops. It does nothing after the hold has ended or another view has sent
-// input, because each of those releases the keys itself.
+// Releases the keys and buttons that this view holds down, even while the server is stopping. Does nothing
+// once control has ended or another view has sent input, since both of those release them already.
 void LiveInput::release_held() {
     Screen& screen = pass_.screen();
     const auto still_holds = [&] { return has_control(screen.row(), pass_.caller().actor); };
@@ -171,7 +171,7 @@ bool LiveInput::in_turn(const TurnQueue::Ticket& ticket, const Budget& budget,
         }
     } catch (const std::exception& error) {
         pass_.screen().held.distrust();
-        // Not the message, which can name the key.
+        // Log only the error's code, since its message can reveal which key the person pressed.
         spdlog::debug("Live input on {} failed with {}", pass_.screen().id(),
                       name_of(as_error(error).code()));
     }

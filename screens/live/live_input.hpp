@@ -11,15 +11,15 @@ namespace screenhost::screens {
 /// pasted.
 struct LivePaste {
     std::string text;
-    /// The guest's copies up to this number are older than the text. See machine::Clipboard::latest_copy().
+    /// The number of the guest's last copy that is older than `text`. See Clipboard::latest_copy().
     std::uint64_t outdates = 0;
     /// Shift was held, which asks for plain text.
     bool plain = false;
 };
 
-/// Delivers the input of one view. While the view's person has control, each event takes its turn on the
-/// screen like any call. At other times events are dropped. The destructor delivers what is still queued,
-/// unless the person's sign-in has ended, and releases the keys and buttons that are down.
+/// Delivers the input of one live view. While the view's person has control, each event waits in the screen's
+/// input queue like any call. At other times events are dropped. The destructor delivers what is still
+/// queued, unless the person's session has ended, and releases the keys and buttons that are down.
 class LiveInput {
 public:
     /// A string is text for the guest's clipboard.
@@ -28,11 +28,10 @@ public:
     /// `on_change` is called, on any thread, when is_full() or take_loss() may have a new answer.
     LiveInput(const Context& context, const Pass& pass, std::function<void()> on_change);
 
-    /// Queues the item, and does not block.
     void add(Item item);
     /// Returns true if the sender should wait before it adds more.
     bool is_full() const;
-    /// Returns true if a key or a paste has failed to reach the guest since the last call.
+    /// Returns true if a keystroke, click or paste has failed to reach the guest since the last call.
     bool take_loss() { return lost_.exchange(false); }
 
 private:

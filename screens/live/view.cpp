@@ -83,8 +83,7 @@ ViewUpdate View::next_update(bool can_draw_pointer) {
         }
     }
     display::Mirror::Changes changes = mirror_->changes(seen_, pointer_areas);
-    // The token is checked after the copy: if a person took control meanwhile, the pixels may show their
-    // work.
+    // Check the token after copying: if a person took control meanwhile, the pixels may show their work.
     if (control_token.stop_requested() || changes.size == Size()) {
         return {size_, update.title};
     }
@@ -108,7 +107,7 @@ void View::invalidate() {
 }
 
 void View::send(LiveInput::Item item) {
-    // What an agent has copied is never newer than the person's own text.
+    // The person's own clipboard text always counts as newer than anything that an agent has copied.
     if (auto* paste = std::get_if<LivePaste>(&item)) {
         paste->outdates = std::max(paste->outdates, foreign_copy_);
     }

@@ -16,17 +16,16 @@ enum class ViewEnd { TimeUp, Revoked, ScreenStopped, Displaced, ServerStopping }
 /// What a viewer has to be sent to be up to date.
 struct ViewUpdate {
     Size size;
-    /// The screen's name, with a notice while the picture is withheld.
+    /// The screen's name. A notice is added while the picture is hidden because a person has control.
     std::string title;
     std::vector<display::Patch> patches;
-    /// This is set for a viewer who draws the pointer at their own mouse. Other viewers get it in the
-    /// patches.
+    /// Set if the viewer draws the pointer itself. For other viewers it is drawn into the patches.
     std::optional<display::Pointer> own_pointer;
 };
 
-/// What the viewer's own input has led to.
+/// Feedback for the viewer on its own input.
 struct InputStatus {
-    /// The number of a copy that was made in the guest while the viewer had control.
+    /// The sequence number of a new clipboard copy, made in the guest while the viewer had control.
     std::optional<std::uint64_t> copy;
     /// Some of the viewer's input did not reach the guest.
     bool lost = false;
@@ -53,7 +52,7 @@ public:
 
     /// The item is dropped unless the view is interactive and its person has control.
     void send(LiveInput::Item item);
-    /// Restarts the idle timer of the person's hold, for activity that sends nothing to the guest yet.
+    /// Restarts the idle timer of the person's control, for activity that sends nothing to the guest yet.
     void keep_control();
     InputStatus take_input_status();
     bool is_interactive() const { return input_.has_value(); }

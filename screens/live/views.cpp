@@ -7,7 +7,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// Beyond this many tickets for a screen the oldest is dropped, unless a person is about to open it.
+/// The most link tickets kept for a screen. The oldest is dropped first, sparing people's unopened links.
 constexpr std::size_t max_tickets = 1000;
 constexpr auto ticket_memory = 24h;
 
@@ -70,7 +70,7 @@ std::pair<Views::Ticket, Pass> Views::admit(const std::string& screen_id, const 
     return {known, gate_.admit(known.maker, access, {}, std::move(arrival))};
 }
 
-// A person can always get in, however many views the keys have opened.
+// At the limit, a person's new view displaces an API key's oldest, so agents cannot lock people out.
 View* Views::find_room(const std::string& screen_id, const Caller& caller) {
     const std::vector<OpenView>& open = screens_[screen_id].open;
     if (std::ranges::count_if(open, &OpenView::is_live) < max_open) {
@@ -131,7 +131,7 @@ void Views::tick() {
             if (open.ends_at <= now) {
                 open.view->end(ViewEnd::TimeUp);
             }
-            // The command line revokes keys from another process, so only the database can tell.
+            // Ask the database, since the command line can revoke an API key from another process.
             try {
                 credentials_.confirm(open.view->caller());
             } catch (const Error&) {

@@ -13,7 +13,7 @@ struct ViewLink {
     Time ends_at;
 };
 
-/// The links to live views, and the views that are open. Neither outlives the server.
+/// Tracks the links to live views, and the open views. Both are lost when the server restarts.
 class Views {
 public:
     static constexpr Seconds link_life{60};
@@ -25,15 +25,15 @@ public:
     Views(const Context& context, Credentials& credentials, Gate& gate)
         : context_(context), credentials_(credentials), gate_(gate) {}
 
-    /// Returns the link and its ticket.
+    /// Returns the link and its ticket, the single-use secret that open() takes.
     std::pair<ViewLink, std::string> make_link(const Pass& pass, ViewMode mode);
     /// Throws what open() would throw, but leaves the ticket unused.
     ViewLink check(const std::string& screen_id, const std::string& ticket);
-    /// A call that succeeds uses up the ticket. The view stays open until its last user drops it.
+    /// Opens a view and, on success, uses up the ticket. The view closes when its last pointer is dropped.
     std::shared_ptr<View> open(const std::string& screen_id, const std::string& ticket);
 
     int count(const std::string& screen_id) const;
-    /// Ends the views whose time is up, or whose key or session has ended.
+    /// Ends the views whose time is up, or whose API key or session has ended.
     void tick();
 
 private:
@@ -52,8 +52,7 @@ private:
     };
 
     struct ScreenViews {
-        /// The oldest ticket comes first. An expired ticket is kept for a while, so that its error can say
-        /// why.
+        /// Oldest first. Expired tickets are kept for a day, so that an error can say "expired".
         std::deque<Ticket> tickets;
         std::vector<OpenView> open;
     };
@@ -61,8 +60,7 @@ private:
     std::pair<Ticket, Pass> admit(const std::string& screen_id, const std::string& ticket);
     // The caller of the next two functions holds the mutex.
     Ticket& unused_ticket(const std::string& screen_id, const std::string& ticket);
-    /// Throws RATE_LIMITED if the caller can open no more views. Returns the view that must close first, if
-    /// any.
+    /// Returns the view that must close to make room, or null. Throws RATE_LIMITED if there is no room.
     View* find_room(const std::string& screen_id, const Caller& caller);
 
     const Context& context_;

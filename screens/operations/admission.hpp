@@ -16,7 +16,7 @@ public:
         try {
             return try_reserve({screen_id, wanted});
         } catch (const Error& refusal) {
-            // Memory that only the pool's VMs map is not free until those VMs are gone.
+            // Empty the pool and try again: memory that its VMs share is freed only once they are all gone.
             if (!pool_.empty_for(refusal)) {
                 throw;
             }
@@ -35,14 +35,14 @@ public:
         Reservation memory;
     };
 
-    /// Takes a VM from the pool, if one is ready. Such a VM has its memory already.
+    /// Takes a VM from the pool, if one is ready. It already has its memory, so no capacity check is made.
     std::optional<Prepared> take_prepared(const ScreenSpec& spec) {
         const std::scoped_lock lock(mutex_);
         const std::optional<Pool::Taken> vm = pool_.take(spec);
         return vm ? std::optional(Prepared{*vm, rooms_.add({vm->id, spec.shape.resources})}) : std::nullopt;
     }
 
-    /// Waits until fewer than `boots_at_once` turns are held. Returns null if the budget ends first.
+    /// Waits until fewer than `boots_at_once` boots hold a turn, and takes one. Returns null on a timeout.
     [[nodiscard]] Reservation await_boot_turn(const Budget& budget) {
         std::unique_lock lock(mutex_);
         if (!budget.wait(boot_ended_, lock,
@@ -60,7 +60,7 @@ public:
 
 private:
     struct Room {
-        /// Extra room has no screen id.
+        /// Empty for a reservation from reserve_extra().
         std::string screen_id;
         Resources resources;
     };
@@ -74,8 +74,8 @@ private:
         return rooms_.add(wanted);
     }
 
-    /// The caller must hold `mutex_`.
-    /// A screen counts once, even if it has several reservations or has begun to start.
+    /// Lists the resources promised to all but `screen_id`. Each screen counts once, even if it has several
+    /// reservations or has begun to start. The caller must hold `mutex_`.
     std::vector<Resources> promised_beside(const std::string& screen_id) {
         std::vector<Resources> promised;
         std::set<std::string> counted{screen_id};

@@ -5,7 +5,7 @@
 namespace screenhost::screens {
 namespace {
 
-/// A guest from saved memory answers at once, so it gets a quarter of the time that a boot has.
+/// Divides the boot timeout for a guest that starts from saved memory, since it should answer at once.
 constexpr int memory_timeouts_in_a_boot = 4;
 
 void await_parents_save(Task& task) {
@@ -25,7 +25,7 @@ void await_parents_save(Task& task) {
     }
 }
 
-/// A screen's first save has the screen's id. That save makes the screen independent of its source.
+/// Makes the screen's first save: a copy of its image or other source, stored under the screen's own id.
 void make_first_save(Task& task) {
     const ScreenRow& row = task.start.row;
     if (task.host.find_save(row.id)) {
@@ -33,7 +33,7 @@ void make_first_save(Task& task) {
     }
     if (const auto from =
             task.start.doing(OperationKind::Fork) ? task.start.operation->save_id : row.template_id) {
-        // If the source is being removed, the call that began this operation has made the copy already.
+        // A null pin (the source is being removed) is fine: Creator::begin() has then made the copy.
         const Pins::Pin source = task.services.pins.share(*from);
         copy_as_first_save(task.context, *from, row.id);
     } else if (row.parent_id) {
@@ -64,20 +64,21 @@ void note_start(Task& task, const machine::Start& how) {
     }
 }
 
-/// Sharing memory with later VMs doubles a VM's needs. Returns null if none is likely, or room is short.
+/// Reserves room for a copy of the VM's memory that later VMs can share, which doubles the memory needed.
+/// Returns null if no such VM is likely, or room is short.
 Reservation room_to_share_memory(const Task& task) {
     const Status& start = task.start;
     const bool for_this_screen_alone = start.doing(OperationKind::Start) ||
                                        start.doing(OperationKind::Restart) ||
                                        (start.doing(OperationKind::Fork) && !start.operation->save_id);
-    // A VM from the pool is on already.
+    // `from_memory` is already set for a VM from the pool, which is already powered on.
     const bool prepared = task.screen.status().operation.value().from_memory.has_value();
     return for_this_screen_alone || prepared
                ? nullptr
                : task.services.admission.reserve_extra(start.row.shape.resources);
 }
 
-/// Returns whether the guest comes from saved memory.
+/// Powers the VM on, and returns whether the guest starts from saved memory.
 bool power_on(Task& task) {
     Screen& screen = task.screen;
     task.advance(Step::Boot, "powering on");
@@ -103,7 +104,7 @@ bool power_on(Task& task) {
         task.services.commands.follow(screen, *screen.machine());
     }
     let_run(task, wait.budget.at_most(task.context.settings.boot_timeout));
-    // A crash can lose the record. Assuming saved memory is safe, as the guest then gets a new address.
+    // A crash can lose `from_memory`. Assuming true is safe, as the guest then gets a new address.
     return screen.status().operation.value().from_memory.value_or(true);
 }
 
@@ -115,7 +116,7 @@ std::string come_up(Task& task, bool from_memory) {
     const Task::Wait wait(task, limit);
     const std::shared_ptr<machine::Machine> machine = task.screen.machine();
     if (from_memory) {
-        // Keys that were down in the saved memory would repeat. Control retries a release that fails.
+        // Keyboard keys that were down at the save would auto-repeat. Control retries a failed release.
         task.screen.held.distrust();
         best_effort("release a guest's keys", [&] { machine->input().release_all(wait.budget.at_most(2s)); });
     }
@@ -160,7 +161,7 @@ void boot(Task& task) {
         if (!from_memory) {
             throw;
         }
-        // A paused screen has no other copy of its memory, and its guest may only be busy.
+        // Do not fall back to a boot: a resumed guest may only be busy, and its memory has no other copy.
         if (is_resuming(task) && !task.screen.vm_end.load()) {
             task.notice(fmt::format("The guest has resumed, but has not taken the time. {}", error.what()));
             return become_running(task, task.start.row.boot_id);
@@ -176,7 +177,7 @@ void let_run(Task& task, const Budget& budget) {
         try {
             return task.host.let_run(task.id, budget);
         } catch (const Error& error) {
-            // Once the memory's file is gone, the screen cannot go back to being paused.
+            // Retry once the saved memory's file is gone, since the screen cannot go back to being paused.
             if (!holds_work(task) || task.host.has_memory(task.id) || !budget.pause(100ms)) {
                 throw;
             }
@@ -189,7 +190,7 @@ std::string await_desktop(Task& task, const std::string& previous_boot, Millis p
     const GuestWait wait(task, patience);
     require_vm(task.screen);
     do {
-        // The machine fits its own steps into the budget that it is given.
+        // Limit each round, since await_desktop() scales its own steps to the budget that it is given.
         const Budget round = wait.budget.at_most(patience);
         try {
             std::string boot_id = task.screen.machine()->await_desktop(

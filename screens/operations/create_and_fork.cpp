@@ -159,8 +159,8 @@ Operation Creator::begin(ScreenRow row, const Order& order, const std::optional<
         return Step::MakeDisk;
     });
     if (order.save_id) {
-        // The caller may delete the source as soon as this call returns. If the copy fails here, the
-        // operation tries the same copy and reports the failure.
+        // Copy the source now, since the caller may delete it as soon as this call returns. If the copy fails
+        // here, the operation tries it again and reports the failure.
         best_effort("copy a save", [&] { copy_as_first_save(context_, *order.save_id, screen->id()); });
     }
     return operation;

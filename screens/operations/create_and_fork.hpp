@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// What any new screen can be given.
+/// The options that both a create and a fork accept.
 struct Description {
     /// The server makes a name up if this is empty.
     std::string name;
@@ -40,7 +40,7 @@ public:
 
 private:
     Operation create_prepared(ScreenRow row, const Order& order, Pool::Taken vm);
-    /// The caller must have pinned the order's save, and the new screen's id.
+    /// The caller must hold pins (see Pins) on `order.save_id` and on the new screen's id.
     Operation begin(ScreenRow row, const Order& order, const std::optional<std::string>& notice = {});
 
     const OperationServices& services_;

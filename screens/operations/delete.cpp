@@ -21,8 +21,8 @@ bool is_entering_or_leaving_a_pause(const Status& status) {
            (status.doing(OperationKind::Start) && status.operation->from_memory.value_or(false));
 }
 
-/// Removes the screen's disk, first save and snapshots, and with them its commands. The caller must have the
-/// exclusive pin on the screen's id. The files go first, since the host's disk may be full.
+/// Removes the screen's disk, first save and snapshots, and marks its commands as lost. The caller must hold
+/// the exclusive pin on the screen's id. Files are removed before rows are written, as the disk may be full.
 void remove_files(const OperationServices& services, Screen& screen) {
     const Context& context = services.context;
     context.host.remove_disk(screen.id());
@@ -30,13 +30,13 @@ void remove_files(const OperationServices& services, Screen& screen) {
     for (const store::SaveRow& snapshot : context.store.snapshots_of(screen.id(), std::nullopt, -1)) {
         const Pins::Pin removing = services.pins.exclusive(snapshot.id);
         context.host.remove_save(snapshot.id);
-        // A snapshot's row that stays is pruned with its screen's row.
+        // If this fails, the snapshot's row is pruned later, along with the screen's row.
         best_effort("forget a snapshot", [&] { context.store.saves.erase(snapshot.id); });
     }
     services.commands.lose(screen);
 }
 
-/// Refuses first if the screen has an operation, which could hold the pin for a long time.
+/// Takes the screen's exclusive pin. Throws if an operation is running, as that could hold a pin for long.
 Pins::Pin pin_idle_screen(const OperationServices& services, const Screen& screen) {
     refuse_if_busy(screen.status());
     return services.pins.exclusive(screen.id());
@@ -71,7 +71,7 @@ void Lifecycle::delete_if_due(const ScreenPtr& screen) {
     }
 }
 
-// A delete resumes from its first step, which says how gently to end the guest. A forced stop changes it.
+// The operation's step says how gently to end the guest. It never advances, but a forced stop changes it.
 void run_delete(Task& task) {
     const ScreenRow& before = task.start.row;
     const bool keep = before.kind == store::Kind::Persistent && before.incarnation > 0 &&
@@ -79,12 +79,12 @@ void run_delete(Task& task) {
     if (keep && task.step() == Step::SaveMemory && !task.host.has_memory(task.id)) {
         best_effort("keep a deleted screen's memory", [&] { save_memory(task); });
     }
-    // A disk that can be restored should have all that the guest has written.
+    // Shut down cleanly if the disk is kept for a restore, so that it has all of the guest's writes.
     if (keep && task.step() != Step::PowerOff) {
         shut_down(task);
     }
     power_off(task);
-    // A paused screen keeps its memory for a restore, and so keeps the commands in that memory.
+    // A paused screen's memory is kept for a restore, so the commands in that memory are not lost.
     if (!keep || !task.host.has_memory(task.id)) {
         task.services.commands.lose(task.screen);
     }
@@ -102,13 +102,13 @@ void run_delete(Task& task) {
 
 Operation Lifecycle::restore(const Pass& pass) {
     const Pins::Pin disk = pin_idle_screen(services_, pass.screen());
-    // The pass's copy of a deleted screen may be from before a purge or another restore.
+    // Look the screen up again, since the pass's copy may predate a purge or another restore.
     const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     const ScreenRow deleted = screen ? screen->row() : pass.screen().row();
     if (screen && !deleted.deleted_at) {
         throw Error(Code::InvalidArgument, "The screen is not deleted, so there is nothing to restore.");
     }
-    // A purge that was cut short has removed the disk, but has not recorded the removal.
+    // Ask the host too, since an interrupted purge may have removed the disk without recording it.
     if (!screen || !deleted.has_disk || std::ranges::count(context_.host.disks(), deleted.id) == 0) {
         throw Error(Code::ScreenNotFound,
                     fmt::format("The screen's disk is gone. Only a persistent screen that has run can be "
@@ -132,7 +132,7 @@ Operation Lifecycle::restore(const Pass& pass) {
 
 Operation Lifecycle::purge(const Pass& pass) {
     const Pins::Pin removing = pin_idle_screen(services_, pass.screen());
-    // The pass's copy of a deleted screen may be from before a restore.
+    // Look the screen up again, since the pass's copy may predate a restore.
     const ScreenPtr screen = registry_.find_even_deleted(pass.scope(), pass.screen().id());
     if (!screen) {
         throw Error(Code::ScreenNotFound, "Nothing is left of the screen.");

@@ -16,7 +16,7 @@ public:
         : Wait(task, patience + task.context.settings.busy_timeout), task_(task), patience_(patience) {}
 
 private:
-    /// An idle guest's logs take less disk traffic than this.
+    /// The least disk traffic that counts as progress. An idle guest's logging stays below it.
     static constexpr std::int64_t progress_bytes_per_minute = 128 << 10;
     static constexpr int readings_in_a_patience = 10;
 

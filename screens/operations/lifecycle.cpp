@@ -5,13 +5,13 @@
 namespace screenhost::screens {
 namespace {
 
-/// Whether the order ends the screen's operation, where other orders would be refused.
+/// Whether the order replaces the screen's running operation, instead of being refused because of it.
 bool cuts_in(const Order& order, const Status& status) {
     if (order.by_force) {
         return status.row.state == State::Starting || status.row.state == State::Restarting ||
                status.doing(OperationKind::Stop);
     }
-    // A fork or a template must not be lost because its original is deleted at once.
+    // A delete never interrupts a save, or the fork or template that is being made would be lost.
     return order.kind == OperationKind::Delete && !status.is_saving();
 }
 
@@ -20,7 +20,7 @@ bool cuts_in(const Order& order, const Status& status) {
 Operation Lifecycle::begin(const ScreenPtr& screen, const Order& order, const Plan& plan) {
     using enum OperationKind;
     const OperationKind kind = order.kind;
-    // These operations are how an operator makes room on a disk that is too full to record them.
+    // These operations free resources, so they must go ahead even if the disk is too full to record them.
     const bool frees = kind == Delete || kind == Stop || kind == Purge;
     std::optional<Step> first_step;
     std::unique_lock lock(mutex_);

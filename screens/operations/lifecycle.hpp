@@ -12,7 +12,7 @@ struct Order {
           actor(pass.caller().actor),
           request_id(pass.request_id()),
           save_id(std::move(save_id)) {}
-    /// Makes an order that the server gives itself.
+    /// For an operation that the server starts by itself, with no caller.
     explicit Order(OperationKind kind) : kind(kind), request_id(new_id("req")) {}
 
     Operation operation_for(const std::string& screen_id, Time now) const {
@@ -34,8 +34,8 @@ struct Order {
     bool by_force = false;
 };
 
-/// Decides which operation may begin on a screen, and keeps a Task at work on that operation. Each
-/// operation's method is defined in the file that is named for the operation, beside the operation's work.
+/// Decides which operation may begin on a screen, and runs a Task for it. Each operation's method is defined
+/// in a file named after the operation, along with the work that its Task does.
 class Lifecycle {
 public:
     /// A plan changes the status as the operation begins, and returns the first step. A plan returns no step
@@ -49,7 +49,7 @@ public:
     ~Lifecycle();
 
     Operation begin(const ScreenPtr& screen, const Order& order, const Plan& plan);
-    /// Begins an operation that ends with the screen running, if the host has room, and sets the state.
+    /// Begins an operation that boots the screen, if the host has room. Sets Starting or Restarting.
     Operation power_up(const Pass& pass, const Order& order, const Plan& plan);
 
     Operation start(const Pass& pass);
@@ -58,11 +58,11 @@ public:
     Operation stop_by_force(const Pass& pass);
     Operation restart(const Pass& pass);
     Operation pause(const Pass& pass);
-    /// `record` is called once nothing else can refuse the save.
+    /// Begins a snapshot, a template or a fork's copy. `record` is called after all checks have passed.
     Operation save(const Pass& pass, OperationKind kind, const std::string& save_id,
                    const std::function<void(const ScreenRow&)>& record);
     Operation convert(const Pass& pass, store::Kind kind);
-    /// A delete ends the operation that is under way, unless that operation is a save.
+    /// Deletes the screen. This cancels the operation under way, but is refused during a save.
     Operation remove(const Pass& pass);
     /// Brings back a deleted screen whose disk is kept: paused if it has saved memory, and else stopped.
     Operation restore(const Pass& pass);
@@ -84,12 +84,12 @@ private:
     const OperationServices& services_;
     const Context& context_ = services_.context;
     Registry& registry_ = services_.registry;
-    /// Makes a change of status and the launch of its task one step. No slow work runs under this lock.
+    /// Makes a change of status and the launch of its task atomic. No slow work runs under this lock.
     std::mutex mutex_;
     std::map<std::string, std::jthread> workers_;
 };
 
-/// Throws if saving the screen's memory would keep what a person is doing, or has pasted.
+/// Throws if saving the screen's memory would capture what a person is doing, or has pasted.
 void require_nothing_private(const ScreenRow& row);
 
 }  // namespace screenhost::screens

@@ -8,14 +8,14 @@
 
 namespace screenhost::screens {
 
-/// Keeps files from being removed while an operation makes use of them. The id is that of a save, or that of
-/// a screen for its disk and first save. Work on one id never delays work on another id.
+/// Shared and exclusive locks ("pins") that keep files from being removed while in use. A pin's id names a
+/// snapshot or template, or a screen for its disk and first save. Different ids never block each other.
 class Pins {
 public:
     /// A pin lasts until its last copy is dropped.
     using Pin = std::shared_ptr<const void>;
 
-    /// Pins the files for use, beside other users. Returns null at once if the files are being removed.
+    /// Takes a shared pin, to use the files. Returns null at once if the files are being removed.
     [[nodiscard]] Pin share(const std::string& id) {
         std::unique_lock lock(mutex_);
         if (exclusive_.contains(id)) {
@@ -26,7 +26,7 @@ public:
         return {this, [entry](Pins* pins) { pins->release(pins->shared_, entry); }};
     }
 
-    /// Turns new users away, and waits until the present users, and any other exclusive pin, have gone.
+    /// Takes an exclusive pin, to remove the files. Refuses new shared pins, and waits for existing pins.
     [[nodiscard]] Pin exclusive(const std::string& id) {
         std::unique_lock lock(mutex_);
         released_.wait(lock, [&] { return !exclusive_.contains(id); });

@@ -37,7 +37,7 @@ bool keep_work(Task& task, const Error& error) {
     if (!is_powered(task)) {
         return false;
     }
-    // A failed pause or resume can leave the guest standing still.
+    // A failed pause or resume can leave the guest's processors stopped, so continue them.
     const char* outcome = "The guest could not be continued. Pause the screen and start it to try again.";
     best_effort("continue a guest", [&] {
         let_run(task, task.within(continue_limit));
@@ -59,10 +59,10 @@ void shut_down(Task& task) {
     task.progress("shutting down");
     const Millis patience = task.context.settings.shutdown_timeout;
     const GuestWait wait(task, patience);
-    // A guest whose memory is in a file stands still for good.
+    // A guest whose memory has been saved to a file never runs again, so it cannot shut down.
     if (const auto machine = screen.machine();
         machine && !screen.vm_end.load() && !task.host.has_memory(task.id)) {
-        // A guest that is in the middle of a reboot does not hear the first request.
+        // Repeat the request, since a guest that is in the middle of a reboot misses the first one.
         do {
             try {
                 machine->request_shutdown(wait.budget.at_most(10s));

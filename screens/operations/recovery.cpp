@@ -1,4 +1,4 @@
-// What happens to a screen without an order: its guest ends or reboots, or a new server process finds it.
+// Handles what no caller asked for: a guest that ends or reboots, and the screens found at server start.
 #include <future>
 
 #include "common/chores.hpp"
@@ -11,11 +11,11 @@ using machine::GuestEvent;
 
 namespace {
 
-/// What becomes of a screen whose guest does something unasked.
+/// What happens to a screen whose guest reboots, powers off or crashes by itself.
 struct GuestOutcome {
     State state;
     const char* reason;
-    /// A reboot has its event once the desktop is back.
+    /// Unset for a reboot, whose event is recorded once the desktop is back.
     std::optional<Event> event;
 };
 
@@ -26,7 +26,7 @@ const std::map<GuestEvent, GuestOutcome> guest_outcomes = {
       Event{EventKind::ScreenStopped, {}, "the guest powered itself off"}}},
     {GuestEvent::Crashed, {State::Failed, "crashed", Event{EventKind::ScreenFailed, {}, "the VM crashed"}}}};
 
-/// Fails the save of a running screen whose guest has gone. The sweep removes what the save has left.
+/// Fails any save of a running screen whose guest has gone. Saves::sweep() removes the leftover files.
 void give_up_saving(Status& status, Time now) {
     if (status.is_saving() && status.row.state == State::Running) {
         status.operation->finish(now,
@@ -58,8 +58,8 @@ Lifecycle::Lifecycle(const OperationServices& services) : services_(services) {
     machine::Host& host = context_.host;
     store::Store& store = context_.store;
     ScopeGuard on_failure([&] { stop_listening(host); });
-    // Guest events wait until this promise is destroyed, so that none falls between the list of VMs and their
-    // adoption. They cannot wait for `mutex_` instead, which comes after the host's own lock in the order.
+    // Guest events block until this promise is destroyed, so that none is lost between listing the VMs and
+    // adopting them. Blocking them on `mutex_` would break the lock order, where the host's lock comes first.
     std::promise<void> adopting;
     host.listen([this, adopted = adopting.get_future().share()](const std::string& id, GuestEvent event) {
         adopted.wait();

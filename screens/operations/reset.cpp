@@ -3,7 +3,7 @@
 namespace screenhost::screens {
 
 Operation Saves::reset(const Pass& pass, const std::optional<std::string>& snapshot_id) {
-    // Once the operation has begun, delete_snapshot() refuses until it has ended.
+    // The pin is needed only until the operation has begun. From then on, delete_snapshot() refuses.
     PinnedSave source;
     if (snapshot_id) {
         source = pin_save(services_, store::SaveKind::Snapshot, *snapshot_id, pass.screen().id());
@@ -32,7 +32,7 @@ void run_reset(Task& task) {
         task.host.create_disk(task.id, save, task.start.row.shape);
         task.commit([](Status& status) {
             status.operation->step = Step::Boot;
-            // If this boot fails, a later start must not take the snapshot's memory for a paused guest's.
+            // If this boot fails, a later start must not mistake the snapshot's memory for a paused guest.
             status.row.boot_id.clear();
         });
     }

@@ -13,7 +13,7 @@ Operation Lifecycle::restart(const Pass& pass) {
 
 void run_restart(Task& task) {
     task.services.commands.lose(task.screen);
-    // After a reboot of the host, screens that all booted at once would starve each other.
+    // After a host reboot, only a few screens boot at a time, or they would starve each other.
     Reservation boot_turn;
     while (task.step() == Step::AwaitBootTurn && !boot_turn) {
         task.progress("waiting for other screens to boot");

@@ -1,4 +1,4 @@
-// Saving a screen as a snapshot, a template or a fork's first save. A save does not change the state.
+// Saves a screen as a snapshot, as a template or for a fork. The screen's state does not change.
 #include "common/chores.hpp"
 #include "screens/operations/snapshots_and_templates.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 /// Throws, and removes the fork's first save, if the fork has been deleted.
 void require_fork(Task& task, const std::string& fork_id) {
-    // Creator::fork() has the id pinned until it has added the fork, just after this operation has begun.
+    // The pin waits for Creator::fork(), which registers the fork just after this operation has begun.
     const Pins::Pin removing = task.services.pins.exclusive(fork_id);
     const ScreenPtr fork = task.services.registry.find(Scope::whole_server(), fork_id);
     if (const State state = fork ? fork->state() : State::Deleted;
@@ -57,7 +57,7 @@ void run_save(Task& task) {
     const Status& start = task.start;
     const std::string& save_id = start.operation->save_id.value();
     if (start.row.state == State::Running) {
-        // A server that was killed during this save may have left the guest standing still.
+        // A server that was killed during this save may have left the guest's processors stopped.
         task.host.let_run(task.id, task.within(30s));
     }
     const bool for_fork = start.doing(OperationKind::SaveForFork);
@@ -65,7 +65,7 @@ void run_save(Task& task) {
         require_fork(task, save_id);
     }
     const bool disk_alone = start.row.has_secrets && !start.doing(OperationKind::SaveSnapshot);
-    // A save that an earlier server process has finished may be in use already.
+    // Do not redo a save that an earlier server process has finished, since it may already be in use.
     if (!task.host.find_save(save_id)) {
         task.progress("saving");
         const Budget budget = task.within(disk_copy_limit);

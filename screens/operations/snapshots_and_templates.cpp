@@ -83,7 +83,7 @@ void remove_if_unready(const OperationServices& services, const std::string& id)
         const std::optional<SaveRow> row = services.context.store.saves.find(id);
         return row && row->state != SaveState::Ready;
     };
-    // Without the first check, the pin could turn away the users of a save that has just become ready.
+    // Check before pinning too, or the exclusive pin could turn away users of a save that is now ready.
     if (is_unready()) {
         if (const Pins::Pin removing = services.pins.exclusive(id); is_unready()) {
             remove_save(services.context, id);
@@ -130,7 +130,7 @@ SaveRow Saves::find_template(const Pass& pass, const std::string& id) const {
 
 void Saves::delete_snapshot(const Pass& pass, const std::string& id) {
     remove([&] {
-        // A reset to this snapshot may yet have to be repeated.
+        // An unfinished reset to this snapshot may need it again, if the server restarts.
         if (const Status status = pass.screen().status(); status.busy() && status.operation->save_id == id) {
             refuse_if_busy(status);
         }
@@ -152,7 +152,7 @@ void Saves::remove(const std::function<SaveRow()>& find) {
         store_.saves.put(row);
         store_.database.sync();
     } catch (const Error& error) {
-        // Deleting a save is how an operator makes room on a disk that is too full to record the deletion.
+        // Carry on if the disk is too full to record this, since deleting saves is how room is made.
         if (error.code() != Code::NoCapacity) {
             throw;
         }

@@ -4,7 +4,7 @@
 
 namespace screenhost::screens {
 
-/// Snapshots, which belong to a screen and go with its disk, and templates, which stand alone.
+/// Manages "saves": snapshots, which are removed with their screen's disk, and templates, which outlive it.
 class Saves {
 public:
     static constexpr int max_templates = 1000;
@@ -21,7 +21,7 @@ public:
     }
 
     void delete_snapshot(const Pass& pass, const std::string& id);
-    /// With no snapshot, the screen goes back to its first save. This method is in reset.cpp.
+    /// Resets the screen to a snapshot or, with none, to how it was created. Defined in reset.cpp.
     Operation reset(const Pass& pass, const std::optional<std::string>& snapshot_id);
 
     Operation create_template(const Pass& pass, const std::string& name) {
@@ -45,7 +45,7 @@ private:
     Lifecycle& lifecycle_;
 };
 
-/// A save whose files cannot be removed while this value lives.
+/// A snapshot or template whose files cannot be removed while this object exists.
 struct PinnedSave {
     store::SaveRow row;
     Pins::Pin pin;
@@ -57,7 +57,7 @@ PinnedSave pin_save(const OperationServices& services, store::SaveKind kind, con
 
 void remove_if_unready(const OperationServices& services, const std::string& id);
 
-/// Copies a template or a snapshot as a new screen's first save. Memory that may hold a secret stays behind.
+/// Copies a template or snapshot as a new screen's first save, leaving out memory that may hold a secret.
 void copy_as_first_save(const Context& context, const std::string& save_id, const std::string& screen_id);
 
 }  // namespace screenhost::screens

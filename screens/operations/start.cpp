@@ -7,7 +7,7 @@ Operation Lifecycle::power_up(const Pass& pass, const Order& order, const Plan& 
     if (const ScreenRow row = pass.screen().row(); !uses_memory(row.state)) {
         memory = services_.admission.reserve(row.id, row.shape.resources);
     } else if (order.kind != OperationKind::Start) {
-        // A guest that runs must not be ended for a boot that the host would refuse.
+        // Check this first, so that a running guest is not shut down for a boot that the host would refuse.
         context_.host.require_accelerator();
     }
     return begin(pass.screen_ptr(), order, [&](Status& status) {

@@ -5,10 +5,10 @@
 namespace screenhost::screens {
 namespace {
 
-/// The task has been replaced, or the server is stopping.
+/// Thrown to unwind a task that has been replaced, or because the server is stopping.
 struct Cancelled {};
 
-/// A convert, a restore and a purge have no work, since each ends as it begins.
+/// Convert, Restore and Purge are missing, since they finish at once and need no task.
 const std::map<OperationKind, void (*)(Task&)> work_by_kind = {
     {OperationKind::Create, run_start},      {OperationKind::Fork, run_start},
     {OperationKind::Start, run_start},       {OperationKind::Stop, run_stop},

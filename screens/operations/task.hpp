@@ -9,7 +9,6 @@
 
 namespace screenhost::screens {
 
-/// What the work on a screen's operations needs.
 struct OperationServices {
     const Context& context;
     Registry& registry;
@@ -33,7 +32,7 @@ public:
     Task(const OperationServices& services, ScreenPtr screen)
         : owned_screen_(std::move(screen)), services(services) {}
 
-    /// Does the work that `start` calls for, and records its failure.
+    /// Runs the operation in `start`, or follow_guest() if there is none, and records any failure.
     void run(const std::stop_token& stop);
 
     /// The operation's current step. A screen with no unfinished operation has none.
@@ -41,22 +40,22 @@ public:
     /// Goes on to the next step, and shows people this progress text.
     void advance(Step next, const std::string& text);
     void progress(const std::string& text);
-    /// Adds a sentence to what the operation's caller is told.
+    /// Adds a sentence to the operation's `notice`, which its caller sees.
     void notice(const std::string& text);
 
     void change(const std::function<void(Status&)>& edit, Saving saving = Saving::Eventually);
-    /// Makes a change that outlasts a power cut, or throws. A step that must not be repeated once the guest
-    /// has run ends with this.
+    /// Works like change(), but flushes the change to disk so that it survives a power cut, or throws. Use it
+    /// to end a step that must not be repeated once the guest has run.
     void commit(const std::function<void(Status&)>& edit);
-    /// Ends the operation in one transaction with the edit and the event, which gets the operation's actor.
+    /// Ends the operation, in one transaction with `edit` and `event`. The event gets the operation's actor.
     void conclude(Event event, const std::function<void(ScreenRow&)>& edit = {},
                   const std::optional<Error>& error = {});
     void leave_if_cancelled() const { leave_if_cancelled(screen.row()); }
 
-    /// Returns a budget that the task's stop cuts short.
+    /// Returns a time budget that ends early if the task is stopped.
     Budget within(Millis limit) const { return Budget(limit, stop_); }
 
-    /// Holds a budget that the task's stop cuts short, and the end of the VM too.
+    /// Holds a time budget that ends early if the task is stopped or the VM ends.
     struct Wait {
         Wait(const Task& task, Millis limit)
             : budget(limit, source.get_token()),
@@ -93,7 +92,7 @@ void run_pause(Task& task);
 void run_reset(Task& task);
 void run_delete(Task& task);
 void run_save(Task& task);
-/// Looks after a screen that has no operation, after a guest's event or at the server's start.
+/// The task for a screen with no operation. It runs after a guest event, and at the server's start.
 void follow_guest(Task& task);
 
 // Both failure handlers end the operation, whatever else goes wrong.
@@ -102,11 +101,11 @@ void fail_power_change(Task& task, const Error& error);
 
 // Several operations share the steps below, and each step can be repeated. These steps are in boot.cpp.
 
-/// Makes the first save and the disk of a screen that has none, and goes on to the step `next`.
+/// Makes a new screen's first save (its own copy of its source) and its disk, then goes to the step `next`.
 void make_disk(Task& task, Step next);
 /// Powers the VM on, from saved memory if there is any, and ends the operation once the desktop is up.
 void boot(Task& task);
-/// Returns the id of the guest's boot, once the desktop is up in a boot other than `previous_boot`.
+/// Waits until the desktop is up in a boot other than `previous_boot`, and returns that boot's id.
 std::string await_desktop(Task& task, const std::string& previous_boot, Millis patience);
 void become_running(Task& task, const std::string& boot_id);
 void let_run(Task& task, const Budget& budget);
@@ -118,12 +117,12 @@ bool is_resuming(const Task& task);
 /// Asks the guest to shut down, and cuts the power once it has done so or has stopped making progress.
 void shut_down(Task& task);
 void power_off(Task& task);
-/// Stops the guest for good, and leaves its memory beside its disk.
+/// Freezes the guest for good, and saves its memory in a file beside its disk.
 void save_memory(Task& task);
-/// Has a guest that is about to be saved write its cache out, so that the disk is up to date even if the
-/// memory ever fails to load. A guest that does not answer is saved all the same.
+/// Asks a guest that is about to be saved to flush its disk cache, so that the disk is up to date even if the
+/// saved memory later fails to load. A guest that does not answer is saved anyway.
 void flush_guest(Task& task, const Budget& budget);
-/// Whether the guest's memory, in its VM or in a file, may have work that is nowhere else.
+/// Whether the guest's memory, in its VM or in a file, may hold unsaved work that a failure must not lose.
 bool holds_work(const Task& task);
 
 }  // namespace screenhost::screens

@@ -9,13 +9,13 @@ namespace screenhost::screens {
 namespace {
 
 constexpr Millis pool_round = 500ms;
-/// The screen that has just been made gets the processor first.
+/// How long the pool waits before it replaces a VM, so that the new screen gets the processor first.
 constexpr Seconds refill_delay{1};
 constexpr Seconds pause_after_failure{600};
 constexpr Seconds pause_after_yield{10};
 constexpr Seconds removal_patience{10};
 constexpr std::size_t most_boot_wishes = 4;
-/// Measuring the host's memory takes milliseconds.
+/// How often the pool checks the host's free memory. Not every round, since a check takes milliseconds.
 constexpr Seconds time_between_measures{2};
 
 }  // namespace
@@ -114,7 +114,7 @@ bool Pool::empty_for(const Error& refusal) {
 void Pool::distrust(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     for (Spare& spare : spares_) {
-        // A spare that is being prepared fails by itself, and a first boot may include a reboot.
+        // Ignore a VM that is still being prepared: its worker sees failures, and a first boot may reboot.
         if (spare.id == id && spare.phase == Phase::Ready) {
             end(spare);
         }
@@ -237,7 +237,7 @@ void Pool::rest(Millis time, const Budget& budget) {
     budget.wait(changed_, lock, [this, end = now() + time] { return now() >= end; });
 }
 
-// The pool runs one boot and one start at a time, so that screens keep most of the host.
+// Runs at most one boot and one start from saved memory at a time, so that screens keep most of the host.
 void Pool::begin_wanted() {
     const auto under_way = [this](bool makes_save) {
         return std::ranges::any_of(spares_, [&](const Spare& spare) {
@@ -271,7 +271,7 @@ void Pool::begin(const ScreenSpec& spec, const std::string& save, bool makes_sav
     for (const Spare& spare : spares_) {
         promised.push_back(spare.spec.shape.resources);
     }
-    // The spare counts twice, to leave room for a shared copy of its memory or for what a boot takes.
+    // Count the new VM twice, to leave room for a shared copy of its memory, or for a boot's overhead.
     promised.push_back(spec.shape.resources);
     if (!fits(context_.host, spec.shape.resources, promised)) {
         return;

@@ -8,14 +8,14 @@
 
 namespace screenhost::screens {
 
-/// Works ahead of creates, with the memory that screens leave over. It makes the boot saves that screens
-/// start from, and keeps a VM ready for each of the latest creates, since more of the same tend to follow.
+/// Speeds up creates, using memory that screens do not need. It makes boot saves (a booted image's memory,
+/// which screens start from), and keeps a spare VM like each of the latest creates, as more tend to follow.
 class Pool {
 public:
     struct Taken {
         /// The new screen takes this id.
         std::string id;
-        /// This is null if the guest stands still.
+        /// Null if the guest is not running yet, as for a VM from a template.
         std::shared_ptr<machine::Machine> machine;
     };
 
@@ -24,28 +24,28 @@ public:
         int preparing = 0;
     };
 
-    /// Removes what an earlier server's pool has left.
+    /// Removes the VMs that an earlier server process left in its pool.
     Pool(const Context& context, const Registry& registry);
     ~Pool();
 
-    /// Notes a create, and returns a VM if one is ready. The caller stores a screen or calls give_back().
+    /// Records demand for `spec`, and returns a ready VM if any. Store it as a screen, or call give_back().
     std::optional<Taken> take(const ScreenSpec& spec);
     void give_back(const std::string& id);
     void want_boot_save(const ScreenSpec& spec);
 
-    /// Gives up VMs until the rest fit beside what is promised.
+    /// Discards spare VMs until the rest fit on the host beside the `promised` resources.
     void yield_to(std::vector<Resources> promised);
-    /// Gives up all VMs and waits a little for them to go. Returns false instead, if that would not free
-    /// enough memory to cure the refusal.
+    /// Discards all spare VMs and waits briefly for them to go. Does nothing and returns false if that would
+    /// not free the memory that `refusal`, a NO_CAPACITY error, says is missing.
     bool empty_for(const Error& refusal);
-    /// Gives up a VM that has ended or rebooted by itself.
+    /// Discards a spare VM that has ended or rebooted by itself.
     void distrust(const std::string& id);
-    /// Gives up the VMs that hold a deleted template's files, and waits a little for them to go.
+    /// Discards the spare VMs that use a deleted template's files, and waits briefly for them to go.
     void forget_template(const std::string& id);
 
     Counts counts() const;
 
-    /// Has the pool do what is due by now. Call this a few times a second.
+    /// Wakes the pool's thread when its next round is due. Call this a few times a second.
     void tick();
 
 private:
@@ -91,7 +91,7 @@ private:
     std::condition_variable_any changed_;
     bool woken_ = false;
     Time next_round_;
-    /// Each place in the pool has one wish. The oldest wish comes first.
+    /// The kind of VM that each slot of the pool should have, oldest first.
     std::deque<Wish> wishes_;
     std::deque<ScreenSpec> boot_wishes_;
     /// Only the pool's thread adds and removes spares.

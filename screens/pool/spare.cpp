@@ -6,10 +6,10 @@
 namespace screenhost::screens {
 namespace {
 
-/// Whatever a guest still has to do when it is saved, every screen would do again.
+/// How long a booted guest idles before it is saved. Every screen would repeat any work left unfinished.
 constexpr Seconds time_to_come_to_rest{3};
 
-/// Has the guest read, and an emulator translate, all that a screen's first command needs.
+/// Runs an empty command to fill the guest's and emulator's caches, so a screen's first command is fast.
 void warm_up(machine::Machine& machine, const Budget& budget) {
     const std::string id = new_id("probe");
     const auto ended = std::make_shared<std::stop_source>();
@@ -55,7 +55,7 @@ void make_boot_save(const Context& context, const std::string& id, const ScreenS
         rest(time_to_come_to_rest);
         machine->flush_disk(budget);
     }
-    // An image that was rebuilt meanwhile has another name for its save.
+    // Skip the save if the image has been rebuilt meanwhile, which changes its boot save's name.
     if (host.boot_save(spec.image, shape) == save) {
         host.save_screen(id, save, shape, budget);
     }

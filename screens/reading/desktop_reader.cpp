@@ -14,7 +14,7 @@ constexpr std::size_t max_listed_windows = 50;
 constexpr std::size_t max_read_windows = 12;
 constexpr int max_marks = 150;
 constexpr int max_element_depth = 64;
-/// Each row needs about this much memory for its node, its JSON and its text.
+/// Each row of a tree needs about this much memory for its node, its JSON and its text.
 constexpr std::size_t memory_per_row = 8 << 10;
 constexpr Millis default_budget = 10s;
 /// The guest's reply may take this long to arrive after the guest's own time limit.

@@ -12,7 +12,7 @@ struct TreeOptions {
 
     std::string query;
     int max_elements = 250;
-    /// The default suits an application on a busy host, and is cut to the time that the call has left.
+    /// The time limit for reading. The default suits a busy host, and is capped by the call's time left.
     std::optional<Millis> budget;
 };
 
@@ -39,7 +39,7 @@ struct Outline {
     Millis time{0};
 };
 
-/// A screenshot, with the windows and marks that the caller asked for.
+/// A screenshot, with the list of windows and the labelled elements (`marks`) if the caller asked for them.
 struct Look {
     Shot shot;
     std::optional<std::vector<wire::Window>> windows;
@@ -63,8 +63,8 @@ public:
     }
 
     std::vector<AppView> apps(const Pass& pass) const;
-    /// Boxes are in the named screenshot's space, and that screenshot must not be stale. If none is named,
-    /// the call takes a screenshot without an image.
+    /// Reads the accessibility tree. Boxes are in the coordinate space of the named screenshot, which must
+    /// not be stale. If none is named, the call takes a screenshot without an image.
     Outline read(const Pass& pass, const TreeOptions& options,
                  const std::optional<std::string>& screenshot_id) const;
     Look look(const Pass& pass, const ShotOptions& options, bool with_windows, bool with_marks) const;

@@ -8,7 +8,7 @@
 
 namespace screenhost::screens {
 
-/// The span of time between two inputs to a screen.
+/// Identifies the span of time between two inputs to a screen, by the boot and the count of inputs.
 struct Moment {
     int incarnation = 0;
     std::int64_t input_seq = 0;
@@ -40,7 +40,7 @@ public:
             return known->second;
         }
         if (elements_.size() >= kept) {
-            // Elements of earlier moments are dropped. Current elements stay until the table has doubled.
+            // Drop the elements listed before the last input. At twice the limit, drop all elements.
             const bool all = elements_.size() >= 2 * kept;
             if (all || last_id_ % 1000 == 0) {
                 std::erase_if(elements_,

@@ -8,13 +8,14 @@
 namespace screenhost::screens {
 namespace {
 
-/// A frame takes megabytes, so it is kept only for as long as a model needs to decide on its next step.
+/// How long a screenshot's raw frame is kept. A frame takes megabytes, so it is kept only for as long as a
+/// model needs to decide on its next step.
 constexpr Seconds frame_lifetime{120};
 constexpr std::size_t kept_frames = 3;
 constexpr std::size_t kept_ids = 64;
 /// Encoding needs this much memory for the scaled pixels, the encoder's own planes and its output.
 constexpr std::size_t encoding_bytes_per_pixel = 8;
-/// On its way out, a picture is copied into the reply and written as base64.
+/// The copies to reserve memory for, since a picture is copied into the reply and written as base64.
 constexpr std::size_t copies_of_a_picture = 4;
 constexpr std::size_t max_remembered_picture_bytes = 8 << 20;
 
@@ -47,11 +48,11 @@ Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions
     Screen& screen = pass.screen();
     Capture capture{.incarnation = screen.incarnation()};
     const auto grab = [&] {
-        // The count is read first, so that input which overlaps the capture makes the capture stale.
+        // Read the input count first, so that input during the capture makes the capture stale.
         capture.input_seq = screen.inputs_done;
         capture.frame = pass.machine().capture(pass.budget());
         capture.at = context_.clock.now();
-        // A person's screenshots are the dashboard's thumbnails, which would cost a frame for every screen.
+        // Not for people: their screenshots are dashboard thumbnails, which would keep a frame per screen.
         if (!pass.caller().is_person()) {
             pass.machine().expect_captures();
         }
@@ -62,7 +63,7 @@ Capture Screenshots::capture(const Pass& pass, const std::optional<SettleOptions
             const auto is_still = [&] { return pass.machine().seems_still(capture.frame); };
             const auto began = Budget::Steady::now();
             const Budget limit = pass.budget().at_most(settle->max);
-            // A desktop is also still while its application has not begun on the input.
+            // Wait for the application first, since a desktop also looks still before it reacts to input.
             const bool handled = settle->quiet == 0ms || pass.machine().input().await_handled(limit);
             capture.settled = display::settle(grab, settle->quiet, limit, is_still).quiet && handled;
             capture.waited = std::chrono::floor<Millis>(Budget::Steady::now() - began);
@@ -140,7 +141,7 @@ void Screenshots::record(const Pass& pass, const store::ScreenshotRow& row, Capt
         return seen_by_people_.push_back(row);
     }
     pass.check();
-    // A screenshot without an image shows the caller nothing.
+    // Without an image, the caller has not seen the desktop.
     if (image) {
         note_look(pass);
     }

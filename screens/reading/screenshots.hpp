@@ -90,7 +90,7 @@ private:
     History& history_;
     std::mutex mutex_;
     std::map<std::string, std::deque<Recent>> recent_;
-    /// Each screen in `recent_` keeps its last plain picture, which makes the next much quicker to encode.
+    /// The last full, unlabelled picture of each screen in `recent_`. It speeds up encoding the next one.
     std::map<std::string, std::shared_ptr<const display::Picture>> last_picture_;
     /// A person's screenshots are never stored, so calls can name them only while they are in this list.
     std::deque<store::ScreenshotRow> seen_by_people_;

@@ -8,7 +8,7 @@
 #include "common/text.hpp"
 #include "guest/wire/tree.hpp"
 
-// These functions find text whatever its letter case.
+// Case-insensitive text search.
 namespace screenhost::screens {
 
 inline wire::Term term_of(std::string_view text) {
@@ -17,7 +17,7 @@ inline wire::Term term_of(std::string_view text) {
     for (const char32_t letter : to_utf32(text)) {
         const auto spelled = [](wint_t form) { return to_utf8(std::u32string(1, form)); };
         const wint_t lower = ::towlower_l(letter, unicode);
-        // A few letters have more than two forms, and the form as written must be among the two kept.
+        // A Term keeps two cases of each letter. A few letters have more, so always keep the one written.
         term.push_back({spelled(lower), spelled(lower == letter ? ::towupper_l(letter, unicode)
                                                                 : static_cast<wint_t>(letter))});
     }

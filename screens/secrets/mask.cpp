@@ -9,20 +9,20 @@
 namespace screenhost::screens {
 namespace {
 
-/// A shorter part of a value reveals little, and would often match by chance.
+/// The shortest part of a secret that is masked. A shorter part reveals little, and often matches by chance.
 constexpr std::size_t shortest_part = 4;
-/// Each line of a value that is at least this long is also masked alone, since `head` and `grep` split lines.
+/// A secret's lines of at least this length are also masked on their own, as `head` and `grep` pick lines.
 constexpr std::size_t shortest_line = 16;
-/// A text of this length may have been cut without an ellipsis, as a terminal's text is.
+/// A text at least this long may have been truncated without an ellipsis, as a terminal's text is.
 constexpr std::size_t shortest_bare_cut = 2000;
 constexpr std::size_t longest_label = 66;
 
 // In a pattern, each of these two bytes stands for a run of whitespace. Neither occurs in UTF-8.
 constexpr char blank_run = '\xff';
-/// A run that has a line break may also be missing from the text, as after `tr -d '\n'`.
+/// Stands for whitespace that includes a line break, and so may be absent, as after `tr -d '\n'`.
 constexpr char line_break = '\xfe';
 
-// A match allows this many extra blanks and quotes between two bytes. This bounds what a stream holds back.
+// The most extra blanks and quotes that a match allows between two bytes. Bounds what StreamMask buffers.
 constexpr int most_added_blanks = 128;
 constexpr int most_added_quotes = 10;
 
@@ -34,7 +34,7 @@ bool is_run(char byte) {
     return byte == blank_run || byte == line_break;
 }
 
-/// No quoting changes a letter or a digit, or puts anything between two of them.
+/// Whether the byte is a letter or digit. No quoting changes those, or puts anything between two of them.
 bool is_plain(char byte) {
     return std::isalnum(static_cast<unsigned char>(byte)) != 0;
 }
@@ -44,7 +44,7 @@ bool is_quoting(char byte) {
     return std::string_view("\\'\"`$^").find(byte) != std::string_view::npos;
 }
 
-/// Returns the value with whitespace trimmed from its ends, and each inner run replaced by one byte.
+/// Trims the value, and replaces each inner run of whitespace with `blank_run` or `line_break`.
 std::string folded(std::string_view value) {
     std::string pattern;
     char run = 0;
@@ -83,7 +83,7 @@ public:
     }
 
 private:
-    /// A partial match: the text has spelled the pattern from its byte `first` up to its byte `next`.
+    /// A partial match: the text so far has matched the pattern's bytes from `first` up to `next`.
     struct Attempt {
         std::size_t pattern = 0;
         std::size_t next = 0;
@@ -135,7 +135,7 @@ private:
         }
     }
 
-    /// An escape that is cut short may turn out to be any special character.
+    /// Starts an attempt for each pattern that begins with punctuation, which a cut-off escape could be.
     void begin_at_special_starts() {
         for (std::size_t i = 0; i < mask_.first_bytes_.size(); ++i) {
             if (!is_plain(mask_.first_bytes_[i])) {
@@ -144,9 +144,8 @@ private:
         }
     }
 
-    /// Begins matches in the middle of values, for a text whose start was cut off. Past the text's first
-    /// byte, the cut must have gone through an escape. That is rare, so a longer part of the value is
-    /// required.
+    /// Begins matches in the middle of secrets, for a text whose start was cut off. A match can begin after
+    /// the text's first byte only if the cut split an escape. That is rare, so such a match must be longer.
     void begin_in_middles(char byte) {
         const std::size_t least = at_ == 0 ? shortest_part : 2 * shortest_part;
         for (std::size_t i = 0; i < mask_.patterns_.size(); ++i) {
@@ -203,7 +202,7 @@ private:
     const Mask& mask_;
     const std::string_view text_;
     std::size_t at_ = 0;
-    /// This ring holds each attempt under the offset in the text at which the attempt continues.
+    /// A ring buffer of attempts, indexed by the offset in the text at which each continues.
     std::array<std::vector<Attempt>, longest_spelling + 1> waiting_;
     Matches matches_;
 };
@@ -249,7 +248,7 @@ std::string with_labels(std::string text, std::vector<Mask::Match> matches, cons
         return std::tie(a.begin, b.end, a.name) < std::tie(b.begin, a.end, b.name);
     });
     std::string result;
-    // Values can overlap, and no part of either may show.
+    // Matches can overlap. `done` is how far the text has been handled, so no part of either match shows.
     std::size_t done = 0;
     for (const Mask::Match& match : matches) {
         if (match.end > done) {

@@ -14,12 +14,12 @@ using SecretValues = std::map<std::string, std::string>;
 /// changed. It also finds a secret's long lines on their own.
 class Mask {
 public:
-    /// A part of a text that spells a secret.
+    /// A part of a text that matches a secret.
     struct Match {
         std::size_t begin = 0;
         std::size_t end = 0;
         std::string_view name;
-        /// The match spells this many of the value's bytes.
+        /// How many bytes of the secret's value were matched.
         std::size_t spelled = 0;
     };
 
@@ -38,7 +38,7 @@ public:
         }
     }
 
-    /// A name can have several values.
+    /// Adds a secret. The same name can be added with several values.
     void add(const std::string& name, const std::string& value);
     bool empty() const { return patterns_.empty(); }
 
@@ -70,27 +70,27 @@ private:
     std::bitset<256> is_first_byte_;
 };
 
-/// The ends at which a text is known to have been cut from a longer one.
+/// Says whether a text is known to be truncated at its start (`before`) or its end (`after`).
 struct Cuts {
     bool before = false;
     bool after = false;
 };
 
-/// Replaces each value in the text with "[NAME]", and also any part of a value that a cut has left. Masking
-/// the result again changes nothing.
+/// Replaces each secret in the text with "[NAME]", including a partial secret where the text was truncated.
+/// Masking the result again changes nothing.
 std::string masked(std::string text, const Mask& secrets, Cuts cuts = {});
 /// Masks only whole values. Use this for a caller's own text, where masking parts would let the caller guess
 /// a value letter by letter.
 std::string masked_if_whole(std::string text, const Mask& secrets);
 
-/// Hides values in a stream, wherever its pieces end. Each byte becomes a star, so offsets stay right.
+/// Masks secrets in a stream, even across chunks. Each byte becomes a star, so offsets stay the same.
 class StreamMask {
 public:
-    /// Returns the masked output. Unless the piece is the last, an end that may begin a value is held back.
+    /// Returns the masked output. Unless `last` is set, trailing bytes that may begin a secret are held back.
     machine::OutputChunk pass(const Mask& secrets, const machine::OutputChunk& piece, bool last);
 
 private:
-    /// These hold the output from `offset_` on that is held back: as it came, and with its stars so far.
+    /// The held-back output from `offset_` on: the original in `held_`, and the masked copy in `starred_`.
     std::string held_;
     std::string starred_;
     std::uint64_t offset_ = 0;

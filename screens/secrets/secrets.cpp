@@ -17,7 +17,7 @@ constexpr std::size_t min_secret_bytes = 4;
 
 Secrets::Secrets(store::Store& store, const Clock& clock, std::filesystem::path key_file)
     : store_(store), clock_(clock), key_file_(std::move(key_file)) {
-    // This throws if the key file exists but cannot be read, since nothing could then be masked.
+    // This throws if the encryption key's file exists but is unreadable, as nothing could then be masked.
     for (const auto& rows : {store_.all_secrets(), store_.all_old_secrets()}) {
         for (const auto& [name, value] : open_all(rows)) {
             log_mask_.add(name, value);
@@ -48,7 +48,7 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
         throw invalid("value", Problem::OutOfRange,
                       fmt::format("A secret is {} to {} bytes of UTF-8 text.", min_secret_bytes, max_bytes));
     }
-    // A listed screen that has since been deleted must not keep the secret from getting a new value.
+    // Only newly listed screens must exist, so that a deleted screen does not block updating the secret.
     const std::set<std::string> had =
         store_.secrets.find(name).value_or(store::SecretRow()).screen_ids.value_or(std::set<std::string>());
     for (const std::string& id : screen_ids.value_or(std::set<std::string>())) {
@@ -70,12 +70,12 @@ store::SecretRow Secrets::set(const std::string& name, const std::string& value,
 }
 
 void Secrets::put(store::SecretRow row, const std::string& value) {
-    // The transaction keeps two processes from making a key each.
+    // The transaction also keeps two processes from each creating an encryption key.
     store_.database.transaction([&] {
         if (key().empty()) {
             replace_file(key_file_, random_text(52) + "\n");
         }
-        // Screens remember every sealed value that is replaced, so an unchanged value is not sealed again.
+        // Reuse the ciphertext of an unchanged value, since every replaced ciphertext is kept for masking.
         const std::optional<store::SecretRow> before = store_.secrets.find(row.id);
         row.sealed = before && open(*before) == value ? before->sealed : store::Blob{seal(key(), value)};
         store_.secrets.put(row);
@@ -117,7 +117,7 @@ std::vector<std::pair<std::string, std::string>> Secrets::open_all(
 }
 
 Mask Secrets::of(const std::string& screen_id) const {
-    // The current values are read first, so that a value replaced between the two reads is in one of them.
+    // Read current values before old ones, so that a value replaced between the two reads is not missed.
     std::vector<store::SecretRow> rows = rows_of(screen_id);
     std::ranges::move(store_.old_secrets_of(screen_id), std::back_inserter(rows));
     Mask mask;
@@ -152,7 +152,7 @@ void Secrets::require(const std::string& screen_id, const std::string& name, con
 SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& name) const {
     SecretValues values;
     for (const store::SecretRow& row : rows_of(screen.id())) {
-        // set() refuses a system variable's name, but an earlier release here or on another host did not.
+        // Skip system variables. set() refuses such names, but older releases, on any host, allowed them.
         if (name ? row.id != *name : is_system_variable(row.id, screen.get(&ScreenRow::shape).platform.os)) {
             continue;
         }
@@ -168,7 +168,7 @@ SecretValues Secrets::hand_to(Screen& screen, const std::optional<std::string>& 
     }
     if (!values.empty() && !screen.get(&ScreenRow::has_secrets)) {
         screen.update(Saving::Required, [](Status& status) {
-            // A save under way has already decided to include the memory, which must not get a secret.
+            // Refuse during a save: it already includes the memory, which must not get a secret.
             if (status.is_saving()) {
                 refuse_if_busy(status);
             }

@@ -44,7 +44,7 @@ public:
     /// Lists the secrets of the screens in the scope. Screens outside the scope are left out of each row.
     std::vector<store::SecretRow> list(const Scope& scope) const;
 
-    // put() and open() copy secrets between hosts, each of which has its own key.
+    // A fleet copies secrets between hosts with open() and put(), as each host has its own encryption key.
     void put(store::SecretRow row, const std::string& value);
 
     std::optional<std::string> open(const store::SecretRow& row) const {
@@ -52,14 +52,14 @@ public:
     }
 
     /// Returns a mask of the screen's secrets, and of old values that the screen may still hold. Other
-    /// screens' secrets are left out, or a caller could find them by guessing.
+    /// screens' secrets are left out, since a caller could confirm a guess by seeing it masked.
     Mask of(const std::string& screen_id) const;
-    /// Returns values for the guest: the named secret, or else all secrets that can be a command's variables.
-    /// From then on, the screen's memory goes into no template or fork.
+    /// Returns values to send to the guest: the named secret, or else all that can be environment variables.
+    /// Sets the screen's `has_secrets`, after which its memory is left out of templates and forks.
     SecretValues hand_to(Screen& screen, const std::optional<std::string>& name = {}) const;
-    /// Opens the secrets that release 0.1.0 stored with a command that is still running.
+    /// Decrypts the secrets that release 0.1.0 stored with a command that is still running.
     SecretValues unpack(const std::optional<store::Blob>& packed) const;
-    /// Encrypts a page cursor that has a secret in it, which the caller only needs to send back.
+    /// Encrypts a pagination cursor that contains a secret. The caller only needs to send it back.
     std::string seal_cursor(const std::string& text) const { return seal("cursor " + key(), text); }
 
     std::optional<std::string> open_cursor(const std::string& sealed) const {
@@ -74,7 +74,7 @@ private:
         return list(Scope(std::set{screen_id}));
     }
 
-    /// Returns the names and values of the rows that the key can open.
+    /// Decrypts the rows into names and values, skipping any that the encryption key does not fit.
     std::vector<std::pair<std::string, std::string>> open_all(
         const std::vector<store::SecretRow>& rows) const;
     std::string key() const;

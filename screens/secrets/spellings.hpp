@@ -10,10 +10,10 @@
 
 #include "common/text.hpp"
 
-// The ways in which shells, JSON, URLs, HTML and programming languages write one character.
+// Decodes "spellings": the ways in which shells, JSON, URLs, HTML and other languages write one character.
 namespace screenhost::screens {
 
-/// The longest spelling is a surrogate pair in JSON that has been quoted again.
+/// The length of the longest spelling, which is a JSON surrogate pair that has been escaped again.
 constexpr std::size_t longest_spelling = 15;
 
 struct Spelling {
@@ -26,7 +26,7 @@ struct Spelling {
 struct Spellings {
     /// The first spelling is the text's own byte, read literally.
     boost::container::static_vector<Spelling, 3> all;
-    /// At this offset, the text's end or an ellipsis kept a spelling from being read.
+    /// Set if the text's end or an ellipsis, at this offset, cut a possible spelling short.
     std::optional<std::size_t> cut_at;
 };
 
