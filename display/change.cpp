@@ -6,12 +6,12 @@
 namespace screenhost::display {
 namespace {
 
-// These limits cover carets up to the size of a heading's, or of a desktop at twice the usual scale.
+// The size limits of a text caret, in pixels. They allow for headings, and for a desktop scaled to 200%.
 constexpr int min_caret_height = 8;
 constexpr int max_caret_height = 64;
 constexpr int max_bar_width = 3;
 
-/// A screendump blocks QEMU's main loop, and with it the guest's devices, for several milliseconds.
+/// The pause between captures, as each screendump stalls QEMU and the guest's devices for some milliseconds.
 constexpr Millis settle_interval = 50ms;
 
 bool same_colour(const std::uint8_t* a, const std::uint8_t* b) {
@@ -23,7 +23,7 @@ struct Difference {
     int pixels = 0;
 };
 
-/// Stops early once the box has outgrown any caret.
+/// Returns the bounding box and count of the changed pixels. Stops once the box is too large for a caret.
 Difference find_difference(const Frame& before, const Frame& after, Rect area) {
     Difference found{.box = {before.size.width, before.size.height, 0, 0}};
     Rect& box = found.box;
@@ -52,7 +52,7 @@ bool is_solid(const Frame& frame, Rect box) {
     return true;
 }
 
-/// Whether the box is solid and stands out on both sides, unlike the blank where an "l" is about to appear.
+/// Whether the box is a bar of one colour that differs from both its sides. Blank background is not a bar.
 bool shows_bar(const Frame& frame, Rect box) {
     const Rect left{std::max(box.x0 - 1, 0), box.y0, box.x1, box.y1};
     const Rect right{box.x0, box.y0, std::min(box.x1 + 1, frame.size.width), box.y1};
@@ -62,7 +62,7 @@ bool shows_bar(const Frame& frame, Rect box) {
 
 bool is_caret_blink(const Frame& before, const Frame& after, const Difference& difference) {
     const Rect& box = difference.box;
-    // One character cell is clearly taller than wide. Two cells, or a tick box, are not.
+    // A caret is at most one character cell, so clearly taller than wide. Two cells or a tick box are not.
     if (box.height() < min_caret_height || box.height() > max_caret_height ||
         box.width() * 3 > box.height() * 2) {
         return false;
@@ -113,7 +113,7 @@ Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Bud
     using Steady = Budget::Steady;
     const Steady::time_point start = Steady::now();
     Settled result{.frame = capture(), .quiet = quiet <= 0ms};
-    // Each frame is compared with the last frame that changed, so that a slow creep adds up.
+    // Compare with the last frame that visibly changed, not the previous one, so that tiny changes add up.
     FramePtr changed = result.frame;
     Steady::time_point quiet_at = Steady::now() + quiet;
     while (!result.quiet && !budget.spent()) {

@@ -25,7 +25,7 @@ struct Settled {
 };
 
 /// Captures frames, at least one, until nothing has visibly changed for `quiet` or the budget is spent. While
-/// `is_still` says that the last frame is current, only the capture that ends the wait is made.
+/// `is_still` reports no change, captures are skipped, except for a final one at the end of the wait.
 Settled settle(const std::function<FramePtr()>& capture, Millis quiet, const Budget& budget,
                const std::function<bool()>& is_still = {});
 

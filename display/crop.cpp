@@ -94,7 +94,7 @@ const std::uint8_t* Crop::row(int y) const {
 }
 
 void Crop::draw(const PointerShape& shape, Point at) {
-    // The guest chooses the place and the hotspot, so their difference may not fit in an int.
+    // The guest controls the pointer's position and hotspot, so their difference may overflow an int.
     const std::int64_t left = std::int64_t{at.x} - shape.hotspot.x - area_.x0;
     const std::int64_t top = std::int64_t{at.y} - shape.hotspot.y - area_.y0;
     const auto within = [](std::int64_t value, int limit) {

@@ -7,7 +7,7 @@
 
 namespace screenhost::display {
 
-/// Returns the pointer's own picture, or else a plain arrow.
+/// Returns the pointer's shape, or a plain arrow if the shape is missing or malformed.
 const PointerShape& shape_of(const Pointer& pointer);
 /// Returns the area of the desktop that the pointer covers.
 Rect area_of(const Pointer& pointer);
@@ -29,7 +29,7 @@ private:
 
     const Frame& frame_;
     Rect area_;
-    /// What the pointer covers, measured from the corner of `area_`.
+    /// The area that the pointer covers, relative to the top left corner of `area_`.
     Rect covered_;
     std::vector<std::uint8_t> covered_rows_;
 };

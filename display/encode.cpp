@@ -9,7 +9,7 @@
 namespace screenhost::display {
 
 std::string encode_jpeg(const Frame& frame, int quality) {
-    // Halving the colour's resolution smears small coloured text, so only low qualities do it.
+    // Chroma subsampling (4:2:0) smears small coloured text, so it is used only at low qualities.
     const int sampling = quality >= 80 ? TJSAMP_444 : TJSAMP_420;
     const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
     unsigned long size = tjBufSize(frame.size.width, frame.size.height, sampling);

@@ -28,10 +28,10 @@ public:
 
     explicit PngWriter(Size size);
 
-    /// Returns the rows of the next band, which are empty once all bands are written.
+    /// Returns the rows that the next band covers, or an empty rectangle once all bands are written.
     Rect next() const;
     Band add(const Frame& rows);
-    /// Takes the next band from an earlier PNG of the same size.
+    /// Writes the next band by copying it from an earlier PNG of the same dimensions.
     Band copy(std::string_view png, Band band);
     std::string finish() &&;
 

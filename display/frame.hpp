@@ -9,12 +9,11 @@
 
 namespace screenhost::display {
 
-/// No frame or picture has a longer side. This is WebP's limit, the lowest of the three formats.
+/// The longest side of any frame or picture. This is WebP's limit, which is lower than PNG's or JPEG's.
 constexpr int max_side = 16383;
-/// No frame has more pixels than an 8K desktop.
+/// The most pixels that a frame may have: those of an 8K desktop.
 constexpr std::int64_t max_frame_pixels = std::int64_t{7680} * 4320;
 
-/// The bytes that `width` pixels of R, G, B take.
 constexpr std::size_t rgb_bytes(int width) {
     return static_cast<std::size_t>(width) * 3;
 }
@@ -47,7 +46,7 @@ struct PointerShape {
 struct Pointer {
     /// The position in desktop pixels.
     Point at;
-    /// The shape is null if the guest has not reported it, and a plain arrow is then drawn.
+    /// Null if the guest has not reported a shape. A plain arrow is then drawn.
     std::shared_ptr<const PointerShape> shape;
     bool operator==(const Pointer&) const = default;
 };

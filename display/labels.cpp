@@ -13,7 +13,7 @@ constexpr Colour label_ink{0, 0, 0};
 constexpr Colour label_outline{224, 0, 128};
 
 constexpr Size glyph_size{5, 7};
-/// The glyphs are 0 to 9 and "e". Each number holds the bits of one row.
+/// A bitmap font for the digits 0 to 9 and the letter "e". Each number holds the pixels of one row as bits.
 constexpr std::array<std::array<std::uint8_t, glyph_size.height>, 11> glyphs{{
     {14, 17, 17, 17, 17, 17, 14},
     {4, 12, 4, 4, 4, 4, 14},

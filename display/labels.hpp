@@ -10,8 +10,7 @@ struct Label {
     Rect box;
 };
 
-/// Returns a copy of the frame with each box outlined, and labelled at its top left corner. Strokes are
-/// `scale` pixels wide.
+/// Returns a copy with each box outlined and labelled at its top left. Strokes are `scale` pixels wide.
 Frame with_labels(const Frame& frame, const std::vector<Label>& labels, int scale);
 
 }  // namespace screenhost::display

@@ -8,9 +8,9 @@ namespace screenhost::display {
 namespace {
 
 constexpr int tile_side = 32;
-/// Each patch costs its reader a header and an encoder's start, so scattered changes are joined.
+/// Above this many patches, changes are merged into larger ones. Each costs a header and an encoder start-up.
 constexpr std::size_t max_exact_patches = 48;
-/// Smaller patches do not use the scratch pool, since they would push the screenshots' blocks out of it.
+/// Patches below this size bypass the Scratch pool, where they would evict the blocks that screenshots use.
 constexpr std::size_t min_pooled_patch_bytes = 512 << 10;
 constexpr std::size_t max_shared_patches = 256;
 
@@ -23,7 +23,7 @@ int tiles_along(int pixels) {
     return (pixels + tile_side - 1) / tile_side;
 }
 
-/// Writes one byte more than the pixels take, as it stores a word at a time.
+/// Converts one row. It stores four bytes per pixel, so `rgb` needs one spare byte at its end.
 void bgrx_to_rgb(const std::uint8_t* bgrx, int width, std::uint8_t* rgb) {
     static_assert(std::endian::native == std::endian::little);
 #pragma GCC unroll 4
@@ -35,8 +35,8 @@ void bgrx_to_rgb(const std::uint8_t* bgrx, int width, std::uint8_t* rgb) {
     }
 }
 
-/// Returns rectangles, in tiles, that cover the marked tiles and do not overlap. Marks in a row are joined
-/// across up to `gap` tiles, and rows are joined where their ends agree.
+/// Returns non-overlapping rectangles, measured in tiles, that cover the marked tiles. Tiles in a row are
+/// joined across gaps of up to `gap`, and runs in adjacent rows are joined if they span the same columns.
 std::vector<Rect> cover_tiles(const std::vector<std::uint8_t>& marks, Size grid, int gap) {
     std::vector<Rect> done;
     std::vector<Rect> above;
@@ -174,7 +174,7 @@ Mirror::Subscription Mirror::subscribe(std::function<void()> listener) {
 }
 
 void Mirror::resize(Size size) {
-    // The old picture goes first, so that the mirror is simply empty if the new allocation fails.
+    // Free the old picture first, so that the mirror is simply empty if the new allocation fails.
     size_ = {};
     rgb_.reset();
     frame_.reset();
@@ -186,7 +186,7 @@ void Mirror::resize(Size size) {
     }
 }
 
-/// Copies the pixels in, and gives each tile that changes the next version. Returns whether any changed.
+/// Copies the pixels in, and stamps each changed tile with the next version. Returns whether any changed.
 bool Mirror::merge(Rect area, const std::uint8_t* bgrx, std::size_t stride) {
     const Rect part = area.within(all_of(size_));
     if (!rgb_ || part.empty()) {

@@ -9,7 +9,6 @@
 
 namespace screenhost::display {
 
-/// A copy of a part of a desktop.
 struct Patch {
     Point at;
     Frame pixels;
@@ -19,7 +18,7 @@ struct Patch {
 /// has changed since they last looked, so a slow reader skips frames and costs no memory.
 class Mirror {
 public:
-    /// Version zero comes before the first picture.
+    /// Increases with each change to the picture. Zero means that there has been no picture yet.
     using Version = std::uint64_t;
     /// A listener is called for as long as its subscription lives, and never after.
     using Subscription = std::shared_ptr<void>;
@@ -35,17 +34,16 @@ public:
     /// Replaces the whole picture. Each pixel is the bytes B, G, R and one that is ignored.
     /// A size that is too large for a screenshot leaves no picture.
     void replace(Size size, const std::uint8_t* bgrx, std::size_t stride);
-    /// Replaces a part, given as its own rows. What lies outside the picture is ignored.
+    /// Replaces `area` of the picture. `bgrx` holds only that area. Pixels outside the picture are ignored.
     void paint(Rect area, const std::uint8_t* bgrx, std::size_t stride);
     /// Drops the picture. Call it once the picture can no longer be kept up to date.
     void clear();
     /// Calls the listeners without a change to the picture, as when the pointer has moved.
     void wake();
 
-    /// Returns the whole picture, or null while there is none. It is the same frame until a pixel changes.
+    /// Returns the whole picture, or null if there is none. Calls share one frame until a pixel changes.
     FramePtr frame();
-    /// Returns patches for all that has changed after `since`, and for the areas in `also`, which may reach
-    /// outside the picture.
+    /// Returns patches for all changes after `since`, and for the areas in `also`, clipped to the picture.
     Changes changes(Version since, std::span<const Rect> also = {}) const;
     /// The listener is called after each change, and must neither block nor use the mirror.
     Subscription subscribe(std::function<void()> listener);
@@ -72,11 +70,11 @@ private:
     Size size_;
     Version version_ = 0;
     std::shared_ptr<Scratch> rgb_;
-    /// Set while `rgb_` is given out, so that the next change is made in a copy.
+    /// The frame that frame() returned. It shares `rgb_`, so the next change must copy the pixels first.
     FramePtr frame_;
     /// The version at which each tile last changed, row by row.
     std::vector<Version> tiles_;
-    /// The patches of the current version. Readers that keep pace ask for the same areas, and share one copy.
+    /// A cache of the current version's patches, so that readers who ask for the same area share one copy.
     mutable std::vector<SharedPatch> shared_patches_;
 
     /// The list is shared, so that a subscription may outlive the mirror.

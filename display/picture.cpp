@@ -33,7 +33,7 @@ void check_options(const Frame& frame, const PictureOptions& options) {
     }
 }
 
-/// An earlier picture with the same options, and what it shows.
+/// An earlier picture that was made with the same options, and the source pixels that it was made from.
 struct Earlier {
     const Picture& picture;
     Crop crop;
@@ -64,7 +64,7 @@ Picture encode_in_bands(const Crop& crop, Size size, const std::optional<Earlier
     return picture;
 }
 
-/// Encodes at the best quality up to `quality` that fits, or else at the lowest legible quality.
+/// Encodes at `quality`, then lowers the quality until the picture fits `max_bytes`, but not below 50.
 Picture encode_lossy(const Crop& crop, Size size, const PictureOptions& options, int quality) {
     const Frame pixels = Scaler(crop.size(), size).scale(crop, all_of(size));
     const auto encode = options.format == Format::Jpeg ? encode_jpeg : encode_webp;
@@ -91,7 +91,7 @@ Picture encode_within(const Crop& crop, const PictureOptions& options,
             throw invalid("max_bytes", Problem::OutOfRange,
                           "No picture fits in max_bytes. Allow at least 1000.");
         }
-        // Bytes go roughly with the area. Aiming a little low saves a further round.
+        // File size is roughly proportional to area. Aim 5% low, to make another attempt less likely.
         factor *= 0.95 * std::sqrt(static_cast<double>(limit) / static_cast<double>(picture.bytes.size()));
         picture = encode(times(options.size, factor), picture.quality.value_or(options.quality));
     }
@@ -122,7 +122,7 @@ Size default_picture_size(Size desktop) {
     if (area <= max_area) {
         return desktop;
     }
-    // Rounding down keeps within the area; the nudge keeps 1279.9999 from losing a pixel.
+    // Round down to stay within max_area. Adding 1e-6 stops 1279.9999 from becoming 1279.
     const double factor = std::sqrt(max_area / area);
     const auto side = [factor](int length) { return std::max(1, static_cast<int>(length * factor + 1e-6)); };
     return {side(desktop.width), side(desktop.height)};

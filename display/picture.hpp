@@ -30,7 +30,7 @@ struct PictureOptions {
 struct Picture {
     Format format = Format::Png;
     Size size;
-    /// A PNG has no quality.
+    /// The quality that was used. Empty for a PNG.
     std::optional<int> quality;
     std::string bytes;
 
@@ -40,20 +40,19 @@ struct Picture {
         std::optional<Pointer> pointer;
         PictureOptions options;
     } origin;
-    /// Only a PNG has bands.
+    /// Where each separately compressed band of rows lies in `bytes`. Empty unless the format is PNG.
     std::vector<PngWriter::Band> bands;
 };
 
-/// Crops the frame, draws the pointer, scales and encodes. Many threads may call this at once. Whatever has
-/// not changed since `earlier` is copied from that picture, which gives the same bytes sooner.
+/// Crops the frame, draws the pointer, scales and encodes. Thread-safe. Parts that have not changed since
+/// `earlier` are copied from that picture, which is faster and gives identical bytes.
 Picture render(const Frame& frame, const std::optional<Pointer>& pointer, const PictureOptions& options,
                const Picture* earlier = nullptr);
 
 /// Returns the desktop's size, shrunk if need be to the area of 1280x720, with the same aspect ratio.
 Size default_picture_size(Size desktop);
 
-/// Returns the largest size with the ratio of `source` that fits in `bounds` and is at most `max_upscale`
-/// times `source`.
+/// Returns `source` scaled to fit in `bounds`, keeping its aspect ratio, by at most `max_upscale` times.
 Size zoomed_size(Size source, Size bounds, std::optional<double> max_upscale);
 
 }  // namespace screenhost::display

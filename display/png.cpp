@@ -1,4 +1,4 @@
-// libpng can only compress with zlib, which takes several times as long as ISA-L.
+// This file writes PNGs without libpng, which can only compress with zlib. ISA-L is several times as fast.
 
 #include <algorithm>
 #include <cstdlib>
@@ -18,7 +18,8 @@ namespace {
 
 enum class RowFilter : std::uint8_t { None = 0, Up = 2 };
 
-/// A band of this size stays in the CPU's cache, and holds a line of text. A smaller band compresses worse.
+/// The uncompressed size of one band of rows. It fits in the CPU's cache and is tall enough for a line of
+/// text. Smaller bands compress worse.
 constexpr std::size_t band_bytes = 192 << 10;
 static_assert(band_bytes > rgb_bytes(max_side));
 
@@ -36,8 +37,8 @@ void append_chunk(std::string& out, std::string_view type, std::string_view data
         out, crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&out[start]), out.size() - start));
 }
 
-/// Text and widgets repeat exactly, and a PNG filter only hides that from the compressor. From one row to the
-/// next their pixels stay the same or jump, while a photograph's pixels take small steps.
+/// Whether a row looks like a photograph, whose pixels differ only slightly from the row above. Text and
+/// widgets stay the same or jump, and compress better unfiltered: a PNG filter hides their exact repeats.
 bool is_photographic_row(const std::uint8_t* row, const std::uint8_t* above, std::size_t length) {
     constexpr int small_step = 8;
     int steps = 0;
@@ -50,7 +51,7 @@ bool is_photographic_row(const std::uint8_t* row, const std::uint8_t* above, std
     return steps * 2 > jumps;
 }
 
-/// Writes the filter's byte and the filtered row.
+/// Writes row `y` as PNG stores it: one byte for the filter type, then the filtered pixels.
 void filter_row(const Frame& frame, int y, std::uint8_t* __restrict out) {
     const std::size_t length = rgb_bytes(frame.size.width);
     const std::uint8_t* row = frame.pixel(0, y);
@@ -65,9 +66,9 @@ void filter_row(const Frame& frame, int y, std::uint8_t* __restrict out) {
     }
 }
 
-/// Appends deflate blocks that refer to nothing before them, and end on a whole byte.
+/// Appends `bytes` as an IDAT chunk whose deflate blocks refer to no earlier data and end on a byte boundary.
 void append_compressed(std::string& png, std::span<std::uint8_t> bytes) {
-    // What cannot be compressed is stored, with a few bytes for each 64 KiB.
+    // In the worst case deflate stores the data uncompressed, which adds a few bytes per 64 KiB.
     const std::size_t room = bytes.size() + 1024;
     const Scratch memory(sizeof(isal_zstream) + ISAL_DEF_LVL2_DEFAULT + room);
     auto* const stream = new (memory.data()) isal_zstream;
@@ -87,7 +88,7 @@ void append_compressed(std::string& png, std::span<std::uint8_t> bytes) {
     append_chunk(png, "IDAT", {reinterpret_cast<const char*>(out), stream->total_out});
 }
 
-/// Counts the rows' bytes, with the filter's byte in front of each row.
+/// Returns the size of the rows after filtering, which puts a filter-type byte in front of each row.
 std::size_t filtered_bytes(Rect rows) {
     return (rgb_bytes(rows.width()) + 1) * rows.height();
 }
@@ -104,7 +105,7 @@ bool is_photographic(const Frame& frame) {
 }
 
 PngWriter::PngWriter(Size size) : size_(size), png_("\x89PNG\r\n\x1A\n") {
-    // This is enough room for a photograph. Pages that are never written cost nothing.
+    // Reserve enough for a photograph. Memory pages that are never written cost nothing.
     png_.reserve(rgb_bytes(size) * 3 / 4);
     std::string header;
     append_big_endian(header, size.width);

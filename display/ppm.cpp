@@ -79,7 +79,7 @@ FramePtr read_ppm(const Fd& file) {
         throw malformed_dump();
     }
 
-    // One copy into warm memory is quicker than mapping the file, which QEMU could also truncate.
+    // Copying into pooled memory is faster than mmap, and stays safe if QEMU truncates the file.
     const auto pixels = std::make_shared<Scratch>(length);
     if (::pread(file.get(), pixels->data(), length, start) != static_cast<ssize_t>(length)) {
         throw malformed_dump();

@@ -12,7 +12,7 @@ FramePtr read_ppm(const Fd& file);
 /// ppm_starts_like() reads at most this many bytes, for a desktop up to 8K wide.
 constexpr off_t ppm_start_bytes = 32 + rgb_bytes(7680);
 
-/// Whether a dump at `offset`, which may be cut short, has the size and the top row of `frame`.
+/// Whether the PPM at `offset` in the file has the size and top row of `frame`. The rest may be missing.
 bool ppm_starts_like(const Fd& file, off_t offset, const Frame& frame);
 
 }  // namespace screenhost::display

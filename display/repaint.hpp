@@ -5,21 +5,21 @@
 
 namespace screenhost::display {
 
-/// A change of resolution leaves a display black until its programs have drawn again. This class tells such
-/// frames from the frames of a desktop that is black on purpose.
+/// Detects frames that are not fully drawn yet. After a change of resolution, a display is black until its
+/// programs have redrawn. Such frames must not be confused with a desktop that really is black.
 class RepaintWatch {
 public:
     explicit RepaintWatch(Millis limit) : limit_(limit) {}
 
-    /// Takes each frame of one display, in order. Returns true for a frame that is all black, or much blacker
-    /// than the desktop was, and that comes within `limit` of the first frame of its size.
+    /// Call this with each frame of one display, in order. Returns true if the frame is all black, or much
+    /// blacker than the desktop was, and the current resolution was first seen less than `limit` ago.
     bool is_unfinished(const Frame& frame, Budget::Steady::time_point now) {
         if (frame.size != size_) {
             patient_until_ = now + limit_;
             size_ = frame.size;
         }
         const double black = share_of_black(frame);
-        // A good frame does not end the wait: a guest may show its old picture resized, then clear it.
+        // patient_until_ stays after a good frame: a guest may show its old picture resized, then clear it.
         if (now < patient_until_ && black > std::min(black_ + black_tolerance, all_black)) {
             return true;
         }
@@ -28,8 +28,8 @@ public:
     }
 
 private:
-    /// The share of black may grow this much, since windows and panels cover another share of a new
-    /// resolution.
+    /// How much the black fraction may grow in a frame that still counts as finished. Windows and panels
+    /// cover a different fraction of the display at a new resolution.
     static constexpr double black_tolerance = 0.1;
     static constexpr double all_black = 0.99;
 
@@ -49,7 +49,7 @@ private:
 
     Millis limit_;
     Size size_;
-    /// The share of black in the last finished frame. With the starting value, a panel alone is unfinished.
+    /// The black fraction of the last finished frame. Starting at 0.7 makes a lone panel on black unfinished.
     double black_ = 0.7;
     Budget::Steady::time_point patient_until_;
 };

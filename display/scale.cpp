@@ -1,5 +1,5 @@
-// libyuv's scaler does not do this job: it darkens colours (white becomes 253), and it wants the
-// whole frame as four bytes a pixel.
+// This file scales pictures without libyuv, whose scaler darkens colours (white becomes 253) and needs the
+// whole frame at four bytes per pixel.
 #include "display/scale.hpp"
 
 #include <algorithm>
@@ -15,21 +15,21 @@
 namespace screenhost::display {
 namespace {
 
-/// Weights are signed bytes in 64ths, which is what the quickest multiplying instruction takes.
+/// The weight that stands for 1.0. Weights are signed bytes, as the fastest SIMD multiply (pmaddubsw) needs.
 constexpr int full_weight = 64;
-/// This many vectors are worked out before any is stored, which measures twice as fast as one by one.
+/// How many vectors are computed before any is stored. This measured twice as fast as one at a time.
 constexpr std::size_t batch = 4;
 constexpr std::size_t pixel_group = 4 * batch;
 /// Vector loads and stores run up to this far past the end of a row.
 constexpr std::size_t row_slack = 16 * batch;
 
-/// How each output pixel of one axis is mixed from a run of source pixels. Taps come in pairs,
-/// since one instruction multiplies and adds two.
+/// The filter for one axis: each output pixel is a weighted sum of consecutive source pixels, called taps.
+/// Taps are stored in pairs, since one instruction multiplies and adds two.
 struct Taps {
     std::size_t pairs = 0;
-    /// The first source pixel of each output pixel. The list is padded to whole groups.
+    /// For each output pixel, the index of its first source pixel. Padded to a multiple of pixel_group.
     std::vector<int> first;
-    /// The two weights of each pair and then each output pixel, repeated to cover R, G, B and a spare lane.
+    /// Indexed by pair, then output pixel. An entry has the pair's two weights four times: R, G, B, unused.
     std::vector<std::array<std::int8_t, 8>> weights;
 
     const void* of(std::size_t pair, std::size_t output) const {
@@ -42,10 +42,10 @@ double catmull_rom(double distance) {
     return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
 }
 
-/// Fills `shares` with each source pixel's share in `output`, and returns the index of the first source.
+/// Fills `shares` with the weights of the source pixels that make pixel `output`. Returns the first's index.
 int shares_of(std::int64_t output, std::int64_t from, std::int64_t to, std::vector<double>& shares) {
     if (to <= from) {
-        // In units of 1/to of a source pixel, every edge is a whole number.
+        // Measure in units of 1/`to` of a source pixel, so that every pixel boundary is an integer.
         const std::int64_t begin = output * from;
         const std::int64_t end = begin + from;
         shares.clear();
@@ -117,7 +117,7 @@ struct Sums {
     }
 };
 
-// `Pairs` is the number of tap pairs, so that the inner loops unroll, or 0 if only the run time knows it.
+// Below, `Pairs` fixes the number of tap pairs so that the inner loops unroll. 0 means use `taps.pairs`.
 
 /// Mixes source rows of `length` bytes into output row `y`.
 template <std::size_t Pairs>
@@ -227,7 +227,7 @@ void Scaler::resample(const Crop& source, Rect rows, std::uint8_t* out) const {
     const auto horizontal = across.pairs == 1   ? mix_columns<1>
                             : across.pairs == 2 ? mix_columns<2>
                                                 : mix_columns<0>;
-    // Taps past the last row or column have no weight, but are still read.
+    // Taps past the last row or column have zero weight but are still read, so they need valid memory.
     std::vector<const std::uint8_t*> taken(2 * down.pairs);
     std::vector<std::uint8_t> mixed(rgb_bytes(from_.width) + across.pairs * rgb_bytes(2) + row_slack);
     for (int y = rows.y0; y < rows.y1; ++y, out += rgb_bytes(to_.width)) {

@@ -4,9 +4,9 @@
 
 namespace screenhost::display {
 
-/// Scales crops from one size to another. Edges map to edges, each axis on its own, and a flat colour keeps
-/// its exact value. Shrinking averages the area under each pixel, so that no thin stroke is skipped.
-/// Enlarging is bicubic.
+/// Scales crops from one size to another. Each axis is scaled independently to fill the output, and a flat
+/// colour keeps its exact value. Shrinking averages the area under each pixel, so that no thin stroke is
+/// skipped. Enlarging is bicubic.
 class Scaler {
 public:
     Scaler(Size from, Size to);

@@ -15,7 +15,7 @@ std::size_t size_of_block(const Scratch::Block& block) {
     return block.get_deleter().size;
 }
 
-/// Blocks do not come from malloc, which would keep freed frames in the arena of each screen's thread.
+/// Allocates with mmap, because malloc would keep freed frames in the arena of each screen's thread.
 Scratch::Block map_block(std::size_t size) {
     void* bytes = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED) {

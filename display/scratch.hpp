@@ -6,8 +6,8 @@
 
 namespace screenhost::display {
 
-/// Uninitialised working memory. Faulting in fresh pages costs more than the work done on them, so the memory
-/// comes from a pool that all screens share. The pool keeps a fixed amount at most.
+/// Uninitialised working memory, from a pool of limited size that all screens share. It is pooled because
+/// page faults on fresh memory cost more than the image processing itself.
 class Scratch {
 public:
     explicit Scratch(std::size_t size);

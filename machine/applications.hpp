@@ -10,7 +10,7 @@ constexpr auto names_of(WindowState /*tag*/) {
     return make_names("normal", "maximized", "minimized", "fullscreen");
 }
 
-/// Only the traits that callers see as states have names.
+/// Names only the traits that the API reports as an element's states.
 constexpr auto names_of(Trait /*tag*/) {
     return make_names("disabled", "focused", "checked", "selected", "pressed", "expanded", "collapsed",
                       "mixed", "editable", "read_only", "required", "invalid", "modal");
@@ -25,8 +25,8 @@ constexpr auto names_of(Cut /*tag*/) {
 
 namespace screenhost::machine {
 
-/// A desktop's windows, applications and accessibility trees. Boxes are in desktop pixels. Results are within
-/// the limits that guest/wire/ states, whatever the guest has sent. Any thread may call.
+/// A desktop's windows, applications and accessibility trees. Boxes are in desktop pixels. Results are
+/// clamped to the limits in guest/wire/, whatever the guest has sent. Thread-safe.
 class Applications {
 public:
     virtual ~Applications() = default;
@@ -35,7 +35,7 @@ public:
     virtual void arrange(const wire::ArrangeWindow& request, const Budget& budget) = 0;
     virtual std::vector<wire::App> apps(const Budget& budget) = 0;
     virtual void launch(const wire::LaunchApp& request, const Budget& budget) = 0;
-    /// Reports on the application's last launch. Returns nothing if the guest's system cannot tell.
+    /// Returns the state of the application's last launch, or nothing if the guest's OS cannot report it.
     virtual std::optional<wire::LaunchState> follow_launch(const std::string& app, const Budget& budget) = 0;
 
     virtual wire::Tree read_tree(const wire::ReadTree& request, const Budget& budget) = 0;

@@ -23,21 +23,21 @@ constexpr auto names_of(PageOp /*tag*/) {
 struct PageStep {
     PageOp op = PageOp::Read;
     std::optional<int> ref;
-    /// Depending on `op`, this is the text, the option, "true" or "false", or the URL.
+    /// The text for Fill, the option for Select, "true" or "false" for Check, or the URL for Navigate.
     std::string value;
 };
 
 struct PageQuery {
     std::string query;
     std::size_t max_characters = 0;
-    /// The next element that has no ref yet gets this number.
+    /// The ref (an element's number) to give to the next element that does not have one yet.
     int next_ref = 1;
 };
 
 struct PageText {
     std::string title;
     std::string url;
-    /// Each element has one row.
+    /// The page as text, with one line per element.
     std::string rows;
     int refs = 0;
     bool truncated = false;
@@ -51,7 +51,7 @@ public:
 
     /// The most recently used tab comes first.
     virtual std::vector<Tab> tabs(const Budget& budget) = 0;
-    /// Gives a page that is loading a few seconds to finish.
+    /// Returns the page as text. If the page is still loading, waits a few seconds for it first.
     virtual PageText read(const std::string& tab, const PageQuery& query, const Budget& budget) = 0;
     /// For PageOp::Press, this only focuses the page and the element. The caller presses the keys.
     virtual void perform(const std::string& tab, const PageStep& step, const Budget& budget) = 0;

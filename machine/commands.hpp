@@ -12,14 +12,14 @@
 
 namespace screenhost::machine {
 
-/// Only this many bytes are kept of each output stream, counted from its end.
+/// How much of a command's stdout, and of its stderr, is kept. Older output is dropped.
 constexpr std::size_t kept_output_bytes = 1 << 20;
 
 struct CommandSpec {
-    /// The guest's shell runs this line. It is empty when `argv` is given.
+    /// A command line for the guest's shell. Empty when `argv` is given.
     std::string command;
     std::vector<std::string> argv;
-    /// A relative folder starts at the user's home.
+    /// The working directory. A relative path starts at the desktop user's home.
     std::string cwd;
     std::map<std::string, std::string> env;
     std::string input;
@@ -39,7 +39,7 @@ constexpr auto names_of(Signal /*tag*/) {
     return make_names("TERM", "INT", "KILL");
 }
 
-/// Bytes of a stream from `offset` on. A gap before them is output that was dropped.
+/// Part of an output stream, starting at `offset`. A gap after the previous chunk means output was dropped.
 struct OutputChunk {
     std::uint64_t offset = 0;
     std::string bytes;
@@ -59,23 +59,23 @@ struct CommandUpdate {
     bool out_of_memory = false;
 };
 
-/// Programs that run as the desktop user. They and their output outlive the server process.
+/// Runs programs in the guest as the desktop user. The programs and their output survive a server restart.
 class Commands {
 public:
-    /// A thread of the machine calls the watcher with each update, in order. A watcher may call forget().
+    /// Called with each update, in order, on a background thread. It may call forget().
     using Watcher = std::function<void(const CommandUpdate&)>;
 
     virtual ~Commands() = default;
 
-    /// Starts and follows a command. Throws SCREEN_UNAVAILABLE only if the command will never run. After
-    /// OUTCOME_UNKNOWN, the command is still followed. A missing program or folder ends the command as a
-    /// shell would: with a line on stderr and exit code 127 or 126.
+    /// Starts a command and reports its updates to `watcher`. Throws SCREEN_UNAVAILABLE only if the command
+    /// will never run. After OUTCOME_UNKNOWN, `watcher` still gets updates. A missing program or folder ends
+    /// the command as a shell would: with a line on stderr and exit code 127 or 126.
     virtual void start(const std::string& id, const CommandSpec& spec, Watcher watcher,
                        const Budget& budget) = 0;
-    /// Follows a command that an earlier server process started, from the start of its kept output. Does not
-    /// block. A command that the guest does not know ends as Lost.
+    /// Reports to `watcher` on a command that an earlier server process started, beginning with the oldest
+    /// output still kept. Does not block. A command that the guest does not know ends as Lost.
     virtual void follow(const std::string& id, Watcher watcher) = 0;
-    /// Signals the command's process group. Term becomes Kill after 10 s.
+    /// Signals the command's process group. Term is followed by Kill if the command still runs after 10 s.
     virtual void kill(const std::string& id, Signal signal, const Budget& budget) = 0;
     /// Stops following the command, and frees its output in the guest. Does not block.
     virtual void forget(const std::string& id) = 0;

@@ -15,13 +15,12 @@ namespace screenhost::machine {
 class Upload {
 public:
     virtual ~Upload() = default;
-    /// Blocks while the guest is behind. A full disk throws NO_CAPACITY, here or from commit().
+    /// Blocks while the guest cannot keep up. A full disk throws NO_CAPACITY, here or from commit().
     virtual void write(std::string_view bytes, const Budget& budget) = 0;
-    /// Puts the whole file in place at once, and returns its absolute path.
+    /// Atomically moves the file into place, and returns its absolute path.
     virtual std::string commit(const Budget& budget) = 0;
 };
 
-/// An open file in a guest.
 class Download {
 public:
     virtual ~Download() = default;
@@ -55,7 +54,7 @@ public:
     virtual std::unique_ptr<Upload> upload(const std::string& path, std::optional<unsigned> mode,
                                            const Budget& budget) = 0;
     virtual std::unique_ptr<Download> download(const std::string& path, const Budget& budget) = 0;
-    /// Returns up to `limit` entries that sort after `after`. Folders sort first, and then names decide.
+    /// Returns up to `limit` entries that sort after `after`. The order is folders first, then by name.
     virtual std::vector<FileEntry> list(const std::string& path, const std::optional<FileEntry>& after,
                                         std::size_t limit, const Budget& budget) = 0;
 };

@@ -22,7 +22,7 @@ constexpr auto names_of(Button /*tag*/) {
 /// The events that a person sends from the live view.
 namespace live {
 
-/// A key is named by what it means on the person's own keyboard: `@`, not Shift and 2.
+/// A key press or release, identified by its meaning on the person's keyboard: `@`, not Shift and 2.
 struct Key {
     qmp::Keysym key = 0;
     bool down = false;
@@ -32,7 +32,7 @@ struct Pointer {
     Point at;
     Size desktop;
     std::set<Button> buttons;
-    /// The wheel turns by this many notches. Positive is right and down.
+    /// How many notches the wheel turns. Positive is right and down.
     Point wheel;
 };
 
@@ -48,20 +48,20 @@ using Event = std::variant<Key, Pointer, LetGo, PasteCopy>;
 
 }  // namespace live
 
-/// Whether the application in front is ready for input.
+/// Whether the focused application is ready for input.
 enum class Readiness {
     Ready,
     /// The application has not handled earlier input, or is still loading.
     Behind,
-    /// A browser is loading a page, and would drop input. Each page is reported so once, then as Behind.
+    /// A browser is loading a page and would drop input. Reported once per page; after that it is Behind.
     Loading,
 };
 
 /// A guest's keyboard and mouse. One caller at a time may send input.
 ///
-/// Points are desktop pixels. A call returns once the desktop has received its events. A call that fails or
-/// runs out of budget only releases what it has pressed itself. It then throws SCREEN_UNAVAILABLE if nothing
-/// had been sent, and OUTCOME_UNKNOWN otherwise.
+/// Points are in desktop pixels. A call returns once the desktop has received its events. A call that fails
+/// or times out releases the keys and buttons that it pressed, and no others. It then throws
+/// SCREEN_UNAVAILABLE if nothing had been sent, and OUTCOME_UNKNOWN otherwise.
 class Input {
 public:
     virtual ~Input() = default;
@@ -77,7 +77,7 @@ public:
                         const Budget& budget) = 0;
     virtual void set_button(Button button, bool down, const Budget& budget) = 0;
 
-    /// Presses and releases the keys at once, so that the guest cannot repeat them.
+    /// Presses and releases the keys in one step, so that the guest cannot auto-repeat them.
     virtual void tap(const qmp::Chord& chord, const Budget& budget) = 0;
     virtual void set_keys(const qmp::Chord& chord, bool down, const Budget& budget) = 0;
     /// Types any text exactly, whatever the layout and lock keys. `typed` gets the number of characters that
@@ -87,23 +87,23 @@ public:
     /// unless the application then fetches the text.
     virtual void paste(const std::string& text, const Budget& budget) = 0;
 
-    /// Waits until the application in front has handled all input so far, and returns false on a timeout.
+    /// Waits until the focused application has handled all input so far, and returns false on a timeout.
     /// Returns at once if the answer is already known, or cannot be found out. Any thread may call.
     virtual bool await_handled(const Budget& budget) = 0;
-    /// Waits until the application in front would not drop input. Only a browser is waited for.
+    /// If a browser has the focus, waits until its page would not drop input. Other applications are Ready.
     virtual Readiness await_readiness(const Budget& budget) = 0;
 
-    /// Passes a person's event on at once, and returns when the next may follow, within a few hundredths
-    /// of a second. Only a character that the guest's layout lacks needs the helper, and only a paste
-    /// waits for the application.
+    /// Sends one event from a person in the live view, and returns when the next may follow, usually within a
+    /// few hundredths of a second. It needs the guest's helper only for a character that the guest's layout
+    /// lacks, and waits for the application only on a paste.
     virtual void relay(const live::Event& event, const Budget& budget) = 0;
 
     /// Releases every key and button, including any that an earlier server process left down.
     virtual void release_all(const Budget& budget) = 0;
 
-    /// Any thread may call. The call waits only while the guest has no helper.
+    /// Blocks only if the guest's helper is unavailable and a frame must be captured. Any thread may call.
     virtual Size desktop_size(const Budget& budget) = 0;
-    /// Finds the pointer, even if a guest program has just moved it. Any thread may call.
+    /// Returns the pointer's position, even if a guest program has just moved it. Any thread may call.
     virtual Point locate(const Budget& /*budget*/) { return pointer().at; }
     /// Returns the pointer's last known place and shape, without waiting on the guest. Any thread may call.
     virtual display::Pointer pointer() = 0;
@@ -123,8 +123,8 @@ public:
     /// An empty text clears the clipboard.
     virtual void write(const std::string& text, const Budget& budget) = 0;
 
-    /// Returns the number of the copy that the clipboard holds, or zero if no application's copy is there.
-    /// Copies count from 1, and each wakes Machine::watch()'s mirror. Does not block. Any thread may call.
+    /// Returns the serial number (from 1) of the copy on the clipboard, or zero if no guest application put
+    /// it there. Each copy notifies the listeners of Machine::watch(). Does not block. Thread-safe.
     virtual std::uint64_t latest_copy() = 0;
     /// Sets the point in time that clear_since_mark() refers to. Does not block.
     virtual void mark() = 0;

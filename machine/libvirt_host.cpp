@@ -15,7 +15,7 @@
 namespace screenhost::machine {
 namespace {
 
-/// A screen that is reset again and again is off only for moments, and should find its shared RAM loaded.
+/// How long unused shared RAM stays loaded, so that a screen that is reset repeatedly need not reload it.
 constexpr Seconds keep_shared_ram_for{60};
 
 std::filesystem::path writable_runtime_folder() {
@@ -45,7 +45,7 @@ GuestEvent to_guest_event(hypervisor::DomainEvent event) {
     return GuestEvent::Crashed;
 }
 
-/// The disk can fill during any step of a save. Some steps are other programs, so only the message tells.
+/// Turns a full disk during `saving` into NO_CAPACITY. It matches the text, as some steps are other programs.
 void explaining_a_full_disk(const std::function<void()>& saving) {
     try {
         saving();

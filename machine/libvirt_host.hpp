@@ -15,7 +15,7 @@ public:
     struct Options {
         std::filesystem::path state;
         std::filesystem::path images;
-        /// The instance id, 8 characters of [0-9a-z], tells this server's VMs from those of other servers.
+        /// 8 characters of [0-9a-z] that distinguish this server's VMs from those of other servers.
         std::string instance;
         hypervisor::Policy policy;
     };

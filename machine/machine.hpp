@@ -28,9 +28,9 @@ struct Health {
     Condition viewer = Condition::Unknown;
 };
 
-/// What the helper on a guest's desktop last reported.
+/// What the helper program in the guest last reported about the desktop.
 struct DesktopFacts {
-    /// The size is missing while the helper does not answer.
+    /// Empty while the guest's helper is not answering.
     std::optional<Size> size;
     /// Within one boot, this number changes whenever the desktop's session restarts. Zero means unknown.
     std::uint32_t session = 0;
@@ -45,8 +45,8 @@ public:
 
     /// Waits until the desktop is painted and takes input and commands. Returns the guest's boot id.
     virtual std::string await_desktop(const Progress& progress, const Budget& budget) = 0;
-    /// Gives the guest this screen's hostname, machine-id and address, fresh randomness and the time. Returns
-    /// a warning if the guest's own set-up has refused any of these.
+    /// Gives the guest this screen's hostname, machine-id and network address, fresh entropy and the time.
+    /// Returns a warning if the guest's own configuration prevented any of these.
     virtual std::optional<std::string> take_identity(bool from_memory, const Budget& budget) = 0;
     // health() and desktop_facts() do not wait on the guest.
     virtual Health health() = 0;
@@ -54,12 +54,12 @@ public:
 
     /// Returns the desktop as it is at some moment during this call. Any thread may call.
     virtual display::FramePtr capture(const Budget& budget) = 0;
-    /// Speeds up the next minute's captures, at the cost of one frame's memory. Does not block.
+    /// Speeds up captures for the next minute, at the cost of one frame's memory. Does not block.
     virtual void expect_captures() = 0;
-    /// Returns true if QEMU has reported no change since `captured`. False proves nothing. Does not block.
+    /// True if QEMU has reported no change since `captured`. False does not prove a change. Does not block.
     virtual bool seems_still(const display::FramePtr& captured) = 0;
-    /// Returns a mirror that follows the display for as long as anyone holds it. The mirror also wakes when
-    /// the pointer moves or changes shape. Does not block. The machine must outlive the mirror.
+    /// Returns a live copy of the display, kept up to date while anyone holds it. Its listeners are also
+    /// called when the pointer moves or changes shape. Does not block. The Machine must outlive it.
     virtual std::shared_ptr<display::Mirror> watch() = 0;
     virtual Input& input() = 0;
     virtual Clipboard& clipboard() = 0;
@@ -74,10 +74,10 @@ public:
     virtual void request_shutdown(const Budget& budget) = 0;
 };
 
-/// What a guest can do on its own.
+/// Changes in a guest's power state that the server did not request.
 enum class GuestEvent {
     Rebooted,
-    /// Events were missed for a while, so the guest has to be asked.
+    /// The server missed libvirt's events for a while, and must ask the guest whether it has rebooted.
     MayHaveRebooted,
     PoweredOff,
     Crashed,
@@ -93,26 +93,25 @@ struct HostStatus {
 
 struct SaveFacts {
     bool with_memory = false;
-    /// The save takes this much disk space on top of its image.
+    /// The disk space that the saved state takes, not counting its base image.
     std::int64_t bytes = 0;
 };
 
-/// Whether more VMs are likely to start from the same saved memory, as from a template or a snapshot. If so,
-/// the VMs share the memory, which takes as much room again as the first VM. Memory that is already shared
-/// stays shared.
+/// Whether more VMs are likely to start from the same saved memory, as with a template or a snapshot. If so,
+/// it is loaded into RAM that they all share, which costs as much as one more VM. Unlikely still uses a
+/// shared copy that is already in use.
 enum class Reuse { Likely, Unlikely };
 
-/// How a VM was powered on.
 struct Start {
     bool from_memory = false;
-    /// Why the VM booted although saved memory was waiting for it.
+    /// If the VM had saved memory but had to boot instead, the reason.
     std::optional<std::string> obstacle;
 };
 
-/// This server's saves, and its VMs and disks by screen id. Host and Machine are the boundary to the VM.
+/// Manages this server's VMs and disks (by screen id) and saves. All VM access is through Host and Machine.
 ///
-/// A save is a disk that no longer changes, perhaps with memory. Saves and disks share files, but each can be
-/// removed without harming another. Every call can be repeated, and a kill leaves its work whole or absent.
+/// A save is an immutable copy of a disk, perhaps with the VM's memory. Saves and disks share files, but each
+/// can be removed on its own. Every call can be repeated, and is atomic even if the server is killed.
 class Host {
 public:
     using Listener = std::function<void(const std::string& id, GuestEvent event)>;
@@ -123,11 +122,11 @@ public:
     virtual void listen(Listener listener) = 0;
 
     virtual std::vector<std::string> image_names() = 0;
-    /// Returns the default shape of the image's screens. Throws INVALID_ARGUMENT for an unknown image.
+    /// Returns the default virtual hardware for the image. Throws INVALID_ARGUMENT for an unknown image.
     virtual Shape shape_for(const std::string& image) = 0;
     /// Throws INVALID_ARGUMENT unless the image exists and fits in the disk.
     virtual void check_image(const std::string& image, const Resources& resources) = 0;
-    /// Returns an allow-list entry in its stored form. Throws INVALID_ARGUMENT if it cannot be enforced.
+    /// Validates and normalizes a network allow-list entry. Throws INVALID_ARGUMENT if it cannot be enforced.
     virtual std::string check_allowed(const std::string& entry) = 0;
     virtual HostStatus status() = 0;
     /// Throws SCREEN_UNAVAILABLE while the host can start no VM, as when it has lost KVM.
@@ -135,49 +134,49 @@ public:
     /// Throws NO_CAPACITY unless there is room for `wanted` beside the VMs that run or are starting.
     virtual void admit(const Resources& wanted, const std::vector<Resources>& admitted) = 0;
 
-    // The five calls that make a save do nothing if the save already exists.
+    // A "save" is a stored disk state. The next five calls create one named `save`, unless it already exists.
     virtual void save_image(const std::string& save, const std::string& image,
                             const Resources& resources) = 0;
     virtual void copy_save(const std::string& from, const std::string& save) = 0;
-    /// Includes the memory if the VM runs or has saved memory waiting. A running VM keeps running.
+    /// Saves the disk, plus the memory if the VM is running or has saved memory. A running VM keeps running.
     virtual void save_screen(const std::string& id, const std::string& save, const Shape& shape,
                              const Budget& budget) = 0;
-    /// copy_saved_disk() and save_disk() make a save without memory.
+    /// copy_saved_disk() and save_disk() save only the disk, without the VM's memory.
     virtual void copy_saved_disk(const std::string& from, const std::string& save) = 0;
     virtual void save_disk(const std::string& id, const std::string& save, const Budget& budget) = 0;
     virtual std::optional<SaveFacts> find_save(const std::string& save) = 0;
     virtual void remove_save(const std::string& save) = 0;
-    /// Names the save of this image just after its boot, unless the image is unknown or gets no such save.
+    /// Names the save that caches the image's just-booted state. Empty if the image is unknown or gets none.
     virtual std::optional<std::string> boot_save(const std::string& image, const Shape& shape) = 0;
-    /// Drops boot saves that are out of date, and frees memory that is kept for saves which nobody uses.
+    /// Removes outdated boot saves (cached just-booted states), and frees shared RAM that no VM is using.
     virtual void tidy() = 0;
 
-    /// Replaces the disk of a VM that is off, and leaves the save's memory waiting beside the disk. For a
-    /// save of a bare image, the image's boot save is used if it exists.
+    /// Replaces a powered-off VM's disk with a copy of `save`. Any saved memory is stored beside the disk for
+    /// power_on(). If `save` is an unmodified image, its cached just-booted state is used if there is one.
     virtual void create_disk(const std::string& id, const std::string& save, const Shape& shape) = 0;
     virtual void remove_disk(const std::string& id) = 0;
     virtual std::vector<std::string> disks() = 0;
-    /// Stops the guest, and leaves its memory waiting beside its disk. After a failure, the guest runs on.
+    /// Stops the guest, and saves its memory beside its disk. If this fails, the guest keeps running.
     virtual void pause(const std::string& id, const Shape& shape, const Budget& budget) = 0;
-    /// Returns whether saved memory waits beside the VM's disk.
+    /// Whether the VM has saved memory stored beside its disk, for its next start.
     virtual bool has_memory(const std::string& id) = 0;
     virtual void drop_memory(const std::string& id) = 0;
 
-    /// Starts the VM, and returns nothing if it was already on. Waiting memory is loaded and used up, and the
-    /// guest then stands still until let_run().
+    /// Starts the VM, or returns nothing if it was already on. If the VM has saved memory, that is loaded and
+    /// then deleted, and the guest stays frozen until let_run().
     virtual std::optional<Start> power_on(const std::string& id, const Shape& shape, Reuse reuse,
                                           const Budget& budget) = 0;
-    /// Starts the VM from waiting memory that has no other copy, and so is kept until let_run() is about to
-    /// run the guest. If the memory does not load, the call throws and the VM is off.
+    /// Starts a paused VM from its saved memory. That is the only copy, so it is kept until let_run() is
+    /// about to run the guest. If the memory does not load, the call throws and the VM is off.
     virtual void resume(const std::string& id, const Shape& shape, const Budget& budget) = 0;
     /// Boots a VM that belongs to no screen. The VM ends when this process does, even by a crash.
     virtual void boot_temporary(const std::string& id, const Shape& shape) = 0;
     virtual void let_run(const std::string& id, const Budget& budget) = 0;
     /// Counts the bytes that the guest has read from and written to its disk since it was powered on.
     virtual std::int64_t disk_traffic(const std::string& id) = 0;
-    /// Pulls the plug, with no GuestEvent. Does nothing to a VM that is off.
+    /// Cuts the VM's power, without reporting a GuestEvent. Does nothing to a VM that is off.
     virtual void power_off(const std::string& id) = 0;
-    /// A quicker power_off(), for a VM that power_on() or power_off() will be called on next.
+    /// A quicker power_off() for a restart. The caller must call power_on() or power_off() next.
     virtual void power_off_briefly(const std::string& id) = 0;
     virtual std::vector<std::string> powered() = 0;
 

@@ -4,9 +4,9 @@
 
 namespace screenhost::machine {
 
-/// A stopped call waits this long for the guest to finish what it has already been sent, so that nothing
-/// lands after the call has ended. Taking control and ending a credential wait equally long for the calls
-/// that they stop, which leaves them time to answer within 2 s.
+/// How long a cancelled call waits for the guest to finish what it was already sent, so that nothing takes
+/// effect after the call returns. Requests that cancel calls (taking control, ending a credential) wait
+/// equally long for them, and can still answer within 2 s.
 constexpr Millis stopped_call_limit = 1700ms;
 
 /// Returns the budget itself or, once it has been stopped, a new budget of `stopped_call_limit`.

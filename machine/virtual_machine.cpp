@@ -21,12 +21,12 @@ namespace {
 
 constexpr auto start_poll_pause = 250ms;
 constexpr auto start_step_limit = 5s;
-/// A panel fills in, and a wallpaper is drawn, a moment after their windows appear.
+/// How long a new desktop must be still. Its panel and wallpaper are drawn just after their windows appear.
 constexpr auto painted_quiet = 1s;
 constexpr auto painted_limit = 10s;
-/// This long after its window manager has started, a desktop is assumed to have all its parts.
+/// How long to wait for a panel and wallpaper once the window manager runs. After that they are optional.
 constexpr auto desktop_patience = 3min;
-/// DHCP takes a moment, unless the guest no longer uses it.
+/// How long to wait for the guest to get its address. DHCP is quick, but the guest may no longer use it.
 constexpr auto address_patience = 20s;
 
 /// A running VM, reached through its QEMU's sockets. The object stays valid when the guest reboots.
@@ -57,7 +57,7 @@ public:
         std::optional<Budget> patience;
         do {
             try {
-                // All steps use one session with the helper, so they all see the same boot.
+                // Use one session with the guest's helper for all steps, so that a reboot cannot split them.
                 const wire::Session session = link_->await_session(budget.at_most(start_step_limit));
                 const wire::HelperState helper = require_helper(session, budget);
                 if (helper.desktop_was_ready) {
@@ -84,7 +84,7 @@ public:
             wire::TakeIdentity{sha256_hex(id).substr(0, 32), "screen-" + id.substr(id.find('_') + 1),
                                random_text(64), Clock().now().time_since_epoch() / 1ms},
             budget);
-        // A guest that has just booted has already asked for its address.
+        // Only a guest restored from memory must renew its address. One that booted has just used DHCP.
         if (from_memory && !take_address(budget)) {
             return "The guest has not taken its network address. Check that it uses DHCP.";
         }
@@ -122,7 +122,7 @@ public:
 
     void request_shutdown(const Budget& budget) override {
         try {
-            // A desktop may answer the power button with a dialog, so the agent is asked first.
+            // Try qemu-ga first, since a desktop may answer the power button with a dialog.
             agent_.shut_down(budget.at_most(std::min<Millis>(start_step_limit, budget.left() / 2)));
         } catch (const Error& error) {
             spdlog::debug("Pressing the power button instead: {}", error.what());
@@ -131,11 +131,11 @@ public:
     }
 
 private:
-    // Each require_ function throws until the guest's start has come that far.
+    // Each require_ function checks one stage of the guest's start-up, and throws if it is not reached yet.
     wire::HelperState require_helper(wire::Session session, const Budget& budget) {
         auto helper = link_->begin(wire::DescribeHelper{}, session)
                           .get<wire::HelperState>(budget.at_most(start_step_limit));
-        // A desktop that is in use is not held back for an update that cannot be made now.
+        // Accept an outdated helper if the desktop is already in use and the update is failing.
         if (helper.version != helper_version(os_) &&
             !(helper.desktop_was_ready && supervisor_.condition() == Condition::Degraded)) {
             throw unavailable("The guest's helper is being updated.");
@@ -161,7 +161,7 @@ private:
         const bool painted =
             display::is_painted(*look()) &&
             display::is_painted(*display::settle(look, painted_quiet, budget.at_most(painted_limit)).frame);
-        // If a desktop has all its parts and stays blank, a black window covers it.
+        // After the wait, accept a blank desktop that has a panel and wallpaper: a black window covers it.
         if (!painted && !(whole && patience->spent())) {
             throw unavailable("The screen is still blank. " + check_sign_in);
         }
@@ -190,7 +190,7 @@ private:
                 require_input(budget);
                 return;
             } catch (const Error& error) {
-                // Input works without acknowledgement too, as on a login screen.
+                // A timeout is not an error: input also works without acknowledgements, as on a login screen.
                 spdlog::trace("{}", error.what());
             }
         } while (budget.pause(start_poll_pause));

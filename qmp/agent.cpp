@@ -9,10 +9,10 @@ namespace screenhost::qmp {
 namespace {
 
 constexpr std::size_t longest_agent_reply = 1 << 20;
-/// No JSON has this byte. It resets the agent's parser, and marks the reply to guest-sync-delimited.
+/// A byte that is never in JSON. It resets qemu-ga's parser, and precedes the reply to guest-sync-delimited.
 constexpr char agent_delimiter = '\xff';
 constexpr auto agent_poll_pause = 50ms;
-/// An agent that dies never answers, and other callers wait for their turn until this limit has passed.
+/// The timeout for one reply. If qemu-ga dies it never answers, and other callers are blocked for this long.
 constexpr auto agent_reply_limit = 15s;
 
 Error agent_silent() {
@@ -60,7 +60,7 @@ Agent::Finished Agent::run(const std::vector<std::string>& argv, std::string_vie
         options.set("input-data", to_base64(input));
     }
     const std::int64_t pid = exec(argv, options, input.empty() ? budget.at_most(agent_reply_limit) : budget);
-    // The agent has no event for the end of a process.
+    // Poll, because qemu-ga sends no event when a process ends.
     while (budget.pause(agent_poll_pause)) {
         if (auto finished = collect(pid, budget.at_most(agent_reply_limit))) {
             return *finished;
@@ -115,7 +115,7 @@ Json Agent::execute(std::string_view command, const Json& arguments, const Budge
     if (!reply) {
         throw agent_silent();
     }
-    // An agent that started in mid-request sends several errors, so any error leaves us out of step.
+    // After an error, leave `in_step_` false: qemu-ga sends several errors if it started in mid-request.
     if (!reply->has("return")) {
         const Json reason = (*reply)["error"]["desc"];
         throw unavailable("The guest's agent (qemu-ga) refused " + std::string(command) + ": " +
@@ -141,7 +141,7 @@ void Agent::synchronize(const Budget& budget) {
         transport_.reset();
         throw;
     }
-    // A silent agent's connection is kept: QEMU accepts no new one until the guest has read from the old.
+    // Keep the connection on a timeout: QEMU accepts no new one until the guest has read from the old one.
     if (!in_step_) {
         throw agent_silent();
     }

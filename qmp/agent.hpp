@@ -8,14 +8,14 @@
 
 namespace screenhost::qmp {
 
-/// A guest's qemu-ga, connected on demand. Any thread may call, and the calls take turns.
+/// A client of a guest's qemu-ga, connected on demand. Thread-safe: calls run one at a time.
 ///
-/// Calls throw SCREEN_UNAVAILABLE, even for an unanswered request that the agent may still carry out when it
-/// wakes up. So ask only for what is harmless if it happens late.
+/// Every failure throws SCREEN_UNAVAILABLE, even a timeout after which qemu-ga may still carry out the
+/// request. So send only requests that are harmless if they happen late.
 class Agent {
 public:
     struct Finished {
-        /// The status is the exit code, or -1 if the agent gave none.
+        /// The exit code, or -1 if qemu-ga gave none.
         std::int64_t status = -1;
         std::string errors;
     };
@@ -34,7 +34,7 @@ public:
         return exec(argv, Json::object(), budget);
     }
 
-    /// Returns nothing while the process is still running.
+    /// Returns the result of a process from start(), or nothing while it is still running.
     std::optional<Finished> collect(std::int64_t pid, const Budget& budget);
     /// Runs a program as root, and waits for it to end.
     Finished run(const std::vector<std::string>& argv, std::string_view input, const Budget& budget);
@@ -47,9 +47,9 @@ private:
     std::int64_t exec(const std::vector<std::string>& argv, Json options, const Budget& budget);
     Json execute(std::string_view command, const Json& arguments, const Budget& budget);
 
-    /// The caller has the connection until the guard ends. Turns go in order, so that nobody starves.
+    /// Waits for sole use of the connection, until the guard is destroyed. Callers are served in order.
     ScopeGuard take_turn(const Budget& budget);
-    // The caller of synchronize() and send() must have the turn.
+    // Call synchronize() and send() only while holding the guard from take_turn().
     void synchronize(const Budget& budget);
 
     void send(std::string_view command, const Json& arguments, const Budget& budget) {
@@ -60,7 +60,7 @@ private:
     const std::filesystem::path path_;
     std::mutex mutex_;
     std::condition_variable_any turn_ended_;
-    /// The first caller has the connection, and the others wait.
+    /// The queue of calling threads. The first is using the connection, and the others wait.
     std::list<std::thread::id> callers_;
 
     std::optional<Transport> transport_;

@@ -21,7 +21,7 @@ constexpr std::size_t max_chord_keys = 8;
 
 /// Translates an alias, or one of Playwright's names such as KeyA, Digit1 and Numpad1, to X's name.
 std::string x_key_name(std::string_view name) {
-    // key_aliases.json has the names that X lacks or uses for another key, in lower case without separators.
+    // key_aliases.json lists key names that X lacks or uses differently, in lower case without separators.
     static const Json aliases = Json::parse(key_aliases().front().bytes);
     std::string plain = lower_case(name);
     std::erase_if(plain, [](char letter) { return letter == '_' || letter == ' '; });
@@ -57,7 +57,7 @@ Keysym named_key(std::string_view name) {
                                      : xkb_keysym_from_name(x_name.c_str(), XKB_KEYSYM_CASE_INSENSITIVE);
 }
 
-/// A `+` where a name should start is the plus key.
+/// Splits a chord such as "ctrl+a" at each `+`. A `+` where a name should start is the plus key itself.
 std::vector<std::string_view> split_key_names(std::string_view text) {
     std::vector<std::string_view> names;
     while (true) {
@@ -94,7 +94,7 @@ Chord parse_chord(std::string_view text) {
                             ". Join names such as ctrl, shift, Return, F5 or a with '+'; use the type "
                             "action for text.");
         }
-        // In a chord, a letter's case means nothing: models write CTRL+S for ctrl+s.
+        // Ignore the case of letters in a combination of keys, because models write CTRL+S for ctrl+s.
         if (names.size() > 1) {
             key = xkb_keysym_to_lower(key);
         }

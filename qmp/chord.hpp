@@ -7,14 +7,14 @@
 
 namespace screenhost::qmp {
 
-/// A key by its meaning, as an X keysym: `z` is the key that types z on the guest's layout.
+/// An X keysym, which names a keyboard key by its meaning: `z` is whichever key types z in the guest.
 using Keysym = std::uint32_t;
 
-/// Keys that go down in this order, and come up in reverse.
+/// A key combination. The keys are pressed in this order, and released in reverse.
 using Chord = std::vector<Keysym>;
 
-/// Reads names such as "ctrl+shift+Tab": xdotool's, OpenAI's and Playwright's, in any case.
-/// Throws INVALID_ARGUMENT, naming the key that is unknown.
+/// Parses a chord such as "ctrl+shift+Tab". Accepts xdotool's, OpenAI's and Playwright's key names, in upper
+/// or lower case. Throws INVALID_ARGUMENT, naming the key that is unknown.
 Chord parse_chord(std::string_view text);
 
 /// Returns the key that types a character, or 0 for a control character that no key types.

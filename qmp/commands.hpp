@@ -34,7 +34,7 @@ inline Json input_event_json(const InputEvent& event) {
     return tagged("abs", Json::object({{"axis", event.name}, {"value", event.value}}));
 }
 
-/// The guest gets the events as one report. The call succeeds even if the guest had no room for them.
+/// Sends the events to the guest as one input report. Succeeds even if a full queue in the guest drops them.
 inline void send_input(Session& session, std::span<const InputEvent> events, const Budget& budget) {
     session.execute("input-send-event", Json::object({{"events", Json::array_of(events, input_event_json)}}),
                     budget);
@@ -42,7 +42,7 @@ inline void send_input(Session& session, std::span<const InputEvent> events, con
 
 enum class PointerDevice { Tablet, Mouse };
 
-/// Chooses the device that gets buttons and wheels from now on.
+/// Chooses the pointing device that receives button and wheel events from now on.
 inline void select_pointer(Session& session, PointerDevice device, const Budget& budget) {
     for (const Json& mouse : session.execute("query-mice", Json::object(), budget).items()) {
         if (mouse["absolute"].as_bool() == (device == PointerDevice::Tablet)) {
@@ -54,16 +54,15 @@ inline void select_pointer(Session& session, PointerDevice device, const Budget&
     }
 }
 
-/// Puts a copy of `file` into QEMU's descriptor set `set`, and returns the name by which QEMU
-/// opens it. libvirt counts its own sets up from 0.
+/// Puts a copy of `file` into QEMU's descriptor set `set`, and returns the path by which QEMU opens it.
+/// Choose a high `set`, since libvirt numbers its own sets from 0.
 inline std::string add_fd(Session& session, int set, const Fd& file, const Budget& budget) {
     session.execute("add-fd", Json::object({{"fdset-id", set}}), budget, &file);
     return "/dev/fdset/" + std::to_string(set);
 }
 
-/// Closes the descriptors of a set. A set that does not exist is no error.
 inline void remove_fds(Session& session, int set, const Budget& budget) {
-    // QEMU refuses remove-fd only for a set that does not exist.
+    // Ignore a refusal, which QEMU gives only if the set does not exist.
     ignoring_refusal([&] { session.execute("remove-fd", Json::object({{"fdset-id", set}}), budget); });
 }
 
@@ -85,7 +84,6 @@ inline void add_display_client(Session& session, const Fd& socket, const Budget&
     session.execute("add_client", Json::object({{"protocol", "@dbus-display"}, {"fdname", name}}), budget);
 }
 
-/// Presses the VM's power button.
 inline void system_powerdown(Session& session, const Budget& budget) {
     session.execute("system_powerdown", Json::object(), budget);
 }

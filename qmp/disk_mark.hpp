@@ -5,13 +5,13 @@
 #include "common/error.hpp"
 #include "common/json.hpp"
 
-// A mark is a snapshot inside the file of a VM's disk.
+// Adds and removes disk marks. A mark is a named internal snapshot in the qcow2 file of a VM's disk.
 namespace screenhost::qmp {
 
-/// Runs a command on any monitor, and returns its result.
+/// Runs a QMP command and returns its result. The caller decides which monitor connection it uses.
 using Execute = std::function<Json(const char* command, const Json& arguments)>;
 
-/// The firmware has block devices too, but only the disk is a qcow2 file.
+/// Returns the block node of the VM's disk. The firmware has block devices too, but only the disk is qcow2.
 inline Json find_disk_node(const Execute& execute) {
     for (const Json& device : execute("query-block", Json::object()).items()) {
         if (device["inserted"]["drv"] == "qcow2") {
@@ -29,7 +29,7 @@ inline void add_disk_mark(const Execute& execute, const char* name) {
     execute("blockdev-snapshot-internal-sync", mark_on(find_disk_node(execute), name));
 }
 
-/// Does nothing if the disk has no such mark. The guest must be running.
+/// Deletes the internal snapshot `name`, if the disk has one. The guest must be running.
 inline void remove_disk_mark(const Execute& execute, const char* name) {
     const Json node = find_disk_node(execute);
     const Json marks = node["image"]["snapshots"];

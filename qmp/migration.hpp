@@ -8,7 +8,7 @@ namespace screenhost::qmp {
 struct MigrationStatus {
     /// QEMU's name for the phase, such as "active" or "completed". It is empty before the first migration.
     std::string phase;
-    /// How often QEMU has looked for changed pages.
+    /// How many times QEMU has scanned for changed pages.
     std::int64_t passes = 0;
     std::string error;
 
@@ -31,7 +31,7 @@ inline MigrationStatus query_migration(Session& session, const Budget& budget) {
             text("error-desc")};
 }
 
-/// Makes QEMU stop the guest once the rest can be sent within `downtime`. Also lifts the bandwidth limit.
+/// Makes QEMU stop the guest once the remaining memory can be sent in `downtime`. Also uncaps the bandwidth.
 inline void limit_downtime(Session& session, Millis downtime, const Budget& budget) {
     session.execute(
         "migrate-set-parameters",
@@ -39,7 +39,7 @@ inline void limit_downtime(Session& session, Millis downtime, const Budget& budg
         budget);
 }
 
-/// Begins to write the VM into the pipe. QEMU waits before the last part, in the phase "pre-switchover".
+/// Starts migrating the VM into the pipe. QEMU then waits in "pre-switchover" for continue_migration().
 inline void migrate_out(Session& session, const Fd& pipe, const Budget& budget) {
     const Json wait = Json::object({{"capability", "pause-before-switchover"}, {"state", true}});
     session.execute("migrate-set-capabilities", Json::object({{"capabilities", Json::array({wait})}}),
@@ -72,7 +72,7 @@ inline void let_guest_run(Session& session, const Budget& budget) {
             }
             session.execute("migrate_cancel", Json::object(), budget);
         } catch (const Error& error) {
-            // QEMU refuses for a moment after a migration has ended.
+            // Retry after a refusal: QEMU rejects these commands for a moment after a migration has ended.
             if (!is_refusal(error)) {
                 throw;
             }

@@ -17,7 +17,7 @@ std::string message_text(std::string_view command, const Json& arguments, std::i
 
 std::unique_lock<std::timed_mutex> lock_within(std::timed_mutex& mutex, const Budget& budget) {
     std::unique_lock lock(mutex, std::defer_lock);
-    // A mutex cannot watch a stop token, so the wait is cut into slices.
+    // Waiting for a mutex cannot be interrupted, so wait 50 ms at a time and check the stop token in between.
     while (!budget.spent()) {
         if (lock.try_lock_until(budget.at_most(50ms).deadline())) {
             return lock;
@@ -45,7 +45,7 @@ Session::Session(const std::filesystem::path& path, const Budget& budget)
     } catch (const Error&) {
         throw monitor_is_silent();
     }
-    // The earlier client's replies are over. QEMU reads a byte at a time, so short ids are quicker.
+    // No stale reply can arrive now, so restart the ids at 0. QEMU reads bytewise, so short ids are quicker.
     last_id_ = 0;
 }
 
@@ -63,7 +63,8 @@ Json Session::execute(std::string_view command, const Json& arguments, const Bud
         }
         replies_.erase(id);
     });
-    // A byte that is never in UTF-8 makes QEMU drop what it has read, with an error that has no id.
+    // Send the "}" that completes the prepared command. To send a different command, first send 0xFF, which
+    // makes QEMU discard the prepared text. The error that QEMU answers with has no id, and is ignored.
     transport_.send_bytes(
         is_prepared ? "}" : (prepared_ ? "\xFF" : "") + message_text(command, arguments, id), budget, passed);
     prepared_.reset();

@@ -36,8 +36,8 @@ public:
     /// refused it (see is_refusal), and OUTCOME_UNKNOWN if no reply came.
     Json execute(std::string_view command, const Json& arguments, const Budget& budget,
                  const Fd* passed = nullptr);
-    /// Sends all of a command but its last byte, since QEMU takes about 8 µs to read each byte. An execute()
-    /// of that command then begins at once, and any other execute() withdraws it. Throws SCREEN_UNAVAILABLE.
+    /// Sends all of a command but its last byte ahead of time, since QEMU takes about 8 µs to read each byte.
+    /// execute() then runs that command at once, or discards it to run another. Throws SCREEN_UNAVAILABLE.
     void prepare(std::string_view command, const Json& arguments, const Budget& budget);
     bool alive() const { return alive_; }
 
@@ -57,13 +57,13 @@ private:
     std::optional<Prepared> prepared_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    /// Each waiting caller has an entry under its command's id, which is null until the reply arrives.
+    /// The awaited replies, by command id. An entry is null until its reply arrives.
     std::map<std::int64_t, Json> replies_;
     std::atomic<bool> alive_ = true;
     std::jthread reader_;
 };
 
-/// A VM's QMP socket, connected on demand and again after a break. Any thread may call.
+/// A VM's QMP socket. It connects on demand, and reconnects if the connection breaks. Thread-safe.
 class Monitor {
 public:
     explicit Monitor(std::filesystem::path path) : path_(std::move(path)) {}

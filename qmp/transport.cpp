@@ -132,7 +132,7 @@ bool Transport::skip_past(char marker, const Budget& budget) {
 
 bool Transport::fill(const Budget& budget) {
     std::array<char, 65536> buffer;
-    // A peer that never stops sending must not keep us past the deadline.
+    // Check the deadline before each read, or a peer that never stops sending could keep us here forever.
     const std::size_t size = budget.spent() ? 0 : socket_.read(buffer, budget);
     lines_.add({buffer.data(), size});
     return size > 0;

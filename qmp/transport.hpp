@@ -57,7 +57,7 @@ private:
     std::size_t max_line_bytes_;
     std::string buffer_;
     std::size_t start_ = 0;
-    /// No line ends between `start_` and here, so a long line is searched only once.
+    /// How far `buffer_` has been searched for a newline, so that a long line is searched only once.
     std::size_t searched_ = 0;
 };
 
@@ -68,7 +68,7 @@ public:
     Transport(const std::filesystem::path& path, std::size_t max_message_bytes)
         : socket_(path), lines_(max_message_bytes) {}
 
-    /// If a send throws, the peer has no whole message. A partial send closes the connection.
+    /// If this throws, the peer has not received a complete message. A partial send closes the connection.
     void send(const Json& message, const Budget& budget) {
         // No newline follows: the peer acts at the closing brace, so the brace must be the last byte sent.
         send_bytes(message.dump(), budget);
@@ -79,7 +79,6 @@ public:
     std::optional<Json> receive(const Budget& budget);
     /// Drops what arrives, up to and including `marker`. Returns false if the budget ran out.
     bool skip_past(char marker, const Budget& budget);
-    /// Any thread may close the connection.
     void close() { socket_.close(); }
 
 private:

@@ -15,10 +15,10 @@
 namespace screenhost::machine {
 namespace {
 
-/// The set is fixed, so that each server process replaces the descriptor that the last one left in QEMU.
+/// The QEMU fd set for the dump file. The id is fixed so that a restarted server replaces the old descriptor.
 constexpr int capture_fd_set = 1000;
 constexpr Millis repaint_interval = 100ms;
-/// If the feed takes longer than this to catch up, a dump is quicker.
+/// How long to wait for the display feed to catch up. Beyond this, a full screendump is quicker.
 constexpr Millis feed_patience = 50ms;
 
 }  // namespace
@@ -81,7 +81,7 @@ void Capture::serve(const std::stop_token& stop) {
 }
 
 void Capture::prepare_next(const Budget& budget) {
-    // QEMU empties the file before each dump, so its pages are of no use to the next one.
+    // Free the last dump's memory now. QEMU would truncate the file before the next dump anyway.
     if (::ftruncate(file_.get(), 0) != 0) {
         attached_.reset();
     }
@@ -107,15 +107,16 @@ Capture::Round Capture::take(const Budget& budget) {
         }
         return {.frame = frame, .unfinished = repaint_.is_unfinished(*frame, Budget::Steady::now())};
     } catch (const std::exception& error) {
-        // A dump that timed out may still be written, so the next one gets a file of its own.
+        // QEMU may still write a dump that timed out, so make the next capture use a new file.
         attached_.reset();
         return {.error = unavailable(error.what())};
     }
 }
 
-// The feed alone could be stale: QEMU looks for a VGA adapter's changes only every 30 ms, and does not tell a
-// listener when it swaps the picture for its notice that the display is off. So this asks for a dump, before
-// which QEMU sends out all changes. The file's offset leaves room for little more than the dump's first row.
+// Returns the feed's frame if it is provably current, or else null. It can be stale: QEMU polls a VGA adapter
+// only every 30 ms, and does not tell the feed when it shows its "display is off" notice. A screendump makes
+// QEMU send all pending changes. Seeking to near the maximum file size cuts the dump short after about one
+// row, which is compared with the frame.
 display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget) {
     constexpr off_t near_the_end = std::numeric_limits<off_t>::max() - display::ppm_start_bytes;
     ::lseek(writer_.get(), near_the_end, SEEK_SET);
@@ -124,13 +125,13 @@ display::FramePtr Capture::from_feed(qmp::Session& session, const Budget& budget
     if (!frame || !display::ppm_starts_like(file_, near_the_end, *frame)) {
         return nullptr;
     }
-    // The top row of QEMU's notice is black, so a matching black row proves nothing.
+    // QEMU's "display is off" notice has a black top row, so a match on a black row proves nothing.
     const auto top = frame->rgb.first(display::rgb_bytes(frame->size.width));
     return std::ranges::any_of(top, [](std::uint8_t value) { return value != 0; }) ? frame : nullptr;
 }
 
 display::FramePtr Capture::dump(qmp::Session& session, const Budget& budget) {
-    // QEMU's copy of the descriptor shares this offset, and never rewinds it.
+    // Rewind the file: QEMU's copy of the descriptor shares this offset, and QEMU never resets it.
     ::lseek(writer_.get(), 0, SEEK_SET);
     qmp::screendump(session, name_in_qemu_, budget);
     return display::read_ppm(file_);
@@ -141,7 +142,7 @@ void Capture::attach(const std::shared_ptr<qmp::Session>& session, const Budget&
     if (!file_) {
         throw errno_error("Cannot make a file for the VM's display");
     }
-    // QEMU only picks a descriptor whose access mode is exactly the one that it wants.
+    // Reopen the file write-only. QEMU uses a passed descriptor only if its access mode matches exactly.
     writer_ = open_file("/proc/self/fd/" + std::to_string(file_.get()), O_WRONLY);
     qmp::remove_fds(*session, capture_fd_set, budget);
     name_in_qemu_ = qmp::add_fd(*session, capture_fd_set, writer_, budget);

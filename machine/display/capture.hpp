@@ -14,8 +14,8 @@ namespace screenhost::machine {
 /// screendump. It needs nothing in the guest, and holds no pixels while idle.
 class Capture {
 public:
-    /// Does not block. A VM has one Capture, which the monitor and the feed must outlive. A dump is given up
-    /// after `dump_limit`, and the wait for a repaint after `repaint_limit`.
+    /// Does not block. Create only one per VM. `monitor` and `feed` must outlive it. `dump_limit` is the
+    /// timeout for a screendump, and `repaint_limit` for the redraw after a change of resolution.
     explicit Capture(qmp::Monitor& monitor, DisplayFeed* feed = nullptr, Millis dump_limit = 10s,
                      Millis repaint_limit = 8s);
 
@@ -28,7 +28,7 @@ public:
     Condition condition() const { return condition_; }
 
 private:
-    /// The result of one dump, which all its callers share.
+    /// The result of one capture, shared by all the callers that waited for it.
     struct Round {
         display::FramePtr frame;
         std::optional<Error> error;
@@ -50,12 +50,12 @@ private:
     std::mutex mutex_;
     std::condition_variable_any asked_;
     std::condition_variable_any answered_;
-    /// New callers join this round, which has not begun yet. The round lapses if all its callers give up.
+    /// The capture that new callers wait for. It has not started yet, and is dropped if they all give up.
     std::weak_ptr<Round> next_;
     std::atomic<Condition> condition_ = Condition::Unknown;
 
     // Only `worker_` uses the members below.
-    /// QEMU was given `writer_` on this connection.
+    /// The QMP session over which `writer_` was passed to QEMU.
     std::weak_ptr<qmp::Session> attached_;
     Fd file_;
     Fd writer_;

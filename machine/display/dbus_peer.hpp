@@ -24,14 +24,14 @@ inline int check_dbus(int result) {
     return result;
 }
 
-/// The client's end of a D-Bus connection without a bus, over a socket pair. Only one thread may use it. No
-/// call blocks, and a broken connection throws SCREEN_UNAVAILABLE.
+/// The client end of a peer-to-peer D-Bus connection (no bus daemon) over a socket pair. Only one thread may
+/// use it. No call blocks, and a broken connection throws SCREEN_UNAVAILABLE.
 class DbusPeer {
 public:
-    /// The handler gets every call, signal and reply. What the handler throws comes out of step().
+    /// Called with every method call, signal and reply. step() rethrows any exception from it.
     using Handler = std::function<void(sd_bus_message* message)>;
 
-    /// Writes our whole part of the authentication, so that the server never has to wait for it.
+    /// Sends the client's whole side of the D-Bus authentication up front, so QEMU never has to wait for it.
     explicit DbusPeer(Handler handler) : handler_(std::move(handler)) {
         sd_bus* bus = nullptr;
         check_dbus(sd_bus_new(&bus));
@@ -54,11 +54,11 @@ public:
     DbusPeer& operator=(const DbusPeer&) = delete;
 
     ~DbusPeer() {
-        // Closing is not enough while a child process that is being started has a copy.
+        // close() alone would leave the socket open if a child between fork and exec has a copy of it.
         ::shutdown(sd_bus_get_fd(bus_.get()), SHUT_RDWR);
     }
 
-    /// Hands over the server's end. The server's closing goes unnoticed until the caller closes its copy.
+    /// Returns the socket end to pass to QEMU. Close it afterwards, or a disconnect by QEMU goes unnoticed.
     Fd take_far_end() { return std::move(far_end_); }
 
     /// Calls a method without waiting. The reply goes to the handler.
@@ -69,7 +69,7 @@ public:
                                             this, types, arguments...));
     }
 
-    /// Does a little of the work that is due. Returns false if there was none.
+    /// Processes at most one pending message. Returns false if there was nothing to do.
     bool step() {
         lease_.value().renew();
         const int result = sd_bus_process(bus_.get(), nullptr);
@@ -107,7 +107,7 @@ private:
     std::exception_ptr thrown_;
     Fd far_end_;
     std::unique_ptr<sd_bus, Close> bus_;
-    /// QEMU queues unread data without limit, so a watchdog shuts the socket if this process freezes.
+    /// Has a watchdog shut the socket if this process freezes, since QEMU queues unread data without limit.
     std::optional<SocketLease> lease_;
 };
 

@@ -18,12 +18,15 @@ constexpr Millis longest_feed_pause = 3s;
 /// A connection that has lasted this long counts as healthy, and resets the pause before the next attempt.
 constexpr auto healthy_feed_age = 2s;
 
-/// A model needs up to this long to decide on its next step.
+/// How long the feed keeps running after a screenshot, in case another follows. A model can take this long
+/// between steps.
 constexpr auto capture_expectation = 60s;
-/// Following a whole picture costs about as much as a dump, so the feed stops after this many go unused.
+/// With no viewers, the feed stops after this many frames' worth of updates arrive without a capture.
+/// Receiving one frame's worth costs about as much as a screendump.
 constexpr double max_unseen_pictures = 16;
 constexpr auto busy_feed_rest = 2s;
-/// Connecting fails every time for a desktop of more than 16 million pixels, which D-Bus cannot carry.
+/// How long captures do not restart the feed after it failed to connect. Connecting always fails for a
+/// desktop of more than 16 million pixels, which D-Bus cannot carry.
 constexpr auto failed_feed_rest = 30s;
 
 }  // namespace
@@ -51,7 +54,7 @@ std::shared_ptr<display::Mirror> DisplayFeed::watch() {
 
 void DisplayFeed::expect_captures() {
     const std::lock_guard lock(mutex_);
-    // After a lone capture, the mirror would only be a second copy of its frame.
+    // Start the feed only on the second recent capture. For a single capture it would just waste memory.
     const bool again = !std::exchange(captured_lately_, Budget(capture_expectation)).spent();
     if (again && resting_.spent()) {
         expecting_ = Budget(capture_expectation);
@@ -86,7 +89,7 @@ void DisplayFeed::serve(const std::stop_token& stop) {
         }
         caught_up_.notify_all();
         mirror_.clear();
-        // An orderly end needs a pause too: QEMU must drop this listener before it gets the next.
+        // Pause even after a clean disconnect: QEMU must drop the old listener before it gets a new one.
         pause = healthy ? first_feed_pause : std::min(pause * 2, longest_feed_pause);
         Budget(pause, stop).pause(pause);
     }
@@ -100,7 +103,7 @@ void DisplayFeed::connect(std::optional<DisplayListener>& listener, const std::s
         const std::lock_guard lock(mutex_);
         expecting_ = Budget(0s);
         resting_ = Budget(failed_feed_rest);
-        // Only watchers make a failure worth reporting: a VM may simply be stopped just after a screenshot.
+        // Report the failure only if someone is watching. A VM may simply have stopped after a screenshot.
         if (watchers_ > 0 && condition_.exchange(Condition::Down) != Condition::Down &&
             !stop.stop_requested()) {
             spdlog::warn("A screen has no live view: {}", error.what());

@@ -15,11 +15,11 @@ namespace screenhost::machine {
 
 class DisplayListener;
 
-/// Keeps a mirror of a VM's display while anyone watches or captures are expected. Otherwise the feed holds
-/// no pixels, and QEMU sends none. Any thread may call.
+/// Keeps a live copy (a mirror) of a VM's display while anyone is watching or screenshots are expected.
+/// Otherwise the feed holds no pixels, and QEMU sends none. Thread-safe.
 class DisplayFeed {
 public:
-    /// Does not block. A VM has one feed, which the monitor must outlive. The connection stays open for
+    /// Does not block. Create only one per VM. `monitor` must outlive it. The connection stays open for
     /// `linger` after the last watcher has left, in case a browser is only reloading the page.
     explicit DisplayFeed(qmp::Monitor& monitor, Millis linger = 2s);
 
@@ -27,13 +27,12 @@ public:
     std::shared_ptr<display::Mirror> watch();
     /// See Machine::expect_captures.
     void expect_captures();
-    /// Returns whether the mirror has a picture.
     bool is_live() const { return live_; }
     /// Returns the picture with every update that QEMU had sent before this call. Returns null if the feed is
     /// not live, or does not catch up within the budget.
     display::FramePtr catch_up(const Budget& budget);
     bool shows(const display::FramePtr& frame) { return mirror_.frame() == frame; }
-    /// Tells the mirror's listeners of a change that is not in the picture.
+    /// Notifies the mirror's listeners without changing the picture, as when the pointer has moved.
     void wake() { mirror_.wake(); }
     /// Returns Down if the last attempt to connect failed.
     Condition condition() const { return condition_; }
@@ -63,7 +62,7 @@ private:
     Budget lingering_{0s};
     Budget captured_lately_{0s};
     Budget expecting_{0s};
-    /// Until this is spent, captures do not start the feed: the desktop was too busy, or connecting failed.
+    /// Until this expires, captures do not start the feed. Set when the desktop is too busy or connect fails.
     Budget resting_{0s};
     std::atomic<bool> live_ = false;
     /// catch_up() has been called `asked_` times, and the worker has served the first `answered_` calls.

@@ -13,19 +13,21 @@ constexpr const char* console_interface = "org.qemu.Display1.Console";
 constexpr const char* listener_interface = "org.qemu.Display1.Listener";
 constexpr const char* properties_interface = "org.freedesktop.DBus.Properties";
 
-/// QEMU queues updates without limit. A ping's reply waits in that queue, and so measures it.
+/// How far the feed may lag before it reconnects, since QEMU queues updates without limit. The lag is
+/// measured with pings, whose replies wait in the same queue.
 constexpr auto max_display_lag = 1s;
 constexpr auto display_ping_pause = 250ms;
-/// QEMU sends a new surface only once the guest draws all of it at once, which it may never do.
+/// How long to wait for a full picture after a resize before reconnecting. QEMU sends one only when the guest
+/// redraws the whole display at once, which it may never do.
 constexpr auto new_surface_patience = 500ms;
 
 /// The positions of blue, green and red among a pixel's four bytes.
 using ChannelPlaces = std::array<int, 3>;
 constexpr ChannelPlaces bgrx_places{0, 1, 2};
 
-/// QEMU turns VGA's modes into x8r8g8b8, and virtio-gpu has the four orders of 8-bit channels.
+/// Handles every format that QEMU sends: x8r8g8b8 for VGA, and four orders of 8-bit channels for virtio-gpu.
 ChannelPlaces channel_places(std::uint32_t pixman_format) {
-    // The mask removes the width of the alpha channel, which is ignored.
+    // Mask out the format's alpha width, since alpha is ignored.
     switch (pixman_format & ~0xF000U) {
         case 0x20020888:
             return bgrx_places;
@@ -105,8 +107,8 @@ void DisplayListener::step(const Budget& budget) {
     }
 }
 
-// QEMU's main loop stands still from this call until the listener has answered GetAll, so nothing
-// between the two may wait for QEMU.
+// QEMU's main loop blocks from this call until we have answered its GetAll request on the listener's socket.
+// So no code in between may wait for QEMU.
 void DisplayListener::register_listener() {
     control_.call("/org/qemu/Display1/Console_0", console_interface, "RegisterListener", "h",
                   listener_end_.get());
@@ -114,7 +116,7 @@ void DisplayListener::register_listener() {
 
 void DisplayListener::on_control(sd_bus_message* message) {
     if (sd_bus_message_is_method_error(message, SD_BUS_ERROR_UNKNOWN_METHOD) > 0) {
-        // QEMU reads from a new client a moment before it has given it the console.
+        // Retry: QEMU accepts calls from a new client a moment before it exports the console object to it.
         register_listener();
     } else if (const sd_bus_error* error = sd_bus_message_get_error(message)) {
         throw unavailable(std::string("The VM's display refused a listener: ") +
@@ -201,7 +203,8 @@ void DisplayListener::take_pixels(sd_bus_message* message, bool whole) {
     }
 }
 
-// The console's size and the picture's size come on different sockets, so either may arrive first.
+// Sets a deadline for a new full picture while the console's announced size and the picture's size differ.
+// The two come on different sockets, so either may arrive first.
 void DisplayListener::compare_sizes() {
     const auto agree = [](int announced, int sent) { return announced == 0 || announced == sent; };
     if (!size_ || (agree(console_size_.width, size_->width) && agree(console_size_.height, size_->height))) {

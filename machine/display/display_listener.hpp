@@ -8,24 +8,24 @@
 
 namespace screenhost::machine {
 
-/// One connection to QEMU's D-Bus display, whose updates it paints into a mirror. Only one thread may use it.
+/// A connection to QEMU's D-Bus display that paints the updates into a mirror. Only one thread may use it.
 ///
 /// A VM must never have two listeners: QEMU 7.2 gives both the same name, frees the older one, and then uses
 /// the freed listener when its socket closes.
 class DisplayListener {
 public:
-    /// Returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE. A write to the eventfd
-    /// `wake` ends a wait.
+    /// Connects, and returns once the mirror has the whole picture. Throws SCREEN_UNAVAILABLE. Writing to the
+    /// eventfd `wake` interrupts a wait in follow().
     DisplayListener(qmp::Session& session, display::Mirror& mirror, const Fd& wake, const Budget& budget);
 
-    /// Does the next bit of work, or waits for some. Returns false if the mirror is so out of date that only
-    /// a new connection can mend it. Throws SCREEN_UNAVAILABLE if the connection breaks.
+    /// Handles the next message from QEMU, or waits for one. Returns false if the mirror is so out of date
+    /// that the caller must reconnect. Throws SCREEN_UNAVAILABLE if the connection breaks.
     bool follow(const Budget& budget);
 
-    /// Returns the count that pongs() will reach once every update that QEMU has queued so far is painted.
+    /// Pings QEMU. Once pongs() reaches the returned value, all updates queued before the ping are painted.
     std::uint64_t ping();
     std::uint64_t pongs() const { return pongs_; }
-    /// Returns the area that has been painted so far, measured in whole pictures.
+    /// Returns the total area painted so far, where 1.0 is the area of the whole display.
     double painted() const { return painted_; }
 
 private:
@@ -38,13 +38,13 @@ private:
     void compare_sizes();
 
     display::Mirror& mirror_;
-    /// This is the size of the last whole picture.
+    /// The size of the last full picture from QEMU.
     std::optional<Size> size_;
-    /// The console last announced this size. Each side is zero until it first changes.
+    /// The size that QEMU's console last announced. Width and height are each zero until they first change.
     Size console_size_;
-    /// While the two sizes disagree, this is the time that QEMU has left to send a whole picture.
+    /// The deadline for QEMU to send a full picture. Set while `size_` and `console_size_` disagree.
     std::optional<Budget> picture_due_;
-    /// Each unanswered ping has an entry with the time left for its reply, oldest first.
+    /// The reply deadline of each unanswered ping, oldest first.
     std::deque<Budget> pongs_due_;
     std::uint64_t pongs_ = 0;
     double painted_ = 0;
@@ -53,7 +53,7 @@ private:
     const Fd& wake_;
     DbusPeer control_{[this](sd_bus_message* message) { on_control(message); }};
     DbusPeer listener_{[this](sd_bus_message* message) { on_listener(message); }};
-    /// This end of the listener's socket is kept until QEMU has accepted it.
+    /// QEMU's end of the listener's socket. We close our copy once QEMU has accepted it.
     Fd listener_end_ = listener_.take_far_end();
 };
 

@@ -6,7 +6,7 @@
 
 namespace screenhost::machine {
 
-// The sanitize() functions bring what a guest has sent within the limits that guest/wire/ states.
+// The sanitize() functions clamp untrusted data from the guest to the limits declared in guest/wire/.
 inline void sanitize(Rect& box) {
     constexpr int far = 100'000;
     box = {std::clamp(box.x0, -far, far), std::clamp(box.y0, -far, far), std::clamp(box.x1, -far, far),
@@ -45,10 +45,10 @@ inline void sanitize(std::vector<wire::Node>& nodes) {
     }
 }
 
-/// Reaches windows and applications through the guest's helper, and checks all that the helper replies.
+/// Implements Applications through the helper program in the guest, and sanitizes all its replies.
 class DesktopApplications final : public Applications {
 public:
-    /// `daemon` is the link to the port org.screenhost.helper.0.
+    /// `daemon` is the link to the helper's daemon in the guest, on the port org.screenhost.helper.0.
     DesktopApplications(DesktopLink& desktop, Link& daemon) : desktop_(desktop), daemon_(daemon) {}
 
     std::vector<wire::Window> windows(const Budget& budget) override {
@@ -124,10 +124,10 @@ public:
     }
 
 private:
-    /// An application has this long to answer about one element.
+    /// How long an application has to answer a request about one element.
     static constexpr Millis element_patience = 5s;
 
-    /// Returns the link to the process that knows the application menu (see wire::ListApps).
+    /// Returns the link to the helper process that lists and launches applications (see wire::ListApps).
     Link& launcher(const Budget& budget) {
         return desktop_.is_windows() ? desktop_.answering_link(budget) : daemon_;
     }

@@ -8,7 +8,7 @@
 
 namespace screenhost::machine {
 
-/// Reaches the clipboard through the helper on the guest's desktop.
+/// Implements Clipboard through the helper program on the guest's desktop.
 class DesktopClipboard final : public Clipboard {
 public:
     explicit DesktopClipboard(DesktopLink& desktop) : desktop_(desktop) {}
@@ -39,7 +39,7 @@ public:
 
 private:
     DesktopLink& desktop_;
-    /// This starts as true, since a new server process cannot know who wrote the text.
+    /// Starts as true, because a restarted server cannot know when the clipboard's text was written.
     std::atomic<bool> written_since_mark_ = true;
 };
 

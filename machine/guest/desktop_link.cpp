@@ -6,7 +6,8 @@ namespace screenhost::machine {
 namespace {
 
 constexpr int max_desktop_side = 16384;
-/// Keys and moves still arrive past a hung window manager, unless a click is ahead of them.
+/// How long to wait for input to arrive while the window manager is hung. Key presses and pointer moves still
+/// get through, unless a click is queued ahead of them.
 constexpr auto arrival_limit_past_hung_manager = 2s;
 
 bool is_size_up_to(Size size, int side) {
@@ -49,7 +50,7 @@ void DesktopLink::require_window_manager() {
 }
 
 display::Pointer DesktopLink::pointer() {
-    // A VGA display has no hardware cursor, so the guest has drawn the pointer already.
+    // VGA has no hardware cursor, so the guest draws the pointer itself. Return an empty shape for it.
     static const auto nothing = std::make_shared<const display::PointerShape>();
     const std::lock_guard lock(mutex_);
     return platform_.profile == Profile::Linux ? pointer_ : display::Pointer{pointer_.at, nothing};
@@ -62,7 +63,7 @@ void DesktopLink::set_pointer(Point at) {
     announce_pointer(std::move(lock), before);
 }
 
-// A silent helper does not end this wait: the whole guest may be standing still, and would lose input.
+// Keeps waiting even if the guest's helper goes silent: the whole guest may be frozen, and would lose input.
 bool DesktopLink::await_room(std::size_t entries, wire::Session session, const Budget& budget) {
     std::unique_lock lock(mutex_);
     return budget.wait(changed_, lock, [&] { return !listening(session) || in_flight_.has_room(entries); }) &&
@@ -129,7 +130,7 @@ void DesktopLink::take(const wire::desktop::Status& status) {
         return;
     }
     status_ = status;
-    // While a move is on its way, the guest still reports the pointer's old place.
+    // Ignore the reported position while input is in flight, since it may be from before our last move.
     if (status.pointer && all_of(status.size).contains(*status.pointer) && in_flight_.empty()) {
         pointer_.at = *status.pointer;
     }

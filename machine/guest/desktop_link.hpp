@@ -9,10 +9,10 @@
 
 namespace screenhost::machine {
 
-/// Connects to the helper's process on a guest's desktop, and keeps what it reports. Any thread may call.
+/// Connects to the helper process in a guest's desktop session, and caches what it reports. Thread-safe.
 class DesktopLink {
 public:
-    /// A process that has been silent for this long counts as hung.
+    /// How long the guest's helper may be silent before it counts as hung.
     static constexpr auto patience = 10 * wire::desktop::heartbeat;
 
     struct KnownKeyboard {
@@ -20,23 +20,23 @@ public:
         bool caps_lock = false;
     };
 
-    /// `on_change` runs when the pointer moves or changes shape, or an application copies. It must not block.
+    /// `on_change` must not block. It runs when the pointer moves or changes shape, or on a clipboard copy.
     DesktopLink(const std::filesystem::path& socket, Platform platform, std::function<void()> on_change = {});
 
     Link& link() { return link_; }
-    /// Returns the link, or throws SCREEN_UNAVAILABLE unless the process is answering.
+    /// Returns the link, or throws SCREEN_UNAVAILABLE if the guest's helper is not answering.
     Link& answering_link(const Budget& budget);
     bool is_windows() const { return platform_.os == Os::Windows; }
-    /// A USB tablet has three buttons, merges unread reports, and repeats its position in every report.
+    /// QEMU's USB tablet has only three buttons, merges unread reports, and puts its position in each one.
     bool has_usb_tablet() const { return platform_.profile == Profile::Windows; }
 
-    /// Sends a request that has no effect. A process that is absent or silent gives SCREEN_UNAVAILABLE.
+    /// Sends a request with no side effects. Throws SCREEN_UNAVAILABLE if the guest's helper does not answer.
     template <typename Request>
     typename Request::Reply query(const Request& request, const Budget& budget) {
         return harmless([&] { return answering_link(budget).call(request, budget); });
     }
 
-    /// Returns the reply, or nothing if the process is absent, refuses or takes too long.
+    /// Returns the reply, or nothing if the guest's helper is absent, refuses or takes too long.
     template <typename Request>
     std::optional<typename Request::Reply> try_call(const Request& request, const Budget& budget) {
         try {
@@ -46,23 +46,22 @@ public:
         }
     }
 
-    /// Gives a process that is connecting, or has only just gone, time to report its status.
+    /// Waits for the guest's helper to report its status, unless it has been silent for over `patience`.
     void await_status(const Budget& budget);
 
-    /// Returns the session in which the process acknowledges input, or zero if it does not.
+    /// Returns the link's session id if the guest's helper is acknowledging input events, or else zero.
     wire::Session acknowledging_session() {
         const std::lock_guard lock(mutex_);
         return answering() && status_->listening ? session_ : 0;
     }
 
-    /// Returns the desktop's size, or nothing unless the process is answering.
+    /// Returns the desktop's size, or nothing if the guest's helper is not answering.
     std::optional<Size> size() {
         const std::lock_guard lock(mutex_);
         return answering() ? std::optional(status_->size) : std::nullopt;
     }
 
     wire::DesktopState state() { return copy_of(state_); }
-    /// Throws SCREEN_UNAVAILABLE while the window manager is hung.
     void require_window_manager();
 
     wire::desktop::FocusNews focus() { return copy_of(focus_); }
@@ -75,7 +74,7 @@ public:
 
     display::Pointer pointer();
     void set_pointer(Point at);
-    /// Returns the keyboard that the process last reported, or a US keyboard before the first report.
+    /// Returns the keyboard layout and Caps Lock state last reported by the guest. The default is US.
     KnownKeyboard keyboard() { return copy_of(keyboard_); }
 
     void toggle_caps_lock() {
@@ -83,16 +82,16 @@ public:
         keyboard_.caps_lock = !keyboard_.caps_lock;
     }
 
-    // The next five functions work on the InFlight record, under the lock.
+    // The next five functions use `in_flight_`, the record of input that the guest has not yet acknowledged.
     void expect(std::span<const InFlight::Expected> report, std::size_t entries) {
         const std::lock_guard lock(mutex_);
         in_flight_.add(report, entries);
     }
 
-    /// Waits for room in the guest's queues. Returns false if the budget or the session ended first.
+    /// Waits for room in the guest's input queues. Returns false if the budget or the session ended first.
     bool await_room(std::size_t entries, wire::Session session, const Budget& budget);
-    /// Waits until all input has arrived. Returns false if the budget ended first, the session stopped
-    /// acknowledging, or a hung window manager holds the input back.
+    /// Waits until the guest has acknowledged all input. Returns false if the budget ended first, the guest's
+    /// helper stopped acknowledging, or a hung window manager holds the input back.
     bool await_arrival(wire::Session session, const Budget& budget);
 
     std::size_t characters_arrived() {

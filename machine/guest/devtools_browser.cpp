@@ -15,7 +15,7 @@ namespace screenhost::machine {
 namespace {
 
 constexpr std::size_t max_tabs = 50;
-/// The browser has this long to answer one command. A page with an open dialog never answers.
+/// How long the browser has to answer one command. A page with an open dialog never answers.
 constexpr Millis browser_patience = 12s;
 
 std::string text_in(const Json& value, std::size_t characters) {
@@ -62,7 +62,7 @@ Request DevToolsBrowser::request(const std::string& tab, const char* method, con
             guest_limit_ms(budget)};
 }
 
-/// Sends commands to one tab, for the length of one call.
+/// Sends DevTools commands to one tab. An instance lasts for one call of read() or perform().
 class DevToolsBrowser::Page {
 public:
     Page(DevToolsBrowser& browser, const std::string& tab, const Budget& budget)
@@ -88,7 +88,7 @@ public:
         return reply["result"];
     }
 
-    /// Sends a command that has no effect, so that a missing answer is SCREEN_UNAVAILABLE.
+    /// Like command(), for one without side effects. A missing answer throws SCREEN_UNAVAILABLE instead.
     Json harmless_command(const char* method, const Json& parameters) const {
         try {
             return command(method, parameters);
@@ -131,7 +131,7 @@ public:
                 {{"type", type}, {"x", at["x"]}, {"y", at["y"]}, {"button", button}, {"clickCount", 1}});
         };
         command("Input.dispatchMouseEvent", event("mouseMoved", "none"));
-        // Whatever ends the call, the button does not stay down.
+        // Release the mouse button even if the call fails or runs out of time.
         ScopeGuard release([&] {
             Page(browser_, tab_, Budget(1s))
                 .command("Input.dispatchMouseEvent", event("mouseReleased", "left"));
@@ -187,7 +187,7 @@ PageStatus DevToolsBrowser::watch_page(const std::string& tab, bool is_new, cons
     if (news.dialog) {
         return {PageAnswer::Dialog, news.navigations};
     }
-    // Silence with time to spare means that the tab has closed.
+    // If there is no answer although time is left, the tab has closed.
     return {budget.left() > 1s ? PageAnswer::Interrupted : PageAnswer::None, news.navigations};
 }
 
@@ -215,7 +215,7 @@ PageText DevToolsBrowser::read(const std::string& tab, const PageQuery& query, c
 
 void DevToolsBrowser::perform(const std::string& tab, const PageStep& step, const Budget& budget) {
     const Page page(*this, tab, budget);
-    // A tab in the background draws nothing, and so takes no clicks.
+    // Bring the tab to the front, since a background tab is not drawn and does not accept clicks.
     page.command("Page.bringToFront");
     if (step.op == PageOp::Back) {
         return page.go_back();
@@ -229,9 +229,9 @@ void DevToolsBrowser::perform(const std::string& tab, const PageStep& step, cons
         }
         return;
     }
-    // Chromium drops input to a page that it has not drawn yet.
+    // Wait until the page has been drawn. Until then, Chromium drops its input.
     page.harmless_command("Runtime.evaluate", await_input_script(true));
-    // The script may leave a click or text to be sent as input, which a page cannot tell from a person's.
+    // The script may ask us to click or type through DevTools, whose input looks like a person's to a page.
     const Json rest =
         page.script(Json::object({{"op", name_of(step.op)}, {"ref", step.ref}, {"value", step.value}}));
     if (rest.has("click")) {

@@ -8,10 +8,10 @@
 
 namespace screenhost::machine {
 
-/// What a page says when it is asked to catch up with its input.
+/// The result of waiting for a page to handle its pending input.
 enum class PageAnswer {
     Ready,
-    /// The page stands still behind a dialog, which takes the input.
+    /// The page is blocked by a dialog, such as alert(), which receives the input instead.
     Dialog,
     /// The page's tab is in the background.
     Hidden,
@@ -22,12 +22,12 @@ enum class PageAnswer {
 
 struct PageStatus {
     PageAnswer answer = PageAnswer::None;
-    /// This is the count in wire::PageNews.
+    /// Increases whenever the tab starts or finishes a navigation (see wire::PageNews).
     std::uint32_t navigations = 0;
 };
 
-/// Speaks Chromium's DevTools protocol through the helper. Work on a page's document is done by
-/// guest/page/reader.js, in an isolated world that the page's own scripts cannot see.
+/// Speaks Chromium's DevTools protocol through the helper program in the guest. guest/page/reader.js does the
+/// work inside a page, in an isolated world that the page's own scripts cannot see.
 class DevToolsBrowser final : public Browser {
 public:
     explicit DevToolsBrowser(DesktopLink& desktop) : desktop_(desktop) {}
@@ -38,7 +38,7 @@ public:
 
     // watched_tabs() and watch_page() never queue behind tabs(), read() or perform().
     std::vector<Tab> watched_tabs(const Budget& budget);
-    /// Runs guest/page/await_input.js, which answers once the page has caught up with its input.
+    /// Waits until the page has handled its input. `is_new` means that it may not have been drawn yet.
     PageStatus watch_page(const std::string& tab, bool is_new, const Budget& budget);
 
 private:

@@ -14,9 +14,10 @@ namespace {
 static_assert(kept_output_bytes == wire::kept_output);
 
 constexpr std::size_t command_piece = 128 << 10;
-/// This limit allows for a very busy guest, and for a helper or agent that is being restarted.
+/// How long a command has to start. This allows for a very busy guest, or a restart of its helper or qemu-ga.
 constexpr auto launch_limit = 20s;
-/// An agent that dies loses the request. Asking again is safe, since only one wrapper can claim a command.
+/// How long to wait before asking qemu-ga again to start the command's wrapper process, in case qemu-ga died
+/// and lost the request. Repeating is safe, since only one wrapper can claim and run a command.
 constexpr auto relaunch_after = 5s;
 
 void reject_nul(const std::string& field, const std::string& text) {
@@ -41,7 +42,7 @@ wire::Command wire_command(const CommandSpec& spec) {
     return command;
 }
 
-/// Returns the output past `position`. A guest may repeat output after a break, or send any offset at all.
+/// Returns the output past `position`, and advances it. A guest may resend output, or give any offset at all.
 OutputChunk take_fresh(wire::Output output, std::uint64_t& position) {
     constexpr std::uint64_t longest_stream = std::uint64_t{1} << 53;
     if (output.offset > longest_stream || output.offset + output.bytes.size() <= position) {
@@ -98,7 +99,7 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
     }
     ScopeGuard drop([&] { forget(id); });
 
-    // The rest of the budget is for making sure that a command that has not started never will.
+    // Keep a quarter of the budget back, to withdraw the command if it fails to start.
     const Budget attempt = budget.at_most(std::min<Millis>(launch_limit, budget.left() * 3 / 4));
     const wire::Session session = link_.await_session(attempt);
     const wire::Prepared prepared = prepare(id, encoded, session, attempt);
@@ -183,7 +184,7 @@ void GuestCommands::forget(const std::string& id) {
     if (entry) {
         entry.mapped()->ended = true;
     }
-    // The guest drops a command that never started when the session ends.
+    // If the link is down, retry later. But the guest drops an unstarted command when the session ends.
     if (!link_.post(wire::ForgetCommand{id}) && !(entry && entry.mapped()->starting)) {
         to_forget_.push_back(id);
     }

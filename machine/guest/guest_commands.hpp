@@ -6,13 +6,13 @@
 
 namespace screenhost::machine {
 
-/// Runs commands through the guest's helper. guest/wire/commands.hpp describes how a command starts.
+/// Runs commands through the helper program in the guest. guest/wire/commands.hpp explains how they start.
 class GuestCommands final : public Commands {
 public:
     /// Asks qemu-ga to start a program. Even if the launcher throws, the program may still start later.
     using Launcher = std::function<void(const std::vector<std::string>& argv, const Budget& budget)>;
 
-    /// The new object becomes the link's listener.
+    /// Registers the new object as the link's listener, replacing any other.
     GuestCommands(Link& link, Launcher launcher);
     ~GuestCommands() override { link_.listen({}); }
 
@@ -25,19 +25,19 @@ public:
 private:
     struct Followed {
         Watcher watcher;
-        /// The watcher has had each stream's output up to here.
+        /// The stdout and stderr offsets up to which output has been delivered to the watcher.
         wire::FollowCommand position;
-        /// No wrapper has claimed the command yet, so a FollowCommand request would withdraw it.
+        /// True until the guest starts the command. A FollowCommand sent before then would cancel it.
         bool starting = false;
         bool ended = false;
         bool out_of_memory = false;
-        /// At most one update waits for the watcher, since the next is requested only after delivery.
+        /// The update awaiting delivery. There is at most one, as the next is requested only afterwards.
         std::optional<wire::CommandNews> news;
     };
 
     wire::Prepared prepare(const std::string& id, const std::string& command, wire::Session session,
                            const Budget& budget);
-    /// Returns nothing once a wrapper has claimed the command, and otherwise what went wrong.
+    /// Has qemu-ga start the wrapper process. Returns nothing once it has claimed the command, or the error.
     std::optional<Error> launch(const wire::Prepared& prepared, const Followed& command,
                                 wire::Session session, const Budget& budget);
 
@@ -53,7 +53,7 @@ private:
     std::condition_variable_any has_news_;
     std::map<std::string, std::shared_ptr<Followed>> followed_;
     std::deque<std::shared_ptr<Followed>> with_news_;
-    /// These commands were forgotten while the link was down, so the guest has yet to be told.
+    /// The ids passed to forget() while the link was down. The guest is told when the link is back.
     std::vector<std::string> to_forget_;
     /// Watchers run on this thread, so that a slow watcher holds up no reply on the link.
     std::jthread delivery_thread_;

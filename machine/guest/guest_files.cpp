@@ -5,10 +5,10 @@
 namespace screenhost::machine {
 namespace {
 
-/// This many pieces keep the port and the guest's disk busy, without a long queue for other requests.
+/// The most file pieces in flight: enough to keep the port and disk busy, too few to delay other requests.
 constexpr std::size_t pieces_in_flight = 8;
 
-/// Sends one transfer's requests, all in one session. The destructor has the guest close the file.
+/// Sends the requests of one file transfer, all in one link session. The destructor closes the guest's file.
 class Transfer {
 public:
     Transfer(std::shared_ptr<Link> link, wire::TransferId id, const Budget& budget)
@@ -48,7 +48,7 @@ public:
         return harmless([&] { return take<typename Request::Reply>(budget); });
     }
 
-    /// Sends the transfer's last request, which has an effect, and waits for the reply.
+    /// Sends the transfer's last request, which changes something in the guest, and waits for the reply.
     template <typename Request>
     typename Request::Reply perform(Request request, const Budget& budget) {
         send(std::move(request));
@@ -62,7 +62,7 @@ private:
     wire::TransferId id_;
     wire::Session session_;
     std::deque<Link::PendingReply> in_flight_;
-    /// A request has failed or was taken back, so a later request would leave a gap in the file.
+    /// Set once a request has failed or been cancelled. Further requests would leave a gap in the file.
     bool broken_ = false;
 };
 
@@ -149,7 +149,7 @@ public:
         for (; asked_ < end_ && transfer_.in_flight() < pieces_in_flight; asked_ += length_at(asked_)) {
             transfer_.send(wire::ReadDownload{.offset = asked_, .length = length_at(asked_)});
         }
-        // After a failure, the remaining replies no longer continue from the last piece that was returned.
+        // Refuse to go on after a failure, since the remaining replies would leave a gap in the data.
         if (std::exchange(failed_, true)) {
             throw unavailable("The download has already failed. Start it again.");
         }

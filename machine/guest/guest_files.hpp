@@ -8,7 +8,7 @@
 
 namespace screenhost::machine {
 
-/// Moves files through the guest's helper. A transfer holds about 2 MiB at a time, whatever the file's size.
+/// Moves files through the helper program in the guest. A transfer buffers about 2 MiB, whatever its size.
 class GuestFiles final : public Files {
 public:
     /// Each transfer keeps the link alive, and so may outlive this object.

@@ -20,10 +20,12 @@ namespace {
 
 constexpr auto supervisor_interval = 5s;
 constexpr auto first_retry_pause = 500ms;
-/// This limit can be short: a helper that misses it is merely started, which does nothing if it is running.
+/// How long the guest's helper has to answer a check. It can be short: a timeout only leads to a "start",
+/// which does nothing if the helper is running.
 constexpr auto helper_answer_limit = 2s;
 constexpr auto agent_answer_limit = 5s;
-/// A restart ends the transfers under way, so a helper that is merely busy must not count as hung.
+/// How long the guest's helper may be silent before it is restarted. This is long because a restart aborts
+/// file transfers, and the helper may only be busy.
 constexpr auto helper_hung_after = 30s;
 constexpr auto helper_install_limit = 2min;
 constexpr std::size_t most_uncollected = 4096;
@@ -112,7 +114,7 @@ void HelperSupervisor::collect_later(std::int64_t pid) {
 }
 
 void HelperSupervisor::run(const std::stop_token& stop) {
-    // The pause doubles while rounds fail, so that a guest that cannot take the helper is not kept busy.
+    // The pause doubles after each failed check, to spare a guest in which the helper cannot be installed.
     Millis retry = first_retry_pause;
     while (!stop.stop_requested()) {
         std::string problem;
@@ -161,7 +163,7 @@ void HelperSupervisor::check_helper(const Budget& budget) {
 
 std::optional<std::string> HelperSupervisor::running_version(const Budget& budget) {
     std::optional<std::string> version;
-    // If the session ends during the request, a new session follows at once, so the request is repeated.
+    // Retry on errors: if the link's session ends during the request, a new session follows at once.
     while (!version && !budget.spent()) {
         try {
             version = link_.call(wire::DescribeHelper{}, budget).version;
@@ -183,7 +185,7 @@ void HelperSupervisor::collect_processes(const Budget& budget) {
                 collect_later(pid);
             }
         } catch (const Error&) {
-            return;  // An agent that has restarted knows none of these processes.
+            return;  // qemu-ga has probably restarted, and then knows none of these processes.
         }
     }
 }

@@ -8,12 +8,10 @@
 
 namespace screenhost::machine {
 
-/// Returns a hash of the helper programs that this server carries.
+/// Returns the version of the guest helper: a hash of its programs, which are embedded in this server.
 const std::string& helper_version(Os os);
 
-/// Returns the bytes of the helper program for Windows.
 std::string_view windows_helper();
-/// Returns the path at which the helper is installed in a Windows guest.
 std::string windows_helper_path();
 
 /// Checks the guest's helper and qemu-ga every few seconds. It installs and updates the helper, and starts
@@ -22,23 +20,23 @@ class HelperSupervisor {
 public:
     HelperSupervisor(qmp::Agent& agent, Link& link, Os os);
 
-    /// Degraded means that the helper answered in the last round, but qemu-ga or an update failed.
+    /// Degraded means that the guest's helper answered the last check, but qemu-ga or an update failed.
     Condition condition() const { return condition_; }
 
-    /// Returns the last round's error message, which is empty if all was well.
+    /// Returns the error message of the last check, or an empty string if it succeeded.
     std::string problem() const {
         const std::lock_guard lock(mutex_);
         return problem_;
     }
 
-    /// Starts the next round now.
+    /// Runs the next check now, without waiting for the interval.
     void hurry() {
         const std::lock_guard lock(mutex_);
         hurry_ = true;
         hurried_.notify_all();
     }
 
-    /// Has a later round clear qemu-ga's record of a process, so that the call that started it need not wait.
+    /// Has a later check clear qemu-ga's record of a process, so that the caller need not wait for its exit.
     void collect_later(std::int64_t pid);
 
 private:
@@ -60,7 +58,7 @@ private:
 
     // Only `thread_` uses the members below.
     bool helper_answers_ = false;
-    /// The helper was started at this time and has not answered since, although qemu-ga has.
+    /// When the guest's helper was started, if it has not answered since then although qemu-ga has.
     std::optional<Budget::Steady::time_point> silent_since_;
     std::jthread thread_;
 };

@@ -15,7 +15,8 @@ namespace screenhost::machine {
 namespace {
 
 constexpr auto link_retry_pause = 200ms;
-/// Callers wait for their own requests, so only posts to a guest that reads nothing can pile up this far.
+/// With this many frames unsent, the session is reset. Only post() to a guest that has stopped reading can
+/// queue so many, since other callers wait for their replies.
 constexpr std::size_t most_unsent_frames = 16384;
 
 Error error_from(const wire::Failure& failure) {
@@ -217,7 +218,7 @@ void Link::exchange_frames(const std::stop_token& stop) {
         while (const auto frame = reader.next()) {
             receive(*frame);
             report_session();
-            // Announcements are paced, since each costs the guest a few bytes and the host a whole greeting.
+            // Rate-limit Announce frames: each is cheap for the guest, but makes us redo the handshake.
             const bool announced = frame->header.kind == wire::Kind::Announce;
             if (announced ? !Budget(1h, stop).pause(20ms) : stop.stop_requested()) {
                 return;

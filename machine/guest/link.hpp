@@ -17,10 +17,10 @@
 
 namespace screenhost::machine {
 
-/// The host's end of one virtio-serial port to a helper process. It connects, and reconnects, by itself.
+/// The host's end of a virtio-serial port to a helper process in the guest. It reconnects automatically.
 ///
-/// Any thread may call, and requests reach the guest in the order in which they began. A call throws the
-/// guest's refusal, SCREEN_UNAVAILABLE if the request was never sent, or OUTCOME_UNKNOWN.
+/// Thread-safe. Requests reach the guest in the order in which they were made. A call throws the guest's own
+/// error, SCREEN_UNAVAILABLE if the request was never sent, or OUTCOME_UNKNOWN if no reply came.
 class Link {
     struct PendingRequest {
         std::uint32_t id = 0;
@@ -32,15 +32,15 @@ class Link {
     };
 
 public:
-    /// The link's thread calls these, from the constructor on. They may post(), but not wait for the guest.
+    /// Callbacks on the link's thread, which the constructor starts. They may post(), but not await replies.
     struct Listener {
-        /// `open` is true when a session begins, and false when it ends. The guest process may be new.
+        /// Called when a session begins (`open`) or ends. Each session may be with a new guest process.
         std::function<void(bool open)> on_session;
         /// If this callback throws, the event is dropped.
         std::function<void(const wire::Frame& event)> on_event;
     };
 
-    /// The reply to a request, which must not outlive its link. The destructor takes back an unsent request.
+    /// A handle to a future reply. It must not outlive its link. Destroying it cancels an unsent request.
     class PendingReply {
     public:
         PendingReply(Link& link, std::shared_ptr<PendingRequest> request)
@@ -53,15 +53,15 @@ public:
             }
         }
 
-        /// Waits for the reply to a request that has an effect. After a stop, the guest still gets a moment
-        /// to answer, so that the effect does not come after the call has ended.
+        /// Waits for the reply to a request with side effects. If the call is cancelled, this still waits
+        /// briefly for the guest, so that the effect does not happen after the call has returned.
         template <typename Reply>
         Reply perform(const Budget& budget) {
             link_->await_answer(*request_, budget);
             return get<Reply>(with_grace_if_stopped(budget));
         }
 
-        /// Waits for the reply, which can be taken only once.
+        /// Waits for the reply and returns it. Call this only once.
         template <typename Reply>
         Reply get(const Budget& budget) {
             try {
@@ -79,7 +79,7 @@ public:
     Link(std::filesystem::path socket, Listener listener);
     ~Link();
 
-    /// Returns the current session, or zero while the link has none.
+    /// Returns the id of the current session (one handshake with the guest), or zero if there is none.
     wire::Session session() const {
         const std::lock_guard lock(mutex_);
         return session_;
@@ -88,19 +88,18 @@ public:
     /// Throws SCREEN_UNAVAILABLE if no session begins in time.
     wire::Session await_session(const Budget& budget);
 
-    /// Replaces the listener, after any running call of the old one. A listener must not call listen().
+    /// Replaces the listener, once any running callback has returned. A callback must not call listen().
     void listen(Listener listener) {
         const std::lock_guard lock(listener_mutex_);
         listener_ = std::move(listener);
     }
 
-    /// Waits for a session, sends the request, and waits for its reply.
     template <typename Request>
     typename Request::Reply call(const Request& request, const Budget& budget) {
         return begin(request, await_session(budget)).template get<typename Request::Reply>(budget);
     }
 
-    /// Works like call(), for a request that has an effect (see PendingReply::perform()).
+    /// Like call(), but for a request with side effects (see PendingReply::perform()).
     template <typename Request>
     typename Request::Reply perform(const Request& request, const Budget& budget) {
         return begin(request, await_session(budget)).template perform<typename Request::Reply>(budget);
@@ -136,13 +135,13 @@ private:
     std::string await_reply(PendingRequest& request, const Budget& budget);
     void abandon(PendingRequest& request);
 
-    // The caller of these four must hold `mutex_`.
+    // The caller of the next four functions must hold `mutex_`.
     void enqueue(std::string bytes, std::shared_ptr<PendingRequest> request);
     void flush();
     void drop_session();
     void greet();
 
-    // These four run on the link's thread.
+    // The next four functions run on the link's thread.
     void run(const std::stop_token& stop);
     void exchange_frames(const std::stop_token& stop);
     void receive(const wire::Frame& frame);
@@ -170,7 +169,7 @@ private:
     std::jthread thread_;
 };
 
-/// Runs calls that change nothing a user could see, so that a missing reply is SCREEN_UNAVAILABLE too.
+/// Runs requests that change nothing a user could see, and turns OUTCOME_UNKNOWN into SCREEN_UNAVAILABLE.
 template <typename Calls>
 auto harmless(Calls&& calls) {
     try {

@@ -7,10 +7,10 @@
 
 namespace screenhost::machine {
 
-/// Waits until the focused application has read its events from the desktop, and returns false on a timeout.
-/// A browser reads its events however far behind its page is.
+/// Waits until the focused application has read its input events, and returns false on a timeout. For a
+/// browser, this does not mean that the page has handled them.
 inline bool await_events_read(DesktopLink& desktop, const Budget& budget) {
-    // A helper that is missing, or too old for the request, cannot tell.
+    // If the guest's helper is missing or too old for this request, report success unless time ran out.
     return desktop.try_call(wire::desktop::ConfirmInput{guest_limit_ms(budget)}, budget)
         .value_or(!budget.spent());
 }
@@ -20,7 +20,6 @@ class ApplicationWatch {
 public:
     ApplicationWatch(DesktopLink& desktop, DevToolsBrowser& browser) : desktop_(desktop), browser_(browser) {}
 
-    /// Call this after sending input.
     void note_input() {
         const std::lock_guard lock(mutex_);
         ++sent_;
@@ -36,7 +35,7 @@ public:
         }
         const Budget limit = budget.at_most(std::max<Millis>(patience_.left(), second_chance));
         lock.unlock();
-        // The browser is asked twice, since a page's handler can give it more work, such as a clipboard read.
+        // Wait for the browser again after the page, which can give it more work, such as a clipboard read.
         if (!await_events_read(desktop_, limit) ||
             (has_debugging_port() &&
              (await_page(limit, std::nullopt) || !await_events_read(desktop_, limit)))) {
@@ -56,7 +55,7 @@ public:
         const bool pending = handled_ != sent_;
         const std::optional<Visit> given_up = given_up_;
         lock.unlock();
-        // Earlier input may be about to start a navigation.
+        // Wait for earlier input first, since it may be about to start a navigation.
         if (pending && !await_events_read(desktop_, budget)) {
             return Readiness::Behind;
         }
@@ -71,16 +70,16 @@ public:
     }
 
 private:
-    /// Under emulation, 400 typed characters put a page up to 17 s behind.
+    /// How long an application has to handle input. Under emulation, 400 characters can take a page 17 s.
     static constexpr auto input_patience = 25s;
-    /// An application that has used up `input_patience` is probably hung, and gets only this long.
+    /// The shorter wait for an application that has already used up `input_patience`, and is probably hung.
     static constexpr auto second_chance = 3s;
-    /// Several tabs are asked, since tabs opened in the background are listed before the tab in front.
+    /// How many tabs to check to find the visible one. Tabs opened in the background are listed before it.
     static constexpr std::size_t max_asked_tabs = 8;
-    /// Each navigation interrupts the question to a page, which is then asked again up to this many times.
+    /// How many times await_tab() asks a page again after a navigation has interrupted the request.
     static constexpr int max_interruptions = 8;
 
-    /// Each navigation of a tab begins a new visit.
+    /// Identifies one document in a tab. Each navigation begins a new visit.
     struct Visit {
         std::string tab;
         std::uint32_t navigations = 0;
@@ -94,12 +93,12 @@ private:
                desktop_.acknowledging_session() != 0;
     }
 
-    /// Returns the visit that has not caught up. Returns nothing if the page has, or there is no page to ask.
+    /// Waits for the visible page to handle its input. Returns its Visit on a timeout, and otherwise nothing.
     std::optional<Visit> await_page(const Budget& budget, const std::optional<Visit>& given_up) {
         const std::uint32_t window = desktop_.focus().window;
         try {
             std::vector<Tab> tabs = browser_.watched_tabs(budget);
-            // The tab last seen in front is asked first, since a tab that loads in the background is silent.
+            // Try the last visible tab first, since a background tab that is loading would not answer.
             std::unique_lock lock(mutex_);
             const std::string in_front = drawn_.tab;
             lock.unlock();
@@ -115,8 +114,8 @@ private:
         } catch (const Error& error) {
             spdlog::debug("The browser's page cannot be asked: {}", error.what());
             if (error.code() == Code::UnsupportedCapability) {
-                // The refusal is remembered on Windows, which takes two seconds to refuse a connection. It is
-                // not on Linux, where X11 would give the window's id to the next browser.
+                // Remember that this window has no debugging port, but only on Windows, where a refused
+                // connection takes two seconds. X11 would reuse the window's id for the next browser.
                 const std::lock_guard lock(mutex_);
                 without_port_ = desktop_.is_windows() ? std::optional(window) : std::nullopt;
             } else if (guest_limit_ms(budget) < 500) {
@@ -126,7 +125,8 @@ private:
         return std::nullopt;
     }
 
-    /// Only an answer shows which document the tab is on. After a wrong guess, the tab is asked again.
+    /// Waits for one tab to handle its input. Which document the tab shows is known only from its answer, so
+    /// this guesses `visit`, and asks again if the guess was wrong.
     PageAnswer await_tab(Visit& visit, const Budget& budget, const std::optional<Visit>& given_up) {
         std::unique_lock lock(mutex_);
         const Visit drawn = drawn_;
@@ -161,13 +161,13 @@ private:
     /// note_input() has been called `sent_` times, and the application has handled the first `handled_`.
     std::uint64_t sent_ = 0;
     std::uint64_t handled_ = 0;
-    /// Until this budget is spent, the last input is worth a long wait.
+    /// The time left to wait for the application to handle the latest input.
     Budget patience_{0s};
-    /// This browser window turned out to have no debugging port.
+    /// The id of a browser window that turned out to have no debugging port.
     std::optional<std::uint32_t> without_port_;
-    /// This is the last visit whose page is known to have been drawn.
+    /// The last visit whose page is known to have been drawn.
     Visit drawn_;
-    /// await_readiness() last waited in vain for this visit.
+    /// The visit on which await_readiness() last timed out.
     std::optional<Visit> given_up_;
 };
 

@@ -7,7 +7,7 @@
 namespace screenhost::machine {
 namespace {
 
-/// The release of keys and buttons has this long to arrive.
+/// How long to wait for the guest to acknowledge the release of keys and buttons.
 constexpr auto release_limit = 1s;
 
 }  // namespace
@@ -23,7 +23,7 @@ void DesktopInput::run(const Budget& budget, const std::function<void(Call&)>& s
         if (stream.has_failed()) {
             synced_session_.reset();
         } else if (stream.has_sent() && stream.session() == 0) {
-            // A release may have been dropped unseen, so the guest is asked once it answers again.
+            // Unacknowledged key releases may be lost, so ask the guest which keys are down once it answers.
             synced_session_ = 0;
         }
         if (call.typed != nullptr) {
@@ -59,8 +59,8 @@ void DesktopInput::release_all(const Budget& budget) {
     release_strays(stream, budget);
 }
 
-// Releases keys that `pressed_` is wrong about. A killed server leaves keys down, and a guest that has
-// rebooted has forgotten the keys that we hold.
+// Releases keys whose state in the guest may differ from `pressed_`. A killed server leaves keys down, and a
+// guest that has rebooted has forgotten the keys that we hold down.
 void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
     if (synced_session_ && (*synced_session_ == stream.session() || stream.session() == 0)) {
         return;
@@ -70,7 +70,7 @@ void DesktopInput::release_strays(InputStream& stream, const Budget& budget) {
         down = desktop_.try_call(wire::desktop::ListKeysDown{},
                                  budget.at_most(std::min(500ms, budget.left() / 2)));
     }
-    // Releasing every key takes half a second, so a call with less time leaves the rest to the next.
+    // Releasing every key takes half a second. If time runs out, the next call continues with `strays_`.
     if (down || strays_.empty()) {
         strays_.clear();
         for (const wire::desktop::KeyInfo& info : wire::desktop::all_keys()) {
@@ -90,7 +90,7 @@ std::vector<KeyMove> DesktopInput::presses(std::span<const wire::desktop::Stroke
     std::set<Key> down = pressed_.keys;
     std::vector<KeyMove> moves;
     for (const wire::desktop::Stroke& stroke : strokes) {
-        // AltGr first: after Shift, some layouts make it a Compose key.
+        // Press AltGr before Shift. In some layouts, Shift followed by AltGr is the Compose key.
         for (const Key key : {stroke.alt_gr, stroke.shift, stroke.key}) {
             if (key != 0 && down.insert(key).second) {
                 moves.push_back({key, true});

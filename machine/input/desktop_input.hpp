@@ -5,7 +5,7 @@
 
 namespace screenhost::machine {
 
-/// Sends input through QEMU's devices, and waits for the guest's desktop process to acknowledge it.
+/// Sends input through QEMU's devices, and waits for the helper program in the guest to acknowledge it.
 class DesktopInput final : public Input {
 public:
     /// Finds the desktop's size without the guest's help.
@@ -55,7 +55,7 @@ private:
     /// For each keysym that set_keys() holds down, the keys that were pressed to produce it.
     using Held = std::map<qmp::Keysym, std::vector<Key>>;
 
-    /// Runs the steps of a call, and keeps Input's promises about how it ends.
+    /// Runs `steps`. On failure, releases what they pressed and throws the errors that Input documents.
     void run(const Budget& budget, const std::function<void(Call&)>& steps);
     void release_strays(InputStream& stream, const Budget& budget);
 
@@ -65,10 +65,10 @@ private:
     /// Moves the pointer to `at`. Without a point, the next click lands where the pointer is.
     void aim(Call& call, std::optional<Point> at, const Budget& budget);
 
-    /// Returns the moves that press those keys of the strokes that are not down yet.
+    /// Returns the key presses that the strokes need, leaving out keys that are already down.
     std::vector<KeyMove> presses(std::span<const wire::desktop::Stroke> strokes) const;
     void tap(Call& call, std::span<const wire::desktop::Stroke> strokes);
-    /// Releases held keys, which would turn text into shortcuts. Modifiers go down again after `steps`.
+    /// Runs `steps` with held keys released, so text is not read as shortcuts. Then presses modifiers again.
     void without_held_keys(Call& call, const std::function<void()>& steps);
 
     void relay(InputStream& stream, const live::Key& event, const Budget& budget);
@@ -85,15 +85,14 @@ private:
     Pressed pressed_;
     Held held_;
     LiveKeys live_keys_;
-    /// The helper did not acknowledge a person's event within the longest wait, so waits are now short.
+    /// True once the guest has failed to acknowledge a live-view event in time. Later waits are kept short.
     bool helper_is_silent_ = false;
-    /// `pressed_` was last made to match the guest in this session. Zero stands for no session.
+    /// The link session in which `pressed_` was last synchronized with the guest. Zero means no session.
     std::optional<wire::Session> synced_session_;
-    /// These keys may be down although `pressed_` does not list them.
+    /// Keys that may be down in the guest although `pressed_` does not list them.
     std::vector<Key> strays_;
 };
 
-/// Returns the moves that undo `presses`.
 std::vector<KeyMove> releases_of(std::span<const KeyMove> presses);
 
 }  // namespace screenhost::machine

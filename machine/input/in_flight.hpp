@@ -16,7 +16,7 @@ class InFlight {
 public:
     using Arrival = wire::desktop::Arrival;
 
-    // Both windows leave room for the releases with which a stopped call ends.
+    // The most queue entries in flight. Both limits leave room to release keys when a call is cancelled.
     static constexpr std::size_t virtio_window = 44;
     static constexpr std::size_t ps2_window = 9;
 
@@ -24,17 +24,16 @@ public:
 
     struct Expected {
         Arrival arrival;
-        /// This many more characters of a text count as typed once the event arrives.
+        /// How many characters of the text count as typed once this event arrives.
         std::size_t characters = 0;
     };
 
-    /// With nothing in flight there is room for any report.
+    /// Whether `entries` more would fit. With nothing in flight, a report of any size is allowed.
     bool has_room(std::size_t entries) const { return empty() || entries_ + entries <= window_; }
     bool empty() const { return entries_ == 0; }
-    /// Returns how many characters have arrived so far.
     std::size_t characters() const { return characters_; }
 
-    /// Adds one device's report, which takes up `entries` places until its last event has arrived.
+    /// Records a report (events sent together). It uses `entries` queue slots until its last event arrives.
     void add(std::span<const Expected> report, std::size_t entries) {
         for (const Expected& expected : report) {
             const std::size_t share = &expected == &report.back() ? entries : 0;
@@ -43,7 +42,7 @@ public:
         }
     }
 
-    /// Ignores an event that is not the next one due, since a person or an earlier server sent it.
+    /// Records an acknowledgement. Ignores an unexpected one, caused by a person or an earlier server.
     void arrive(const Arrival& arrival) {
         std::deque<Waiting>& queue = queue_for(arrival);
         if (!queue.empty() && queue.front().expected.arrival == arrival) {

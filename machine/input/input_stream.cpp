@@ -9,21 +9,22 @@ namespace {
 using wire::desktop::Arrival;
 using EventKind = qmp::InputEvent::Kind;
 
-/// This pace is about 125 characters a second. Twice as fast still arrived whole on a busy, emulated guest.
+/// The pause per event when the guest does not acknowledge input: about 125 characters a second. In tests,
+/// twice that speed still lost nothing on a busy, emulated guest.
 constexpr auto unacknowledged_event_time = 4ms;
-/// A desktop can answer and yet take no input, when a client has frozen it with a grab.
+/// How long drain() waits. An X client's grab can freeze input while the guest's helper still answers.
 constexpr auto stall_limit = 15s;
-/// QEMU answers whatever the guest does. A stop must not cut this wait short, or the events could land
-/// after the call has ended.
+/// How long QEMU has to answer, which it does whatever state the guest is in. Cancelling a call must not cut
+/// this wait short, or its events could arrive after it has returned.
 constexpr auto qemu_limit = 10s;
-/// A guest reads a USB tablet every 8 ms or so.
+/// Long enough for a guest to poll its USB tablet, which it does about every 8 ms.
 constexpr auto usb_poll_time = 25ms;
 constexpr Key caps_lock_key = 58;
 
 constexpr auto qemu_buttons = make_names("left", "right", "middle", "side", "extra");
 constexpr auto qemu_wheels = make_names("wheel-up", "wheel-down", "wheel-left", "wheel-right");
 
-/// Aims a quarter of the way into the pixel, so that both rounding and truncating give that pixel.
+/// Converts a pixel to an axis value, a quarter into the pixel so that rounding and truncating both hit it.
 int axis_value(int pixel, int extent) {
     const std::int64_t quarters = std::int64_t{std::clamp(pixel, 0, extent - 1)} * 4 + 1;
     return static_cast<int>(quarters * (qmp::axis_max + 1) / (std::int64_t{extent} * 4)) + 1;
@@ -77,8 +78,8 @@ void InputStream::move_pointer(Point to, Size desktop) {
         move_usb_tablet({x, y});
         return desktop_.set_pointer(to);
     }
-    // The guest's kernel drops a value that the axis already has, even if a program has since warped the
-    // pointer. Sending a different x first makes sure that the move gets through.
+    // Send a different x first. The guest's kernel drops a value that the axis already has, even if a program
+    // has since moved the pointer elsewhere.
     const std::array<qmp::InputEvent, 3> events{
         {{EventKind::Absolute, "x", x - 1}, {EventKind::Absolute, "x", x}, {EventKind::Absolute, "y", y}}};
     wait_for_room(events.size() + 1);
@@ -87,7 +88,7 @@ void InputStream::move_pointer(Point to, Size desktop) {
     desktop_.set_pointer(to);
 }
 
-// The guest sees only a report's last value, so each report's x differs from the last, within the same pixel.
+// The guest ignores a report that repeats the last position, so x is varied slightly within the same pixel.
 void InputStream::move_usb_tablet(Point axes) {
     const auto report = [&](int x, std::span<const InFlight::Expected> expected) {
         const std::array<qmp::InputEvent, 2> events{
@@ -130,13 +131,14 @@ void InputStream::turn(Wheel wheel) {
         wait_for_room(events.size() + 1);
         return send(events, {&expected, 1});
     }
-    // Only the PS/2 mouse has a second wheel, which Windows would read as its first wheel and as buttons.
+    // Windows scrolls sideways through the guest's helper. Only the PS/2 mouse has a horizontal wheel, and
+    // Windows would misread it as the vertical wheel and buttons.
     const wire::desktop::TurnSideWheel through_helper{wheel == Wheel::Right};
     if (desktop_.is_windows()) {
         return inject(through_helper);
     }
-    // On Linux the mouse is the fallback. Its queue is tiny, and Linux drops or misreads a packet if the
-    // guest stands still for half a second in the middle of it.
+    // On Linux the PS/2 mouse is only a fallback for the helper. Its queue is tiny, and Linux drops or
+    // misreads a packet if the guest freezes for half a second in the middle of it.
     make_room_for_all();
     if (never_waits_ || session_ == 0 || desktop_.acknowledging_session() != session_) {
         return with_mouse([&] { send(events, {&expected, 1}); });
@@ -197,7 +199,7 @@ void InputStream::release(const Pressed& kept, Millis wait_for_arrival) {
     }
 }
 
-// The guest's kernel drops the release of a key that is not down, so none of these events is acknowledged.
+// Expects no acknowledgements, because the guest's kernel drops the release of a key that is not down.
 void InputStream::release_unknown(std::vector<Key>& keys) {
     // A PS/2 keyboard's queue holds this many releases.
     constexpr std::size_t max_report = 5;

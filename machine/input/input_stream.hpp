@@ -14,14 +14,14 @@ using wire::desktop::Key;
 struct Pressed {
     std::set<Key> keys;
     std::set<Button> buttons;
-    /// This is the last value that was sent on a USB tablet's x axis.
+    /// The last value sent on the USB tablet's x axis.
     std::optional<int> x;
 };
 
 struct KeyMove {
     Key key = 0;
     bool down = false;
-    /// The move types this many characters of a text.
+    /// How many characters of the text count as typed by this key event.
     std::size_t characters = 0;
 };
 
@@ -34,30 +34,30 @@ public:
     InputStream(qmp::Monitor& monitor, DesktopLink& desktop, Pressed& pressed, Budget budget)
         : monitor_(monitor), desktop_(desktop), pressed_(pressed), budget_(std::move(budget)) {}
 
-    /// Lets an earlier call's input arrive, and then finds out whether the desktop acknowledges input.
+    /// Waits for an earlier call's input to arrive, then checks whether the guest is acknowledging input.
     void begin();
-    /// Returns the session that acknowledges this stream's events, or zero if none does.
+    /// Returns the id of the link session that acknowledges this stream's events, or zero if none does.
     wire::Session session() const { return session_; }
 
-    /// Stops waiting for acknowledgements. Input in flight fits in the guest's queues, so it counts as typed,
-    /// like all later input.
+    /// Stops waiting for acknowledgements. Input already in flight counts as typed, since it fits in the
+    /// guest's queues. All later input counts as typed once it is sent.
     void go_unacknowledged() {
         session_ = 0;
         characters_unacknowledged_ += desktop_.stop_expecting();
     }
 
-    /// Stops the stream from waiting for the helper, as a person's events require.
+    /// Makes the stream send without waiting for the guest's helper. Used for input from the live view.
     void never_wait() { never_waits_ = true; }
     bool has_sent() const { return has_sent_; }
-    /// Returns whether QEMU may have missed some of what Pressed records.
+    /// Whether a QMP command failed, so that Pressed may not match the state of QEMU's devices.
     bool has_failed() const { return has_failed_; }
 
     std::size_t characters_typed() {
         return desktop_.characters_arrived() - characters_before_ + characters_unacknowledged_;
     }
 
-    /// Sends the moves as one report, which the guest reads at once, so a key that goes down and up in the
-    /// report cannot repeat. Moves that would change nothing are left out.
+    /// Sends the presses and releases as one report, which the guest reads at once, so a key that goes down
+    /// and up in it cannot auto-repeat. Events that would change nothing are left out.
     void move_keys(std::span<const KeyMove> moves);
     void move_pointer(Point to, Size desktop);
     void set_button(Button button, bool down);
@@ -65,7 +65,7 @@ public:
     void select(qmp::PointerDevice device);
     /// Selects the PS/2 mouse during `steps`, for the buttons and the wheel that the tablet lacks.
     void with_mouse(const std::function<void()>& steps);
-    /// Asks the helper to produce input that no device can. The request types `characters` characters.
+    /// Has the guest's helper produce input that no device can. `characters` is how many the request types.
     template <typename Request>
     void inject(const Request& request, std::size_t characters = 0) {
         if (never_waits_) {
@@ -78,13 +78,13 @@ public:
     }
     /// Waits until a press and its release can follow each other with no wait between them.
     void make_room_for_click() { wait_for_room(4); }
-    /// Waits until nothing is in flight, however long the guest is silent.
+    /// Waits until all input sent has been acknowledged, even if the guest is silent for a long time.
     void make_room_for_all() { wait_for_room(InFlight::virtio_window); }
-    /// Waits until the desktop has all that was sent, or its helper is no longer there to say so.
+    /// Waits until the guest has acknowledged all input sent, or its helper has stopped answering.
     void drain();
     void pause(Millis duration);
 
-    /// Releases all keys and buttons but `kept`, even if the budget is spent or the window is full.
+    /// Releases all keys and buttons but `kept`, even if time has run out or the in-flight limit is reached.
     void release(const Pressed& kept, Millis wait_for_arrival);
     /// Releases every button and the listed keys, which may be down without our knowledge. Each key is
     /// removed from the list once it has been released.

@@ -9,24 +9,24 @@
 
 namespace screenhost::machine {
 
-/// Ctrl, Alt and Super start shortcuts.
+/// Whether the key is Ctrl, Alt, Meta, Super or Hyper.
 inline bool starts_shortcut(qmp::Keysym key) {
     return key == XKB_KEY_Control_L || key == XKB_KEY_Control_R ||
            (key >= XKB_KEY_Meta_L && key <= XKB_KEY_Hyper_R);
 }
 
-/// The modifiers are Shift, Ctrl, Alt, AltGr and Super.
 inline bool is_modifier(qmp::Keysym key) {
     return starts_shortcut(key) || key == XKB_KEY_Shift_L || key == XKB_KEY_Shift_R ||
            key == XKB_KEY_ISO_Level3_Shift;
 }
 
-/// Returns the name under which a held key is recorded, so that the release of `a` ends a press of `A`.
+/// Lower-cases a letter's keysym for tracking held keys, so that releasing `a` ends a press of `A`.
 inline qmp::Keysym held_name(qmp::Keysym key) {
     return key >= 'A' && key <= 'Z' ? key | 0x20 : key;
 }
 
-/// Keeps only what is certain under Caps Lock: ASCII, with its letters swapped, and keys that type nothing.
+/// Returns the layout under Caps Lock, with the case of letters swapped. Non-ASCII characters are left out,
+/// since the effect of Caps Lock on them is unknown.
 inline wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout) {
     wire::desktop::Layout locked;
     for (const auto& [keysym, stroke] : layout) {
@@ -38,7 +38,7 @@ inline wire::desktop::Layout under_caps_lock(const wire::desktop::Layout& layout
     return locked;
 }
 
-/// Finds the keys to press for one call, and afterwards restores the guest's key map if that was changed.
+/// Finds the keyboard keys to press for one call, and afterwards undoes any change to the guest's key map.
 class KeyPlanner {
 public:
     using Purpose = wire::desktop::Purpose;
@@ -55,9 +55,9 @@ public:
         }
     }
 
-    /// Returns strokes for the start of a text, and at least one. They are valid until the next plan.
+    /// Returns strokes for a prefix of the text, at least one character. The next plan invalidates them.
     std::vector<Stroke> plan_text(std::span<const Wanted> text) {
-        // The rest of a text must not go unacknowledged into a guest that is standing still.
+        // Wait out a frozen guest here. Otherwise the rest of the text would be sent unacknowledged.
         stream_.make_room_for_all();
         return plan(text, Purpose::Text);
     }
@@ -78,17 +78,17 @@ public:
         return strokes;
     }
 
-    /// Gives an application a while to catch up with the input.
+    /// Waits up to `catch_up_limit` for an application to read the input sent so far.
     void await_application(wire::desktop::AwaitApplication::Which which) {
         stream_.drain();
-        // This request cancels any RestoreKeys that still waits in the guest, so another must follow.
+        // AwaitApplication cancels any RestoreKeys pending in the guest, so it must be sent again later.
         must_restore_ = true;
         desktop_.try_call(wire::desktop::AwaitApplication{which}, budget_.at_most(catch_up_limit));
     }
 
     /// Waits for the key map to be restored, for at most half of the remaining budget.
     void finish() {
-        // The input has arrived, so an application that is slow to read it is no failure.
+        // A timeout here is not an error: the input has arrived, and the application is just slow to read it.
         if (must_restore_ && stream_.session() != 0) {
             must_restore_ =
                 !desktop_.try_call(wire::desktop::RestoreKeys{}, budget_.at_most(budget_.left() / 2));
@@ -97,7 +97,7 @@ public:
 
 private:
     static constexpr std::size_t max_planned_keys = 1024;
-    /// A plan gets longer than a heartbeat does, since a new key map can keep the X server busy.
+    /// The timeout for PlanKeys. It exceeds the usual one because a new key map can keep the X server busy.
     static constexpr auto plan_limit = 2 * DesktopLink::patience;
     static constexpr auto catch_up_limit = 3s;
 
@@ -128,8 +128,8 @@ private:
         if (strokes.empty() || strokes.size() > start.size() || !std::ranges::all_of(strokes, usable)) {
             throw bad_key_plan();
         }
-        // Chromium drops a key that is already queued when it hears of a new key map, and the helper itself
-        // waits only briefly for Chromium to load the map.
+        // Wait until Chromium has loaded the new key map, since it drops any key press that is queued when it
+        // learns of the change. The guest's helper waits only briefly for this.
         if (answer->changed && desktop_.focus().kind == wire::desktop::ClassifyFocus::Kind::Chromium &&
             !await_events_read(desktop_, budget_)) {
             throw unavailable(
@@ -142,7 +142,7 @@ private:
         if (stream_.session() == 0) {
             return std::nullopt;
         }
-        // The guest may carry out a plan even if its answer never reaches us.
+        // Assume that the key map changes: the guest may remap keys even if its answer never reaches us.
         const bool had_to_restore = std::exchange(must_restore_, true);
         try {
             auto answer = desktop_.link()
@@ -179,7 +179,6 @@ private:
     DesktopLink& desktop_;
     InputStream& stream_;
     const Budget& budget_;
-    /// The guest's key map may need to be restored.
     bool must_restore_ = false;
 };
 

@@ -9,13 +9,13 @@ namespace {
 using wire::desktop::Stroke;
 using wire::desktop::Wanted;
 
-/// Linux splits a keyboard's longer reports, which could part a key's release from its press.
+/// The most key events per report. Linux splits longer ones, which could separate a press from its release.
 constexpr std::size_t max_report_events = 8;
-/// The helper types this many characters per request, so no more can land after a call has been stopped.
+/// The most characters per request to the guest's helper, so no more are typed after a call is cancelled.
 constexpr std::size_t max_injected_characters = 16;
-/// An application that has read the paste keys has this long to ask for the text.
+/// How long an application has to fetch the clipboard after it has read the paste shortcut.
 constexpr auto paste_limit = 5s;
-/// Chromium gives a page the clipboard for 5 s after a key.
+/// A page that takes longer to handle a paste may miss it: Chromium allows clipboard access for only 5 s.
 constexpr auto page_clipboard_time = 4s;
 
 Error unconfirmed_paste() {
@@ -26,7 +26,7 @@ Error unconfirmed_paste() {
 
 struct TextKeys {
     std::vector<Wanted> keys;
-    /// Each key stands for this many characters: two for "\r\n", and otherwise one.
+    /// For each entry in `keys`, how many characters it stands for: two for "\r\n", and otherwise one.
     std::vector<std::size_t> characters;
 };
 
@@ -52,12 +52,12 @@ TextKeys keys_for_text(std::u32string_view text) {
 
 void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
                   std::span<const std::size_t> characters, Millis delay) {
-    // With no acknowledgement the keyboard may be a PS/2 one, whose queue holds a single stroke.
+    // Without acknowledgements, send strokes singly: the keyboard may be PS/2, whose queue holds just one.
     const bool singly = delay > 0ms || stream.session() == 0;
     std::vector<KeyMove> report;
     for (std::size_t i = 0; i < strokes.size(); ++i) {
         const Stroke& stroke = strokes[i];
-        // Each change of a modifier wakes every application, so it stays down for a run of strokes.
+        // Keep Shift and AltGr down across consecutive strokes, since each change wakes every application.
         const auto shares_modifiers = [&](std::size_t other) {
             return !singly && other < strokes.size() && strokes[other].shift == stroke.shift &&
                    strokes[other].alt_gr == stroke.alt_gr;
@@ -81,7 +81,7 @@ void type_strokes(InputStream& stream, std::span<const Stroke> strokes,
     stream.move_keys(report);
 }
 
-/// Types the first run of planned strokes, either with keys or through the helper. Returns the run's length.
+/// Types the leading strokes that all use the same method (keyboard or guest helper). Returns how many.
 std::size_t type_run(InputStream& stream, std::span<const Stroke> strokes, std::span<const Wanted> keys,
                      std::span<const std::size_t> characters, Millis delay) {
     const bool keyless = strokes.front().key == 0;
@@ -109,7 +109,7 @@ void DesktopInput::tap(const qmp::Chord& chord, const Budget& budget) {
 void DesktopInput::tap(Call& call, std::span<const Stroke> strokes) {
     std::vector<KeyMove> moves = presses(strokes);
     const std::vector<KeyMove> releases = releases_of(moves);
-    // A key that is being held has to come up before it can go down.
+    // If the chord's last key is already held down, release it and press it again.
     if (!strokes.empty() && pressed_.keys.contains(strokes.back().key)) {
         moves.insert(moves.end(), {{strokes.back().key, false}, {strokes.back().key, true}});
     }
@@ -183,10 +183,10 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         using Kind = wire::desktop::ClassifyFocus::Kind;
         Link& link = desktop_.answering_link(budget);
         const Kind focused = link.call(wire::desktop::ClassifyFocus{}, budget);
-        // An application that is behind would use this text for an earlier paste, or paste too late.
+        // Let the application catch up first. It might use this text for an earlier paste, or paste too late.
         application_.await_handled(budget.at_most(budget.left() * 2 / 3));
         clipboard_.write(text, budget);
-        // Some applications fetch each new clipboard text. After this wait, their next fetch is the paste.
+        // Some applications fetch the clipboard whenever it changes. Wait, so the next fetch is the paste.
         await_events_read(desktop_, budget.at_most(budget.left() / 4));
         Link::PendingReply fetch = link.begin(wire::desktop::AwaitPaste{}, link.session());
         const bool terminal = focused == Kind::Terminal;
@@ -201,12 +201,12 @@ void DesktopInput::paste(const std::string& text, const Budget& budget) {
         } catch (const Error&) {
             throw unconfirmed_paste();
         }
-        // Chromium fetches the text once by itself, and a second time for a page that has not come too late.
+        // Chromium always fetches the text once. Only a second fetch shows that a slow page received it.
         if (focused == Kind::Chromium && late &&
             desktop_.try_call(wire::desktop::CountFetches{}, budget).value_or(0) < 2) {
             throw unconfirmed_paste();
         }
-        // Terminals fetch the text once to check it, and then again to paste it.
+        // Wait for the application once more: terminals fetch the text to check it, then again to paste it.
         call.planner.await_application(wire::desktop::AwaitApplication::Which::Focused);
     });
 }
@@ -218,7 +218,7 @@ void DesktopInput::without_held_keys(Call& call, const std::function<void()>& st
         moves.push_back({key, false});
     }
     call.stream.move_keys(moves);
-    // Pressing any other key again would type it.
+    // Only modifiers are pressed again afterwards, since pressing any other key would type it.
     std::erase_if(held_, [](const auto& held) { return !is_modifier(held.first); });
     steps();
     moves.clear();

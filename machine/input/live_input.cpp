@@ -4,15 +4,15 @@
 namespace screenhost::machine {
 namespace {
 
-/// The next event follows when the last has arrived, or after this long. So a hung helper slows a person to
-/// 20 characters a second, and a guest can stand still for most of a second and lose nothing.
+/// How long to wait for an event's acknowledgement before sending the next. If the guest's helper hangs, a
+/// person can still type 20 characters a second, and the guest can freeze for most of a second without loss.
 constexpr auto relay_pace = 25ms;
-/// A button or a modifier gets longer to arrive, since it changes what the other device's events mean, and a
-/// slow guest can read keyboard and pointer in either order. A hung helper costs this wait only once.
+/// The longer wait for a button or modifier, whose order matters: a slow guest can read keyboard and pointer
+/// events in either order. If the guest's helper hangs, this wait happens only once.
 constexpr auto ordered_pace = 2s;
-/// Typing a character that the guest's layout lacks may take this long, since a key must be remapped.
+/// The timeout for typing a character that the guest's layout lacks, for which a key must be remapped.
 constexpr auto borrow_limit = 10s;
-/// An application fetches the clipboard's formats and then its text, and a terminal fetches the text twice.
+/// The most clipboard requests in one paste: one for the formats, and up to two for the text (terminals).
 constexpr int fetches_in_a_paste = 3;
 
 }  // namespace
@@ -36,7 +36,7 @@ void DesktopInput::relay(InputStream& stream, const live::Key& event, const Budg
     auto moves =
         event.down ? live_keys_.press(event.key, desktop_.keyboard()) : live_keys_.release(event.key);
     if (moves) {
-        // Windows expects a PS/2 keyboard to repeat a held key. QEMU's does not, so we press it anew.
+        // Windows expects a PS/2 keyboard to auto-repeat. QEMU's does not, so release and re-press the key.
         if (desktop_.is_windows() && event.down && !is_modifier(event.key) && !moves->empty()) {
             moves->insert(moves->end() - 1, {moves->back().key, false});
         }
@@ -60,7 +60,7 @@ void DesktopInput::relay(InputStream& stream, const live::Pointer& event, const 
         stream.move_keys(live_keys_.restore_modifiers());
         keep_pace(stream, ordered_pace);
     }
-    // Toolkits start counting a wheel afresh after an event from the other pointing device.
+    // Skip needless moves: toolkits reset their scroll count after an event from another pointing device.
     if (clicks || event.at != desktop_.pointer().at) {
         stream.move_pointer(event.at, event.desktop);
     }
@@ -87,8 +87,8 @@ void DesktopInput::relay(InputStream& /*stream*/, live::PasteCopy event, const B
     const auto focused = desktop_.try_call(wire::desktop::ClassifyFocus{}, budget.at_most(budget.left() / 4));
     const bool terminal = focused == wire::desktop::ClassifyFocus::Kind::Terminal;
     tap(qmp::parse_chord(terminal || event.plain ? "ctrl+shift+v" : "ctrl+v"), budget);
-    // Later keys must land after the text, but nothing reports when the application has it. The clipboard's
-    // owner serves requests in order, so once our own read is answered, the application's has been too.
+    // Later key presses must come after the pasted text, but nothing reports when the paste is done. So read
+    // the clipboard too: its owner answers in order, so the application's earlier read is then done.
     for (int fetch = 0; fetch < fetches_in_a_paste && await_events_read(desktop_, budget); ++fetch) {
         if (!desktop_.try_call(wire::desktop::ReadClipboard{}, budget.at_most(budget.left() / 4))) {
             return;
@@ -105,7 +105,7 @@ void DesktopInput::keep_pace(InputStream& stream, Millis pace) {
     if (stream.has_sent()) {
         helper_is_silent_ = !arrived && (helper_is_silent_ || pace > relay_pace);
     }
-    // A release may have been dropped unseen, so the next call that can wait asks the guest.
+    // A key release may have been lost, so make the next API input call ask the guest which keys are down.
     if (!arrived && stream.has_sent() && synced_session_) {
         synced_session_ = 0;
     }

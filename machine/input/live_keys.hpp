@@ -6,10 +6,10 @@
 
 namespace screenhost::machine {
 
-/// Turns a person's keys into the guest's. The two keyboards may have different layouts, so a character
-/// gets the Shift and AltGr that it needs in the guest, whichever the person is holding.
+/// Translates a person's key presses for the guest's keyboard. The layouts may differ, so each character is
+/// sent with the Shift and AltGr that the guest needs for it, whichever ones the person is holding.
 ///
-/// The returned moves may include some that change nothing.
+/// The returned events may include redundant ones, such as a press of a key that is already down.
 class LiveKeys {
 public:
     /// Returns nothing if the guest's layout has no such key.
@@ -36,7 +36,8 @@ public:
             return restore_modifiers();
         }
 
-        // The guest repeats a held key by itself. A key that is held for another keysym has to come up first.
+        // Release a held key that clashes: the same key for another keysym, or another key for this keysym.
+        // If the same key and keysym are already down, the guest auto-repeats by itself.
         std::vector<KeyMove> moves;
         std::erase_if(down_, [&](const auto& held) {
             const bool in_the_way = (held.first == name) != (held.second == stroke.key);
@@ -62,7 +63,7 @@ public:
         return moves;
     }
 
-    /// Returns the moves after which the guest holds the same modifiers as the person.
+    /// Returns the key events that make the guest's modifiers match those that the person is holding.
     std::vector<KeyMove> restore_modifiers() { return set_modifiers(held_modifiers()); }
 
     /// Returns whether the key, if pressed now, would type a character.
@@ -71,15 +72,15 @@ public:
     }
 
 private:
-    /// These keys are not sent on, since their effect is already in the keysyms of the keys that follow.
+    /// Whether the key only changes the keysyms of later keys, as Caps Lock does. Such keys are not sent.
     static bool only_chooses_characters(qmp::Keysym key) {
         return key == XKB_KEY_Caps_Lock || key == XKB_KEY_Shift_Lock || key == XKB_KEY_Num_Lock ||
                key == XKB_KEY_Mode_switch || key == XKB_KEY_ISO_Level3_Shift ||
                key == XKB_KEY_ISO_Level5_Shift;
     }
 
-    /// Replaces keys that could mean something else in the guest: its keypad depends on its own Num Lock, and
-    /// many layouts make the right Alt key AltGr.
+    /// Maps keypad keys to plain characters, since the guest has its own Num Lock state. Also maps right Alt
+    /// to left Alt, since many layouts make it AltGr.
     static qmp::Keysym portable(qmp::Keysym key) {
         if (key >= XKB_KEY_KP_Multiply && key <= XKB_KEY_KP_9) {
             return qmp::character_of(key);
@@ -116,7 +117,7 @@ private:
     }
 
     std::map<qmp::Keysym, Key> down_;
-    /// These modifier keys are down in the guest.
+    /// The modifier keys that are down in the guest.
     std::vector<Key> modifiers_;
 };
 

@@ -6,7 +6,7 @@ namespace {
 using Which = wire::desktop::AwaitApplication::Which;
 
 constexpr auto drag_step_time = 8ms;
-/// Toolkits act on a drag's motion when they are next idle, which is after they have answered a ping.
+/// An extra pause in a drag. Toolkits handle motion only when idle, which is after they answer our ping.
 constexpr auto drag_rest_time = 40ms;
 /// This many pixels exceed every toolkit's threshold for starting a drag.
 constexpr int drag_start_distance = 16;
@@ -44,8 +44,8 @@ void DesktopInput::click(std::optional<Point> at, Button button, int count, cons
         with_modifiers(call, modifiers, [&] {
             call.stream.set_button(button, false);
             for (int i = 0; i < count; ++i) {
-                // A window manager holds each press while it decides on the focus, and xfwm4 loses a
-                // click that has queued up behind one.
+                // Wait for the previous click to arrive. A window manager holds each press while it decides
+                // on the focus, and xfwm4 loses a click that is queued behind a held press.
                 if (i > 0) {
                     call.stream.drain();
                 }
@@ -57,8 +57,8 @@ void DesktopInput::click(std::optional<Point> at, Button button, int count, cons
     });
 }
 
-// Drag and drop is a conversation between two applications, and a button that comes up before they
-// have agreed drops nothing. So the drag waits for them instead of going by the clock.
+// The drag waits for the source and target applications to respond, rather than for fixed times. They must
+// negotiate the drop, and nothing is dropped if the button is released before they have agreed.
 void DesktopInput::drag(const std::vector<Point>& path, Button button, const qmp::Chord& modifiers,
                         const Budget& budget) {
     desktop_.require_window_manager();
@@ -83,7 +83,7 @@ void DesktopInput::drag(const std::vector<Point>& path, Button button, const qmp
                     rest(Which::Focused);
                 }
             }
-            // A target may need one motion to ask what is on offer, and another to accept it.
+            // Move twice: a drop target may need one motion event to inspect the data, and another to accept.
             for (int round = 0; round < 2; ++round) {
                 call.stream.move_pointer(path.back(), size);
                 rest(Which::Focused);
@@ -130,7 +130,7 @@ Point DesktopInput::locate(const Budget& budget) {
     return desktop_.pointer().at;
 }
 
-// Keyboard and pointer are separate devices, so only an acknowledgement keeps their events in order.
+// Waits for acknowledgements between key and pointer events, since two devices can otherwise reorder them.
 void DesktopInput::with_modifiers(Call& call, const qmp::Chord& modifiers,
                                   const std::function<void()>& steps) {
     if (modifiers.empty()) {
@@ -145,7 +145,7 @@ void DesktopInput::with_modifiers(Call& call, const qmp::Chord& modifiers,
     call.stream.move_keys(releases_of(moves));
 }
 
-// A USB tablet clicks where the tablet last was, even if a program has since moved the pointer.
+// A USB tablet clicks at its own last position, so first move it to wherever a program has put the pointer.
 void DesktopInput::aim(Call& call, std::optional<Point> at, const Budget& budget) {
     if (!at && desktop_.has_usb_tablet()) {
         at = locate(budget);

@@ -13,13 +13,13 @@
 
 namespace screenhost::machine {
 
-/// A boot save holds an image just after its boot, so that new screens need not boot. Boot saves are a cache:
-/// each is named for everything that it was made from, and screens hard-link its files, so it can go at any
-/// time.
+/// A boot save is an image's disk and memory just after booting, so that new screens need not boot. Boot
+/// saves are a cache. Each is named by a hash of everything that it was made from, and can be deleted at any
+/// time, because screens hard-link its files.
 class BootSaves {
 public:
     static constexpr std::string_view boot_prefix = "boot_";
-    /// Beyond this number, prune() removes the boot saves that have been unused for longest.
+    /// The most boot saves to keep. prune() removes the least recently used ones beyond this number.
     static constexpr std::size_t most = 8;
 
     BootSaves(hypervisor::Disks& disks, const images::Catalog& catalog, const std::string& processor)
@@ -32,13 +32,13 @@ public:
     /// screens have a TPM.
     std::optional<std::string> name_for(const std::string& image, const Shape& shape) const {
         const std::optional<images::Image> found = catalog_.find(image);
-        // Screens from one save would share the secrets of its TPM.
+        // Windows screens have a TPM. If they started from one saved state, they would share its secrets.
         return found && found->platform.profile == Profile::Linux
                    ? std::optional(name_on(hypervisor::base_name(found->disk), shape))
                    : std::nullopt;
     }
 
-    /// Returns the boot save that can replace `save`, if `save` is a bare image and the boot save exists.
+    /// If `save` is an unmodified image that has a boot save, returns the boot save's name and marks it used.
     std::optional<std::string> stand_in_for(const std::string& save, const Shape& shape) const {
         const hypervisor::DiskFiles files = disks_.saves.files(save);
         std::string name = name_on(files.layers.front().filename(), shape);
@@ -85,7 +85,8 @@ private:
     const std::string prefix_;
 };
 
-/// Whether this host has run a guest under KVM. Backups leave boot saves out, so none came from another host.
+/// Whether this host has ever run a guest under KVM, judging by its boot saves. They cannot have come from
+/// another host, since backups leave them out.
 inline bool has_kvm_boot_save(const hypervisor::Disks& disks) {
     const std::string emulated = hypervisor::processor_name(Accelerator::Emulation);
     return std::ranges::any_of(disks.saves.ids(), [&](const std::string& name) {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr Millis migration_poll_pause = 2ms;
 constexpr Millis wanted_downtime = 50ms;
-/// A guest that changes its memory as fast as it is copied is stopped after this many passes.
+/// After this many copy passes the guest is frozen for the rest, as it is changing memory too fast to finish.
 constexpr int most_passes = 6;
 constexpr Millis any_downtime = 2000s;
 
@@ -90,7 +90,7 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
     qmp::migrate_out(session, pipe.give_their_end(), budget);
     std::stop_source abandoned;
     std::future<void> written = std::async(std::launch::async, [&] {
-        // Closing the pipe is what ends QEMU's migration if the file cannot be written.
+        // Always close the pipe: if the file cannot be written, that makes QEMU end the migration.
         const ScopeGuard hang_up([&] { pipe.close(); });
         const Budget reading(budget.deadline(), abandoned.get_token());
         hypervisor::write_memory_file([&](std::span<char> buffer) { return pipe.read(buffer, reading); },
@@ -119,9 +119,9 @@ void copy_out(qmp::Session& session, const MemoryCopy& copy, const Steps& steps,
 
 }  // namespace
 
-// Under emulation, QEMU 7.2 misses writes to a page whose translation was cached before its last scan for
-// changed pages, and the copy would be corrupt. So the guest is stopped for the first scan, which leaves
-// nothing cached, and QEMU is allowed only one pass, so that the guest is stopped again for the next scan.
+// Under emulation, QEMU 7.2 misses writes to a page whose address translation was cached before its last scan
+// for dirty pages, which would corrupt the copy. So the guest is stopped during every scan: explicitly for
+// the first, which leaves nothing cached, and for the second by allowing QEMU only one live pass.
 void copy_running_vm(qmp::Session& session, Accelerator accelerator, const MemoryCopy& copy,
                      const std::function<void()>& at_the_instant, const Budget& budget) {
     Steps steps{.at_the_instant = at_the_instant};

@@ -12,8 +12,8 @@ struct MemoryCopy {
     std::uint64_t ram_bytes = 0;
 };
 
-/// The guest runs on while most of its memory is copied, and stands still for the rest. `at_the_instant` is
-/// called while it stands still. The guest runs again afterwards, even if the copy fails.
+/// Copies most of the memory while the guest runs, then freezes the guest to copy the rest and to call
+/// `at_the_instant`. The guest runs again afterwards, even if the copy fails.
 void copy_running_vm(qmp::Session& session, Accelerator accelerator, const MemoryCopy& copy,
                      const std::function<void()>& at_the_instant, const Budget& budget);
 

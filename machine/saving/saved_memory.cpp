@@ -70,7 +70,7 @@ void SavedMemory::resume(const std::string& id, const Shape& shape, const Budget
 
 void SavedMemory::start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
                              Reuse reuse, const Budget& budget) {
-    // A VM whose saved memory still lies beside its disk has not run since, so stopping it loses nothing.
+    // If the VM is on, stopping it loses nothing: its saved memory would be gone if the guest had run.
     if (domains_.is_running(id)) {
         domains_.stop(id);
     }
@@ -88,10 +88,10 @@ void SavedMemory::start_from(const std::filesystem::path& memory, const std::str
         start(reuse == Reuse::Likely || shared_ram_.is_in_use(memory, ram_in_use()));
     } catch (const std::exception& error) {
         if (budget.stopped()) {
-            // This error must not be Unloadable, for which the caller would drop the memory.
+            // Do not rethrow: on Unloadable, the caller would delete the saved memory.
             throw unavailable("The start was called off.");
         }
-        // QEMU may have been killed, and this memory may be the only copy of someone's work, so we try again.
+        // Retry without shared RAM: QEMU may have been killed, and this may be the only copy of some work.
         spdlog::warn("{} tries its memory again, with a copy of its own: {}", id, error.what());
         start(false);
     }
@@ -117,7 +117,7 @@ void SavedMemory::let_run(const std::string& id, const Budget& budget) {
     const auto monitor = monitor_of(id);
     const auto session = monitor->session(budget);
     if (!disks_.screens.files(id).memory.empty()) {
-        // The saved memory is removed only once QEMU has shown that it still answers.
+        // Check that QEMU still answers before deleting the saved memory.
         qmp::query_migration(*session, budget);
         disks_.drop_memory(id);
     }
@@ -177,7 +177,7 @@ void SavedMemory::save(const std::string& id, const std::string& save, const Sha
         id, save, hypervisor::processor_name(accelerator),
         [&](const Fd& file) {
             const Fd lock = hypervisor::lock_marks(disk.overlay, budget.at_most(30s));
-            // Otherwise QEMU would flush the overlay while the guest is stopped.
+            // Flush the disk file now, or QEMU would do it while the guest is frozen and prolong the freeze.
             hypervisor::flush_to_disk(disk.overlay);
             std::optional<hypervisor::Firmware> firmware;
             const auto at_the_instant = [&] {

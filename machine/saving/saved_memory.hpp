@@ -7,7 +7,7 @@
 
 namespace screenhost::machine {
 
-/// Saves VMs with their memory, and starts VMs from saved memory. Host says what each call promises.
+/// Saves VMs with their memory, and starts VMs from saved memory. The methods are documented in Host.
 class SavedMemory {
 public:
     SavedMemory(const hypervisor::Instance& instance, Accelerator accelerator, hypervisor::Disks& disks,
@@ -29,14 +29,14 @@ public:
     void save_disk(const std::string& id, const std::string& save, const Budget& budget);
     void pause(const std::string& id, const Shape& shape, const Budget& budget);
 
-    /// Frees shared RAM that no VM has mapped for this long.
+    /// Frees shared RAM that no VM has mapped for `idle`.
     void trim(Seconds idle) { shared_ram_.trim(ram_in_use(), idle); }
 
 private:
-    /// Throws Unloadable, or an Error if the host is at fault.
+    /// Throws Unloadable if the saved memory is unusable, or an Error if the host is at fault.
     void start_from(const std::filesystem::path& memory, const std::string& id, const Shape& shape,
                     Reuse reuse, const Budget& budget);
-    /// Returns false, and does nothing, if the guest runs.
+    /// Saves a VM that is off or paused. Returns false, and does nothing, if the guest is running.
     bool save_at_rest(const std::string& id, const std::string& save, hypervisor::WithMemory with_memory,
                       const Budget& budget);
 
@@ -44,7 +44,7 @@ private:
         return hypervisor::read_firmware(instance_.name(id), disks_.screens.files(id));
     }
 
-    /// Lets the guest run and removes the save's mark from its disk, also after a server that was killed.
+    /// Lets the guest run, and deletes the temporary qcow2 snapshot left by this or an interrupted save.
     void unmark(const std::string& id, qmp::Session& session) const;
     std::set<std::string> ram_in_use() const;
     /// Reserves disk space until the result is destroyed. Throws NO_CAPACITY.
