@@ -41,7 +41,7 @@ void add_backup_commands(CLI::App& app) {
         command->add_option("folder", options->folder, folder_help)->required()->type_name("DIR");
         return command->callback([options, work, command, &app] {
             apply_config_file(*command, *app.get_subcommand("serve"));
-            // Disks and history can hold passwords.
+            // Only the owner may read the files that we create, since disks and history can hold passwords.
             ::umask(077);
             allow_all_descriptors();
             work(*options);
@@ -49,7 +49,7 @@ void add_backup_commands(CLI::App& app) {
     };
     add("backup", "Copy keys, people, history, disks and saves, also while screens run",
         "A new folder for the backup", [](const BackupOptions& given) {
-            // A signal only sets a flag, since the backup must first remove its snapshots from disks.
+            // On a signal, only set a flag: the backup must remove its qcow2 snapshots before it exits.
             for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
                 std::signal(signal, [](int /*signal*/) { backup_interrupted = true; });
             }

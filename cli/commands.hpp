@@ -6,11 +6,11 @@
 
 namespace screenhost::cli {
 
-/// Does all the work of a `main`. `before` and `after` add subcommands around those that call a server.
+/// The body of main(). It adds the subcommands of `before`, those that call a server, then those of `after`.
 int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& before,
                 const std::function<void(CLI::App&)>& after);
 
-// Each function adds subcommands. A subcommand fails by throwing. CLI::RuntimeError only sets the exit code.
+// Each function adds subcommands, which fail by throwing. CLI::RuntimeError sets the exit code silently.
 void add_serve_command(CLI::App& app);
 void add_credential_commands(CLI::App& app);
 void add_backup_commands(CLI::App& app);
@@ -24,7 +24,7 @@ void add_mcp_command(CLI::App& app);
 /// Adds `manual` and `completion`, which the package's build runs and --help does not list.
 void add_package_commands(CLI::App& app);
 
-/// Removes the words that follow the screen from the arguments of `exec`, and returns them.
+/// For `exec SCREEN WORDS...`, removes the remote command's words from `arguments` and returns them.
 std::vector<std::string> take_exec_words(std::vector<std::string>& arguments);
 
 }  // namespace screenhost::cli

@@ -26,7 +26,7 @@ struct CredentialOptions {
     std::optional<std::string> expires_at;
 };
 
-/// What a subcommand works on: its options, and the state folder that they name.
+/// The context of a subcommand: its options, and the database in the state folder that they name.
 struct Admin {
     const CredentialOptions& options;
     store::Store store{options.state, store::Upgrade::UnlessServing};
@@ -34,7 +34,7 @@ struct Admin {
     screens::Credentials credentials{store, clock};
 };
 
-/// Waits until the server has sent the changes to etcd, so that they count on every host at once.
+/// In a fleet, waits up to 3 s for the server to send our changes to etcd, so they apply on every host.
 void await_fleet(store::Store& store) {
     const Budget budget(3s);
     while (store.is_in_fleet() && !store.versions.pending(1).empty()) {
@@ -47,7 +47,7 @@ void await_fleet(store::Store& store) {
     }
 }
 
-/// Waits until the server has stopped the ended credential's calls, so that none lands after we exit.
+/// Waits up to 5 s for the server to stop a revoked credential's calls, so that none acts after we exit.
 void await_cut_off(Admin& admin) {
     const std::int64_t change = admin.store.versions.last_change();
     const bool has_server = !store::lock_state_folder(admin.options.state);

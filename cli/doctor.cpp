@@ -29,9 +29,9 @@ struct HostCheck {
     std::string subject;
     /// Whether a failure of this check keeps every screen from starting.
     bool vital;
-    /// Returns what the check found, or throws the problem.
+    /// Runs the check. Returns a description of what it found, or throws if there is a problem.
     std::function<std::string()> look;
-    /// The fix is empty where the problem's own text names it.
+    /// How to fix a failure. Empty if the error message already says how.
     std::string fix;
 };
 
@@ -63,7 +63,7 @@ std::string look_at_libvirt() {
     return "version " + daemon + ", with QEMU";
 }
 
-/// The server makes its own folders, so the checks look at the nearest parent that exists.
+/// Returns the folder, or its nearest parent that exists. The server creates missing folders itself.
 std::filesystem::path nearest_existing(const std::filesystem::path& folder) {
     std::filesystem::path path = std::filesystem::absolute(folder);
     while (!std::filesystem::exists(path)) {

@@ -30,13 +30,13 @@ struct ImageOptions {
     images::WindowsInstall windows;
     int timeout_s = 0;
 
-    /// Without --timeout-s, an emulated guest gets four times as long.
+    /// Returns --timeout-s if given. The default is `under_kvm`, or four times that under emulation.
     Seconds limit(Seconds under_kvm) const {
         const bool kvm = accelerator_for_images() == Accelerator::Kvm;
         return timeout_s != 0 ? Seconds(timeout_s) : under_kvm * (kvm ? 1 : 4);
     }
 
-    /// Without --name, "Office Tools.yaml" and "office-tools/recipe.yaml" both give "office-tools".
+    /// Returns --name. Without it, "Office Tools.yaml" and "office-tools/recipe.yaml" give "office-tools".
     std::string name_or_stem() const {
         if (!name.empty()) {
             return name;

@@ -1,4 +1,4 @@
-// This is the program `screenhost-full`, which has every subcommand. People run it through front/main.cpp.
+// This is `screenhost-full`, which has every subcommand. `screenhost` (front/main.cpp) runs it when needed.
 
 #include "cli/commands.hpp"
 

@@ -18,13 +18,13 @@ std::vector<const CLI::App*> listed_commands(const CLI::App& parent) {
 std::string roff_text(std::string text) {
     boost::replace_all(text, "\\", "\\e");
     boost::replace_all(text, "-", "\\-");
-    // roff would read a line that starts with a dot or an apostrophe as a request.
+    // The \& prefix stops roff from reading a leading dot or apostrophe as a formatting command.
     return "\\&" + text;
 }
 
 void describe_option(const CLI::Option& option) {
     const std::string type = option.get_type_name();
-    // What follows a colon describes the option's checks.
+    // CLI11 appends an option's validators to its type name after a colon, as in "TEXT:{a,b}".
     const std::size_t colon = type == "HOST:PORT" ? std::string::npos : type.find(':');
     const bool takes_value = option.nonpositional() && option.get_items_expected_max() > 0;
     std::cout << fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff_text(option.get_name(true, true)),
@@ -65,7 +65,7 @@ void describe_command(const CLI::App& command, const std::string& words) {
     }
 }
 
-/// Returns what can follow a flag: its choices, or else "<files>" or "<text>".
+/// Returns the completions for a flag's value: its choices, or the placeholder "<files>" or "<text>".
 std::string values_of(const CLI::Option& option) {
     const std::string type = option.get_type_name();
     if (const std::size_t open = type.find('{'); open != std::string::npos) {

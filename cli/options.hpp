@@ -13,7 +13,7 @@
 
 namespace screenhost::cli {
 
-/// Names the environment variable that stands in for a flag: "--public-url" gives "SCREENHOST_PUBLIC_URL".
+/// Returns the environment variable for a flag: "--public-url" gives "SCREENHOST_PUBLIC_URL".
 inline std::string variable_for(const std::string& flag) {
     std::string name = "SCREENHOST_";
     for (const unsigned char c : flag.substr(2)) {
@@ -35,10 +35,10 @@ inline void add_config_option(CLI::App& command) {
         ->type_name("FILE");
 }
 
-/// Takes from the --config file each flag that neither the command line nor a variable has set. The file can
-/// have any setting of `serve`.
+/// Reads the --config file, and applies each flag that the command line and the environment have not set. The
+/// file may contain any setting of `serve`; those that `command` lacks are ignored.
 inline void apply_config_file(CLI::App& command, const CLI::App& serve) {
-    // CLI11's own config support lets the file override variables, and reads a file only for the top command.
+    // CLI11's own config support is not used: it overrides the environment, and ignores subcommands' files.
     if (command.count("--config") == 0) {
         return;
     }

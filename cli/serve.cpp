@@ -19,7 +19,7 @@
 namespace screenhost::cli {
 namespace {
 
-/// By default glibc gives a screenshot's buffers back to the kernel, and the next one faults them in again.
+/// Makes glibc keep large freed buffers. Otherwise every screenshot has to page-fault its buffers in again.
 void keep_freed_buffers() {
     ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
@@ -29,7 +29,7 @@ void keep_freed_buffers() {
 void welcome(screens::Service& service, const std::string& url) {
     store::Store& store = service.context.store;
     std::cout << fmt::format("\nThe dashboard is at {}/\n\n", url);
-    // Once a key exists this is not the first run, even if the first person has been removed since.
+    // If an API key exists, this is not the first run, even if the admin user has since been deleted.
     if (!store.keys_before(std::nullopt, 1).empty()) {
         return;
     }
@@ -66,7 +66,7 @@ void serve(const ServeOptions& options, bool greet) {
     const std::string url = "http://" + port.address;
     const screens::Settings& settings = options.settings;
 
-    // The folder is locked first, so that a newer program cannot migrate a running server's database.
+    // Lock the folder before opening the database, so a newer version cannot migrate it under a live server.
     const std::optional<Fd> lock = store::lock_state_folder(store::make_state_folder(options.state));
     if (!lock) {
         throw Error(Code::InvalidArgument,

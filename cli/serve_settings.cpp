@@ -173,7 +173,7 @@ void complete(ServeOptions& options) {
     }
     api::Port::parse(options.listen);
     complete_fleet(options);
-    // The accelerator probe reads the variable, since some commands have no such flag.
+    // Pass the flag on through the environment, where probe_accelerator() reads it for every command.
     ::setenv("SCREENHOST_ACCELERATOR", options.given.accelerator.c_str(), 1);
     if (options.given.accelerator == "kvm") {
         hypervisor::require_kvm();

@@ -20,7 +20,7 @@ struct ServeOptions {
     hypervisor::Policy policy;
     fleet::Options fleet;
 
-    /// These flags are kept as they were given, until complete() converts them into the fields above.
+    /// The raw values of some flags. complete() converts them into the fields above.
     struct {
         std::string egress = "internet";
         std::vector<std::string> allow_private;
@@ -33,7 +33,7 @@ struct ServeOptions {
 
 /// Adds every flag of `serve` that can also come from a variable or the config file.
 void add_serve_settings(CLI::App& command, ServeOptions& options);
-/// Call this after the flags are read. It throws, before anything is changed, if the settings cannot work.
+/// Call this after parsing, to fill in derived settings. Throws before any side effect if they are invalid.
 void complete(ServeOptions& options);
 
 }  // namespace screenhost::cli

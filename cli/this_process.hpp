@@ -23,7 +23,7 @@ inline void allow_all_descriptors() {
     ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// A root process becomes the folder's owner, so that the server can use the files that the process makes.
+/// If running as root, switches to the folder's owner, so that the server can use the files that we create.
 inline void act_as_owner_of(const std::filesystem::path& folder) {
     struct stat status {};
     if (::geteuid() != 0 || ::stat(folder.c_str(), &status) != 0 || status.st_uid == 0) {
@@ -34,8 +34,8 @@ inline void act_as_owner_of(const std::filesystem::path& folder) {
     }
 }
 
-/// Runs work that cleans up after itself, with a token that SIGINT, SIGTERM and SIGHUP stop. The program must
-/// have no other thread yet.
+/// Runs `work` with a stop token that SIGINT, SIGTERM and SIGHUP trigger, so that it can clean up before
+/// exiting. Call this before the program starts any other thread.
 inline void run_interruptibly(const std::function<void(const std::stop_token&)>& work) {
     sigset_t signals;
     sigemptyset(&signals);

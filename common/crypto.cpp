@@ -103,7 +103,7 @@ bool password_matches(const std::string& hash, std::string_view password) {
     return crypto_pwhash_str_verify(hash.c_str(), password.data(), password.size()) == 0;
 }
 
-// OpenSSL's SHA-256 uses the processor's SHA instructions, which file transfers need.
+// This uses OpenSSL rather than libsodium, since file transfers need the speed of the CPU's SHA instructions.
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
     EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr);
 }

@@ -12,9 +12,9 @@ namespace screenhost {
 /// Returns `length` unpredictable characters of [0-9a-z].
 std::string random_text(std::size_t length);
 
-/// new_id("scr") returns "scr_" and 20 random characters. A mark replaces the first few characters.
+/// new_id("scr") returns "scr_" and 20 random characters. `mark`, if given, replaces the first few of the 20.
 std::string new_id(std::string_view prefix, std::string_view mark = {});
-/// A host puts its mark in the ids of its screens, operations and templates, so a fleet can find the owner.
+/// A mark is a host's tag in its screen, operation and template ids. A fleet uses it to find their owner.
 inline constexpr std::size_t mark_length = 5;
 std::string mark_of(std::string_view id);
 bool is_id(std::string_view text, std::string_view prefix);
@@ -26,9 +26,9 @@ std::string secret_hash(std::string_view secret);
 std::string password_hash(std::string_view password);
 bool password_matches(const std::string& hash, std::string_view password);
 
-/// Encrypts with XSalsa20 and Poly1305, and a fresh nonce. The key is any text with enough randomness in it.
+/// Encrypts with XSalsa20-Poly1305 and a fresh nonce. The encryption key can be any high-entropy string.
 std::string seal(std::string_view key, std::string_view bytes);
-/// Returns nothing if the bytes were sealed with another key, or have been changed.
+/// Decrypts seal()'s output. Returns nothing if the encryption key is wrong or the bytes were altered.
 std::optional<std::string> unseal(std::string_view key, std::string_view sealed);
 
 class Sha256 {

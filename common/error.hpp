@@ -73,7 +73,7 @@ public:
     Error with(const std::string& name, Detail value) const;
     Error retry_after(std::chrono::seconds delay) const;
     Error saying(const std::string& message) const;
-    /// Returns this error, marked as having cut short work that may have changed something.
+    /// Returns a copy marked as thrown partway through the work, so the call may have changed something.
     Error midway() const;
 
     Code code() const { return code_; }

@@ -71,7 +71,7 @@ Json Json::parse(std::string_view text) {
     return adopt(value);
 }
 
-// Each value is followed by a comma or a closing bracket, except the outermost.
+// Counts commas and closing brackets outside strings: one follows every value except the outermost.
 std::size_t Json::count_values(std::string_view text) {
     std::size_t count = 1;
     bool in_string = false;

@@ -13,7 +13,7 @@ struct json_t;
 
 namespace screenhost {
 
-/// A counted reference to a Jansson value. Copies share the value.
+/// A reference-counted handle to a Jansson JSON value. Copies share the value.
 class Json {
 public:
     using Member = std::pair<std::string_view, Json>;
@@ -47,11 +47,10 @@ public:
         return list;
     }
 
-    /// Throws INVALID_ARGUMENT with the line and column.
+    /// Throws INVALID_ARGUMENT, with the line and column, if the text is not valid JSON.
     static Json parse(std::string_view text);
-    /// Returns the most values that parse() could make of the text, apart from up to 2,048 that are never
-    /// closed. Counting takes no memory, while a value of two bytes can take hundreds of bytes once it is
-    /// parsed.
+    /// Returns an upper bound on the values that parse() would create, not counting up to 2,048 unclosed
+    /// arrays or objects. It allocates nothing, whereas parsing can turn two bytes into hundreds.
     static std::size_t count_values(std::string_view text);
     std::string dump() const { return write(false); }
     /// Writes the value with sorted keys, so that equal values give equal text.
@@ -87,7 +86,7 @@ public:
     bool operator==(const Json& other) const;
 
 private:
-    /// The values are those of Jansson's json_type.
+    /// The enumerators must match Jansson's json_type, in the same order.
     enum class Type { Object, Array, String, Integer, Real, True, False, Null };
 
     Type type() const;

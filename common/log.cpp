@@ -29,7 +29,7 @@ public:
             clip({message.payload.data(), message.payload.size()}, most_logged_characters));
         Json json = Json::object(
             {{"time", time}, {"level", std::string_view(level.data(), level.size())}, {"message", text}});
-        // Control characters are blanked, so that a guest's text cannot pass for a line of our own log.
+        // Replace control characters with spaces, so that text from a guest cannot forge a log line.
         std::ranges::replace_if(
             text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
         for (const Json& fields : thread_log_fields) {

@@ -19,7 +19,7 @@ constexpr auto names_of(LogFormat /*tag*/) {
 /// Formats each message as one line, with its time, its level and the thread's LogFields.
 std::unique_ptr<spdlog::formatter> log_formatter(LogFormat format);
 
-/// While this object lives, every message from this thread carries the given fields, except for null fields.
+/// While this object lives, the given fields, except null ones, are added to this thread's log messages.
 class LogFields {
 public:
     explicit LogFields(Json fields);
@@ -27,7 +27,7 @@ public:
     ~LogFields();
 };
 
-/// While this object lives, the text of every thread's messages goes through the filter, which must not log.
+/// While this object lives, all threads' log messages pass through `filter`, which must not itself log.
 class LogFilter {
 public:
     explicit LogFilter(std::function<std::string(std::string)> filter);

@@ -7,7 +7,7 @@
 
 namespace screenhost {
 
-// An enum gets its wire names from a function beside it, in the order of its values:
+// Converts enums to and from text. Declare names_of() beside the enum, with the names in the values' order:
 //     constexpr auto names_of(Egress) { return make_names("none", "internet"); }
 
 template <typename... Text>

@@ -21,9 +21,8 @@ struct Qcow2Header {
     bool has_snapshots = false;
 };
 
-/// Returns nothing unless the file is a qcow2 image. We read the header ourselves because QEMU's tools open
-/// the other files that a header names, and a disk that was imported or that a VM has written may name any
-/// file on the host.
+/// Parses a qcow2 header, or returns nothing if the file is not qcow2. QEMU's tools are not used, since they
+/// open the files that a header names, and an imported or VM-written disk could name any file on the host.
 inline std::optional<Qcow2Header> read_qcow2_header(const std::filesystem::path& file) {
     using boost::endian::load_big_u32;
     using boost::endian::load_big_u64;

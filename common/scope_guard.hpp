@@ -8,7 +8,7 @@
 
 namespace screenhost {
 
-/// Runs a step when the scope ends, unless the guard was dismissed. A step that fails is logged.
+/// Calls a function when the scope ends, unless dismiss() was called. An exception from it is only logged.
 class ScopeGuard {
 public:
     explicit ScopeGuard(std::function<void()> step) : step_(std::move(step)) {}

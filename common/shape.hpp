@@ -7,7 +7,7 @@
 
 namespace screenhost {
 
-/// What a guest may reach, from least to most.
+/// How much of the network a guest may reach, from least to most.
 enum class Egress { None, AllowList, Internet };
 
 constexpr auto names_of(Egress /*tag*/) {
@@ -34,7 +34,7 @@ constexpr auto names_of(Profile /*tag*/) {
     return make_names("linux", "windows");
 }
 
-/// What an image holds, and what it boots on.
+/// An image's operating system, and the virtual devices that it boots with.
 struct Platform {
     Os os = Os::Linux;
     Profile profile = Profile::Linux;
@@ -48,7 +48,7 @@ struct Resources {
     bool operator==(const Resources&) const = default;
 };
 
-/// These are the least resources that Windows 11 installs on.
+/// The minimum resources that Windows 11 needs to install.
 inline constexpr Resources windows_resources{2, 4096, 64};
 
 /// The virtual hardware of a screen.

@@ -31,7 +31,7 @@ std::optional<Time> parse_time(std::string_view text) {
     const Seconds offset(fields.tm_gmtoff);
     const int day = fields.tm_mday;
     const Seconds local(timegm(&fields));
-    if (fields.tm_mday != day) {  // timegm() turns 30 February into March.
+    if (fields.tm_mday != day) {  // An invalid date: timegm() turns 30 February into March.
         return std::nullopt;
     }
     return Time(local - offset + fraction);

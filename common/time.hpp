@@ -12,7 +12,7 @@ using Millis = std::chrono::milliseconds;
 using Seconds = std::chrono::seconds;
 using Time = std::chrono::time_point<std::chrono::system_clock, Millis>;
 
-/// Tells the time of day for records and timers. Tests inject their own clock.
+/// The wall clock, used for timestamps and timers. Tests inject their own.
 class Clock {
 public:
     virtual ~Clock() = default;

@@ -17,7 +17,7 @@ namespace {
 constexpr std::int64_t host_reserve_mb = 256;
 constexpr std::int64_t qemu_overhead_mb = 128;
 
-/// Reads a line such as "MemAvailable:  123 kB". Returns zero without one, as for a process that has ended.
+/// Returns in MiB the value of a /proc line such as "MemAvailable:  123 kB", or zero if it is missing.
 std::int64_t proc_field_mb(const std::string& text, const std::string& field) {
     const std::size_t start = text.find(field + ":");
     return start == std::string::npos ? 0 : std::strtoll(&text[start + field.size() + 1], nullptr, 10) / 1024;
@@ -30,7 +30,7 @@ struct RunningVm {
     std::int64_t shared_mb = 0;
 };
 
-/// Reads the arguments that libvirt gives a QEMU: `-name guest=NAME,…`, and `-m MIB` or `-m size=KIBk`.
+/// Reads a QEMU process's memory use, and its arguments `-name guest=NAME,…` and `-m MIB` or `-m size=KIBk`.
 std::optional<RunningVm> read_vm(const std::filesystem::path& process) try {
     if (!read_file(process / "comm").starts_with("qemu-system")) {
         return std::nullopt;
@@ -84,7 +84,7 @@ HostMemory measure_memory(const Instance& instance, const std::filesystem::path&
             memory.promised_elsewhere_mb += std::max<std::int64_t>(vm->memory_mb - vm->held_mb, 0);
         }
     }
-    // Available memory is read last, so that memory taken during the count errs on the safe side.
+    // Read this last, so that memory a VM takes during the scan is counted twice rather than missed.
     memory.available_mb = proc_field_mb(read_file(proc / "meminfo"), "MemAvailable");
     return memory;
 }
@@ -104,7 +104,7 @@ void require_capacity(const Resources& wanted, const std::vector<Resources>& adm
     const auto stretched = [overcommit](std::int64_t mb) {
         return static_cast<std::int64_t>(static_cast<double>(mb) * overcommit);
     };
-    // However much may be promised, the screen's size divided by `overcommit` must really be free.
+    // Even with overcommit, at least the screen's memory divided by `overcommit` must really be free.
     const std::int64_t free_mb = memory.available_mb - host_reserve_mb;
     const std::int64_t memory_left_mb =
         std::min(stretched(free_mb + memory.held_mb) - promised_mb, stretched(free_mb));

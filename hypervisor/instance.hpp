@@ -16,14 +16,13 @@ namespace screenhost::hypervisor {
 /// fits in a sockaddr_un.
 struct Sockets {
     std::filesystem::path qmp;
-    // These lead to the guest's ports org.qemu.guest_agent.0, org.screenhost.helper.0 and
-    // org.screenhost.desktop.0.
+    // These connect to the guest's virtio ports org.qemu.guest_agent.0 and org.screenhost.{helper,desktop}.0.
     std::filesystem::path agent;
     std::filesystem::path helper;
     std::filesystem::path desktop;
 };
 
-/// Sockets live here, since the state folder's path may be too long for a socket's address.
+/// The folder for VMs' sockets. The state folder's path could be too long for a socket address.
 inline constexpr std::string_view runtime_folder = "/run/screenhost";
 
 /// Whether a screen's id is safe in the name of a file or a domain.
@@ -40,8 +39,8 @@ inline std::string plain_id(std::string id) {
     return id;
 }
 
-/// Names everything that one server makes on the host. Servers share libvirt and the network stack, so each
-/// name holds the server's instance id, and a server touches only what has its own id.
+/// Generates the names of everything that one server creates on the host. Servers share libvirt and the
+/// network stack, so each name contains the server's instance id, and a server touches only its own.
 class Instance {
 public:
     /// The id is 8 characters of [0-9a-z].
@@ -54,7 +53,7 @@ public:
     /// Returns the name of a screen's domain, network and socket folder.
     std::string name(const std::string& id) const { return name_prefix() + plain_id(id); }
 
-    /// Returns the id of the screen behind such a name, if the screen is this server's.
+    /// The inverse of name(). Returns nothing if the name does not belong to this server.
     std::optional<std::string> id_of(std::string_view name) const {
         const std::string prefix = name_prefix();
         if (!name.starts_with(prefix) || !is_plain_id(name.substr(prefix.size()))) {
@@ -74,14 +73,14 @@ public:
     }
 
     std::string firewall_table() const { return "screenhost_" + instance_id_; }
-    /// The prefix leaves 5 of the 15 characters that a network interface's name may have.
+    /// The prefix takes 10 of the 15 characters allowed in a network interface's name.
     std::string interface_prefix() const { return "sh" + instance_id_; }
     std::string tap_prefix() const { return interface_prefix() + "t"; }
 
     std::filesystem::path socket_folder(const std::string& id) const {
         return std::filesystem::path(runtime_folder) / name(id);
     }
-    /// Returns the sorted ids that have a socket folder, as every running VM has. It does not ask libvirt.
+    /// Returns the sorted ids of screens with a socket folder, which every running VM has. Needs no libvirt.
     std::vector<std::string> ids_with_sockets() const { return ids_among(names_in(runtime_folder)); }
 
     Sockets sockets(const std::string& id) const {
@@ -89,7 +88,7 @@ public:
         return {folder / "qmp", folder / "agent", folder / "helper", folder / "desktop"};
     }
 
-    // These files tell any later server a running VM's address, and which shared RAM the VM maps, if any.
+    // These files record a running VM's IP address and its SharedRam tag, if any, for a restarted server.
     std::filesystem::path address_file(const std::string& id) const { return socket_folder(id) / "address"; }
     std::filesystem::path ram_tag_file(const std::string& id) const { return socket_folder(id) / "ram"; }
     // These functions read the two files, and return an empty string if the VM is gone.

@@ -7,7 +7,7 @@
 
 namespace screenhost::hypervisor {
 
-/// A mutex for each key, so that work on one thing never waits for work on another.
+/// A set of mutexes identified by strings. Locks on different strings never block each other.
 class KeyedMutex {
 public:
     class Lock {

@@ -28,8 +28,8 @@ using Pool = std::unique_ptr<virStoragePool, Release>;
 using Volume = std::unique_ptr<virStorageVol, Release>;
 using Stream = std::unique_ptr<virStream, Release>;
 
-/// Opens a new connection to qemu:///system. A connection serves only five calls at a time and dies with
-/// libvirtd, so each piece of work opens its own.
+/// Opens a new connection to qemu:///system. Each task opens its own, since a connection serves only five
+/// calls at a time, and dies when libvirtd restarts.
 Connection connect_libvirt();
 
 /// Returns "<what>: <libvirt's message>" for the call that has just failed on this thread.
@@ -52,8 +52,8 @@ Domain find_domain(const Connection& connection, const std::string& name);
 Network find_network(const Connection& connection, const std::string& name);
 
 Domain define_domain(const Connection& connection, const std::string& xml);
-/// Gives a domain that is about to start the open files for one `fdgroup` of its XML. libvirt keeps the files
-/// only while the domain's connection lasts.
+/// Passes libvirt the open files for one `fdgroup` in the XML of a domain that is about to start. libvirt
+/// keeps them only while the domain's connection stays open.
 void hand_over(const Domain& domain, const std::string& group, std::vector<int> files);
 
 /// Returns the value of the first attribute that matches the XPath in the domain's current XML.

@@ -27,7 +27,7 @@ inline void add_text(pugi::xml_node parent, const char* name, const std::string&
     add(parent, name, attributes).text() = text.c_str();
 }
 
-/// Changes a QEMU property that libvirt gives the device with the alias "ua-NAME".
+/// Overrides one QEMU property of the device whose libvirt alias is "ua-<name>".
 inline void override_device(pugi::xml_node domain, const std::string& name, Attributes property) {
     const pugi::xml_node device =
         add(domain.child("qemu:override"), "qemu:device", {{"alias", "ua-" + name}});

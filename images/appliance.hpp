@@ -23,7 +23,7 @@ public:
             throw errno_error("Cannot start libguestfs");
         }
         guestfs_set_error_handler(handle_.get(), nullptr, nullptr);
-        // If libvirt ran the VM, the VM would outlive an interrupted build.
+        // Run the VM without libvirt, under which it would outlive an interrupted build.
         call(guestfs_set_backend, "direct");
         if (accelerator == Accelerator::Emulation) {
             call(guestfs_set_backend_setting, "force_tcg", "1");

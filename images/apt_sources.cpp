@@ -20,7 +20,7 @@ struct Mirror {
     std::set<std::string> components{"main"};
 };
 
-// Debian's cloud images name their mirror through a file, which the guest would not have.
+// Resolves a "mirror+file:" URI, as Debian's cloud images use, since the guest will not have that file.
 std::string resolve_mirror_list(const std::string& uri) {
     std::smatch match;
     if (!std::regex_match(uri, match, std::regex("mirror\\+file:(.*?)/?"))) {
@@ -34,7 +34,7 @@ std::string resolve_mirror_list(const std::string& uri) {
     return uri;
 }
 
-/// Returns the mirrors by suite. A host on another Debian release finds Debian 12 on the same mirrors.
+/// Returns the host's mirrors by Debian 12 suite, even if the host itself runs another Debian release.
 std::map<std::string, Mirror> debian_mirrors(std::string_view targets) {
     const std::regex debian_index(R"(Debian\|[a-z]+(|-updates|-security)\|([a-z-]+)\|(.+))");
     std::map<std::string, Mirror> mirrors;
@@ -70,7 +70,7 @@ AptSetup apt_setup_from(std::string_view targets, std::string_view config) {
     }
     setup.guest.sources = std::regex_replace(setup.build.sources, std::regex("://[^/ ]*@"), "://");
 
-    // mmdebstrap's apt reads none of the host's settings.
+    // Pass on the host's apt credentials and network options, since mmdebstrap's apt does not read them.
     setup.build.options =
         "Dir::Etc::netrc \"/etc/apt/auth.conf\";\n"
         "Dir::Etc::netrcparts \"/etc/apt/auth.conf.d\";\n";

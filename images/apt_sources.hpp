@@ -14,7 +14,7 @@ struct AptSettings {
 /// How to get Debian 12 from the mirrors that a host uses.
 struct AptSetup {
     AptSettings build;
-    /// The image keeps these settings, which leave out the host's passwords and proxies.
+    /// The settings left in the finished image. They omit the host's passwords and proxies.
     AptSettings guest;
 };
 

@@ -48,7 +48,7 @@ void write_apt_settings(const fs::path& folder, const AptSettings& settings) {
     replace_file(folder / "apt.conf", settings.options, 0644);
 }
 
-// This does not use run_process(), which would hold back mmdebstrap's progress.
+// Runs bootstrap.sh. It does not use run_process(), which would buffer mmdebstrap's progress output.
 void bootstrap_root() {
     const pid_t child = ::fork();
     if (child == 0) {
@@ -58,7 +58,7 @@ void bootstrap_root() {
         ::_exit(127);
     }
     int status = -1;
-    // As process 1, we also reap what the packages' scripts leave behind.
+    // We are PID 1 in the build's namespace, so this also reaps orphans of the packages' scripts.
     while (child > 0 && ::wait(&status) != child) {
     }
     if (status != 0) {
@@ -68,14 +68,14 @@ void bootstrap_root() {
     }
 }
 
-/// Returns room for the files and half as much again. A screen's disk cannot be smaller than its image.
+/// Returns about 1.5 times the files' size, at least 8 GiB. No screen's disk can be smaller than its image.
 std::int64_t disk_bytes_for(const fs::path& root) {
     const std::int64_t used = std::stoll(run_checked({"du", "--summarize", "--block-size=1", root}));
     return std::max<std::int64_t>(8, used * 3 / 2 / gibibyte + 1) * gibibyte;
 }
 
-// mke2fs fills the file system at native speed, where libguestfs would do it inside its VM. The
-// boot loader reads neither 64-bit ext4 nor checksum seeds.
+// Packs `root` into a raw disk with mke2fs, which runs at native speed, unlike libguestfs in its VM. 64-bit
+// ext4 and checksum seeds are turned off, since the boot loader cannot read them.
 void pack_root(const fs::path& root, const fs::path& disk) {
     const std::int64_t bytes = disk_bytes_for(root);
     replace_file(disk, "");

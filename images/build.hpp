@@ -14,7 +14,7 @@ struct BuildRequest {
     std::string name{default_image};
     /// A recipe file whose contents are added to the default image.
     std::optional<std::filesystem::path> recipe;
-    /// Whether to keep an image that was built from the same packages, files and scripts.
+    /// Skip the build if the existing image was built from the same packages, files and scripts.
     bool only_if_changed = false;
     Accelerator accelerator = Accelerator::Emulation;
 };

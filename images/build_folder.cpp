@@ -48,8 +48,8 @@ void remove_abandoned_folders(const fs::path& images) {
     }
 }
 
-// After SIGKILL only another process can clean up. The sweeper waits for our lock, in a session of its own so
-// that it outlives our process group. It tries several times, since the build's processes may still be dying.
+// Starts a process that removes the folder once our lock is released, which covers a SIGKILL. It has its own
+// session, to outlive our process group. It retries, since the build's processes may still be exiting.
 void start_sweeper(const fs::path& folder) {
     run_checked({"setsid", "--fork", "sh", "-c",
                  R"(exec <"$0" && flock 0 && for _ in 1 2 3 4 5; do rm -rf "$0" && break; sleep 1; done)",
@@ -80,7 +80,7 @@ void move_into(const fs::path& folder, const Fd& parent) {
     must(::unshare(CLONE_NEWNS | CLONE_NEWUTS | CLONE_NEWIPC), "make a mount namespace");
     must(::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr), "detach from the host's mounts");
     must(::mount("proc", "/proc", "proc", 0, nullptr), "mount /proc");
-    // The tools' temporary files then land in our folder too, and no tool sees odd characters in its path.
+    // Mount our folder on /tmp, so tools put temporary files in it and see no odd characters in its path.
     must(::mount(folder.c_str(), "/tmp", nullptr, MS_BIND, nullptr), "mount the work folder");
     fs::current_path("/tmp");
     ::setenv("TMPDIR", "/tmp", 1);
@@ -92,7 +92,7 @@ bool await_exit(const Fd& process, const Fd& signals) {
     std::array<pollfd, 2> events{{{process.get(), POLLIN, 0}, {signals.get(), POLLIN, 0}}};
     for (int waited = beat_s; TEMP_FAILURE_RETRY(::poll(events.data(), events.size(), beat_s * 1000)) == 0;
          waited += beat_s) {
-        // A terminal gets mmdebstrap's progress bars instead.
+        // Print progress only when stderr is not a terminal, which shows mmdebstrap's progress bars.
         if (::isatty(STDERR_FILENO) == 0) {
             std::cerr << "      still working, " << waited << " s so far\n";
         }
@@ -112,7 +112,7 @@ BuildFolder::BuildFolder(const Catalog& catalog)
     ::umask(022);
     fs::create_directories(catalog.folder());
 
-    // This lock keeps another build from taking our folder for abandoned before we have locked it.
+    // Lock the images folder, so that another build cannot remove our new folder before we have locked it.
     const Fd images_lock = open_file(catalog.folder(), O_RDONLY);
     must(::flock(images_lock.get(), LOCK_EX), "lock the images folder");
     remove_abandoned_folders(catalog.folder());
@@ -157,7 +157,7 @@ void BuildFolder::run(const std::function<void()>& work) const {
     }
 
     const bool finished = await_exit(watch_process(child), signals);
-    // The kernel ends a whole namespace with its process 1, and reports the end of process 1 last.
+    // Killing the namespace's PID 1 kills all its processes, and waitpid() returns only once they are gone.
     ::kill(child, SIGKILL);
     int status = 0;
     must(TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)), "wait for the build");

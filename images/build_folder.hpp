@@ -30,7 +30,7 @@ private:
     Fd lock_;
 };
 
-/// Tells the person at the terminal which step has begun.
+/// Prints "[step/steps] what" on stderr.
 void announce(int step, int steps, const std::string& what);
 
 }  // namespace screenhost::images

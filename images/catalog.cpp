@@ -21,7 +21,7 @@ constexpr std::string_view hash_file_name = "recipe.sha256";
 constexpr std::string_view os_file_name = "os";
 constexpr std::string_view profile_file_name = "profile";
 
-/// Returns Linux unless the file names another choice.
+/// Reads an Os or a Profile from a file. Returns Linux if the file is missing or names no known value.
 template <typename Choice>
 Choice choice_in(const fs::path& file) {
     std::string word;
@@ -34,7 +34,7 @@ bool is_image_name(std::string_view name) {
            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string_view::npos;
 }
 
-/// A server that is not root can hard-link only the files that it owns (fs.protected_hardlinks).
+/// Chowns `path`, since a non-root server can hard-link only files that it owns (fs.protected_hardlinks).
 void give_to_owner_of(const fs::path& folder, const fs::path& path) {
     struct stat owner {};
     if (::stat(folder.c_str(), &owner) != 0 ||
@@ -117,7 +117,7 @@ void Catalog::require_free(std::string_view name) const {
 
 void Catalog::publish(std::string_view name, const fs::path& disk, std::string_view recipe_hash,
                       Platform platform) const {
-    // Windows' disk holds a password, and perhaps a product key.
+    // Only the owner may read a Windows disk, since it holds a password and perhaps a product key.
     fs::permissions(disk, static_cast<fs::perms>(platform.os == Os::Windows ? 0400 : 0444));
     if (::fsync(open_file(disk, O_RDONLY).get()) != 0) {
         throw errno_error("Cannot write the image");
@@ -127,7 +127,7 @@ void Catalog::publish(std::string_view name, const fs::path& disk, std::string_v
     give_to_owner_of(folder_, disk);
     write_platform(folder_ / name, platform);
     fs::rename(disk, disk_of(name));
-    // The hash is written last, so that a crash never leaves an old disk that passes for a new build.
+    // Write the hash last, so that a crash never leaves the old disk with the new build's hash.
     replace_file(folder_ / name / hash_file_name, recipe_hash, 0644);
 }
 

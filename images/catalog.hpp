@@ -48,17 +48,17 @@ public:
 
     /// Returns the images sorted by name.
     std::vector<Image> list() const;
-    /// Accepts any text, and finds nothing for a text that is not a valid name.
+    /// Returns nothing if there is no such image. `name` may be any text, even an invalid name.
     std::optional<Image> find(std::string_view name) const;
-    /// Throws NOT_FOUND.
+    /// Throws NOT_FOUND if there is no such image.
     Image get(std::string_view name) const;
-    /// Throws INVALID_ARGUMENT unless a new image can have this name.
+    /// Throws INVALID_ARGUMENT if the name is invalid, reserved or already taken.
     void require_free(std::string_view name) const;
     /// Moves a finished disk, from the same file system, into place in one step. The disk then belongs to the
     /// folder's owner.
     void publish(std::string_view name, const std::filesystem::path& disk, std::string_view recipe_hash,
                  Platform platform = {}) const;
-    /// Throws NOT_FOUND.
+    /// Throws NOT_FOUND if there is no such image.
     void remove(std::string_view name) const;
 
 private:

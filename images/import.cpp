@@ -63,7 +63,7 @@ bool has_boot_code(const Appliance& disk) {
     return read_file("boot-code").find_first_not_of('\0') != std::string::npos;
 }
 
-/// A screen's firmware begins with no boot entries, and so looks for a boot loader only at the default path.
+/// Looks for a UEFI boot loader at the default path only, since a new screen's firmware has no boot entries.
 bool boots_through_uefi(const Appliance& disk) {
     bool found = false;
     for (const auto& [device, type] : disk.table(guestfs_list_filesystems)) {
@@ -106,7 +106,7 @@ void prepare_copy(const Catalog& catalog, const ImportRequest& request) {
     const BuildFolder build_folder(catalog);
     build_folder.run([&] {
         announce(1, 3, fmt::format("Inspecting the disk (libguestfs, {})", name_of(request.accelerator)));
-        // Changes go to an overlay: the source is only read, and a refusal costs no copy.
+        // Work on an overlay, so the source stays unchanged and nothing is copied if the disk is rejected.
         run_checked({"qemu-img", "create", "-f", "qcow2", "-F", "qcow2", "-b", path_of_open(original),
                      "overlay.qcow2"});
         const Appliance disk("overlay.qcow2", "qcow2", request.accelerator);

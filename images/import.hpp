@@ -18,9 +18,9 @@ struct ImportRequest {
     WindowsHelper helper;
 };
 
-/// Adds a copy of a Debian, Ubuntu or Windows qcow2 disk, set up to sign `user` in, with progress on stderr.
-/// Throws INVALID_ARGUMENT with the fix if the disk cannot be a screen. It needs root, and forks, so the
-/// program must have only one thread.
+/// Imports a copy of a Debian, Ubuntu or Windows qcow2 disk, set up to sign `user` in automatically. Progress
+/// goes to stderr. Throws INVALID_ARGUMENT, naming the fix, if the disk cannot be a screen. It needs root,
+/// and forks, so the program must have only one thread.
 void import_image(const Catalog& catalog, const ImportRequest& request);
 
 class Appliance;
@@ -32,8 +32,8 @@ class Appliance;
 /// cannot be a screen.
 void prepare_linux(const Appliance& disk, const std::string& root, bool boots);
 
-/// Puts the payload on a disk whose Windows is on `root`, to be applied at the first boot, with scratch files
-/// in the current folder. Throws INVALID_ARGUMENT with the fix if the system cannot be a screen.
+/// Copies the setup files (windows/payload.hpp) to the Windows on `root`, to run at its first boot. Uses the
+/// current folder for scratch files. Throws INVALID_ARGUMENT with the fix if it cannot be a screen.
 void prepare_windows(const Appliance& disk, const std::string& root, const Disc& drivers,
                      const WindowsHelper& helper);
 

@@ -30,7 +30,7 @@ void check_distribution(const Appliance& disk, const std::string& root) {
 void mount_system(const Appliance& disk, const std::string& root) {
     // The table is sorted, so a folder is mounted before the folders inside it.
     for (const auto& [folder, device] : disk.table(guestfs_inspect_get_mountpoints, root.c_str())) {
-        // The system's table may also list drives that are not on this disk.
+        // Mount only these folders, since the guest's fstab may also list drives that are not on this disk.
         if (folder == "/" || folder == "/usr" || folder == "/var" || folder == "/home") {
             disk.call(guestfs_mount, device.c_str(), folder.c_str());
         }
@@ -42,7 +42,7 @@ bool has_match(const Appliance& disk, const std::string& pattern) {
 }
 
 std::vector<std::string> missing_packages(const Appliance& disk) {
-    // Each package comes with files which show that it, or another package that does its job, is installed.
+    // Each required package, with files whose presence shows that it or an equivalent is installed.
     const std::vector<std::pair<std::string, std::vector<std::string>>> needs = {
         {"qemu-guest-agent", {"/usr/*bin/qemu-ga"}},
         {"systemd-sysv", {"/lib/systemd/systemd"}},
@@ -66,7 +66,7 @@ std::vector<std::string> missing_packages(const Appliance& disk) {
     return missing;
 }
 
-// Kernels made for clouds leave out display and input drivers.
+// Lists the installed kernels that lack virtio-gpu. Cloud kernels leave out display and input drivers.
 std::vector<std::string> kernels_without_display(const Appliance& disk) {
     std::vector<std::string> kernels;
     for (const std::string& kernel : disk.list(guestfs_glob_expand, "/lib/modules/*/kernel")) {

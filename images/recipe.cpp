@@ -47,7 +47,7 @@ struct IgnoredEvents : YAML::EventHandler {
     void OnMapEnd() override {}
 };
 
-// YAML::Load would drop whatever follows the first document, and LoadAll never returns from a stray comma.
+// Rejects text after the first YAML document. YAML::Load would ignore it, and LoadAll hangs on a stray comma.
 YAML::Node only_document(const std::string& text) {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -73,7 +73,7 @@ std::vector<YAML::Node> items_of(const YAML::Node& node) {
     return node.IsSequence() ? std::vector<YAML::Node>(node.begin(), node.end()) : std::vector{node};
 }
 
-// Names go on apt's command line, where other characters make options and patterns.
+// Validates a package name strictly, since apt would read other characters as options or patterns.
 std::string package_in(const YAML::Node& node) {
     std::string name = lower_case(text_of(node, "a package name"));
     if (name.find_first_of("+.-") == 0 || name.ends_with('-') ||
@@ -161,7 +161,7 @@ void stage_copy(const Copy& copy, const fs::path& step) {
     fs::copy(copy.from, target, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
 }
 
-// A script that was saved on Windows would not get past its first line.
+// Copies a script without any BOM or CRLF line ends from Windows, which would break its "#!" line.
 void stage_script(const fs::path& script, const fs::path& step) {
     std::string text(without_bom(read_file(script)));
     if (text.substr(0, text.find('\n')).ends_with('\r')) {
@@ -200,7 +200,7 @@ void stage_provisioning(const fs::path& folder, const fs::path& builtin_recipes,
     const auto next_step = [&](const fs::path& source) {
         return folder / "steps" / fmt::format("{:06}-{}", ++count, source.filename().string());
     };
-    // Each copy has a step to itself, so that no copy is written through a symlink that another copy brought.
+    // Stage each copy in its own folder, so that it cannot be written through a symlink from another copy.
     for (const Recipe& recipe : recipes) {
         for (const Copy& copy : recipe.files) {
             stage_copy(copy, next_step("files"));
@@ -218,7 +218,7 @@ std::string hash_tree(const fs::path& folder) {
     std::array<char, 1 << 16> buffer{};
     for (const fs::path& path : paths) {
         const fs::file_status status = fs::symlink_status(path);
-        // A folder may inherit a set-group-id bit from wherever the images are kept.
+        // Hash only the rwx bits, since folders may inherit a set-group-id bit from the images folder.
         hash.add(fmt::format("\n{} {:o} {}\n", path.lexically_relative(folder).string(),
                              static_cast<unsigned>(status.permissions() & fs::perms::all),
                              fs::is_symlink(status) ? fs::read_symlink(path).string() : ""));

@@ -25,10 +25,10 @@ struct Recipe {
 /// folder. Throws INVALID_ARGUMENT with the line at fault.
 Recipe load_recipe(const std::filesystem::path& file);
 
-/// A provisioning folder is copied to this path in the guest, where its own script later removes it.
+/// Where the output of stage_provisioning() is copied in the guest. provision.sh removes it afterwards.
 inline const std::string guest_provision_folder = "/.screenhost-provision";
 
-/// Writes the program's copy of images/recipes into `folder`.
+/// Writes the files of images/recipes, which are embedded in the program, into `folder`.
 void unpack_builtin_recipes(const std::filesystem::path& folder);
 
 /// Fills `folder` with the files and scripts of the recipes, as numbered steps, and with the

@@ -6,7 +6,6 @@
 
 namespace screenhost::cli {
 
-/// Adds a subcommand whose first argument is a screen.
 inline CLI::App& add_screen_command(CLI::App& parent, const std::string& name, const std::string& help) {
     CLI::App& command = *parent.add_subcommand(name, help);
     command.add_option("screen", "Its id or name")->required();
@@ -17,7 +16,7 @@ inline std::string screen_of(const CLI::App& command) {
     return command["screen"]->as<std::string>();
 }
 
-/// Sets the work of such a subcommand. The work gets the screen's path, "/screens/ID".
+/// Sets the callback of a subcommand from add_screen_command(). `work` gets the path "/screens/ID".
 inline void on_screen(CLI::App& command,
                       const std::function<void(Remote&, const std::string& screen)>& work) {
     command.callback([work, &command] {
@@ -26,7 +25,7 @@ inline void on_screen(CLI::App& command,
     });
 }
 
-/// Adds a subcommand that takes several screens, and does the work for each id or name in turn.
+/// Adds a subcommand that takes several screen ids or names, and calls `work` for each in turn.
 inline void add_each_screen_command(CLI::App& parent, const std::string& name, const std::string& help,
                                     void (*work)(Remote&, const std::string& id_or_name)) {
     CLI::App& command = *parent.add_subcommand(name, help);
@@ -40,7 +39,7 @@ inline void add_each_screen_command(CLI::App& parent, const std::string& name, c
     });
 }
 
-/// Adds a flag that, if it is given, becomes a field of a request.
+/// Adds a command-line flag whose value, if given, is stored as `field` in the request's `body`.
 template <typename Value>
 CLI::Option* add_field(CLI::App& command, const std::string& flag, Json body, const std::string& field,
                        const std::string& help) {
@@ -48,7 +47,7 @@ CLI::Option* add_field(CLI::App& command, const std::string& flag, Json body, co
         flag, [body, field](const Value& value) mutable { body.set(field, value); }, help);
 }
 
-/// Adds the flags that every command which makes a screen has.
+/// Adds the flags shared by all commands that create a screen: name, kind, lifetime and labels.
 inline void add_description(CLI::App& command, Json body) {
     add_field<std::string>(command, "name,--name", body, "name", "Its name");
     add_field<std::string>(command, "--kind", body, "kind", "persistent or disposable");

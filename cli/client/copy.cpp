@@ -69,7 +69,7 @@ void copy_out(const CopyEnd& from, fs::path to) {
     if (to == "-" || fs::is_other(to)) {
         return download(to == "-" ? Fd(::dup(STDOUT_FILENO)) : open_file(to, O_WRONLY));
     }
-    // The download goes to a draft, so that a copy that fails leaves the old file as it was.
+    // Download to a temporary file and rename it, so that a failed copy leaves the old file intact.
     to = fs::weakly_canonical(fs::absolute(to));
     const fs::path draft = to.parent_path() / (".screenhost-" + random_text(8));
     const ScopeGuard tidy([&] { fs::remove(draft); });

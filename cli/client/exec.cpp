@@ -37,7 +37,7 @@ struct ExecOptions {
 };
 
 constexpr std::size_t max_input_bytes = 2 << 20;
-// An inherited pipe may be silent for this long at first, and then for longer once it has brought some input.
+// How long to wait on a silent inherited pipe: before its first bytes, and between later ones.
 constexpr Millis first_input_patience = 1s;
 constexpr Millis more_input_patience = 10s;
 
@@ -48,7 +48,7 @@ bool stdin_is_ready(Millis patience) {
 
 enum class PipeEnd { None, Reading, Writing };
 
-/// Throws if this user may not look at the process.
+/// Returns which end of the pipe the process has open. Throws if this user may not inspect the process.
 PipeEnd end_held_by(pid_t process, const fs::path& pipe) {
     PipeEnd held = PipeEnd::None;
     for (const fs::directory_entry& fd : fs::directory_iterator(fmt::format("/proc/{}/fd", process))) {
@@ -68,9 +68,9 @@ pid_t parent_of(pid_t process) {
     return std::stoi(status.substr(status.find("\nPPid:") + 6));
 }
 
-/// Whether stdin is the pipe of a shell's `producer | screenhost`, which ends with its producer. Such a shell
-/// keeps neither end of the pipe. A wrapper in between, such as `timeout`, has the reading end. A program
-/// that has started us with a pipe that it may never use has the writing end.
+/// Whether stdin comes from a shell pipeline (`producer | screenhost`), and so is safe to read to its end. We
+/// check our ancestors, skipping wrappers such as `timeout`, which hold the pipe's reading end. A shell holds
+/// neither end. A program that gave us a pipe it may never write to holds the writing end.
 bool is_in_pipeline() try {
     const fs::path pipe = fs::read_symlink("/proc/self/fd/0");
     for (pid_t process = ::getppid(); pipe.string().starts_with("pipe:") && process > 1;
@@ -84,8 +84,8 @@ bool is_in_pipeline() try {
     return false;
 }
 
-/// Reads this process's standard input for a command in a guest, which takes its input whole before it
-/// starts. Throws rather than return only a part of the input.
+/// Reads all of our stdin, since a command in a guest must be given its whole input before it starts. Throws
+/// rather than return only a part of the input.
 std::string read_command_input(StdinUse use) {
     struct stat kind {};
     if (use == StdinUse::Never || ::fstat(STDIN_FILENO, &kind) != 0 ||
@@ -115,7 +115,7 @@ std::string read_command_input(StdinUse use) {
         const ssize_t count =
             position < 0 ? ::read(STDIN_FILENO, piece.data(), piece.size())
                          : ::pread(STDIN_FILENO, piece.data(), piece.size(), position + std::ssize(input));
-        // nohup leaves a stdin that is open only for writing.
+        // EBADF counts as the end of input, because nohup leaves stdin open for writing only.
         if (count == 0 || (count < 0 && errno == EBADF)) {
             return input;
         }
@@ -161,7 +161,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
     }
     const std::string execs = remote.screen_path(screen) + "/exec";
     body.set("stdin", to_base64(read_command_input(options.stdin_use)));
-    // The first Ctrl+C interrupts the command. The second ends this program, and the command runs on.
+    // The first Ctrl+C interrupts the remote command. A second ends this program and leaves it running.
     struct sigaction once {};
     once.sa_handler = [](int /*signal*/) { exec_interrupted = 1; };
     once.sa_flags = SA_RESETHAND;
@@ -175,7 +175,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
         std::cout << from_base64(exec["stdout"].as_string()) << std::flush;
         std::cerr << from_base64(exec["stderr"].as_string());
         const std::string path = execs + "/" + exec["id"].as_string();
-        if (!std::cout) {  // The reader of our pipe may have left.
+        if (!std::cout) {  // Our stdout may be a pipe whose reader has exited.
             remote.post(path + "/kill", Json::object());
             return 128 + SIGPIPE;
         }
@@ -194,7 +194,7 @@ int run_remotely(const std::string& screen, const ExecOptions& options) {
 
 }  // namespace
 
-// CLI11 would take the remote command's flags for ours, and would read a word in brackets as a list.
+// The remote command bypasses CLI11, which would parse its flags as ours and a word in brackets as a list.
 std::vector<std::string> take_exec_words(std::vector<std::string>& arguments) {
     if (arguments.empty() || arguments.front() != "exec") {
         return {};

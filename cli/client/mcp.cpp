@@ -9,10 +9,10 @@
 namespace screenhost::cli {
 namespace {
 
-/// Calls run side by side, so that a call which waits holds up no other call.
+/// How many MCP calls can run concurrently, so that a slow call does not block the others.
 constexpr std::size_t max_calls_at_once = 16;
 
-/// Carries MCP's messages, one on each line, between standard input and output and the server.
+/// Relays MCP messages, one per line, between stdin/stdout and the server.
 class Bridge {
 public:
     void run() {
@@ -21,7 +21,7 @@ public:
                 start(line);
             }
         }
-        // The calls that are under way still get their answers.
+        // Stdin has ended. Wait until the calls still in progress have been answered.
         std::unique_lock lock(mutex_);
         freed_.wait(lock, [this] { return idle_.size() == connections_.size(); });
     }
@@ -49,13 +49,13 @@ private:
         });
     }
 
-    /// Returns the answer with its line end, or an empty string for a message that gets no answer.
+    /// Sends one message to the server. Returns the reply with its newline, or "" if there is no reply.
     static std::string relay(Remote& remote, const std::string& text) {
         Json message;
         try {
             message = Json::parse(without_bom(text));
         } catch (const Error&) {
-            message = Json::object();  // The server will say what is wrong with the text.
+            message = Json::object();  // Send the text anyway: the server reports the syntax error.
         }
         HttpRequest request{"POST", "/mcp", {{"Content-Type", "application/json"}}, text};
         request.once = true;

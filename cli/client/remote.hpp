@@ -27,7 +27,7 @@ public:
         }
     }
 
-    /// The request's `url` is a path below /v1.
+    /// Sends a request whose `url` is a path below /v1. Throws if the reply's status is 300 or more.
     HttpReply send(HttpRequest request) {
         HttpReply reply = send_unchecked(std::move(request));
         if (reply.status >= 300) {
@@ -36,7 +36,7 @@ public:
         return reply;
     }
 
-    /// send_unchecked() and refuse() are the two steps of send(), for a caller that reads error replies.
+    /// Like send(), but returns error replies too. Pass such a reply to refuse() to throw its error.
     HttpReply send_unchecked(HttpRequest request) {
         request.url = url_ + request.url;
         request.headers["Authorization"] = "Bearer " + key_;
@@ -54,7 +54,7 @@ public:
     Json get(const std::string& path) { return send({"GET", path}).json(); }
 
     Json post(const std::string& path, const Json& body) {
-        // libcurl resends a request if a kept connection dies, which the idempotency key makes safe.
+        // The Idempotency-Key makes it safe for libcurl to resend this when a reused connection dies.
         return send({"POST",
                      path,
                      {{"Content-Type", "application/json"}, {"Idempotency-Key", random_text(24)}},
@@ -62,7 +62,7 @@ public:
             .json();
     }
 
-    /// Fetches every page of a list. `path` must have a query.
+    /// Fetches every page of a list. `path` must already have a query string.
     std::vector<Json> list(const std::string& path) {
         std::vector<Json> items;
         for (Json page = get(path);; page = get(path + "&after=" + page["next"].as_string())) {
@@ -74,8 +74,8 @@ public:
         }
     }
 
-    /// Returns the id of the one item in a list, such as "/templates", that has this id or name. Errors call
-    /// the item a `noun`.
+    /// Resolves an id or name to an id, using the list at `path`, such as "/templates". Throws unless exactly
+    /// one item has the name. `noun` is what error messages call the item.
     std::string id_in(const std::string& path, const std::string& noun, const std::string& id_or_name) {
         if (is_id(id_or_name, id_or_name.substr(0, id_or_name.find('_')))) {
             return id_or_name;

@@ -12,7 +12,7 @@ namespace screenhost::cli {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-/// Prints rows in aligned columns. Control characters in a cell never reach the terminal.
+/// Prints rows in aligned columns, with control characters replaced by '?'.
 inline void print_table(Rows rows) {
     const auto is_control = [](char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); };
     std::vector<std::size_t> widths(rows.at(0).size());

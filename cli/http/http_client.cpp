@@ -8,7 +8,7 @@
 namespace screenhost::cli {
 namespace {
 
-/// The state that libcurl's callbacks share. They store exceptions, which must not pass through C.
+/// State shared by libcurl's callbacks. They store exceptions here, since throwing through C is unsafe.
 struct Transfer {
     CURL* curl;
     const HttpRequest& request;

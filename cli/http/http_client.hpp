@@ -13,31 +13,31 @@ struct HttpRequest {
     std::string url;
     std::map<std::string, std::string> headers;
     std::string body;
-    /// Replaces `body`. Each call fills the buffer and returns the byte count, which is 0 at the end.
+    /// If set, supplies the body in place of `body`. Fills the buffer and returns the count, 0 at the end.
     std::function<std::size_t(char* buffer, std::size_t size)> source;
-    /// The total that `source` gives. If the total is unknown, the body is sent chunked.
+    /// The total number of bytes that `source` will supply. If unset, the body is sent chunked.
     std::optional<std::uint64_t> source_size;
-    /// Takes the body of a successful reply, which is then not kept.
+    /// If set, receives the body of a successful reply in pieces, and HttpReply::body stays empty.
     std::function<void(std::string_view)> sink;
-    /// Keeps libcurl from sending the request again if a kept connection dies before the reply.
+    /// If true, libcurl does not resend the request when a reused connection dies before the reply.
     bool once = false;
 };
 
 struct HttpReply {
     int status = 0;
-    /// The names are in lower case.
+    /// Header names are in lower case.
     std::map<std::string, std::string> headers;
     std::string body;
 
     Json json() const { return Json::parse(body); }
 };
 
-/// Keeps one connection alive. Only one thread at a time may use a client.
+/// An HTTP client that reuses one connection. Only one thread at a time may use it.
 class HttpClient {
 public:
     HttpClient();
 
-    /// Throws only if no whole reply came, or `source` or `sink` threw.
+    /// Throws if no complete reply came, or if `source` or `sink` threw, but not for an error status.
     HttpReply send(const HttpRequest& request);
 
 private:

@@ -9,7 +9,6 @@
 
 namespace screenhost {
 
-/// Owns a file descriptor.
 class Fd {
 public:
     explicit Fd(int fd = -1) : fd_(fd) {}
@@ -37,9 +36,9 @@ void write_all(const Fd& file, std::string_view bytes);
 std::string read_all(const Fd& file);
 std::string read_file(const std::filesystem::path& path);
 
-/// Returns a path that works for other processes of this user too, and after the file has been deleted.
+/// Returns a /proc path to an open file. It works in this user's other processes, and after an unlink.
 std::filesystem::path path_of_open(const Fd& file);
-/// Returns the bytes that a file takes on its disk, without its holes, or zero if the file is gone.
+/// Returns the disk space that a file uses, not counting sparse holes, or zero if the file is missing.
 std::uint64_t stored_bytes(const std::filesystem::path& file);
 
 /// Replaces a file in one step, so that readers see the old contents or the new, also after a crash.

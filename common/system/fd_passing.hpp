@@ -16,7 +16,7 @@ constexpr std::size_t max_passed_fds = 2;
 
 struct alignas(cmsghdr) RoomForFds : std::array<char, CMSG_SPACE(sizeof(int) * max_passed_fds)> {};
 
-/// Returns what sendmsg(2) returns, and raises no SIGPIPE.
+/// Sends bytes and file descriptors. Returns what sendmsg(2) returns, and never raises SIGPIPE.
 inline ssize_t send_with_fds(const Fd& socket, std::string_view bytes, std::span<const int> fds) {
     iovec data{const_cast<char*>(bytes.data()), bytes.size()};
     msghdr message{.msg_iov = &data, .msg_iovlen = 1};

@@ -27,7 +27,7 @@ pid_t spawn_with(const std::vector<std::string>& argv, const Streams& streams) {
     }
     posix_spawn_file_actions_addclosefrom_np(&actions, 3);
 
-    // The server blocks and ignores signals that its children must get.
+    // The server blocks some signals and ignores SIGPIPE. Restore the defaults for the child.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t signals;
@@ -59,7 +59,7 @@ std::string read_from_start(const Fd& file) {
 
 }  // namespace
 
-// Memory files stand in for pipes, so neither side can block the other.
+// The child's stdin, stdout and stderr are memfds rather than pipes, so neither process can block the other.
 ProcessResult run_process(const std::vector<std::string>& argv, std::string_view input,
                           const std::stop_token& stop) {
     Streams streams;
@@ -70,7 +70,7 @@ ProcessResult run_process(const std::vector<std::string>& argv, std::string_view
     ::lseek(streams[0].get(), 0, SEEK_SET);
     const pid_t pid = spawn_with(argv, streams);
     {
-        // The child is reaped only after this block, so no other process can have its id at the kill.
+        // WNOWAIT leaves the child unreaped while the callback exists, so kill() cannot hit a reused pid.
         const std::stop_callback kill(stop, [pid] { ::kill(pid, SIGKILL); });
         siginfo_t ended{};
         TEMP_FAILURE_RETRY(::waitid(P_PID, pid, &ended, WEXITED | WNOWAIT));

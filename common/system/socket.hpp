@@ -8,10 +8,10 @@
 
 #include "common/system/fd.hpp"
 
-// This header has no source file, since the guest's helper uses it too.
+// This is header-only, because the helper program that runs inside guests uses it too.
 namespace screenhost {
 
-/// Opens a Unix stream socket and calls `attach` (::connect or ::bind). Failure gives an empty Fd and errno.
+/// Opens a Unix stream socket and calls `attach` (::connect or ::bind). On failure: empty Fd, errno set.
 template <typename Attach>
 Fd unix_socket(Attach attach, std::string_view path, int flags = 0) {
     sockaddr_un address{.sun_family = AF_UNIX};

@@ -39,7 +39,7 @@ void TcpStream::shut(int how) const {
 
 bool TcpStream::await(Direction direction) {
     const bool in = direction == Direction::In;
-    // A stop ends only the direction that waits, so an interrupted upload can still be told why.
+    // A stop request during a read shuts down only reading, so an error reply can still be sent.
     const std::stop_callback wake(budget_.stop_token(), [&] { shut(in ? SHUT_RD : SHUT_RDWR); });
     pollfd wanted{socket_.get(), static_cast<short>(in ? POLLIN : POLLOUT), 0};
     return TEMP_FAILURE_RETRY(::poll(&wanted, 1, static_cast<int>(budget_.left().count()))) > 0;

@@ -11,7 +11,7 @@
 
 namespace screenhost {
 
-/// A TCP socket that Beast and Asio can read and write. A call blocks, but never past the stream's budget.
+/// A TCP socket for Beast and Asio. Reads and writes block, but only within the time set by set_budget().
 class TcpStream {
 public:
     using ErrorCode = boost::system::error_code;
@@ -26,7 +26,7 @@ public:
     enum class Limit {
         /// The budget covers all later reads and writes together.
         Total,
-        /// The budget starts again whenever bytes have moved.
+        /// The budget restarts whenever any bytes are read or written.
         Stall,
         /// A read takes only what has arrived already, and otherwise fails with `would_block`.
         NoWait,
@@ -37,11 +37,11 @@ public:
     bool await_input() { return await(Direction::In); }
     /// Calls shutdown(2). Any thread may call this.
     void shut(int how) const;
-    /// Ends the output, then drops input for a while: a close with input unread would reset the
-    /// connection, and the peer could lose the reply.
+    /// Prepares to close: shuts down writing, then discards input for up to 5 s. Closing with unread input
+    /// would reset the connection, and the peer could lose the reply.
     void linger();
 
-    // Each of these two takes an optional ErrorCode&, as Asio's streams do, and throws if it has none.
+    // As in Asio, these two report errors through an optional ErrorCode& argument, or throw without one.
     std::size_t read_some(const auto& buffers, auto&... error) {
         return transfer(Direction::In, gather(buffers), error...);
     }

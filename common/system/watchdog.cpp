@@ -19,7 +19,7 @@ constexpr auto lease_time = 1500ms;
 constexpr auto lease_heartbeat = 250ms;
 constexpr std::string_view watchdog_name = "socket-watchdog";
 
-/// New leases are sent to the watchdog through this socket.
+/// The server's channel to the watchdog process, through which each SocketLease sends its socket.
 Fd watchdog_channel;
 
 std::array<Fd, 2> packet_sockets() {
@@ -30,13 +30,13 @@ std::array<Fd, 2> packet_sockets() {
     return {Fd(ends[0]), Fd(ends[1])};
 }
 
-/// The watchdog's side of a lease.
+/// The watchdog process's record of one SocketLease.
 struct LeasedSocket {
     Fd socket;
     Fd heartbeats;
     Budget time_left{lease_time};
 
-    /// Returns false once the lease is over.
+    /// Shuts the socket down if its lease has expired. Returns false if the lease expired or was released.
     bool check() {
         int unread = 0;
         ::ioctl(socket.get(), FIONREAD, &unread);
@@ -55,7 +55,7 @@ struct LeasedSocket {
     }
 };
 
-/// Keeps a signal that is meant for the server, by its process group or its name, from reaching this process.
+/// Detaches and renames the watchdog, so that signals sent to the server's group or name do not reach it.
 void part_from_parent(const Fd& channel) {
     ::setsid();
     ::prctl(PR_SET_NAME, watchdog_name.data());
@@ -66,7 +66,7 @@ void part_from_parent(const Fd& channel) {
     ::close_range(channel.get() + 1, ~0U, 0);
 }
 
-/// No exception may take the child back into its parent's code.
+/// The watchdog's main loop. It is noexcept so that the forked child never unwinds into the server's code.
 // NOLINTNEXTLINE(bugprone-exception-escape)
 void watch_leases(const Fd& channel) noexcept {
     part_from_parent(channel);

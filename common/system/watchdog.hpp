@@ -3,21 +3,20 @@
 #include "common/budget.hpp"
 #include "common/system/fd.hpp"
 
-// A peer that queues what it cannot send, as QEMU does, grows without limit while this process is frozen, as
-// by SIGSTOP. Only another process can end such a connection, so a small watchdog process holds a copy of
-// each socket.
+// QEMU queues whatever it cannot send, so its memory grows without limit while this process is frozen, as by
+// SIGSTOP. A small watchdog process holds a copy of each such socket, and shuts it down if we stop reading.
 namespace screenhost {
 
 /// Starts the watchdog process, which ends with this process. The program must have no other thread yet.
 void start_watchdog();
 
-/// Has the watchdog shut a socket down if bytes wait in the socket and the lease is not renewed for 1.5
-/// seconds. A lease does nothing in a program that has started no watchdog. Only one thread may use a lease.
+/// Registers a socket with the watchdog, which shuts it down if it has unread data and renew() has not been
+/// called for 1.5 s. Does nothing unless start_watchdog() was called. Only one thread may use a lease.
 class SocketLease {
 public:
     explicit SocketLease(int socket);
 
-    /// Call this whenever the socket is served. The call is cheap.
+    /// Tells the watchdog that the socket is still being read. It is cheap enough to call at every read.
     void renew();
 
 private:

@@ -14,7 +14,7 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// Sends QMP commands through libvirt, since the server occupies the VM's other monitor.
+/// Returns a function that sends QMP commands through libvirt. The server occupies the VM's own QMP socket.
 qmp::Execute through_libvirt(const Domain& domain) {
     return [&domain](const char* command, const Json& arguments) {
         char* text = nullptr;
@@ -29,7 +29,7 @@ qmp::Execute through_libvirt(const Domain& domain) {
     };
 }
 
-/// Returns null if nothing writes to the disk: the VM is off, or has handed its disk over in a migration.
+/// Returns the domain, or null if it cannot write to its disk: it is off, or a migration released the disk.
 Domain find_running(const Connection& connection, const std::string& name) {
     Domain domain = find_domain(connection, name);
     if (!domain || virDomainIsActive(domain.get()) != 1) {
@@ -50,7 +50,7 @@ DiskCapture::DiskCapture(const Instance& instance, const std::string& id, DiskFi
     for (const std::filesystem::path& layer : files_.layers) {
         layers_.push_back(open_file(layer, O_RDONLY));
     }
-    // This lock tells drop_left_marks() that the snapshot is in use. QEMU's own locks are of another kind.
+    // This flock tells drop_left_marks() to keep our snapshot. It does not conflict with QEMU's fcntl locks.
     ::flock(overlay_.get(), LOCK_SH);
     take_snapshot();
 }
@@ -62,16 +62,16 @@ DiskCapture::~DiskCapture() {
 void DiskCapture::take_snapshot() {
     const Fd lock = lock_marks(files_.overlay, Budget(1h));
     written_at_ = last_write_time(path_of_open(overlay_));
-    // Saved memory is removed before the guest runs, so a disk that still has its memory is at rest.
+    // Saved memory is deleted before the guest runs. If it still exists, the VM is off and needs no snapshot.
     memory_fits_ = memory_fits_ && exists(files_.memory);
     if (memory_fits_) {
         return;
     }
-    // After a reset the VM has another disk, and the disk that we have open is at rest.
+    // If the screen was reset, the VM has a new disk. Nothing writes to ours, so it needs no snapshot.
     if (std::error_code gone; !equivalent(files_.overlay, path_of_open(overlay_), gone)) {
         return;
     }
-    // Every running VM has a socket folder. Looking for it lets us copy disks at rest while libvirt is down.
+    // A VM with no socket folder is off. Checking this first lets us copy its disk while libvirt is down.
     if (!exists(std::filesystem::path(runtime_folder) / domain_)) {
         return;
     }

@@ -5,11 +5,11 @@
 
 namespace screenhost::hypervisor {
 
-/// A screen's disk as it is at one instant, which a process other than the server can copy at its own pace.
-/// The VM runs on, and may be stopped or deleted meanwhile.
+/// A point-in-time view of a screen's disk, which another process (a backup) can copy at its own pace. The VM
+/// keeps running, and may be stopped or deleted meanwhile.
 ///
-/// For a running VM, the instant is a snapshot inside the disk's file. Unlike a block job, a snapshot needs
-/// no file that QEMU's confinement would have to allow, and a failed copy cannot fail the guest's writes.
+/// For a running VM, the view is an internal qcow2 snapshot. Unlike a block job, this needs no extra file
+/// that QEMU's confinement would have to allow, and a failed copy cannot fail the guest's writes.
 class DiskCapture {
 public:
     /// A disk can have only one capture at a time.
@@ -17,13 +17,13 @@ public:
     DiskCapture(const DiskCapture&) = delete;
     ~DiskCapture();
 
-    /// `backing` is the path of a copy of the top layer, relative to the folder of `to`.
+    /// Copies the overlay to `to`. `backing` is the path of the top layer's copy, relative to `to`'s folder.
     void copy(const std::filesystem::path& to, const std::filesystem::path& backing);
-    /// Whether the saved memory beside the disk still belongs with the disk as copy() has written it.
+    /// Whether the screen's saved memory still matches the disk that copy() wrote.
     bool memory_fits() const { return memory_fits_; }
 
 private:
-    /// Does nothing to a VM that is off.
+    /// Takes the qcow2 snapshot, unless the VM is off.
     void take_snapshot();
     void drop_snapshot() const;
 

@@ -17,14 +17,14 @@
 namespace screenhost::hypervisor {
 
 inline constexpr std::string_view overlay_name = "disk.qcow2";
-// Sorting layers by name puts them in order, from the image up.
+// The prefixes of file names. Sorting a disk's layers by name orders them from the base image up.
 inline constexpr std::string_view base_prefix = "base-";
 inline constexpr std::string_view layer_prefix = "layer-";
 inline constexpr std::string_view memory_prefix = "memory-";
 inline constexpr std::string_view firmware_prefix = "firmware-";
 inline constexpr std::string_view libvirt_has_firmware_name = "lent-firmware";
 
-/// Makes a file's contents, or a folder's names, durable.
+/// Calls fsync(2) on a file or a folder.
 inline void flush_to_disk(const std::filesystem::path& path) {
     if (::fsync(open_file(path, O_RDONLY).get()) != 0) {
         throw errno_error("Cannot write '" + path.string() + "'");
@@ -38,19 +38,19 @@ inline void finish_file(const std::filesystem::path& file) {
     flush_to_disk(file);
 }
 
-/// The files in the folder of one screen or save. Only the overlay ever changes. Every other file has a
-/// unique name, under which any number of folders hard-link it.
+/// The files in the folder of a screen or of a save (see Disks). Only the overlay ever changes. Every other
+/// file has a unique name, and may be hard-linked under that name into any number of folders.
 struct DiskFiles {
-    /// The file that the screen writes to. A save has none.
+    /// The qcow2 file that the VM writes to. Empty for a save, which is read-only.
     std::filesystem::path overlay;
     /// The files below the overlay, from the image up. Each layer's backing file is the layer before it.
     std::vector<std::filesystem::path> layers;
-    /// The saved memory that belongs with the disk as it is, if there is any.
+    /// The saved VM memory that matches the disk's current contents. Empty if there is none.
     std::filesystem::path memory;
     /// The file with UEFI's variables and the TPM's state, if the machine has them (see firmware.hpp).
     std::filesystem::path firmware;
 
-    /// Whether libvirt has the current copy of the firmware, which makes our file out of date.
+    /// Whether the current UEFI and TPM state is in libvirt's folders, so that our `firmware` file is stale.
     bool firmware_is_lent() const { return firmware.filename() == libvirt_has_firmware_name; }
 
     /// Lists the files that other folders may link: the layers, the firmware and the memory.
@@ -65,8 +65,8 @@ struct DiskFiles {
     }
 };
 
-/// Keeps a private folder for each id. A folder is whole or absent whenever the server is killed. Shared
-/// files are hard links, so the file system counts a file's users, and frees the file with its last user.
+/// Keeps a private folder for each id. Even if the server is killed, a folder is either complete or absent.
+/// Shared files are hard links, so the file system frees each one when its last user is removed.
 class DiskFolders {
 public:
     /// A folder that is being filled. The destructor removes a draft that was not published.
@@ -93,7 +93,7 @@ public:
             return link;
         }
 
-        /// Makes the draft the id's folder, in place of any other. New files need finish_file() first.
+        /// Renames the draft to the id's folder, replacing any old one. New files need finish_file() first.
         void publish() {
             flush_to_disk(folder_);
             const std::filesystem::path place = folders_.folder_of(id_);
@@ -121,7 +121,7 @@ public:
 
     explicit DiskFolders(const std::filesystem::path& folder) {
         make_folder(folder, 0700);
-        // libvirt needs absolute paths, and AppArmor judges a file by its path without symlinks.
+        // libvirt needs absolute paths, and AppArmor matches a file's path after resolving symlinks.
         folder_ = std::filesystem::canonical(folder);
     }
 

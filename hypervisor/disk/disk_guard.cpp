@@ -10,7 +10,7 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// At the default write limit, a guest fills a quarter of its room in this time.
+/// How often disks are checked. At the default limit, a guest writes a quarter of its reserve in this time.
 constexpr Millis guard_interval = 500ms;
 constexpr std::int64_t crawl_bytes_per_s = 64 << 10;
 
@@ -22,7 +22,7 @@ struct WatchedDisk {
 void set_slowed(const std::string& name, const Policy& policy, bool slowed) {
     const Connection connection = connect_libvirt();
     const Domain domain = find_domain(connection, name);
-    // Both limits are set, since libvirt clears a limit that is left out.
+    // Set the read limit as well as the write limit, since libvirt clears any limit that is left out.
     std::array<virTypedParameter, 2> limits{
         {{VIR_DOMAIN_BLOCK_IOTUNE_READ_BYTES_SEC, VIR_TYPED_PARAM_ULLONG},
          {VIR_DOMAIN_BLOCK_IOTUNE_WRITE_BYTES_SEC, VIR_TYPED_PARAM_ULLONG}}};
@@ -44,7 +44,7 @@ void check_disks(const Instance& instance, const Policy& policy, const Disks& di
         try {
             const auto bytes = static_cast<std::int64_t>(file_size(disks.screens.files(id).overlay));
             WatchedDisk& watched = by_id.try_emplace(id, WatchedDisk{bytes}).first->second;
-            // The threshold is above what a slowed guest or an idle desktop writes between two checks.
+            // Growth counts only above what a throttled guest or an idle desktop writes between checks.
             const bool growing = bytes - std::exchange(watched.bytes, bytes) > (room_mb << 20) / 256;
             if (spare_mb < 0 && growing && bytes >> 20 >= room_mb) {
                 set_slowed(instance.name(id), policy, true);
@@ -67,7 +67,7 @@ void check_disks(const Instance& instance, const Policy& policy, const Disks& di
 
 std::jthread guard_disks(const Instance& instance, const Policy& policy, const Disks& disks) {
     std::map<std::string, WatchedDisk> by_id;
-    // An earlier server may have slowed any of the running VMs.
+    // Assume that every running VM is throttled, since an earlier server process may have left it so.
     for (const std::string& id : instance.ids_with_sockets()) {
         by_id[id] = {std::numeric_limits<std::int64_t>::max(), true};
     }

@@ -16,7 +16,7 @@ namespace screenhost::hypervisor {
 namespace fs = std::filesystem;
 namespace {
 
-/// The image, its first boot and one save are left out of a merge, as they tend to be large and shared.
+/// How many bottom layers are never merged. The image, first boot and first save tend to be large and shared.
 constexpr std::size_t unmerged_layers = 3;
 
 bool try_link(const fs::path& from, const fs::path& to) {
@@ -34,7 +34,7 @@ std::size_t layers_kept(const DiskFiles& disk) {
     return disk.layers.size() < Disks::max_layers ? disk.layers.size() : unmerged_layers;
 }
 
-/// Gives the draft the disk's layers, a new layer with the overlay's contents, and the firmware.
+/// Fills the draft with links to the disk's layers, a new layer copied from the overlay, and the firmware.
 void add_layers(const DiskFolders::Draft& draft, const DiskFiles& disk,
                 const std::optional<Firmware>& firmware, const char* mark, const std::stop_token& stop) {
     if (firmware) {
@@ -73,7 +73,7 @@ bool saved_on(const fs::path& memory, const std::string& processor) {
 }
 
 Fd lock_marks(const fs::path& overlay, const Budget& budget) {
-    // If the folder is gone, so is its VM.
+    // If the folder is gone, the VM is gone too, and there is nothing to lock.
     Fd folder(::open(overlay.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     while (folder && ::flock(folder.get(), LOCK_EX | LOCK_NB) != 0) {
         if (!budget.pause(20ms)) {
@@ -88,7 +88,7 @@ Disks::Disks(const fs::path& state) : screens(state / "disks"), saves(state / "s
 void Disks::save_image(const std::string& save, const fs::path& image_disk, Profile profile) {
     const KeyedMutex::Lock making(making_, save);
     if (!saves.find(save)) {
-        // Through the descriptor, all steps see one file even if the image is rebuilt meanwhile.
+        // Work through an open descriptor, so that all steps see the same file even if the image is rebuilt.
         const Fd image = open_file(image_disk, O_RDONLY);
         const fs::path source = path_of_open(image);
         const KeyedMutex::Lock one_copy(making_, base_name(source));

@@ -15,14 +15,14 @@
 #include "common/system/fd.hpp"
 #include "common/system/process.hpp"
 
-// Runs qemu-img on qcow2 files. A file names its backing file by a relative path, so that folders can move.
+// Wrappers around qemu-img. Backing files are named by relative paths, so that folders can be moved.
 namespace screenhost::hypervisor {
 
-/// A mark is a qcow2 snapshot in a running VM's overlay. It holds one instant while the overlay is copied.
+/// A "mark" is a qcow2 snapshot inside a running VM's overlay. It keeps the contents fixed during a copy.
 inline constexpr const char* backup_mark = "screenhost-backup";
 inline constexpr const char* save_mark = "screenhost-save";
 
-/// Describes a file and its backing file to QEMU, which then ignores the backing file in the header.
+/// Returns QEMU's JSON description of a qcow2 file. `backing` overrides the backing file in its header.
 inline Json qcow2_node(const std::filesystem::path& file, const Json& backing) {
     return Json::object({{"driver", "qcow2"},
                          {"file", Json::object({{"driver", "file"}, {"filename", file.string()}})},
@@ -44,9 +44,9 @@ inline void create_overlay(const std::filesystem::path& file, const std::string&
                  fmt::format("{}G", size_gb)});
 }
 
-/// Copies what an overlay holds into a new file, or what it held at `mark` if that is not null. A VM has
-/// written the overlay, so its header is not trusted: this function opens the given layers in place of the
-/// backing file that the header names, and refuses an overlay that names a data file.
+/// Copies an overlay's contents into a new file, as of the snapshot `mark` if that is not null. A VM has
+/// written the overlay, so its header is not trusted: `layers` replaces the backing file that the header
+/// names, and an overlay that names an external data file is refused.
 inline void copy_overlay(const std::filesystem::path& overlay,
                          const std::vector<std::filesystem::path>& layers, const char* mark,
                          const std::filesystem::path& to, const std::filesystem::path& backing,
@@ -78,7 +78,7 @@ inline void repoint_layer(const std::filesystem::path& file, const std::string& 
     run_checked({"qemu-img", "rebase", "-u", "-f", "qcow2", "-F", "qcow2", "-b", backing, absolute(file)});
 }
 
-/// Removes the marks of copies that were killed, or that outlived their VM. Call it before the VM starts.
+/// Removes qcow2 snapshots left by a copy that was killed or outlived its VM. Call it before the VM starts.
 inline void drop_left_marks(const std::filesystem::path& overlay) {
     const Fd file = open_file(overlay, O_RDONLY);
     if (checked_qcow2_header(overlay).has_snapshots && ::flock(file.get(), LOCK_EX | LOCK_NB) == 0) {

@@ -17,7 +17,7 @@ constexpr std::size_t piece_bytes = 1 << 20;
 constexpr std::uint64_t memory_magic = 0x73'68'6d'65'6d'00'00'01;
 using Trailer = std::array<std::uint64_t, 3>;
 
-/// The devices' state is mostly frame buffers and firmware, which take far less than this.
+/// A limit on the saved device state. Real state, mostly frame buffers and firmware, is far smaller.
 constexpr std::uint64_t max_device_bytes = 1 << 30;
 
 // These constants of QEMU's stream come from its migration/savevm.c and migration/ram.c.
@@ -40,7 +40,7 @@ void append_name(std::string& out, std::string_view name) {
     out.append(1, static_cast<char>(name.size())).append(name);
 }
 
-/// Gathers neighbouring writes into large ones.
+/// Combines writes to adjacent offsets into larger ones.
 class RunWriter {
 public:
     explicit RunWriter(const Fd& file) : file_(file) {}
@@ -64,7 +64,7 @@ private:
     std::string run_;
 };
 
-/// Splits a migration stream into the guest's pages and the rest. A pass_ function reads and keeps a field.
+/// Splits a migration stream into RAM pages and device state. pass_*() copy a field to the device state.
 class Splitter {
 public:
     Splitter(const ByteSource& stream, const Fd& file, std::uint64_t ram_bytes)
@@ -134,7 +134,7 @@ private:
             if (block_ == ram_name) {
                 store_page(record - record % page_bytes, data);
             } else {
-                // Every record that we keep names its block, as the record before it may have been taken out.
+                // Always write the block's name: SameBlock could refer to a record that we have removed.
                 append_number(header, record & ~SameBlock);
                 append_name(header, block_);
                 keep(header.append(data));
@@ -144,7 +144,7 @@ private:
         pass_number(4);
     }
 
-    /// QEMU sends a page again whenever the guest changes it. A single byte means a page full of that byte.
+    /// Writes a page, which QEMU resends whenever it changes. One byte of `data` means a page of that byte.
     void store_page(std::uint64_t offset, std::string_view data) {
         expect_in_stream(offset < ram_bytes_, "the place of a page");
         auto written = written_[offset / page_bytes];
@@ -256,7 +256,7 @@ void MemoryFile::send_range(std::uint64_t begin, std::uint64_t end, const ByteSi
 
 void MemoryFile::read_ram(const PageSink& take) const {
     const auto seek = [this](std::uint64_t from, int what) -> std::uint64_t {
-        // The stream follows the RAM in the file, so the search always finds more data and another hole.
+        // The device state follows the RAM in the file, so SEEK_DATA and SEEK_HOLE always find something.
         const off_t found = ::lseek(file_.get(), static_cast<off_t>(from), what);
         return found >= 0 ? found : throw errno_error("Cannot read the saved memory");
     };

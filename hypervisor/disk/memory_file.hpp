@@ -23,7 +23,7 @@ using ByteSink = std::function<void(std::string_view bytes)>;
 /// Reads a migration stream to its end. Throws if the stream is malformed, or has another size of RAM.
 void write_memory_file(const ByteSource& stream, const Fd& file, std::uint64_t ram_bytes);
 
-/// The saved memory is at fault and the host is not, so trying again is of no use.
+/// Thrown when the saved memory itself cannot be loaded. The host is not at fault, so a retry will not help.
 struct Unloadable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -32,7 +32,7 @@ class MemoryFile {
 public:
     using PageSink = std::function<void(std::uint64_t offset, std::string_view bytes)>;
 
-    /// Throws Unloadable unless the file is whole.
+    /// Throws Unloadable if the file is truncated or its trailer is invalid.
     explicit MemoryFile(const std::filesystem::path& path);
 
     std::uint64_t ram_bytes() const { return ram_bytes_; }
@@ -54,7 +54,6 @@ private:
     std::uint64_t stream_end_ = 0;
 };
 
-/// Writes all of the bytes at the offset, or throws.
 void write_at(const Fd& file, std::uint64_t offset, std::string_view bytes);
 
 }  // namespace screenhost::hypervisor

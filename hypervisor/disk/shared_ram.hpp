@@ -51,7 +51,7 @@ class SharedRam {
     };
 
 public:
-    /// Held while one VM starts. Only while a handle exists can another user reopen the copy, as QEMU must.
+    /// Held while a VM starts. While any handle exists, other users may reopen the copy, which QEMU needs.
     class Handle {
     public:
         explicit Handle(std::shared_ptr<Copy> copy) : copy_(std::move(copy)) {
@@ -86,7 +86,7 @@ public:
         return copy != copies_.end() && copy->second->is_in_use(tags_in_use);
     }
 
-    /// Loads the memory unless it has a copy already.
+    /// Returns a handle to the sealed copy of this memory file, and loads the copy first if there is none.
     std::unique_ptr<Handle> open(const std::filesystem::path& memory) {
         const std::string name = memory.filename();
         const KeyedMutex::Lock loading(loading_, name);
@@ -102,7 +102,7 @@ public:
 
     /// Frees the copies that no VM has mapped for `idle`.
     void trim(const std::set<std::string>& tags_in_use, std::chrono::seconds idle) {
-        // Freeing a copy takes a while, so `unused` comes first and is destroyed after the lock is released.
+        // Declared before the lock, so that the slow freeing of copies happens after it is released.
         std::vector<std::shared_ptr<Copy>> unused;
         const auto now = Budget::Steady::now();
         const std::scoped_lock lock(mutex_);
@@ -119,7 +119,7 @@ public:
 private:
     KeyedMutex loading_;
     std::mutex mutex_;
-    /// The key is the name of the saved file.
+    /// Indexed by the name of the saved memory file.
     std::map<std::string, std::shared_ptr<Copy>> copies_;
 };
 

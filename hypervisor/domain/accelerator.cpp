@@ -21,13 +21,13 @@ namespace {
 
 constexpr const char* qemu_program = "qemu-system-x86_64";
 
-/// Emulation boots a kernel in about this time, so a KVM that needs longer is of no use.
+/// How long the test kernel may take to boot under KVM. A slower KVM would be no better than emulation.
 constexpr std::chrono::seconds kvm_boot_limit{6};
 
 constexpr const char* lost_kvm_advice =
     "Run 'screenhost doctor' on the host for the cause, or restart the server with --accelerator emulation.";
 
-/// Some cloud machines have a /dev/kvm without VT-x or AMD-V, which runs only kernels that were built for it.
+/// Checks for VT-x or AMD-V. Some cloud VMs have /dev/kvm without them, and run only specially built kernels.
 bool processor_can_virtualize() {
     const std::string processors = read_file("/proc/cpuinfo");
     return processors.find(" vmx ") != std::string::npos || processors.find(" svm ") != std::string::npos;
@@ -37,7 +37,7 @@ bool kvm_is_offered() {
     return ::access("/dev/kvm", R_OK | W_OK) == 0 && processor_can_virtualize();
 }
 
-/// In a container, /dev/kvm can belong to the number of a group on the host, which root does not notice.
+/// Whether root can open /dev/kvm but QEMU's user cannot, as when it has the host's group id in a container.
 bool qemu_user_lacks_kvm() {
     return ::geteuid() == 0 && run_process({"id", "libvirt-qemu"}).status == 0 &&
            run_process(
@@ -65,7 +65,7 @@ Accelerator try_kvm(const fs::path& cache_folder) {
     try {
         answer = kernel_boots(kernel, Accelerator::Kvm, kvm_boot_limit) ? Accelerator::Kvm : answer;
     } catch (const Error& error) {
-        // The failure may pass, as when another hypervisor has the processor, so this answer is not cached.
+        // Do not cache this answer: the failure may be temporary, as when another hypervisor is running.
         spdlog::warn("KVM could not be tried, so guests are emulated. {}", error.what());
         return answer;
     }
@@ -98,7 +98,7 @@ std::string processor_name(Accelerator accelerator) {
     if (accelerator == Accelerator::Emulation) {
         return "emulated";
     }
-    // The processor's flags are left out, since they come and go with microcode.
+    // Hash only the CPU's vendor, family and model. Its flags can change with a microcode update.
     std::set<std::string> model;
     for (const std::string& line : split(read_file("/proc/cpuinfo"), '\n')) {
         if (line.starts_with("vendor_id") || line.starts_with("cpu family") || line.starts_with("model")) {
@@ -120,7 +120,7 @@ fs::path stock_kernel() {
 
 bool kernel_boots(const fs::path& kernel, Accelerator accelerator, std::chrono::seconds limit) {
     const bool kvm = accelerator == Accelerator::Kvm;
-    // A guest that halts uses no processor time, so there is a limit by the clock too.
+    // Limit wall time as well as CPU time, since a guest that halts uses no CPU time.
     std::vector<std::string> command = split(
         fmt::format("timeout --foreground --signal=KILL {} prlimit --cpu={} {} -nodefaults -no-user-config "
                     "-display none -no-reboot -machine q35 -m 256 -serial stdio -accel {} -cpu {}",
@@ -167,7 +167,7 @@ Accelerator probe_accelerator(const fs::path& cache_folder) {
 
 ServerAccelerator::ServerAccelerator(const fs::path& state, Accelerator probed, bool has_had_kvm)
     : accelerator_(probed) {
-    // The record is not in the database, since a backup of the database may be restored on another host.
+    // Record the use of KVM in a file, not in the database, whose backup may be restored on another host.
     const fs::path record = state / "uses-kvm";
     if (probed == Accelerator::Emulation && !chosen_accelerator() && (has_had_kvm || exists(record))) {
         spdlog::error("This server has used KVM, and keeps to it although it has just failed its test. {}",

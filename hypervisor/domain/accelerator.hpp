@@ -7,9 +7,8 @@
 
 namespace screenhost::hypervisor {
 
-/// Returns KVM if a guest really runs under KVM, and otherwise emulation. The answer is kept in
-/// `cache_folder` until the host reboots or QEMU changes. SCREENHOST_ACCELERATOR=kvm|emulation overrides the
-/// probe.
+/// Returns KVM if a test guest really boots under it, and otherwise emulation. The answer is cached until the
+/// host reboots or QEMU changes. SCREENHOST_ACCELERATOR=kvm|emulation overrides the probe.
 Accelerator probe_accelerator(const std::filesystem::path& cache_folder);
 
 /// Names the processor that guests see. Memory that was saved on one processor cannot run on another.
@@ -18,22 +17,22 @@ std::string processor_name(Accelerator accelerator);
 /// Returns one of the host's kernels that this user can read, or an empty path.
 std::filesystem::path stock_kernel();
 
-/// Whether a Linux kernel gets as far as looking for its root file system. The limit is on processor time, so
-/// that a busy host gives the same answer as an idle host. Throws if QEMU exits by itself before then.
+/// Test-boots a Linux kernel, and returns whether it got as far as looking for its root file system. `limit`
+/// is CPU time, so that the host's load does not change the answer. Throws if QEMU exits early by itself.
 bool kernel_boots(const std::filesystem::path& kernel, Accelerator accelerator, std::chrono::seconds limit);
 
 /// Throws unless the host offers KVM to this user. It does not try to run a guest.
 void require_kvm();
 
-/// The accelerator that a server uses. A server that has had KVM keeps to it when the probe fails, unless the
-/// operator asks for emulation: no saved memory would load, and every screen would be many times slower.
+/// The accelerator that a server uses. Once it has used KVM, it stays on KVM even if the probe fails, unless
+/// the operator asks for emulation: no saved memory would load, and screens would be many times slower.
 class ServerAccelerator {
 public:
-    /// `has_had_kvm` stands in for the record that the state folder of an older version lacks.
+    /// `has_had_kvm` says that KVM was used before. Older versions did not record this in the state folder.
     ServerAccelerator(const std::filesystem::path& state, Accelerator probed, bool has_had_kvm);
 
     Accelerator get() const { return accelerator_; }
-    /// Throws SCREEN_UNAVAILABLE while the server keeps to KVM and the host does not offer KVM.
+    /// Throws SCREEN_UNAVAILABLE if the server stayed on KVM despite the probe, and KVM is still missing.
     void require() const;
 
 private:

@@ -31,7 +31,7 @@ void add_processor(pugi::xml_node domain, const DomainPlan& plan) {
     pugi::xml_node cpu;
     if (plan.accelerator == Accelerator::Kvm) {
         cpu = add(domain, "cpu", {{"mode", "host-passthrough"}, {"check", "none"}});
-        // Nested virtualization is a large part of the host's kernel that a desktop has no need of.
+        // Turn off nested virtualization. A desktop does not need it, and it exposes much host kernel code.
         for (const char* feature : {"vmx", "svm"}) {
             add(cpu, "feature", {{"policy", "disable"}, {"name", feature}});
         }
@@ -39,19 +39,19 @@ void add_processor(pugi::xml_node domain, const DomainPlan& plan) {
         // Westmere has SSE4.2 and AES but no AVX, whose wide vectors are slow to emulate.
         cpu = add(domain, "cpu", {{"mode", "custom"}, {"match", "exact"}, {"check", "none"}});
         add_text(cpu, "model", "Westmere", {{"fallback", "forbid"}});
-        // Model 54 is an Atom that never speculates. On other Intel models Linux guards against Meltdown,
-        // which flushes the emulator's TLB at each system call and makes the call 20 times slower. On AMD's
+        // Claim to be model 54, an Atom that never speculates. On other Intel models, Linux's Meltdown
+        // defence flushes the emulator's TLB at each system call, which makes calls 20 times slower. On AMD
         // models Linux distrusts the TSC, and reading the clock is 15 times slower.
         add_qemu_option(domain, "-global", "x86_64-cpu.model=54");
         add_text(add(features, "tcg"), "tb-cache", std::to_string(translation_cache_mb), {{"unit", "MiB"}});
     }
-    // With this capability, libvirt asks QEMU about each processor feature, which is half of a VM's start.
+    // Stop libvirt from asking QEMU about each CPU feature, which takes half of a VM's start-up time.
     add(add(domain, "qemu:capabilities"), "qemu:del", {{"capability", "cpu-unavailable-features"}});
     add(cpu, "topology", {{"sockets", "1"}, {"cores", count}, {"threads", "1"}});
 }
 
-// libvirt's own RAM stays unused, as nothing in its XML maps a given file. Every VM has the same name for its
-// RAM, since a migration stream identifies RAM by name.
+// Adds the RAM through QEMU options, since libvirt's XML cannot map a given file. The RAM that libvirt
+// defines stays unused. Every VM's RAM has the same name, since a migration stream identifies RAM by name.
 void add_ram(pugi::xml_node domain, const DomainPlan& plan) {
     const int size_mb = plan.shape.resources.memory_mb;
     add_text(domain, "memory", std::to_string(size_mb), {{"unit", "MiB"}});
@@ -84,8 +84,8 @@ void add_power_rules(pugi::xml_node domain) {
     add(power, "suspend-to-disk", {{"enabled", "no"}});
 }
 
-// QEMU is handed the files open, so its user needs no access to the files or to any folder above them. The
-// paths are only for the AppArmor rules. A write that the host's disk refuses pauses the VM, and is repeated
+// QEMU gets the disk's files as open descriptors, so its user needs no access to them or their folders. The
+// paths are only for the AppArmor rules. If the host's disk is full, a write pauses the VM, and is retried
 // when the VM resumes.
 void add_disk(pugi::xml_node devices, const DiskFiles& files, const Policy& policy, Profile profile) {
     const pugi::xml_node disk = add(devices, "disk", {{"type", "file"}, {"device", "disk"}});
@@ -108,7 +108,7 @@ void add_disk(pugi::xml_node devices, const DiskFiles& files, const Policy& poli
     add_text(limits, "total_iops_sec", std::to_string(policy.disk_iops));
 }
 
-// Both profiles use virtio, since an e1000e refuses saved memory that has another MAC address.
+// Linux and Windows both get virtio, since an e1000e card cannot load memory saved with another MAC address.
 void add_interface(pugi::xml_node devices, const NetworkPlan& network) {
     const pugi::xml_node interface = add(devices, "interface", {{"type", "network"}});
     add(interface, "mac", {{"address", network.mac}});
@@ -121,15 +121,14 @@ void add_interface(pugi::xml_node devices, const NetworkPlan& network) {
 void add_channel(pugi::xml_node devices, const std::string& name, const std::filesystem::path& socket) {
     const pugi::xml_node channel = add(devices, "channel", {{"type", "unix"}});
     const pugi::xml_node source = add(channel, "source", {{"mode", "bind"}, {"path", socket}});
-    // If libvirt does not relabel the socket, it takes the group of its folder, which is the server's group.
+    // Turn relabelling off, so that the socket inherits its folder's group, which is the server's group.
     add(source, "seclabel", {{"model", "dac"}, {"relabel", "no"}});
     add(channel, "target", {{"type", "virtio"}, {"name", "org.screenhost." + name + ".0"}});
     add(channel, "alias", {{"name", "ua-" + name}});
 }
 
-// libvirt makes a channel's socket and lists it in the VM's AppArmor rules, but does neither for a socket
-// named only on QEMU's command line. So all four sockets are declared as channels, and two are then
-// overridden.
+// Declares all four sockets as channels, since libvirt creates a socket and allows it in AppArmor only for a
+// channel, not for a raw QEMU option. The qemu-ga and QMP channels are then overridden to do their real jobs.
 void add_sockets(pugi::xml_node domain, const Sockets& sockets) {
     const pugi::xml_node devices = domain.child("devices");
     add_channel(devices, "agent", sockets.agent);
@@ -138,10 +137,10 @@ void add_sockets(pugi::xml_node domain, const Sockets& sockets) {
     add_channel(devices, "monitor", sockets.qmp);
 
     add(domain, "qemu:override");
-    // If libvirt saw qemu-ga's name in the channel, it would take the socket for itself.
+    // Set qemu-ga's port name by an override. If libvirt saw that name, it would take the socket for itself.
     override_device(domain, "agent",
                     {{"name", "name"}, {"type", "string"}, {"value", "org.qemu.guest_agent.0"}});
-    // The guest's port is left leading nowhere, and the socket goes to a monitor.
+    // Detach the "monitor" channel's socket from its port in the guest, and attach it to a QMP monitor.
     override_device(domain, "monitor", {{"name", "chardev"}, {"type", "remove"}});
     add_qemu_option(domain, "-mon", "chardev=charua-monitor,mode=control");
 }
@@ -151,21 +150,21 @@ void add_display(pugi::xml_node devices, Size desktop, Profile profile) {
     pugi::xml_node model = add(add(devices, "video"), "model",
                                {{"type", virtio ? "virtio" : "vga"}, {"heads", "1"}, {"primary", "yes"}});
     if (!virtio) {
-        // The firmware takes the resolution from the monitor's EDID, and Windows keeps the firmware's.
+        // Size VGA's memory for the desktop. UEFI takes its resolution from the EDID, and Windows keeps it.
         const auto picture_kib = static_cast<unsigned>(desktop.width * desktop.height / 256 + 1);
         model.append_attribute("vram") = std::max(16U << 10, std::bit_ceil(picture_kib));
     }
     add(model, "resolution", {{"x", std::to_string(desktop.width)}, {"y", std::to_string(desktop.height)}});
-    // This display feeds the live view. It listens nowhere: QEMU is handed a connection through its monitor.
+    // The D-Bus display feeds the live view. It has no listening socket: we pass QEMU a connection over QMP.
     add(devices, "graphics", {{"type", "dbus"}, {"p2p", "yes"}});
 }
 
-// The PS/2 keyboard and mouse are part of the machine, and serve until the guest has drivers. Windows keeps
-// the PS/2 keyboard: a USB keyboard takes only 60 characters a second, and Windows' virtio driver loses a key
-// that goes down and up in one report.
+// The machine always has a PS/2 keyboard and mouse, which work before the guest has drivers. Windows gets no
+// other keyboard: a USB one takes only 60 characters a second, and Windows' virtio driver drops a keystroke
+// whose press and release arrive in one report.
 void add_input_devices(pugi::xml_node domain, Profile profile) {
     const bool virtio = profile == Profile::Linux;
-    // With VMware's port, the guest's driver would take over the PS/2 mouse.
+    // Turn off VMware's I/O port, or the guest's VMware mouse driver would take over the PS/2 mouse.
     add(domain.child("features"), "vmport", {{"state", "off"}});
     if (virtio) {
         add(domain.child("devices"), "input", {{"type", "keyboard"}, {"bus", "virtio"}});
@@ -173,9 +172,9 @@ void add_input_devices(pugi::xml_node domain, Profile profile) {
     add(domain.child("devices"), "input", {{"type", "tablet"}, {"bus", virtio ? "virtio" : "usb"}});
 }
 
-// These are the Hyper-V enlightenments that any KVM has and that a migration carries. `frequencies` and
-// `reenlightenment` serve only Hyper-V inside the guest. `synic`, `tlbflush` and `ipi` need `vpindex`, and
-// `stimer` needs `synic` and the clock.
+// Enables the Hyper-V enlightenments that every KVM supports and that survive a migration. `frequencies` and
+// `reenlightenment` are left out, since only nested Hyper-V uses them. `synic`, `tlbflush` and `ipi` need
+// `vpindex`, and `stimer` needs `synic` and `hypervclock`.
 void add_enlightenments(pugi::xml_node domain) {
     const pugi::xml_node hyperv = add(domain.child("features"), "hyperv", {{"mode", "custom"}});
     for (const char* name :
@@ -186,7 +185,7 @@ void add_enlightenments(pugi::xml_node domain) {
     add(domain.child("clock"), "timer", {{"name", "hypervclock"}, {"present", "yes"}});
 }
 
-/// Adds UEFI, a TPM and Hyper-V's interfaces to a `<domain>` that is otherwise whole.
+/// Adds UEFI, a TPM and Hyper-V's interfaces. Call it last, once the rest of the `<domain>` is built.
 void add_windows_platform(pugi::xml_node domain, const DomainPlan& plan) {
     const pugi::xml_node os = domain.child("os");
     add_text(os, "loader", uefi_code, {{"readonly", "yes"}, {"secure", "yes"}, {"type", "pflash"}});
@@ -216,7 +215,7 @@ std::string domain_xml(const DomainPlan& plan) {
                                        {"xmlns:qemu", "http://libvirt.org/schemas/domain/qemu/1.0"}});
     add_text(domain, "name", plan.name);
     add_text(domain, "uuid", plan.uuid);
-    // This id is new at each start, which tells the guest's kernel that it may be a copy and must reseed.
+    // The VM generation id changes at each start, so that a copied guest reseeds its random number generator.
     add(domain, "genid");
     const pugi::xml_node os = add(domain, "os");
     add_text(os, "type", "hvm", {{"arch", "x86_64"}, {"machine", machine_type}});

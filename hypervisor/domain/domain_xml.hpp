@@ -16,15 +16,15 @@ inline std::string layer_fd_group(std::size_t index) {
     return "layer" + std::to_string(index);
 }
 
-/// libvirt hands QEMU open files only for disks, and QEMU opens RAM only by a path. So shared RAM is handed
-/// over with the top layer, and QEMU opens it as /proc/self/fd/NUMBER. QEMU gives such files its lowest free
-/// descriptors: 3 for the overlay, 4 for the top layer, and then the RAM. The RAM is handed over several
-/// times, to leave a margin on both sides of NUMBER. With any other file at NUMBER, QEMU does not start.
+/// libvirt passes descriptors to QEMU only for disks, and QEMU opens RAM only by path. So we pass shared RAM
+/// along with the top disk layer, and QEMU opens /proc/self/fd/<shared_ram_number>. QEMU numbers these files
+/// from 3: the overlay, the top layer, then the RAM. The RAM is passed several times, so that the number
+/// still hits it if they shift a little. If any other file has that number, QEMU does not start.
 inline constexpr int shared_ram_descriptors = 7;
 inline constexpr int shared_ram_number = 5 + shared_ram_descriptors / 2;
 
 enum class Ram {
-    /// The guest boots.
+    /// The VM starts with blank RAM, and the guest boots.
     Empty,
     /// The VM waits for a migration stream with all of its RAM.
     Incoming,
@@ -44,7 +44,7 @@ struct DomainPlan {
     Ram ram = Ram::Empty;
 };
 
-/// Returns the UUID that the guest sees as its machine's, which is the same at each start.
+/// Returns the machine UUID that the guest sees. It is derived from the name, so it survives restarts.
 std::string domain_uuid(const std::string& name);
 
 std::string domain_xml(const DomainPlan& plan);

@@ -13,15 +13,15 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// With less room than this, a VM that was paused by a full disk would only pause again.
+/// The free disk space needed to resume a VM that a full disk paused. With less, it would pause again.
 constexpr std::int64_t room_to_resume_mb = 64;
 
 bool is_active(const Domain& domain) {
     return domain && checked(virDomainIsActive(domain.get()), "Cannot read the VM's state") == 1;
 }
 
-/// A libvirtd that has just started lists all of its earlier VMs as running, and sends no event for a VM that
-/// it then finds dead. Asking about a VM's job waits until libvirtd has looked at that VM.
+/// Waits until a restarted libvirtd has checked each of our VMs. Until then it lists them all as running, and
+/// it sends no event for those that it finds dead. Asking for a VM's job info blocks until that check.
 void await_reconnects(const Instance& instance) {
     const Connection connection = connect_libvirt();
     for (const std::string& id :
@@ -35,7 +35,7 @@ void await_reconnects(const Instance& instance) {
 
 void hand_over_files(const Domain& domain, const DiskFiles& disk, const SharedRam::Handle* shared) {
     hand_over(domain, overlay_fd_group, {open_file(disk.overlay, O_RDWR).get()});
-    // QEMU picks a disk's descriptor by its mode, and never picks a write-only descriptor.
+    // Open the RAM write-only, so that QEMU never mistakes it for the disk layer that it is passed with.
     const Fd ram = shared != nullptr ? open_file(path_of_open(shared->file()), O_WRONLY) : Fd();
     for (std::size_t index = 0; index < disk.layers.size(); ++index) {
         const Fd layer = open_file(disk.layers[index], O_RDONLY);
@@ -53,8 +53,8 @@ Ram ram_of(const Incoming& incoming) {
     return incoming.shared != nullptr ? Ram::Shared : Ram::Incoming;
 }
 
-/// Limits all of QEMU's threads, so that work which a guest pushes into its devices counts too. In the
-/// domain's XML, the limit would keep the VM from starting on a host without the cgroup controller.
+/// Limits the CPU time of all of QEMU's threads, including device emulation. This is done after the start,
+/// since a limit in the domain's XML would keep the VM from starting on a host without the cgroup controller.
 void limit_processor(const Domain& domain, const std::string& id, int vcpus, int percent) {
     constexpr std::int64_t period_us = 100'000;
     constexpr std::int64_t devices_percent = 50;
@@ -97,7 +97,7 @@ void Domains::start(const std::string& id, const Shape& shape, const Incoming& i
     if (is_active(earlier)) {
         return;
     }
-    // A socket folder shows that something is left: it is made first, and only the domain outlasts it.
+    // Clean up after an earlier run. Any leftovers include the domain (removed last) or the socket folder.
     if (earlier || (exists(instance_.socket_folder(id)) && !networks_.has(id))) {
         tear_down(id);
     }
@@ -262,8 +262,7 @@ bool Domains::handle_events(PendingEvents& events) {
     return done;
 }
 
-/// Cleans up after a VM that has ended, or resumes a VM that a full disk paused. Returns false to be called
-/// again later.
+/// Cleans up after a VM that has ended, or resumes one paused by a full disk. Returns false to be retried.
 bool Domains::handle_halted(const std::string& id) {
     const KeyedMutex::Lock turn(screen_locks_, id, std::try_to_lock);
     if (!turn) {

@@ -15,26 +15,26 @@ enum class DomainEvent {
     Rebooted,
     PoweredOff,
     Crashed,
-    /// libvirt was out of reach for a while, and keeps no record of reboots.
+    /// The connection to libvirt was lost for a while, so a reboot may have been missed.
     MayHaveRebooted,
 };
 
 /// libvirt ends an EndsWithServer VM when this process ends, even if the process is killed.
 enum class Lifetime { OutlivesServer, EndsWithServer };
 
-/// How a VM that does not boot gets its memory.
+/// The saved memory that a VM starts from, in place of booting.
 struct Incoming {
     /// The RAM that the VM maps, or null if all of the RAM is in the stream.
     const SharedRam::Handle* shared = nullptr;
-    /// Sends the migration stream to the VM, which stays paused. If this throws, the VM ends with no event.
+    /// Sends the migration stream to the paused VM. If it throws, the VM is stopped and no event is reported.
     std::function<void()> load;
 };
 
-/// Starts and stops this server's VMs, each with its network and sockets. Calls for one screen take turns,
-/// and never wait for the calls of another screen.
+/// Starts and stops this server's VMs, each with its network and sockets. Calls for one screen are
+/// serialized, and never wait for the calls of another screen.
 ///
-/// A domain stays defined until its end has been reported and cleaned up after. So libvirt itself remembers
-/// what is left to do, even if libvirt or the server was down when the VM ended.
+/// A domain stays defined until its end has been reported and its resources removed. So libvirt itself
+/// records what still needs cleaning up, even if libvirt or the server was down when the VM ended.
 class Domains {
 public:
     using Listener = std::function<void(const std::string& id, DomainEvent event)>;
@@ -43,7 +43,7 @@ public:
     Domains(Instance instance, Accelerator accelerator, Policy policy, const Disks& disks, Listener listener);
     ~Domains();
 
-    /// Does nothing to a VM that runs.
+    /// Starts the screen's VM, unless it is already running.
     void start(const std::string& id, const Shape& shape, const Incoming& incoming = {},
                Lifetime lifetime = Lifetime::OutlivesServer);
     /// Cuts the VM's power, and reports no event.
@@ -52,7 +52,7 @@ public:
     void stop_to_restart(const std::string& id);
     bool is_running(const std::string& id) const;
     std::vector<std::string> running() const;
-    /// Returns the bytes that the guest has read and written.
+    /// Returns the total bytes that the guest has read from and written to its disk.
     std::int64_t disk_traffic(const std::string& id) const;
     /// Removes the firmware and logs that libvirt keeps of a screen whose disk is about to be removed. The
     /// logs stay if this user may not remove them.
@@ -61,7 +61,7 @@ public:
 private:
     void launch(const std::string& id, const Shape& shape, const Incoming& incoming, Lifetime lifetime);
     void tear_down(const std::string& id, bool keep_network = false);
-    /// Returns false if the firmware has to stay with libvirt for now.
+    /// Copies the UEFI and TPM state back from libvirt. Returns false on failure: libvirt must then keep it.
     bool recall_firmware(const std::string& id) const;
     void remove_leftovers();
     bool handle_events(PendingEvents& events);
@@ -75,7 +75,7 @@ private:
     KeyedMutex screen_locks_;
     Networks networks_;
     std::mutex connections_mutex_;
-    /// libvirt ends each EndsWithServer VM when its connection here closes.
+    /// The libvirt connection that started each EndsWithServer VM. libvirt ends the VM when it closes.
     std::map<std::string, std::shared_ptr<void>> autodestroy_connections_;
     /// The screens whose pause for a full disk has been logged. Only the watcher's thread uses this set.
     std::set<std::string> out_of_space_;

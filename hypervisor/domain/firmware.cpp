@@ -15,19 +15,19 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* tpm_file_name = "tpm2-00.permall";
-/// The firmware's files take about half a megabyte, but a process that the guest drives has written them.
+/// A cap on reading a UEFI or TPM file, whose contents the guest controls. Real ones take about 0.5 MB.
 constexpr std::size_t max_firmware_file_bytes = 4 << 20;
 
-/// libvirt chooses this folder, and removes it when the domain is undefined.
+/// Returns libvirt's folder for a domain's TPM state. libvirt removes it when the domain is undefined.
 fs::path libvirt_state_folder(const std::string& domain) {
     return fs::path("/var/lib/libvirt/swtpm") / domain_uuid(domain);
 }
 
-/// One file in a folder that only libvirt may enter. The folder is opened as a storage pool, so that the
-/// server need not be root.
+/// Reads and writes one file in a folder that only libvirt may enter. It goes through a libvirt storage pool,
+/// so that the server need not be root.
 class LibvirtFile {
 public:
-    /// Makes the folder if it is missing, and takes over a pool that a killed process has left.
+    /// Creates the folder if it is missing. Reuses the storage pool if a killed process left one behind.
     LibvirtFile(const std::string& pool_name, const fs::path& file)
         : name_(file.filename()), pool_(virStoragePoolLookupByName(connection_.get(), pool_name.c_str())) {
         const std::string failure = "Cannot open '" + file.parent_path().string() + "' through libvirt";
@@ -64,7 +64,7 @@ public:
         return bytes;
     }
 
-    /// Only removes the file if `bytes` is empty.
+    /// Replaces the file's contents. If `bytes` is empty, deletes the file instead.
     void replace(std::string_view bytes) const {
         const std::string failure = "Cannot write '" + name_ + "' through libvirt";
         if (const Volume earlier{virStorageVolLookupByName(pool_.get(), name_.c_str())}) {
@@ -117,7 +117,7 @@ void Firmware::write_into(const fs::path& folder) const {
     replace_file(folder / file_name(), file_bytes());
 }
 
-// A storage pool takes a whole folder, so each domain's variables need a folder of their own.
+// Each domain's variables get their own folder, since LibvirtFile opens a whole folder as a storage pool.
 fs::path variables_path(const std::string& domain) {
     return libvirt_state_folder(domain) / "uefi" / "variables.fd";
 }
@@ -128,7 +128,7 @@ std::optional<Firmware> read_firmware(const std::string& domain, const DiskFiles
     }
     if (disk.firmware_is_lent()) {
         const LibvirtFirmware copy(domain);
-        // libvirt has no copy if the state folder has moved here from another host.
+        // Fall back to our own file if libvirt has no copy, as when the state folder came from another host.
         if (Firmware now{copy.variables.read(), copy.tpm.read()};
             !now.variables.empty() && !now.tpm.empty()) {
             return now;
@@ -144,7 +144,7 @@ void copy_firmware_to_libvirt(const std::string& domain, const DiskFiles& disk) 
         return;
     }
     const LibvirtFirmware copy(domain);
-    // A file that is right already is not written again, since it may be the only current copy.
+    // Do not rewrite a file that already matches: it may be the only current copy, which a crash would lose.
     if (copy.variables.read() != firmware->variables) {
         copy.variables.replace(firmware->variables);
     }
@@ -159,8 +159,7 @@ void copy_firmware_from_libvirt(const std::string& domain, const DiskFiles& disk
     if (!disk.firmware_is_lent()) {
         return;
     }
-    // The file is replaced and then renamed, so that the folder has exactly one firmware file whenever the
-    // server is killed.
+    // Replace, then rename, so that the folder has exactly one firmware file even if the server is killed.
     const Firmware firmware = read_firmware(domain, disk).value();
     replace_file(disk.firmware, firmware.file_bytes());
     fs::rename(disk.firmware, disk.firmware.parent_path() / firmware.file_name());

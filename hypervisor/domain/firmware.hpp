@@ -2,13 +2,13 @@
 
 #include "hypervisor/disk/disk_folders.hpp"
 
-// A machine with the Windows profile has state beside its disk: UEFI's variables, and its TPM's keys and
-// memory. At rest, this firmware is one file in the disk's folder. QEMU and swtpm can reach only libvirt's
-// own folders, so the firmware is copied there when the VM starts, and our file is renamed to say so.
-// libvirt's copy counts only while our file has that name (DiskFiles::firmware_is_lent()).
+// "Firmware" here is the state that a Windows-profile VM has besides its disk: UEFI variables and TPM state.
+// While the VM is off, it is one file in the disk's folder. QEMU and swtpm can reach only libvirt's folders,
+// so it is copied there when the VM starts, and our file is renamed to "lent-firmware". libvirt's copy is the
+// current one only while our file has that name (DiskFiles::firmware_is_lent()).
 namespace screenhost::hypervisor {
 
-/// The package ovmf has these files: firmware with Secure Boot, and variables that hold Microsoft's keys.
+/// From the ovmf package: UEFI code with Secure Boot, and variables with Microsoft's signing keys.
 inline constexpr const char* uefi_code = "/usr/share/OVMF/OVMF_CODE_4M.ms.fd";
 inline constexpr const char* uefi_variables = "/usr/share/OVMF/OVMF_VARS_4M.ms.fd";
 
@@ -17,7 +17,7 @@ struct Firmware {
     std::string variables;
     std::string tpm;
 
-    /// The name holds a hash of the contents.
+    /// Returns the name to store the firmware under, which includes a hash of its contents.
     std::string file_name() const;
     std::string file_bytes() const;
     void write_into(const std::filesystem::path& folder) const;
@@ -26,7 +26,7 @@ struct Firmware {
 /// Returns the path at which libvirt keeps a domain's UEFI variables.
 std::filesystem::path variables_path(const std::string& domain);
 
-// Callers of the functions below hold lock_marks() for the disk. `domain` names the screen's domain.
+// Callers of the functions below must hold the disk's lock_marks(). `domain` is the libvirt domain's name.
 
 /// Returns the current firmware, from our file or from libvirt's copy, or nothing if the machine has none.
 std::optional<Firmware> read_firmware(const std::string& domain, const DiskFiles& disk);

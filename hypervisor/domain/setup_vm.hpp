@@ -15,9 +15,8 @@
 
 namespace screenhost::hypervisor {
 
-/// A VM with a screen's devices, in which an operating system installs itself. The VM also has disc drives, a
-/// serial port and a VNC display, and its network card leads nowhere. The VM ends with this object, or with
-/// the process.
+/// A VM for running an operating system's installer. It has a screen's devices, plus disc drives, a serial
+/// port and a VNC display. Its network card is unplugged. The VM ends with this object, or with the process.
 class SetupVm {
 public:
     /// The VM boots from `disk`, a qcow2 file with no backing file, or else from the first disc.
@@ -33,7 +32,7 @@ public:
                               .sockets = sockets(),
                               .network = {.mac = mac_address(name())}};
         domain_ = define_domain(connection_, setup_xml(plan, discs, serial_socket()));
-        // A domain that is undefined while it runs disappears when it stops.
+        // Undefine the domain once it has started, so that libvirt forgets it when it stops.
         const ScopeGuard undefine([&] {
             checked(virDomainUndefineFlags(domain_.get(), VIR_DOMAIN_UNDEFINE_NVRAM),
                     "Cannot let go of the VM");
@@ -76,7 +75,7 @@ private:
         }
     }
 
-    // The card stays, so that the system gets its driver and every device has the address that it will have.
+    // Disconnects the card but keeps it, so its driver is installed and PCI addresses match a real screen's.
     static void unplug_network(pugi::xml_node domain) {
         pugi::xml_node card = domain.child("devices").child("interface");
         card.attribute("type") = "user";
@@ -94,7 +93,7 @@ private:
         const pugi::xml_node devices = domain.child("devices");
         pugi::xml_node disk = devices.child("disk");
         disk.remove_child("iotune");
-        // A disk that is not finished is thrown away, so nothing on it need be durable.
+        // Skip flushes to the host's disk, since an unfinished installation is thrown away anyway.
         disk.child("driver").append_attribute("cache") = "unsafe";
         // With no path, libvirt keeps UEFI's variables in its usual place. An image does not include them.
         domain.child("os").child("nvram").text() = "";

@@ -9,7 +9,7 @@
 namespace screenhost::hypervisor {
 namespace {
 
-/// libvirt's event loop fills the inbox. Each callback owns a share, since it can outlive its subscription.
+/// Collects events from libvirt's event loop. Callbacks can outlive the subscription, so each co-owns it.
 struct Inbox {
     using Share = std::shared_ptr<Inbox>;
 
@@ -45,7 +45,7 @@ public:
     explicit Subscription(const Inbox::Share& inbox) {
         virConnectRegisterCloseCallback(connection_.get(), Inbox::on_close, new Inbox::Share(inbox),
                                         Inbox::drop);
-        // libvirt registers every callback as one type, and casts it back to the type of its event.
+        // libvirt takes all callbacks as one generic type, and casts each back before calling it.
         const auto lifecycle = reinterpret_cast<void (*)()>(Inbox::on_lifecycle);
         callbacks_ = {subscribe(VIR_DOMAIN_EVENT_ID_LIFECYCLE, VIR_DOMAIN_EVENT_CALLBACK(lifecycle), inbox),
                       subscribe(VIR_DOMAIN_EVENT_ID_REBOOT, Inbox::on_reboot, inbox)};

@@ -11,12 +11,12 @@ namespace screenhost::hypervisor {
 struct PendingEvents {
     /// The names of the domains that have rebooted.
     std::set<std::string> rebooted;
-    /// libvirt was out of reach for a while, so reboots may have gone unseen.
+    /// Whether the connection to libvirt was lost for a while, so that reboots may have been missed.
     bool gap = false;
 };
 
-/// The handler returns false, or throws, to be called again in a second. It clears the events that it has
-/// dealt with, and gets the others again.
+/// Must clear the events that it has handled; the rest are passed again at the next call. If it returns false
+/// or throws, it is called again after a second.
 using EventHandler = std::function<bool(PendingEvents& events)>;
 
 /// Starts a thread that calls the handler whenever a domain may have changed state: at each of libvirt's

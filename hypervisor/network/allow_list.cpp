@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::array site_ranges{"10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16",
                                  "198.18.0.0/15"};
-/// No setting opens these ranges. They hold the host itself, and clouds' metadata services (Azure's is
-/// 168.63.129.16).
+/// Ranges that no setting can let a screen reach. They include the host itself, and clouds' metadata services
+/// (Azure's is 168.63.129.16).
 constexpr std::array special_ranges{"0.0.0.0/8",      "127.0.0.0/8",  "168.63.129.16/32",
                                     "169.254.0.0/16", "192.0.0.0/24", "224.0.0.0/3"};
 

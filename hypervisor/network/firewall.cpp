@@ -34,7 +34,7 @@ namespace {
 constexpr const char* firewall_advice =
     "Cannot set the firewall that isolates screens (it needs nftables, and root or CAP_NET_ADMIN)";
 
-/// The firewall sets this bit of a packet's mark. Kubernetes, Calico, Cilium and Tailscale use other bits.
+/// The packet mark bit for "passed the firewall". Kubernetes, Calico, Cilium and Tailscale use other bits.
 constexpr std::uint32_t seen_by_firewall = 0x1000;
 
 Fd subscribe_to_nftables() {
@@ -46,7 +46,7 @@ Fd subscribe_to_nftables() {
     return changes;
 }
 
-/// Reads all waiting notices. If the kernel had to drop some, the table counts as deleted.
+/// Drains the nftables notifications. Returns true if the table was deleted, or if notifications were lost.
 bool saw_table_deleted(const Fd& changes, const std::string& table) {
     bool deleted = false;
     alignas(nlmsghdr) std::array<char, 65536> buffer;
@@ -67,18 +67,18 @@ std::string join_ranges(const std::vector<Subnet>& ranges) {
     return fmt::to_string(fmt::join(texts, ", "));
 }
 
-/// This file keeps a running screen's own rules for the next server process.
+/// Returns the file that stores a running screen's allow-list rules, so a restarted server can reload them.
 std::filesystem::path allow_list_file(const Instance& instance, const std::string& id) {
     return instance.socket_folder(id) / "allowed.nft";
 }
 
-// Adding a set that exists keeps what the name server has put in it.
+// Returns a screen's allow-list rules. Reapplying them keeps the addresses that dnsmasq has added to the set.
 std::string allow_list_rules(const std::string& table, const std::string& id, const NetworkPlan& plan) {
     std::string rules =
         fmt::format("add set inet {} {} {{ type ipv4_addr; size 65535; }}\n", table, resolved_set(id));
     std::map<std::string, std::vector<Subnet>> ranges_by_chain;
     for (const std::string& entry : plan.allowed) {
-        // Whoever can make names under a listed domain must not be able to open a private address.
+        // Only explicit ranges go in the private chain, so a DNS answer can never open a private address.
         if (is_range(entry)) {
             const Subnet range = Subnet::parse(entry);
             ranges_by_chain[is_private(range) ? "private_allow_lists" : "allow_lists"].push_back(range);
@@ -95,7 +95,7 @@ std::string allow_list_rules(const std::string& table, const std::string& id, co
     return rules;
 }
 
-// The filters are classic BPF, which needs no compiler and no capability beyond CAP_NET_ADMIN.
+// These tc filters are classic BPF, which needs no compiler and no capability beyond CAP_NET_ADMIN.
 constexpr sock_filter only_marked_frames_and_arp[] = {
     BPF_STMT(BPF_LD | BPF_H | BPF_ABS, 2 * ETH_ALEN),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ETH_P_ARP, 2, 0),
@@ -105,7 +105,7 @@ constexpr sock_filter only_marked_frames_and_arp[] = {
     BPF_STMT(BPF_RET | BPF_K, TC_ACT_SHOT),
 };
 
-/// Frames to 01:80:c2:00:* reach the host on the tap itself, and so would miss the bridge's filter.
+/// Drops frames to 01:80:c2:00:*, which reach the host directly on the tap and bypass the bridge's filter.
 constexpr sock_filter no_link_local_frames[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0x0180c200, 1, 0),
@@ -151,7 +151,7 @@ std::string resolved_set(const std::string& id) {
 
 std::string firewall_rules(const Instance& instance, const Policy& policy) {
     const auto bridges = [&](Egress egress) {
-        // No interface can have a slash in its name.
+        // A level of egress above the ceiling gets "/none", which can match no interface's name.
         return egress <= policy.ceiling ? bridge_prefix(instance, egress) + "*" : "/none";
     };
     std::string rules(firewall_files().front().bytes);
@@ -160,7 +160,7 @@ std::string firewall_rules(const Instance& instance, const Policy& policy) {
             fmt::format("add element inet @TABLE@ open_private {{ {} }}\n", join_ranges(policy.open_private));
     }
     if (const std::int64_t rate = policy.network_mbit_per_s * std::int64_t{125'000}; rate > 0) {
-        // A short burst on top keeps TCP near the limit, where dropping alone would halve it.
+        // Allow a short burst above the rate. Without it, drops would hold TCP to half of the limit.
         const std::string over =
             fmt::format("limit rate over {} bytes/second burst {} bytes", rate, rate / 8 + 131'072);
         rules += fmt::format(
@@ -187,9 +187,9 @@ Firewall::Firewall(const Instance& instance, const Policy& policy, const std::ve
         const std::filesystem::path file = allow_list_file(instance, id);
         screens_[id] = exists(file) ? read_file(file) : "";
     }
-    // The sets are flushed, since each entry keeps the rate limit that it was made with.
+    // Flush the rate-limit sets, since their entries would keep the previous server's limit.
     apply(fmt::format("flush set inet {0} sent\nflush set inet {0} received\n", table_));
-    // The running screens may be from a version that set no traffic control filters.
+    // Add the tc filters to running screens, which an older version may have started without them.
     best_effort("filter running screens", [&] { make_fail_closed(instance, interfaces_of(instance)); });
     guard_ = keep_running("guard the firewall", [this](const std::stop_token& stop) { guard(stop); });
 }
@@ -212,7 +212,7 @@ void Firewall::remove_screen(const std::string& id) {
     }
 }
 
-// apply() flushes the table and does not delete it, so apply() does not wake this loop again.
+// Restores the table whenever it is deleted. apply() only flushes it, so does not trigger this loop again.
 void Firewall::guard(const std::stop_token& stop) {
     const Fd stopped(::eventfd(0, EFD_CLOEXEC));
     const std::stop_callback wake(stop, [&] { ::eventfd_write(stopped.get(), 1); });
@@ -260,7 +260,7 @@ void make_fail_closed(const Instance& instance, const std::vector<std::string>& 
         }
     }
     if (!commands.empty()) {
-        // With -force, an interface that has just gone does not keep the others from their filters.
+        // -force makes tc carry on with the other interfaces if one has just disappeared.
         run_checked({"tc", "-force", "-batch", "-"}, commands);
     }
 } catch (const Error& error) {

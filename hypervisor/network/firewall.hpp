@@ -12,13 +12,13 @@
 
 namespace screenhost::hypervisor {
 
-/// The firewall tells a screen's egress from the start of its bridge's name, which this function returns.
+/// Returns the prefix of bridge names for this level of egress. The firewall's rules match on the prefix.
 std::string bridge_prefix(const Instance& instance, Egress egress);
 
 /// Names the nftables set in which a screen's name server puts the addresses of its allowed domains.
 std::string resolved_set(const std::string& id);
 
-/// Returns the `nft` script that sets all of a server's rules in one step, except screens' allow-lists.
+/// Returns the `nft` script that atomically sets all of a server's rules, except the screens' allow-lists.
 std::string firewall_rules(const Instance& instance, const Policy& policy);
 
 /// Sets traffic control filters on the given bridges and taps. The filters last as long as the interfaces do.
@@ -32,10 +32,10 @@ void make_fail_closed(const Instance& instance, const std::vector<std::string>& 
 /// exits, as the VMs do. A thread puts them back at once if a reload of the host's firewall removes them.
 class Firewall {
 public:
-    /// Takes over `screens` from an earlier server, which may have had another policy.
+    /// Adopts the running `screens` of an earlier server process, and applies the current policy to them.
     Firewall(const Instance& instance, const Policy& policy, const std::vector<std::string>& screens);
 
-    /// Throws unless the screen's rules are in force afterwards. The screen's socket folder must exist.
+    /// Applies the screen's rules, or throws. The screen's socket folder must exist.
     void add_screen(const std::string& id, const NetworkPlan& plan);
     void remove_screen(const std::string& id);
 

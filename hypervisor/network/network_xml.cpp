@@ -11,14 +11,14 @@ namespace screenhost::hypervisor {
 namespace {
 
 std::vector<std::string> dnsmasq_options(const NetworkPlan& plan) {
-    // The names in the host's /etc/hosts are none of the guest's business.
+    // Do not reveal the names in the host's /etc/hosts to the guest.
     std::vector<std::string> options{"no-hosts"};
     if (plan.egress != Egress::AllowList) {
         return options;
     }
-    // Names outside the list are not even looked up, since a query can carry data out. dnsmasq must therefore
-    // have no default server. Only an answer that is not from a cache goes into the firewall's set, so caches
-    // are kept short in case the set is lost.
+    // Give dnsmasq no default server, so that it forwards only the listed domains: even a DNS query can leak
+    // data. dnsmasq adds only uncached answers to the firewall's set, so turn its cache off and keep TTLs
+    // short. A lost set is then soon refilled.
     options.insert(options.end(), {"no-resolv", "address=/#/", "cache-size=0", "max-ttl=30"});
     for (const std::string& entry : plan.allowed) {
         if (!is_range(entry)) {
@@ -41,7 +41,7 @@ std::string mac_address(const std::string& id) {
 NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress) {
     return {.name = instance.name(id),
             .bridge = fmt::format("{}{:04x}", bridge_prefix(instance, egress), slot.number),
-            // The firewall must match the tap too: frames to some group addresses reach the host on the tap.
+            // The firewall must match the tap's name too, since some multicast frames bypass the bridge.
             .tap = fmt::format("{}{:04x}", instance.tap_prefix(), slot.number),
             .mac = mac_address(id),
             .subnet = slot.subnet,

@@ -8,7 +8,7 @@
 
 namespace screenhost::hypervisor {
 
-/// The network of one screen. Its bridge holds only one VM, which so has no neighbours to reach or pose as.
+/// The network of one screen. Each VM has its own bridge, so it has no neighbours to reach or impersonate.
 struct NetworkPlan {
     std::string name;
     std::string bridge;
@@ -25,7 +25,7 @@ struct NetworkPlan {
     std::string resolved_set;
 };
 
-/// A screen keeps its MAC address for life, since guests tie their settings to it.
+/// Derives a MAC address from a screen's id. It never changes, since guests tie their settings to it.
 std::string mac_address(const std::string& id);
 
 NetworkPlan plan_network(const Instance& instance, const std::string& id, const Slot& slot, Egress egress);

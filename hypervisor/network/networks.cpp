@@ -64,7 +64,7 @@ bool Networks::has(const std::string& id) {
 Slot Networks::reserve_slot(const std::string& id, const std::vector<std::string>& servers) {
     std::vector<Subnet> taken =
         routed_subnets(run_checked({"ip", "-json", "-4", "route", "show", "table", "all"}));
-    // Name servers are added by address, since they may lie behind the default route.
+    // Avoid the name servers' addresses too. The routes do not show those behind the default route.
     for (const std::string& server : servers) {
         if (server.find(':') == std::string::npos) {
             taken.push_back(Subnet::parse(server));

@@ -17,7 +17,7 @@ public:
     /// Makes a screen's network, or returns the network that this process has made already. The screen gets
     /// no more egress than the policy's ceiling. After a failure, call remove().
     NetworkPlan create(const std::string& id, const Shape& shape);
-    /// Call this once the VM has started, since only then does its tap exist.
+    /// Applies the ARP and tc filters to the VM's tap device, which exists only once the VM has started.
     void secure_tap(const NetworkPlan& plan) const;
     /// Does nothing if the screen has no network.
     void remove(const std::string& id);
@@ -32,7 +32,7 @@ private:
     Egress ceiling_;
     Firewall firewall_;
     std::mutex mutex_;
-    /// Subnets are reserved here, since a subnet shows among the host's routes only once its bridge is up.
+    /// The subnet given to each screen. The host's routes show a subnet only once its bridge is up.
     std::map<std::string, Subnet> reserved_;
     std::map<std::string, NetworkPlan> made_;
 };

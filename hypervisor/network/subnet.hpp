@@ -18,7 +18,6 @@
 
 namespace screenhost::hypervisor {
 
-/// A range of IPv4 addresses.
 struct Subnet {
     std::uint32_t first = 0;
     int prefix = 32;
@@ -50,13 +49,13 @@ struct Subnet {
     bool operator==(const Subnet&) const = default;
 };
 
-/// The pools are little-used parts of four private ranges, so a host that routes one whole range has others
-/// left. firewall.nft refuses all of these ranges, which keeps other servers' screens out of reach.
+/// Screens' subnets come from these little-used parts of four private ranges, so a host that routes one whole
+/// range has others left. firewall.nft blocks them all, which keeps other servers' screens out of reach.
 inline constexpr std::array address_pools{"10.213.0.0/18", "172.29.192.0/18", "192.168.192.0/18",
                                           "198.19.192.0/18"};
 inline constexpr unsigned slots_per_pool = 4096;
 
-/// One of the /30 subnets that screens are given: the host has offset 1, and the guest offset 2.
+/// A screen's /30 subnet. The host has the address at offset 1, and the guest the one at offset 2.
 struct Slot {
     /// Each subnet has its own number, which is below 65536.
     unsigned number = 0;
@@ -68,7 +67,7 @@ inline std::vector<Subnet> routed_subnets(std::string_view routes) {
     std::vector<Subnet> subnets;
     for (const Json& route : Json::parse(routes).items()) {
         const std::string destination = route["dst"].as_string();
-        // A VPN stands in for the default route with a few huge ones, such as 0.0.0.0/1.
+        // Skip huge routes such as 0.0.0.0/1, which VPNs use in place of a default route.
         if (destination != "default" && Subnet::parse(destination).prefix >= 8) {
             subnets.push_back(Subnet::parse(destination));
         }
@@ -92,10 +91,10 @@ inline std::vector<std::string> name_servers(const std::string& resolv_conf) {
     return servers;
 }
 
-/// Returns a slot that overlaps nothing in `taken`. A `key` gets the same slot each time, while that slot is
-/// free. Throws NO_CAPACITY if no slot is free.
+/// Returns a slot that overlaps nothing in `taken`, or throws NO_CAPACITY. The search starts at a hash of
+/// `key`, so the same string gets the same slot each time, as long as that slot is free.
 inline Slot free_slot(std::string_view key, const std::vector<Subnet>& taken) {
-    // Starting at a hash also keeps servers that choose at the same moment apart.
+    // Starting at a hash also makes it unlikely that two servers pick the same slot at the same moment.
     const auto start = static_cast<unsigned>(std::stoul(sha256_hex(key).substr(0, 4), nullptr, 16));
     for (unsigned pool = 0; pool < address_pools.size(); ++pool) {
         const std::uint32_t first = Subnet::parse(address_pools.at(pool)).first;

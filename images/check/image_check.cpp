@@ -54,7 +54,7 @@ struct TestVm {
         return "runs on from memory, with its own name and address";
     }
 
-    /// Starts a VM from the save that has the same name as the VM.
+    /// Creates a VM from the saved disk that is also named `id`, and waits for its desktop.
     machine::Start start(const std::string& id) {
         const Budget budget(boot_limit, stop);
         host.create_disk(id, id, shape);
@@ -75,7 +75,7 @@ bool check_image(const Catalog& catalog, const std::string& name, Seconds boot_l
                  const std::stop_token& stop) {
     const std::filesystem::path folder = std::filesystem::canonical(catalog.get(name).disk.parent_path());
     const BuildFolder build_folder(catalog);
-    // An image always gets the same instance id, so remove_vms() ends the VMs of a check that was killed.
+    // Allow one check per image: its checks share an instance id, so remove_vms() can end a killed one's VMs.
     const Fd only_one = open_file(folder, O_RDONLY);
     if (::flock(only_one.get(), LOCK_EX | LOCK_NB) != 0) {
         throw Error(Code::OperationInProgress, "That image is being checked already.");

@@ -7,8 +7,8 @@
 
 namespace screenhost::images {
 
-/// Tries an image in VMs that reach no network, and writes a line for each thing that a screen does. Returns
-/// false if any check failed. It needs root, and no server.
+/// Boots an image in VMs with no network access, tests each feature of a screen, and writes one line per
+/// check. Returns false if any check failed. It needs root, but no server.
 bool check_image(const Catalog& catalog, const std::string& name, Seconds boot_limit, std::ostream& out,
                  const std::stop_token& stop);
 

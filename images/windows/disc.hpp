@@ -30,7 +30,7 @@ public:
         }
         open_ = open_file(file_, O_RDONLY);
         ProcessResult listing;
-        // Microsoft's discs have their files in UDF alone, which 7-Zip prefers only for a name that ends in
+        // Try UDF first: Microsoft's discs need it, and 7-Zip picks it by itself only for a name ending in
         // .iso.
         for (const char* format : {"-tudf", "-tiso"}) {
             format_ = format;
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    /// Microsoft's discs are UDF, but have ISO 9660's descriptor too.
+    /// Checks for ISO 9660's volume descriptor, which Microsoft's UDF discs have too.
     static bool has_iso_descriptor(const std::filesystem::path& file) {
         std::string mark(5, '\0');
         std::ifstream(file).seekg(0x8001).read(mark.data(), std::ssize(mark));
@@ -80,7 +80,7 @@ private:
     }
 
     std::filesystem::path file_;
-    /// 7-Zip gets the open file, since it would read a name as a pattern, and a build has its own /tmp.
+    /// 7-Zip gets this open file, since it reads a file name as a pattern, and a build has its own /tmp.
     Fd open_;
     std::string kind_;
     std::string format_;

@@ -10,7 +10,7 @@
 namespace screenhost::images {
 namespace {
 
-// A WIM file's header has the size and place of its XML.
+// The layout of a WIM file's header, which gives the size and offset of the XML that lists its editions.
 constexpr std::string_view wim_magic{"MSWIM\0\0\0", 8};
 constexpr std::size_t xml_size_at = 72;
 constexpr std::size_t xml_offset_at = 80;
@@ -24,7 +24,7 @@ struct SetupKey {
     std::string_view key;
 };
 
-/// These keys are from Microsoft's public list of "KMS client setup keys".
+/// Product keys from Microsoft's public list of "KMS client setup keys".
 constexpr auto setup_keys =
     std::to_array<SetupKey>({{Release::Windows11, "Professional", "W269N-WFGWX-YVC9B-4J6C9-T83GX"},
                              {Release::Windows11, "Enterprise", "NPPR9-FWDCX-D2C8J-H872K-2YT43"},

@@ -10,8 +10,8 @@
 namespace screenhost::images {
 namespace {
 
-/// A file of Windows' registry on a mounted disk. Only one hive can be open at a time. Keys are paths from
-/// the hive's root.
+/// A Windows registry file on a mounted disk. Only one hive can be open at a time. Each `key` argument is the
+/// path of a registry key from the hive's root.
 class Hive {
 public:
     Hive(const Appliance& disk, const std::string& file) : disk_(disk) {
@@ -31,7 +31,7 @@ public:
                    reinterpret_cast<const char*>(&number), sizeof number);
     }
 
-    /// Windows will expand any %NAME% in the text.
+    /// Sets a string value. Text that contains '%' is stored as REG_EXPAND_SZ, so Windows expands %NAME%.
     void set(const std::string& key, const char* name, std::string_view text) const {
         const std::u16string units = utf8::utf8to16(text);
         disk_.call(guestfs_hivex_node_set_value, find(key, true), name,
@@ -52,7 +52,7 @@ private:
     static constexpr std::int64_t expanded_text_type = 2;
     static constexpr std::int64_t number_type = 4;
 
-    /// Returns the key's node. A missing key is made if `make` is set, and otherwise gives zero.
+    /// Returns a registry key's node. If it is missing, creates it when `make` is set, or else returns zero.
     std::int64_t find(const std::string& key, bool make = false) const {
         std::int64_t node = disk_.call(guestfs_hivex_root);
         for (const std::string& name : split(key, '\\')) {
@@ -114,7 +114,7 @@ void arrange_first_boot(const Hive& system, const std::string& control_set) {
     system.set(service, "ErrorControl", 1U);
     system.set(service, "ObjectName", "LocalSystem");
     system.set(service, "ImagePath", R"("%SystemRoot%\screenhost-setup\screenhost-helper.exe" first-boot)");
-    // Windows turns off the disk drivers that it did not boot with.
+    // Enable the SATA driver at boot, since Windows disables disk drivers that it did not boot with.
     const std::string sata = control_set + R"(\Services\storahci)";
     system.set(sata, "Start", by_the_boot_loader);
     system.remove(sata + R"(\StartOverride)");

@@ -19,9 +19,9 @@ namespace {
 constexpr auto watch_tick = 250ms;
 constexpr auto progress_interval = 30s;
 constexpr auto boot_prompt_limit = 5min;
-/// The firmware and the boot prompt read fewer bytes than this, while Setup's first file has hundreds of MB.
+/// Setup has started once the VM has read this much. The boot prompt reads less, and Setup hundreds of MB.
 constexpr std::int64_t read_by_setup = 16 << 20;
-/// Windows needs this room for its page file, and for what Setup leaves behind.
+/// The space needed besides Windows' own files, for the page file and for what Setup leaves behind.
 constexpr std::uint64_t room_beside_system = 6ULL << 30;
 
 /// Follows Windows Setup from its boot prompt until Setup has powered the VM off.
@@ -112,14 +112,14 @@ private:
         return bytes;
     }
 
-    /// Presses a key for the disc's boot prompt, or returns true once Setup has started. No key may follow
-    /// then: after a restart the prompt must time out, or Setup would begin again.
+    /// Presses a key for the disc's "Press any key" prompt, or returns true if Setup has started. Do not call
+    /// it after that: when Setup reboots, the prompt must time out, or Setup would begin again.
     bool answer_boot_prompt() {
         if (traffic("rd_bytes") > read_by_setup) {
             say("Setup has started");
             return true;
         }
-        // Unlike Enter, this key means nothing to the firmware's menu or the boot manager.
+        // Press X, which unlike Enter does nothing in the firmware's menu or the boot manager.
         using Kind = qmp::InputEvent::Kind;
         const std::array<qmp::InputEvent, 2> tap{{{Kind::Key, "x", 1}, {Kind::Key, "x", 0}}};
         const Budget budget(10s);
@@ -128,7 +128,7 @@ private:
     }
 
     void require_done() const {
-        // QEMU closes its sockets before it has written all of the disk.
+        // Wait for QEMU to exit, since it closes its sockets before it has finished writing the disk.
         for (const Budget patience(2min); vm_.is_running() && patience.pause(watch_tick);) {
         }
         if (!is_done_ || vm_.is_running()) {

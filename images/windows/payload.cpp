@@ -17,7 +17,7 @@ std::span<const EmbeddedFile> windows_files();
 namespace screenhost::images {
 namespace fs = std::filesystem;
 
-// Windows refuses a password that holds the account's name, and hex digits cannot spell that name.
+// The random part is hex, so it cannot contain the account name "user", which Windows would refuse.
 std::string new_windows_password() {
     return "Sh-" + sha256_hex(random_text(32)).substr(0, 24);
 }
@@ -63,7 +63,7 @@ std::string answer_file(const Edition& edition, const std::string& product_key, 
     for (const pugi::xpath_node& blank_space : document.select_nodes("//text()[starts-with(., '{')]")) {
         blank_space.node().set_value(values.at(blank_space.node().value()).c_str());
     }
-    // Setup stops at a key that is empty.
+    // Leave the element out if there is no product key, since Setup stops at an empty one.
     if (product_key.empty()) {
         document.select_node("//UserData").node().remove_child("ProductKey");
     }

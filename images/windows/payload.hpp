@@ -2,7 +2,7 @@
 
 #include "images/windows/editions.hpp"
 
-// What goes into a Windows guest to make it a screen. files/prepare.ps1 applies it from inside.
+// The payload is the set of files that turn a Windows guest into a screen. files/prepare.ps1 installs them.
 namespace screenhost::images {
 
 struct WindowsHelper {
@@ -16,7 +16,7 @@ struct Payload {
     Release release = Release::Windows11;
     /// The password of the account `user`.
     std::string password;
-    /// An imported disk applies the payload at a screen's first boot, not in a VM that the host watches.
+    /// True for an imported disk, which installs the payload at a screen's first boot and not in a setup VM.
     bool imported = false;
 };
 
