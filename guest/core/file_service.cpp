@@ -42,7 +42,7 @@ void FileService::handle(Server& server, bool opens, Work work) {
             try {
                 responder.reply<typename Request::Reply>(work(handles, request));
             } catch (const std::exception& error) {
-                // A file with a piece missing must never be committed.
+                // Discard the file after any error, so that an incomplete upload can never be committed.
                 handles = {};
                 responder.fail(error);
             }

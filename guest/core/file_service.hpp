@@ -22,7 +22,7 @@ private:
     void close(wire::TransferId id);
 
     std::map<wire::TransferId, std::unique_ptr<Transfer>> open_;
-    /// A closed transfer waits here while its thread may still be inside a system call.
+    /// Closed transfers, kept until their threads finish. A thread may still be blocked in a system call.
     std::vector<std::unique_ptr<Transfer>> closed_;
 };
 

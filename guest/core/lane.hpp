@@ -13,12 +13,13 @@ inline Instant now() {
     return std::chrono::steady_clock::now();
 }
 
-/// Answers slow requests, such as those that wait on applications, in order on a thread of its own.
+/// A queue with its own thread, for slow requests such as those that wait on applications. The requests in
+/// one lane are answered in order.
 class Lane {
 public:
     explicit Lane(Server& server) : server_(server) {}
 
-    /// `work(request)` returns the reply, or throws.
+    /// Registers a handler that runs on the lane's thread. `work(request)` returns the reply, or throws.
     template <typename Request, typename Work>
     void handle(Work work) {
         server_.handle_later<Request>([this, work](const Request& request, const Responder& responder) {
@@ -26,8 +27,8 @@ public:
         });
     }
 
-    /// Calls `work(request, deadline)`. The request's `budget_ms` counts from its arrival, so it includes the
-    /// time in the queue.
+    /// Like handle(), but calls `work(request, deadline)`. The deadline is `request.budget_ms` after the
+    /// request arrived, so time spent in the queue counts against it.
     template <typename Request, typename Work>
     void handle_timed(Work work) {
         server_.handle_later<Request>([this, work](const Request& request, const Responder& responder) {

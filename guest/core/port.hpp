@@ -10,7 +10,7 @@ class Port {
 public:
     virtual ~Port() = default;
 
-    /// Blocks until a host holds the other end. Returns false if no host ever will again.
+    /// Blocks until a host is connected to the other end. Returns false if no host can ever connect again.
     virtual bool await_host() = 0;
     /// Blocks until at least one byte has come. Returns zero when the host has gone.
     virtual std::size_t read(std::span<char> into) = 0;

@@ -7,8 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Output waits this long for more output, or for the command's end. The delay also caps what a flood of
-/// output costs the host.
+/// How long new output is held back, so that more output or the command's end can go in the same message.
+/// This also limits the load that a flood of output puts on the host.
 constexpr auto news_delay = 15ms;
 constexpr auto keep_unread_for = 24h;
 

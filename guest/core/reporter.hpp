@@ -6,7 +6,8 @@
 
 namespace screenhost::guest {
 
-/// Decides when the host gets news of one command, and how long the guest remembers the command.
+/// Decides when to send one command's output and exit status (CommandNews) to the host, and how long the
+/// guest remembers the command.
 class Reporter {
 public:
     using Clock = std::chrono::steady_clock;
@@ -14,23 +15,23 @@ public:
 
     explicit Reporter(std::string id) : id_(std::move(id)) {}
 
-    /// Records from where the host wants output. An empty position means that the host has gone.
+    /// Records the output offsets from which the host wants to read. Pass nullopt when the host has gone.
     void want(std::optional<wire::FollowCommand> position) { wanted_ = std::move(position); }
-    /// Returns the news that is due now, if there is any.
+    /// Returns the CommandNews to send now, or nothing if none is due.
     std::optional<wire::CommandNews> news(const Spool& out, const Spool& err,
                                           const std::optional<wire::CommandEnd>& end);
 
     void forget();
     bool is_forgotten() const { return forgotten_; }
-    /// Returns whether the command ended a day ago, and no host has told the guest to forget it.
+    /// Returns whether the command ended over a day ago and the host still has not sent ForgetCommand.
     bool has_lapsed() const { return Clock::now() >= lapses_at_; }
-    /// Returns how long the caller may sleep before it calls news() again. The sleep ends by `alarm`, the
-    /// command's own next deadline.
+    /// Returns how long the caller may sleep before calling news() again. The sleep never goes past `alarm`,
+    /// which is the command's own next deadline, such as its timeout.
     std::chrono::milliseconds patience(Clock::time_point alarm) const;
 
 private:
     std::string id_;
-    /// The claim of a command counts as the host's first request for news.
+    /// The host's pending request for output. Starts at offset zero, so the first report needs no request.
     std::optional<wire::FollowCommand> wanted_ = wire::FollowCommand{};
     bool forgotten_ = false;
     Clock::time_point report_at_ = never;

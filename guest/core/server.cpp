@@ -74,7 +74,7 @@ void Server::tell_listeners(bool open) {
 void Server::send(wire::Session session, std::string_view frame) {
     const std::lock_guard lock(writing_);
     if (session != 0 && session == session_) {
-        // A write fails only when the host has gone, and the next host starts a session of its own.
+        // A failed write is ignored. It means that the host has gone, and the next host starts a new session.
         port_.write(frame);
     }
 }

@@ -13,7 +13,7 @@ namespace screenhost::guest {
 
 class Server;
 
-/// Answers one request, from any thread. The server drops an answer whose session has ended.
+/// Answers one request, from any thread. The answer is dropped if the host's session has ended meanwhile.
 class Responder {
 public:
     Responder(Server& server, const wire::Header& request) : server_(&server), request_(request) {}
@@ -42,12 +42,13 @@ private:
     wire::Header request_;
 };
 
-/// Serves the host on one port. Set all handlers before serve(), which runs them in order on its own thread.
+/// Serves the host's requests on one port. Register all handlers before calling serve(), which runs them one
+/// at a time on the thread that called it.
 class Server {
 public:
     explicit Server(Port& port) : port_(port) {}
 
-    /// `handler(Request)` returns the reply, or throws.
+    /// Registers a handler that answers at once. `handler(Request)` returns the reply, or throws.
     template <typename Request, typename Handler>
     void handle(Handler handler) {
         handlers_[Request::tag] = [handler = std::move(handler)](const wire::Frame& frame,
@@ -56,8 +57,8 @@ public:
         };
     }
 
-    /// `handler(Request, Responder)` either throws or answers through the Responder, which it may hand to
-    /// another thread.
+    /// Registers a handler that may answer later. `handler(Request, Responder)` either throws or answers
+    /// through the Responder, which it may pass to another thread.
     template <typename Request, typename Handler>
     void handle_later(Handler handler) {
         handlers_[Request::tag] = [handler = std::move(handler)](const wire::Frame& frame,
@@ -66,7 +67,7 @@ public:
         };
     }
 
-    /// The listener gets true when a session begins, and false when the session ends.
+    /// Registers a listener, which is called with true when a host's session begins and false when it ends.
     void on_session(std::function<void(bool)> listener) { session_listeners_.push_back(std::move(listener)); }
 
     /// Sends an event, from any thread. The event is dropped if there is no session.
@@ -76,7 +77,7 @@ public:
         send(session, wire::make_frame({wire::Kind::Event, Event::tag, 0, session}, event));
     }
 
-    /// Serves one host after another, for as long as the port exists.
+    /// Serves requests for as long as the port exists. When a host disconnects, waits for the next one.
     void serve();
 
 private:

@@ -4,8 +4,8 @@
 
 namespace screenhost::guest {
 
-/// Keeps the last bytes of a stream, and an exact count of all its bytes. The spool takes memory only as it
-/// fills.
+/// A ring buffer that keeps the last `capacity` bytes of a stream, and counts all the bytes ever appended.
+/// Memory is allocated only as it fills.
 class Spool {
 public:
     explicit Spool(std::size_t capacity = wire::kept_output) : capacity_(capacity) {}

@@ -17,13 +17,14 @@ Keysym direct_keysym(const Wanted& wanted);
 Layout us_layout();
 
 struct Assignment {
-    /// The strokes cover the longest prefix of the wanted keys that the layout and the slots can serve.
+    /// One stroke for each wanted key, up to the first that is not in the layout and finds no free slot.
     std::vector<Stroke> strokes;
-    /// The first slots must be given these keysyms, in order, for the strokes to work.
+    /// The keysyms that the layout lacks. The caller must map `slots[i]` to `borrowed[i]` before typing.
     std::vector<Keysym> borrowed;
 };
 
-/// `slots` are strokes that may be given any meaning.
+/// Chooses the strokes that type the wanted keys. A keysym that the layout lacks gets one of the `slots`,
+/// which are strokes on spare keys that may be remapped freely.
 Assignment assign_keys(std::span<const Wanted> wanted, const Layout& layout, std::span<const Stroke> slots);
 
 }  // namespace screenhost::wire::desktop

@@ -47,8 +47,8 @@ constexpr auto key_table = std::to_array<KeyInfo>({
 });
 // clang-format on
 
-// Copy, Paste and Cut are not spare, since Chromium acts on those keys by their place, whatever they are
-// mapped to.
+// The Copy, Paste and Cut keys are not used as spare keys, since Chromium acts on their key codes however
+// they are mapped.
 constexpr auto spare_key_table =
     std::to_array<Key>({89, 91, 92, 93, 94, 101, 117, 121, 122, 123, 124, 129, 130, 131, 132, 134});
 constexpr auto spare_ps2_key_table = std::to_array<Key>({89, 91, 92, 93, 94, 117, 121, 124});

@@ -12,8 +12,8 @@ using wire::Trait;
 
 constexpr std::size_t max_tree_bytes = wire::max_payload - 4096;
 constexpr std::size_t bytes_beside_text = 64;
-/// Outside a web page, a node's actions are read after the nodes are chosen, so this much room is kept for
-/// them.
+/// The bytes reserved in the reply for a node's action names. Outside web pages, these are read only after
+/// the nodes have been chosen.
 constexpr std::size_t bytes_for_actions = 48;
 
 bool starts_character(char byte) {
@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    /// Returns whether the node tells the reader something. A mere container does not, and neither does text
+    /// Returns whether the node is informative enough to list. A plain container is not, and neither is text
     /// that repeats the name of the button or link around it.
     bool tells(const Node& node) const {
         if (node.parent < 0 || node.is(Trait::Actionable) || node.value || node.unlisted_children > 0) {
@@ -143,7 +143,7 @@ std::string terminal_text(std::string text) {
 
 std::string number_text(double number) {
     std::array<char, 32> digits{};
-    // A web page's numbers have passed through floats, so only seven digits are meaningful.
+    // Print seven significant digits, since a web page's numbers have only the precision of a float.
     return {digits.data(),
             std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::general, 7)
                 .ptr};

@@ -9,8 +9,8 @@ namespace screenhost::guest {
 /// visible nodes come first. If the request has a region, the visible nodes must already have their boxes.
 wire::Tree choose_nodes(std::vector<wire::Node> nodes, const wire::ReadTree& request);
 
-/// Returns the start of a UTF-8 text. A longer text keeps one character more than `length`, so that the host
-/// can tell that it was cut.
+/// Truncates UTF-8 text to `length` + 1 characters. The extra character lets the host tell that the text was
+/// longer than `length`.
 std::string start_of(std::string text, std::size_t length);
 
 /// Returns the end of a terminal's text, without the blank lines at the bottom.

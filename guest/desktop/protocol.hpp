@@ -5,13 +5,14 @@
 #include "common/geometry.hpp"
 #include "guest/wire/frame.hpp"
 
-// These messages travel on the port org.screenhost.desktop.0. The host sends input through QEMU's devices,
-// and the desktop process reports which input arrived and which keys the host should press.
+// The messages between the host and the desktop process, which is the part of the helper that runs in the
+// user's desktop session. They use the port org.screenhost.desktop.0. Input itself goes through QEMU's
+// virtual devices. The desktop process tells the host which keys to press, and confirms which input arrived.
 namespace screenhost::wire::desktop {
 
-/// A Key names a key by its place, with Linux's number. Zero means no key.
+/// A physical keyboard key, as a Linux key code. Zero means no key.
 using Key = std::uint16_t;
-/// A Keysym names a key by its meaning, with X's number.
+/// An X11 keysym: the symbol or function that a key produces.
 using Keysym = std::uint32_t;
 
 struct Arrival {
@@ -31,13 +32,13 @@ struct Arrivals {
 
 constexpr std::chrono::milliseconds heartbeat{500};
 
-/// The desktop process sends this event at each change and each heartbeat.
+/// The desktop process sends this event every `heartbeat`, and on X11 also when the size or devices change.
 struct Status {
     static constexpr Tag tag = 102;
     Size size;
     /// The position is left out if the pointer moved while the position was being read.
     std::optional<Point> pointer;
-    /// The desktop has the keyboard and the tablet. A text console takes both away.
+    /// Whether the desktop is receiving keyboard and tablet input. False while a text console is active.
     bool listening = false;
 };
 
@@ -74,28 +75,29 @@ struct LayoutNews {
 
 struct Wanted {
     Keysym keysym = 0;
-    /// The keysym types this Unicode character. Zero means that it types nothing.
+    /// The Unicode character that the keysym types, or zero if it types none.
     std::uint32_t character = 0;
 };
 
 enum class Purpose : std::uint8_t {
-    /// The helper turns lock keys off until RestoreKeys.
+    /// The keys type text. The guest turns off lock keys such as Caps Lock until RestoreKeys.
     Text,
     Keys,
-    /// The keys go with Ctrl, Alt or Super. Applications match such keys in the layout's other groups too.
+    /// The keys are pressed with Ctrl, Alt or Super. They may come from any of the keyboard's layouts (XKB
+    /// groups), since applications match shortcuts in all of them.
     Shortcut,
 };
 
 struct KeyPlan {
-    /// The strokes cover as many of the wanted keys as fit at once. The list is empty while an application
-    /// may still need the keys that were borrowed before; AwaitApplication frees those keys. In a text, a
-    /// stroke with no key stands for a character that TypeText has to type.
+    /// Strokes for the first wanted keys, as many as the spare keys allow at once. Empty if spare keys are
+    /// needed but the application may not yet have read the previous plan's; send AwaitApplication and plan
+    /// again. With Purpose::Text, a stroke whose key is zero is a character to send with TypeText.
     std::vector<Stroke> strokes;
-    /// The helper has changed the keyboard, so the host must send RestoreKeys.
+    /// Whether the guest has remapped keys or turned off lock keys. If so, the host must send RestoreKeys.
     bool changed = false;
 };
 
-/// Finds the wanted keys on the layout, and borrows spare keys for those that the layout lacks.
+/// Asks which strokes type the wanted keys. Any that the layout lacks are temporarily mapped onto spare keys.
 struct PlanKeys {
     static constexpr Tag tag = 110;
     using Reply = KeyPlan;
@@ -118,9 +120,9 @@ struct AwaitApplication {
     Which which = Which::Focused;
 };
 
-/// Replies whether the focused application reads all the input that has arrived within the budget. The reply
-/// is true at once if the application cannot be asked. Unlike AwaitApplication, this request leaves other
-/// waits and borrowed keys alone.
+/// Replies whether the focused application has read all input so far, waiting up to `budget_ms`. Replies true
+/// at once if the application cannot be asked. Unlike AwaitApplication, this does not cancel an earlier wait
+/// or free the remapped spare keys for reuse.
 struct ConfirmInput {
     static constexpr Tag tag = 118;
     using Reply = bool;
@@ -137,14 +139,14 @@ struct LocatePointer {
     using Reply = Point;
 };
 
-/// Makes sure that the application under the pointer counts the first notch of a wheel.
+/// Sent before scrolling, so that the application under the pointer does not ignore the wheel's first notch.
 struct PrepareWheel {
     static constexpr Tag tag = 115;
     using Reply = Done;
     bool horizontal = false;
 };
 
-/// Types UTF-8 text on Windows, which has no keys to borrow.
+/// Types UTF-8 text directly. Used on Windows, where spare keys cannot be remapped to missing characters.
 struct TypeText {
     static constexpr Tag tag = 116;
     using Reply = Done;
@@ -158,7 +160,8 @@ struct TurnSideWheel {
     bool right = false;
 };
 
-/// This is room for one character more than the clipboard's limit.
+/// The API's clipboard limit of 100,000 characters plus one, at up to four bytes each. The extra character
+/// lets the host detect a text that is too long.
 constexpr std::size_t max_clipboard_bytes = 400'004;
 
 /// The reply is UTF-8, cut at `max_clipboard_bytes`.
@@ -177,7 +180,7 @@ struct WriteClipboard {
 struct ClearClipboard {
     static constexpr Tag tag = 126;
     using Reply = Done;
-    /// The text of the last WriteClipboard stays, unless an application has replaced it.
+    /// If set, the text of the last WriteClipboard is kept, unless an application has since replaced it.
     bool keep_written = false;
 };
 
@@ -185,7 +188,7 @@ struct ClearClipboard {
 /// when someone is allowed to see it.
 struct ClipboardNews {
     static constexpr Tag tag = 127;
-    /// An application has copied something. Otherwise the clipboard is empty, or has the host's text.
+    /// True if an application has copied something. False if the clipboard is empty or holds the host's text.
     bool copied = false;
 };
 
@@ -203,7 +206,7 @@ struct CountFetches {
     using Reply = std::uint32_t;
 };
 
-/// Asks what kind of application has the focus. The kinds are only those that need different input.
+/// Asks what kind of application has the focus. Only kinds that need special input handling are told apart.
 struct ClassifyFocus {
     enum class Kind : std::uint8_t { Other, Terminal, Chromium };
 

@@ -6,7 +6,8 @@
 namespace screenhost::wire::desktop {
 namespace {
 
-/// Up to F12, Linux's key numbers equal the scan codes. Linux leaves out 84, which is Print with Alt.
+/// Returns whether a Linux key code and its scan code are the same number, which holds up to F12 (88). The
+/// exception is scan code 84, Alt+Print, which has no Linux key code of its own.
 bool is_its_own_code(std::uint16_t number) {
     return number <= 88 && number != 84;
 }

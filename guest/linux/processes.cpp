@@ -15,7 +15,7 @@ std::string process_folder(pid_t pid) {
     return "/proc/" + std::to_string(pid) + "/";
 }
 
-/// The kernel lists a child under the thread that started it.
+/// Appends the process's children. /proc lists each child under the thread that started it, so read them all.
 void add_children(pid_t parent, std::vector<pid_t>& found) {
     try {
         for_each_entry(process_folder(parent) + "task", [&](const dirent& thread) {

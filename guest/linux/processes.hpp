@@ -8,8 +8,8 @@
 
 namespace screenhost::guest {
 
-// When memory runs out, the kernel kills the process with the highest score. A score is the process's share
-// of the memory in thousandths, plus one of these adjustments.
+// Values for /proc/PID/oom_score_adj. When memory runs out, the kernel kills the process with the highest
+// score, which is its share of memory in thousandths plus this adjustment.
 namespace oom_score {
 constexpr int command = 1000;
 constexpr int application = 0;

@@ -10,13 +10,13 @@
 namespace screenhost::guest {
 
 SerialPort::SerialPort(Fd device) : device_(std::move(device)) {
-    // A blocking write would sleep through the host's absence instead of reporting it.
+    // Use non-blocking mode. With no host connected, a blocking write would wait instead of failing.
     checked(::fcntl(device_.get(), F_SETFL, O_NONBLOCK), "Cannot set up the port");
     checked(::fcntl(device_.get(), F_SETFD, FD_CLOEXEC), "Cannot set up the port");
 }
 
 bool SerialPort::await_host() {
-    // With no host, poll() reports a hang-up at once. Only an edge trigger can sleep until that changes.
+    // Use edge-triggered epoll to sleep until a host connects. poll() would return at once with a hang-up.
     const Fd changes(checked(::epoll_create1(EPOLL_CLOEXEC), "Cannot watch the port"));
     epoll_event event{.events = EPOLLIN | EPOLLOUT | EPOLLET};
     checked(::epoll_ctl(changes.get(), EPOLL_CTL_ADD, device_.get(), &event), "Cannot watch the port");

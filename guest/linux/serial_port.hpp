@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// The desktop process finds its port already open on this descriptor.
+/// The descriptor on which screenhost-desktop inherits its open serial port from the helper daemon.
 constexpr int desktop_port_fd = 3;
 
 class SerialPort final : public Port {

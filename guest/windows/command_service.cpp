@@ -5,7 +5,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Only the system and administrators can set an event with this name.
+/// Returns the name of the Windows event that starts the command. Only SYSTEM and administrators can set it.
 std::wstring claim_name(const std::wstring& id) {
     return LR"(Global\screenhost-claim-)" + id;
 }
@@ -115,8 +115,8 @@ CommandService::CommandService(Server& server, std::string boot_id)
     : server_(server), boot_id_(std::move(boot_id)) {
     server.handle<wire::PrepareCommand>([this](const auto& request) { return prepare(request); });
     server.handle<wire::WithdrawCommand>([this](const wire::WithdrawCommand& request) {
-        // This daemon knows nothing of a command that was left with an earlier daemon, so it cannot promise
-        // that the command never ran.
+        // An unknown id is not reported as withdrawn. The command may have been sent to this daemon's
+        // predecessor, and may have run.
         return wire::Withdrawal{runs_.contains(request.id) && settle(request.id) == nullptr};
     });
     server.handle<wire::FollowCommand>([this](const wire::FollowCommand& request) {

@@ -5,8 +5,8 @@
 
 namespace screenhost::guest {
 
-/// Holds commands until qemu-ga has claimed them, and runs each on a thread of its own. A command's processes
-/// outlive the daemon, but the command's output and exit code are then lost.
+/// Holds each command until qemu-ga runs claim_command() for it, then runs it on its own thread. If the
+/// helper daemon exits, a command's processes keep running, but its output and exit code are lost.
 class CommandService {
 public:
     CommandService(Server& server, std::string boot_id);
@@ -16,8 +16,8 @@ private:
     class Run;
 
     wire::Prepared prepare(const wire::PrepareCommand& request);
-    /// Returns the command's run if it has been claimed. Otherwise withdraws the command for good, and
-    /// returns null.
+    /// Returns the command's Run if the command has been claimed. Otherwise makes sure that it never starts,
+    /// and returns null.
     Run* settle(const std::string& id);
 
     Server& server_;
@@ -26,7 +26,8 @@ private:
     std::map<std::string, std::unique_ptr<Run>> runs_;
 };
 
-/// qemu-ga runs this for each command. Returns false if the command was withdrawn.
+/// Tells the helper daemon to start a prepared command. Runs in the process that qemu-ga starts for each
+/// command. Returns false if the command was withdrawn.
 bool claim_command(const std::wstring& id);
 
 }  // namespace screenhost::guest

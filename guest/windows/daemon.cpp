@@ -16,8 +16,8 @@ namespace {
 
 constexpr DWORD session_poll_ms = 1000;
 
-/// The desktop process keeps the system's rights, since Windows would otherwise hide an elevated window's
-/// input from it.
+/// Runs this program's `desktop` role in the console session, until it exits or the session changes. It runs
+/// as SYSTEM, since Windows would otherwise hide from it the input that goes to elevated windows.
 void run_desktop_process() {
     DWORD session = ::WTSGetActiveConsoleSessionId();
     const User signed_in;

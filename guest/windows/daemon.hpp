@@ -2,10 +2,10 @@
 
 namespace screenhost::guest {
 
-/// Serves the host's commands and files, and keeps the desktop process running. The daemon ends only by
-/// exiting the process, and may be killed at any moment.
+/// Runs the helper daemon, which serves the host's requests for commands and files, and keeps the desktop
+/// process running. It has no orderly shutdown, and may be killed at any moment.
 ///
-/// With `on_stdio`, standard input and output are the port, and there is no desktop process.
+/// With `on_stdio`, it talks to the host over standard input and output, and starts no desktop process.
 [[noreturn]] void run_daemon(bool on_stdio);
 
 /// Makes Windows write its cached data to the drives.

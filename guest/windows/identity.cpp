@@ -26,18 +26,19 @@ void set_clock(std::int64_t time_ms) {
 }
 
 void take_names(const wire::TakeIdentity& identity) {
-    // Windows' own MachineGuid is left alone, since stored private keys are named after it.
+    // Keep the machine id in our own registry key. Windows' MachineGuid must not change, since stored
+    // cryptographic keys are named after it.
     const RegistryKey own(LR"(SOFTWARE\screenhost)");
     if (own.get(L"MachineId") == identity.machine_id) {
         return;
     }
     const std::string name = identity.hostname.substr(0, MAX_COMPUTERNAME_LENGTH);
-    // SetComputerNameEx takes effect at the next boot. Until then, programs and DHCP read the name from the
-    // Tcpip key.
+    // SetComputerNameEx takes effect only at the next boot. So also set the Tcpip registry value, from which
+    // programs and DHCP read the name until then.
     require(::SetComputerNameExW(ComputerNamePhysicalDnsHostname, wide(name).c_str()) != 0,
             "Cannot set the computer's name");
     RegistryKey(LR"(SYSTEM\CurrentControlSet\Services\Tcpip\Parameters)").set(L"Hostname", name);
-    // The machine id is written last, since it marks the other steps as done.
+    // Write the machine id last. The check above takes it as proof that all the other steps are done.
     own.set(L"MachineId", identity.machine_id);
 }
 
@@ -58,7 +59,8 @@ bool has_address(const wire::TakeAddress& wanted) {
     return false;
 }
 
-/// A card that is reset gets this VM's own MAC address from QEMU, and then asks for a new IP address.
+/// Restarts each network card, so that it reads this VM's MAC address from QEMU and asks for a new IP
+/// address.
 void restart_network_cards() {
     const std::unique_ptr<void, decltype(&::SetupDiDestroyDeviceInfoList)> cards(
         ::SetupDiGetClassDevsW(&GUID_DEVCLASS_NET, L"PCI", nullptr, DIGCF_PRESENT),

@@ -4,8 +4,8 @@
 
 namespace screenhost::guest {
 
-/// Answers TakeIdentity and TakeAddress. Windows reseeds its random pool itself, when the VM's generation id
-/// changes.
+/// Answers TakeIdentity and TakeAddress. The random seed is not used, since Windows reseeds itself when the
+/// VM's generation id changes.
 void answer_identity_requests(Server& server);
 
 }  // namespace screenhost::guest

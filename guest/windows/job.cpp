@@ -26,8 +26,8 @@ void Job::start(wire::Command& command) {
     streams_[1].pipe.emplace(pipes + L"2", PIPE_ACCESS_INBOUND, user.id());
 
     if (command.argv.empty()) {
-        // The script travels in a variable, so it needs no quoting and appears in no list of processes. With
-        // -EncodedCommand, PowerShell would write errors as XML.
+        // Pass the script in an environment variable, so it needs no quoting and does not show in process
+        // lists. -EncodedCommand is not used because it makes PowerShell write errors as XML.
         command.env.push_back({"SCREENHOST_SCRIPT", command.script});
         command.argv = {
             "powershell.exe", "-NoLogo",      "-NoProfile", "-NonInteractive", "-ExecutionPolicy",
@@ -35,7 +35,8 @@ void Job::start(wire::Command& command) {
     }
     std::vector<std::wstring> arguments{L"launch", pipes, user.absolute_path(command.cwd)};
     std::transform(command.argv.begin(), command.argv.end(), std::back_inserter(arguments), wide);
-    // Browsers and installers put their children in jobs of their own, and fail if they may not.
+    // Let processes leave the job object. Browsers and installers put their children in job objects of their
+    // own, and fail if that is not allowed.
     launcher_ = start_on_desktop(user.token(), arguments, user.environment(command.env),
                                  JOB_OBJECT_LIMIT_BREAKAWAY_OK);
     if (command.timeout_s != 0) {
@@ -63,8 +64,8 @@ void Job::advance() {
     const bool exited = !end_ && ::WaitForSingleObject(launcher_.handle.get(), 0) == WAIT_OBJECT_0;
     feed();
     for (Stream& stream : streams_) {
-        // All that the command wrote is in the pipes by now. Only that much is read, since a child process
-        // may go on writing for ever.
+        // If the command has exited, all its output is already in the pipes. Read only what is there now,
+        // since a child process may keep writing forever. Otherwise, collect at most one piece.
         auto waiting = static_cast<std::ptrdiff_t>(exited ? stream.piece.size() + stream.pipe->unread() : 1);
         while (waiting > 0) {
             waiting -= static_cast<std::ptrdiff_t>(collect(stream).value_or(waiting));

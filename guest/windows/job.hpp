@@ -17,12 +17,12 @@ public:
 
     const Spool& out() const { return streams_[0].spool; }
     const Spool& err() const { return streams_[1].spool; }
-    /// The end is set when the command's own process has ended. Later output is read and thrown away.
+    /// How the command ended. Set once its main process exits; any later output is read and discarded.
     const std::optional<wire::CommandEnd>& end() const { return end_; }
     Clock::time_point next_alarm() const { return timeout_at_; }
 
-    /// One of these events is set when advance() has something to do. The list is empty once nothing is left
-    /// to wait for.
+    /// Returns the handles to wait on. Call advance() when one is signalled. The list is empty once nothing
+    /// is left to wait for.
     std::vector<HANDLE> events() const;
     void advance();
     void kill(wire::Ending verdict);
@@ -48,7 +48,7 @@ private:
     Process launcher_;
     const Clock::time_point started_at_ = Clock::now();
     Clock::time_point timeout_at_ = Reporter::never;
-    /// The verdict records why the job ended the command, if it did.
+    /// Why this Job killed the command (a timeout or a kill request), if it did.
     std::optional<wire::Ending> verdict_;
     std::optional<wire::CommandEnd> end_;
 };

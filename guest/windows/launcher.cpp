@@ -9,7 +9,8 @@ Handle open_stream(const std::wstring& name, DWORD access) {
                  "Cannot open a pipe");
 }
 
-/// Windows runs a batch file through cmd.exe, which treats these characters as code however they are quoted.
+/// Throws if `argv` runs a batch file and contains characters that cmd.exe treats as code, however they are
+/// quoted. Windows runs every batch file through cmd.exe.
 void refuse_unsafe_batch(const std::vector<std::wstring>& argv) {
     std::wstring program = argv.front().substr(0, argv.front().find_last_not_of(L" .") + 1);
     ::CharLowerW(program.data());
@@ -32,7 +33,7 @@ DWORD launch(const std::wstring& pipes, const std::wstring& folder, const std::v
     const Handle err = open_stream(pipes + L"2", GENERIC_WRITE | FILE_READ_ATTRIBUTES);
     ::SetConsoleCP(CP_UTF8);
     ::SetConsoleOutputCP(CP_UTF8);
-    // A missing library would otherwise open a dialog, and the command would wait for a click.
+    // Turn off error dialogs. A missing DLL would otherwise open one, and the command would wait for a click.
     ::SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     try {
         const std::string no_folder = "Cannot enter the folder '" + narrow(folder) + "'";

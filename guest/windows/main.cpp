@@ -11,7 +11,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// An imported disk runs this role as a service, so that the script runs before anyone signs in.
+/// Starts prepare.ps1. An imported disk runs this as a service, so that the script runs before any sign-in.
 void run_first_boot_script() {
     const std::filesystem::path script = std::filesystem::path(own_path()).replace_filename(L"prepare.ps1");
     std::wstring line = command_line(

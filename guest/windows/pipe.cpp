@@ -51,7 +51,7 @@ std::size_t Pipe::unread() const {
 }
 
 void Pipe::close() {
-    // Windows writes to the buffer and to `call_` until the call has ended.
+    // Cancel any pending I/O and wait for it to end. Until then, Windows may write to the buffer and `call_`.
     if (DWORD count = 0; is_open() && ::CancelIoEx(pipe_.get(), &call_) != 0) {
         ::GetOverlappedResult(pipe_.get(), &call_, &count, TRUE);
     }

@@ -6,8 +6,8 @@
 
 namespace screenhost::guest {
 
-/// Holds the daemon's end of one of a command's three streams. The command's launcher opens the other end by
-/// name.
+/// The helper daemon's end of a named pipe for a command's stdin, stdout or stderr. The command's launcher
+/// process opens the other end by name.
 class Pipe {
 public:
     /// Only the system and the user with `user_id` can open the pipe.

@@ -8,10 +8,10 @@
 namespace screenhost::guest {
 namespace {
 
-/// The helper polls for a host, since the driver announces one only to windows and services that register for
-/// that.
+/// How often to check whether a host has connected. The driver notifies only windows and services that have
+/// registered for it, so the helper polls.
 constexpr DWORD host_poll_ms = 200;
-/// A write must fit in the device's queue, where each page takes one slot.
+/// The largest single write. A write must fit in the virtio queue, where each page takes one slot.
 constexpr std::size_t most_written_at_once = 64 << 10;
 
 /// These two definitions follow vioserial's public.h.
@@ -71,7 +71,7 @@ bool DevicePort::await_host() {
     return true;
 }
 
-// A pending read survives the host's departure, and receives the next host's greeting.
+// If the host disconnects, a pending read does not fail. It waits, and receives the next host's greeting.
 std::size_t DevicePort::read(std::span<char> into) {
     HANDLE from = device_ ? device_.get() : ::GetStdHandle(STD_INPUT_HANDLE);
     return complete(from, read_event_, [&](DWORD* count, OVERLAPPED* call) {

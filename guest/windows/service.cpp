@@ -42,7 +42,7 @@ void end_service(const ServiceHandle& service) {
     }
 }
 
-// These are globals, since Windows passes no argument of ours to its callbacks.
+// These are globals, since Windows' service callbacks take no user-data argument.
 void (*service_work)() = nullptr;
 SERVICE_STATUS_HANDLE service_status = nullptr;
 
@@ -92,7 +92,7 @@ void start_service(const fs::path& program, bool restart) {
         "Cannot start the helper's service");
 
     for (const fs::directory_entry& version : fs::directory_iterator(program.parent_path().parent_path())) {
-        // A version that a command is still running cannot be removed, and is left for a later start.
+        // Remove other versions. One that a command is still running cannot be deleted until a later start.
         if (std::error_code in_use;
             version != program.parent_path() && fs::remove(version / program.filename(), in_use)) {
             fs::remove(version, in_use);
@@ -104,9 +104,9 @@ void install_service(const fs::path& program) {
     const std::wstring part = program.native() + L".part";
     fs::create_directories(program.parent_path());
     require(::CopyFileW(own_path().c_str(), part.c_str(), FALSE) != 0, "Cannot copy the helper");
-    // A program that was copied from a disc is read-only.
+    // Clear the read-only attribute, which the copy has if the program came from a CD.
     ::SetFileAttributesW(part.c_str(), FILE_ATTRIBUTE_NORMAL);
-    // If the installed copy cannot be replaced, it is already running.
+    // The move fails if the installed copy is already running. In that case, keep the installed copy.
     if (::MoveFileExW(part.c_str(), program.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) ==
         0) {
         ::DeleteFileW(part.c_str());

@@ -31,7 +31,7 @@ wire::Fault fault_of(DWORD error) {
     }
 }
 
-// Backslashes are special only in front of a quote.
+// Quotes one argument for a Windows command line. Backslashes need doubling only before a quote.
 std::wstring quoted_argument(const std::wstring& argument) {
     if (!argument.empty() && argument.find_first_of(L" \t\n\v\"*?") == std::wstring::npos) {
         return argument;

@@ -36,8 +36,7 @@ Handle owned(HANDLE handle, const char* what);
 /// Makes a manual-reset event. Throws if an event with the name already exists.
 Handle new_event(const wchar_t* name = nullptr);
 std::wstring own_path();
-/// Windows hands a program a single line, which the program splits itself. This returns the line that splits
-/// into `argv`.
+/// Quotes and joins `argv` into one command line, which a Windows program splits back into `argv`.
 std::wstring command_line(const std::vector<std::wstring>& argv);
 
 }  // namespace screenhost::guest

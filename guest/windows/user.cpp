@@ -63,7 +63,8 @@ std::wstring User::absolute_path(const std::string& path) const {
     std::wstring full(longest_path, L'\0');
     const DWORD size = ::GetFullPathNameW(given.c_str(), full.size(), full.data(), nullptr);
     full.resize(size < full.size() ? size : 0);
-    // Names such as NUL become a device's path. A colon would name a hidden stream of another file.
+    // Reject device paths, which names such as NUL resolve to, and reserved characters. A colon would name an
+    // NTFS alternate data stream of another file.
     if (full.empty() || full.starts_with(LR"(\\.\)") ||
         full.find_first_of(L":<>\"|?*", 2) != std::wstring::npos) {
         throw wire::Refusal(wire::Fault::Invalid, "'" + path +
@@ -107,7 +108,7 @@ Process start_on_desktop(HANDLE token, std::vector<std::wstring> arguments, std:
     std::wstring desktop = LR"(winsta0\default)";
     STARTUPINFOW start{.cb = sizeof start, .lpDesktop = desktop.data()};
     PROCESS_INFORMATION started{};
-    // Handles cannot be inherited from one session to another.
+    // Inherit no handles, since Windows cannot pass them from one session to another.
     require(::CreateProcessAsUserW(token, arguments.front().c_str(), line.data(), nullptr, nullptr, FALSE,
                                    CREATE_SUSPENDED | CREATE_NO_WINDOW | CREATE_UNICODE_ENVIRONMENT,
                                    environment.empty() ? nullptr : environment.data(), nullptr, &start,

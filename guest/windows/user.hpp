@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// Stands for the user who is signed in at the console now.
+/// The user who is currently signed in at the console.
 class User {
 public:
     /// Throws if nobody is signed in.
@@ -39,8 +39,8 @@ struct Process {
     Handle job;
 };
 
-/// Starts the helper's program on the desktop of the token's session. With an empty `environment`, the
-/// process inherits the caller's.
+/// Starts another instance of this program on the desktop of the token's session. If `environment` is empty,
+/// the process inherits the caller's.
 Process start_on_desktop(HANDLE token, std::vector<std::wstring> arguments, std::wstring environment,
                          DWORD job_limits);
 

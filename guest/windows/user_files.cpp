@@ -21,7 +21,7 @@ bool is_folder(DWORD attributes) {
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
 }
 
-/// The result keeps its last backslash.
+/// Returns the path's parent folder, with a trailing backslash.
 std::wstring folder_above(const std::wstring& path) {
     return path.substr(0, path.find_last_of(L'\\', path.size() - 2) + 1);
 }
@@ -60,7 +60,7 @@ public:
         // folder, so the file is staged there.
         const std::vector<std::wstring> missing = missing_folders(target_);
         std::wstring place = folder_above(missing.empty() ? target_ : missing.front());
-        // A user may make folders at the top of the system's drive, but no files.
+        // Users may create folders but not files in the system drive's root, so stage in the home folder.
         if (const std::wstring home = user_.absolute_path("~");
             !missing.empty() && place.size() == 3 && ::_wcsnicmp(place.c_str(), home.c_str(), 3) == 0) {
             place = home + L'\\';
@@ -89,7 +89,7 @@ public:
         for (const std::wstring& folder : missing) {
             ::CreateDirectoryW(long_path(folder).c_str(), nullptr);
         }
-        // A read-only file cannot be replaced.
+        // Clear the target's read-only attribute first, since a read-only file cannot be replaced.
         const DWORD before = attributes_of(target_);
         const bool was_read_only =
             before != INVALID_FILE_ATTRIBUTES && (before & FILE_ATTRIBUTE_READONLY) != 0;
@@ -119,8 +119,8 @@ private:
                 failure_.c_str());
     }
 
-    /// Returns the error, if any. The move is retried, since a virus scanner holds each new file open for a
-    /// moment.
+    /// Moves the staged file to its target, and returns the Windows error code. The move is retried, since a
+    /// virus scanner holds each new file open for a moment.
     DWORD put_in_place() const {
         for (int tries_left = 10;; --tries_left) {
             if (::MoveFileExW(scrap_.c_str(), long_path(target_).c_str(),
@@ -218,7 +218,7 @@ std::vector<wire::Entry> UserFiles::list(const std::string& path, const std::opt
     HANDLE first = ::FindFirstFileExW(
         (long_path(folder) + (folder.ends_with(L'\\') ? L"*" : LR"(\*)")).c_str(), FindExInfoBasic, &found,
         FindExSearchNameMatch, nullptr, FIND_FIRST_EX_LARGE_FETCH);
-    // An empty drive does not even have the entries `.` and `..`.
+    // Finding nothing is not an error: the root of an empty drive does not even have `.` and `..`.
     if (first == INVALID_HANDLE_VALUE) {  // NOLINT(performance-no-int-to-ptr)
         require(::GetLastError() == ERROR_FILE_NOT_FOUND, failure.c_str());
         return {};

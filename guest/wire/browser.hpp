@@ -16,15 +16,15 @@ struct ListTargets {
     std::uint32_t budget_ms = 0;
 };
 
-/// Fetches /json/list on WatchPage's thread, so that a slow CallBrowser does not delay the request.
+/// Like ListTargets, but runs on the thread that serves WatchPage, so a slow CallBrowser cannot delay it.
 struct ListWatchedTargets {
     static constexpr Tag tag = 153;
     using Reply = std::string;
     std::uint32_t budget_ms = 0;
 };
 
-/// Sends one command to one tab. The helper keeps the connection open, so a script's state survives between
-/// calls.
+/// Sends one DevTools command to one browser tab. The guest keeps its connection to the tab open, so a
+/// script's state survives between calls.
 struct CallBrowser {
     static constexpr Tag tag = 151;
     /// The reply has no value if the command went out but no answer came.
@@ -37,11 +37,11 @@ struct CallBrowser {
 };
 
 struct PageNews {
-    /// The answer is missing if it came too late, or if a dialog blocks the page.
+    /// The browser's answer. Empty if it came too late, or if a dialog blocks the page.
     std::optional<std::string> answer;
-    /// The page is showing a dialog, such as alert() or confirm().
+    /// Whether the page is showing a dialog, such as alert() or confirm().
     bool dialog = false;
-    /// The count grows whenever the tab starts to load another document, and whenever it arrives there.
+    /// A counter that increases when the tab starts to navigate, and again when it reaches the new document.
     std::uint32_t navigations = 0;
 };
 

@@ -11,8 +11,9 @@
 
 #include <boost/pfr/core.hpp>
 
-// A message is a plain struct whose fields travel in order, with no names. Integers and enums keep their own
-// width, low byte first. A count precedes each string and vector, and a flag precedes each optional.
+// The binary encoding of messages. A message is a plain struct whose fields are written in order, without
+// names. Integers and enums keep their width and are little-endian. Each string and vector starts with its
+// length, and each optional with a flag that says whether it has a value.
 namespace screenhost::wire {
 
 class Malformed : public std::runtime_error {
@@ -20,7 +21,8 @@ public:
     Malformed() : std::runtime_error("the message is malformed") {}
 };
 
-/// This limit and the size of a frame together bound the memory that one message can claim.
+/// The most vector items in one message, in total. Together with the frame size limit, this bounds the memory
+/// that decoding a message can allocate.
 constexpr std::size_t max_items = 1 << 17;
 
 class Encoder {
@@ -63,7 +65,7 @@ private:
     std::string& out_;
 };
 
-/// The decoder does not check that an enum's value is valid, so code that takes an enum from a guest must.
+/// Decodes messages. Enum values are not validated, so code that receives an enum from a guest must check it.
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes) : rest_(bytes) {}

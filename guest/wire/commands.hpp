@@ -2,12 +2,13 @@
 
 #include "guest/wire/frame.hpp"
 
-// The host leaves a command with the helper daemon, then has qemu-ga start a wrapper that claims the command.
+// To run a command, the host first sends it to the helper daemon in the guest. The host then has qemu-ga (the
+// QEMU guest agent) start a wrapper process, which claims the command from the daemon by its id and runs it.
 // This has three benefits: only the id passes through qemu-ga, which logs what it runs; a command can be
 // claimed only once; and the host can withdraw a command while qemu-ga hangs.
 //
-// Wrappers outlive updates of the helper, so never change a message that they use. Add a message with a new
-// tag instead.
+// A wrapper keeps running when the helper is updated, so never change a message that wrappers use. Add a
+// message with a new tag instead.
 namespace screenhost::wire {
 
 constexpr std::size_t kept_output = 1 << 20;
@@ -30,12 +31,13 @@ struct Command {
 };
 
 struct Prepared {
-    /// The host has qemu-ga run this program, with these arguments.
+    /// The command line of the wrapper process, which the host must ask qemu-ga to run.
     std::vector<std::string> wrapper;
     std::string boot_id;
 };
 
-/// Carries the next piece of an encoded Command. The daemon drops unclaimed commands when the session ends.
+/// Carries the next piece of an encoded Command. If the host disconnects, the daemon drops every command that
+/// no wrapper has claimed yet.
 struct PrepareCommand {
     static constexpr Tag tag = 10;
     using Reply = Prepared;
@@ -44,7 +46,7 @@ struct PrepareCommand {
 };
 
 struct Withdrawal {
-    /// The command has not run, and never will.
+    /// True if the command was withdrawn before it started, so it has not run and never will.
     bool in_time = false;
 };
 
@@ -60,8 +62,8 @@ struct CommandClaimed {
     std::string id;
 };
 
-/// Asks for one CommandNews, which comes once there is output or an end. A claim counts as the first
-/// FollowCommand.
+/// Asks for one CommandNews event, which is sent once the command has new output or has ended. The first
+/// CommandNews after a command is claimed is sent without this request.
 struct FollowCommand {
     static constexpr Tag tag = 13;
     using Reply = Done;
@@ -89,12 +91,12 @@ struct CommandNews {
     std::string id;
     Output out;
     Output err;
-    /// The end is reported only together with the last of the output.
+    /// How the command ended. Set only in the event that carries the last of the output.
     std::optional<CommandEnd> end;
 };
 
-/// Precedes the news of a command's end if the kernel killed one of the command's processes for lack of
-/// memory.
+/// Sent just before a command's final CommandNews if the kernel's out-of-memory killer killed any of the
+/// command's processes.
 struct MemoryRanOut {
     static constexpr Tag tag = 17;
     std::string id;

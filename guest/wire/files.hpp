@@ -2,8 +2,9 @@
 
 #include "guest/wire/frame.hpp"
 
-// The requests of one transfer run in order, and different transfers run side by side. The host numbers the
-// transfers. Each transfer lasts until CloseTransfer or the end of the session.
+// These requests upload, download and list files. Each belongs to a transfer, whose id the host chooses. The
+// requests of one transfer run in order, and different transfers run concurrently. A transfer lasts until
+// CloseTransfer, or until the host's session ends.
 namespace screenhost::wire {
 
 using TransferId = std::uint64_t;
@@ -26,8 +27,8 @@ struct WriteUpload {
     std::string bytes;
 };
 
-/// Flushes an upload to the disk. This is the slow half of a commit, and changes nothing that the user can
-/// see.
+/// Flushes an upload to disk, ahead of CommitUpload. This is the slow step, and it does not yet make the file
+/// visible to the user.
 struct SyncUpload {
     static constexpr Tag tag = 22;
     using Reply = Done;

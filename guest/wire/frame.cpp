@@ -49,7 +49,7 @@ std::span<char> FrameReader::space() {
         begin_ = end_ = 0;
     }
     if (buffer_.size() - end_ < least_space) {
-        // The bytes move only when that frees half the buffer, which keeps the total copying linear.
+        // Compact the buffer only when that frees at least half of it, which keeps the total copying linear.
         if (begin_ > 0 && begin_ >= buffer_.size() / 2) {
             std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
             end_ -= begin_;

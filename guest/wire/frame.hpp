@@ -11,12 +11,13 @@
 
 // The host and a helper process exchange these frames on a virtio-serial port.
 //
-// A port has no connections: when one side dies, the other side keeps half a frame, and the dead side's
-// successor reads stale bytes. So every greeting follows a run of zeros that is longer than any frame, which
-// ends a half frame with a wrong trailer. Each side then puts a random number into the greeting, so that
-// neither stale frames nor the contents of a file in transit can pass for part of the session.
+// A serial port has no notion of a connection. When one side dies, the other may be left with half a frame,
+// and the restarted side may read stale bytes. So every greeting (Announce, Hello or Welcome) is preceded by
+// a run of zeros longer than any frame. The zeros complete a half-read frame with an invalid trailer, so it
+// is discarded. Each side also puts a random number in its greeting, so that neither stale frames nor the
+// contents of a file in transit can be mistaken for frames of the new session.
 //
-// A request is a struct with `static constexpr Tag tag` and `using Reply = ...`; an event has a tag.
+// A request is a struct with `static constexpr Tag tag` and `using Reply = ...`. An event has only the tag.
 namespace screenhost::wire {
 
 using Tag = std::uint16_t;
@@ -29,7 +30,7 @@ enum class Kind : std::uint8_t {
     Announce,
     /// The host asks for a new session, with a random number as the payload.
     Hello,
-    /// The guest names the new session, and repeats the Hello's payload.
+    /// The guest answers a Hello with the new session's id, and echoes the Hello's payload.
     Welcome,
     /// A request with id 0 gets no reply.
     Request,
@@ -94,14 +95,14 @@ std::string make_frame(const Header& header, const Message& message) {
     return frame;
 }
 
-/// Makes a greeting that the peer can read even if half a frame came before it.
+/// Makes an Announce, Hello or Welcome frame, preceded by enough zeros to flush out any half-read frame.
 std::string make_greeting(Kind kind, Session session, std::uint64_t nonce);
 
 /// Finds the whole frames in a stream and skips all other bytes, in fixed memory and linear time.
 class FrameReader {
 public:
-    /// Returns room for more bytes. Call this only once next() has no more frames, since it invalidates the
-    /// payloads of earlier frames.
+    /// Returns the buffer to read more bytes into. This invalidates the payloads of earlier frames, so call
+    /// it only after next() has run out of frames.
     std::span<char> space();
     void filled(std::size_t count) { end_ += count; }
     std::optional<Frame> next();

@@ -2,12 +2,12 @@
 
 #include "guest/wire/frame.hpp"
 
-// A host sends these requests to whichever version of the helper it finds, before it can update the helper.
-// Their form must therefore never change.
+// The host sends these requests before it updates the helper program in the guest, so any version of the
+// helper may receive them. Their layout must therefore never change.
 namespace screenhost::wire {
 
 struct HelperState {
-    /// The version is the hash under which the host installed the helper.
+    /// The hash that identifies this build of the helper. The host installs it in a folder of that name.
     std::string version;
     std::string boot_id;
     bool desktop_was_ready = false;
@@ -18,8 +18,8 @@ struct DescribeHelper {
     using Reply = HelperState;
 };
 
-/// Records that the desktop has started, so that a later server need not judge that by what is on the screen.
-/// The mark lasts until the guest reboots.
+/// Records in the guest that the desktop has finished starting, so that a restarted server need not work that
+/// out from what is on the display. DescribeHelper reports `desktop_was_ready` until the guest reboots.
 struct MarkDesktopReady {
     static constexpr Tag tag = 2;
     using Reply = Done;

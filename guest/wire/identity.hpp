@@ -2,34 +2,34 @@
 
 #include "guest/wire/frame.hpp"
 
-// These requests give a copied guest its own names, time, randomness and address. Repeating a request does no
-// harm.
+// These requests give a cloned guest its own hostname, machine id, clock time, random seed and network
+// address. They are safe to repeat.
 namespace screenhost::wire {
 
 struct TakeIdentity {
     static constexpr Tag tag = 3;
-    /// The reply says why the guest's names could not be set, and is empty on success.
+    /// The reply is empty on success. Otherwise it says what could not be set, such as the hostname.
     using Reply = std::string;
 
-    /// A guest that already has this id keeps its hostname, which the user may have changed.
+    /// If the guest already has this machine id, its hostname is left alone, as the user may have changed it.
     std::string machine_id;
     std::string hostname;
     /// The guest mixes these bytes into its random pool.
     std::string seed;
-    /// The time counts from 1970.
+    /// The current time, in milliseconds since the Unix epoch.
     std::int64_t time_ms = 0;
 };
 
-/// Waits a moment for the network card to get the address, and replies whether the card has it.
+/// Waits briefly for the network card to get the IP address `address`, and replies whether it has.
 struct TakeAddress {
     static constexpr Tag tag = 4;
     using Reply = bool;
 
-    /// Both are in text form, such as "52:54:00:12:34:56" and "10.0.0.2".
+    /// The MAC and IP addresses as text, such as "52:54:00:12:34:56" and "10.0.0.2".
     std::string mac;
     std::string address;
-    /// With this set, a card that has another MAC or IP address first takes `mac` and asks its DHCP server
-    /// again.
+    /// If set, and the card's MAC or IP address differs from the above, the card is first restarted with
+    /// `mac` so that it requests a new DHCP lease.
     bool renew = false;
 };
 

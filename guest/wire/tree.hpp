@@ -4,12 +4,12 @@
 
 #include "guest/wire/window_list.hpp"
 
-// These messages describe the accessibility tree in the same terms for every system. Roles have AT-SPI's
-// names.
+// These messages describe the accessibility tree in the same form on Linux and Windows. Roles use the names
+// from AT-SPI, the Linux accessibility interface.
 namespace screenhost::wire {
 
 enum class Trait : std::uint8_t {
-    // The API shows the traits of this first group as states.
+    // The traits from Disabled to Modal appear in the REST API as an element's states.
     Disabled,
     Focused,
     Checked,
@@ -37,19 +37,19 @@ enum class Trait : std::uint8_t {
 };
 
 struct Node {
-    /// The guest knows the element by this handle for as long as the element exists.
+    /// Identifies the element in later requests to the guest. Valid for as long as the element exists.
     std::string handle;
-    /// The parent is the index of an earlier node, or -1 for a root.
+    /// The index of the parent, which comes earlier in the list of nodes, or -1 for a root.
     std::int32_t parent = -1;
     std::string role;
     std::string name;
     std::string description;
-    /// The guest never reads the value of a password field.
+    /// The element's value, if any. Never read from a password field.
     std::optional<std::string> value;
     std::uint32_t traits = 0;
     std::vector<std::string> actions;
     std::optional<Rect> box;
-    /// These two count what the tree leaves out: the items of the node's closed menu, and the children of a
+    /// How many descendants were left out of the tree: items of this node's closed menu, and children of a
     /// list that is too long.
     std::uint32_t closed_items = 0;
     std::uint32_t unlisted_children = 0;
@@ -63,8 +63,8 @@ constexpr std::size_t max_name_length = 1000;
 constexpr std::size_t max_value_length = 500;
 constexpr std::size_t max_terminal_length = 2000;
 
-/// A Term is text to look for in any letter case. The host sends both cases of each letter, so that the guest
-/// needs no locale.
+/// One letter of a search Term, in both cases. The host supplies both so that the guest can match without
+/// regard to case and needs no locale.
 struct Letter {
     std::string lower;
     std::string upper;
@@ -92,22 +92,22 @@ constexpr std::size_t max_tree_rows = 4000;
 
 struct Tree {
     std::string app;
-    /// This is false if the guest could not tell the window from the application's other windows, and so read
-    /// them all.
+    /// Whether the tree covers only the requested window. False if the guest could not tell that window from
+    /// the application's other windows, and so read them all.
     bool window_scoped = true;
     /// Each node comes before its children.
     std::vector<Node> nodes;
     Cut cut = Cut::None;
-    /// The guest found this many more nodes than fit.
+    /// How many matching nodes were left out because the tree had reached a size limit.
     std::uint32_t left = 0;
 };
 
-/// Fails with Unsupported if the window's application offers no tree.
+/// Reads a window's accessibility tree. Fails with Unsupported if the application offers none.
 struct ReadTree {
     static constexpr Tag tag = 140;
     using Reply = Tree;
     Window window;
-    /// If there are terms, a node must contain at least one of them.
+    /// Search terms. If any are given, only nodes that contain one are returned, with their ancestors.
     std::vector<Term> terms;
     std::optional<Rect> region;
     std::uint32_t max_elements = 0;
@@ -126,8 +126,8 @@ struct InspectElement {
 
 enum class Effect : std::uint8_t { Done, Impossible, Unanswered };
 
-/// The guest starts no action later than this after the request, so that no action lands after a person has
-/// taken control.
+/// How soon after the request arrives the guest must start an action on an element. After that it refuses, so
+/// that a delayed action cannot run once a person has taken control of the desktop.
 constexpr std::uint32_t element_action_lead_ms = 800;
 
 struct ActOnElement {

@@ -11,14 +11,14 @@ enum class WindowState : std::uint8_t { Normal, Maximized, Minimized, Fullscreen
 struct Window {
     std::uint32_t id = 0;
     std::string title;
-    /// This is the window's class on Linux, and its program's name on Windows.
+    /// The window's class (WM_CLASS) on Linux, or its program's name on Windows.
     std::string app;
     std::uint32_t pid = 0;
     /// The box includes the window's frame.
     Rect box;
     WindowState state = WindowState::Normal;
     bool active = false;
-    /// Panels, the wallpaper and splash screens are not ordinary.
+    /// False for panels, the wallpaper and splash screens.
     bool ordinary = true;
 };
 
@@ -46,14 +46,14 @@ struct App {
     std::string comment;
     /// The categories have freedesktop.org's names, such as "WebBrowser".
     std::vector<std::string> categories;
-    /// The application's windows are likely to have this as their `app`.
+    /// A best guess at the `Window::app` value that this application's windows will have.
     std::string window_class;
 };
 
 constexpr std::size_t max_apps = 500;
 
-/// On Linux, the daemon answers ListApps, LaunchApp and FollowLaunch. On Windows, the desktop process answers
-/// the first two.
+/// Lists the installed applications. On Linux, the helper daemon answers ListApps, LaunchApp and
+/// FollowLaunch. On Windows, the desktop process answers ListApps and LaunchApp.
 struct ListApps {
     static constexpr Tag tag = 132;
     using Reply = std::vector<App>;
@@ -67,13 +67,14 @@ struct LaunchApp {
 };
 
 struct LaunchState {
-    /// The launch has started these processes, directly or not, and they still run.
+    /// The running processes that the launch has started, directly or indirectly.
     std::vector<std::uint32_t> pids;
-    /// The launched program's own exit code is set once all of the launch's processes have ended.
+    /// The launched program's exit code. Set only once every process that it started has ended too.
     std::optional<std::int32_t> exit_code;
 };
 
-/// Asks about an application's last launch. Windows cannot answer, since its shell starts the application.
+/// Asks for the state of an application's latest launch. Not available on Windows, where the shell starts the
+/// application on the helper's behalf.
 struct FollowLaunch {
     static constexpr Tag tag = 129;
     using Reply = LaunchState;

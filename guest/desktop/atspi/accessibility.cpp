@@ -17,8 +17,8 @@ wire::Refusal no_answer() {
             "The application is not answering, so nothing was done. Take a screenshot to see why."};
 }
 
-/// Finds the bus name of a process. Only the bus's own daemons are asked, so a hung application cannot delay
-/// the search.
+/// Finds the D-Bus name of the application with this process id. It asks only the AT-SPI registry and the bus
+/// daemon, so a hung application cannot delay the search.
 std::optional<std::string> find_app(Bus& bus, std::uint32_t pid, Instant deadline) {
     std::optional<std::string> found;
     bus.ask({"org.a11y.atspi.Registry", root_path}, "Accessible", "GetChildren", {}, [&](Values reply) {
@@ -107,8 +107,8 @@ wire::Tree read_tree(Bus& bus, const wire::ReadTree& request, Instant deadline) 
         if (!node.box && !node.is(Trait::Offscreen)) {
             read_box(bus, node);
         }
-        // Reading an action costs the application as much as reading a box. In a web page, the role implies
-        // the actions.
+        // Skip the action names in web pages, where the role implies them. Reading one costs the application
+        // as much time as reading a bounding box.
         if (node.is(Trait::Actionable) && !node.is(Trait::Web)) {
             read_actions(bus, node, node.role == "table cell" ? 3 : 1);
         }
@@ -159,8 +159,8 @@ public:
             case SetText:
                 return call(ref_, "EditableText", "SetTextContents", {request_.text});
             case SetNumber:
-                // The reply to setting a property does not say whether it worked, so the host reads the value
-                // back.
+                // The reply does not say whether the property was set, so any reply counts as Done. The host
+                // checks by reading the value back.
                 return call(ref_, DBUS_INTERFACE_PROPERTIES, "Set",
                             {std::string(interface_prefix) + "Value", "CurrentValue",
                              std::strtod(request_.text.c_str(), nullptr)}) == Effect::Unanswered
@@ -177,7 +177,7 @@ public:
                 return invoke({"expand or contract", "open", "click", "press", "activate", "doDefault"});
             case ScrollTo:
                 const Effect scrolled = call(ref_, "Component", "ScrollTo", {scroll_anywhere});
-                // GTK 3 scrolls to an element only when the element gets the focus.
+                // Fall back to focusing the element, which is the only way to make GTK 3 scroll to it.
                 return scrolled == Effect::Impossible ? call(ref_, "Component", "GrabFocus", {}) : scrolled;
         }
         return Effect::Impossible;

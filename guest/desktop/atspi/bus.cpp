@@ -9,7 +9,7 @@ namespace {
 
 using Message = std::unique_ptr<DBusMessage, decltype(&dbus_message_unref)>;
 
-/// A hung application finds at most this many calls waiting when it wakes.
+/// The most unanswered calls on one connection. This limits the backlog that builds up in a hung application.
 constexpr std::size_t max_in_flight = 128;
 constexpr int launcher_patience_ms = 5000;
 
@@ -92,7 +92,7 @@ void Bus::Close::operator()(DBusConnection* connection) const {
 }
 
 void Bus::Line::send(Question question) {
-    // libdbus aborts the process if a name is malformed.
+    // Validate the names first, since libdbus aborts the process on a malformed one.
     if (!is_open() || dbus_validate_bus_name(question.to.app.c_str(), nullptr) == 0 ||
         dbus_validate_path(question.to.path.c_str(), nullptr) == 0) {
         return question.then(Values(nullptr));
@@ -138,7 +138,7 @@ void Bus::begin() {
     drop_calls();
     std::erase_if(direct_, [](const auto& entry) {
         const Line& line = entry.second;
-        // libdbus notices that the other end has gone only when it reads.
+        // Read before checking the connection, since libdbus notices a disconnect only when it reads.
         return !line.connection || dbus_connection_read_write(line.connection.get(), 0) == 0 ||
                !line.is_open();
     });
@@ -184,7 +184,7 @@ void Bus::get(const Ref& from, const std::string& interface, const char* propert
 
 bool Bus::finish(Instant deadline) {
     while (true) {
-        // The shared line comes last, since another application may be delaying it.
+        // Serve direct connections first, since another application may be delaying the shared connection.
         const auto direct = std::find_if(direct_.begin(), direct_.end(),
                                          [](const auto& entry) { return entry.second.is_busy(); });
         Line& line = direct != direct_.end() ? direct->second : shared_;

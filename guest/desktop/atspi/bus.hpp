@@ -44,16 +44,16 @@ private:
     bool valid_ = false;
 };
 
-/// A double is sent as a variant, since only properties take doubles.
+/// An argument of a D-Bus call. A double is wrapped in a D-Bus variant, as it is only used to set a property.
 using Argument = std::variant<std::string, std::int32_t, std::uint32_t, double>;
 
-/// Connects one thread to the session's accessibility bus. Many calls go out at a time, since a round trip
-/// for each call would take longer than the applications need to answer.
+/// One thread's connection to the session's accessibility bus. Calls are pipelined, since waiting for each
+/// round trip would take longer than the applications need to answer.
 class Bus {
 public:
     using Then = std::function<void(Values)>;
 
-    /// Drops the calls that an earlier request left unanswered, and connects if there is no connection.
+    /// Starts a new request: drops any calls left over from the previous one, and connects if necessary.
     void begin();
     /// Queues a call. An `interface` without a dot gets the prefix "org.a11y.atspi.". `then` runs within
     /// finish(), and may queue more calls.
@@ -64,9 +64,9 @@ public:
     /// returns false.
     bool finish(Instant deadline);
 
-    /// Makes later calls to the application bypass the bus's daemon, if the application offers a direct
-    /// connection. The request also makes the application keep its cache of objects. Returns false if the
-    /// application does not answer.
+    /// Makes later calls to the application bypass the bus daemon, if the application offers a direct
+    /// connection. Asking for that connection also makes the application maintain its cache of objects.
+    /// Returns false if the application does not answer.
     bool go_direct(const std::string& app, Instant deadline);
 
 private:
@@ -94,7 +94,7 @@ private:
     void drop_calls();
 
     Line shared_;
-    /// A line without a connection records that the application offers no direct connection.
+    /// Direct connections, by application. A Line with a null connection means the application offers none.
     std::map<std::string, Line> direct_;
 };
 

@@ -3,9 +3,9 @@
 #include <grp.h>
 #include <pwd.h>
 
-// libdbus refers to these functions for servers, and for kinds of authentication that a local client never
-// uses. They are replaced here because a static program can have neither glibc's name services nor systemd's
-// library.
+// Stubs for functions that libdbus links against but a local client never calls: they are only for D-Bus
+// servers and other kinds of authentication. The real ones need glibc's name services or libsystemd, which a
+// static program cannot use.
 extern "C" {
 
 int getpwnam_r(const char*, passwd*, char*, size_t, passwd**) {

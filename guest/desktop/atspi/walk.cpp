@@ -79,7 +79,7 @@ bool place(const Object& object, Walk::Setting& setting) {
         return false;
     }
     if (setting.closed) {
-        // A page's options are all invisible while their list is closed.
+        // A web page marks all the options of a closed list as invisible, so keep those regardless.
         return object.is(State::Visible) || setting.web || object.role == "menu";
     }
     return showing || setting.parent == nullptr ||
@@ -106,7 +106,8 @@ void Walk::load_cache(const std::string& app) {
             each.role = role_name(item.number());
             each.description = start_of(std::string(item.text()), wire::max_name_length);
             each.states = read_states(item.inner());
-            // Qt lays its items out differently, so their states read as zero here.
+            // Qt's cache items have a different layout, so their states parse as zero. Such objects stay
+            // unknown, and describe() reads them one by one.
             each.known = each.states != 0;
             parent.children.push_back(&each);
         }
@@ -117,7 +118,7 @@ void Walk::describe(Object& object, const std::function<void()>& then) {
     if (object.known) {
         return then();
     }
-    // Answers come in order, so the object is complete when the last of these three arrives.
+    // Make three calls. Replies arrive in order, so the object is complete once GetState, the last, replies.
     bus_.ask(object.ref, DBUS_INTERFACE_PROPERTIES, "GetAll", {std::string(interface_prefix) + "Accessible"},
              [&object](Values reply) {
                  for (Values properties = reply.inner(); properties.more();) {
@@ -148,8 +149,8 @@ void Walk::adopt(Object& parent, const Ref& child, const std::function<void(Obje
 }
 
 void Walk::list_children(Object& parent, const std::function<void(Object&)>& each) {
-    // The cache lacks some objects and keeps some that have gone, so it is used only if it has exactly the
-    // expected children.
+    // The application's cache can miss objects or keep deleted ones. So use the cached children only if their
+    // number and indexes are exactly as expected.
     std::vector<Object*>& cached = parent.children;
     std::sort(cached.begin(), cached.end(),
               [](const Object* one, const Object* other) { return one->index < other->index; });
@@ -265,7 +266,7 @@ void Walk::collect(Object& object, std::vector<wire::Node>& nodes, int parent) {
     if (object.role == "combo box" && !nodes[index].value) {
         const auto chosen = std::find_if(nodes.begin() + index + 1, nodes.end(),
                                          [](const wire::Node& node) { return node.is(Trait::Selected); });
-        // GTK names a combo box after its chosen item.
+        // With no selected child, use the combo box's name, which GTK sets to the chosen item.
         nodes[index].value = chosen != nodes.end() ? chosen->name : object.name;
     }
 }
@@ -274,7 +275,7 @@ void read_box(Bus& bus, wire::Node& node) {
     bus.ask(Ref::of(node.handle), "Component", "GetExtents", {screen_coordinates}, [&node](Values reply) {
         Values box = reply.inner();
         const std::array<int, 4> at{box.number(), box.number(), box.number(), box.number()};
-        // GTK gives an element that it has not placed the lowest possible coordinates.
+        // Ignore huge coordinates. GTK reports the lowest possible ones for an element it has not laid out.
         constexpr int far = 1 << 24;
         if (std::all_of(at.begin(), at.end(), [](int number) { return number > -far && number < far; }) &&
             at[2] > 0 && at[3] > 0) {

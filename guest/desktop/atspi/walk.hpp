@@ -10,31 +10,32 @@ namespace screenhost::guest::atspi {
 
 struct Object {
     Ref ref;
-    /// The next five members have been read from the application.
+    /// Whether `role`, `states`, `name`, `description` and `child_count` have been read from the application.
     bool known = false;
     std::string_view role;
     std::uint64_t states = 0;
     std::string name;
     std::string description;
-    /// The count is negative if the application has to be asked for the children.
+    /// The number of children, or negative if it is unknown and the application must be asked for them.
     int child_count = -1;
 
     std::vector<Object*> children;
     int index = -1;
-    /// The walk sets the node when it visits the object, unless the object is hidden.
+    /// The tree node for this object. Set by Walk::visit(), unless the object is hidden.
     std::optional<wire::Node> node;
     bool visited = false;
 
     bool is(State state) const { return (states >> static_cast<int>(state) & 1) != 0; }
 };
 
-/// Reads an application's objects once. The methods only queue calls, and Bus::finish() does the work.
+/// One traversal of an application's accessibility objects. The methods only queue D-Bus calls, and
+/// Bus::finish() runs them.
 class Walk {
 public:
-    /// An object inherits these facts from its ancestors.
+    /// The context that an object inherits from its ancestors.
     struct Setting {
         bool web = false;
-        /// An ancestor scrolls, so an object that is out of sight counts as scrolled away and not as hidden.
+        /// Whether an ancestor can scroll. If so, an object that is not showing is offscreen, not hidden.
         bool scrolls = false;
         bool closed = false;
         bool editable = false;

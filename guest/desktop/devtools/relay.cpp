@@ -17,10 +17,10 @@ using Completion = std::function<void(beast::error_code, std::size_t)>;
 constexpr const char* browser_host = "127.0.0.1";
 constexpr std::size_t max_answer_bytes = wire::max_payload - 64;
 constexpr std::size_t max_open_tabs = 16;
-/// This command's id is higher than any id that the host uses.
+/// The DevTools command that turns on page events. Its id is too high to collide with the host's command ids.
 constexpr std::string_view follow_page_events = R"({"id":2000000000,"method":"Page.enable"})";
 
-/// Holds the connection to one tab, and the news that the browser has sent on it.
+/// The connection to one browser tab, and the answers and events received on it.
 struct Tab {
     Tab(asio::io_context& io, std::string its_id) : id(std::move(its_id)), stream(io) {}
 
@@ -28,7 +28,7 @@ struct Tab {
         const auto is_event = [&](const std::string& name) {
             return message.starts_with(R"({"method":"Page.)" + name + '"');
         };
-        // A tab has the id of its main frame.
+        // DevTools gives a tab and its main frame the same id.
         const auto is_main_frame = [&](const std::string& field) {
             return message.find('"' + field + R"(":")" + id + '"') != std::string::npos;
         };
@@ -46,7 +46,7 @@ struct Tab {
     const std::string id;
     beast::websocket::stream<Socket, false> stream;
     beast::flat_buffer buffer;
-    /// The relay is waiting for the answer to the command with this id.
+    /// The id of the DevTools command whose answer is being waited for.
     std::uint32_t awaited = 0;
     wire::PageNews news;
     bool closed = false;

@@ -4,7 +4,7 @@
 
 namespace screenhost::guest {
 
-/// Answers the requests of guest/wire/browser.hpp.
+/// Registers the handlers for the requests in guest/wire/browser.hpp.
 void answer_browser_requests(Lane& calling, Lane& watching);
 
 }  // namespace screenhost::guest

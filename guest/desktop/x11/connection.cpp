@@ -62,7 +62,7 @@ xcb_window_t Connection::create_window(std::uint32_t event_mask) const {
 }
 
 std::uint8_t Connection::select_input_events(std::uint16_t devices, std::uint32_t mask) const {
-    // Before version 2.1, another client's grab hides raw events.
+    // Ask for XInput 2.2. Before version 2.1, raw events are not delivered while another client has a grab.
     need(xcb_input_xi_query_version_reply, xcb_input_xi_query_version(get(), 2, 2));
     const struct {
         xcb_input_event_mask_t head;

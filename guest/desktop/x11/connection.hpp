@@ -75,14 +75,14 @@ public:
     template <typename Event>
     void send_event(xcb_window_t window, const Event& event,
                     std::uint32_t mask = XCB_EVENT_MASK_NO_EVENT) const {
-        // The server takes 32 bytes, whatever the event's size.
+        // Pad the event, since xcb_send_event() always reads 32 bytes.
         std::string bytes(reinterpret_cast<const char*>(&event), sizeof event);
         bytes.resize(32);
         xcb_send_event(get(), 0, window, mask, bytes.data());
     }
 
-    /// Ends the process if the X server has gone. The daemon then starts a new process, which connects to the
-    /// next server.
+    /// Exits if the X server has gone. The helper daemon then restarts this program, which connects to the
+    /// next X server.
     void exit_if_lost() const;
 
 private:

@@ -24,7 +24,7 @@ void Loop::post(Task task, std::chrono::milliseconds delay) {
 void Loop::run() {
     while (true) {
         try {
-            // Flushing can also read events, so the flush must come before the last look at the event queue.
+            // Flush before polling. A flush can read events into xcb's queue, and sleep() would miss those.
             xcb_flush(x_.get());
             const bool handled = handle_event();
             x_.exit_if_lost();

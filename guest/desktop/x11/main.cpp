@@ -1,5 +1,5 @@
-// This program is the desktop process of a Linux guest. It runs as the desktop user, and ends with the X
-// server.
+// This is screenhost-desktop, the "desktop process" of a Linux guest. It serves the host's requests about
+// input, the clipboard, windows and the browser. It runs as the desktop user, and exits with the X server.
 
 #include <cstdio>
 #include <thread>
@@ -20,7 +20,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// Hands the host's requests to the loop's thread.
+/// Registers request handlers that run on the event loop's thread.
 class Routes {
 public:
     Routes(Server& server, Loop& loop) : server_(server), loop_(loop) {}
@@ -57,7 +57,7 @@ private:
     SerialPort port{Fd(desktop_port_fd)};
     Server server(port);
     Connection x;
-    // The root's events report the desktop's size, the active window, and applications' answers to pings.
+    // Subscribe to root window events, which report the desktop's size, the active window and ping replies.
     const std::uint32_t root_events =
         XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
     xcb_change_window_attributes(x.get(), x.root(), XCB_CW_EVENT_MASK, &root_events);

@@ -18,7 +18,7 @@ class PanelSettings {
 public:
     /// Connects to the session's bus, unless the last connection is still open.
     void connect() {
-        // libdbus notices that the bus has gone only when it reads.
+        // Read before checking the connection, since libdbus notices a disconnect only when it reads.
         if (bus_ && dbus_connection_read_write(bus_.get(), 0) != 0 &&
             dbus_connection_get_is_connected(bus_.get()) != 0) {
             return;
@@ -77,13 +77,14 @@ private:
     std::unique_ptr<DBusConnection, void (*)(DBusConnection*)> bus_{nullptr, close};
 };
 
-// XFCE's clock sleeps until the minute that it expected next, and resets its timer only when its format gains
-// or loses the seconds. The format is markup, so seconds inside a comment never show.
+// Makes each panel clock update now. XFCE's clock sleeps until what it expects to be the next minute, and
+// resets that timer only when seconds are added to or removed from its format. So this adds seconds and
+// removes them again, inside a markup comment so that they never show.
 void wake_panel_clocks(PanelSettings& settings) {
     constexpr std::string_view unseen_seconds = "<!--%S-->";
     settings.connect();
     for (auto [name, format] : settings.clock_formats()) {
-        // The VM may have been saved between the two changes below.
+        // Remove a leftover suffix, in case the VM was saved between the two set() calls below.
         if (format.ends_with(unseen_seconds)) {
             format.resize(format.size() - unseen_seconds.size());
         }
@@ -92,7 +93,8 @@ void wake_panel_clocks(PanelSettings& settings) {
     }
 }
 
-/// libdbus starts a second bus if it finds none, as it might while the session is still starting.
+/// Returns whether the session bus is up, which it may not be early in a session. Connecting before then
+/// would make libdbus start a second bus.
 bool session_bus_exists() {
     const char* runtime_folder = std::getenv("XDG_RUNTIME_DIR");
     return runtime_folder != nullptr && ::access((std::string(runtime_folder) + "/bus").c_str(), F_OK) == 0;
@@ -107,8 +109,9 @@ void keep_panel_clock_current() {
     if (::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, nullptr) != 0) {
         return;
     }
-    // A connection that is made now becomes part of the boot save. Connecting later would make the emulator
-    // translate that code again for every screen, at a cost of several megabytes each.
+    // Connect now, so that the connection is already in the saved state of the booted VM, which new screens
+    // start from. Connecting later would make QEMU's emulator translate that code again in every screen, at a
+    // cost of several megabytes each.
     PanelSettings settings;
     if (session_bus_exists()) {
         settings.connect();

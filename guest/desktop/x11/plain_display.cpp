@@ -10,7 +10,7 @@ namespace {
 
 constexpr xcb_render_fixed_t fixed_one = 1 << 16;
 
-/// A virtual display ignores the timings, but the kernel rejects a mode whose timings are inconsistent.
+/// Creates a mode with dummy timings. A virtual display ignores them, but the kernel needs them consistent.
 xcb_randr_mode_t create_mode(Connection& x, std::uint16_t width, std::uint16_t height) {
     const std::string name = std::to_string(width) + "x" + std::to_string(height);
     xcb_randr_mode_info_t info{
@@ -30,7 +30,7 @@ void make_display_plain(Connection& x) {
     if (screen->num_crtcs == 0) {
         return;
     }
-    // A screen's VM has one display.
+    // Use the first CRTC, since the VM has only one display.
     const xcb_randr_crtc_t id = *xcb_randr_get_screen_resources_current_crtcs(screen.get());
     const auto crtc =
         x.ask(xcb_randr_get_crtc_info_reply, xcb_randr_get_crtc_info(x.get(), id, XCB_CURRENT_TIME));

@@ -4,10 +4,10 @@
 
 namespace screenhost::guest::x11 {
 
-/// Keeps the display showing the desktop pixel for pixel. When a program rotates, mirrors or scales the
-/// display, the desktop keeps its new size, and the display gets a plain mode of that size. Otherwise
-/// screenshots would be turned. On a virtio display they would also freeze, since Xorg never flushes the
-/// buffer that holds the transformed picture.
+/// Undoes any rotation, mirroring or scaling that a program applies to the display. The desktop keeps its new
+/// size, and the display is switched to an untransformed mode of that size. Otherwise screenshots would be
+/// transformed too. On a virtio display they would also freeze, since Xorg never flushes the buffer that
+/// holds the transformed picture.
 void keep_display_plain(Connection& x, Loop& loop);
 
 }  // namespace screenhost::guest::x11

@@ -29,8 +29,8 @@ void StateWatch::push() {
 
 void StateWatch::beat() {
     loop_.post([this] { beat(); }, heartbeat);
-    // While a text console has the devices, clicks do not pass through the window manager, so a hang does not
-    // matter.
+    // Report a hang only while X has the tablet. When a text console is active, clicks do not go through the
+    // window manager, so a hang does not matter.
     const bool hung = window_manager_.check_hung() && status_.devices().tablet != 0;
     if (std::exchange(state_.window_manager_hung, hung) != hung) {
         push();

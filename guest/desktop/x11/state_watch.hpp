@@ -10,7 +10,7 @@ class StateWatch {
 public:
     StateWatch(Connection& x, Loop& loop, Server& server, const StatusWatch& status);
 
-    /// Sends the current state, which a new session needs.
+    /// Sends the current state to the host. Called whenever the host connects.
     void push();
 
 private:

@@ -12,7 +12,7 @@ class StatusWatch {
 public:
     StatusWatch(Connection& x, Loop& loop, Server& server, const ArrivalWatch& arrivals);
 
-    /// Sends the cursor and the status, which a new session needs.
+    /// Sends the cursor image and the status to the host. Called whenever the host connects.
     void push_all();
     const Devices& devices() const { return devices_; }
     Point locate_pointer() const;

@@ -27,7 +27,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A port can be open only once, so this also keeps a second daemon out.
+/// Opens a virtio-serial port. Only one process can have it open, so this also keeps out a second daemon.
 Fd open_port(const std::string& name) {
     const std::string failure = "Cannot open the port " + name;
     return Fd(checked(::open(("/dev/virtio-ports/" + name).c_str(), O_RDWR | O_CLOEXEC), failure.c_str()));
@@ -52,8 +52,8 @@ int run_desktop_process(SessionFinder& sessions) {
 }
 
 [[noreturn]] void keep_desktop_process(SessionFinder& sessions) {
-    // The interval grows while the process keeps failing at once, so that the failures do not fill the
-    // guest's log.
+    // The time between restarts. It grows while the process keeps failing right after it starts, so that the
+    // failures do not fill the guest's log.
     std::chrono::seconds interval = 1s;
     for (;;) {
         const auto started = std::chrono::steady_clock::now();
@@ -82,9 +82,9 @@ int run_desktop_process(SessionFinder& sessions) {
     }
 }
 
-/// Every 10 seconds, Linux's khugepaged copies a few more ranges of memory into huge pages. In a screen from
-/// a save, each copy turns 2 MiB of shared memory into private memory. This makes khugepaged run once a day,
-/// unless the image has chosen its own interval. New allocations still get huge pages.
+/// Makes Linux's khugepaged run once a day instead of every 10 seconds, unless the image has set its own
+/// interval. khugepaged copies memory into huge pages. In a VM restored from saved state, each copy turns 2
+/// MiB that was shared with other VMs into private memory. New allocations still get huge pages.
 void slow_down_khugepaged() {
     constexpr const char* interval_ms = "/sys/kernel/mm/transparent_hugepage/khugepaged/scan_sleep_millisecs";
     if (read_small_file(interval_ms) == "10000\n") {
@@ -107,8 +107,8 @@ void answer_state_requests(Server& server, const std::string& boot_id) {
 }  // namespace
 
 void run_daemon(bool on_stdin) {
-    // Without these settings, each piece of a file would get fresh pages, and page faults are slow in a
-    // guest.
+    // Make malloc keep and reuse large blocks. Otherwise each piece of a file transfer would get fresh pages,
+    // and page faults are slow in a guest.
     ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 8 << 20);
     ::umask(022);

@@ -2,11 +2,11 @@
 
 namespace screenhost::guest {
 
-/// Serves the host's commands, files and launches, and keeps the desktop process running. The daemon ends
-/// only by exiting the process, and may be killed at any moment.
+/// Runs the helper daemon, which serves the host's requests for commands, files and application launches, and
+/// keeps screenhost-desktop running. It has no orderly shutdown, and may be killed at any moment.
 ///
-/// With `on_stdin`, the port is the socket on standard input, there is no desktop process, and the rest of
-/// the system is left alone.
+/// With `on_stdin`, it talks to the host over the socket on standard input, does not start
+/// screenhost-desktop, and does not tune the system.
 [[noreturn]] void run_daemon(bool on_stdin);
 
 }  // namespace screenhost::guest

@@ -36,8 +36,8 @@ void overwrite(const char* path, const std::string& line) {
     }
 }
 
-/// journald keeps writing to the old id's folder, while journalctl looks in the new id's folder, so a link
-/// joins the two.
+/// Links the new machine id's journal folder to the old id's. journald keeps writing to the old folder, while
+/// journalctl looks in the new one.
 void follow_journal(const std::string& old_id, const std::string& new_id) {
     for (const std::string folder : {"/var/log/journal/", "/run/log/journal/"}) {
         const std::string earlier = link_target(folder + old_id);
@@ -47,8 +47,8 @@ void follow_journal(const std::string& old_id, const std::string& new_id) {
     }
 }
 
-/// A browser's lock is a link to "HOST-PID". If the link named another host, the browser would refuse its
-/// profile as being in use elsewhere.
+/// Puts the new hostname into each browser's profile lock, which is a symlink to "HOST-PID". With the old
+/// hostname there, the browser would refuse the profile as being in use on another computer.
 void follow_browser_locks(const User& user, const std::string& hostname) {
     const AsUser rights(user);
     for (const char* browser : {"chromium", "google-chrome"}) {
@@ -70,7 +70,7 @@ void take_names(const wire::TakeIdentity& identity, SessionFinder& sessions) {
     overwrite("/etc/hostname", identity.hostname);
     follow_browser_locks(sessions.current().user, identity.hostname);
     follow_journal(old_id, identity.machine_id);
-    // The machine id is written last, since it marks the other steps as done.
+    // Write the machine id last. The check above takes it as proof that all the other steps are done.
     overwrite(machine_id_file, identity.machine_id);
 }
 
@@ -84,8 +84,8 @@ void answer_identity_requests(Server& server, SessionFinder& sessions) {
             take_names(identity, sessions);
             return std::string();
         } catch (const wire::Refusal& refusal) {
-            // The request does not fail, since a user who has locked those files must still be able to use
-            // the screen.
+            // Return the error instead of failing the request. The screen must stay usable even if the user
+            // has made /etc/hostname or /etc/machine-id unwritable.
             return std::string(refusal.what());
         }
     });

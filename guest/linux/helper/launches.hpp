@@ -16,7 +16,7 @@ public:
 private:
     struct Started {
         std::string app;
-        /// This process runs adopt() for the launch.
+        /// The `screenhost-helper adopt` process, which is the ancestor of all the application's processes.
         pid_t adopter = 0;
         std::shared_future<int> exit_code;
 
@@ -28,13 +28,13 @@ private:
     wire::LaunchState follow(const wire::FollowLaunch& request) const;
 
     SessionFinder& sessions_;
-    /// The oldest launch comes first. Only the lane's thread uses the list.
+    /// The launches, oldest first. Used only on the thread of `lane_`.
     std::vector<Started> started_;
     Lane lane_;
 };
 
-/// Runs a program, and stays an ancestor of every process that the program starts, even of the orphans that a
-/// wrapper script leaves. Returns the program's exit code once all those processes have ended.
+/// Runs a program as a subreaper, so that this process stays the ancestor of everything the program starts,
+/// even of processes that a launcher script orphans. Returns the program's exit code once all have ended.
 int adopt(char** argv);
 
 }  // namespace screenhost::guest

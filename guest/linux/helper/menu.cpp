@@ -31,7 +31,8 @@ std::string session_variable(const UserSession& session, std::string_view name,
     return found == session.env.rend() || found->value.empty() ? otherwise : found->value;
 }
 
-/// An Exec line is quoted as for a shell, once its escapes and its placeholders such as %f are removed.
+/// Turns a .desktop file's Exec value into a shell command, by undoing its escapes and removing placeholders
+/// such as %f. The quoting is already the shell's.
 std::string shell_line(const std::string& exec) {
     std::string line;
     for (std::size_t i = 0; i < exec.size(); ++i) {
@@ -44,11 +45,11 @@ std::string shell_line(const std::string& exec) {
     return line;
 }
 
-/// Returns nothing unless the desktop's menu shows the entry.
+/// Parses a .desktop file. Returns nothing if the desktop's menu would not show it.
 std::optional<MenuEntry> read_entry(const std::string& id, const std::string& path) {
     const std::string text = read_small_file(path);
     const std::size_t end = text.find("\n[", text.find("[Desktop Entry]"));
-    // The search for single keys skips the translations, which are most of the file.
+    // Look up single fields instead of parsing the whole file, most of which is translations.
     const auto value = [&](const std::string& key) {
         const std::size_t at = text.find("\n" + key + "=");
         if (at >= end) {
@@ -67,8 +68,8 @@ std::optional<MenuEntry> read_entry(const std::string& id, const std::string& pa
         return std::nullopt;
     }
     std::string window_class = value("StartupWMClass");
-    // An entry with options opens some other window of the program, such as its settings, so the class is
-    // unknown.
+    // Without StartupWMClass, guess that the class is the program's name. Make no guess if the command has
+    // options, since it then opens some other window of the program, such as its settings.
     if (window_class.empty() && exec.find(" -") == std::string::npos) {
         window_class = name_in_folder(exec.substr(0, exec.find(' ')));
     }
@@ -78,8 +79,8 @@ std::optional<MenuEntry> read_entry(const std::string& id, const std::string& pa
                      value("Path")};
 }
 
-/// Adds each entry's path under its id, unless an earlier entry has that id. A subfolder's name is part of
-/// the id.
+/// Adds the folder's .desktop files to `paths` by id, keeping any id that is already there. A file in a
+/// subfolder gets the id "subfolder-name".
 void find_entries(const std::string& folder, const std::string& id_prefix,
                   std::map<std::string, std::string>& paths) {
     if (::access(folder.c_str(), F_OK) != 0) {
@@ -104,7 +105,7 @@ void find_entries(const std::string& folder, const std::string& id_prefix,
 
 std::map<std::string, MenuEntry> read_menu(const UserSession& session) {
     const AsUser rights(session.user);
-    // The user's own entries hide the system's.
+    // The user's folder comes first, so that its entries override system entries with the same id.
     const std::string folders =
         session_variable(session, "XDG_DATA_HOME", session.user.home + "/.local/share") + ":" +
         session_variable(session, "XDG_DATA_DIRS", "/usr/local/share:/usr/share");

@@ -7,9 +7,9 @@
 
 namespace screenhost::guest {
 
-/// Describes an application that has a desktop entry.
+/// An application that has a .desktop file.
 struct MenuEntry {
-    /// The app's texts are UTF-8. The other two members keep the entry's own bytes, since they name files.
+    /// The strings in `app` are converted to UTF-8. `command` and `folder` are not, since they name files.
     wire::App app;
     /// A shell runs this line to start the application.
     std::string command;

@@ -12,7 +12,7 @@
 namespace screenhost::guest {
 namespace {
 
-// The names are spelled as in /proc/PID/comm.
+// Known window managers and panels, spelled as in /proc/PID/comm.
 constexpr auto shell_programs = std::to_array<std::string_view>(
     {"xfwm4\n", "xfce4-panel\n", "gnome-shell\n", "plasmashell\n", "kwin_x11\n", "marco\n", "mate-panel\n",
      "cinnamon\n", "openbox\n", "lxpanel\n", "lxqt-panel\n", "budgie-wm\n", "i3\n", "icewm\n", "fluxbox\n"});
@@ -44,8 +44,7 @@ bool defines(const std::vector<wire::Variable>& env, std::string_view name) {
     return std::any_of(env.begin(), env.end(), [&](const auto& variable) { return variable.name == name; });
 }
 
-/// Finds a process that belongs to a person and has a display. A desktop shell is preferred to any other
-/// program.
+/// Finds a process of a regular user that has DISPLAY set. Prefers a window manager or panel.
 std::optional<SessionFinder::Source> search_processes() {
     std::optional<SessionFinder::Source> best;
     for_each_entry("/proc", [&](const dirent& entry) {
@@ -78,7 +77,7 @@ UserSession SessionFinder::current() {
     if (source_) {
         last_uid_ = source_->uid;
     }
-    // The account is read afresh, so that a group that the user has just joined counts.
+    // Read the account each time, so that any group the user has just joined is included.
     UserSession session{.user = find_user(last_uid_), .has_display = source_.has_value()};
     session.env = {{"HOME", session.user.home},
                    {"USER", session.user.name},

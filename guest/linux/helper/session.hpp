@@ -7,15 +7,15 @@
 
 namespace screenhost::guest {
 
-/// The helper sets this variable for every program that it starts, so that no such program is mistaken for
-/// the desktop.
+/// An environment variable set for every program that the helper starts. The search for the desktop session
+/// skips processes that have it.
 constexpr const char* started_by_helper = "SCREENHOST";
 
 struct UserSession {
     User user;
     /// A later variable overrides an earlier one.
     std::vector<wire::Variable> env;
-    /// This is false while nobody is signed in, and `env` is then the environment of a plain login.
+    /// Whether someone is signed in to the desktop. If not, `env` is the environment of a plain login.
     bool has_display = false;
 };
 
@@ -28,7 +28,8 @@ public:
     struct Source {
         pid_t pid = 0;
         uid_t uid = 0;
-        /// A window manager or panel has the session's final environment, so the search can end.
+        /// Whether the process is a window manager or panel. Those have the session's final environment, so
+        /// the search can stop at one.
         bool is_shell = false;
         std::vector<wire::Variable> env;
     };

@@ -20,8 +20,8 @@ struct User {
 /// Returns whether the account is for a person, and not for a service.
 bool is_person(uid_t uid);
 
-/// Returns the account with the uid, or without a uid, the first account for a person. Throws if there is no
-/// such account.
+/// Returns the account with `uid`, or the first regular (non-service) account if no uid is given. Throws if
+/// there is no such account.
 User find_user(std::optional<uid_t> uid);
 
 /// A relative path starts at the user's home, as does `~`.

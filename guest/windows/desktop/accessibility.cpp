@@ -9,7 +9,7 @@ namespace {
 
 using wire::Effect;
 
-/// Remembers the listed elements by their handles. Any thread may use it.
+/// Maps the handles that were sent to the host back to UI Automation elements. Any thread may use it.
 class Known {
 public:
     void add(const std::string& handle, const Object& element) {
@@ -34,7 +34,7 @@ private:
     std::map<std::string, Object> older_;
 };
 
-/// Holds one lane's client of UI Automation.
+/// A UI Automation client. Each Lane (request thread) has its own.
 class Automation {
 public:
     explicit Automation(std::shared_ptr<Known> known) : known_(std::move(known)) {}
@@ -125,7 +125,8 @@ private:
         }
     }
 
-    /// Asking for a pattern can itself wait on the application, so the time is checked afterwards.
+    /// Returns the element's pattern, or throws if it is now too late to start the action. The time is
+    /// checked last, since getting the pattern can itself block on the application.
     Object in_time(const Object& element, const Pattern& pattern) const {
         Object found = pattern_of(element, pattern);
         return now() <= last_start_ ? found : throw no_answer();

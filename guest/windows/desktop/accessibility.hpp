@@ -4,8 +4,8 @@
 
 namespace screenhost::guest::uia {
 
-/// Answers the requests of guest/wire/tree.hpp. Actions have their own lane, so that a long read does not
-/// delay them.
+/// Registers the handlers for the requests in guest/wire/tree.hpp. Actions run on a separate Lane (thread),
+/// so that a long tree read does not delay them.
 void answer_tree_requests(Lane& reading, Lane& acting);
 
 }  // namespace screenhost::guest::uia

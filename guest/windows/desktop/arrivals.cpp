@@ -55,7 +55,7 @@ void read_raw_input(LPARAM message, std::vector<Arrival>& arrivals) {
     UINT size = sizeof input;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     ::GetRawInputData(reinterpret_cast<HRAWINPUT>(message), RID_INPUT, &input, &size, sizeof(RAWINPUTHEADER));
-    // Input that a program has faked comes from no device.
+    // Ignore input that a program injected, which has no device handle.
     if (input.header.hDevice == nullptr) {
         return;
     }

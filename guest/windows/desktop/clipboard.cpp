@@ -7,7 +7,7 @@
 namespace screenhost::guest {
 namespace {
 
-/// Only one program at a time can have the clipboard open.
+/// Keeps the clipboard open while it lives. Opening is retried, since only one program can have it at a time.
 class OpenedClipboard {
 public:
     explicit OpenedClipboard(HWND owner) {
@@ -63,8 +63,7 @@ void Clipboard::write(const std::string& text) {
     }
     if (!text.empty()) {
         ::SetClipboardData(CF_UNICODETEXT, nullptr);
-        // The text may be a person's password, which must not stay in the clipboard's history or go to the
-        // cloud.
+        // Keep the text out of clipboard history and cloud sync, since it may be a person's password.
         put_on_clipboard(::RegisterClipboardFormatW(L"ExcludeClipboardContentFromMonitorProcessing"), L"1");
     }
 }

@@ -5,8 +5,8 @@
 
 namespace screenhost::guest {
 
-/// Written text is only promised to Windows (delayed rendering), so that Windows reports when an application
-/// fetches the text.
+/// Reads and writes the Windows clipboard. Writes use delayed rendering: Windows asks for the text only when
+/// an application fetches it, which is how a paste is detected.
 class Clipboard {
 public:
     explicit Clipboard(HWND owner) : owner_(owner) {}
@@ -21,7 +21,7 @@ public:
     /// Returns whether the clipboard holds something that an application has copied.
     bool has_copy() const { return ::GetClipboardOwner() != owner_ && ::CountClipboardFormats() > 0; }
 
-    /// Answers WM_RENDERFORMAT with the promised text.
+    /// Handles WM_RENDERFORMAT by giving Windows the text of the last write().
     void deliver();
 
 private:

@@ -21,7 +21,8 @@ using namespace wire::desktop;
 constexpr UINT session_began = WM_APP;
 constexpr std::chrono::seconds application_patience{3};
 
-/// The lock screen and Ctrl+Alt+Del have desktops of their own, whose input this process does not see.
+/// Returns whether input goes to the normal desktop. The lock screen and Ctrl+Alt+Del have desktops of their
+/// own, whose input this process does not see.
 bool our_desktop_has_input() {
     HDESK desktop = ::OpenInputDesktop(0, FALSE, DESKTOP_READOBJECTS);
     std::array<wchar_t, 64> name{};
@@ -155,7 +156,7 @@ void run_desktop(bool on_stdio) {
         require(at.has_value(), "Cannot find the pointer");
         return *at;
     });
-    // Windows borrows no keys and loses no notch, so these two requests have nothing to do.
+    // These two requests do nothing on Windows, where keys are never remapped and no wheel notch is lost.
     server.handle<RestoreKeys>([](RestoreKeys) { return wire::Done{}; });
     server.handle<PrepareWheel>([](PrepareWheel) { return wire::Done{}; });
     server.handle<ClassifyFocus>([](ClassifyFocus) { return describe_focus().kind; });

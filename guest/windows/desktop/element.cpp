@@ -10,7 +10,7 @@ namespace {
 
 using wire::Trait;
 
-/// The roles are in the order of UI Automation's control types.
+/// The role name for each UI Automation control type, in order from `first_control_type`.
 constexpr auto roles = std::to_array<std::string_view>(
     {"push button",    "calendar",     "check box",  "combo box", "entry",       "link",
      "image",          "list item",    "list",       "menu",      "menu bar",    "menu item",
@@ -56,7 +56,7 @@ std::string visible_text(const Object& element) {
     for (const Object& range : items_of(ranges)) {
         BSTR part = nullptr;
         get_text(range, 100'000, &part);
-        // The terminal pads each line with spaces.
+        // Remove the spaces with which the terminal pads each line.
         for (const wchar_t letter : std::wstring_view(part, ::SysStringLen(part))) {
             if (letter == L'\r' || letter == L'\n') {
                 text.erase(text.find_last_not_of(L' ') + 1);

@@ -13,13 +13,13 @@ bool await_application(wire::desktop::AwaitApplication::Which which, Instant dea
                                                                            : ::WindowFromPoint(pointer);
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now()).count();
     const auto limit = static_cast<UINT>(std::max<std::int64_t>(left, 1));
-    // The call also fails for a window that has closed or that belongs to an administrator, so only a timeout
-    // counts.
+    // Only a timeout means that the application is busy. The call also fails for a window that has closed or
+    // that belongs to an administrator.
     return ::SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, limit, nullptr) != 0 ||
            ::GetLastError() != ERROR_TIMEOUT;
 }
 
-// No window counts as a terminal, since Windows' terminals paste on Ctrl+V too.
+// Never reports Kind::Terminal. Windows terminals paste with Ctrl+V too, so they need no special handling.
 wire::desktop::FocusNews describe_focus() {
     using Kind = wire::desktop::ClassifyFocus::Kind;
     HWND window = ::GetForegroundWindow();

@@ -5,8 +5,8 @@
 
 namespace screenhost::guest {
 
-/// Waits until the application reads messages again, since Windows cannot say whether an application has read
-/// its input. Returns false if the deadline passes first.
+/// Waits until the application responds to a message. This stands in for knowing that it has read its input,
+/// which Windows cannot report. Returns false if the deadline passes first.
 bool await_application(wire::desktop::AwaitApplication::Which which, Instant deadline);
 wire::desktop::FocusNews describe_focus();
 

@@ -46,7 +46,7 @@ UINT virtual_key(Key key, HKL layout) {
     return ::MapVirtualKeyExW(scan_code_of(key), MAPVK_VSC_TO_VK_EX, layout);
 }
 
-/// Returns zero for a dead key, and for a key that types nothing or several characters.
+/// Returns the character that the stroke types, or zero for a dead key or one that types none or several.
 wchar_t character_typed(const Stroke& stroke, HKL layout, bool caps_lock) {
     constexpr BYTE down = 0x80;
     constexpr UINT leave_state_alone = 4;
@@ -86,7 +86,8 @@ Layout read_layout(HKL layout, bool caps_lock) {
     return keys;
 }
 
-/// Windows matches shortcuts by virtual keys, which are Latin letters on any layout.
+/// Adds the letters A to Z by virtual key. Windows matches shortcuts by virtual key, and those are Latin
+/// letters on any layout.
 void add_shortcut_letters(Layout& keys, HKL layout) {
     for (const KeyInfo& info : all_keys()) {
         if (const UINT letter = virtual_key(info.key, layout); letter >= 'A' && letter <= 'Z') {
@@ -96,7 +97,7 @@ void add_shortcut_letters(Layout& keys, HKL layout) {
     }
 }
 
-/// An input method would turn this layout's keys into other text.
+/// Returns whether the layout's language uses an input method (IME), which would turn keys into other text.
 bool has_input_method(HKL layout) {
     const WORD language = PRIMARYLANGID(LOWORD(reinterpret_cast<std::uintptr_t>(layout)));
     return language == LANG_CHINESE || language == LANG_JAPANESE || language == LANG_KOREAN;
@@ -120,11 +121,11 @@ KeyPlan plan_keys(const PlanKeys& request) {
     KeyPlan plan;
     for (const Wanted& wanted : request.wanted) {
         const Keysym direct = direct_keysym(wanted);
-        // A keysym of the keypad is looked up by its character.
+        // If the layout lacks the keysym, as for keypad keysyms, look up the character that it types.
         const auto own =
             keys.find(keys.contains(direct) || wanted.character > 0xff ? direct : wanted.character);
-        // On a layout without AltGr, that key is a plain Alt. Text avoids the risk, since type_text() can
-        // type any character.
+        // Avoid AltGr strokes in text, since the key is a plain Alt on some layouts. type_text() can type
+        // those characters instead.
         const bool usable = own != keys.end() && !(text && own->second.alt_gr != 0);
         if (!usable && !text) {
             throw wire::Refusal(wire::Fault::Unsupported,

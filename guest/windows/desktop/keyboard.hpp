@@ -6,8 +6,8 @@ namespace screenhost::guest {
 
 // These functions use the layout of the window that has the focus.
 
-/// In a text, a character without a key of its own is left to type_text(). The plan never changes the
-/// keyboard, so nothing needs restoring.
+/// Chooses the strokes for the wanted keys. In text, a character that has no key gets an empty stroke, and
+/// must be sent with type_text(). The key map is never changed, so nothing needs restoring.
 wire::desktop::KeyPlan plan_keys(const wire::desktop::PlanKeys& request);
 wire::desktop::LayoutNews describe_layout();
 /// Returns a number that changes whenever the result of describe_layout() would change.

@@ -5,8 +5,8 @@
 #include <oleauto.h>
 #include <wrl/client.h>
 
-// This file declares the part of UI Automation that the helper uses, which Debian 12's mingw-w64 lacks. Each
-// method is called by its slot in its interface's table, as Windows' UIAutomationClient.h orders them.
+// This file declares the parts of UI Automation that the helper uses, since Debian 12's mingw-w64 lacks them.
+// Each COM method is called by its vtable index, taken from the order in Windows' UIAutomationClient.h.
 namespace screenhost::guest::uia {
 
 using Object = Microsoft::WRL::ComPtr<IUnknown>;

@@ -37,7 +37,7 @@ std::string program_of(DWORD pid) {
 
 BOOL CALLBACK add_window(HWND window, LPARAM list) {
     auto& windows = *reinterpret_cast<std::vector<wire::Window>*>(list);  // NOLINT(performance-no-int-to-ptr)
-    // Suspended applications, and those on other virtual desktops, are cloaked.
+    // Skip windows that Windows has cloaked (hidden): suspended apps, and those on other virtual desktops.
     DWORD cloaked = 0;
     ::DwmGetWindowAttribute(window, DWMWA_CLOAKED, &cloaked, sizeof cloaked);
     const Rect box = visible_box(window);

@@ -5,7 +5,7 @@
 
 namespace screenhost::guest {
 
-/// Only the low 32 bits of a window's handle are significant, so the id is enough.
+/// Converts a window id back to its handle. Only the low 32 bits of an HWND are significant.
 inline HWND window_with(std::uint32_t id) {
     return static_cast<HWND>(::LongToHandle(static_cast<LONG>(id)));
 }

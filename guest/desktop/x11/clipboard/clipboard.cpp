@@ -25,14 +25,14 @@ void ClipboardOwner::write(std::string text) {
                "hand over the clipboard");
 }
 
-// An application's copy is never kept, since some applications change what they offer without telling the X
-// server. Claiming a selection again also makes the server refuse an application that acts late on an earlier
-// key press.
+// Text that an application copied is always cleared, since some applications change their clipboard content
+// without telling the X server. The selections are set even if they are already as wanted: that updates their
+// timestamps, so the X server rejects a late copy caused by an earlier key press.
 void ClipboardOwner::clear(bool keep_written) {
     for (const xcb_atom_t selection : {XCB_ATOM_PRIMARY, XCB_ATOM_SECONDARY}) {
         xcb_set_selection_owner(x_.get(), XCB_NONE, selection, XCB_CURRENT_TIME);
     }
-    // xterm also copies each selection into the cut buffer.
+    // Clear the cut buffer too, since xterm copies each selection into it.
     xcb_delete_property(x_.get(), x_.root(), XCB_ATOM_CUT_BUFFER0);
     write(keep_written && x_.selection_owner("CLIPBOARD") == window_ ? text_ : std::string());
 }
@@ -43,7 +43,7 @@ void ClipboardOwner::serve(const xcb_selection_request_event_t& request) {
     xcb_atom_t property = request.property != XCB_NONE ? request.property : request.target;
     const bool wants_text = std::find(targets.begin() + 1, targets.end(), request.target) != targets.end();
     if (wants_text) {
-        // With BIG-REQUESTS, the longest text fits in one request.
+        // Send the text whole. With X's BIG-REQUESTS extension, even the longest text fits in one request.
         xcb_change_property(x_.get(), XCB_PROP_MODE_REPLACE, request.requestor, property, request.target, 8,
                             text_.size(), text_.data());
     } else if (request.target == targets[0]) {
@@ -84,7 +84,7 @@ void ClipboardReader::handle(const xcb_generic_event_t& event) {
     }
 }
 
-// Deleting the property asks the owner for the next piece.
+// Reads the next piece of the text and deletes the property, which tells the owner to send another piece.
 void ClipboardReader::take_piece(xcb_window_t window) {
     Transfer& transfer = transfers_.at(window);
     const auto piece =

@@ -5,7 +5,7 @@
 
 namespace screenhost::guest::x11 {
 
-/// Owns the CLIPBOARD selection for the host, and hands its text to applications.
+/// Owns X11's CLIPBOARD selection for the host, and serves the host's text to applications that paste.
 class ClipboardOwner {
 public:
     ClipboardOwner(Connection& x, Loop& loop);
@@ -45,8 +45,8 @@ private:
 
     Connection& x_;
     Loop& loop_;
-    /// Each transfer has its own window, so that a late answer cannot be mistaken for another transfer's
-    /// answer.
+    /// The reads in progress, by requesting window. Each read has its own window, so that a late answer
+    /// cannot be mistaken for the answer to another read.
     std::map<xcb_window_t, Transfer> transfers_;
 };
 

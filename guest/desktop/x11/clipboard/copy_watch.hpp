@@ -5,8 +5,8 @@
 
 namespace screenhost::guest::x11 {
 
-/// Tells the host whenever the CLIPBOARD selection changes owner. `own_window` owns the selection while it
-/// has the host's text.
+/// Tells the host whenever the CLIPBOARD selection changes owner. `own_window` is the window through which
+/// this process owns the selection when it holds the host's text.
 void report_copies(Connection& x, Loop& loop, Server& server, xcb_window_t own_window);
 
 }  // namespace screenhost::guest::x11

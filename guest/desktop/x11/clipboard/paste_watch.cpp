@@ -27,9 +27,10 @@ bool PasteWatch::is_paste(const xcb_selection_request_event_t& request) {
     if (request.target != x_.atom("UTF8_STRING") && request.target != x_.atom("text/plain;charset=utf-8")) {
         return false;
     }
-    // This round trip also makes sure that later input reaches the application after the text.
+    // Finding the focus is a round trip to the X server, which also ensures that the pasted text reaches the
+    // application before any later input.
     const xcb_window_t focused = applications_.find(Applications::Which::Focused);
-    // The ids of one client's windows differ only within this mask.
+    // Two windows belong to the same X client if their ids differ only in the bits of this mask.
     const std::uint32_t own_bits = xcb_get_setup(x_.get())->resource_id_mask;
     return focused == XCB_NONE || (focused | own_bits) == (request.requestor | own_bits);
 }

@@ -11,7 +11,7 @@ public:
     /// sees it.
     PasteWatch(Connection& x, Loop& loop, Applications& applications);
 
-    /// Answers at the next fetch. A later call replaces the waiting responder.
+    /// Replies through `responder` at the next fetch. Calling this again replaces the earlier responder.
     void await(const Responder& responder);
     /// Counts the fetches since the last await().
     std::uint32_t fetches() const { return fetches_; }

@@ -12,13 +12,13 @@ constexpr std::uint32_t raw_events =
     XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_RELEASE |
     XCB_INPUT_XI_EVENT_MASK_RAW_MOTION;
 
-/// The server's first devices are its two master devices, and the two XTEST devices through which programs
-/// fake input.
+/// The lowest XInput id of a real device. Lower ids belong to the X server's two master devices, and to the
+/// two XTEST devices through which programs fake input.
 constexpr xcb_input_device_id_t first_real_device = 6;
 
 constexpr auto key_batch_time = 4ms;
 
-/// A wheel also sends motion events, but on axes other than x and y.
+/// Returns whether the event changes x or y. A wheel also sends motion events, but on other axes.
 bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
     constexpr std::uint32_t x_and_y = 0b11;
     return event.valuators_len > 0 && (*xcb_input_raw_button_press_valuator_mask(&event) & x_and_y) != 0;
@@ -26,9 +26,9 @@ bool moves_pointer(const xcb_input_raw_motion_event_t& event) {
 
 }  // namespace
 
-// The watch listens to the master devices, whose events wait while the window manager decides what a click
-// focuses. A physical device's events do not wait. So keys that follow an acknowledged click go to the
-// clicked window.
+// Listen to the master devices, not the physical ones. A master device's events are held back while the
+// window manager decides which window a click focuses. So once a click has been reported, any keys that
+// follow go to the clicked window.
 ArrivalWatch::ArrivalWatch(Server& server)
     : server_(server), opcode_(x_.select_input_events(XCB_INPUT_DEVICE_ALL_MASTER, raw_events)) {}
 
@@ -45,7 +45,8 @@ void ArrivalWatch::run() {
         x_.exit_if_lost();
         if (!batch.events.empty()) {
             server_.push(batch);
-            // A report for every key would cost an emulated guest as much as the typing itself.
+            // Pause so that key events are batched. Reporting each one would cost an emulated guest as much
+            // as the typing itself.
             if (batch.events.back().key != 0) {
                 std::this_thread::sleep_for(key_batch_time);
             }

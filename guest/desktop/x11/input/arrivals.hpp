@@ -7,8 +7,8 @@
 
 namespace screenhost::guest::x11 {
 
-/// Tells the host of each input event that the X server has passed on. The watch has its own connection and
-/// sends no requests, so a client that grabs the server cannot delay it.
+/// Reports to the host each input event that the X server has delivered. This class has its own X connection
+/// and sends no requests on it, so a client that grabs the X server cannot delay the reports.
 class ArrivalWatch {
 public:
     explicit ArrivalWatch(Server& server);

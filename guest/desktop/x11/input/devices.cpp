@@ -51,7 +51,7 @@ void move_axes(Connection& x, std::uint16_t device, std::uint8_t first,
     if (xcb_get_extension_data(x.get(), &xtest)->present == 0) {
         throw std::runtime_error("The X server lacks the XTEST extension.");
     }
-    // xcb needs two free entries before the request.
+    // xcb_send_request() needs two unused iovec entries before the request's own.
     std::array<iovec, 3> parts{{{}, {}, {&request, sizeof request}}};
     const xcb_protocol_request_t kind{.count = 1, .ext = &xtest, .opcode = fake_input, .isvoid = 1};
     x.confirm({xcb_send_request(x.get(), XCB_REQUEST_CHECKED, &parts[2], &kind)}, "move the wheel");
@@ -84,7 +84,7 @@ Devices find_devices(Connection& x) {
             devices.side_wheel = side_wheel_of(info).value_or(WheelAxis());
         }
     }
-    // Every VM has a PS/2 keyboard, but only a VM with a USB tablet gets its keys that way.
+    // Every VM has a PS/2 keyboard, but the host types on it only in VMs that have a USB tablet.
     if (usb_tablet) {
         devices.keyboard = ps2_keyboard;
         devices.keyboard_is_ps2 = true;
@@ -98,8 +98,8 @@ void announce_wheel_position(Connection& x, std::uint16_t device) {
 }
 
 void turn_wheel(Connection& x, const WheelAxis& wheel, bool forwards) {
-    // X applies a distance to the correct axis only if the event begins at the first axis. One event holds
-    // six axes.
+    // Send all axes from the first, with zeros for the others, since X otherwise applies the distance to the
+    // wrong axis. One event holds at most six axes.
     std::array<std::int32_t, 6> distances{};
     distances.at(wheel.number) = forwards ? wheel.notch : -wheel.notch;
     move_axes(x, wheel.device, 0, std::span(distances).first(wheel.number + 1));

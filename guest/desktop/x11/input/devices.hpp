@@ -4,7 +4,7 @@
 
 namespace screenhost::guest::x11 {
 
-/// Names one axis of a device, and how far a notch moves the axis.
+/// A device's scroll axis, and the distance along it that equals one notch of the wheel.
 struct WheelAxis {
     std::uint16_t device = 0;
     std::uint16_t number = 0;
@@ -15,18 +15,18 @@ struct WheelAxis {
 struct Devices {
     std::uint16_t keyboard = 0;
     std::uint16_t tablet = 0;
-    /// The horizontal wheel is the tablet's if the tablet's driver invents one, as libinput does. Otherwise
-    /// it is the PS/2 mouse's.
+    /// The horizontal scroll axis. It is the tablet's if the driver emulates one there, as libinput does, and
+    /// otherwise the PS/2 mouse's.
     WheelAxis side_wheel;
     bool keyboard_is_ps2 = false;
 };
 
 Devices find_devices(Connection& x);
 
-/// Reports a turn of zero length on a device's wheels.
+/// Sends a scroll of zero distance, so that applications do not ignore the next real notch.
 ///
-/// X gives applications a wheel's running total. GTK and Chromium forget the total whenever the pointer
-/// enters their window or the device changes, and then use up the next notch to learn the total again.
+/// X reports a wheel's cumulative position, not its movement. GTK and Chromium forget that position whenever
+/// the pointer enters their window or the device changes, and use the next scroll event only to relearn it.
 void announce_wheel_position(Connection& x, std::uint16_t device);
 
 /// Turns the wheel by one notch. Applications cannot tell this notch from a real one.

@@ -7,7 +7,7 @@
 
 namespace screenhost::guest::x11 {
 
-/// Holds all the meanings of one key, with `width` levels for each group.
+/// All the keysyms of one keyboard key: `width` shift levels for each XKB group (layout).
 struct KeySymbols {
     std::array<std::uint8_t, 4> types{};
     std::uint8_t group_info = 0;
@@ -26,7 +26,7 @@ public:
     /// Returns what the keys mean in a group while the `locked` modifiers are on. The `excluded` keys are
     /// left out.
     Layout layout(int group, std::uint8_t locked, std::span<const Key> excluded) const;
-    /// Makes a key that has these four meanings in every group: alone, with Shift, with AltGr, and with both.
+    /// Builds a key definition with four keysyms, the same in every group: plain, Shift, AltGr, Shift+AltGr.
     KeySymbols four_levels(const std::array<Keysym, 4>& keysyms) const;
 
     /// Changes the keys on every keyboard. It uses one request, since each request makes all applications

@@ -11,20 +11,22 @@ namespace screenhost::guest::x11 {
 namespace {
 
 constexpr std::uint8_t num_lock_mask = XCB_MOD_MASK_2;
-/// This wait ends well within the time that the host gives a request.
+/// How long to wait for the application to notice a new key map. Well below the host's request timeout.
 constexpr auto new_map_patience = 3s;
 
 Owned<xcb_xkb_get_state_reply_t> keyboard_state(const Connection& x) {
     return x.need(xcb_xkb_get_state_reply, xcb_xkb_get_state(x.get(), XCB_XKB_ID_USE_CORE_KBD));
 }
 
-/// Japanese and Brazilian layouts put everyday characters on two of the spare keys.
+/// Returns whether the key types a printable ASCII character. On Japanese and Brazilian layouts, two of the
+/// spare keys do, so they must not be remapped.
 bool types_ascii(const KeySymbols& symbols) {
     return std::any_of(symbols.keysyms.begin(), symbols.keysyms.end(),
                        [](Keysym keysym) { return keysym > ' ' && keysym <= '~'; });
 }
 
-/// The first spare key serves as AltGr, which gives each of the other spare keys four meanings.
+/// Returns the strokes that can be remapped. The first spare key acts as AltGr, so each of the others gives
+/// four strokes: plain, with Shift, with AltGr, and with both.
 std::vector<Stroke> slots_on(const std::vector<Key>& spare, const Layout& layout) {
     const auto shift = layout.find(XKB_KEY_Shift_L);
     std::vector<Stroke> slots;
@@ -45,7 +47,7 @@ KeyChanges changes_for(const KeyMap& map, const std::vector<Keysym>& keysyms,
     for (std::size_t i = 0; i < keysyms.size(); ++i) {
         const Stroke& slot = slots[i];
         const int level = (slot.shift != 0 ? 1 : 0) + (slot.alt_gr != 0 ? 2 : 0);
-        // The higher levels get the keysym too, so that a chord with Shift keeps its meaning.
+        // Give the higher shift levels the same keysym, so that it is still produced when Shift is held.
         std::fill(levels[slot.key].begin() + level, levels[slot.key].end(), keysyms[i]);
         if (slot.alt_gr != 0) {
             levels[slot.alt_gr].fill(XKB_KEY_ISO_Level3_Shift);
@@ -71,7 +73,7 @@ Keyboard::Keyboard(Connection& x, Loop& loop, Server& server, Applications& appl
                               whole, XCB_XKB_MAP_PART_KEY_SYMS, XCB_XKB_MAP_PART_KEY_SYMS, &details);
     const std::uint8_t xkb_event = xcb_get_extension_data(x.get(), &xcb_xkb_id)->first_event;
     loop.listen([this, &loop, xkb_event](const xcb_generic_event_t& event) {
-        // One change comes as a burst of events, one for each keyboard.
+        // One layout change causes an event for each keyboard, so wait briefly and send the layout once.
         if (event.response_type == xkb_event && loans_.empty() && !std::exchange(layout_due_, true)) {
             loop.post([this] { push_layout(); }, 20ms);
         }
@@ -82,8 +84,8 @@ void Keyboard::plan(const PlanKeys& request, const Responder& responder) {
     const auto is_alt_or_super = [](const Wanted& wanted) {
         return wanted.keysym >= XKB_KEY_Meta_L && wanted.keysym <= XKB_KEY_Hyper_R;
     };
-    // Only Alt and Super wait for the window manager, since the wait is slow and window managers leave Ctrl
-    // to applications.
+    // If Alt or Super is wanted, first wait until the window manager's shortcuts work. Ctrl skips this slow
+    // wait, since window managers leave Ctrl shortcuts to applications.
     if (std::any_of(request.wanted.begin(), request.wanted.end(), is_alt_or_super)) {
         shortcuts_.await([this, request, responder] { answer(request, responder); });
     } else {
@@ -97,7 +99,8 @@ void Keyboard::answer(const PlanKeys& request, const Responder& responder) {
         if (!plan.changed_map) {
             return responder.reply(plan.keys);
         }
-        // Chromium drops a key that is already queued when Chromium learns of the new map.
+        // Reply only once the application has seen the new map. Chromium drops any key press that is already
+        // queued when it learns of a map change.
         applications_.confirm(new_map_patience, [responder, plan](bool) { responder.reply(plan.keys); });
     } catch (const std::exception& error) {
         responder.fail(error);
@@ -119,7 +122,7 @@ Keyboard::Plan Keyboard::make_plan(const PlanKeys& request) {
         if (unread_) {
             return {.keys = {.changed = true}};
         }
-        // A restore that is still waiting would take these keys back too soon.
+        // Cancel any pending restore(), which would undo this new mapping before it has been used.
         applications_.cancel();
         lend(map, changes_for(map, assignment.borrowed, slots));
         unread_ = true;
@@ -134,8 +137,8 @@ Keyboard::Plan Keyboard::make_plan(const PlanKeys& request) {
 }
 
 void Keyboard::restore(Loop::Task then) {
-    // Each key event carries its own modifiers, so the locks can be restored without waiting for the
-    // application.
+    // Restore locks such as Caps Lock at once. There is no need to wait for the application, since each key
+    // event carries its own modifier state.
     if (const std::uint8_t locks = std::exchange(lifted_locks_, 0)) {
         set_locks(locks, locks);
     }
@@ -182,8 +185,8 @@ void Keyboard::push_layout() {
     server_.push(news);
 }
 
-// The master keyboard has the map of whichever device was used last, and takes the map of QEMU's keyboard at
-// the host's first key. So the map is read from QEMU's keyboard.
+// Read the map of QEMU's keyboard, not of X's master keyboard. The master has the map of whichever device was
+// used last, and switches to QEMU's only when the host presses a key.
 KeyMap Keyboard::read_map() {
     const std::uint16_t device = status_.devices().keyboard;
     return {x_, device != 0 ? device : std::uint16_t{XCB_XKB_ID_USE_CORE_KBD}};

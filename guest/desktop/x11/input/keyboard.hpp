@@ -7,10 +7,11 @@
 
 namespace screenhost::guest::x11 {
 
-/// Tells the host which keys to press, and lends the host spare keys for characters that the layout lacks.
+/// Tells the host which keyboard keys to press, and temporarily remaps ("lends") spare keys to type
+/// characters that the layout lacks.
 ///
-/// An application looks a key up only when it handles the event, in whatever map is current then. So a
-/// borrowed key keeps its meaning until the application has caught up.
+/// An application translates a key press only when it handles the event, using the key map current at that
+/// time. So a lent key must keep its mapping until the application has read its input.
 class Keyboard {
 public:
     Keyboard(Connection& x, Loop& loop, Server& server, Applications& applications,
@@ -37,7 +38,7 @@ private:
     void answer(const PlanKeys& request, const Responder& responder);
     Plan make_plan(const PlanKeys& request);
     KeyMap read_map();
-    /// Returns the keys that may be lent, and forgets the loans that a new layout has overwritten.
+    /// Returns the spare keys that may be remapped. Drops any entry of `loans_` that a new layout overwrote.
     std::vector<Key> find_spare_keys(const KeyMap& map);
     void lend(KeyMap& map, const KeyChanges& changes);
     void set_locks(std::uint8_t mask, std::uint8_t locks);

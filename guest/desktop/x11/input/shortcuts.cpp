@@ -5,7 +5,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// xfwm4 waits 250 ms for further changes to the key map before it grabs its shortcuts again.
+/// How long the window manager gets to grab its shortcuts again. xfwm4 first waits 250 ms for more changes.
 constexpr auto regrab_delay = 300ms;
 constexpr auto regrab_limit = 7s;
 
@@ -38,7 +38,8 @@ void Shortcuts::await(Loop::Task then) {
         [this, once] { loop_.post([this, once] { ask_window_manager(once); }, regrab_delay); });
 }
 
-// _NET_REQUEST_FRAME_EXTENTS is the only request that a window manager answers without any visible effect.
+// _NET_REQUEST_FRAME_EXTENTS is used as a ping: it is the only request that a window manager answers without
+// any visible effect.
 void Shortcuts::ask_window_manager(Loop::Task then) {
     on_answer_ = std::move(then);
     x_.send_event(x_.root(),

@@ -4,7 +4,7 @@
 
 namespace screenhost::guest::x11 {
 
-/// Learns when the window manager's shortcuts work again.
+/// Waits for the window manager's keyboard shortcuts to work again after the key map has changed.
 ///
 /// Shortly after any change of the key map, a window manager releases all its shortcuts and grabs them again.
 /// A shortcut that is pressed in between goes to the application instead.

@@ -2,7 +2,7 @@
 
 #include <xcb/xcb.h>
 
-// xcb's XKB header has fields named `explicit`, which is a C++ keyword.
+// xcb's XKB header has fields named `explicit`, which is a C++ keyword, so a macro renames them.
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wkeyword-macro"

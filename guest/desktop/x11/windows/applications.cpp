@@ -7,7 +7,7 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// An application that does not support pings cannot be asked, so it gets this much time to read its input.
+/// How long an application without _NET_WM_PING support is given to read its input, since it cannot be asked.
 constexpr auto unpinged_grace = 400ms;
 
 ClassifyFocus::Kind kind_of_class(std::string name) {
@@ -90,9 +90,9 @@ Applications::Serial Applications::begin(Wait wait) {
     return serial;
 }
 
-// An application reads its events in order, so its answer to a ping comes after all earlier input. A closed
-// window never answers, and a hung window must not delay input to other windows, so the wait follows the
-// focus.
+// Pings the application. It reads events in order, so its reply proves that it has read all earlier input. If
+// input starts going to another window, that window is pinged instead: a closed window never replies, and a
+// hung one must not delay input to others.
 void Applications::watch(Serial serial, std::optional<xcb_window_t> pinged) {
     const auto wait = waits_.find(serial);
     if (wait == waits_.end()) {

@@ -12,13 +12,13 @@ public:
 
     Applications(Connection& x, Loop& loop, Server& server);
 
-    /// Calls `then` once the application has read every event that was sent to it so far. A later call
-    /// replaces the wait.
+    /// Calls `then` once the application has read every event sent to it so far. Calling await() again
+    /// cancels the earlier wait.
     void await(Which which, Loop::Task then);
     /// Ends the wait that await() began, without running its task.
     void cancel();
-    /// Tells `then` whether the focused application has caught up within the limit. Any number of
-    /// confirmations can run beside each other and beside await().
+    /// Calls `then(true)` once the focused application has read its input, or `then(false)` after `limit`.
+    /// Several of these waits can run at once, and they do not affect await().
     void confirm(std::chrono::milliseconds limit, std::function<void(bool)> then);
 
     /// Returns the application's top-level window, or XCB_NONE.
@@ -27,12 +27,12 @@ public:
     void push_focus();
 
 private:
-    /// A serial identifies a wait, and travels in the wait's pings.
+    /// Identifies a wait. It is sent in each _NET_WM_PING, so that the reply can be matched to the wait.
     using Serial = std::uint32_t;
 
     struct Wait {
         Which which;
-        /// An application that does not support pings gets this much time.
+        /// How long to wait instead, if the application does not support _NET_WM_PING.
         std::chrono::milliseconds grace;
         std::function<void(bool caught_up)> then;
     };
@@ -46,7 +46,7 @@ private:
     Server& server_;
     std::map<Serial, Wait> waits_;
     Serial last_serial_ = 0;
-    /// The last call of await() began this wait.
+    /// The wait that the latest await() began, which cancel() or the next await() ends.
     Serial replaceable_ = 0;
 };
 

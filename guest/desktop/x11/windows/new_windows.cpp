@@ -9,8 +9,8 @@
 namespace screenhost::guest::x11 {
 namespace {
 
-/// Lowers a command's out-of-memory score to an application's, since a program with a window can hold unsaved
-/// work.
+/// If the process has the high OOM score given to API commands, lowers it and its descendants to the score of
+/// an application. A program with a window may hold unsaved work.
 void spare_as_application(pid_t process) {
     if (oom_score_of(process) != oom_score::command) {
         return;
@@ -51,13 +51,15 @@ void NewWindows::look() {
     known_ = std::move(windows);
 }
 
-// A screen from a save has a new hostname, but its window manager remembers the old hostname. The window
-// manager adds "(on HOST)" to the title of every window that names a different host.
+// Sets a local window's WM_CLIENT_MACHINE to the hostname that the window manager knows. A VM restored from
+// saved state gets a new hostname, but its window manager remembers the old one, and would add "(on HOST)" to
+// the title of every new window.
 void NewWindows::mark_as_local(xcb_window_t window, pid_t process) {
     const std::string local = x_.property(window_manager_, "WM_CLIENT_MACHINE");
     const std::string claimed = x_.property(window, "WM_CLIENT_MACHINE");
     const std::string hostname = read_small_file("/proc/sys/kernel/hostname");
-    // A window that comes through SSH has the process id of a program on the other computer.
+    // A window is local if it names this host, or if its _NET_WM_PID is the process connected to X. A window
+    // forwarded over SSH has a process id from the other computer.
     const bool is_local = claimed + "\n" == hostname ||
                           x_.list(window, "_NET_WM_PID") == std::vector{static_cast<std::uint32_t>(process)};
     if (is_local && !local.empty() && !claimed.empty() && claimed != local) {

@@ -4,8 +4,8 @@
 
 namespace screenhost::guest::x11 {
 
-/// Adjusts each window that opens. The window's program is no longer the first to be killed when memory runs
-/// out, and the title bar does not claim that the window comes from another computer.
+/// Makes two adjustments for each new window. It lowers the program's OOM score, so that it is not killed
+/// first when memory runs out. It also stops the title bar from labelling a local window as remote.
 class NewWindows {
 public:
     NewWindows(Connection& x, Loop& loop);

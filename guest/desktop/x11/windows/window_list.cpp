@@ -65,7 +65,7 @@ xcb_window_t window_manager_of(Connection& x) {
     return named.empty() ? XCB_NONE : named.front();
 }
 
-// The X server is more reliable than _NET_WM_PID, which old programs lack and sandboxed programs get wrong.
+// Asks the X server instead of reading _NET_WM_PID, which old programs lack and sandboxed programs get wrong.
 pid_t process_of(Connection& x, xcb_window_t window) {
     if (window == XCB_NONE || xcb_get_extension_data(x.get(), &xcb_res_id)->present == 0) {
         return 0;
@@ -93,7 +93,8 @@ std::vector<wire::Window> list_windows(Connection& x) {
 }
 
 void arrange_window(Connection& x, const wire::ArrangeWindow& request) {
-    // A window manager always obeys a pager, but might ignore the same request from an application.
+    // Mark the requests as coming from a pager (a desktop switcher). A window manager always obeys those, but
+    // may ignore requests from an application.
     constexpr std::uint32_t from_a_pager = 2;
     const auto ask = [&](const char* what, std::array<std::uint32_t, 5> data) {
         xcb_client_message_event_t message{

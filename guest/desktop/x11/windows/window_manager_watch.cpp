@@ -25,10 +25,10 @@ bool WindowManagerWatch::check_hung() {
     if (silent_beats_) {
         ++*silent_beats_;
     }
-    // The request is repeated, since it is lost if the window manager ends before answering.
+    // Probe again even if the last probe is unanswered, since it is lost if the window manager exits.
     if (beats_++ % beats_between_probes == 0) {
         manager_ = process_of(x_, window_manager_of(x_));
-        // The X server reports a move only if the position changes.
+        // Use a new position each time, since the X server reports a move only if the position changes.
         const std::uint32_t place = beats_ % 1000;
         xcb_configure_window(x_.get(), window_, XCB_CONFIG_WINDOW_X, &place);
         silent_beats_ = silent_beats_.value_or(0);

@@ -9,9 +9,8 @@ class WindowManagerWatch {
 public:
     WindowManagerWatch(Connection& x, Loop& loop);
 
-    /// Call this at each heartbeat. The watch counts heartbeats instead of seconds, so the window manager is
-    /// not blamed for a time in which the whole guest stood still. Returns false if there is no window
-    /// manager.
+    /// Returns whether the window manager is hung, or false if there is none. Call this at each heartbeat.
+    /// Time is counted in calls, not seconds, so a pause of the whole guest does not look like a hang.
     bool check_hung();
 
 private:

@@ -14,16 +14,16 @@
 namespace screenhost::guest {
 namespace {
 
-/// The commands' groups are outside the helper's own unit, since systemd cannot restart a service whose group
-/// has controllers enabled for its subgroups.
+/// The parent of the commands' control groups. It is outside the helper's systemd unit, since systemd cannot
+/// restart a service whose group has controllers enabled for its subgroups.
 constexpr const char* command_cgroups = "/sys/fs/cgroup/screenhost-commands";
 
 std::string command_cgroup(const std::string& id) {
     return command_cgroups + ("/" + id);
 }
 
-/// Starting a process inside a group is much quicker than moving a process there, which waits for every CPU.
-/// This needs Linux 5.7.
+/// Like fork(), but the child starts in the control group. Needs Linux 5.7. This is much quicker than moving
+/// a process into the group, which waits for every CPU.
 long fork_into(const std::string& cgroup) {
     const Fd folder(::open(cgroup.c_str(), O_PATH | O_CLOEXEC));
     clone_args arguments{.flags = CLONE_INTO_CGROUP,
@@ -73,8 +73,8 @@ void sweep_command_cgroups() {
         return;
     }
     for_each_entry(command_cgroups, [](const dirent& entry) {
-        // The kernel refuses to remove a group that is in use, but a new command's group is empty for a
-        // moment. The command's socket shows that the group is still needed.
+        // Skip a group whose command still has its socket. rmdir() fails on a group with processes in it, but
+        // a new command's group is empty for a moment and would be removed.
         if (entry.d_type == DT_DIR && ::access(places::command_socket(entry.d_name).c_str(), F_OK) != 0) {
             ::rmdir(command_cgroup(entry.d_name).c_str());
         }

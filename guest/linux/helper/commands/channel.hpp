@@ -5,8 +5,8 @@
 
 namespace screenhost::guest {
 
-/// A wrapper sends this message first. The daemon either hangs up, or sends the command's pieces and then a
-/// Launch.
+/// The first message from a command's wrapper process to the helper daemon, asking for the command to run.
+/// The daemon either hangs up, or sends the command in PrepareCommand pieces followed by a Launch.
 struct Claim {
     static constexpr wire::Tag tag = 50;
     std::string id;
@@ -15,19 +15,19 @@ struct Claim {
 struct Launch {
     static constexpr wire::Tag tag = 51;
     UserSession session;
-    /// These folders are the daemon's control group in each hierarchy.
+    /// The folders of the daemon's control group, one for each cgroup hierarchy.
     std::vector<std::string> cgroups;
 };
 
-/// Connects the daemon with the wrapper of one command.
+/// A socket connection between the helper daemon and the wrapper process that runs one command.
 class Channel {
 public:
     explicit Channel(Fd socket);
 
     int descriptor() const { return socket_.get(); }
 
-    /// If the peer does not read the message soon, the channel hangs up, which receive() then reports on both
-    /// sides.
+    /// Sends a message. If that blocks for 5 seconds, the channel hangs up, and receive() then returns false
+    /// on both sides.
     template <typename Message>
     bool send(const Message& message) {
         return write(wire::make_frame({.tag = Message::tag}, message));

@@ -70,7 +70,7 @@ wire::Withdrawal CommandService::withdraw(const wire::WithdrawCommand& request) 
 
 void CommandService::follow(const wire::FollowCommand& request) {
     const std::lock_guard lock(mutex_);
-    // An unclaimed command is dropped here, since a command must never run after it has been reported lost.
+    // If no wrapper has claimed the command yet, drop it. It is reported as lost below, so it must never run.
     const bool unclaimed = waiting_.erase(request.id) != 0;
     if (Peer* peer = unclaimed ? nullptr : reach(request.id)) {
         peer->channel.send(request);
@@ -131,7 +131,8 @@ void CommandService::relay() {
 void CommandService::hear(Peer& peer) {
     if (!peer.channel.receive()) {
         if (wrappers_.erase(peer.id) != 0) {
-            // Empty news makes the host ask again, which shows whether the wrapper has died.
+            // The wrapper disconnected. An empty CommandNews makes the host send FollowCommand again, and
+            // follow() then finds out whether the wrapper has died.
             server_.push(wire::CommandNews{.id = peer.id});
         }
         ::epoll_ctl(events_.get(), EPOLL_CTL_DEL, peer.channel.descriptor(), nullptr);

@@ -7,8 +7,8 @@
 
 namespace screenhost::guest {
 
-/// Holds commands until their wrappers claim them, and relays between the wrappers and the host. For a
-/// running command the service keeps only a connection to the wrapper, and reconnects when needed.
+/// Holds each command until its wrapper process claims it, then relays messages between the wrapper and the
+/// host. For a running command it keeps only a connection to the wrapper, and reconnects if needed.
 class CommandService {
 public:
     CommandService(Server& server, SessionFinder& sessions, std::string boot_id);
@@ -46,7 +46,7 @@ private:
 
     std::mutex mutex_;
     std::map<std::string, Waiting> waiting_;
-    /// The key is the socket's descriptor. Only relay() removes peers.
+    /// The open connections, by socket descriptor. Only relay() removes entries.
     std::map<int, Peer> peers_;
     std::map<std::string, Peer*> wrappers_;
     std::jthread thread_;

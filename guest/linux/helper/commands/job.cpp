@@ -18,8 +18,8 @@ namespace {
 
 constexpr std::chrono::seconds kill_grace{10};
 
-/// The input is a file in memory, so that it never reaches a disk, and a command that never reads it blocks
-/// nothing.
+/// Returns the command's stdin as an in-memory file. The input thus never reaches a disk, and nothing blocks
+/// if the command never reads it.
 Fd input_file(const std::string& input) {
     if (input.empty()) {
         return Fd(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "Cannot open /dev/null"));
@@ -103,8 +103,8 @@ void Job::check_exit() {
         ::waitpid(leader_, &status, WNOHANG) <= 0) {
         return;
     }
-    // All that the command wrote is in the pipes by now. Only that much is read, since a child process may go
-    // on writing for ever.
+    // The command has exited, so all its output is already in the pipes. Read only what is there now, since a
+    // child process may keep writing forever.
     for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
         int waiting = 0;
         if (streams_.at(stream).pipe && ::ioctl(streams_.at(stream).pipe.get(), FIONREAD, &waiting) == 0) {
@@ -129,7 +129,7 @@ void Job::finish(wire::CommandEnd end) {
     end.duration_ms = std::chrono::round<std::chrono::milliseconds>(Clock::now() - started_at_).count();
     end_ = std::move(end);
     timeout_at_ = never;
-    // Members of the group that outlast a TERM still get their KILL.
+    // Cancel a pending SIGKILL only if the process group is empty. Processes that survived SIGTERM get it.
     if (kill_at_ != never && ::kill(-leader_, 0) != 0) {
         kill_at_ = never;
     }
@@ -153,7 +153,7 @@ void Job::kill(wire::Signal signal) {
         return;
     }
     if (signal == wire::Signal::Int) {
-        // A program may survive SIGINT, so the signal does not decide how the command's end is reported.
+        // Leave `verdict_` unset: a program may survive SIGINT, and must then not be reported as killed.
         signal_group(SIGINT);
         return;
     }

@@ -26,7 +26,7 @@ public:
 
     const Stream& out() const { return streams_[0]; }
     const Stream& err() const { return streams_[1]; }
-    /// The end is set when the command's own process has ended. Later output is read and thrown away.
+    /// How the command ended. Set once its main process exits; any later output is read and discarded.
     const std::optional<wire::CommandEnd>& end() const { return end_; }
     /// Returns whether the kernel killed one of the command's processes for lack of memory. The answer is
     /// valid once end() is set.
@@ -34,7 +34,7 @@ public:
     /// Returns true when no process is left to wait for, to kill or to read from.
     bool idle() const { return end_ && !out().pipe && !err().pipe && next_alarm() == never; }
 
-    /// The descriptor becomes readable when check_exit() has something to find.
+    /// Returns a descriptor that becomes readable when a child process exits. Call check_exit() then.
     int exit_descriptor() const { return child_signals_.get(); }
     Clock::time_point next_alarm() const { return std::min(timeout_at_, kill_at_); }
 
@@ -57,7 +57,7 @@ private:
     Clock::time_point started_at_ = Clock::now();
     Clock::time_point timeout_at_ = never;
     Clock::time_point kill_at_ = never;
-    /// The verdict records why the job told the command to end, if it did.
+    /// Why this Job signalled the command to end (a timeout or a kill request), if it did.
     std::optional<wire::Ending> verdict_;
     std::optional<wire::CommandEnd> end_;
     bool ran_out_of_memory_ = false;

@@ -15,7 +15,7 @@ constexpr auto session_services = std::to_array<std::string_view>(
      "at-spi2-registr\n", "xfconfd\n", "dconf-service\n"});
 
 void lower_oom_score(pid_t pid, int score) {
-    // A command can start its own bus or X server, and those keep the command's score.
+    // Skip processes with a command's score. A bus or X server that a command started is not the desktop's.
     if (const int now = oom_score_of(pid).value_or(score); now > score && now != oom_score::command) {
         set_oom_score(pid, score);
     }
@@ -30,7 +30,7 @@ void spare_session_services() {
         if (name == "Xorg\n") {
             lower_oom_score(pid, oom_score::x_server);
         } else if (std::ranges::count(session_services, name) != 0) {
-            // The score goes no lower, since the applications that these services start would inherit it.
+            // Go no lower than an application's score, since programs these services start inherit it.
             lower_oom_score(pid, oom_score::application);
         }
     });

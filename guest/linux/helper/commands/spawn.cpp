@@ -66,8 +66,8 @@ std::vector<std::string> environment_block(const std::vector<wire::Variable>& en
     sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     ::signal(SIGPIPE, SIG_DFL);
-    // Only root can open this file here, but the score is written as the user. A score that root wrote would
-    // be a floor that the user cannot go below.
+    // Open the file while still root, since the user cannot open it here, but write it after becoming the
+    // user. A score written by root becomes a minimum that the user cannot go below.
     const int score_file = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (!become(user)) {
         give_up("Cannot become '", user.name);
@@ -94,9 +94,10 @@ pid_t spawn(const UserSession& session, const Program& program) {
 
     static std::mutex environ_mutex;
     const std::lock_guard lock(environ_mutex);
-    // execvp() searches the PATH of `environ`, which nothing else in the helper reads.
+    // Swap in the child's environment: execvp() takes PATH from `environ`, which nothing else here reads.
     char** const own_environment = std::exchange(environ, envp.data());
-    // posix_spawn() cannot change user, and fork() copies page tables, which is slow under emulation.
+    // Use vfork(): posix_spawn() cannot change user, and fork() copies page tables, which is slow under
+    // emulation.
     const pid_t pid = ::vfork();  // NOLINT(bugprone-unsafe-functions)
     if (pid == 0) {
         enter(session.user, program, argv.data());

@@ -92,7 +92,7 @@ private:
     }
 
     std::string id_;
-    /// The listener is closed once the command is forgotten.
+    /// The socket on which a daemon can reconnect. Closed at ForgetCommand, or a day after the command ends.
     Fd listener_;
     std::optional<Channel> daemon_;
     Job job_;

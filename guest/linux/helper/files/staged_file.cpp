@@ -83,8 +83,8 @@ void StagedFile::inspect_target(std::optional<std::uint32_t> mode) {
             "Cannot write '" + target_ + "': it is a folder, pipe or device. Give the path of a file.");
     }
     if (exists) {
-        // The file's own rights are checked here, since a rename needs only rights to the folder and would
-        // replace another user's file.
+        // Check that the user owns or may write the existing file. rename() needs rights only to the folder,
+        // so it would otherwise replace another user's file.
         require(status.st_uid == user_.uid || ::faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) == 0);
         mode_ = status.st_mode & (status.st_uid == user_.uid ? ALLPERMS : ACCESSPERMS);
         group_ = status.st_gid;
@@ -126,7 +126,8 @@ void StagedFile::write_block() {
 void StagedFile::sync() {
     write_block();
     const AsUser as_user(user_);
-    // The user may not be in the old file's group, and some file systems have no owners or modes.
+    // Ignore EPERM and ENOSYS: the user may not be in the old file's group, and some file systems have no
+    // owners or modes.
     require(!group_ || ::fchown(file_.get(), user_.uid, *group_) == 0 || errno == EPERM || errno == ENOSYS);
     require(::fchmod(file_.get(), mode_) == 0 || errno == EPERM || errno == ENOSYS);
     require(::fsync(file_.get()) == 0);

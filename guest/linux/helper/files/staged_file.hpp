@@ -8,9 +8,9 @@
 
 namespace screenhost::guest {
 
-/// Holds an upload, as a file that has no name until the commit. The file needs a temporary name for a moment
-/// in the commit, and throughout if the file system lacks unnamed files. That name is noted, so that a later
-/// daemon can remove the file.
+/// Holds an upload in an unnamed file (O_TMPFILE) until commit(). The file has a temporary name briefly
+/// during the commit, or all along if the file system lacks O_TMPFILE. That name is recorded in
+/// `places::scraps`, so that if the daemon is killed, the next one can remove the file.
 class StagedFile final : public NewFile {
 public:
     /// The path must be absolute.
@@ -40,7 +40,7 @@ private:
     std::string note_;
     Fd file_;
     bool named_ = false;
-    /// The block's first `held_` bytes are not written yet.
+    /// The write buffer. Its first `held_` bytes have not been written to the file yet.
     std::unique_ptr<Block> block_ = std::make_unique_for_overwrite<Block>();
     std::size_t held_ = 0;
 };
