@@ -13,6 +13,13 @@ constexpr auto names_of(Direction /*tag*/) {
     return make_names("up", "down", "left", "right");
 }
 
+/// History stores a call as the model wrote it, even a wrong one. A call that cannot be read has no actions.
+Plan plan_or_nothing(const Vendor& vendor, const Json& call) try {
+    return vendor.read(call)->plan({});
+} catch (const Error&) {
+    return {};
+}
+
 }  // namespace
 
 void Plan::add(const char* type, decltype(screens::Action::what) what, std::string key_names) {
@@ -52,12 +59,7 @@ Json vendor_call_json(const std::optional<std::string>& operation, const Json& c
     if (vendor == vendors.end()) {
         return {};
     }
-    Plan plan;
-    try {
-        plan = (*vendor)->read(call)->plan({});
-    } catch (const Error&) {
-        // History also stores malformed calls. Those get an empty plan, and so no points.
-    }
+    const Plan plan = plan_or_nothing(**vendor, call);
     const auto pair = [](Point point) { return Json::array({point.x, point.y}); };
     const auto path = [&](const screens::Action& one) { return Json::array_of(points_of(one), pair); };
     return Json::object(

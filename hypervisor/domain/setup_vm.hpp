@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 
+#include "common/chores.hpp"
 #include "common/crypto.hpp"
 #include "common/scope_guard.hpp"
 #include "common/shape.hpp"
@@ -46,7 +47,7 @@ public:
 
     ~SetupVm() {
         virDomainDestroy(domain_.get());
-        remove_logs(name());
+        best_effort("remove the VM's logs", [this] { remove_logs(name()); });
     }
 
     std::string name() const { return instance_.name(id_); }

@@ -176,7 +176,7 @@ struct Victim : SmallHost {
         const auto count = [](Client& client, const std::string& list) {
             std::size_t others = 0;
             for (std::string after;;) {
-                const Json page = client.get(list + "?limit=100" + after).ok();
+                const Json page = client.get((list + "?limit=100").append(after)).ok();
                 others += std::ranges::count_if(page["data"].items(),
                                                 [](const Json& row) { return row["kind"] != "call"; });
                 if (page["next"].is_null()) {

@@ -1,5 +1,7 @@
 // What holds for every route, whatever its handler does.
 
+#include <fmt/format.h>
+
 #include "api/exchange.hpp"
 #include "api/metrics.hpp"
 #include "tests/rules/rig.hpp"
@@ -150,7 +152,7 @@ BOOST_AUTO_TEST_CASE(the_limits_of_the_openapi_file_are_those_of_the_server) {
         for (const auto& [name, schema] : route.query_schema["properties"].members()) {
             if (const Json value = beyond_limit(schema); !value.is_null()) {
                 const std::string text = value.is_string() ? value.as_string() : value.dump();
-                expect_refusal(name, api.send({route.method, path + "?" + name + "=" + text}));
+                expect_refusal(name, api.send({route.method, fmt::format("{}?{}={}", path, name, text)}));
             }
         }
         for (const auto& [name, schema] : route.body_schema["properties"].members()) {

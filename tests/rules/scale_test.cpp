@@ -1,11 +1,6 @@
 #include <sqlite3.h>
 
-#include "common/embedded.hpp"
 #include "tests/rules/rig.hpp"
-
-namespace screenhost {
-std::span<const EmbeddedFile> migration_files();
-}
 
 using namespace screenhost;
 using namespace screenhost::test;
