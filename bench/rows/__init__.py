@@ -26,6 +26,7 @@ ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
     "command": commands.nothing,
     "files": files.both_ways,
     "start": starts.from_memory,
+    "removal": starts.beside_a_removal,
     "save": saving.against_virsh,
     "fleet": fleet.costs,
     "crowd": crowd.thirty,

@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from bench.lab import Lab
 from bench.report import Comparison, Timing
@@ -98,3 +99,38 @@ def with_no_pool(lab: Lab, boot: Timing) -> list[Comparison]:
 def from_memory(lab: Lab) -> list[Comparison]:
     boots = time_boot(lab)
     return from_the_pool(lab, boots[look]) + with_no_pool(lab, boots[run_command])
+
+
+def beside_a_removal(lab: Lab) -> list[Comparison]:
+    """A create from the pool, while another screen's large snapshot is being deleted and while none is."""
+    server = lab.use_server()
+    create, other_connection = through_rest(server.rest), server.sign_in()
+    seconds: dict[str, list[float]] = {"alone": [], "beside a delete": [], "DELETE": []}
+
+    def time_create(name: str) -> None:
+        began = time.perf_counter()
+        screen = Screen(server.rest, create())
+        seconds[name].append(time.perf_counter() - began)
+        screen.delete()
+
+    with create_screen(server.rest) as large, ThreadPoolExecutor(1) as background:
+        large.execute(command="head -c 64M /dev/urandom >0; for i in $(seq 13); do cat 0 >$i; done; sync")
+        for _ in range(start_count(lab)):
+            path = f"/screens/{large.id}/snapshots"
+            snapshot = large.operate("/snapshots")["snapshot_id"]
+            size = server.rest.call("GET", path)["data"][0]["size_bytes"]
+            require(size > 2e9, f"The snapshot has only {size} bytes.")
+            server.await_pool(2)
+            time.sleep(REST_S)
+            time_create("alone")
+            server.await_pool(2)
+            time.sleep(REST_S)
+            removal = background.submit(
+                timed, lambda: other_connection.open("DELETE", f"{path}/{snapshot}").read())
+            time.sleep(0.01)
+            require(not removal.done(), "The delete ended before the create began.")
+            time_create("beside a delete")
+            seconds["DELETE"].append(removal.result())
+    timings = {name: Timing(name, each) for name, each in seconds.items()}
+    return [Comparison("Create from the pool", timings["beside a delete"], timings["alone"], 0.5),
+            Comparison("Deleting a snapshot of 2 GB", timings["DELETE"], None, None)]
