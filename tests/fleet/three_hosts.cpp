@@ -99,9 +99,7 @@ void start_shared_server(std::optional<Server>& server, const std::filesystem::p
         const Json all = own.get("/hosts").ok()["data"];
         return all.size() == 3 && all.at(0)["state"] == "draining" && all.at(2)["state"] == "draining";
     });
-    eventually(
-        "the pool",
-        [&] { return own.get("/metrics").body.find("vms{state=\"ready\"} 0") == std::string::npos; }, 600s);
+    Server::await_pool(own);
 }
 
 Json fresh_screen_source() {

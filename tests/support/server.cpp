@@ -95,8 +95,7 @@ void Server::delete_all_screens() {
     }
 }
 
-void Server::await_pool() const {
-    Client api = client();
+void Server::await_pool(Client api) {
     eventually(
         "the pool",
         [&] { return api.get("/metrics").body.find("vms{state=\"ready\"} 0") == std::string::npos; }, 600s);

@@ -40,7 +40,8 @@ public:
     void kill();
     void delete_all_screens();
     /// Waits until a VM of the pool is ready.
-    void await_pool() const;
+    void await_pool() const { await_pool(client()); }
+    static void await_pool(Client api);
 
 private:
     int end_with(int signal);
