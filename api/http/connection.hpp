@@ -42,7 +42,7 @@ private:
     TcpStream stream_;
     const std::string peer_ = stream_.peer();
     /// The connection to Pistache.
-    std::optional<TcpStream> upstream_;
+    std::optional<RestServer::Upstream> upstream_;
     boost::beast::flat_buffer buffer_;
     std::string piece_;
     bool client_awaits_continue_ = false;

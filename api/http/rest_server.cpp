@@ -20,6 +20,7 @@ using Pistache::Http::ResponseWriter;
 /// The largest reply that Pistache writes. Larger ones bypass it, since it would copy them several times.
 constexpr std::size_t max_written_bytes = 16 << 10;
 constexpr std::size_t max_path_bytes = 4096;
+constexpr std::size_t max_remembered_matches = 16;
 
 /// Any other method is sent to Pistache as OPTIONS, which no route accepts.
 const std::map<std::string, Method> pistache_methods = {
@@ -213,28 +214,39 @@ RestServer::RestServer() : endpoint_(std::make_unique<Endpoint>()) {}
 
 RestServer::~RestServer() = default;
 
-TcpStream RestServer::connect() const {
+RestServer::Upstream RestServer::connect() const {
     const sockaddr_in address{AF_INET, htons(endpoint_->port()), {htonl(INADDR_LOOPBACK)}};
     Fd socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
         throw unavailable(errno_error("The server cannot reach its own REST port").what());
     }
-    return TcpStream(std::move(socket));
+    return {TcpStream(std::move(socket))};
 }
 
-std::variant<std::string, Reply> RestServer::serve(TcpStream& upstream, const std::string& request_id,
+std::variant<std::string, Reply> RestServer::serve(Upstream& upstream, const std::string& request_id,
                                                    const std::string& method,
                                                    const std::vector<std::string>& segments,
                                                    const RunCall& run) {
     std::string other_methods;
     for (const std::string& path : spellings_of(segments)) {
-        RoutedCall call = endpoint_->route(upstream, request_id, method, path);
+        if (const auto match = upstream.remembered.find(method + path); match != upstream.remembered.end()) {
+            return run(*match->second.first, match->second.second);
+        }
+        RoutedCall call = endpoint_->route(upstream.stream, request_id, method, path);
+        if (call.route != nullptr &&
+            (call.route->body_schema.is_null() || call.route->reply_schema.is_null())) {
+            if (upstream.remembered.size() == max_remembered_matches) {
+                upstream.remembered.clear();
+            }
+            upstream.remembered[method + path] = {call.route, call.parameters};
+            return run(*call.route, std::move(call.parameters));
+        }
         if (call.route != nullptr) {
             Reply reply = run(*call.route, std::move(call.parameters));
             if (is_for_the_listener(reply) || method == "HEAD") {
                 return reply;
             }
-            return write_reply(call.writer, reply, upstream);
+            return write_reply(call.writer, reply, upstream.stream);
         }
         other_methods = call.other_methods.empty() ? other_methods : call.other_methods;
     }

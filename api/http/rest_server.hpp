@@ -20,12 +20,19 @@ public:
     /// Runs a call on the connection's thread.
     using RunCall = std::function<Reply(const Route&, PathParameters)>;
 
-    /// Opens a connection to Pistache, for the calls of one client.
-    TcpStream connect() const;
+    /// One client's connection to Pistache.
+    struct Upstream {
+        TcpStream stream;
+        /// Pistache's earlier matches for routes that carry files, images or MCP, by method and path. The
+        /// listener sends their replies itself, so a repeat of such a request can skip the trip to Pistache.
+        std::map<std::string, std::pair<const Route*, PathParameters>> remembered;
+    };
+
+    Upstream connect() const;
     /// Has Pistache route a request, and then calls `run`. Returns either the HTTP response that Pistache
     /// wrote, or a Reply that the caller must serialize itself. Throws NOT_FOUND if no route matches.
     /// `request_id` must be unguessable.
-    std::variant<std::string, Reply> serve(TcpStream& upstream, const std::string& request_id,
+    std::variant<std::string, Reply> serve(Upstream& upstream, const std::string& request_id,
                                            const std::string& method,
                                            const std::vector<std::string>& segments, const RunCall& run);
 

@@ -96,7 +96,7 @@ private:
     const std::unique_ptr<api::Cluster> cluster_ = api::make_single_host(service_);
     api::Metrics metrics_;
     api::RestServer rest_;
-    TcpStream upstream_ = rest_.connect();
+    api::RestServer::Upstream upstream_ = rest_.connect();
     /// It cannot stop the screen, which the next call needs.
     const std::string key_ =
         make_key({store::Permission::Read, store::Permission::Control, store::Permission::Exec});
