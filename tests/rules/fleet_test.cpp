@@ -203,6 +203,21 @@ BOOST_AUTO_TEST_CASE(files_and_views_travel_through_another_host) {
     BOOST_TEST(viewer.await_close() == 1002);
 }
 
+BOOST_AUTO_TEST_CASE(a_models_turn_runs_through_another_host) {
+    Client far = a.api.on(b.id);
+    const char* const turn = R"({"vendor": "anthropic", "items": [
+        {"type": "tool_use", "id": "t", "name": "computer", "input": {"action": "type", "text": "far"}}]})";
+    b.vm->take_log();
+    const Json result = far.post("/turn", turn).ok()["results"].at(0);
+    BOOST_TEST(!result.has("is_error"), result.dump());
+    BOOST_TEST(b.vm->take_log() == Log({"type f", "type a", "type r"}));
+
+    a.api.as_person("dana", PeopleRig::password).on(b.id).post("/control").ok();
+    b.vm->take_log();
+    BOOST_TEST(far.post("/turn", turn).error()["code"] == "CONTROL_HELD");
+    BOOST_TEST(b.vm->take_log().empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_connection_needs_the_hosts_name_in_its_certificate_and_is_used_again) {
     fleet::ConnectionPool pool(site.path() / "a");
     const Budget budget(60s);
