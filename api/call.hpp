@@ -30,7 +30,7 @@ struct Call : Server {
     /// Reads the body in pieces. Only for routes that have no JSON body schema, such as an upload.
     const BodySource& source;
     screens::CallNote& note;
-    /// Set this if the real reply must not be stored. A retry with the same Idempotency-Key gets it instead.
+    /// Set this if the real reply must not be stored. A retry with the same Idempotency-Key gets this value.
     std::optional<Json> stored_reply;
     /// A fallback reply that says what the call did, but shows nothing of the desktop. It replaces the
     /// handler's reply if a person takes control during the call. If it is unset, the caller then gets an

@@ -151,7 +151,7 @@ screens::Secrets secrets_of(Admin& admin) {
     return {admin.store, admin.clock, key.empty() ? admin.options.state / store::secrets_key_name : key};
 }
 
-/// Reads all of stdin, without the line end that `echo` or an editor adds.
+/// Asks for a secret on a terminal. Otherwise reads stdin, and drops the line end that `echo` adds.
 std::string read_secret() {
     if (::isatty(STDIN_FILENO) != 0) {
         return read_password("Value: ");

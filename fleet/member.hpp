@@ -43,7 +43,8 @@ public:
 
     /// Waits until this host has applied all that is in etcd now. Returns false if there is no quorum.
     bool catch_up();
-    /// Sends this host's changes to etcd. Without etcd, changed credentials go straight to the hosts.
+    /// Sends this host's changes to etcd. If etcd has no quorum or does not answer, sends the changed
+    /// credentials directly to the other hosts.
     void share();
 
     /// Tests call this after advancing the clock, to wake the periodic tasks that are now due.

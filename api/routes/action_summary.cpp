@@ -7,7 +7,8 @@ namespace {
 
 namespace action = screens::action;
 
-/// Returns a text such as "click (450, 280)". Keystrokes can spell a password, so only `detailed` names them.
+/// Returns a summary such as "click (450, 280)". It includes `keys` only if `detailed` is set, because
+/// keystrokes can spell a password.
 std::string describe(const screens::Action& one, const std::string& keys, bool detailed) {
     if (const auto* type = std::get_if<action::Type>(&one.what)) {
         return type->secret ? "type the secret " + *type->secret

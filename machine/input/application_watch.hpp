@@ -98,7 +98,7 @@ private:
         const std::uint32_t window = desktop_.focus().window;
         try {
             std::vector<Tab> tabs = browser_.watched_tabs(budget);
-            // Try the last visible tab first, since a background tab that is loading would not answer.
+            // Start with the tab most recently seen in front. A background tab that is loading won't answer.
             std::unique_lock lock(mutex_);
             const std::string in_front = drawn_.tab;
             lock.unlock();

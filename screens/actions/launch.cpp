@@ -12,7 +12,7 @@ constexpr Millis time_after_a_launch = 4s;
 /// After this long, a program that still runs without a window no longer counts as starting.
 constexpr auto longest_start = 10min;
 
-/// Whether the process owns one of `windows`. Only then can it be an application's running instance.
+/// Whether process `pid` owns one of `windows`. This recognizes an application that ran before the launch.
 bool has_window_in(const std::vector<wire::Window>& windows, std::uint32_t pid) {
     return pid != 0 && std::ranges::count(windows, pid, &wire::Window::pid) != 0;
 }

@@ -138,7 +138,7 @@ Operation Creator::fork(const Pass& pass, const Description& description,
 }
 
 Operation Creator::create_prepared(ScreenRow row, const Order& order, Pool::Taken vm) {
-    ScopeGuard give_back([&] { services_.pool.give_back(vm.id); });
+    ScopeGuard discard_vm([&] { services_.pool.discard(vm.id); });
     row.id = vm.id;
     row.has_disk = true;
     const auto screen = std::make_shared<Screen>(context_, Status{std::move(row)});
@@ -148,7 +148,7 @@ Operation Creator::create_prepared(ScreenRow row, const Order& order, Pool::Take
         status.operation->from_memory = true;
         return Step::Boot;
     });
-    give_back.dismiss();
+    discard_vm.dismiss();
     return operation;
 }
 

@@ -58,7 +58,7 @@ std::optional<Pool::Taken> Pool::take(const ScreenSpec& spec) {
     return Taken{spare->id, std::move(spare->machine)};
 }
 
-void Pool::give_back(const std::string& id) {
+void Pool::discard(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     for (Spare& spare : spares_) {
         if (spare.id == id) {

@@ -28,9 +28,10 @@ public:
     Pool(const Context& context, const Registry& registry);
     ~Pool();
 
-    /// Records demand for `spec`, and returns a ready VM if any. Store it as a screen, or call give_back().
+    /// Records demand for `spec`, and returns a ready VM if there is one. The caller must store that VM as a
+    /// screen, or discard it.
     std::optional<Taken> take(const ScreenSpec& spec);
-    void give_back(const std::string& id);
+    void discard(const std::string& id);
     void want_boot_save(const ScreenSpec& spec);
 
     /// Discards spare VMs until the rest fit on the host beside the `promised` resources.
