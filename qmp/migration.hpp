@@ -6,15 +6,14 @@
 namespace screenhost::qmp {
 
 struct MigrationStatus {
-    /// QEMU's name for the phase, such as "active" or "completed". It is empty before the first migration.
+    /// QEMU's name for the phase, such as "active" or "completed". It is empty before the first migration,
+    /// and for an incoming one until QEMU has begun to read it.
     std::string phase;
     /// How many times QEMU has scanned for changed pages.
     std::int64_t passes = 0;
     std::string error;
 
-    bool is_over() const {
-        return phase.empty() || phase == "completed" || phase == "failed" || phase == "cancelled";
-    }
+    bool is_over() const { return phase == "completed" || phase == "failed" || phase == "cancelled"; }
 };
 
 /// Hands the pipe to QEMU, and runs `command` on the pipe.
@@ -67,7 +66,8 @@ inline void continue_guest(Session& session, const Budget& budget) {
 inline void let_guest_run(Session& session, const Budget& budget) {
     do {
         try {
-            if (query_migration(session, budget).is_over()) {
+            const MigrationStatus status = query_migration(session, budget);
+            if (status.phase.empty() || status.is_over()) {
                 return continue_guest(session, budget);
             }
             session.execute("migrate_cancel", Json::object(), budget);

@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(copies_begin_at_one_instant_and_change_neither_the_save_nor
 
 BOOST_AUTO_TEST_CASE(not_even_root_can_write_to_shared_memory_and_no_other_user_can_open_it) {
     start_from("save", "copy", memory_mb);
-    BOOST_TEST(read_symlink(ram_of("copy")).string().starts_with("/memfd:screenhost-ram"));
+    BOOST_TEST_REQUIRE(read_symlink(ram_of("copy")).string().starts_with("/memfd:screenhost-ram"));
     const Fd ram = open_file(ram_of("copy"), O_RDWR);
     BOOST_TEST(::pwrite(ram.get(), "x", 1, 0x10000) == -1);
     BOOST_TEST(::ftruncate(ram.get(), 0) == -1);

@@ -5,8 +5,10 @@
 
 #include "common/crypto.hpp"
 #include "common/system/socket.hpp"
+#include "machine/saving/migration.hpp"
 #include "qmp/agent.hpp"
 #include "qmp/monitor.hpp"
+#include "tests/support/scratch.hpp"
 
 using namespace screenhost;
 
@@ -143,6 +145,23 @@ BOOST_FIXTURE_TEST_CASE(an_agents_output_that_is_not_base64_is_not_blamed_on_the
     write_all(peer, "{\"return\": {\"exited\": true, \"err-data\": \"?\"}}\n");
     BOOST_CHECK_EXCEPTION(finished.get(), Error,
                           [](const Error& error) { return error.code() == Code::ScreenUnavailable; });
+}
+
+BOOST_FIXTURE_TEST_CASE(saved_memory_is_not_given_up_before_qemu_has_begun_to_read_it, ScriptedQemu) {
+    // With no RAM and no device state, a memory file is only its trailer, and nothing goes into the pipe.
+    const test::Scratch scratch;
+    replace_file(scratch.path() / "memory", std::string(16, '\0') + std::string("shmem\0\0\1", 8));
+    const hypervisor::MemoryFile memory(scratch.path() / "memory");
+    const auto session = connect();
+    auto loaded =
+        std::async(std::launch::async, [&] { machine::load_memory(*session, memory, true, Budget(60s)); });
+    for (const char* expected : {"getfd", "migrate-incoming", "query-migrate"}) {
+        const Json command = next_command();
+        BOOST_TEST(command["execute"].as_string() == expected);
+        answer(command, Json::object());
+    }
+    answer(next_command(), Json::object({{"status", "completed"}}));
+    BOOST_CHECK_NO_THROW(loaded.get());
 }
 
 BOOST_AUTO_TEST_SUITE_END()
