@@ -98,9 +98,13 @@ BOOST_AUTO_TEST_CASE(a_screen_from_a_save_has_plain_titles_and_a_clock_that_foll
 
     // The clock of a screen from a save is set in the same way.
     constexpr Rect panel_clock{1800, 1045, 1920, 1075};
-    for (const std::string day : {"3 Feb", "4 Mar", "5 Apr"}) {
-        await_change(panel_clock, "sudo date -s '" + day + " 2031 12:00'");
+    // A busy process delays xfconfd's main thread, which tells the panel of a changed setting.
+    sh("chrt --idle -p 0 $(pgrep -x xfconfd) && taskset -ap 1 $(pgrep -x xfconfd)");
+    launch("exec taskset 1 yes >/dev/null");
+    for (int day = 1; day <= 12; ++day) {
+        await_change(panel_clock, fmt::format("sudo date -s '{} Feb 2031 12:00'", day));
     }
+    sh("pkill -x yes");
     eventually("the clock's format to be as it was", [&] {
         return sh("xfconf-query -c xfce4-panel -p /plugins/plugin-10/digital-time-format") ==
                "%a %-d %b  %H:%M  \n";

@@ -1,5 +1,6 @@
 #include "guest/desktop/x11/panel_clock.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <limits>
 
@@ -44,8 +45,33 @@ public:
 
     void set(const std::string& name, const std::string& value) { call("SetProperty", name, value.c_str()); }
 
+    /// Changes a setting, and waits until xfconfd has told the panel. xfconfd does that some time after it
+    /// replies, with the value that the setting has by then. So the panel can miss a value that is soon
+    /// replaced.
+    void set_and_await_signal(const std::string& name, const std::string& value) {
+        const char* const changes = "type=signal,interface=org.xfce.Xfconf,member=PropertyChanged";
+        dbus_bus_add_match(bus_.get(), changes, nullptr);
+        set(name, value);
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+        while (!has_signalled(name, value) && std::chrono::steady_clock::now() < deadline &&
+               dbus_connection_read_write(bus_.get(), 1000) != 0) {
+        }
+        dbus_bus_remove_match(bus_.get(), changes, nullptr);
+    }
+
 private:
     using Message = std::unique_ptr<DBusMessage, decltype(&dbus_message_unref)>;
+
+    /// Takes the signals that have arrived, and returns whether one of them gives this setting this value.
+    bool has_signalled(const std::string& name, const std::string& value) {
+        while (const Message signal{dbus_connection_pop_message(bus_.get()), dbus_message_unref}) {
+            atspi::Values change(signal.get());
+            if (change.text() == "xfce4-panel" && change.text() == name && change.inner().text() == value) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     Message call(const char* method, const std::string& name, const char* value = nullptr) {
         const Message request(
@@ -84,11 +110,12 @@ void wake_panel_clocks(PanelSettings& settings) {
     constexpr std::string_view unseen_seconds = "<!--%S-->";
     settings.connect();
     for (auto [name, format] : settings.clock_formats()) {
-        // Remove a leftover suffix, in case the VM was saved between the two set() calls below.
+        // The seconds are still there if the disk was saved between the two changes.
         if (format.ends_with(unseen_seconds)) {
             format.resize(format.size() - unseen_seconds.size());
+        } else {
+            settings.set_and_await_signal(name, format + std::string(unseen_seconds));
         }
-        settings.set(name, format + std::string(unseen_seconds));
         settings.set(name, format);
     }
 }
