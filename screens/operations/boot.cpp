@@ -65,7 +65,7 @@ void note_start(Task& task, const machine::Start& how) {
 }
 
 /// Reserves room for a copy of the VM's memory that later VMs can share, which doubles the memory needed.
-/// Returns null if no such VM is likely, or room is short.
+/// Returns null if there is no saved memory, no such VM is likely, or room is short.
 Reservation room_to_share_memory(const Task& task) {
     const Status& start = task.start;
     const bool for_this_screen_alone = start.doing(OperationKind::Start) ||
@@ -73,7 +73,7 @@ Reservation room_to_share_memory(const Task& task) {
                                        (start.doing(OperationKind::Fork) && !start.operation->save_id);
     // `from_memory` is already set for a VM from the pool, which is already powered on.
     const bool prepared = task.screen.status().operation.value().from_memory.has_value();
-    return for_this_screen_alone || prepared
+    return for_this_screen_alone || prepared || !task.host.has_memory(task.id)
                ? nullptr
                : task.services.admission.reserve_extra(start.row.shape.resources);
 }

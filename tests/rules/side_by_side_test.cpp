@@ -129,8 +129,12 @@ BOOST_AUTO_TEST_CASE(creates_that_arrive_together_fill_the_host_exactly) {
     std::vector<std::future<Response>> calls(8);
     std::ranges::generate(
         calls, [&] { return in_background(api, [](Client& client) { return client.post("/screens"); }); });
-    BOOST_TEST(std::ranges::count_if(
-                   calls, [](std::future<Response>& call) { return call.get().status == 202; }) == 3);
+    std::multiset<std::string> outcomes;
+    for (std::future<Response>& call : calls) {
+        const Response reply = call.get();
+        outcomes.insert(reply.status == 202 ? "accepted" : reply.outcome());
+    }
+    BOOST_TEST(outcomes.count("accepted") == 3U, fmt::format("{}", fmt::join(outcomes, ", ")));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
