@@ -32,7 +32,7 @@ info:
   title: screenhost
   version: '1'
   description: >-
-    Full desktops for AI agents. Send `Authorization: Bearer KEY`. Every call but a file transfer
+    Full desktops for AI agents. Send `Authorization: Bearer KEY`. Every call but a file transfer or a stream
     answers within 30 seconds, and slow work returns an operation to wait on. Unknown request fields
     are refused. Replies may gain fields and values. `x-hold` says what a call gets while someone else
     has control of the screen: `refused` is 409 CONTROL_HELD. `x-people-only` calls need a signed-in person.
@@ -50,6 +50,7 @@ tags:
   - {name: Secrets, description: Values that screens can use and callers never get.}
   - {name: Commands, description: Programs that run as the desktop user.}
   - {name: Files, description: 'Streamed transfers, with the desktop user''s rights.'}
+  - {name: Network, description: 'Ports, tunnels and DevTools. They reach only the guest''s loopback address, and need no network in the guest.'}
   - {name: People, description: 'The live view, view links and taking control.'}
   - {name: History, description: What was done on a screen.}
   - {name: Operators, description: Health and metrics.}
@@ -769,6 +770,35 @@ paths:
           description: The page afterwards.
           content: {application/json: {schema: {$ref: '#/components/schemas/PageReply'}}}
         default: *error
+  /screens/{screen_id}/browser:
+    parameters: *screen
+    post:
+      operationId: startBrowser
+      tags: [Network]
+      summary: Start the browser if need be, and get a DevTools URL for Playwright or Puppeteer
+      description: The call counts as input. A browser that runs without its debugging port is restarted.
+      x-permission: control
+      x-hold: refused
+      x-needs: input
+      x-client: browser()
+      parameters: [*run]
+      responses:
+        '200':
+          description: The browser is ready.
+          content: {application/json: {schema: {$ref: '#/components/schemas/BrowserLink'}}}
+        default: *error
+    get:
+      operationId: openDevTools
+      tags: [Network]
+      summary: Open the browser's DevTools WebSocket
+      description: This is the `cdp_url`. It acts for the caller who asked for it, and is refused and closed as that caller's calls are.
+      x-hold: allowed
+      x-no-client: It is a WebSocket for Playwright and Puppeteer.
+      security: []
+      parameters: [{name: ticket, in: query, required: true, schema: {type: string}}]
+      responses:
+        '101': {description: The WebSocket is open.}
+        default: *error
   /screens/{screen_id}/tools/anthropic:
     parameters: *screen
     post:
@@ -1061,6 +1091,142 @@ paths:
               additionalProperties: false
               properties: {signal: {type: string, enum: [TERM, INT, KILL], default: TERM}}
       responses: *one_exec
+  /screens/{screen_id}/exec/{exec_id}/stdin:
+    parameters: *screen_exec
+    post:
+      operationId: writeStdin
+      tags: [Commands]
+      summary: Send input to a command that has `tty` or `stdin_open`
+      description: It answers once the command's input has taken all of `data`. Otherwise the error has `details.written_bytes`.
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-history: keys
+      x-body-limit: *large_body
+      x-client: write_stdin(exec_id)
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                data: &stdin_text {type: string, maxLength: 4194304, description: 'Up to 65,536 characters, or up to 2 MiB as base64.'}
+                encoding: *stream_encoding
+                close: {type: boolean, default: false, description: 'Ends the input after `data`. On a terminal, it types Ctrl+D.'}
+      responses:
+        '200':
+          description: The input is in.
+          content: {application/json: {schema: {$ref: '#/components/schemas/StdinWritten'}}}
+        default: *error
+  /screens/{screen_id}/exec/{exec_id}/stream:
+    parameters: *screen_exec
+    get:
+      operationId: streamExec
+      tags: [Commands]
+      summary: Attach to a command, as a WebSocket with input, output and resizing
+      description: While someone else has control, the output goes on and input is refused.
+      x-permission: exec
+      x-hold: allowed
+      x-needs: records
+      x-history: always
+      x-no-client: It is a WebSocket for `screenhost shell` and the dashboard.
+      parameters:
+        - {name: stdout_from, in: query, schema: *offset}
+        - {name: stderr_from, in: query, schema: *offset}
+        - *run
+      responses:
+        '101': {description: The WebSocket is open.}
+        default: *error
+
+  /screens/{screen_id}/ports:
+    parameters: *screen
+    get:
+      operationId: listPorts
+      tags: [Network]
+      summary: List the open ports, by number
+      description: The list is whole.
+      x-permission: network
+      x-hold: allowed
+      x-client: ports()
+      responses:
+        '200':
+          description: The ports.
+          content: {application/json: {schema: {$ref: '#/components/schemas/PortList'}}}
+        default: *error
+  /screens/{screen_id}/ports/{port}:
+    parameters: &screen_port [*screen_id, {name: port, in: path, required: true, schema: &port_number {type: integer, minimum: 1, maximum: 65535}}]
+    put:
+      operationId: openPort
+      tags: [Network]
+      summary: Give a service in the guest a URL for HTTP and WebSocket
+      description: >-
+        The URL and token outlast a stop and a start. They end with the screen, or with the key or person that opened the port.
+        A port that is open with the other `access` is refused.
+      x-permission: network
+      x-hold: refused
+      x-client: open_port(port)
+      parameters: [*run]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                access: &port_access
+                  type: string
+                  enum: [token, link]
+                  default: token
+                  description: With `token`, each request needs the header `Kubi-Port-Token`. With `link`, the URL alone is enough.
+      responses:
+        '201':
+          description: The port is open.
+          content: &one_port {application/json: {schema: {$ref: '#/components/schemas/Port'}}}
+        '200': {description: It was open already., content: *one_port}
+        default: *error
+    get:
+      operationId: getPort
+      tags: [Network]
+      summary: Read an open port
+      x-permission: network
+      x-hold: allowed
+      x-client: port(port)
+      responses:
+        '200': {description: The port., content: *one_port}
+        default: *error
+    delete:
+      operationId: closePort
+      tags: [Network]
+      summary: Close a port, and end its connections
+      x-permission: network
+      x-hold: allowed
+      x-client: close_port(port)
+      parameters: [*run]
+      responses: *gone
+  /screens/{screen_id}/tunnel/{port}:
+    parameters: *screen_port
+    get:
+      operationId: openTunnel
+      tags: [Network]
+      summary: Open a WebSocket that carries one TCP connection to a port of the guest
+      description: Messages carry the bytes. An empty message ends the sender's direction.
+      x-permission: network
+      x-hold: refused
+      x-needs: desktop
+      x-history: always
+      x-client-by-hand: forward
+      parameters:
+        - name: half_close
+          in: query
+          description: When the guest ends its direction, the server sends an empty message instead of closing the WebSocket.
+          schema: {type: boolean, default: false}
+        - *run
+      responses:
+        '101': {description: The WebSocket is open.}
+        default: *error
 
   /screens/{screen_id}/files:
     parameters: *screen
@@ -1104,8 +1270,120 @@ paths:
           headers: {Content-Range: {required: true, schema: {type: string}}}
           content: {application/octet-stream: {}}
         default: *error
+    delete:
+      operationId: deleteFile
+      tags: [Files]
+      summary: Delete a file, a link or a folder
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-client: delete_file(path)
+      parameters:
+        - *path
+        - {name: recursive, in: query, description: Also deletes a folder that is not empty., schema: {type: boolean, default: false}}
+        - *idempotency
+        - *run
+      responses: *gone
+  /screens/{screen_id}/files/move:
+    parameters: *screen
+    post:
+      operationId: moveFile
+      tags: [Files]
+      summary: Move or rename a file, a link or a folder
+      description: '`to` is the new path itself. Its parent folders are created.'
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-client: move_file(from, to)
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [from, to]
+              properties:
+                from: *guest_path
+                to: *guest_path
+                overwrite: {type: boolean, default: false, description: Replaces a file or link at `to`.}
+      responses: &file_info
+        '200':
+          description: What is at the path.
+          content: {application/json: {schema: {$ref: '#/components/schemas/FileInfo'}}}
+        default: *error
+  /screens/{screen_id}/stat:
+    parameters: *screen
+    get:
+      operationId: statFile
+      tags: [Files]
+      summary: Describe a file or a folder
+      description: A link is followed, unless it leads nowhere.
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-history: always
+      x-client: stat(path)
+      parameters: [*path, *run]
+      responses: *file_info
+  /screens/{screen_id}/archive:
+    parameters: *screen
+    put:
+      operationId: writeArchive
+      tags: [Files]
+      summary: Unpack a tar stream into a folder
+      description: >-
+        The stream may be compressed with gzip. The folder is created, or else added to. Nothing appears until the whole
+        stream has arrived.
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-client-by-hand: upload_dir
+      parameters: [*path, *run]
+      requestBody: {content: {application/x-tar: {}}}
+      responses:
+        '200':
+          description: It is in place.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ArchiveWritten'}}}
+        default: *error
+    get:
+      operationId: readArchive
+      tags: [Files]
+      summary: Download a folder's contents as a tar stream
+      description: Names are relative to the folder. After a failure midway, the server cuts the connection before the last chunk.
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-history: always
+      x-client-by-hand: download_dir
+      parameters: [*path, *run]
+      responses:
+        '200':
+          description: The stream.
+          headers:
+            Screenhost-Archive-Entries: {required: true, description: 'How many files, folders and links there were at the start.', schema: {type: string}}
+            Screenhost-Archive-Bytes: {required: true, description: The size of those files together., schema: {type: string}}
+          content: {application/x-tar: {}}
+        default: *error
   /screens/{screen_id}/dir:
     parameters: *screen
+    post:
+      operationId: makeDir
+      tags: [Files]
+      summary: Make a folder and its parents, unless it exists
+      x-permission: exec
+      x-hold: refused
+      x-needs: desktop
+      x-repeats: harmless
+      x-client: make_dir(path)
+      parameters: *write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [path], properties: {path: *guest_path}}
+      responses: *file_info
     get:
       operationId: listFiles
       tags: [Files]
@@ -1264,7 +1542,7 @@ paths:
         - {name: since, in: query, description: 'A row''s id. Gives newer rows, oldest first.', schema: {type: string}}
         - *wait
         - {name: run, in: query, schema: {type: string, maxLength: 100}}
-        - {name: actor, in: query, schema: &actor_type {type: string, enum: [api_key, person, system]}}
+        - {name: actor, in: query, description: '`app` is Kubi''s, and matches no row.', schema: {type: string, enum: [api_key, person, system, app]}}
         - {name: errors_only, in: query, schema: {type: boolean, default: false}}
       responses:
         '200':
@@ -1549,7 +1827,7 @@ components:
                  SCREEN_NOT_RUNNING, OPERATION_IN_PROGRESS, NO_CAPACITY, IDEMPOTENCY_KEY_IN_USE,
                  UNSUPPORTED_CAPABILITY, ELEMENT_NOT_FOUND, ELEMENT_GONE, ELEMENT_NOT_VISIBLE,
                  PAYLOAD_TOO_LARGE, UNSUPPORTED_MEDIA_TYPE, IDEMPOTENCY_KEY_REUSED,
-                 SECRET_BLOCKED, RATE_LIMITED, INTERNAL, SCREEN_UNAVAILABLE, OUTCOME_UNKNOWN]
+                 SECRET_BLOCKED, RATE_LIMITED, INTERNAL, PORT_UNREACHABLE, SCREEN_UNAVAILABLE, OUTCOME_UNKNOWN]
         message: {type: string, maxLength: 1000, description: The cause and the fix.}
         request_id: {type: string, pattern: '^req_[0-9a-z]{20}$'}
         retryable: {type: boolean, description: The same request may succeed later.}
@@ -1599,7 +1877,7 @@ components:
       type: object
       required: [type, credential_id, credential_name, user_id, user_name]
       properties:
-        type: *actor_type
+        type: {type: string, enum: [api_key, person, system]}
         credential_id: &text_or_null {type: [string, 'null']}
         credential_name: *text_or_null
         user_id: *text_or_null
@@ -1659,7 +1937,8 @@ components:
       type: object
       required: [id, name, kind, color, labels, state, state_reason, desktop, screenshot_default, image, os, size,
                  resources, egress, region, health, control, viewers, history_detail, incarnation, template_id,
-                 has_secrets, host, parent_id, ends_at, operation_id, last_action_at, created_by, created_at, updated_at, restorable_until]
+                 has_secrets, host, parent_id, ends_at, operation_id, last_action_at, created_by, created_at, updated_at, restorable_until,
+                 spend, delete_after]
       properties:
         id: *scr_id
         <<: *described
@@ -1676,12 +1955,13 @@ components:
         region: {type: string}
         health:
           type: object
-          required: [display, input, exec, viewer]
+          required: [display, input, exec, viewer, observed_at]
           properties:
             display: &condition {type: string, enum: [ok, degraded, down, unknown]}
             input: *condition
             exec: *condition
             viewer: *condition
+            observed_at: {<<: *time_or_null, description: When the server read these. Null while the VM is off.}
         control: {$ref: '#/components/schemas/Control'}
         viewers: &count {type: integer, minimum: 0}
         incarnation: {type: integer, minimum: 0, description: Rises at every boot or reset.}
@@ -1696,6 +1976,8 @@ components:
         created_at: *time
         updated_at: *time
         restorable_until: {<<: *time_or_null, description: For a deleted screen.}
+        spend: {type: 'null', description: Nothing is billed. Kubi has the field.}
+        delete_after: {type: 'null', description: No screen is deleted for being unpaid or unused. Kubi has the field.}
     Control:
       type: object
       required: [held, held_by, since, releases_at]
@@ -2072,7 +2354,7 @@ components:
         invoked: *text
         app: *text
         pid: *count
-        window: *window
+        window: {<<: *window, description: 'The window that an action launched or arranged. For other input, the one that it went to.'}
     ActionsReply:
       type: object
       required: [status, results, screenshot, screenshot_unchanged, space]
@@ -2084,6 +2366,8 @@ components:
         input_pending:
           type: boolean
           description: The desktop has the input, but the application had not handled it when the server stopped waiting. Look before going on.
+        active_window: {oneOf: [*window, {type: 'null'}], description: The window with the keyboard at the end. Absent if the guest did not say.}
+        windows_opened: {type: array, items: *window, description: Those that opened during the call. Absent if the guest did not say.}
         space: *space
         tree: {oneOf: [*tree, {type: 'null'}]}
         expectation: {$ref: '#/components/schemas/Expectation'}
@@ -2103,16 +2387,25 @@ components:
           type: boolean
           default: true
           description: With false, the command gets none of the screen's secrets, and so costs its templates and forks no memory.
-        stdin: {type: string, maxLength: 4194304, description: 'Up to 65,536 characters, or up to 2 MiB as base64.'}
+        stdin: *stdin_text
+        stdin_open: {type: boolean, default: false, description: The input stays open after `stdin`.}
+        tty:
+          type: object
+          description: Runs the command on a terminal, whose output is all in `stdout`. With no command, it runs the user's shell.
+          additionalProperties: false
+          properties:
+            cols: {type: integer, minimum: 1, maximum: 1000, default: 80}
+            rows: {type: integer, minimum: 1, maximum: 1000, default: 24}
         encoding: *stream_encoding
-        timeout_s: {type: integer, minimum: 0, maximum: 86400, default: 3600, description: 0 for none.}
-        wait_s: {type: integer, minimum: 0, maximum: 25, default: 25}
+        timeout_s: {type: integer, minimum: 0, maximum: 86400, default: 3600, description: '0 for none, which is the default on a terminal.'}
+        wait_s: {type: integer, minimum: 0, maximum: 25, default: 25, description: 'For the user''s shell, 0 by default.'}
         max_bytes: *output_bytes
         tail: *tail
     Exec:
       type: object
       required: [id, screen_id, command, status, exit_code, signal, out_of_memory, started_at, ended_at, duration_ms,
-                 stdout, stderr, stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation]
+                 stdout, stderr, stdout_bytes, stderr_bytes, stdout_next, stderr_next, output_dropped, incarnation,
+                 tty, stdin_open, private_to]
       properties:
         id: {type: string, pattern: '^ex_[0-9a-z]{20}$'}
         screen_id: *scr_id
@@ -2138,6 +2431,32 @@ components:
         stderr_next: *next
         output_dropped: {type: boolean, description: Some of what was asked for is older than the last 1 MiB.}
         incarnation: *count
+        tty: {type: boolean, description: It runs on a terminal.}
+        stdin_open: {type: boolean, description: 'It was started with `tty` or `stdin_open`, to take input.'}
+        private_to: {type: [string, 'null'], pattern: '^usr_[0-9a-z]{20}$', description: 'For a person''s terminal, their id. Nobody else can read it or type in it.'}
+    StdinWritten:
+      type: object
+      required: [written_bytes, closed]
+      properties: {written_bytes: *count, closed: {type: boolean}}
+    Port:
+      type: object
+      required: [port, access, url, token, screen_id, created_at]
+      properties:
+        port: *port_number
+        access: *port_access
+        url: {type: string, description: It has no slash at its end.}
+        token: {type: [string, 'null'], description: Null for a link.}
+        screen_id: *scr_id
+        created_at: *time
+    PortList:
+      <<: *page
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Port'}}, next: *text_or_null}
+    BrowserLink:
+      type: object
+      required: [cdp_url, expires_at]
+      properties:
+        cdp_url: {type: string, format: uri, description: A WebSocket URL that holds its own ticket.}
+        expires_at: {<<: *time, description: New connections are refused after this. Open ones go on.}
     ExecList:
       <<: *page
       properties: {data: {type: array, items: {$ref: '#/components/schemas/Exec'}}, next: *text_or_null}
@@ -2148,11 +2467,23 @@ components:
     FileEntry:
       type: object
       required: [name, type, size_bytes, modified_at]
-      properties:
+      properties: &file_entry
         name: {type: string}
         type: {type: string, enum: [file, dir, symlink, other]}
         size_bytes: *count
         modified_at: *time
+    FileInfo:
+      type: object
+      required: [path, name, type, size_bytes, modified_at, mode, link_target]
+      properties:
+        path: {type: string, description: Absolute.}
+        <<: *file_entry
+        mode: {type: string, pattern: '^[0-7]{4}$'}
+        link_target: {type: [string, 'null'], description: 'If the path is a link, what the link says.'}
+    ArchiveWritten:
+      type: object
+      required: [path, entries, size_bytes]
+      properties: {path: {type: string}, entries: *count, size_bytes: *count}
     FileList:
       <<: *page
       properties: {data: {type: array, items: {$ref: '#/components/schemas/FileEntry'}}, next: {<<: *text_or_null, x-unmasked: A name that has a secret is sealed.}}
@@ -2203,7 +2534,7 @@ components:
       properties:
         <<: &key_rights
           name: {type: string, minLength: 1, maxLength: 100}
-          permissions: &permissions {type: array, minItems: 1, maxItems: 4, items: {type: string, enum: [read, control, exec, power]}}
+          permissions: &permissions {type: array, minItems: 1, maxItems: 5, items: {type: string, enum: [read, control, exec, power, network]}}
           screen_ids: &screen_ids {type: [array, 'null'], minItems: 1, maxItems: 1000, items: *scr_id, description: Null for every screen.}
           expires_at: *time_or_null
     Key:
@@ -2220,8 +2551,9 @@ components:
       properties: {data: {type: array, items: {$ref: '#/components/schemas/Key'}}, next: *text_or_null}
     Me:
       type: object
-      required: [organization, user, credential, screens, templates, limits]
+      required: [organization, user, credential, screens, templates, limits, billing]
       properties:
+        billing: {type: object, required: [state], description: Nothing is billed. Kubi has the field., properties: {state: {type: string, enum: [ok]}}}
         organization: *named
         user: {oneOf: [*named, {type: 'null'}]}
         credential:
