@@ -14,8 +14,8 @@ add_custom_command(
   VERBATIM)
 
 set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
-set(files index.html view.html assets/app.js assets/app.css assets/view.js assets/view.css assets/icon.svg
-          assets/licenses.txt)
+set(files index.html view.html assets/app.js assets/app.css assets/view.js assets/view.css assets/emulator.js
+          assets/icon.svg assets/licenses.txt)
 list(TRANSFORM files PREPEND ${site}/)
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS src/* static/*)
 add_custom_command(

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { App } from './shell/App';
+import '@xterm/xterm/css/xterm.css';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/overlays.css';
@@ -9,6 +10,8 @@ import './styles/stage.css';
 import './styles/screen.css';
 import './styles/history.css';
 import './styles/snapshots.css';
+import './styles/dock.css';
+import './styles/terminal.css';
 import './styles/table.css';
 import './styles/hosts.css';
 import './styles/reference.css';

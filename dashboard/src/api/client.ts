@@ -65,8 +65,13 @@ export async function request(method: string, path: string, options: Options = {
   reachable.set(true);
   learnServerTime(response.headers.get('Date'));
   if (response.ok) return response;
-  if (response.status === 401) session.set(null);
-  throw new ApiError(((await response.json()) as { error: ErrorBody }).error, response.status);
+  throw refusal(response.status, await response.json());
+}
+
+/** The error in a failed call's JSON reply. */
+export function refusal(status: number, reply: unknown): ApiError {
+  if (status === 401) session.set(null);
+  return new ApiError((reply as { error: ErrorBody }).error, status);
 }
 
 export async function call<T>(method: string, path: string, options?: Options): Promise<T> {

@@ -12,8 +12,9 @@ import { Choice, Field } from '../ui/Field';
 const permissions = {
   read: 'Status, screenshots, history',
   control: 'Mouse, keyboard, clipboard',
-  exec: 'Commands and files',
+  exec: 'Commands, terminals, files',
   power: 'Create, start, stop, save, delete',
+  network: 'Ports and tunnels to any service in the guest',
 };
 const lifetimeDays = { Never: 0, 'In a day': 1, 'In 7 days': 7, 'In 30 days': 30, 'In 90 days': 90, 'In a year': 365 };
 
@@ -51,7 +52,7 @@ export function CreateKey({ screens, onCreated, onClose }: Props) {
             value={name}
             label={name}
             hint={hint}
-            defaultChecked={name !== 'power'}
+            defaultChecked={name !== 'power' && name !== 'network'}
           />
         ))}
       </fieldset>

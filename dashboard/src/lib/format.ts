@@ -29,6 +29,12 @@ export function bytes(count: number): string {
   return megabytes < 1024 ? `${megabytes}\u00a0MB` : `${(megabytes / 1024).toFixed(1)}\u00a0GB`;
 }
 
+export function fileSize(count: number): string {
+  if (count < 1024) return `${count}\u00a0B`;
+  if (count < 2 ** 20) return `${Math.round(count / 1024)}\u00a0KB`;
+  return count < 2 ** 30 ? `${(count / 2 ** 20).toFixed(1)}\u00a0MB` : bytes(count);
+}
+
 export const dimensions = ({ width, height }: Size): string => `${width} × ${height}`;
 
 export const machine = ({ vcpu, memory_mb: memory, disk_gb: disk }: Resources): string =>

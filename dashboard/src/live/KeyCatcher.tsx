@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { isTyping } from '../lib/focus';
 import { keyOf, modifiersOf, type RemoteKeyboard } from './RemoteKeyboard';
 import type { SharedClipboard } from './SharedClipboard';
 
@@ -60,7 +61,8 @@ export function KeyCatcher({ field, keyboard, clipboard, onLeave }: Props) {
     field.current?.addEventListener('compositionstart', onComposition, listening);
     field.current?.addEventListener('compositionend', onComposition, listening);
     document.addEventListener('pointerdown', finishWord, { capture: true, signal: listening.signal });
-    if (!touchFirst) field.current?.focus({ preventScroll: true });
+    // A view that reconnects must not take the keys that are meant for a terminal.
+    if (!touchFirst && !isTyping()) field.current?.focus({ preventScroll: true });
     return () => {
       listening.abort();
       letGo();

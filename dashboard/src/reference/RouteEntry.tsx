@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import { Code } from '../ui/Code';
-import { curlLine } from './curl';
+import { curlLine, urlOf } from './curl';
 import { FieldRow, Fields, Prose } from './Fields';
-import { jsonOf, resolve, type Route, type Spec } from './spec';
+import { isTar, isWebSocket, jsonOf, resolve, type Route, type Spec } from './spec';
 
 interface Props {
   spec: Spec;
@@ -11,6 +11,7 @@ interface Props {
 
 function RouteDetails({ spec, route }: Props) {
   const body = jsonOf(route.requestBody);
+  const rawBody = isTar(route.requestBody) ? 'A tar archive of the folder’s contents.' : 'The file’s bytes.';
   return (
     <div class="stack">
       {route.description && (
@@ -19,11 +20,16 @@ function RouteDetails({ spec, route }: Props) {
         </p>
       )}
       <div class="row wrap">
+        {isWebSocket(route) && <span class="badge calm">WebSocket</span>}
         {route['x-permission'] && <span class="badge">Needs {route['x-permission']}</span>}
         {route['x-people-only'] && <span class="badge">People only</span>}
         {route['x-hold'] === 'refused' && <span class="badge warn">Refused while someone else has control</span>}
       </div>
-      <Code text={curlLine(spec, route)} label="the command" />
+      {isWebSocket(route) ? (
+        <Code text={urlOf(route).replace('http', 'ws')} label="the address" />
+      ) : (
+        <Code text={curlLine(spec, route)} label="the command" />
+      )}
       {route.parameters.length > 0 && (
         <section>
           <h3>Parameters</h3>
@@ -44,7 +50,7 @@ function RouteDetails({ spec, route }: Props) {
           {body && resolve(spec, body).properties ? (
             <Fields spec={spec} schema={body} markRequired />
           ) : (
-            <p class="muted">{body ? 'JSON, as described above.' : 'The file’s bytes.'}</p>
+            <p class="muted">{body ? 'JSON, as described above.' : rawBody}</p>
           )}
         </section>
       )}

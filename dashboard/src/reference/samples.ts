@@ -24,6 +24,10 @@ const bodySamples: Partial<Record<string, object>> = {
   runGeminiTool: { name: 'click_at', args: { x: 500, y: 500 } },
   runTurn: { vendor: 'anthropic', items: [anthropicCall] },
   callMcp: { jsonrpc: '2.0', id: 1, method: 'tools/list' },
+  writeStdin: { data: 'Hello\n' },
+  openPort: { access: 'token' },
+  makeDir: { path: 'Documents/reports' },
+  moveFile: { from: 'draft.txt', to: 'Documents/final.txt' },
   setSecret: { value: 'VALUE', screen_ids: ['SCREEN_ID'] },
 };
 

@@ -82,3 +82,7 @@ export function jsonOf(message?: Message): Schema | undefined {
   const json = message?.content?.['application/json'];
   return json && (json.schema ?? {});
 }
+
+export const isTar = (message?: Message): boolean => message?.content?.['application/x-tar'] !== undefined;
+
+export const isWebSocket = (route: Route): boolean => '101' in route.responses;

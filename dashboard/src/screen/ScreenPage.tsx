@@ -2,6 +2,9 @@ import { get, hasStatus, isUnavailable } from '../api/client';
 import type { Me, Screen } from '../api/types';
 import { useOperation } from '../api/useOperation';
 import { usePoll } from '../api/usePoll';
+import { Dock } from '../dock/Dock';
+import { ToolButtons } from '../dock/ToolButtons';
+import type { Tool } from '../dock/tools';
 import { Timeline } from '../history/Timeline';
 import { useTitle } from '../lib/useTitle';
 import { Snapshots } from '../saving/Snapshots';
@@ -14,7 +17,7 @@ import { HostSilent } from './HostSilent';
 import { LastOutcome } from './LastOutcome';
 import { LivePanel } from './LivePanel';
 
-function Loaded({ screen, me }: { screen: Screen; me: Me }) {
+function Loaded({ screen, tool, me }: { screen: Screen; tool?: Tool; me: Me }) {
   const operation = useOperation(screen);
   return (
     <main class="screen-page">
@@ -29,11 +32,15 @@ function Loaded({ screen, me }: { screen: Screen; me: Me }) {
           <div class="row labels roomy">
             <Labels screen={screen} />
           </div>
+          <ToolButtons screenId={screen.id} open={tool} />
           <ScreenMenu screen={screen} me={me} onDeleted={() => (location.hash = '#/screens')} />
         </div>
         <LastOutcome screen={screen} />
       </div>
-      <LivePanel screen={screen} operation={operation} me={me} />
+      <div class="workspace">
+        <LivePanel screen={screen} operation={operation} me={me} />
+        <Dock screen={screen} tool={tool} me={me} />
+      </div>
       <div class="panels">
         <Snapshots screen={screen} />
         <Timeline screen={screen} />
@@ -43,7 +50,7 @@ function Loaded({ screen, me }: { screen: Screen; me: Me }) {
   );
 }
 
-export function ScreenPage({ id, me }: { id: string; me: Me }) {
+export function ScreenPage({ id, tool, me }: { id: string; tool?: Tool; me: Me }) {
   const { data: screen, error } = usePoll((signal) => get<Screen>(`/screens/${id}`, signal), 1000);
   useTitle(screen?.name ?? 'Screen');
 
@@ -68,5 +75,5 @@ export function ScreenPage({ id, me }: { id: string; me: Me }) {
       </main>
     );
   }
-  return <Loaded screen={screen} me={me} />;
+  return <Loaded screen={screen} tool={tool} me={me} />;
 }

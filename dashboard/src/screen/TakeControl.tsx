@@ -16,7 +16,7 @@ function Command({ screenId, exec }: { screenId: string; exec: Exec }) {
   return (
     <li>
       <div>
-        <code>{exec.command ?? exec.id}</code>
+        <code>{exec.command ?? (exec.tty ? 'A terminal' : exec.id)}</code>
         <small>Started {fromNow(exec.started_at)}</small>
         <Problem error={task.error} />
       </div>

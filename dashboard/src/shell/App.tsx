@@ -1,6 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { get, reachable, session } from '../api/client';
 import type { Me } from '../api/types';
+import { toolNamed } from '../dock/tools';
 import { HostsPage } from '../hosts/HostsPage';
 import { KeysPage } from '../keys/KeysPage';
 import { repeatWhileVisible } from '../lib/loop';
@@ -22,7 +23,7 @@ addEventListener('hashchange', () => {
 });
 
 function Pages({ me }: { me: Me }) {
-  const [, section, id] = useStore(hash).split('/');
+  const [, section, id, tool] = useStore(hash).split('/');
   if (
     section === 'templates' ||
     section === 'hosts' ||
@@ -44,7 +45,11 @@ function Pages({ me }: { me: Me }) {
   return (
     <>
       <TopBar me={me} section="screens" />
-      {id && /^\w+$/.test(id) ? <ScreenPage key={id} id={id} me={me} /> : <ScreensPage me={me} />}
+      {id && /^\w+$/.test(id) ? (
+        <ScreenPage key={id} id={id} tool={toolNamed(tool)} me={me} />
+      ) : (
+        <ScreensPage me={me} />
+      )}
     </>
   );
 }

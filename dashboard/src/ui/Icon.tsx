@@ -9,10 +9,15 @@ const paths = {
   clock: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7.5V12l3 2',
   close: 'M6 6l12 12M18 6 6 18',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
+  download: 'M12 4v11M7 10.5l5 5 5-5M5 20h14',
+  edit: 'M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5',
   expand: 'M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5',
   eye: 'M2 12s3.5-7 10-7 10 7 10 7-3.5 7-10 7S2 12 2 12M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6',
   file: 'M6 3h8l5 5v13H6zM14 3v5h5',
+  folder: 'M3 5h6l2 3h10v11H3z',
+  folderPlus: 'M3 5h6l2 3h10v11H3zM12 11v5M9.5 13.5h5',
   fork: 'M12 21v-8L5 5M12 13l7-8M4.5 9.5v-5h5M19.5 9.5v-5h-5',
+  globe: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',
   image: 'M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 4',
   key: 'M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8M11 13l9-9M16.5 7.5l3 3',
   keyboard: 'M3 6h18v12H3zM7 10h.1M10.3 10h.1M13.6 10h.1M17 10h.1M8 14h8',
@@ -22,6 +27,7 @@ const paths = {
   minus: 'M5 12h14',
   monitor: 'M3 5h18v12H3zM9 21h6M12 17v4',
   more: 'M5 11.3v1.4M12 11.3v1.4M19 11.3v1.4M4.3 12h1.4M11.3 12h1.4M18.3 12h1.4',
+  newTab: 'M10 5H5v14h14v-5M14 4h6v6M20 4l-9 9',
   next: 'm9 6 6 6-6 6',
   paste: 'M9 3h6v4H9zM9 5H5v16h14V5h-4',
   pause: 'M9 5v14M15 5v14',
@@ -39,6 +45,7 @@ const paths = {
   stop: 'M6 6h12v12H6z',
   terminal: 'm5 7 5 5-5 5M12 18h7',
   trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13',
+  upload: 'M12 16V5M7 9.5l5-5 5 5M5 20h14',
 };
 
 export type IconName = keyof typeof paths;
