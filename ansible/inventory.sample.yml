@@ -13,6 +13,8 @@ screenhost:
     #   ansible_user: root
     #   screenhost_fleet_address: 10.0.0.2
   vars:
+    # Links to guests' ports are names under this domain, which needs a wildcard DNS record.
+    # screenhost_port_domain: example-ports.net
     screenhost_settings:
       egress: internet
       max-screens: 100

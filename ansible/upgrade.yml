@@ -38,6 +38,11 @@
       ansible.builtin.import_role:
         name: server
 
+    # A new version can need new settings there, such as a log that leaves out a new kind of secret.
+    - name: Update HAProxy's settings
+      ansible.builtin.import_role:
+        name: proxy
+
     - name: Wait until it can start screens, and is back in its fleet
       ansible.builtin.uri:
         url: http://{{ preflight_backend }}/v1/ready

@@ -93,7 +93,7 @@ class Playbook(unittest.TestCase):
         known = yaml.safe_load((ROOT / "ansible/roles/preflight/vars/main.yml").read_text())
         numbers, settings = known["preflight_number_settings"], settings_in_help()
         self.assertEqual({*numbers, *known["preflight_text_settings"]},
-                         set(settings) - {"listen", "public-url", "state", "images"}
+                         set(settings) - {"listen", "public-url", "port-domain", "state", "images"}
                          - {"fleet-address", "fleet-etcd", "fleet-folder", "fleet-name"})
         for name, (least, most) in numbers.items():
             self.assertIn(f"[{least} - {most}]", settings[name], name)
@@ -116,7 +116,15 @@ class Playbook(unittest.TestCase):
             "has no file 'gone.deb'": {"screenhost_package": "gone.deb"},
             "Set both": {"screenhost_tls_key": readme},
             "is not the key of": {"screenhost_tls_key": readme, "screenhost_tls_certificate": readme},
+            "is '*.ports.example'": {"screenhost_port_domain": "*.ports.example"},
+            "is '10.0.0.1'": {"screenhost_port_domain": "10.0.0.1"},
+            "needs screenhost_port_domain": {"screenhost_port_tls_certificate": readme},
+            "does not cover *.ports.example": {
+                "screenhost_port_domain": "ports.example", "screenhost_tls_key": str(TREE / "bare.key"),
+                "screenhost_tls_certificate": str(TREE / "bare.crt")},
         }
+        run("openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=ports.example",
+            "-keyout", "bare.key", "-out", "bare.crt")
         password = TREE / f"secrets/wrong{list(wrong).index('8 to 1024 characters')}/password"
         password.parent.mkdir(parents=True)
         password.write_text("short\n")

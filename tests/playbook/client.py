@@ -2,10 +2,12 @@
 
 import http.client
 import json
+import socket
 import ssl
 import struct
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import websocket
 
@@ -46,6 +48,19 @@ class Client:
             operation = self.call("GET", f"/operations/{operation['id']}?wait_s=25")
         require(operation["status"] == "succeeded", f"{method} {path} failed: {operation}")
         return operation
+
+    def visit(self, url: str) -> tuple[int, bytes]:
+        """Gets a link with no credentials. No DNS has its name, so this connects to loopback."""
+        link = urlsplit(url)
+        connection = http.client.HTTPConnection(link.netloc)
+        connection.sock = self.tls.wrap_socket(socket.create_connection(("127.0.0.1", self.port), 600),
+                                               server_hostname=link.hostname)
+        try:
+            connection.request("GET", url.removeprefix(f"https://{link.netloc}"))
+            reply = connection.getresponse()
+            return reply.status, reply.read()
+        finally:
+            connection.close()
 
     def sign_in(self, name: str, password: str) -> str:
         """Returns the Set-Cookie header."""

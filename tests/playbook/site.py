@@ -13,6 +13,7 @@ from tests.playbook.support import ROOT, require
 from tests.playbook.vm import Vm
 
 DEFAULT_IMAGE = "debian-12-desktop"
+PORT_DOMAIN = "ports.test"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Site:
             "ansible_ssh_common_args": shlex.join(self.vm.ssh_options),
             "screenhost_package": str(self.package()),
             "screenhost_public_url": f"https://127.0.0.1:{self.vm.port(443)}",
+            "screenhost_port_domain": PORT_DOMAIN,
             "screenhost_secrets_folder": str(self.secrets.parent),
             # The server's own test would find this KVM no faster than emulation.
             "screenhost_settings": {"egress": "none", "accelerator": "kvm", "boot-timeout-s": 1800,

@@ -5,11 +5,12 @@ import io
 import os
 import shutil
 import time
+from urllib.parse import urlsplit
 
 from PIL import Image
 
 from tests.playbook.client import Client, View
-from tests.playbook.site import Site
+from tests.playbook.site import PORT_DOMAIN, Site
 from tests.playbook.support import ROOT, require, run, wait_until
 
 BOOT_LIMIT_S = 1800
@@ -101,10 +102,12 @@ def doctor_starts_its_vm_and_finds_the_limits_raised(site: Site) -> None:
 
 
 def plain_http_redirects(site: Site) -> None:
-    connection = http.client.HTTPConnection("127.0.0.1", site.vm.port(80), timeout=60)
-    connection.request("GET", "/keys?a=b")
-    location = connection.getresponse().getheader("Location")
-    require(location == site.agent().origin + "/keys?a=b", f"It leads to {location}")
+    link = f"some-link.{PORT_DOMAIN}"
+    for host, origin in ("127.0.0.1", site.agent().origin), (link, f"https://{link}:{site.vm.port(443)}"):
+        connection = http.client.HTTPConnection("127.0.0.1", site.vm.port(80), timeout=60)
+        connection.request("GET", "/keys?a=b", headers={"Host": host})
+        location = connection.getresponse().getheader("Location")
+        require(location == origin + "/keys?a=b", f"{host} leads to {location}")
 
 
 def a_screen_starts_and_gives_a_screenshot(site: Site) -> None:
@@ -130,6 +133,27 @@ def files_and_long_polls_pass_the_proxy(site: Site) -> None:
     start = time.monotonic()
     agent.call("GET", f"{screen}/control?held=false&wait_s=25")
     require(time.monotonic() - start > 24, "The wait was cut short")
+
+
+def a_ports_link_passes_the_proxy_and_stays_out_of_the_logs(site: Site) -> None:
+    agent, screen, note = site.agent(), site.screen(), (site.folder / "note.bin").read_bytes()
+    url = agent.call("PUT", f"{screen}/ports/8000", {"access": "link"})["url"]
+    name = urlsplit(url).netloc.split(".")[0]
+    require(url == f"https://{name}.{PORT_DOMAIN}:{site.vm.port(443)}", f"The link is {url}")
+    # HAProxy logs only the requests that fail, such as one to a port where nothing listens yet.
+    status, content = agent.visit(f"{url}/too-early?ticket=not-for-logs")
+    require(status == 502 and b"PORT_UNREACHABLE" in content, f"It gave {status}: {content[:500]!r}")
+    argv = ["python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", "/home/user", "8000"]
+    service = agent.call("POST", f"{screen}/exec", {"argv": argv, "wait_s": 0})["id"]
+    wait_until(lambda: agent.visit(f"{url}/{NOTE}") == (200, note), "the file through the link")
+    agent.fetch("POST", f"{screen}/exec/{service}/kill", {"signal": "KILL"})
+    agent.fetch("DELETE", f"{screen}/ports/8000")
+    require(agent.visit(f"{url}/{NOTE}")[0] == 404, "The link outlasts its port")
+    wait_until(lambda: "/too-early" in site.vm.shell("journalctl --quiet --identifier=haproxy"),
+               "HAProxy's line about the failed request")
+    require("not-for-logs" not in site.vm.shell("journalctl --quiet --identifier=haproxy"),
+            "A query is in HAProxy's log")
+    require(name not in site.vm.shell("journalctl --quiet"), "The link's name is in a log")
 
 
 def a_view_link_shows_the_desktop(site: Site) -> None:
@@ -212,7 +236,7 @@ def the_screen_returns_after_a_reboot(site: Site) -> None:
 def the_operators_certificate_takes_over(site: Site) -> None:
     certificate, key = site.folder / "operator.crt", site.folder / "operator.key"
     run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=operator",
-        "-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key)
+        "-addext", f"subjectAltName=IP:127.0.0.1,DNS:*.{PORT_DOMAIN}", "-out", certificate, "-keyout", key)
     play = site.play("site.yml", screenhost_tls_certificate=str(certificate), screenhost_tls_key=str(key))
     require(key.read_text().splitlines()[1] not in play.output, "The private key is in the log")
     Client(site.vm.port(443), certificate, site.key()).call("GET", "/me")
@@ -237,6 +261,7 @@ STEPS = [
     a_screen_starts_and_gives_a_screenshot,
     the_firewall_lets_the_screen_get_its_address,
     files_and_long_polls_pass_the_proxy,
+    a_ports_link_passes_the_proxy_and_stays_out_of_the_logs,
     a_view_link_shows_the_desktop,
     a_person_signs_in_and_takes_control,
     the_screen_starts_from_shared_memory,

@@ -49,7 +49,7 @@
 
     - name: Make the first key
       ansible.builtin.command:
-        argv: [screenhost, key, create, --name, "{{ screenhost_first_key }}", --permissions, "read,control,exec,power"]
+        argv: [screenhost, key, create, --name, "{{ screenhost_first_key }}", --permissions, "read,control,exec,power,network"]
       register: credentials_key
       changed_when: true
       no_log: true

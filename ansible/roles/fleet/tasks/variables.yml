@@ -14,7 +14,7 @@
       {% if preflight_fleet_addresses.values() | unique | length != preflight_fleet_hosts | length %}
       Each host needs a screenhost_fleet_name and a screenhost_fleet_address of its own.
       {% endif %}
-      {% for name in ['screenhost_public_url', 'screenhost_fleet_port', 'screenhost_secrets_folder'] %}
+      {% for name in ['screenhost_public_url', 'screenhost_port_domain', 'screenhost_fleet_port', 'screenhost_secrets_folder'] %}
       {% if all_hosts | map(attribute=name, default='') | map('string') | unique | length > 1 %}
       {{ name }} must be the same for all hosts of a fleet. Set it in the group's vars.
       {% endif %}

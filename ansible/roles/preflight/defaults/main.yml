@@ -8,7 +8,12 @@ screenhost_package: ""
 # A fleet has one for all of its hosts.
 screenhost_public_url: https://{{ preflight_fleet_hosts[0] }}{{ '' if screenhost_https_port | int == 443 else ':%s' % screenhost_https_port }}
 
-# Lines of screenhost.conf, such as `egress: none`. The playbook sets listen, public-url, state, images and fleet-*.
+# Links to guests' ports are https://NAME.THIS-DOMAIN, so *.THIS-DOMAIN must lead to the host in DNS. Without it,
+# ports work only with a token. A fleet has one for all of its hosts.
+screenhost_port_domain: ""
+
+# Lines of screenhost.conf, such as `egress: none`. The playbook sets listen, public-url, port-domain, state, images
+# and fleet-*.
 screenhost_settings: {}
 
 # Accept a host with no VT-x or AMD-V. Its screens are emulated, which is many times slower.
@@ -30,6 +35,9 @@ screenhost_secrets_folder: secrets
 # PEM files: the certificate followed by its chain, and its key. Without them, a self-signed one is made.
 screenhost_tls_certificate: ""
 screenhost_tls_key: ""
+# The same for *.PORT-DOMAIN. Without them, the certificate above must cover it, as the self-signed one does.
+screenhost_port_tls_certificate: ""
+screenhost_port_tls_key: ""
 screenhost_https_port: 443
 # It only redirects to HTTPS. 0 turns it off.
 screenhost_http_port: 80

@@ -3,6 +3,7 @@
     argument_spec:
       screenhost_package: {type: str}
       screenhost_public_url: {type: str}
+      screenhost_port_domain: {type: str}
       screenhost_settings: {type: dict}
       screenhost_allow_emulation: {type: bool}
       screenhost_images:
@@ -19,6 +20,8 @@
       screenhost_secrets_folder: {type: str}
       screenhost_tls_certificate: {type: str}
       screenhost_tls_key: {type: str}
+      screenhost_port_tls_certificate: {type: str}
+      screenhost_port_tls_key: {type: str}
       screenhost_https_port: {type: int}
       screenhost_http_port: {type: int}
       screenhost_port: {type: int}
@@ -38,6 +41,7 @@
     all_ports: "{{ (own_ports + screenhost_open_tcp_ports + screenhost_open_udp_ports) | map('int') | list }}"
     files: >-
       {{ [screenhost_package, screenhost_tls_certificate, screenhost_tls_key] | select | list
+      + [screenhost_port_tls_certificate, screenhost_port_tls_key] | select | list
       + screenhost_images | map(attribute='recipe', default='') | select | list
       + screenhost_images | map(attribute='disk', default='') | select | list }}
     problems: |
@@ -46,6 +50,9 @@
       {% endfor %}
       {% if screenhost_public_url is not match('https://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?/?$') %}
       screenhost_public_url is '{{ screenhost_public_url }}'. It must be like https://screens.example.com, with no path.
+      {% endif %}
+      {% if screenhost_port_domain and screenhost_port_domain is not match(preflight_domain_pattern) %}
+      screenhost_port_domain is '{{ screenhost_port_domain }}'. It must be like example-ports.net, in lower case, with no * or port.
       {% endif %}
       {% for port in all_ports if not 0 < port < 65536 %}
       {{ port }} is not a port. Ports are from 1 to 65535.
@@ -64,6 +71,12 @@
       {% endfor %}
       {% if (not screenhost_tls_certificate) != (not screenhost_tls_key) %}
       Set both screenhost_tls_certificate and screenhost_tls_key, or neither.
+      {% endif %}
+      {% if (not screenhost_port_tls_certificate) != (not screenhost_port_tls_key) %}
+      Set both screenhost_port_tls_certificate and screenhost_port_tls_key, or neither.
+      {% endif %}
+      {% if screenhost_port_tls_certificate and not screenhost_port_domain %}
+      screenhost_port_tls_certificate needs screenhost_port_domain.
       {% endif %}
       {% for path in files if [playbook_dir, path | expanduser] | path_join is not file %}
       The controller has no file '{{ path }}'.
@@ -113,26 +126,18 @@
     fail_msg: "{{ (problems or '').strip().splitlines() or '' }}"
     quiet: true
 
-- name: Check the operator's certificate
-  when: screenhost_tls_certificate | length > 0
-  delegate_to: localhost
-  become: false
-  check_mode: false
-  block:
-    - name: Read the public keys of the certificate and of the private key
-      ansible.builtin.command:
-        argv: "{{ item }}"
-      loop:
-        - [openssl, x509, -noout, -pubkey, -in, "{{ preflight_certificate }}"]
-        - [openssl, pkey, -pubout, -passin, "pass:", -in, "{{ preflight_key }}"]
-      register: preflight_public_keys
-      changed_when: false
-      failed_when: false
-
-    - name: Check that they belong together
-      ansible.builtin.assert:
-        that:
-          - preflight_public_keys.results[0].rc == 0
-          - preflight_public_keys.results[0].stdout == preflight_public_keys.results[1].stdout
-        fail_msg: "{{ preflight_key }} is not the key of {{ preflight_certificate }}. Both must be PEM, with no passphrase."
-        quiet: true
+- name: Check the operator's certificates
+  ansible.builtin.include_tasks: certificate.yml
+  loop:
+    - given: "{{ screenhost_tls_certificate }}"
+      certificate: "{{ preflight_certificate }}"
+      key: "{{ preflight_key }}"
+      serves_links: "{{ screenhost_port_domain and not screenhost_port_tls_certificate }}"
+    - given: "{{ screenhost_port_tls_certificate }}"
+      certificate: "{{ preflight_port_certificate }}"
+      key: "{{ preflight_port_key }}"
+      serves_links: true
+  loop_control:
+    loop_var: preflight_pair
+    label: "{{ preflight_pair.given }}"
+  when: preflight_pair.given | length > 0

@@ -11,6 +11,8 @@ preflight_backend: 127.0.0.1:{{ screenhost_port }}
 preflight_secrets: "{{ [playbook_dir, screenhost_secrets_folder | expanduser, inventory_hostname] | path_join }}"
 preflight_certificate: "{{ [playbook_dir, screenhost_tls_certificate | expanduser] | path_join }}"
 preflight_key: "{{ [playbook_dir, screenhost_tls_key | expanduser] | path_join }}"
+preflight_port_certificate: "{{ [playbook_dir, screenhost_port_tls_certificate | expanduser] | path_join }}"
+preflight_port_key: "{{ [playbook_dir, screenhost_port_tls_key | expanduser] | path_join }}"
 preflight_built_images: "{{ screenhost_images | rejectattr('disk', 'defined') | rejectattr('host_disk', 'defined') | list }}"
 preflight_packages: >-
   {{ ['7zip', 'apparmor', 'haproxy', 'nftables', 'openssl', 'xorriso', 'xz-utils']
@@ -43,12 +45,18 @@ preflight_config: |
   # Ansible writes this file. Set screenhost_settings in the inventory; `man screenhost` lists the settings.
   listen = "{{ preflight_backend }}"
   public-url = "{{ screenhost_public_url }}"
+  {% if screenhost_port_domain %}
+  port-domain = "{{ screenhost_port_domain }}"
+  {% endif %}
   {% for name, value in screenhost_settings | dictsort %}
   {{ name }} = {{ (value | join(',') if value is sequence and value is not string else value) | to_json }}
   {% endfor %}
   {% for line in (preflight_fleet_settings or '').splitlines() if line %}
   {{ line }}
   {% endfor %}
+
+# Clients accept no wildcard certificate for a domain of one label, and a last label of digits makes an address.
+preflight_domain_pattern: ([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?[.])+[a-z]([a-z0-9-]{0,61}[a-z0-9])?$
 
 # What screenhost_settings may have, so that a mistake is found before the program is on the host.
 # tests/install compares these with `screenhost serve --help`.

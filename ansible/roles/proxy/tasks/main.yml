@@ -19,6 +19,18 @@
       no_log: true
       notify: Reload HAProxy
 
+    - name: Install the operator's certificate for the port domain
+      ansible.builtin.copy:
+        content: |
+          {{ lookup('ansible.builtin.file', preflight_port_certificate) }}
+          {{ lookup('ansible.builtin.file', preflight_port_key) }}
+        dest: "{{ proxy_port_pem }}"
+        mode: "0600"
+      when: proxy_port_pem | length > 0
+      diff: false
+      no_log: true
+      notify: Reload HAProxy
+
     - name: Use a self-signed certificate
       ansible.builtin.import_tasks: self_signed.yml
       when: proxy_self_signed

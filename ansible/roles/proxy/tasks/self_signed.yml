@@ -10,11 +10,12 @@
 - name: Make a certificate
   vars:
     kind: "{{ 'IP' if proxy_host is match('[0-9.]+$|.*:') else 'DNS' }}"
+    names: "{{ kind }}:{{ proxy_host }}{{ ',DNS:*.' ~ proxy_self_signed_domain if proxy_self_signed_domain else '' }}"
   ansible.builtin.shell: |
     set -e
     umask 077
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 825 -subj /CN=screenhost \
-      -addext subjectAltName={{ kind }}:{{ proxy_host }} -addext extendedKeyUsage=serverAuth \
+      -addext subjectAltName={{ names | quote }} -addext extendedKeyUsage=serverAuth \
       -addext basicConstraints=critical,CA:FALSE -keyout - >{{ proxy_pem | quote }}.new
     mv {{ proxy_pem | quote }}.new {{ proxy_pem | quote }}
   when: proxy_lasts.rc != 0
