@@ -1,6 +1,7 @@
 """Spells the types and calls in Python 3.10."""
 
 import json
+import keyword
 import re
 import textwrap
 
@@ -55,6 +56,16 @@ def _fit(line: str, brackets: str = "[]") -> str:
     return "\n".join([line[:start], *(f"{indent}    {each}" for each in inner), indent + line[end:]])
 
 
+def _argument(field: Field) -> str:
+    """A field such as `from` cannot be an argument under its own name."""
+    return field.name + "_" * keyword.iskeyword(field.name)
+
+
+def _keyword_argument(field: Field) -> str:
+    name = _argument(field)
+    return f"{name}={name}" if name == field.name else f'**{{"{field.name}": {name}}}'
+
+
 class PythonTypes(Types):
     scalars = {
         "string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None", "any": "Any",
@@ -92,7 +103,7 @@ def _parameters(method: Method, types: PythonTypes) -> list[str]:
     def parameter(field: Field) -> str:
         spelled = types.qualified(types.of_field(field, pascal(method.name)))
         rest = "" if field in method.leading else " | Unset = UNSET" if field.nullable else " | None = None"
-        return f"{field.name}: {re.sub('^list', 'Sequence', spelled)}{rest}"
+        return f"{_argument(field)}: {re.sub('^list', 'Sequence', spelled)}{rest}"
 
     options = ["*", *map(parameter, method.options)] if method.options else []
     return ["self", *map(parameter, method.leading + method.optional_leading), *options]
@@ -104,9 +115,9 @@ def _request(method: Method) -> list[str]:
     lines = []
     for place in ("query", "body"):
         fields = [field for field in method.fields if field.place == place]
-        values = [f"{field.name}={field.name}" for field in fields if not field.nullable]
+        values = [_keyword_argument(field) for field in fields if not field.nullable]
         values += [f"limit={method.page_size}"] if place == "query" and method.page_size else []
-        nulls = [f"{field.name}={field.name}" for field in fields if field.nullable]
+        nulls = [_keyword_argument(field) for field in fields if field.nullable]
         if values or nulls:
             lines.append(_fit(f"        _{place} = given({', '.join(values)})", "()"))
             lines += [f"        _{place} |= nullable({', '.join(nulls)})"] if nulls else []

@@ -105,4 +105,5 @@ def _section(owner: str, spec: Spec, generated: Mapping[Path, str]) -> str:
 
 def page(spec: Spec, generated: Mapping[Path, str]) -> str:
     """`generated` has the new text of the generated files, which may not be on disk yet."""
-    return "\n".join([HEAD, *(_section(owner, spec, generated) for owner in ("Client", "Screen", "Command"))])
+    owners = "Client", "Screen", "Command", "Forward"
+    return "\n".join([HEAD, *(_section(owner, spec, generated) for owner in owners)])

@@ -498,6 +498,11 @@ class ScreenCalls:
         request = Request("POST", f"{self._path}/page", body=_body)
         return cast(t.PageReply, self._api.json(request))
 
+    def browser(self) -> t.BrowserLink:
+        """Start the browser if need be, and get a DevTools URL for Playwright or Puppeteer."""
+        request = Request("POST", f"{self._path}/browser")
+        return cast(t.BrowserLink, self._api.json(request))
+
     def clipboard(self) -> t.Clipboard:
         """Read the clipboard's text."""
         request = Request("GET", f"{self._path}/clipboard")
@@ -518,6 +523,8 @@ class ScreenCalls:
         env: dict[str, str] | None = None,
         secrets: bool | None = None,
         stdin: str | None = None,
+        stdin_open: bool | None = None,
+        tty: t.StartExecTty | None = None,
         encoding: Literal["utf8", "base64"] | None = None,
         timeout_s: int | None = None,
         wait_s: int | None = None,
@@ -526,8 +533,8 @@ class ScreenCalls:
     ) -> t.Exec:
         """Run a command."""
         _body = given(
-            command=command, argv=argv, cwd=cwd, env=env, secrets=secrets, stdin=stdin, encoding=encoding,
-            timeout_s=timeout_s, wait_s=wait_s, max_bytes=max_bytes, tail=tail,
+            command=command, argv=argv, cwd=cwd, env=env, secrets=secrets, stdin=stdin, stdin_open=stdin_open,
+            tty=tty, encoding=encoding, timeout_s=timeout_s, wait_s=wait_s, max_bytes=max_bytes, tail=tail,
         )
         request = Request("POST", f"{self._path}/exec", body=_body)
         return cast(t.Exec, self._api.json(request))
@@ -563,6 +570,64 @@ class ScreenCalls:
         request = Request("POST", f"{self._path}/exec/{segment(exec_id)}/kill", body=_body)
         return cast(t.Exec, self._api.json(request))
 
+    def write_stdin(
+        self,
+        exec_id: str,
+        *,
+        data: str | None = None,
+        encoding: Literal["utf8", "base64"] | None = None,
+        close: bool | None = None,
+    ) -> t.StdinWritten:
+        """Send input to a command that has `tty` or `stdin_open`."""
+        _body = given(data=data, encoding=encoding, close=close)
+        request = Request("POST", f"{self._path}/exec/{segment(exec_id)}/stdin", body=_body)
+        return cast(t.StdinWritten, self._api.json(request))
+
+    def ports(self) -> list[t.Port]:
+        """List the open ports, by number."""
+        request = Request("GET", f"{self._path}/ports")
+        return self._api.items(request)
+
+    def open_port(self, port: int, *, access: Literal["token", "link"] | None = None) -> t.Port:
+        """Give a service in the guest a URL for HTTP and WebSocket."""
+        _body = given(access=access)
+        request = Request("PUT", f"{self._path}/ports/{segment(port)}", body=_body)
+        return cast(t.Port, self._api.json(request))
+
+    def port(self, port: int) -> t.Port:
+        """Read an open port."""
+        request = Request("GET", f"{self._path}/ports/{segment(port)}")
+        return cast(t.Port, self._api.json(request))
+
+    def close_port(self, port: int) -> None:
+        """Close a port, and end its connections."""
+        request = Request("DELETE", f"{self._path}/ports/{segment(port)}")
+        self._api.nothing(request)
+
+    def delete_file(self, path: str, *, recursive: bool | None = None) -> None:
+        """Delete a file, a link or a folder."""
+        _query = given(path=path, recursive=recursive)
+        request = Request("DELETE", f"{self._path}/files", query=_query)
+        self._api.nothing(request)
+
+    def move_file(self, from_: str, to: str, *, overwrite: bool | None = None) -> t.FileInfo:
+        """Move or rename a file, a link or a folder."""
+        _body = given(**{"from": from_}, to=to, overwrite=overwrite)
+        request = Request("POST", f"{self._path}/files/move", body=_body)
+        return cast(t.FileInfo, self._api.json(request))
+
+    def stat(self, path: str) -> t.FileInfo:
+        """Describe a file or a folder."""
+        _query = given(path=path)
+        request = Request("GET", f"{self._path}/stat", query=_query)
+        return cast(t.FileInfo, self._api.json(request))
+
+    def make_dir(self, path: str) -> t.FileInfo:
+        """Make a folder and its parents, unless it exists."""
+        _body = given(path=path)
+        request = Request("POST", f"{self._path}/dir", body=_body)
+        return cast(t.FileInfo, self._api.json(request))
+
     def list_files(self, path: str | None = None) -> Iterator[t.FileEntry]:
         """List a folder, folders first."""
         _query = given(path=path, limit=1000)
@@ -593,7 +658,7 @@ class ScreenCalls:
         since: str | None = None,
         wait_s: int | None = None,
         run: str | None = None,
-        actor: Literal["api_key", "person", "system"] | None = None,
+        actor: Literal["api_key", "person", "system", "app"] | None = None,
         errors_only: bool | None = None,
     ) -> Iterator[t.HistoryEntry]:
         """List calls and events, newest first."""

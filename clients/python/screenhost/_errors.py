@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal
 
+_CLOSED_FOR_A_PERSON = 4005
+
 
 class ScreenhostError(Exception):
     """A call was refused or failed. After the outcome "unknown", look before you act again."""
@@ -82,3 +84,15 @@ def connection_lost(url: str, cause: object, may_have_applied: bool) -> Connecti
         "outcome": "unknown" if may_have_applied else "not_applied",
         "retryable": True,
     })
+
+
+def tunnel_closed(code: int, reason: str) -> ScreenhostError:
+    error = {"message": reason or f"The tunnel was closed with code {code}.", "details": {"close_code": code}}
+    if code == _CLOSED_FOR_A_PERSON:
+        return ControlHeld(error | {"code": "CONTROL_HELD"})
+    return ConnectionLost(error | {"code": "CONNECTION_LOST"})
+
+
+def bad_archive(problem: str) -> ScreenhostError:
+    message = f"The guest's archive was refused, because {problem}."
+    return ScreenhostError({"code": "BAD_ARCHIVE", "message": message, "outcome": "not_applied"})

@@ -17,7 +17,7 @@ class Pool:
     def __init__(self, address: SplitResult, timeout_s: float) -> None:
         self._host = address.netloc
         self._timeout_s = timeout_s
-        self._tls = ssl.create_default_context() if address.scheme == "https" else None
+        self.tls = ssl.create_default_context() if address.scheme == "https" else None
         self._lock = threading.Lock()
         self._idle: list[tuple[HTTPConnection, float, int]] = []
 
@@ -32,7 +32,7 @@ class Pool:
         return self.connect()
 
     def connect(self) -> HTTPConnection:
-        connection = (HTTPSConnection(self._host, timeout=self._timeout_s, context=self._tls) if self._tls
+        connection = (HTTPSConnection(self._host, timeout=self._timeout_s, context=self.tls) if self.tls
                       else HTTPConnection(self._host, timeout=self._timeout_s))
         try:
             connection.connect()

@@ -21,6 +21,7 @@ class Content(NamedTuple):
     pieces: Callable[[], Iterable[bytes]]
     size: int | None
     repeatable: bool
+    media_type: str = "application/octet-stream"
 
 
 class Request(NamedTuple):
@@ -46,5 +47,5 @@ def nullable(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not UNSET}
 
 
-def segment(value: str) -> str:
-    return quote(value, safe="")
+def segment(value: str | int) -> str:
+    return quote(str(value), safe="")

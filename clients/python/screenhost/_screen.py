@@ -4,10 +4,11 @@ import math
 import os
 import time
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from http.client import HTTPResponse
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
 from . import types as t
 from ._api import LONGEST_WAIT_S, Api
@@ -15,8 +16,13 @@ from ._calls import ScreenCalls
 from ._command import OUTPUT_BYTES, Command
 from ._errors import ScreenhostError
 from ._files import content_of, content_of_file, save
+from ._progress import OnProgress, Progress
 from ._request import Content, Request, given
 from ._tools import Confirm, Vendor, run_turn
+
+# The methods for folders and forwards import their modules themselves, which keeps `import screenhost` quick.
+if TYPE_CHECKING:
+    from ._forward import Forward
 
 
 def _waits(timeout_s: float) -> Iterator[int]:
@@ -131,9 +137,12 @@ class Screen(ScreenCalls):
         stdin: str | None = None,
         timeout_s: int | None = None,
         secrets: bool | None = None,
+        stdin_open: bool | None = None,
+        tty: t.StartExecTty | None = None,
     ) -> Command:
         """Start a command, to follow its output or to leave it running."""
-        return self._begin(command, 0, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets)
+        return self._begin(command, 0, cwd=cwd, env=env, stdin=stdin, timeout_s=timeout_s, secrets=secrets,
+                           stdin_open=stdin_open, tty=tty)
 
     def read_file(self, path: str) -> bytes:
         """Read a whole file of the guest into memory."""
@@ -161,6 +170,53 @@ class Screen(ScreenCalls):
         """Copy a local file to the guest."""
         with open(local, "rb") as file:
             return self._put(path, content_of_file(file), mode)
+
+    def upload_dir(
+        self, local: str | os.PathLike[str], path: str, *, progress: OnProgress | None = None
+    ) -> t.ArchiveWritten:
+        """Copy a local folder's contents into a folder of the guest, which is created or added to."""
+        from ._pack import content_of_folder
+
+        content = content_of_folder(os.fspath(local), progress or (lambda _: None))
+        request = Request("PUT", f"{self._path}/archive", {"path": path}, content=content)
+        return cast(t.ArchiveWritten, self._api.json(request))
+
+    def download_dir(
+        self, path: str, local: str | os.PathLike[str], *, progress: OnProgress | None = None
+    ) -> t.ArchiveWritten:
+        """Copy the contents of a folder of the guest into a local folder, which is created or added to."""
+        from ._unpack import unpack
+
+        totals: list[int] = []
+
+        def begin(response: HTTPResponse) -> None:
+            totals.extend(int(response.getheader(f"Screenhost-Archive-{each}", "0"))
+                          for each in ("Entries", "Bytes"))
+
+        def report(entries: int, size_bytes: int) -> None:
+            if progress:
+                progress(Progress(entries, size_bytes, *totals))
+
+        request = Request("GET", f"{self._path}/archive", {"path": path})
+        with closing(self._api.transport.stream(request, begin)) as pieces:
+            return unpack(pieces, os.fspath(Path(local).absolute()), report)
+
+    def forward(
+        self, port: int, local_port: int = 0, *, on_error: Callable[[ScreenhostError], object] | None = None
+    ) -> Forward:
+        """Listen on 127.0.0.1, and carry each connection to a port of the guest.
+
+        `local_port` is a free one by default. `on_error` gets the reason for each failed connection, in place
+        of a warning. It runs on the thread that carries all connections.
+        """
+        from ._forward import Forward
+
+        if not (1 <= port <= 65535 and 0 <= local_port <= 65535):
+            raise ValueError("A port must be from 1 to 65535.")
+        # This needs the same permission, so a wrong key fails here and not at the first connection.
+        self.ports()
+        request = Request("GET", f"{self._path}/tunnel/{port}", {"half_close": True})
+        return Forward(self._api.transport.endpoint(request), local_port, on_error)
 
     def _put(self, path: str, content: Content, mode: str | None) -> t.FileWritten:
         request = Request("PUT", f"{self._path}/files", given(path=path, mode=mode), content=content)

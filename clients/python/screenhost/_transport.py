@@ -2,9 +2,10 @@ from __future__ import annotations
 
 import json
 import os
+import ssl
 from collections.abc import Callable, Generator
 from http.client import HTTPConnection, HTTPException, HTTPResponse
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from ._errors import ScreenhostError, connection_lost, refusal
@@ -19,6 +20,16 @@ _Headers = dict[str, str]
 _Reader = Callable[[HTTPConnection, HTTPResponse], _T]
 
 
+class Endpoint(NamedTuple):
+    """What it takes to open a WebSocket for a request."""
+
+    url: str
+    target: str
+    headers: _Headers
+    tls: ssl.SSLContext | None
+    timeout_s: float
+
+
 class Transport:
     """Sends requests, and repeats those that are safe to repeat."""
 
@@ -28,6 +39,7 @@ class Transport:
         self._prefix = address.path + "/v1"
         self._pool = Pool(address, timeout_s)
         self._retries = retries
+        self._timeout_s = timeout_s
         self._headers = {"Authorization": f"Bearer {key}"} | ({"Kubi-Run": run} if run else {})
 
     def close(self) -> None:
@@ -36,9 +48,17 @@ class Transport:
     def fetch(self, request: Request) -> tuple[HTTPResponse, bytes]:
         return self._send(request, self._read_whole)
 
-    def stream(self, request: Request) -> Generator[bytes, None, None]:
+    def endpoint(self, request: Request) -> Endpoint:
+        target = self._prefix + request.target()
+        return Endpoint(self._url, target, self._headers, self._pool.tls, self._timeout_s)
+
+    def stream(
+        self, request: Request, on_begin: Callable[[HTTPResponse], object] | None = None
+    ) -> Generator[bytes, None, None]:
         connection, response = self._send(request, lambda *both: both)
         try:
+            if on_begin:
+                on_begin(response)
             while piece := response.read1(PIECE_BYTES):
                 yield piece
             if response.length:
@@ -116,7 +136,7 @@ def _upload(connection: HTTPConnection, target: str, headers: _Headers, content:
         except Exception as cause:
             raise _SourceFailed(cause) from None
 
-    headers = headers | {"Content-Type": "application/octet-stream"}
+    headers = headers | {"Content-Type": content.media_type}
     if content.size is not None:
         headers["Content-Length"] = str(content.size)
     try:

@@ -12,6 +12,12 @@ class FileWritten(TypedDict):
     sha256: str
 
 
+class ArchiveWritten(TypedDict):
+    path: str
+    entries: int
+    size_bytes: int
+
+
 class ErrorBody(TypedDict):
     code: Literal[
         "INVALID_ARGUMENT", "COORDINATE_OUT_OF_RANGE", "BATCH_TOO_LONG", "UNAUTHENTICATED", "QUOTA_EXCEEDED",
@@ -19,7 +25,8 @@ class ErrorBody(TypedDict):
         "CONTROL_HELD", "STALE_OBSERVATION", "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS", "NO_CAPACITY",
         "IDEMPOTENCY_KEY_IN_USE", "UNSUPPORTED_CAPABILITY", "ELEMENT_NOT_FOUND", "ELEMENT_GONE",
         "ELEMENT_NOT_VISIBLE", "PAYLOAD_TOO_LARGE", "UNSUPPORTED_MEDIA_TYPE", "IDEMPOTENCY_KEY_REUSED",
-        "SECRET_BLOCKED", "RATE_LIMITED", "INTERNAL", "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN",
+        "SECRET_BLOCKED", "RATE_LIMITED", "INTERNAL", "PORT_UNREACHABLE", "SCREEN_UNAVAILABLE",
+        "OUTCOME_UNKNOWN",
     ]
     message: str
     request_id: str
@@ -78,6 +85,7 @@ class ScreenInfoHealth(TypedDict):
     input: Literal["ok", "degraded", "down", "unknown"]
     exec: Literal["ok", "degraded", "down", "unknown"]
     viewer: Literal["ok", "degraded", "down", "unknown"]
+    observed_at: Union[str, None]
 
 
 class Named(TypedDict):
@@ -132,6 +140,8 @@ class ScreenInfo(TypedDict):
     created_at: str
     updated_at: str
     restorable_until: Union[str, None]
+    spend: None
+    delete_after: None
 
 
 class Template(TypedDict):
@@ -179,11 +189,15 @@ class Secret(TypedDict):
     updated_at: str
 
 
+class MeBilling(TypedDict):
+    state: Literal["ok"]
+
+
 class MeCredential(TypedDict):
     type: Literal["api_key", "cookie"]
     id: Union[str, None]
     name: Union[str, None]
-    permissions: list[Literal["read", "control", "exec", "power"]]
+    permissions: list[Literal["read", "control", "exec", "power", "network"]]
     screen_ids: Union[list[str], None]
     expires_at: Union[str, None]
 
@@ -206,6 +220,7 @@ class MeLimits(TypedDict, total=False):
 
 
 class Me(TypedDict):
+    billing: MeBilling
     organization: Named
     user: Union[Named, None]
     credential: MeCredential
@@ -392,6 +407,8 @@ class _ActionsReply(TypedDict):
 
 class ActionsReply(_ActionsReply, total=False):
     input_pending: bool
+    active_window: Union[Window, None]
+    windows_opened: list[Window]
     tree: Union[Tree, None]
     expectation: Expectation
 
@@ -654,6 +671,11 @@ class PageReply(_PageReply, total=False):
     note: str
 
 
+class BrowserLink(TypedDict):
+    cdp_url: str
+    expires_at: str
+
+
 class Clipboard(TypedDict):
     text: str
     truncated: bool
@@ -678,6 +700,38 @@ class Exec(TypedDict):
     stderr_next: int
     output_dropped: bool
     incarnation: int
+    tty: bool
+    stdin_open: bool
+    private_to: Union[str, None]
+
+
+class StartExecTty(TypedDict, total=False):
+    cols: int
+    rows: int
+
+
+class StdinWritten(TypedDict):
+    written_bytes: int
+    closed: bool
+
+
+class Port(TypedDict):
+    port: int
+    access: Literal["token", "link"]
+    url: str
+    token: Union[str, None]
+    screen_id: str
+    created_at: str
+
+
+class FileInfo(TypedDict):
+    name: str
+    type: Literal["file", "dir", "symlink", "other"]
+    size_bytes: int
+    modified_at: str
+    path: str
+    mode: str
+    link_target: Union[str, None]
 
 
 class FileEntry(TypedDict):

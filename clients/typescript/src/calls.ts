@@ -221,6 +221,11 @@ export abstract class ScreenCalls {
     return this.api.json({ verb: 'POST', path: `${this.path}/page`, body: { ...options, op } });
   }
 
+  /** Start the browser if need be, and get a DevTools URL for Playwright or Puppeteer. */
+  browser(): Promise<t.BrowserLink> {
+    return this.api.json({ verb: 'POST', path: `${this.path}/browser` });
+  }
+
   /** Read the clipboard's text. */
   clipboard(): Promise<t.Clipboard> {
     return this.api.json({ verb: 'GET', path: `${this.path}/clipboard` });
@@ -249,6 +254,55 @@ export abstract class ScreenCalls {
   /** Signal a command's process group. */
   killExec(execId: string, options: t.KillExecParams = {}): Promise<t.Exec> {
     return this.api.json({ verb: 'POST', path: `${this.path}/exec/${encodeURIComponent(execId)}/kill`, body: options });
+  }
+
+  /** Send input to a command that has `tty` or `stdin_open`. */
+  writeStdin(execId: string, options: t.WriteStdinParams = {}): Promise<t.StdinWritten> {
+    return this.api.json({
+      verb: 'POST',
+      path: `${this.path}/exec/${encodeURIComponent(execId)}/stdin`,
+      body: options,
+    });
+  }
+
+  /** List the open ports, by number. */
+  ports(): Promise<t.Port[]> {
+    return this.api.items({ verb: 'GET', path: `${this.path}/ports` });
+  }
+
+  /** Give a service in the guest a URL for HTTP and WebSocket. */
+  openPort(port: number, options: t.OpenPortParams = {}): Promise<t.Port> {
+    return this.api.json({ verb: 'PUT', path: `${this.path}/ports/${encodeURIComponent(port)}`, body: options });
+  }
+
+  /** Read an open port. */
+  port(port: number): Promise<t.Port> {
+    return this.api.json({ verb: 'GET', path: `${this.path}/ports/${encodeURIComponent(port)}` });
+  }
+
+  /** Close a port, and end its connections. */
+  closePort(port: number): Promise<void> {
+    return this.api.nothing({ verb: 'DELETE', path: `${this.path}/ports/${encodeURIComponent(port)}` });
+  }
+
+  /** Delete a file, a link or a folder. */
+  deleteFile(path: string, options: t.DeleteFileParams = {}): Promise<void> {
+    return this.api.nothing({ verb: 'DELETE', path: `${this.path}/files`, query: { ...options, path } });
+  }
+
+  /** Move or rename a file, a link or a folder. */
+  moveFile(from: string, to: string, options: t.MoveFileParams = {}): Promise<t.FileInfo> {
+    return this.api.json({ verb: 'POST', path: `${this.path}/files/move`, body: { ...options, from, to } });
+  }
+
+  /** Describe a file or a folder. */
+  stat(path: string): Promise<t.FileInfo> {
+    return this.api.json({ verb: 'GET', path: `${this.path}/stat`, query: { path } });
+  }
+
+  /** Make a folder and its parents, unless it exists. */
+  makeDir(path: string): Promise<t.FileInfo> {
+    return this.api.json({ verb: 'POST', path: `${this.path}/dir`, body: { path } });
   }
 
   /** List a folder, folders first. */

@@ -6,6 +6,7 @@ import type { Exec, KillExecParams, StartExecParams } from './types.js';
 export const outputBytes = 1 << 20;
 
 export type CommandOptions = Pick<StartExecParams, 'cwd' | 'env' | 'stdin' | 'timeout_s' | 'secrets'>;
+export type SpawnOptions = CommandOptions & Pick<StartExecParams, 'stdin_open' | 'tty'>;
 
 export interface Output {
   stream: 'stdout' | 'stderr';

@@ -1,5 +1,7 @@
 import type { ActionsReply, ErrorBody, Operation } from './types.js';
 
+const closedForAPerson = 4005;
+
 export type ErrorFields = Partial<Omit<ErrorBody, 'code'>> & { code: string; message: string };
 
 /** A call was refused or failed. After the outcome `unknown`, look before you act again. */
@@ -99,4 +101,15 @@ export function connectionLost(url: string, cause: unknown, mayHaveApplied: bool
   });
   error.cause = cause;
   return error;
+}
+
+export function tunnelClosed(code: number, reason: string): ScreenhostError {
+  const error = { message: reason || `The tunnel was closed with code ${code}.`, details: { close_code: code } };
+  if (code === closedForAPerson) return new ControlHeld({ ...error, code: 'CONTROL_HELD' });
+  return new ConnectionLost({ ...error, code: 'CONNECTION_LOST' });
+}
+
+export function badArchive(problem: string): ScreenhostError {
+  const message = `The guest's archive was refused, because ${problem}.`;
+  return new ScreenhostError({ code: 'BAD_ARCHIVE', message, outcome: 'not_applied' });
 }

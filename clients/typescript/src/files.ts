@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Content } from './transport.js';
 
-const pieceBytes = 256 << 10;
+export const pieceBytes = 256 << 10;
 
 export type Source = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 

@@ -1,12 +1,15 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { resolve } from 'node:path';
 import { longestWaitS, type Api } from './api.js';
 import { ScreenCalls } from './calls.js';
-import { Command, outputBytes, type CommandOptions } from './command.js';
+import { Command, outputBytes, type CommandOptions, type SpawnOptions } from './command.js';
 import { ScreenhostError } from './errors.js';
 import { contentOf, contentOfFile, save, type Source } from './files.js';
+import { Forward, type ForwardOptions } from './forward.js';
+import type { FolderOptions } from './progress.js';
 import { runTurn, type ToolOptions, type TurnReply } from './tools.js';
 import type { Content } from './transport.js';
-import type { ActionsReply, Exec, FileWritten, Handover, Operation } from './types.js';
+import type { ActionsReply, ArchiveWritten, Exec, FileWritten, Handover, Operation } from './types.js';
 import type { ToolResult, Vendor } from './vendors.js';
 
 /** The `wait_s` of each long poll, until the time is up. There is at least one. */
@@ -101,7 +104,7 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
   }
 
   /** Start a command, to follow its output or to leave it running. */
-  spawn(command: string | string[], options: CommandOptions = {}): Promise<Command> {
+  spawn(command: string | string[], options: SpawnOptions = {}): Promise<Command> {
     return this.begin(command, 0, options);
   }
 
@@ -133,6 +136,35 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     return this.put(path, await contentOfFile(local), options.mode);
   }
 
+  /** Copy a local folder's contents into a folder of the guest, which is created or added to. */
+  async uploadDir(local: string, path: string, options: FolderOptions = {}): Promise<ArchiveWritten> {
+    // A program that copies no folder does not load the tar library.
+    const { contentOfFolder } = await import('./pack.js');
+    const content = await contentOfFolder(local, options);
+    return this.api.json({ verb: 'PUT', path: `${this.path}/archive`, query: { path }, content });
+  }
+
+  /** Copy the contents of a folder of the guest into a local folder, which is created or added to. */
+  async downloadDir(path: string, local: string, options: FolderOptions = {}): Promise<ArchiveWritten> {
+    const { unpack } = await import('./unpack.js');
+    const totals = { total_entries: 0, total_bytes: 0 };
+    const request = { verb: 'GET', path: `${this.path}/archive`, query: { path } };
+    const pieces = this.api.transport.stream(request, ({ headers }) => {
+      totals.total_entries = Number(headers['screenhost-archive-entries'] ?? 0);
+      totals.total_bytes = Number(headers['screenhost-archive-bytes'] ?? 0);
+    });
+    return unpack(pieces, resolve(local), (done) => options.progress?.({ ...done, ...totals }));
+  }
+
+  /** Listen on 127.0.0.1, and carry each connection to a port of the guest. */
+  async forward(port: number, options: ForwardOptions = {}): Promise<Forward> {
+    if (!Number.isInteger(port) || port < 1 || port > 65535) throw new RangeError('A port must be from 1 to 65535.');
+    // This needs the same permission, so a wrong key fails here and not at the first connection.
+    await this.ports();
+    const request = { verb: 'GET', path: `${this.path}/tunnel/${port}`, query: { half_close: true } };
+    return Forward.listen(this.api.transport.endpoint(request), options);
+  }
+
   protected adopt(operation: Operation): Screen {
     return new Screen(this.api, operation.screen_id, true);
   }
@@ -141,7 +173,7 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
     return this.api.json({ verb: 'PUT', path: `${this.path}/files`, query: { path, mode }, content });
   }
 
-  private async begin(command: string | string[], waitS: number, options: CommandOptions): Promise<Command> {
+  private async begin(command: string | string[], waitS: number, options: SpawnOptions): Promise<Command> {
     const program = typeof command === 'string' ? { command } : { argv: command };
     return new Command(this, await this.startExec({ ...options, ...program, wait_s: waitS, max_bytes: outputBytes }));
   }

@@ -11,6 +11,7 @@ export interface Content {
   pieces: () => Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
   size?: number;
   repeatable: boolean;
+  mediaType?: string;
 }
 
 export interface Request {
@@ -19,6 +20,14 @@ export interface Request {
   query?: object;
   body?: object;
   content?: Content;
+}
+
+/** What it takes to open a WebSocket for a request. */
+export interface Endpoint {
+  url: string;
+  target: string;
+  headers: Record<string, string>;
+  timeoutS: number;
 }
 
 function targetOf({ path, query = {} }: Request): string {
@@ -35,14 +44,14 @@ export class Transport {
   private readonly address: http.RequestOptions;
   private readonly prefix: string;
   // Private at run time too, so that logging a client does not show its key.
-  readonly #headers: OutgoingHttpHeaders;
+  readonly #headers: Record<string, string>;
 
   constructor(
     private readonly url: string,
     key: string,
     run: string | undefined,
     private readonly retries: number,
-    timeoutS: number,
+    private readonly timeoutS: number,
   ) {
     const { protocol, hostname, port, path } = urlToHttpOptions(new URL(`${url}/v1`));
     this.protocol = protocol === 'https:' ? https : http;
@@ -61,8 +70,13 @@ export class Transport {
     return this.send(request, async (response) => ({ response, body: await this.readWhole(request, response) }));
   }
 
-  async *stream(request: Request): AsyncGenerator<Buffer, void> {
+  endpoint(request: Request): Endpoint {
+    return { url: this.url, target: this.prefix + targetOf(request), headers: this.#headers, timeoutS: this.timeoutS };
+  }
+
+  async *stream(request: Request, onBegin?: (response: IncomingMessage) => void): AsyncGenerator<Buffer, void> {
     const response = await this.send(request, (begun) => Promise.resolve(begun));
+    onBegin?.(response);
     try {
       yield* response as AsyncIterable<Buffer>;
     } catch (cause) {
@@ -81,9 +95,10 @@ export class Transport {
 
   private send<T>(request: Request, read: (response: IncomingMessage) => Promise<T>): Promise<T> {
     const { verb, content } = request;
-    const headers = { ...this.#headers };
+    const headers: OutgoingHttpHeaders = { ...this.#headers };
     const body = request.body && JSON.stringify(request.body);
-    if (body ?? content) headers['content-type'] = body ? 'application/json' : 'application/octet-stream';
+    if (body) headers['content-type'] = 'application/json';
+    if (content) headers['content-type'] = content.mediaType ?? 'application/octet-stream';
     if (content?.size !== undefined) headers['content-length'] = content.size;
     if (verb === 'POST') headers['idempotency-key'] = randomUUID();
     const options = { ...this.address, method: verb, path: this.prefix + targetOf(request), headers };

@@ -6,6 +6,12 @@ export interface FileWritten {
   sha256: string;
 }
 
+export interface ArchiveWritten {
+  path: string;
+  entries: number;
+  size_bytes: number;
+}
+
 export interface ErrorBody {
   code:
     | 'INVALID_ARGUMENT'
@@ -35,6 +41,7 @@ export interface ErrorBody {
     | 'SECRET_BLOCKED'
     | 'RATE_LIMITED'
     | 'INTERNAL'
+    | 'PORT_UNREACHABLE'
     | 'SCREEN_UNAVAILABLE'
     | 'OUTCOME_UNKNOWN';
   /** The cause and the fix. */
@@ -140,6 +147,8 @@ export interface ScreenInfoHealth {
   input: 'ok' | 'degraded' | 'down' | 'unknown';
   exec: 'ok' | 'degraded' | 'down' | 'unknown';
   viewer: 'ok' | 'degraded' | 'down' | 'unknown';
+  /** When the server read these. Null while the VM is off. */
+  observed_at: string | null;
 }
 
 export interface Named {
@@ -204,6 +213,10 @@ export interface ScreenInfo {
   updated_at: string;
   /** For a deleted screen. */
   restorable_until: string | null;
+  /** Nothing is billed. Kubi has the field. */
+  spend: null;
+  /** No screen is deleted for being unpaid or unused. Kubi has the field. */
+  delete_after: null;
 }
 
 export interface ScreensParams {
@@ -277,11 +290,15 @@ export interface Secret {
   updated_at: string;
 }
 
+export interface MeBilling {
+  state: 'ok';
+}
+
 export interface MeCredential {
   type: 'api_key' | 'cookie';
   id: string | null;
   name: string | null;
-  permissions: ('read' | 'control' | 'exec' | 'power')[];
+  permissions: ('read' | 'control' | 'exec' | 'power' | 'network')[];
   /** Null for every screen. */
   screen_ids: string[] | null;
   expires_at: string | null;
@@ -305,6 +322,8 @@ export interface MeLimits {
 }
 
 export interface Me {
+  /** Nothing is billed. Kubi has the field. */
+  billing: MeBilling;
   organization: Named;
   user: Named | null;
   credential: MeCredential;
@@ -564,6 +583,7 @@ export interface ActionResult {
   invoked?: string;
   app?: string;
   pid?: number;
+  /** The window that an action launched or arranged. For other input, the one that it went to. */
   window?: Window;
 }
 
@@ -588,6 +608,10 @@ export interface ActionsReply {
   screenshot_unchanged: boolean;
   /** The desktop has the input, but the application had not handled it when the server stopped waiting. Look before going on. */
   input_pending?: boolean;
+  /** The window with the keyboard at the end. Absent if the guest did not say. */
+  active_window?: Window | null;
+  /** Those that opened during the call. Absent if the guest did not say. */
+  windows_opened?: Window[];
   space: Space;
   tree?: Tree | null;
   expectation?: Expectation;
@@ -1016,6 +1040,13 @@ export interface PageParams {
   read_after?: boolean;
 }
 
+export interface BrowserLink {
+  /** A WebSocket URL that holds its own ticket. */
+  cdp_url: string;
+  /** New connections are refused after this. Open ones go on. */
+  expires_at: string;
+}
+
 export interface Clipboard {
   text: string;
   truncated: boolean;
@@ -1050,6 +1081,17 @@ export interface Exec {
   /** Some of what was asked for is older than the last 1 MiB. */
   output_dropped: boolean;
   incarnation: number;
+  /** It runs on a terminal. */
+  tty: boolean;
+  /** It was started with `tty` or `stdin_open`, to take input. */
+  stdin_open: boolean;
+  /** For a person's terminal, their id. Nobody else can read it or type in it. */
+  private_to: string | null;
+}
+
+export interface StartExecTty {
+  cols?: number;
+  rows?: number;
 }
 
 export interface StartExecParams {
@@ -1063,10 +1105,15 @@ export interface StartExecParams {
   secrets?: boolean;
   /** Up to 65,536 characters, or up to 2 MiB as base64. */
   stdin?: string;
+  /** The input stays open after `stdin`. */
+  stdin_open?: boolean;
+  /** Runs the command on a terminal, whose output is all in `stdout`. With no command, it runs the user's shell. */
+  tty?: StartExecTty;
   /** Of `stdin`, `stdout` and `stderr`. With `base64`, any bytes pass unchanged. */
   encoding?: 'utf8' | 'base64';
-  /** 0 for none. */
+  /** 0 for none, which is the default on a terminal. */
   timeout_s?: number;
+  /** For the user's shell, 0 by default. */
   wait_s?: number;
   /** For each stream. */
   max_bytes?: number;
@@ -1093,6 +1140,59 @@ export interface GetExecParams {
 
 export interface KillExecParams {
   signal?: 'TERM' | 'INT' | 'KILL';
+}
+
+export interface StdinWritten {
+  written_bytes: number;
+  closed: boolean;
+}
+
+export interface WriteStdinParams {
+  /** Up to 65,536 characters, or up to 2 MiB as base64. */
+  data?: string;
+  /** Of `stdin`, `stdout` and `stderr`. With `base64`, any bytes pass unchanged. */
+  encoding?: 'utf8' | 'base64';
+  /** Ends the input after `data`. On a terminal, it types Ctrl+D. */
+  close?: boolean;
+}
+
+export interface Port {
+  port: number;
+  /** With `token`, each request needs the header `Kubi-Port-Token`. With `link`, the URL alone is enough. */
+  access: 'token' | 'link';
+  /** It has no slash at its end. */
+  url: string;
+  /** Null for a link. */
+  token: string | null;
+  screen_id: string;
+  created_at: string;
+}
+
+export interface OpenPortParams {
+  /** With `token`, each request needs the header `Kubi-Port-Token`. With `link`, the URL alone is enough. */
+  access?: 'token' | 'link';
+}
+
+export interface DeleteFileParams {
+  /** Also deletes a folder that is not empty. */
+  recursive?: boolean;
+}
+
+export interface FileInfo {
+  name: string;
+  type: 'file' | 'dir' | 'symlink' | 'other';
+  size_bytes: number;
+  modified_at: string;
+  /** Absolute. */
+  path: string;
+  mode: string;
+  /** If the path is a link, what the link says. */
+  link_target: string | null;
+}
+
+export interface MoveFileParams {
+  /** Replaces a file or link at `to`. */
+  overwrite?: boolean;
 }
 
 export interface FileEntry {
@@ -1182,7 +1282,8 @@ export interface HistoryParams {
   /** Waits up to this long for news. */
   wait_s?: number;
   run?: string;
-  actor?: 'api_key' | 'person' | 'system';
+  /** `app` is Kubi's, and matches no row. */
+  actor?: 'api_key' | 'person' | 'system' | 'app';
   errors_only?: boolean;
 }
 
@@ -1200,7 +1301,7 @@ export interface HostList {
 
 export interface Key {
   name: string;
-  permissions: ('read' | 'control' | 'exec' | 'power')[];
+  permissions: ('read' | 'control' | 'exec' | 'power' | 'network')[];
   /** Null for every screen. */
   screen_ids: string[] | null;
   expires_at: string | null;
