@@ -19,12 +19,12 @@ void add_doctor_command(CLI::App& app);
 void add_screen_commands(CLI::App& app);
 void add_save_commands(CLI::App& app);
 void add_exec_command(CLI::App& app, std::vector<std::string> words);
+void add_shell_command(CLI::App& app, std::vector<std::string> words);
 void add_copy_command(CLI::App& app);
+void add_forward_command(CLI::App& app);
+void add_port_commands(CLI::App& app);
 void add_mcp_command(CLI::App& app);
 /// Adds `manual` and `completion`, which the package's build runs and --help does not list.
 void add_package_commands(CLI::App& app);
-
-/// For `exec SCREEN WORDS...`, removes the remote command's words from `arguments` and returns them.
-std::vector<std::string> take_exec_words(std::vector<std::string>& arguments);
 
 }  // namespace screenhost::cli

@@ -47,6 +47,15 @@ CLI::Option* add_field(CLI::App& command, const std::string& flag, Json body, co
         flag, [body, field](const Value& value) mutable { body.set(field, value); }, help);
 }
 
+/// Puts a remote command in a request's `body`. One word goes to the guest's shell, and several do not.
+inline void set_command(Json& body, const std::vector<std::string>& words) {
+    if (words.size() == 1) {
+        body.set("command", words.front());
+    } else if (!words.empty()) {
+        body.set("argv", Json::array_of(words, std::identity()));
+    }
+}
+
 /// Adds the flags shared by all commands that create a screen: name, kind, lifetime and labels.
 inline void add_description(CLI::App& command, Json body) {
     add_field<std::string>(command, "name,--name", body, "name", "Its name");

@@ -4,12 +4,24 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "cli/http/http_client.hpp"
+#include "cli/http/web_socket.hpp"
 #include "common/crypto.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::cli {
+
+/// An error reply.
+struct RemoteError : std::runtime_error {
+    RemoteError(const std::string& message, int status) : std::runtime_error(message), status(status) {}
+
+    int status;
+};
+
+/// Returns the message and the code of the API's error object.
+inline std::string text_of_error(const Json& error) {
+    return fmt::format("{} ({})", error["message"].as_string(), error["code"].as_string());
+}
 
 /// Calls the server at SCREENHOST_URL with SCREENHOST_KEY, and throws the server's errors.
 class Remote {
@@ -45,10 +57,21 @@ public:
 
     [[noreturn]] void refuse(const HttpReply& reply) const {
         if (!reply.headers.contains("request-id")) {
-            throw std::runtime_error(fmt::format(
-                "{} answered {}, and not as screenhost does. Check SCREENHOST_URL.", url_, reply.status));
+            throw RemoteError(fmt::format("{} answered {}, and not as screenhost does. Check SCREENHOST_URL.",
+                                          url_, reply.status),
+                              reply.status);
         }
-        throw remote_error(reply.json()["error"]);
+        throw RemoteError(text_of_error(reply.json()["error"]), reply.status);
+    }
+
+    /// Opens a WebSocket at a path below /v1. Unlike the other functions, any thread may call this.
+    std::unique_ptr<WebSocket> open_socket(const std::string& path) const {
+        try {
+            return std::make_unique<WebSocket>(
+                url_ + path, std::map<std::string, std::string>{{"Authorization", "Bearer " + key_}});
+        } catch (const WebSocket::Refusal& refusal) {
+            refuse(refusal.reply);
+        }
     }
 
     Json get(const std::string& path) { return send({"GET", path}).json(); }
@@ -117,7 +140,7 @@ public:
             }
         }
         if (!operation["error"].is_null()) {
-            throw remote_error(operation["error"]);
+            throw std::runtime_error(text_of_error(operation["error"]));
         }
         if (operation["notice"].is_string()) {
             fmt::print(stderr, "{}\n", operation["notice"].as_string());
@@ -129,11 +152,6 @@ private:
     static std::string variable_or(const char* name, const std::string& otherwise) {
         const char* value = std::getenv(name);
         return value != nullptr && *value != '\0' ? boost::trim_copy(std::string(value)) : otherwise;
-    }
-
-    static std::runtime_error remote_error(const Json& error) {
-        return std::runtime_error(
-            fmt::format("{} ({})", error["message"].as_string(), error["code"].as_string()));
     }
 
     std::string url_;

@@ -22,9 +22,25 @@ struct Transfer {
         return static_cast<int>(code);
     }
 
+    /// Does nothing after the first time.
+    void take_headers() {
+        if (reply.status != 0) {
+            return;
+        }
+        reply.status = status();
+        for (curl_header* header = nullptr;
+             (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
+            reply.headers[lower_case(header->name)] = header->value;
+        }
+        if (request.on_headers && reply.status < 300) {
+            request.on_headers(reply.headers);
+        }
+    }
+
     static std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t size, Transfer* self) {
         try {
-            if (self->request.sink && self->status() < 300) {
+            self->take_headers();
+            if (self->request.sink && self->reply.status < 300) {
                 self->request.sink({bytes, size});
             } else {
                 self->reply.body.append(bytes, size);
@@ -69,6 +85,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 15L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 256L << 10);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Transfer::on_body);
@@ -94,11 +111,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
         throw Error(Code::OutcomeUnknown,
                     "No whole reply from " + request.url + ": " + curl_easy_strerror(result) + ".");
     }
-    transfer.reply.status = transfer.status();
-    for (curl_header* header = nullptr;
-         (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
-        transfer.reply.headers[lower_case(header->name)] = header->value;
-    }
+    transfer.take_headers();
     return std::move(transfer.reply);
 }
 

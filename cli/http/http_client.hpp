@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "common/json.hpp"
+#include "common/time.hpp"
 
 namespace screenhost::cli {
 
@@ -21,6 +22,10 @@ struct HttpRequest {
     std::function<void(std::string_view)> sink;
     /// If true, libcurl does not resend the request when a reused connection dies before the reply.
     bool once = false;
+    /// If set, receives the headers of a successful reply before `sink` gets any of its body.
+    std::function<void(const std::map<std::string, std::string>&)> on_headers;
+    /// The limit for the whole call. Zero means none.
+    Millis timeout{};
 };
 
 struct HttpReply {

@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(exec_passes_arguments_output_and_the_exit_code) {
     BOOST_TEST(cli({"exec", "--timeout-s", "1", id, "sleep", "60"}).status == 124);
 }
 
-BOOST_AUTO_TEST_CASE(exec_passes_stdin_whole_or_says_why_not_and_an_idle_one_holds_nothing_up) {
+BOOST_AUTO_TEST_CASE(exec_passes_stdin_of_any_size_and_an_idle_one_holds_nothing_up) {
     BOOST_TEST(script("echo hi | screenhost exec $S cat").out == "hi\n");
     BOOST_TEST(script("echo hi | screenhost exec -n $S cat").out.empty());
 
@@ -31,14 +31,13 @@ BOOST_AUTO_TEST_CASE(exec_passes_stdin_whole_or_says_why_not_and_an_idle_one_hol
     std::string bytes(600'000, ' ');
     std::ranges::generate(bytes, std::minstd_rand(1));
     BOOST_TEST((script("screenhost exec $S cat", bytes).out == bytes));
-    const ProcessResult endless = script("yes | screenhost exec $S touch ran");
-    BOOST_TEST(endless.status == 1);
-    BOOST_TEST(endless.err.find("over 2 MiB") != std::string::npos);
+    const ProcessResult endless = script("yes | screenhost exec $S head -n 2");
+    BOOST_TEST((endless.out == "y\ny\n" && endless.status == 0), endless.err);
 
     // The script has both ends of this pipe, so it never ends.
-    const ProcessResult idle = script("mkfifo idle; exec 0<>idle; screenhost exec $S cat - ran; echo $?");
+    const ProcessResult idle = script("mkfifo idle; exec 0<>idle; screenhost exec $S cat; echo $?");
     BOOST_TEST(idle.err.find("stdin is idle") != std::string::npos);
-    BOOST_TEST(idle.out == "1\n");
+    BOOST_TEST(idle.out == "0\n");
     BOOST_TEST(script("seq 2 >list; while read -r n; do screenhost exec $S echo $n; done <list").out ==
                "1\n2\n");
 }
