@@ -59,12 +59,15 @@ using Handlers = std::vector<Handler>;
 // Each of these returns the handlers of one file in api/routes/ or api/mcp/.
 Handlers account_handlers();
 Handlers action_handlers();
+Handlers browser_handlers();
 Handlers command_handlers();
 Handlers file_handlers();
+Handlers folder_handlers();
 Handlers history_handlers();
 Handlers key_handlers();
 Handlers mcp_handlers();
 Handlers model_handlers();
+Handlers network_handlers();
 Handlers operator_handlers();
 Handlers people_handlers();
 Handlers reading_handlers();

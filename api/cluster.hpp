@@ -21,6 +21,9 @@ struct RawCall {
 /// Sends a call to another host, and returns that host's reply.
 using Forwarder = std::function<Reply(const RawCall&)>;
 
+/// Opens a connection to another host, for bytes that are passed on as they are.
+using Connector = std::function<std::shared_ptr<Duplex>()>;
+
 /// While this object lives, no other host can take the reserved screen or template name.
 using NameReservation = std::shared_ptr<void>;
 
@@ -50,6 +53,8 @@ public:
     /// Returns a Forwarder to the host that owns this screen, operation or template. Returns null if this
     /// host should answer the call.
     virtual Forwarder find_owner(const std::string& id, const Request& request) = 0;
+    /// The same for a request to one of a screen's ports, which is streamed both ways.
+    virtual Connector find_owner_for_port(const std::string& screen_id, const Request& request) = 0;
     /// Creates a screen on the best host, at most once for each Idempotency-Key. `run_here` creates it on
     /// this host. `key_id` is the hash of the Idempotency-Key, or empty if the call has none.
     virtual Reply place_create(const RawCall& call, const Json& body, const std::string& key_id,

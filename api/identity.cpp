@@ -9,7 +9,7 @@
 namespace screenhost::api {
 namespace {
 
-constexpr std::string_view cookie_prefix = "screenhost_session=";
+const std::string cookie_prefix = std::string(session_cookie_name) + "=";
 
 std::string session_token(const Request& request) {
     for (const std::string& part : split(request.header("cookie"), ';')) {
@@ -89,6 +89,12 @@ screens::Caller identify(screens::Service& service, const Request& request) {
         screens::Caller person = service.credentials.authenticate_session(token);
         const screens::Settings& settings = service.context.settings;
         refuse_other_origins(settings, request);
+        // An image or a frame sends no Origin. A port's page can be on the same site, and then has the cookie
+        // sent.
+        if (const std::string site = request.header("sec-fetch-site");
+            site == "same-site" || site == "cross-site") {
+            throw csrf_rejected("The request comes from a page at another address.", settings, request);
+        }
         if (request.method != "GET" && request.header("origin").empty()) {
             throw csrf_rejected("A request with a cookie that changes anything needs an Origin header.",
                                 settings, request);

@@ -6,6 +6,8 @@
 // Works out who sent a request, and from which web origin.
 namespace screenhost::api {
 
+inline constexpr std::string_view session_cookie_name = "screenhost_session";
+
 /// Identifies the caller by API key, or else by session cookie. Throws UNAUTHENTICATED or CSRF_REJECTED.
 screens::Caller identify(screens::Service& service, const Request& request);
 

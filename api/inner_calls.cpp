@@ -35,9 +35,10 @@ Reply InnerCalls::send(InnerCall call) {
                                  route.body_schema.is_null() ? source : BodySource());
     if (const auto stream = std::exchange(reply.stream, nullptr)) {
         // Reserve 4 times the size, since the outer call parses the reply and serializes it again.
-        outer_.pass.reserve_memory(4 * reply.stream_size);
-        for (std::string_view piece = " "; reply.body.size() < reply.stream_size && !piece.empty();) {
-            piece = stream().substr(0, reply.stream_size - reply.body.size());
+        const std::uint64_t size = reply.stream_size.value();
+        outer_.pass.reserve_memory(4 * size);
+        for (std::string_view piece = " "; reply.body.size() < size && !piece.empty();) {
+            piece = stream().substr(0, size - reply.body.size());
             reply.body += piece;
         }
     }

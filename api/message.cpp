@@ -45,6 +45,8 @@ int status_of(Code code) {
             return 429;
         case Code::Internal:
             return 500;
+        case Code::PortUnreachable:
+            return 502;
         case Code::ScreenUnavailable:
             return 503;
         case Code::OutcomeUnknown:

@@ -9,14 +9,12 @@
 #include "common/json.hpp"
 
 namespace screenhost {
-class TcpStream;
-}
-
-namespace screenhost::screens {
-class View;
+class Duplex;
 }
 
 namespace screenhost::api {
+
+class Conversation;
 
 /// A request's line and headers.
 struct Request {
@@ -52,13 +50,15 @@ struct Reply {
     Json json;
     /// The images for the placeholders in `json`, in the order in which the placeholders appear.
     std::vector<Attachment> images;
-    /// If set, the body is streamed from here instead of `body`. The pieces add up to `stream_size`.
+    /// If set, the body is streamed from here instead of `body`, until an empty piece.
     std::function<std::string_view()> stream;
-    std::uint64_t stream_size = 0;
-    /// If set, the connection becomes a WebSocket that carries this live view.
-    std::shared_ptr<screens::View> view;
-    /// If set, this takes over the connection after the headers, to relay a live view from another host.
-    std::function<void(TcpStream&)> tunnel;
+    /// What the pieces add up to, if that is known.
+    std::optional<std::uint64_t> stream_size;
+    /// If set, the connection becomes a WebSocket that carries this.
+    std::shared_ptr<Conversation> conversation;
+    /// If set, the connection's bytes go to and come from this, after the headers. It answers a WebSocket
+    /// itself.
+    std::shared_ptr<Duplex> relay;
     bool from_other_host = false;
 
     /// Returns the bytes of memory that `body`, the images and their base64 need.

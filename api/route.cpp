@@ -106,10 +106,10 @@ Route read_route(const std::string& method, const std::string& path, const Field
 std::vector<Route> read_routes() {
     std::map<std::string, Handler> handlers;
     for (const Handlers& of_file :
-         {account_handlers(), action_handlers(), command_handlers(), file_handlers(), history_handlers(),
-          key_handlers(), mcp_handlers(), model_handlers(), operator_handlers(), people_handlers(),
-          reading_handlers(), save_handlers(), screen_handlers(), screenshot_handlers(), secret_handlers(),
-          turn_handlers()}) {
+         {account_handlers(), action_handlers(), browser_handlers(), command_handlers(), file_handlers(),
+          folder_handlers(), history_handlers(), key_handlers(), mcp_handlers(), model_handlers(),
+          network_handlers(), operator_handlers(), people_handlers(), reading_handlers(), save_handlers(),
+          screen_handlers(), screenshot_handlers(), secret_handlers(), turn_handlers()}) {
         for (const Handler& handler : of_file) {
             handlers[handler.operation] = handler;
         }

@@ -26,7 +26,7 @@ Json for_history(const Json& value, const screens::Mask& secrets) {
     return copy;
 }
 
-/// Records the call's parameters for history, hiding secrets, `stdin` and the values of `env`.
+/// Records the call's parameters for history, hiding secrets, a command's input and the values of `env`.
 void record_parameters(Call& call) {
     const Json& body = call.body.json();
     const Json& query = call.query.json();
@@ -36,8 +36,10 @@ void record_parameters(Call& call) {
     }
     Json params = for_history(
         given, given.size() > 0 ? call.service.secrets.of(call.pass.screen().id()) : screens::Mask());
-    if (params.has("stdin")) {
-        params.set("stdin", "[hidden]");
+    for (const char* input : {"stdin", "data"}) {
+        if (params.has(input)) {
+            params.set(input, "[hidden]");
+        }
     }
     for (const auto& [name, value] : params["env"].members()) {
         params["env"].set(name, "[hidden]");

@@ -16,6 +16,10 @@ public:
     void share() override {}
     void close() override {}
     void refuse_if_draining() const override {}
+    Connector find_owner_for_port(const std::string& /*screen_id*/, const Request& /*request*/) override {
+        return nullptr;
+    }
+
     Forwarder find_owner(const std::string& /*id*/, const Request& /*request*/) override { return nullptr; }
 
     void take_changes(const std::string& /*sealed*/) override {

@@ -208,7 +208,7 @@ void add_credential_commands(CLI::App& app) {
     CLI::App* key = app.add_subcommand("key", "Manage API keys")->require_subcommand(1);
     CLI::App* create = add(key, "create", "Make a key and print it", create_key);
     create->add_option("--name", options->name, "Shown in history")->required();
-    create->add_option("--permissions", options->permissions, "Any of read,control,exec,power")
+    create->add_option("--permissions", options->permissions, "Any of read,control,exec,power,network")
         ->delimiter(',')
         ->required();
     create->add_option("--screens", options->screens, "Names or ids of the only screens that it may use")

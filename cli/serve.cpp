@@ -41,7 +41,7 @@ void welcome(screens::Service& service, const std::string& url) {
             password);
     }
     using enum store::Permission;
-    store::Key key{.name = "first", .permissions = {Read, Control, Exec, Power}};
+    store::Key key{.name = "first", .permissions = {Read, Control, Exec, Power, Network}};
     std::cout << fmt::format(
         "Here is your first API key. It is shown only once.\n\n"
         "  export SCREENHOST_URL={}\n  export SCREENHOST_KEY={}\n\n",

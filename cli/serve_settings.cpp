@@ -21,6 +21,33 @@ std::string checked_public_url(const std::string& url) {
     return origin.value_or("");
 }
 
+std::string checked_port_domain(const std::string& given) {
+    std::string domain = lower_case(given);
+    // DNS records are written with "*." in front, or a dot behind.
+    domain.erase(0, domain.starts_with("*.") ? 2 : 0);
+    domain.resize(domain.size() - (domain.ends_with('.') ? 1 : 0));
+    const std::vector<std::string> labels = split(domain, '.');
+    const bool is_name =
+        std::ranges::all_of(labels, [](const std::string& label) { return api::made_of(label, "-"); });
+    if (!given.empty() && (!is_name || parse_int(labels.back()) || domain.size() > 190)) {
+        throw CLI::ValidationError(
+            "must be a domain's name with no scheme or port, such as ports.example.net");
+    }
+    return domain;
+}
+
+bool is_loopback_host(const std::string& host) {
+    return host == "localhost" || host.ends_with(".localhost") || host.starts_with("127.") || host == "::1";
+}
+
+/// Whether people reach the server on their own computer, where every name under localhost leads to it too.
+bool is_reached_on_loopback(const ServeOptions& options) {
+    const std::string& url = options.settings.public_url;
+    const std::string authority = url.empty() ? options.listen : url.substr(url.find("//") + 2);
+    const bool has_port = !authority.ends_with(']') && authority.find(':') != std::string::npos;
+    return is_loopback_host(api::Port::parse(has_port ? authority : authority + ":80").first);
+}
+
 std::string checked_private_range(const std::string& range) try {
     return range.empty() ? range : hypervisor::parse_open_private(range).text();
 } catch (const Error& error) {
@@ -103,6 +130,10 @@ void add_serve_settings(CLI::App& command, ServeOptions& options) {
     add_setting(command, "--public-url", settings.public_url, "The address that people use, behind a proxy")
         ->type_name("URL")
         ->transform(checked_public_url);
+    add_setting(command, "--port-domain", settings.port_domain,
+                "The domain whose subdomains are the links to ports")
+        ->type_name("DOMAIN")
+        ->transform(checked_port_domain);
     add_seconds(command, "--control-idle-s", settings.control_idle,
                 "A person's control ends after this long without input");
     add_egress_option(command, options.given.egress);
@@ -164,6 +195,9 @@ void complete(ServeOptions& options) {
         settings.secrets_key = options.state / store::secrets_key_name;
     }
     api::Port::parse(options.listen);
+    if (settings.port_domain.empty() && is_reached_on_loopback(options)) {
+        settings.port_domain = "localhost";
+    }
     complete_fleet(options);
     // Pass the flag on through the environment, where probe_accelerator() reads it for every command.
     ::setenv("SCREENHOST_ACCELERATOR", options.given.accelerator.c_str(), 1);

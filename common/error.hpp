@@ -41,6 +41,7 @@ enum class Code {
     SecretBlocked,
     RateLimited,
     Internal,
+    PortUnreachable,
     ScreenUnavailable,
     OutcomeUnknown,
 };
@@ -52,7 +53,8 @@ constexpr auto names_of(Code /*tag*/) {
                       "SCREEN_NOT_RUNNING", "OPERATION_IN_PROGRESS", "NO_CAPACITY", "IDEMPOTENCY_KEY_IN_USE",
                       "UNSUPPORTED_CAPABILITY", "ELEMENT_NOT_FOUND", "ELEMENT_GONE", "ELEMENT_NOT_VISIBLE",
                       "PAYLOAD_TOO_LARGE", "UNSUPPORTED_MEDIA_TYPE", "IDEMPOTENCY_KEY_REUSED",
-                      "SECRET_BLOCKED", "RATE_LIMITED", "INTERNAL", "SCREEN_UNAVAILABLE", "OUTCOME_UNKNOWN");
+                      "SECRET_BLOCKED", "RATE_LIMITED", "INTERNAL", "PORT_UNREACHABLE", "SCREEN_UNAVAILABLE",
+                      "OUTCOME_UNKNOWN");
 }
 
 /// What is wrong with a field of a request.

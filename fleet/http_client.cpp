@@ -58,7 +58,33 @@ struct Transport : TcpStream {
     Transport& lowest_layer() { return *this; }
     executor_type get_executor() const { return executor; }
 
+    /// TLS cannot take up a write again that would have blocked. So a raw connection queues what it writes.
+    std::size_t write_some(const auto& buffers, ErrorCode& error) {
+        if (!is_raw) {
+            return TcpStream::write_some(buffers, error);
+        }
+        error = {};
+        const std::size_t size = asio::buffer_copy(unsent.prepare(asio::buffer_size(buffers)), buffers);
+        unsent.commit(size);
+        return size;
+    }
+
+    /// Sends what it can without waiting, and returns whether that was all.
+    bool flush() {
+        SocketDuplex raw(socket());
+        if (unsent.size() > 0) {
+            unsent.consume(raw.send({static_cast<const char*>(unsent.data().data()), unsent.size()}));
+        }
+        if (unsent.size() == 0 && std::exchange(is_finishing, false)) {
+            raw.finish();
+        }
+        return unsent.size() == 0;
+    }
+
     executor_type executor;
+    bool is_raw = false;
+    bool is_finishing = false;
+    boost::beast::flat_buffer unsent;
 };
 
 /// Starts to connect. The first write waits for the connection, and reports its failure.
@@ -223,15 +249,51 @@ std::string HttpConnection::read_body(const Budget& budget) {
     return body;
 }
 
-std::string_view HttpConnection::read_raw(const Budget& budget) {
+void HttpConnection::become_raw() {
+    forbid_reuse();
+    state_->tcp.is_raw = true;
+    // The other end may stop reading for any time. Keep-alive probes still notice if it is gone.
+    set_ack_timeout(0s);
+}
+
+std::optional<std::string_view> HttpConnection::receive() {
     boost::beast::flat_buffer& buffer = state_->buffer;
-    if (const ErrorCode error = buffer.size() == 0 ? state_->receive(budget) : ErrorCode();
-        !means_closed(error)) {
+    ErrorCode error;
+    while (!error && buffer.size() < max_piece_bytes) {
+        error = state_->receive(Budget(usual_ack_timeout), TcpStream::Limit::NoWait);
+    }
+    if (buffer.size() == 0 && error == asio::error::would_block) {
+        return std::nullopt;
+    }
+    if (buffer.size() == 0 && !means_closed(error)) {
         throw_if(error);
     }
     const std::string_view piece(static_cast<const char*>(buffer.data().data()), buffer.size());
     buffer.clear();
     return piece;
+}
+
+std::size_t HttpConnection::send(std::string_view bytes) {
+    if (!state_->tcp.flush()) {
+        return 0;
+    }
+    write(bytes, Budget(usual_ack_timeout));
+    state_->tcp.flush();
+    return bytes.size();
+}
+
+void HttpConnection::finish() {
+    state_->tcp.is_finishing = true;
+    state_->tcp.flush();
+}
+
+std::optional<pollfd> HttpConnection::prepare_wait(Want want) {
+    const bool is_flushed = state_->tcp.flush();
+    if ((want.send && is_flushed) || (want.receive && has_input())) {
+        return std::nullopt;
+    }
+    const auto events = static_cast<short>((want.receive ? POLLIN : 0) | (is_flushed ? 0 : POLLOUT));
+    return pollfd{events != 0 ? state_->tcp.socket().get() : -1, events, 0};
 }
 
 void HttpConnection::write(std::string_view bytes, const Budget& budget) {
@@ -242,10 +304,6 @@ void HttpConnection::write(std::string_view bytes, const Budget& budget) {
 bool HttpConnection::has_input() {
     return state_->buffer.size() > 0 ||
            state_->receive(Budget(usual_ack_timeout), TcpStream::Limit::NoWait) != asio::error::would_block;
-}
-
-const Fd& HttpConnection::socket() const {
-    return state_->tcp.socket();
 }
 
 void HttpConnection::set_ack_timeout(Seconds timeout) {

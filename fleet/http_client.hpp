@@ -6,8 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/budget.hpp"
-#include "common/system/fd.hpp"
+#include "common/system/duplex.hpp"
 
 namespace screenhost::fleet {
 
@@ -27,10 +26,12 @@ struct TlsContext;
 
 /// An HTTP/1.1 connection to another host or to etcd, on which both ends have shown a certificate of the
 /// fleet's CA. The connection never repeats a request. Every failure throws SCREEN_UNAVAILABLE.
-class HttpConnection {
+///
+/// After become_raw(), it is a Duplex, and its other methods must not be used.
+class HttpConnection final : public Duplex {
 public:
     HttpConnection(TlsContext& context, const std::string& address, const Budget& budget);
-    ~HttpConnection();
+    ~HttpConnection() override;
 
     /// Sends a request and reads the head of the response. With an `expect` header only the request's head is
     /// sent: the caller gives the length in `headers`, writes the body after a 100, and calls read_head().
@@ -40,22 +41,24 @@ public:
     /// Returns the body's next piece, which is valid until the next call, or an empty piece at the end.
     std::string_view read_piece(const Budget& budget);
     std::string read_body(const Budget& budget);
-    /// Reads raw bytes after a 101 upgrade. Returns an empty piece once the other end has closed.
-    std::string_view read_raw(const Budget& budget);
 
     /// Writes the bytes as they are, so the caller frames the chunks of a chunked body.
     void write(std::string_view bytes, const Budget& budget);
 
     /// Returns true if a read would not wait, because bytes have arrived or the connection has ended.
     bool has_input();
-    /// The socket is only for poll(2), after has_input() has returned false.
-    const Fd& socket() const;
     /// Sets how long sent data may go unacknowledged (TCP_USER_TIMEOUT). The next request() resets it.
     void set_ack_timeout(Seconds timeout);
 
     /// Keeps the connection from returning to the pool. Call this if a request's body was not fully sent.
     void forbid_reuse() { may_be_reused_ = false; }
     bool is_reusable() const;
+
+    void become_raw();
+    std::optional<std::string_view> receive() override;
+    std::size_t send(std::string_view bytes) override;
+    void finish() override;
+    std::optional<pollfd> prepare_wait(Want want) override;
 
 private:
     struct State;

@@ -42,6 +42,8 @@ public:
     virtual ~Applications() = default;
 
     virtual std::vector<wire::Window> windows(const Budget& budget) = 0;
+    /// The same, but costs nothing while the guest has reported no change. A report can be a moment late.
+    virtual std::vector<wire::Window> reported_windows(const Budget& budget) { return windows(budget); }
     virtual void arrange(const wire::ArrangeWindow& request, const Budget& budget) = 0;
     virtual std::vector<wire::App> apps(const Budget& budget) = 0;
     virtual void launch(const wire::LaunchApp& request, const Budget& budget) = 0;

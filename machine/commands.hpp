@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "common/budget.hpp"
+#include "common/geometry.hpp"
 #include "common/names.hpp"
+#include "machine/channel.hpp"
 
 namespace screenhost::machine {
 
@@ -25,6 +27,11 @@ struct CommandSpec {
     std::string input;
     /// Zero means no limit.
     Seconds timeout{3600};
+    /// An interactive command's input stays open. It comes only through Commands::open_input().
+    bool interactive = false;
+    /// Runs an interactive command on a terminal of this size. With no `command` or `argv`, that is the
+    /// shell.
+    std::optional<Size> terminal;
 };
 
 enum class CommandStatus { Running, Exited, Killed, TimedOut, Lost };
@@ -77,6 +84,15 @@ public:
     virtual void follow(const std::string& id, Watcher watcher) = 0;
     /// Signals the command's process group. Term is followed by Kill if the command still runs after 10 s.
     virtual void kill(const std::string& id, Signal signal, const Budget& budget) = 0;
+
+    // The next four are for interactive commands.
+    /// Opens a channel to the command's input, which stays open when the channel ends.
+    virtual std::unique_ptr<Channel> open_input(const std::string& id, const Budget& budget) = 0;
+    virtual void close_input(const std::string& id, const Budget& budget) = 0;
+    virtual void resize(const std::string& id, Size terminal, const Budget& budget) = 0;
+    /// While its output is paused, a command gets no updates, and soon has to wait. Does not block.
+    virtual void pause_output(const std::string& id, bool paused) = 0;
+
     /// Stops following the command, and frees its output in the guest. Does not block.
     virtual void forget(const std::string& id) = 0;
 };

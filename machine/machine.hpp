@@ -11,6 +11,7 @@
 #include "machine/browser.hpp"
 #include "machine/commands.hpp"
 #include "machine/files.hpp"
+#include "machine/folders.hpp"
 #include "machine/input.hpp"
 
 namespace screenhost::machine {
@@ -67,6 +68,9 @@ public:
     virtual Browser& browser() = 0;
     virtual Commands& commands() = 0;
     virtual Files& files() = 0;
+    virtual Folders& folders() = 0;
+    /// Connects to a TCP port on the guest's loopback address. Throws PORT_UNREACHABLE if nothing listens.
+    virtual std::unique_ptr<Channel> connect(std::uint16_t port, const Budget& budget) = 0;
 
     /// Makes the guest write its cached data to its disk.
     virtual void flush_disk(const Budget& budget) = 0;

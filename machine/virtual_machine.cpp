@@ -12,6 +12,7 @@
 #include "machine/guest/desktop_clipboard.hpp"
 #include "machine/guest/guest_commands.hpp"
 #include "machine/guest/guest_files.hpp"
+#include "machine/guest/guest_folders.hpp"
 #include "machine/guest/helper_supervisor.hpp"
 #include "machine/input/desktop_input.hpp"
 #include "qmp/commands.hpp"
@@ -40,7 +41,7 @@ public:
           link_(std::make_shared<Link>(sockets.helper, Link::Listener{})),
           desktop_(sockets.desktop, platform, [this] { feed_.wake(); }),
           agent_(sockets.agent),
-          commands_(*link_, [this](const std::vector<std::string>& argv, const Budget& budget) {
+          commands_(*link_, channels_, [this](const std::vector<std::string>& argv, const Budget& budget) {
               supervisor_.collect_later(agent_.start(argv, budget));
           }) {}
 
@@ -113,6 +114,11 @@ public:
     Browser& browser() override { return browser_; }
     Commands& commands() override { return commands_; }
     Files& files() override { return files_; }
+    Folders& folders() override { return folders_; }
+
+    std::unique_ptr<Channel> connect(std::uint16_t port, const Budget& budget) override {
+        return channels_.connect(port, budget);
+    }
 
     void flush_disk(const Budget& budget) override {
         agent_.run(os_ == Os::Linux ? std::vector<std::string>{"sync"}
@@ -232,6 +238,8 @@ private:
     qmp::Agent agent_;
     HelperSupervisor supervisor_{agent_, *link_, os_};
     GuestFiles files_{link_};
+    GuestChannels channels_{*link_};
+    GuestFolders folders_{channels_};
     GuestCommands commands_;
 };
 

@@ -52,6 +52,8 @@ struct Settings {
     Seconds control_idle{300};
     /// The scheme, host and port at which people reach the server. If empty, taken from each request.
     std::string public_url;
+    /// The domain under which each port's link gets a host name. If it is empty, links are refused.
+    std::string port_domain;
     // How long a guest that is booting, or shutting down, may make no progress.
     Seconds boot_timeout{600};
     Seconds shutdown_timeout{60};

@@ -23,6 +23,7 @@ ScreenView Directory::view_of(const Screen& screen) const {
     view.row.shape.egress = std::min(view.row.shape.egress, context_.settings.egress);
     if (const auto machine = screen.machine(); machine && view.row.state == State::Running) {
         view.health = machine->health();
+        view.health_observed_at = context_.clock.now();
         view.desktop = machine->desktop_facts().size.value_or(view.desktop);
     }
     return view;

@@ -13,6 +13,7 @@ struct ScreenView {
     std::optional<std::string> host;
     int viewers = 0;
     std::optional<Time> restorable_until;
+    std::optional<Time> health_observed_at;
 };
 
 struct ScreenFilter {

@@ -102,6 +102,8 @@ public:
     std::atomic<Time> handed_back_at;
     /// Counts the input actions that have ended. A screenshot is stale once the count has moved on.
     std::atomic<std::int64_t> inputs_done;
+    /// How many connections to the guest's ports are open. See Connections.
+    std::atomic<int> connections = 0;
     /// How the VM ended, unless the server cut its power.
     std::atomic<std::optional<machine::GuestEvent>> vm_end;
 

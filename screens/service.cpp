@@ -95,6 +95,8 @@ void Service::sweep() {
     best_effort("flush for a backup", [&] { flush_for_backup(); });
     gate.prune();
     sign_in.prune();
+    connections.prune();
+    best_effort("forget ports", [&] { ports.prune(); });
     const Time purge_until = now - std::chrono::days(context.settings.keep_deleted_days);
     for (const ScreenRow& deleted : context.store.kept_screens(purge_until)) {
         best_effort("purge a deleted screen", [&] { lifecycle.purge_if_due(deleted.id); });

@@ -9,6 +9,7 @@
 #include "screens/operations/create_and_fork.hpp"
 #include "screens/operations/snapshots_and_templates.hpp"
 #include "screens/server_health.hpp"
+#include "screens/streams/ports.hpp"
 
 namespace screenhost::screens {
 
@@ -28,6 +29,8 @@ public:
     History history{context, secrets};
     Idempotency idempotency{context};
     Views views{context, credentials, gate};
+    Connections connections{context, credentials, gate};
+    Ports ports{context, credentials, connections};
     Directory directory{context, registry, views};
     Screenshots screenshots{context, history};
     DesktopReader desktop_reader{screenshots, secrets};

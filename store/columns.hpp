@@ -26,7 +26,10 @@ BOOST_DESCRIBE_STRUCT(SpareRow, (), (id))
 BOOST_DESCRIBE_STRUCT(SecretRow, (), (id, sealed, screen_ids, updated_at))
 BOOST_DESCRIBE_STRUCT(CommandRow, (),
                       (id, screen_id, incarnation, command, status, exit_code, signal, out_of_memory,
-                       started_at, ended_at, duration_ms, secrets))
+                       started_at, ended_at, duration_ms, secrets, interactive, on_terminal, private_to,
+                       person_typed))
+BOOST_DESCRIBE_STRUCT(PortRow, (),
+                      (id, screen_id, port, access, url_secret, token_secret, created_by, created_at))
 BOOST_DESCRIBE_STRUCT(ScreenshotRow, (),
                       (id, screen_id, incarnation, input_seq, format, captured_at, saved_bytes, image_id,
                        passed_on))

@@ -11,10 +11,10 @@
 // The rows of the database. The database numbers each table's rows in their order of creation, as `seq`.
 namespace screenhost::store {
 
-enum class Permission { Read, Control, Exec, Power };
+enum class Permission { Read, Control, Exec, Power, Network };
 
 constexpr auto names_of(Permission /*tag*/) {
-    return make_names("read", "control", "exec", "power");
+    return make_names("read", "control", "exec", "power", "network");
 }
 
 struct Key {
@@ -295,6 +295,33 @@ struct CommandRow {
     Blob err;
     /// Only release 0.1.0 wrote this field. It holds a running command's secrets, encrypted.
     std::optional<Blob> secrets;
+    /// The command's input stays open.
+    bool interactive = false;
+    bool on_terminal = false;
+    /// For a terminal that a person has started, their id. Nobody else may read it or type in it.
+    std::optional<std::string> private_to;
+    /// The output may echo a person's keys, and so is never stored.
+    bool person_typed = false;
+};
+
+enum class PortAccess { Token, Link };
+
+constexpr auto names_of(PortAccess /*tag*/) {
+    return make_names("token", "link");
+}
+
+/// A port of a guest that has a URL. Its secrets are stored as they are, because callers can read them again.
+struct PortRow {
+    std::int64_t seq = 0;
+    /// The screen's id, a colon and the port.
+    std::string id;
+    std::string screen_id;
+    int port = 0;
+    PortAccess access = PortAccess::Token;
+    std::string url_secret;
+    std::string token_secret;
+    Actor created_by;
+    Time created_at;
 };
 
 struct ScreenshotRow {

@@ -75,6 +75,7 @@ public:
     Table<SaveRow> saves{database, "saves"};
     Table<SpareRow> spares{database, "spares"};
     Table<CommandRow> commands{database, "commands"};
+    Table<PortRow> ports{database, "ports"};
     Table<HistoryRow> history{database, "history"};
     Table<IdempotencyRow> idempotency{database, "idempotency"};
     Versions versions{database};
@@ -128,6 +129,11 @@ public:
     std::vector<SaveRow> unready_saves() { return saves.select("WHERE state <> 'ready'"); }
     std::vector<SpareRow> all_spares() { return spares.select(""); }
     std::vector<CommandRow> unfinished_commands() { return commands.select("WHERE ended_at IS NULL"); }
+
+    std::vector<PortRow> ports_of(const std::string& screen_id) {
+        return ports.select("WHERE screen_id = ? ORDER BY port", {screen_id});
+    }
+
     /// Returns a page of history. The page ends early once its rows' parameters total more than 1 MiB.
     HistoryRows find_history(const HistoryQuery& query);
     /// Returns the screen's newest control.taken or control.released row.

@@ -59,6 +59,7 @@ template class Table<SaveRow>;
 template class Table<SpareRow>;
 template class Table<SecretRow>;
 template class Table<CommandRow>;
+template class Table<PortRow>;
 template class Table<ScreenshotRow>;
 template class Table<HistoryRow>;
 template class Table<IdempotencyRow>;

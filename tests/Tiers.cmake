@@ -49,11 +49,11 @@ foreach(file ${files})
   tier_test(quick dashboard/${name} 1 ${run_node} ${file})
 endforeach()
 
-foreach(group packages mcp)
+foreach(group packages mcp reach)
   tier_test(main clients/${group} 40 ${run_node} tests/clients/main.ts ${group})
 endforeach()
 
-foreach(group pages saving control keyboard)
+foreach(group pages saving control keyboard reach)
   tier_test(main browser/${group} 60 ${run_node} tests/browser/main.ts ${group})
 endforeach()
 

@@ -30,16 +30,8 @@ public:
     }
 
     Forwarder find_owner(const std::string& id, const Request& request) override {
-        if (id.empty() || was_forwarded(request) ||
-            service_.registry.find(screens::Scope::whole_server(), id)) {
-            return nullptr;
-        }
-        std::optional<fleet::Peer> owner = member_.roster.owner_of(id);
-        // The id may come from a host that has only just joined.
-        if (!owner && mark_of(id) != member_.mark && member_.catch_up()) {
-            owner = member_.roster.owner_of(id);
-        }
-        if (!owner || owner->mark == member_.mark) {
+        const std::optional<fleet::Peer> owner = other_owner(id, request);
+        if (!owner) {
             return nullptr;
         }
         return [this, peer = *owner](const RawCall& call) {
@@ -47,6 +39,14 @@ public:
             reply.from_other_host = true;
             return reply;
         };
+    }
+
+    Connector find_owner_for_port(const std::string& screen_id, const Request& request) override {
+        const std::optional<fleet::Peer> owner = other_owner(screen_id, request);
+        if (!owner) {
+            return nullptr;
+        }
+        return [this, peer = *owner] { return connect_raw(member_, peer, service_.gate.take_seat()); };
     }
 
     Reply place_create(const RawCall& call, const Json& body, const std::string& key_id,
@@ -126,6 +126,19 @@ public:
     }
 
 private:
+    std::optional<fleet::Peer> other_owner(const std::string& id, const Request& request) {
+        if (id.empty() || was_forwarded(request) ||
+            service_.registry.find(screens::Scope::whole_server(), id)) {
+            return std::nullopt;
+        }
+        std::optional<fleet::Peer> owner = member_.roster.owner_of(id);
+        // The id may come from a host that has only just joined.
+        if (!owner && mark_of(id) != member_.mark && member_.catch_up()) {
+            owner = member_.roster.owner_of(id);
+        }
+        return owner && owner->mark != member_.mark ? owner : std::nullopt;
+    }
+
     Forwarding forwarding(const RawCall& call) const {
         return {member_, service_.context.settings, call.request, call.body, call.source, call.memory};
     }

@@ -1,17 +1,13 @@
 #include "api/fleet/forward.hpp"
 
-#include <boost/asio/write.hpp>
 #include <fmt/format.h>
-#include <poll.h>
 
 #include "api/identity.hpp"
-#include "common/system/tcp_stream.hpp"
 #include "common/text.hpp"
 
 namespace screenhost::api {
 namespace {
 
-constexpr const char* forwarded_header = "screenhost-forwarded";
 /// How long a forwarded call may make no progress. The owning host's own limits are shorter, and apply first.
 constexpr Seconds forwarding_stall_limit{90};
 
@@ -24,28 +20,11 @@ fleet::Headers without_connection_headers(fleet::Headers headers) {
     return headers;
 }
 
-/// Copies bytes in both directions until the client or the owner closes.
-void tunnel(TcpStream& client, fleet::HttpConnection& owner, const std::stop_token& stop) {
-    // Allow a long stall, so that a slow viewer makes the owning host send less instead of disconnecting.
-    owner.set_ack_timeout(forwarding_stall_limit);
-    std::string from_client(64 << 10, '\0');
-    for (;;) {
-        std::array<pollfd, 2> ends{{{client.socket().get(), POLLIN, 0}, {owner.socket().get(), POLLIN, 0}}};
-        const bool had_input = owner.has_input();
-        TEMP_FAILURE_RETRY(::poll(ends.data(), ends.size(), had_input ? 0 : -1));
-        const Budget budget(forwarding_stall_limit, stop);
-        client.set_budget(budget, TcpStream::Limit::Stall);
-        if (ends[0].revents != 0) {
-            owner.write({from_client.data(), client.read_some(boost::asio::buffer(from_client))}, budget);
-        }
-        if (had_input) {
-            const std::string_view piece = owner.read_raw(budget);
-            if (piece.empty()) {
-                return;
-            }
-            boost::asio::write(client, boost::asio::buffer(piece));
-        }
-    }
+Error host_is_silent(const fleet::Peer& peer, const std::string& cause) {
+    return unavailable(fmt::format("The host '{}' does not answer ({}). Its screens are back when it is.",
+                                   peer.name, cause))
+        .with("host", peer.name)
+        .retry_after(5s);
 }
 
 class ForwardedCall {
@@ -86,10 +65,7 @@ private:
                              peer_.name, cause))
                 .with("host", peer_.name);
         }
-        return unavailable(fmt::format("The host '{}' does not answer ({}). Its screens are back when it is.",
-                                       peer_.name, cause))
-            .with("host", peer_.name)
-            .retry_after(5s);
+        return host_is_silent(peer_, cause);
     }
 
     fleet::Headers headers() const {
@@ -156,9 +132,11 @@ private:
         const std::stop_token stop = call_.member.closing();
         if (head.status == 101) {
             reply.headers["connection"] = "upgrade";
-            reply.tunnel = [owner = owner_, stop](TcpStream& client) { tunnel(client, *owner, stop); };
-        } else if (request_.method == "GET" && head.status < 300 && head.length > 16U << 10) {
-            reply.stream_size = head.length.value_or(0);
+            owner_->become_raw();
+            reply.relay = owner_;
+        } else if (request_.method == "GET" && head.status < 300 &&
+                   (head.length > 16U << 10 || head.headers.contains("transfer-encoding"))) {
+            reply.stream_size = head.length;
             reply.stream = [owner = owner_, stop] {
                 return owner->read_piece(Budget(forwarding_stall_limit, stop));
             };
@@ -183,6 +161,18 @@ private:
 
 Reply Forwarding::to(const fleet::Peer& peer) const {
     return ForwardedCall(*this, peer).make();
+}
+
+std::shared_ptr<Duplex> connect_raw(fleet::Member& member, const fleet::Peer& peer,
+                                    screens::Gate::Seat seat) {
+    try {
+        const auto owner =
+            member.connections.take(peer.address, Budget(forwarding_stall_limit, member.closing()));
+        owner->become_raw();
+        return {owner.get(), [owner, seat = std::move(seat)](Duplex* /*owner*/) {}};
+    } catch (const Error& error) {
+        throw host_is_silent(peer, error.what());
+    }
 }
 
 bool was_forwarded(const Request& request) {

@@ -6,7 +6,8 @@
 #include <spdlog/spdlog.h>
 
 #include "api/http/pages.hpp"
-#include "api/http/view_socket.hpp"
+#include "api/http/websocket.hpp"
+#include "common/scope_guard.hpp"
 
 namespace screenhost::api {
 namespace {
@@ -66,9 +67,13 @@ void Connection::serve() noexcept {
         spdlog::debug("A connection ended: {}", error.what());
     }
     stream_.shut(SHUT_RDWR);
+    ports_.drop_kept();
 }
 
 bool Connection::serve_one() {
+    if (buffer_.size() == 0) {
+        ports_.await_next_request();
+    }
     stream_.set_budget(Budget(idle_limit));
     if (buffer_.size() == 0 && !stream_.await_input()) {
         return false;
@@ -86,19 +91,17 @@ bool Connection::serve_one() {
 
     const Request request = error ? Request() : request_of(parser, peer_);
     Exchange exchange(server_, request);
+    if (const std::optional<PortVisit> visit = find_port_visit(request)) {
+        return visit_port(parser, request, *visit, exchange);
+    }
+    ports_.drop_kept();
     auto response = error ? with_connection_headers(exchange.refuse(unreadable(error)), parser)
                           : answer(parser, request, exchange);
     if (auto* const reply = std::get_if<Reply>(&response); reply == nullptr) {
         stream_.set_budget(Budget(send_limit), TcpStream::Limit::Stall);
         boost::asio::write(stream_, boost::asio::buffer(std::get<std::string>(response)));
-    } else if (reply->view) {
-        upstream_.reset();
-        serve_view(stream_.socket(), parser.get().base(), *reply);
-        return false;
-    } else if (const auto tunnel = reply->tunnel) {
-        send(std::move(*reply), true, {});
-        upstream_.reset();
-        tunnel(stream_);
+    } else if (reply->status == 101) {
+        upgrade(parser, std::move(*reply));
         return false;
     } else {
         send(std::move(*reply), request.method == "HEAD", exchange.interruption());
@@ -111,6 +114,48 @@ bool Connection::serve_one() {
         stream_.linger();
     }
     return can_be_reused(parser);
+}
+
+std::string Connection::take_unread() {
+    std::string unread(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+    buffer_.clear();
+    return unread;
+}
+
+bool Connection::visit_port(Parser& parser, const Request& request, const PortVisit& visit,
+                            Exchange& exchange) {
+    idle_since_ = Budget::Steady::time_point::max();
+    std::string unread = take_unread();
+    bool is_reusable = false;
+    try {
+        is_reusable = ports_.serve(request, visit, parser.get().base(), unread);
+    } catch (const std::exception& error) {
+        Reply reply = with_connection_headers(exchange.refuse(as_error(error)), parser);
+        reply.headers["Connection"] = "close";
+        send(std::move(reply), request.method == "HEAD", {});
+    }
+    idle_since_ = Budget::Steady::now();
+    buffer_.commit(boost::asio::buffer_copy(buffer_.prepare(unread.size()), boost::asio::buffer(unread)));
+    if (!is_reusable) {
+        stream_.linger();
+    }
+    return is_reusable;
+}
+
+void Connection::upgrade(Parser& parser, Reply reply) {
+    upstream_.reset();
+    if (reply.conversation) {
+        return serve_websocket(stream_.socket(), parser.get().base(), std::move(reply));
+    }
+    const std::shared_ptr<Duplex> service = std::move(reply.relay);
+    send(std::move(reply), true, {});
+    SocketDuplex client(stream_.socket());
+    client.detect_loss();
+    Passage passage(client, *service);
+    passage.up.held = take_unread();
+    // End the client's connection before the service's, since a take-over waits only for the latter.
+    const ScopeGuard end([this] { stream_.shut(SHUT_WR); });
+    relay(passage);
 }
 
 std::variant<std::string, Reply> Connection::answer(Parser& parser, const Request& request,
@@ -186,23 +231,39 @@ void Connection::send(Reply reply, bool head_only, const std::stop_token& interr
     for (const auto& [name, value] : reply.headers) {
         response.set(name, value);
     }
-    if (reply.status > 101 && response.result() != http::status::no_content &&
-        response.result() != http::status::not_modified) {
-        response.content_length(reply.stream ? reply.stream_size : reply.body.size());
+    if (reply.stream && !reply.stream_size) {
+        response.chunked(true);
+    } else if (reply.status > 101 && response.result() != http::status::no_content &&
+               response.result() != http::status::not_modified) {
+        response.content_length(reply.stream ? *reply.stream_size : reply.body.size());
+    }
+    stream_.set_budget(Budget(send_limit), TcpStream::Limit::Stall);
+    if (reply.stream) {
+        http::response_serializer<http::string_body> head(response);
+        http::write_header(stream_, head);
+        return send_stream(reply, interruption);
     }
     if (!head_only) {
         response.body() = std::move(reply.body);
     }
-    stream_.set_budget(Budget(send_limit), TcpStream::Limit::Stall);
     http::write(stream_, response);
-    // A failure from here on closes the connection, and the client sees that the body is short.
-    for (std::uint64_t left = reply.stream ? reply.stream_size : 0; left > 0;) {
+}
+
+// A failure here closes the connection, and the client sees that the body is short.
+void Connection::send_stream(const Reply& reply, const std::stop_token& interruption) {
+    for (std::uint64_t left = reply.stream_size.value_or(UINT64_MAX); left > 0;) {
         const std::string_view piece = reply.stream().substr(0, left);
-        if (piece.empty()) {
+        stream_.set_budget(Budget(send_limit, interruption), TcpStream::Limit::Stall);
+        if (piece.empty() && reply.stream_size) {
             throw Error(Code::Internal, "A file ended early.");
         }
-        stream_.set_budget(Budget(send_limit, interruption), TcpStream::Limit::Stall);
-        left -= boost::asio::write(stream_, boost::asio::buffer(piece));
+        if (piece.empty()) {
+            boost::asio::write(stream_, http::make_chunk_last());
+            return;
+        }
+        reply.stream_size ? boost::asio::write(stream_, boost::asio::buffer(piece))
+                          : boost::asio::write(stream_, http::make_chunk(boost::asio::buffer(piece)));
+        left -= piece.size();
     }
 }
 

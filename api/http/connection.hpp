@@ -8,6 +8,7 @@
 
 #include "api/exchange.hpp"
 #include "api/http/rest_server.hpp"
+#include "api/ports/port_proxy.hpp"
 
 namespace screenhost::api {
 
@@ -30,12 +31,18 @@ private:
 
     /// Serves one request. Returns false if the connection cannot be used again.
     bool serve_one();
+    /// Passes a request on to a guest's port. Returns false if the connection cannot be used again.
+    bool visit_port(Parser& parser, const Request& request, const PortVisit& visit, Exchange& exchange);
+    /// Makes the connection a WebSocket, and returns when that has ended.
+    void upgrade(Parser& parser, Reply reply);
+    std::string take_unread();
     /// Returns a whole HTTP response from Pistache, or a reply that is still to be written.
     std::variant<std::string, Reply> answer(Parser& parser, const Request& request, Exchange& exchange);
     Transport transport_for(Parser& parser);
     std::string_view read_piece(Parser& parser);
     Reply with_connection_headers(Reply reply, const Parser& parser) const;
     void send(Reply reply, bool head_only, const std::stop_token& interruption);
+    void send_stream(const Reply& reply, const std::stop_token& interruption);
 
     const Server server_;
     RestServer& rest_;
@@ -43,6 +50,7 @@ private:
     const std::string peer_ = stream_.peer();
     /// The connection to Pistache.
     std::optional<RestServer::Upstream> upstream_;
+    PortProxy ports_{server_, stream_.socket()};
     boost::beast::flat_buffer buffer_;
     std::string piece_;
     bool client_awaits_continue_ = false;

@@ -29,6 +29,7 @@ Reply get_me(Call& call) {
                                      {"expires_at", time_json(caller.expires_at)}})},
         {"screens", quota_json(call, fleet::Collection::Screens)},
         {"templates", quota_json(call, fleet::Collection::Templates)},
+        {"billing", Json::object({{"state", "ok"}})},
         {"limits", Json::object({{"actions_per_call", screens::max_actions},
                                  {"images_per_reply", screens::max_images},
                                  {"call_time_limit_s", screens::call_time_limit.count()},

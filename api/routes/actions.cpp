@@ -74,6 +74,7 @@ TreeFormat tree_format(Call& call) {
 
 Reply perform(Call& call, screens::Batch batch) {
     read_batch_options(call.body, batch);
+    batch.notes_windows = true;
     const TreeFormat format = tree_format(call);
     std::vector<std::string> keys;
     for (const Field& each : call.body["actions"] ? call.body["actions"].list() : std::vector{call.body}) {
@@ -108,6 +109,11 @@ Reply perform(Call& call, screens::Batch batch) {
     if (batch.tree) {
         receipt.set("tree", nullptr);
         body.set("tree", done.tree ? outline_json(*done.tree, format) : Json());
+    }
+
+    if (const std::optional<screens::WindowChanges>& windows = done.windows) {
+        body.set("active_window", windows->active ? window_json(*windows->active) : Json())
+            .set("windows_opened", Json::array_of(windows->opened, window_json));
     }
 
     std::vector<const screens::Shot*> shots;

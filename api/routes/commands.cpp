@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "api/routes/common.hpp"
+#include "api/streams/conversations.hpp"
+#include "screens/commands/command_input.hpp"
 #include "screens/commands/variables.hpp"
 
 namespace screenhost::api {
@@ -36,7 +38,10 @@ Json command_json(const screens::CommandView& view, bool as_base64 = false) {
                          {"stdout_next", view.out.next},
                          {"stderr_next", view.err.next},
                          {"output_dropped", view.out.dropped || view.err.dropped},
-                         {"incarnation", row.incarnation}});
+                         {"incarnation", row.incarnation},
+                         {"tty", row.on_terminal},
+                         {"stdin_open", row.interactive},
+                         {"private_to", row.private_to}});
 }
 
 screens::CommandQuery read_command_query(const Field& fields, Seconds usual_wait) {
@@ -63,6 +68,10 @@ std::string read_input(const Field& field, bool is_base64) {
     return bytes;
 }
 
+bool is_users_shell(const machine::CommandSpec& spec) {
+    return spec.terminal && spec.command.empty() && spec.argv.empty();
+}
+
 machine::CommandSpec read_command(const Field& body) {
     machine::CommandSpec spec;
     const Field command = body["command"];
@@ -70,7 +79,11 @@ machine::CommandSpec read_command(const Field& body) {
     for (const Field& argument : body["argv"].list()) {
         spec.argv.push_back(argument.text().value());
     }
-    if (spec.command.empty() == spec.argv.empty()) {
+    if (const Field tty = body["tty"]) {
+        spec.terminal = Size{tty["cols"].integer().value_or(80), tty["rows"].integer().value_or(24)};
+    }
+    spec.interactive = spec.terminal || body["stdin_open"].boolean().value_or(false);
+    if (spec.command.empty() == spec.argv.empty() && !is_users_shell(spec)) {
         throw spec.argv.empty() ? command.error(Problem::Required, "or 'argv' is required")
                                 : command.error(Problem::Conflict, "and 'argv' cannot both be given");
     }
@@ -83,18 +96,22 @@ machine::CommandSpec read_command(const Field& body) {
         spec.env[name] = value.text().value();
     }
     spec.input = read_input(body["stdin"], wants_base64(body));
-    spec.timeout = body["timeout_s"].seconds().value_or(spec.timeout);
+    spec.timeout = body["timeout_s"].seconds().value_or(spec.terminal ? 0s : spec.timeout);
     return spec;
 }
 
 Reply start_exec(Call& call) {
     const machine::CommandSpec spec = read_command(call.body);
-    const screens::CommandQuery query = read_command_query(call.body, 25s);
+    const screens::CommandQuery query = read_command_query(call.body, is_users_shell(spec) ? 0s : 25s);
     const screens::WithSecrets with_secrets =
         call.body["secrets"].boolean().value_or(true) ? screens::WithSecrets::Yes : screens::WithSecrets::No;
     // Check stdin for this server's API keys. The earlier check of the whole body cannot see through base64.
     call.service.credentials.refuse_own_keys(spec.input);
-    call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
+    if (is_users_shell(spec)) {
+        call.summarize("open a terminal");
+    } else {
+        call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
+    }
     const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
     // Output stays readable while a person has control, so an interrupted call can still get the whole reply.
     call.receipt = command_json(view, wants_base64(call.body));
@@ -128,11 +145,36 @@ Reply kill_exec(Call& call) {
     return json_reply(*call.receipt);
 }
 
+Reply write_stdin(Call& call) {
+    const std::string& id = call.path.at("exec_id");
+    const std::string data = read_input(call.body["data"], wants_base64(call.body));
+    const bool closes = call.body["close"].boolean().value_or(false);
+    call.service.credentials.refuse_own_keys(data);
+    call.summarize(fmt::format("send {} bytes to {}", data.size(), clip(id, 30)));
+    screens::write_input(call.service.context, call.pass, *call.service.commands.find(call.pass.screen(), id),
+                         data, closes ? screens::EndInput::Yes : screens::EndInput::No);
+    call.receipt = Json::object({{"written_bytes", data.size()}, {"closed", closes}});
+    return json_reply(*call.receipt);
+}
+
+Reply stream_exec(Call& call) {
+    const std::string& id = call.path.at("exec_id");
+    call.summarize("attach to " + clip(id, 30));
+    std::shared_ptr<screens::TrackedCommand> command = call.service.commands.find(call.pass.screen(), id);
+    require_websocket(call.request);
+    const std::uint64_t out_from = call.query["stdout_from"].large_integer().value_or(0);
+    auto stream = std::make_unique<screens::CommandStream>(
+        call.service.context, call.service.gate, call.pass, std::move(command), out_from,
+        call.query["stderr_from"].large_integer().value_or(0));
+    return {.status = 101,
+            .conversation = converse_with_command(std::move(stream), out_from, call.pass.request_id())};
+}
+
 }  // namespace
 
 Handlers command_handlers() {
-    return {
-        {"startExec", start_exec}, {"listExecs", list_execs}, {"getExec", get_exec}, {"killExec", kill_exec}};
+    return {{"startExec", start_exec}, {"listExecs", list_execs},   {"getExec", get_exec},
+            {"killExec", kill_exec},   {"writeStdin", write_stdin}, {"streamExec", stream_exec}};
 }
 
 }  // namespace screenhost::api

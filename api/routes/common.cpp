@@ -84,6 +84,21 @@ Reply operation_begun(const store::Operation& operation) {
     return reply;
 }
 
+std::string read_path(const Field& field) {
+    std::string path = field.text().value();
+    if (path.empty()) {
+        throw field.error(Problem::Required, "must not be empty");
+    }
+    return path;
+}
+
+void refuse_form(const Request& request) {
+    if (lower_case(request.header("content-type")).starts_with("multipart/form-data")) {
+        throw Error(Code::UnsupportedMediaType,
+                    "Send the file itself as the body, not a form: with curl, -T FILE.");
+    }
+}
+
 Json resources_json(const Resources& resources) {
     return Json::object(
         {{"vcpu", resources.vcpu}, {"memory_mb", resources.memory_mb}, {"disk_gb", resources.disk_gb}});

@@ -33,6 +33,9 @@ bool made_of(const std::string& text, std::string_view punctuation);
 /// Reads the name of a screen or a template.
 std::optional<std::string> read_name(const Field& field);
 std::optional<std::set<std::string>> read_screen_ids(const Field& field);
+std::string read_path(const Field& field);
+/// Throws if an upload is a form, as `curl -F` sends.
+void refuse_form(const Request& request);
 
 Json screen_json(const screens::ScreenView& view);
 Json template_json(const screens::Service& service, const store::SaveRow& row);

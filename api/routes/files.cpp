@@ -7,14 +7,6 @@
 namespace screenhost::api {
 namespace {
 
-std::string read_path(const Field& field) {
-    std::string path = field.text().value();
-    if (path.empty()) {
-        throw field.error(Problem::Required, "must not be empty");
-    }
-    return path;
-}
-
 std::optional<unsigned> read_mode(const Field& field) {
     const std::optional<std::string> digits = field.text();
     if (!digits) {
@@ -31,10 +23,7 @@ Reply write_file(Call& call) {
     const screens::FileUpload file{read_path(call.query.require("path")), read_mode(call.query["mode"]),
                                    call.request.content_length};
     call.summarize("upload a file", "upload " + file.path);
-    if (lower_case(call.request.header("content-type")).starts_with("multipart/form-data")) {
-        throw Error(Code::UnsupportedMediaType,
-                    "Send the file itself as the body, not a form: with curl, -T FILE.");
-    }
+    refuse_form(call.request);
     const screens::FileWritten written =
         screens::upload_file(call.service.context, call.pass, file, call.source);
     call.receipt =
@@ -87,7 +76,7 @@ Reply read_guest_file(Call& call) {
         reply.status = 206;
         reply.stream_size = range->last - range->first + 1;
         reply.headers["Content-Range"] = fmt::format("bytes {}-{}/{}", range->first, range->last, size);
-        file->select(range->first, reply.stream_size);
+        file->select(range->first, *reply.stream_size);
     } else if (const std::optional<std::string> hash = file->sha256()) {
         reply.headers["Kubi-File-Sha256"] = *hash;
     }

@@ -26,6 +26,10 @@ Json history_json(const screens::HistoryEntry& entry) {
 
 Reply list_history(Call& call) {
     const Field& query = call.query;
+    // Kubi has applications that act for a user. Nothing here does.
+    if (query["actor"].is("app")) {
+        return list_reply(Json::array());
+    }
     const screens::HistoryRequest request{
         .filter = {.run = query["run"].text(),
                    .actor = query["actor"].choice<store::ActorType>(),

@@ -3,6 +3,7 @@
 
 #include "api/identity.hpp"
 #include "api/routes/common.hpp"
+#include "api/streams/conversations.hpp"
 #include "screens/live/handover.hpp"
 
 namespace screenhost::api {
@@ -48,14 +49,10 @@ Reply open_viewer(Call& call) {
             "missing",
             "Open a WebSocket that offers two subprotocols: kubi.v1, and the ticket of a view link.");
     }
-    if (lower_case(request.header("upgrade")) != "websocket" ||
-        request.header("sec-websocket-version") != "13" || request.header("sec-websocket-key").empty()) {
-        throw invalid("Upgrade", Problem::Required,
-                      "This route needs a WebSocket, version 13. A proxy must pass the Upgrade header on.");
-    }
+    require_websocket(request);
     return {.status = 101,
             .headers = {{"Sec-WebSocket-Protocol", view_protocol}},
-            .view = call.service.views.open(call.path.at("screen_id"), ticket)};
+            .conversation = converse_as_view(call.service.views.open(call.path.at("screen_id"), ticket))};
 }
 
 Reply get_control(Call& call) {

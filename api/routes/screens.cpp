@@ -172,7 +172,8 @@ Json screen_json(const screens::ScreenView& view) {
         {"health", Json::object({{"display", name_of(view.health.display)},
                                  {"input", name_of(view.health.input)},
                                  {"exec", name_of(view.health.exec)},
-                                 {"viewer", name_of(view.health.viewer)}})},
+                                 {"viewer", name_of(view.health.viewer)},
+                                 {"observed_at", time_json(view.health_observed_at)}})},
         {"control", control_json(row.hold)},
         {"viewers", view.viewers},
         {"history_detail", row.history_detail},
@@ -187,6 +188,8 @@ Json screen_json(const screens::ScreenView& view) {
         {"created_at", time_json(row.created_at)},
         {"updated_at", time_json(row.updated_at)},
         {"restorable_until", time_json(view.restorable_until)},
+        {"spend", nullptr},
+        {"delete_after", nullptr},
     });
 }
 

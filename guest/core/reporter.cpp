@@ -25,7 +25,7 @@ std::optional<wire::CommandNews> Reporter::news(const Spool& out, const Spool& e
         return std::nullopt;
     }
     report_at_ = std::min(report_at_, now + news_delay);
-    if (!end && now < report_at_) {
+    if (!end && !interactive_ && now < report_at_) {
         return std::nullopt;
     }
     wire::CommandNews news{id_, out.read(wanted_->out_from, wire::max_news_output),
@@ -39,9 +39,17 @@ std::optional<wire::CommandNews> Reporter::news(const Spool& out, const Spool& e
     return news;
 }
 
+bool Reporter::is_ahead_of_host(const Spool& out, const Spool& err) const {
+    // Half of what is kept leaves room for the output that is still unread when the command ends.
+    constexpr std::uint64_t most_ahead = wire::kept_output / 2;
+    return interactive_ && host_position_ &&
+           (out.total() > host_position_->out_from + most_ahead ||
+            err.total() > host_position_->err_from + most_ahead);
+}
+
 void Reporter::forget() {
     forgotten_ = true;
-    wanted_.reset();
+    want(std::nullopt);
     lapses_at_ = never;
 }
 

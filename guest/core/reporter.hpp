@@ -15,8 +15,13 @@ public:
 
     explicit Reporter(std::string id) : id_(std::move(id)) {}
 
+    /// See wire::PrepareInput.
+    void make_interactive() { interactive_ = true; }
+    /// Whether the caller should leave an interactive command's output unread until the host has caught up.
+    bool is_ahead_of_host(const Spool& out, const Spool& err) const;
+
     /// Records the output offsets from which the host wants to read. Pass nullopt when the host has gone.
-    void want(std::optional<wire::FollowCommand> position) { wanted_ = std::move(position); }
+    void want(const std::optional<wire::FollowCommand>& position) { wanted_ = host_position_ = position; }
     /// Returns the CommandNews to send now, or nothing if none is due.
     std::optional<wire::CommandNews> news(const Spool& out, const Spool& err,
                                           const std::optional<wire::CommandEnd>& end);
@@ -33,6 +38,9 @@ private:
     std::string id_;
     /// The host's pending request for output. Starts at offset zero, so the first report needs no request.
     std::optional<wire::FollowCommand> wanted_ = wire::FollowCommand{};
+    /// How far the host had read when it last asked. Unset while no host follows the command.
+    std::optional<wire::FollowCommand> host_position_ = wanted_;
+    bool interactive_ = false;
     bool forgotten_ = false;
     Clock::time_point report_at_ = never;
     Clock::time_point lapses_at_ = never;

@@ -2,11 +2,15 @@
 
 namespace screenhost::guest {
 
-void Responder::fail(const std::exception& error) const {
+wire::Failure failure_of(const std::exception& error) {
     constexpr std::size_t longest_message = 8192;
     const auto* refusal = dynamic_cast<const wire::Refusal*>(&error);
-    send(wire::Kind::Failure, wire::Failure{refusal != nullptr ? refusal->fault() : wire::Fault::Unavailable,
-                                            std::string(error.what()).substr(0, longest_message)});
+    return {refusal != nullptr ? refusal->fault() : wire::Fault::Unavailable,
+            std::string(error.what()).substr(0, longest_message)};
+}
+
+void Responder::fail(const std::exception& error) const {
+    send(wire::Kind::Failure, failure_of(error));
 }
 
 void Server::serve() {

@@ -13,6 +13,9 @@ namespace screenhost::guest {
 
 class Server;
 
+/// A wire::Refusal keeps its fault, and any other error becomes Unavailable.
+wire::Failure failure_of(const std::exception& error);
+
 /// Answers one request, from any thread. The answer is dropped if the host's session has ended meanwhile.
 class Responder {
 public:
@@ -20,9 +23,10 @@ public:
 
     template <typename Reply>
     void reply(const Reply& reply) const;
-    /// Sends the error as a Failure. A wire::Refusal keeps its fault, and any other error becomes
-    /// Unavailable.
     void fail(const std::exception& error) const;
+    /// Sends an event, unless the request's session has ended.
+    template <typename Event>
+    void push(const Event& event) const;
 
     /// Replies with what `work` returns, or fails with what it throws.
     template <typename Work>
@@ -101,6 +105,12 @@ private:
 template <typename Reply>
 void Responder::reply(const Reply& reply) const {
     send(wire::Kind::Reply, reply);
+}
+
+template <typename Event>
+void Responder::push(const Event& event) const {
+    server_->send(request_.session,
+                  wire::make_frame({wire::Kind::Event, Event::tag, 0, request_.session}, event));
 }
 
 template <typename Message>

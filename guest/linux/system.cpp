@@ -22,11 +22,14 @@ wire::Fault fault_of(int error) {
             return wire::Fault::NoSpace;
         case EFBIG:
             return wire::Fault::TooLarge;
+        case EEXIST:
         case EINVAL:
         case EISDIR:
         case ELOOP:
         case ENAMETOOLONG:
         case ENOTDIR:
+        case ENOTEMPTY:
+        case EXDEV:
             return wire::Fault::Invalid;
         default:
             return wire::Fault::Unavailable;
@@ -41,6 +44,7 @@ wire::Refusal system_refusal(const std::string& what, int error) {
         fault == wire::Fault::NoSpace    ? " Free some space in the guest."
         : fault == wire::Fault::Denied   ? " File calls have the desktop user's rights; for more, "
                                            "run a command with sudo."
+        : error == EXDEV                 ? " To move between file systems, run mv as a command."
         : fault == wire::Fault::NotFound ? " Check the path; a relative one starts at the user's home."
                                          : "";
     return {fault, what + ": " + strerrordesc_np(error) + "." + fix};

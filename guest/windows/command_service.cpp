@@ -12,7 +12,7 @@ std::wstring claim_name(const std::wstring& id) {
 
 }  // namespace
 
-class CommandService::Run {
+class CommandService::Run final : public Sink {
 public:
     Run(Server& server, const std::string& id)
         : server_(server), id_(id), claim_(new_event(claim_name(wide(id)).c_str())), reporter_(id) {}
@@ -22,6 +22,35 @@ public:
         command_ += piece;
     }
 
+    void make_interactive(const wire::PrepareInput& interaction) {
+        const std::lock_guard lock(mutex_);
+        interaction_ = interaction;
+        reporter_.make_interactive();
+    }
+
+    std::size_t write_some(std::string_view bytes) override {
+        constexpr std::size_t most_at_once = 16 << 10;
+        std::unique_lock lock(mutex_);
+        input_taken_.wait_for(lock, std::chrono::milliseconds(patience_ms),
+                              [this] { return input_.empty(); });
+        if (input_is_closed_) {
+            throw wire::input_is_closed();
+        }
+        if (!input_.empty()) {
+            return 0;
+        }
+        input_ = bytes.substr(0, most_at_once);
+        ::SetEvent(changed_.get());
+        return input_.size();
+    }
+
+    void close_input() {
+        change([&] { input_is_closed_ = true; });
+    }
+    void resize(wire::TerminalSize size) {
+        change([&] { size_ = wire::encode(size); });
+    }
+
     /// Returns false if the command has already been claimed.
     bool withdraw() {
         bool in_time = false;
@@ -29,7 +58,7 @@ public:
         return in_time;
     }
 
-    void follow(const wire::FollowCommand& position) {
+    void follow(const std::optional<wire::FollowCommand>& position) {
         change([&] { reporter_.want(position); });
     }
     void kill() {
@@ -57,6 +86,20 @@ private:
                         : std::nullopt;
     }
 
+    void pass_input_on(Job& job) {
+        if (job.sizes) {
+            job.sizes->offer(size_);
+        }
+        if (job.input) {
+            job.input->offer(input_);
+            if (input_is_closed_ && input_.empty()) {
+                job.input->finish();
+            }
+        }
+        input_is_closed_ = input_is_closed_ || !job.input || !job.input->takes_more();
+        input_taken_.notify_all();
+    }
+
     void attend_to(Job& job) {
         for (;;) {
             std::unique_lock lock(mutex_);
@@ -64,12 +107,14 @@ private:
             if (std::exchange(killed_, false)) {
                 job.kill(wire::Ending::Killed);
             }
-            job.advance();
+            const auto wants_output = [&] { return !reporter_.is_ahead_of_host(job.out(), job.err()); };
+            pass_input_on(job);
+            job.advance(wants_output());
             const std::optional<wire::CommandNews> news = reporter_.news(job.out(), job.err(), job.end());
             if (reporter_.has_lapsed()) {
                 reporter_.forget();
             }
-            std::vector<HANDLE> events = job.events();
+            std::vector<HANDLE> events = job.events(wants_output());
             if (events.empty() && reporter_.is_forgotten()) {
                 return;
             }
@@ -87,7 +132,7 @@ private:
         try {
             if (std::optional<wire::Command> command = await_claim()) {
                 server_.push(wire::CommandClaimed{id_});
-                Job job(std::move(*command));
+                Job job(std::move(*command), interaction_);
                 attend_to(job);
             }
         } catch (const std::exception&) {
@@ -103,6 +148,12 @@ private:
 
     std::mutex mutex_;
     std::string command_;
+    std::optional<wire::PrepareInput> interaction_;
+    // The input and the terminal's size that the job has yet to take.
+    std::string input_;
+    std::string size_;
+    std::condition_variable input_taken_;
+    bool input_is_closed_ = false;
     bool claimed_ = false;
     bool withdrawn_ = false;
     bool killed_ = false;
@@ -111,9 +162,13 @@ private:
     std::jthread thread_{[this] { run(); }};
 };
 
-CommandService::CommandService(Server& server, std::string boot_id)
+CommandService::CommandService(Server& server, ChannelService& channels, std::string boot_id)
     : server_(server), boot_id_(std::move(boot_id)) {
-    server.handle<wire::PrepareCommand>([this](const auto& request) { return prepare(request); });
+    server.handle<wire::PrepareCommand>([this](const wire::PrepareCommand& request) {
+        prepared(request.id).add(request.piece);
+        return wire::Prepared{{narrow(own_path()), "run", request.id}, boot_id_};
+    });
+    answer_input_requests(channels);
     server.handle<wire::WithdrawCommand>([this](const wire::WithdrawCommand& request) {
         // An unknown id is not reported as withdrawn. The command may have been sent to this daemon's
         // predecessor, and may have run.
@@ -146,20 +201,47 @@ CommandService::CommandService(Server& server, std::string boot_id)
     server.on_session([this](bool) {
         for (const auto& [id, run] : runs_) {
             run->withdraw();
+            run->follow(std::nullopt);
         }
     });
 }
 
 CommandService::~CommandService() = default;
 
-wire::Prepared CommandService::prepare(const wire::PrepareCommand& request) {
+void CommandService::answer_input_requests(ChannelService& channels) {
+    server_.handle<wire::PrepareInput>([this](const wire::PrepareInput& request) {
+        prepared(request.id).make_interactive(request);
+        return wire::Done{};
+    });
+    channels.serve<wire::OpenCommandInput>([this](const wire::OpenCommandInput& request, Channel& channel) {
+        const std::shared_ptr<Run> run = find(request.id);
+        channel.accept(wire::Done{});
+        pour(channel, *run);
+        channel.finish();
+    });
+    server_.handle<wire::CloseCommandInput>([this](const wire::CloseCommandInput& request) {
+        find(request.id)->close_input();
+        return wire::Done{};
+    });
+    server_.handle<wire::ResizeTerminal>([this](const wire::ResizeTerminal& request) {
+        find(request.id)->resize(request.size);
+        return wire::Done{};
+    });
+}
+
+CommandService::Run& CommandService::prepared(const std::string& id) {
     const User signed_in;
+    const std::lock_guard lock(mutex_);
     std::erase_if(runs_, [](const auto& entry) { return entry.second->finished(); });
-    if (!runs_.contains(request.id)) {
-        runs_.emplace(request.id, std::make_unique<Run>(server_, request.id));
+    if (!runs_.contains(id)) {
+        runs_.emplace(id, std::make_shared<Run>(server_, id));
     }
-    runs_.at(request.id)->add(request.piece);
-    return {{narrow(own_path()), "run", request.id}, boot_id_};
+    return *runs_.at(id);
+}
+
+std::shared_ptr<CommandService::Run> CommandService::find(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    return runs_.contains(id) ? runs_.at(id) : throw wire::input_is_closed();
 }
 
 CommandService::Run* CommandService::settle(const std::string& id) {

@@ -4,11 +4,14 @@
 #include <thread>
 
 #include "guest/core/file_service.hpp"
+#include "guest/core/folder_service.hpp"
 #include "guest/windows/command_service.hpp"
 #include "guest/windows/identity.hpp"
+#include "guest/windows/loopback.hpp"
 #include "guest/windows/port.hpp"
 #include "guest/windows/registry.hpp"
 #include "guest/windows/user_files.hpp"
+#include "guest/windows/windows_disk.hpp"
 #include "guest/wire/helper.hpp"
 
 namespace screenhost::guest {
@@ -61,7 +64,10 @@ void run_daemon(bool on_stdio) {
     Server server(port);
     UserFiles files;
     const FileService file_service(server, files);
-    const CommandService command_service(server, boot_id);
+    ChannelService channels(server);
+    answer_port_requests(channels, connect_to_loopback);
+    answer_folder_requests(channels, open_users_disk);
+    CommandService command_service(server, channels, boot_id);
     server.handle<wire::DescribeHelper>([&](wire::DescribeHelper) {
         return wire::HelperState{version, boot_id, !this_boot.get(L"ready").empty()};
     });

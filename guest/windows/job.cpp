@@ -7,33 +7,53 @@ constexpr std::string_view run_script =
 #include "run_script.inc"
     ;
 
+/// Sets the `argv` of a command that has a script, or that is the user's shell.
+void run_in_powershell(wire::Command& command, bool on_terminal) {
+    std::vector<std::string>& argv = command.argv = {"powershell.exe", "-NoLogo"};
+    if (command.script.empty()) {
+        return;
+    }
+    if (!on_terminal) {
+        argv.insert(argv.end(), {"-NonInteractive", "-InputFormat", "None"});
+    }
+    // Pass the script in an environment variable, so it needs no quoting and does not show in process
+    // lists. -EncodedCommand is not used because it makes PowerShell write errors as XML.
+    command.env.push_back({"SCREENHOST_SCRIPT", command.script});
+    argv.insert(argv.end(),
+                {"-NoProfile", "-ExecutionPolicy", "Bypass", "-Command", std::string(run_script)});
+}
+
 }  // namespace
 
-Job::Job(wire::Command command) : input_(std::move(command.input)) {
+Job::Job(wire::Command command, const std::optional<wire::PrepareInput>& interaction) {
     try {
-        start(command);
+        start(command, interaction);
     } catch (const wire::Refusal& refusal) {
-        streams_[1].spool.append(std::string(refusal.what()) + "\n");
+        streams_[interaction && interaction->terminal ? 0 : 1].spool.append(std::string(refusal.what()) +
+                                                                            "\n");
         finish({.ending = wire::Ending::Exited, .exit_code = 126});
     }
 }
 
-void Job::start(wire::Command& command) {
+void Job::start(wire::Command& command, const std::optional<wire::PrepareInput>& interaction) {
     const User user;
     const std::wstring pipes = LR"(\\.\pipe\screenhost-)" + std::to_wstring(wire::new_nonce()) + L"-";
-    input_pipe_.emplace(pipes + L"0", PIPE_ACCESS_OUTBOUND, user.id());
+    input.emplace(pipes + L"0", user.id()).offer(command.input);
+    if (!interaction) {
+        input->finish();
+    }
+    if (interaction && interaction->terminal) {
+        std::string size = wire::encode(*interaction->terminal);
+        sizes.emplace(pipes + L"size", user.id()).offer(size);
+    }
     streams_[0].pipe.emplace(pipes + L"1", PIPE_ACCESS_INBOUND, user.id());
     streams_[1].pipe.emplace(pipes + L"2", PIPE_ACCESS_INBOUND, user.id());
 
+    std::vector<std::wstring> arguments{sizes ? L"terminal" : L"launch", pipes,
+                                        user.absolute_path(command.cwd)};
     if (command.argv.empty()) {
-        // Pass the script in an environment variable, so it needs no quoting and does not show in process
-        // lists. -EncodedCommand is not used because it makes PowerShell write errors as XML.
-        command.env.push_back({"SCREENHOST_SCRIPT", command.script});
-        command.argv = {
-            "powershell.exe", "-NoLogo",      "-NoProfile", "-NonInteractive", "-ExecutionPolicy",
-            "Bypass",         "-InputFormat", "None",       "-Command",        std::string(run_script)};
+        run_in_powershell(command, sizes.has_value());
     }
-    std::vector<std::wstring> arguments{L"launch", pipes, user.absolute_path(command.cwd)};
     std::transform(command.argv.begin(), command.argv.end(), std::back_inserter(arguments), wide);
     // Let processes leave the job object. Browsers and installers put their children in job objects of their
     // own, and fail if that is not allowed.
@@ -44,29 +64,39 @@ void Job::start(wire::Command& command) {
     }
 }
 
-std::vector<HANDLE> Job::events() const {
+std::vector<HANDLE> Job::events(bool with_output) const {
     std::vector<HANDLE> events;
     if (!end_) {
         events.push_back(launcher_.handle.get());
     }
-    for (const std::optional<Pipe>* pipe : {&input_pipe_, &streams_[0].pipe, &streams_[1].pipe}) {
-        if (*pipe && (*pipe)->is_open()) {
-            events.push_back((*pipe)->event());
+    for (const std::optional<Feed>* feed : {&input, &sizes}) {
+        if (*feed && (*feed)->event() != nullptr) {
+            events.push_back((*feed)->event());
+        }
+    }
+    for (const Stream& stream : streams_) {
+        if (stream.pipe && stream.pipe->is_open() && (with_output || end_)) {
+            events.push_back(stream.pipe->event());
         }
     }
     return events;
 }
 
-void Job::advance() {
+void Job::advance(bool with_output) {
     if (Clock::now() >= timeout_at_) {
         kill(wire::Ending::TimedOut);
     }
     const bool exited = !end_ && ::WaitForSingleObject(launcher_.handle.get(), 0) == WAIT_OBJECT_0;
-    feed();
+    for (std::optional<Feed>* feed : {&input, &sizes}) {
+        if (*feed) {
+            (*feed)->advance();
+        }
+    }
     for (Stream& stream : streams_) {
         // If the command has exited, all its output is already in the pipes. Read only what is there now,
         // since a child process may keep writing forever. Otherwise, collect at most one piece.
-        auto waiting = static_cast<std::ptrdiff_t>(exited ? stream.piece.size() + stream.pipe->unread() : 1);
+        auto waiting = static_cast<std::ptrdiff_t>(exited ? stream.piece.size() + stream.pipe->unread()
+                                                          : with_output || end_);
         while (waiting > 0) {
             waiting -= static_cast<std::ptrdiff_t>(collect(stream).value_or(waiting));
         }
@@ -76,17 +106,6 @@ void Job::advance() {
         ::GetExitCodeProcess(launcher_.handle.get(), &code);
         finish(verdict_ ? wire::CommandEnd{.ending = *verdict_, .signal = "KILL"}
                         : wire::CommandEnd{.ending = wire::Ending::Exited, .exit_code = code});
-    }
-}
-
-void Job::feed() {
-    if (!input_pipe_ || !input_pipe_->result()) {
-        return;
-    }
-    if (std::exchange(input_is_sent_, true) || input_.empty()) {
-        input_pipe_.reset();
-    } else {
-        input_pipe_->begin_write(input_);
     }
 }
 
@@ -112,7 +131,8 @@ void Job::finish(wire::CommandEnd end) {
     end.duration_ms = std::chrono::round<std::chrono::milliseconds>(Clock::now() - started_at_).count();
     end_ = std::move(end);
     timeout_at_ = Reporter::never;
-    input_pipe_.reset();
+    input.reset();
+    sizes.reset();
     for (Stream& stream : streams_) {
         if (!stream.is_connected) {
             stream.pipe.reset();

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "guest/core/reporter.hpp"
-#include "guest/windows/pipe.hpp"
+#include "guest/windows/feed.hpp"
 #include "guest/windows/user.hpp"
 
 namespace screenhost::guest {
@@ -13,7 +13,12 @@ class Job {
 public:
     using Clock = Reporter::Clock;
 
-    explicit Job(wire::Command command);
+    explicit Job(wire::Command command, const std::optional<wire::PrepareInput>& interaction = {});
+
+    // These two are unset once the command has ended.
+    std::optional<Feed> input;
+    /// For a command on a terminal, this takes each new size as an encoded wire::TerminalSize.
+    std::optional<Feed> sizes;
 
     const Spool& out() const { return streams_[0].spool; }
     const Spool& err() const { return streams_[1].spool; }
@@ -23,8 +28,9 @@ public:
 
     /// Returns the handles to wait on. Call advance() when one is signalled. The list is empty once nothing
     /// is left to wait for.
-    std::vector<HANDLE> events() const;
-    void advance();
+    std::vector<HANDLE> events(bool with_output = true) const;
+    /// Unless `with_output`, output is left in its pipes while the command runs.
+    void advance(bool with_output = true);
     void kill(wire::Ending verdict);
 
 private:
@@ -35,15 +41,11 @@ private:
         bool is_connected = false;
     };
 
-    void start(wire::Command& command);
-    void feed();
+    void start(wire::Command& command, const std::optional<wire::PrepareInput>& interaction);
     /// Returns the number of bytes read, or nothing if no read has finished.
     std::optional<std::size_t> collect(Stream& stream);
     void finish(wire::CommandEnd end);
 
-    std::string input_;
-    bool input_is_sent_ = false;
-    std::optional<Pipe> input_pipe_;
     std::array<Stream, 2> streams_;
     Process launcher_;
     const Clock::time_point started_at_ = Clock::now();

@@ -34,6 +34,9 @@ DWORD take_role(const std::vector<std::wstring>& words) {
     if (is(L"launch", 3)) {
         return launch(words[1], words[2], {words.begin() + 3, words.end()});
     }
+    if (is(L"terminal", 3)) {
+        return launch_on_terminal(words[1], words[2], {words.begin() + 3, words.end()});
+    }
     if (is(L"daemon", 0)) {
         run_daemon(on_stdio);
     } else if (is(L"desktop", 0)) {

@@ -23,6 +23,9 @@ wire::Fault fault_of(DWORD error) {
         case ERROR_ALREADY_EXISTS:
         case ERROR_BAD_PATHNAME:
         case ERROR_DIRECTORY:
+        case ERROR_DIR_NOT_EMPTY:
+        case ERROR_NOT_SAME_DEVICE:
+        case ERROR_FILE_EXISTS:
         case ERROR_FILENAME_EXCED_RANGE:
         case ERROR_INVALID_NAME:
             return wire::Fault::Invalid;

@@ -1,25 +1,11 @@
 #include "guest/windows/user_files.hpp"
 
 #include "guest/core/folder_page.hpp"
+#include "guest/windows/paths.hpp"
 #include "guest/windows/user.hpp"
 
 namespace screenhost::guest {
 namespace {
-
-constexpr DWORD shared_with_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-
-/// Returns the form of an absolute path that Windows allows to be longer than 260 characters.
-std::wstring long_path(const std::wstring& path) {
-    return path.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + path.substr(1) : LR"(\\?\)" + path;
-}
-
-DWORD attributes_of(const std::wstring& path) {
-    return ::GetFileAttributesW(long_path(path).c_str());
-}
-
-bool is_folder(DWORD attributes) {
-    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-}
 
 /// Returns the path's parent folder, with a trailing backslash.
 std::wstring folder_above(const std::wstring& path) {
@@ -96,7 +82,7 @@ public:
         if (was_read_only) {
             ::SetFileAttributesW(long_path(target_).c_str(), FILE_ATTRIBUTE_NORMAL);
         }
-        if (const DWORD error = put_in_place()) {
+        if (const DWORD error = move_patiently(scrap_, long_path(target_), MOVEFILE_WRITE_THROUGH)) {
             if (was_read_only) {
                 ::SetFileAttributesW(long_path(target_).c_str(), before);
             }
@@ -119,22 +105,6 @@ private:
                 failure_.c_str());
     }
 
-    /// Moves the staged file to its target, and returns the Windows error code. The move is retried, since a
-    /// virus scanner holds each new file open for a moment.
-    DWORD put_in_place() const {
-        for (int tries_left = 10;; --tries_left) {
-            if (::MoveFileExW(scrap_.c_str(), long_path(target_).c_str(),
-                              MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0) {
-                return ERROR_SUCCESS;
-            }
-            if (const DWORD error = ::GetLastError();
-                tries_left == 0 || (error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED)) {
-                return error;
-            }
-            ::Sleep(50);
-        }
-    }
-
     const User user_;
     const std::wstring target_;
     const std::string failure_;
@@ -142,53 +112,6 @@ private:
     std::wstring scrap_;
     Handle file_;
 };
-
-class RegularFile final : public OpenFile {
-public:
-    explicit RegularFile(const std::wstring& path) : failure_("Cannot read '" + narrow(path) + "'") {
-        if (is_folder(attributes_of(path))) {
-            throw wire::Refusal(wire::Fault::Invalid,
-                                failure_ + ": it is a folder. List it, or pack it with a command.");
-        }
-        file_ = owned(::CreateFileW(long_path(path).c_str(), GENERIC_READ, shared_with_all, nullptr,
-                                    OPEN_EXISTING, 0, nullptr),
-                      failure_.c_str());
-        require(::GetFileSizeEx(file_.get(), &size_) != 0, failure_.c_str());
-    }
-
-    std::uint64_t size() const override { return size_.QuadPart; }
-
-    std::string read(std::uint64_t offset, std::size_t length) override {
-        std::string bytes(length, '\0');
-        DWORD count = 0;
-        LARGE_INTEGER place{};
-        place.QuadPart = static_cast<LONGLONG>(offset);
-        require(::SetFilePointerEx(file_.get(), place, nullptr, FILE_BEGIN) != 0 &&
-                    ::ReadFile(file_.get(), bytes.data(), length, &count, nullptr) != 0,
-                failure_.c_str());
-        bytes.resize(count);
-        return bytes;
-    }
-
-private:
-    const std::string failure_;
-    Handle file_;
-    LARGE_INTEGER size_{};
-};
-
-wire::Entry entry_of(const WIN32_FIND_DATAW& found) {
-    const auto joined = [](DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; };
-    const bool link = (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
-                      IsReparseTagNameSurrogate(found.dwReserved0) != 0;
-    const FILETIME time = found.ftLastWriteTime;
-    return {narrow(found.cFileName),
-            link                                ? wire::EntryType::Symlink
-            : is_folder(found.dwFileAttributes) ? wire::EntryType::Dir
-                                                : wire::EntryType::File,
-            joined(found.nFileSizeHigh, found.nFileSizeLow),
-            static_cast<std::int64_t>(joined(time.dwHighDateTime, time.dwLowDateTime) / 10'000) -
-                from_1601_to_1970_ms};
-}
 
 }  // namespace
 
@@ -200,37 +123,16 @@ std::unique_ptr<OpenFile> UserFiles::open(const std::string& path) {
     const User user;
     const std::wstring file = user.absolute_path(path);
     const AsUser as_user(user);
-    return std::make_unique<RegularFile>(file);
+    return open_regular_file(file);
 }
 
 std::vector<wire::Entry> UserFiles::list(const std::string& path, const std::optional<wire::Entry>& after,
                                          std::size_t limit) {
     const User user;
     const std::wstring folder = user.absolute_path(path);
-    const std::string failure = "Cannot list '" + narrow(folder) + "'";
     const AsUser as_user(user);
-    const DWORD attributes = attributes_of(folder);
-    require(attributes != INVALID_FILE_ATTRIBUTES, failure.c_str());
-    if (!is_folder(attributes)) {
-        throw wire::Refusal(wire::Fault::Invalid, failure + ": it is not a folder.");
-    }
-    WIN32_FIND_DATAW found{};
-    HANDLE first = ::FindFirstFileExW(
-        (long_path(folder) + (folder.ends_with(L'\\') ? L"*" : LR"(\*)")).c_str(), FindExInfoBasic, &found,
-        FindExSearchNameMatch, nullptr, FIND_FIRST_EX_LARGE_FETCH);
-    // Finding nothing is not an error: the root of an empty drive does not even have `.` and `..`.
-    if (first == INVALID_HANDLE_VALUE) {  // NOLINT(performance-no-int-to-ptr)
-        require(::GetLastError() == ERROR_FILE_NOT_FOUND, failure.c_str());
-        return {};
-    }
-    const std::unique_ptr<void, decltype(&::FindClose)> search(first, &::FindClose);
     FolderPage page(after, limit);
-    do {
-        if (const std::wstring_view name = found.cFileName; name != L"." && name != L"..") {
-            page.offer(entry_of(found));
-        }
-    } while (::FindNextFileW(search.get(), &found) != 0);
-    require(::GetLastError() == ERROR_NO_MORE_FILES, failure.c_str());
+    for_each_entry(folder, [&](wire::Entry entry) { page.offer(std::move(entry)); });
     return page.entries();
 }
 

@@ -29,7 +29,11 @@ class Encoder {
 public:
     explicit Encoder(std::string& out) : out_(out) {}
 
-    void put(const std::string& text) {
+    void put(const std::string& text) { put(std::string_view(text)); }
+
+    void put(std::string_view text) {
+        // Leave room for a frame's trailer, which would otherwise cause a copy of a large text.
+        out_.reserve(out_.size() + text.size() + 16);
         put(static_cast<std::uint32_t>(text.size()));
         out_.append(text);
     }
@@ -74,6 +78,7 @@ public:
 
     void get(bool& flag) { flag = next<std::uint8_t>() != 0; }
     void get(std::string& text) { text = take(next<std::uint32_t>()); }
+    void get(std::string_view& text) { text = take(next<std::uint32_t>()); }
 
     template <typename Item>
     void get(std::vector<Item>& items) {

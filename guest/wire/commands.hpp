@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guest/wire/frame.hpp"
+#include "guest/wire/channels.hpp"
 
 // To run a command, the host first sends it to the helper daemon in the guest. The host then has qemu-ga (the
 // QEMU guest agent) start a wrapper process, which claims the command from the daemon by its id and runs it.
@@ -43,6 +43,48 @@ struct PrepareCommand {
     using Reply = Prepared;
     std::string id;
     std::string piece;
+};
+
+struct TerminalSize {
+    std::uint16_t columns = 0;
+    std::uint16_t rows = 0;
+};
+
+/// Makes a command interactive: its input stays open, its output is sent without delay, and it waits for a
+/// host that is slow to follow that output. The host sends this before the command's first PrepareCommand.
+struct PrepareInput {
+    static constexpr Tag tag = 18;
+    using Reply = Done;
+    std::string id;
+    /// If set, the command runs on a terminal, and with no script or `argv` it is the user's shell.
+    std::optional<TerminalSize> terminal;
+};
+
+/// Opens a channel to an interactive command's input. The guest ends its direction once it has passed on all
+/// of the host's. That leaves the command's input open.
+struct OpenCommandInput {
+    static constexpr Tag tag = 42;
+    using Reply = Done;
+    ChannelId channel = 0;
+    std::string id;
+};
+
+inline Refusal input_is_closed() {
+    return {Fault::Invalid, "The command takes no more input: it has ended, or its input is closed."};
+}
+
+/// Ends the input of an interactive command that has no terminal.
+struct CloseCommandInput {
+    static constexpr Tag tag = 43;
+    using Reply = Done;
+    std::string id;
+};
+
+struct ResizeTerminal {
+    static constexpr Tag tag = 44;
+    using Reply = Done;
+    std::string id;
+    TerminalSize size;
 };
 
 struct Withdrawal {

@@ -30,6 +30,12 @@ struct ListWindows {
     using Reply = std::vector<Window>;
 };
 
+/// Says that the last list of windows may be out of date. An X11 guest sends this event when the host
+/// connects, and at the first change after each ListWindows. Windows never does.
+struct WindowsChanged {
+    static constexpr Tag tag = 134;
+};
+
 /// Asks for a change to a window. The window manager or the application may ignore the request.
 struct ArrangeWindow {
     enum class Verb : std::uint8_t { Maximize, Minimize, Restore, Close, Focus, Place };

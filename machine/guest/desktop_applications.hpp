@@ -63,6 +63,17 @@ public:
         return windows;
     }
 
+    std::vector<wire::Window> reported_windows(const Budget& budget) override {
+        const std::optional<std::uint64_t> version = desktop_.windows_version();
+        if (const std::lock_guard lock(mutex_); version && version == listed_version_) {
+            return listed_;
+        }
+        std::vector<wire::Window> current = windows(budget);
+        const std::lock_guard lock(mutex_);
+        listed_version_ = version;
+        return listed_ = std::move(current);
+    }
+
     void arrange(const wire::ArrangeWindow& request, const Budget& budget) override {
         desktop_.require_window_manager();
         desktop_.answering_link(budget).perform(request, budget);
@@ -134,6 +145,9 @@ private:
 
     DesktopLink& desktop_;
     Link& daemon_;
+    std::mutex mutex_;
+    std::vector<wire::Window> listed_;
+    std::optional<std::uint64_t> listed_version_;
 };
 
 }  // namespace screenhost::machine

@@ -87,6 +87,7 @@ void DesktopLink::forget_session() {
     last_heard_ = Budget::Steady::now();
     status_.reset();
     has_copy_ = false;
+    reports_windows_ = false;
     state_ = {};
     focus_ = {};
     pointer_.shape.reset();
@@ -108,6 +109,9 @@ void DesktopLink::receive(const wire::Frame& event) {
         take(event.as<Status>());
     } else if (event.is<wire::DesktopState>()) {
         state_ = event.as<wire::DesktopState>();
+    } else if (event.is<wire::WindowsChanged>()) {
+        reports_windows_ = true;
+        ++windows_version_;
     } else if (event.is<Cursor>()) {
         take(event.as<Cursor>());
     } else if (event.is<ClipboardNews>()) {

@@ -4,6 +4,7 @@
 #include "display/frame.hpp"
 #include "guest/desktop/key_plan.hpp"
 #include "guest/wire/readiness.hpp"
+#include "guest/wire/window_list.hpp"
 #include "machine/guest/link.hpp"
 #include "machine/input/in_flight.hpp"
 
@@ -65,6 +66,13 @@ public:
     void require_window_manager();
 
     wire::desktop::FocusNews focus() { return copy_of(focus_); }
+
+    /// Returns a number that changes whenever the list of windows may have, or nothing if the guest does not
+    /// say.
+    std::optional<std::uint64_t> windows_version() {
+        const std::lock_guard lock(mutex_);
+        return answering() && reports_windows_ ? std::optional(windows_version_) : std::nullopt;
+    }
 
     /// See Clipboard::latest_copy().
     std::uint64_t latest_copy() {
@@ -135,6 +143,8 @@ private:
     KnownKeyboard keyboard_;
     std::uint64_t copies_ = 0;
     bool has_copy_ = false;
+    std::uint64_t windows_version_ = 0;
+    bool reports_windows_ = false;
     wire::desktop::FocusNews focus_;
     InFlight in_flight_;
     Link link_;

@@ -42,6 +42,10 @@ wire::Command wire_command(const CommandSpec& spec) {
     return command;
 }
 
+wire::TerminalSize wire_size(Size size) {
+    return {static_cast<std::uint16_t>(size.width), static_cast<std::uint16_t>(size.height)};
+}
+
 /// Returns the output past `position`, and advances it. A guest may resend output, or give any offset at all.
 OutputChunk take_fresh(wire::Output output, std::uint64_t& position) {
     constexpr std::uint64_t longest_stream = std::uint64_t{1} << 53;
@@ -80,14 +84,14 @@ CommandUpdate update_from(wire::CommandNews news, wire::FollowCommand& position)
 
 }  // namespace
 
-GuestCommands::GuestCommands(Link& link, Launcher launcher)
+GuestCommands::GuestCommands(Link& link, GuestChannels& channels, Launcher launcher)
     : link_(link),
+      channels_(channels),
       launcher_(std::move(launcher)),
       delivery_thread_(
-          keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })) {
-    link_.listen(
-        {[this](bool open) { on_session(open); }, [this](const wire::Frame& event) { on_event(event); }});
-}
+          keep_running("deliver commands' output", [this](const std::stop_token& stop) { deliver(stop); })),
+      listening_(link.listen({[this](bool open) { on_session(open); },
+                              [this](const wire::Frame& event) { on_event(event); }})) {}
 
 void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watcher watcher,
                           const Budget& budget) {
@@ -102,6 +106,11 @@ void GuestCommands::start(const std::string& id, const CommandSpec& spec, Watche
     // Keep a quarter of the budget back, to withdraw the command if it fails to start.
     const Budget attempt = budget.at_most(std::min<Millis>(launch_limit, budget.left() * 3 / 4));
     const wire::Session session = link_.await_session(attempt);
+    if (spec.interactive) {
+        const wire::PrepareInput request{
+            id, spec.terminal ? std::optional(wire_size(*spec.terminal)) : std::nullopt};
+        harmless([&] { return link_.begin(request, session).get<wire::Done>(attempt); });
+    }
     const wire::Prepared prepared = prepare(id, encoded, session, attempt);
     if (const std::optional<Error> failure = launch(prepared, *command, session, attempt)) {
         std::optional<wire::Withdrawal> withdrawal;
@@ -174,6 +183,29 @@ void GuestCommands::follow(const std::string& id, Watcher watcher) {
 void GuestCommands::kill(const std::string& id, Signal signal, const Budget& budget) {
     constexpr std::array on_wire{wire::Signal::Term, wire::Signal::Int, wire::Signal::Kill};
     link_.perform(wire::KillCommand{id, on_wire.at(static_cast<std::size_t>(signal))}, budget);
+}
+
+std::unique_ptr<Channel> GuestCommands::open_input(const std::string& id, const Budget& budget) {
+    return channels_.open(wire::OpenCommandInput{.id = id}, budget);
+}
+
+void GuestCommands::close_input(const std::string& id, const Budget& budget) {
+    link_.perform(wire::CloseCommandInput{id}, budget);
+}
+
+void GuestCommands::resize(const std::string& id, Size terminal, const Budget& budget) {
+    link_.perform(wire::ResizeTerminal{id, wire_size(terminal)}, budget);
+}
+
+void GuestCommands::pause_output(const std::string& id, bool paused) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = followed_.find(id); entry != followed_.end()) {
+        Followed& command = *entry->second;
+        command.paused = paused;
+        if (!paused && std::exchange(command.is_unrequested, false)) {
+            link_.post(command.position);
+        }
+    }
 }
 
 void GuestCommands::forget(const std::string& id) {
@@ -257,7 +289,8 @@ void GuestCommands::deliver(const std::stop_token& stop) {
             best_effort("record a command's output", [&] { command->watcher(update); });
         }
         lock.lock();
-        if (!command->ended) {
+        command->is_unrequested = !command->ended && command->paused;
+        if (!command->ended && !command->paused) {
             link_.post(command->position);
         }
     }

@@ -2,7 +2,7 @@
 
 #include "guest/wire/commands.hpp"
 #include "machine/commands.hpp"
-#include "machine/guest/link.hpp"
+#include "machine/guest/guest_channel.hpp"
 
 namespace screenhost::machine {
 
@@ -12,14 +12,16 @@ public:
     /// Asks qemu-ga to start a program. Even if the launcher throws, the program may still start later.
     using Launcher = std::function<void(const std::vector<std::string>& argv, const Budget& budget)>;
 
-    /// Registers the new object as the link's listener, replacing any other.
-    GuestCommands(Link& link, Launcher launcher);
-    ~GuestCommands() override { link_.listen({}); }
+    GuestCommands(Link& link, GuestChannels& channels, Launcher launcher);
 
     void start(const std::string& id, const CommandSpec& spec, Watcher watcher,
                const Budget& budget) override;
     void follow(const std::string& id, Watcher watcher) override;
     void kill(const std::string& id, Signal signal, const Budget& budget) override;
+    std::unique_ptr<Channel> open_input(const std::string& id, const Budget& budget) override;
+    void close_input(const std::string& id, const Budget& budget) override;
+    void resize(const std::string& id, Size terminal, const Budget& budget) override;
+    void pause_output(const std::string& id, bool paused) override;
     void forget(const std::string& id) override;
 
 private:
@@ -31,6 +33,9 @@ private:
         bool starting = false;
         bool ended = false;
         bool out_of_memory = false;
+        bool paused = false;
+        /// The next update has not been requested, because the output is paused.
+        bool is_unrequested = false;
         /// The update awaiting delivery. There is at most one, as the next is requested only afterwards.
         std::optional<wire::CommandNews> news;
     };
@@ -46,6 +51,7 @@ private:
     void deliver(const std::stop_token& stop);
 
     Link& link_;
+    GuestChannels& channels_;
     const Launcher launcher_;
 
     std::mutex mutex_;
@@ -57,6 +63,7 @@ private:
     std::vector<std::string> to_forget_;
     /// Watchers run on this thread, so that a slow watcher holds up no reply on the link.
     std::jthread delivery_thread_;
+    const std::shared_ptr<void> listening_;
 };
 
 }  // namespace screenhost::machine

@@ -1,6 +1,6 @@
 #include "machine/guest/guest_files.hpp"
 
-#include <climits>
+#include "machine/guest/guest_path.hpp"
 
 namespace screenhost::machine {
 namespace {
@@ -65,25 +65,6 @@ private:
     /// Set once a request has failed or been cancelled. Further requests would leave a gap in the file.
     bool broken_ = false;
 };
-
-/// Checks a path and calls `open`. If the guest rejects the path, the error names the field 'path'.
-template <typename Open>
-auto with_path(const std::string& path, Open&& open) {
-    if (path.find('\0') != std::string::npos) {
-        throw invalid("path", Problem::Malformed, "'path' holds a NUL character, which no file name can.");
-    }
-    if (path.size() >= PATH_MAX) {
-        throw invalid("path", Problem::TooLong, "'path' is longer than 4095 bytes. Use a shorter one.");
-    }
-    try {
-        return open();
-    } catch (const Error& error) {
-        if (error.code() == Code::InvalidArgument) {
-            throw invalid("path", Problem::Malformed, error.what());
-        }
-        throw;
-    }
-}
 
 class GuestUpload final : public Upload {
 public:
@@ -175,14 +156,11 @@ private:
     bool failed_ = false;
 };
 
-FileEntry file_entry(const wire::Entry& entry) {
-    // RFC 3339 cannot express a time after the end of the year 9999.
-    constexpr std::int64_t latest_ms = 253'402'300'799'999;
+FileEntry file_entry(wire::Entry entry) {
     static_assert(static_cast<int>(wire::EntryType::Other) == static_cast<int>(FileType::Other));
-    return {entry.name.substr(0, 4 * NAME_MAX),
-            static_cast<FileType>(std::min(entry.type, wire::EntryType::Other)),
-            std::min<std::uint64_t>(entry.size, INT64_MAX),
-            Time(Millis(std::clamp(entry.modified_ms, -latest_ms / 8, latest_ms)))};
+    clamp_file_status(entry);
+    return {entry.name.substr(0, 4 * NAME_MAX), static_cast<FileType>(entry.type), entry.size,
+            Time(Millis(entry.modified_ms))};
 }
 
 }  // namespace

@@ -19,16 +19,6 @@ constexpr auto link_retry_pause = 200ms;
 /// queue so many, since other callers wait for their replies.
 constexpr std::size_t most_unsent_frames = 16384;
 
-Error error_from(const wire::Failure& failure) {
-    using wire::Fault;
-    static const std::map<Fault, Code> codes{
-        {Fault::Invalid, Code::InvalidArgument},  {Fault::NotFound, Code::FileNotFound},
-        {Fault::Denied, Code::PermissionDenied},  {Fault::NoSpace, Code::NoCapacity},
-        {Fault::TooLarge, Code::PayloadTooLarge}, {Fault::Unsupported, Code::UnsupportedCapability}};
-    const std::string message = clip(failure.message, 1000);
-    return codes.contains(failure.fault) ? Error(codes.at(failure.fault), message) : unavailable(message);
-}
-
 Error helper_absent() {
     return unavailable("The helper in the guest is not answering. Try again, or restart the screen.");
 }
@@ -47,19 +37,24 @@ std::string request_frame(const wire::Header& header, std::string_view payload) 
 
 }  // namespace
 
+Error error_from(const wire::Failure& failure) {
+    using wire::Fault;
+    static const std::map<Fault, Code> codes{
+        {Fault::Invalid, Code::InvalidArgument},  {Fault::NotFound, Code::FileNotFound},
+        {Fault::Denied, Code::PermissionDenied},  {Fault::NoSpace, Code::NoCapacity},
+        {Fault::TooLarge, Code::PayloadTooLarge}, {Fault::Unsupported, Code::UnsupportedCapability}};
+    const std::string message = clip(failure.message, 1000);
+    return codes.contains(failure.fault) ? Error(codes.at(failure.fault), message) : unavailable(message);
+}
+
 Link::Link(std::filesystem::path socket, Listener listener)
-    : path_(std::move(socket)),
-      wakeup_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      listener_(std::move(listener)) {
-    if (!wakeup_) {
-        throw errno_error("Cannot create an eventfd");
-    }
+    : path_(std::move(socket)), listeners_{std::move(listener)} {
     thread_ = keep_running("talk to a guest's helper", [this](const std::stop_token& stop) { run(stop); });
 }
 
 Link::~Link() {
     thread_.request_stop();
-    wake();
+    wakeup_.wake();
 }
 
 wire::Session Link::await_session(const Budget& budget) {
@@ -87,13 +82,27 @@ bool Link::submit_unanswered(wire::Tag tag, std::string_view payload) {
     const std::lock_guard lock(mutex_);
     if (outbox_.size() >= most_unsent_frames) {
         greet();
-        wake();
+        wakeup_.wake();
     }
     if (session_ == 0) {
         return false;
     }
     enqueue(request_frame({wire::Kind::Request, tag, 0, session_}, payload), nullptr);
     return true;
+}
+
+void Link::change_channels(wire::Session session, const std::function<void(ChannelOutbox&)>& change) {
+    const std::lock_guard lock(mutex_);
+    if (session != session_) {
+        return;
+    }
+    change(channels_);
+    if (outbox_.empty()) {
+        flush();
+        if (!outbox_.empty()) {
+            wakeup_.wake();
+        }
+    }
 }
 
 std::string Link::await_reply(PendingRequest& request, const Budget& budget) {
@@ -125,13 +134,16 @@ void Link::enqueue(std::string bytes, std::shared_ptr<PendingRequest> request) {
     if (outbox_.size() == 1) {
         flush();
         if (!outbox_.empty()) {
-            wake();
+            wakeup_.wake();
         }
     }
 }
 
 void Link::flush() {
-    while (!outbox_.empty()) {
+    while (!outbox_.empty() || !channels_.empty()) {
+        if (outbox_.empty()) {
+            outbox_.push_back({.bytes = channels_.next_frame(session_)});
+        }
         Outgoing& item = outbox_.front();
         const ssize_t count = ::send(socket_.get(), item.bytes.data() + item.sent,
                                      item.bytes.size() - item.sent, MSG_DONTWAIT | MSG_NOSIGNAL);
@@ -151,6 +163,7 @@ void Link::flush() {
 void Link::drop_session() {
     session_ = 0;
     outbox_.clear();
+    channels_.clear();
     for (const auto& entry : std::exchange(waiting_, {})) {
         entry.second->over = true;
         entry.second->changed.notify_all();
@@ -196,15 +209,15 @@ void Link::exchange_frames(const std::stop_token& stop) {
     wire::FrameReader reader;
     while (!stop.stop_requested()) {
         report_session();
-        std::array<pollfd, 2> watched{{{socket_.get(), POLLIN, 0}, {wakeup_.get(), POLLIN, 0}}};
+        std::array<pollfd, 2> watched{{{socket_.get(), POLLIN, 0}, wakeup_.watched()}};
         {
             const std::lock_guard lock(mutex_);
             flush();
             watched[0].events = outbox_.empty() ? POLLIN : POLLIN | POLLOUT;
         }
         ::poll(watched.data(), watched.size(), -1);
-        if (eventfd_t count = 0; watched[1].revents != 0) {
-            ::eventfd_read(wakeup_.get(), &count);
+        if (watched[1].revents != 0) {
+            wakeup_.clear();
         }
         if ((watched[0].revents & ~POLLOUT) == 0) {
             continue;
@@ -243,8 +256,10 @@ void Link::receive(const wire::Frame& frame) {
         lock.unlock();
         try {
             const std::lock_guard listening(listener_mutex_);
-            if (listener_.on_event) {
-                listener_.on_event(frame);
+            for (const Listener& listener : listeners_) {
+                if (listener.on_event) {
+                    listener.on_event(frame);
+                }
             }
         } catch (const std::exception& error) {
             spdlog::debug("Dropped an event from {}: {}", path_.string(), error.what());
@@ -262,15 +277,17 @@ void Link::receive(const wire::Frame& frame) {
 void Link::report_session() {
     const wire::Session current = session();
     const wire::Session earlier = std::exchange(reported_session_, current);
-    const std::lock_guard listening(listener_mutex_);
-    if (current == earlier || !listener_.on_session) {
+    if (current == earlier) {
         return;
     }
-    if (earlier != 0) {
-        listener_.on_session(false);
-    }
-    if (current != 0) {
-        listener_.on_session(true);
+    const std::lock_guard listening(listener_mutex_);
+    for (const Listener& listener : listeners_) {
+        if (listener.on_session && earlier != 0) {
+            listener.on_session(false);
+        }
+        if (listener.on_session && current != 0) {
+            listener.on_session(true);
+        }
     }
 }
 

@@ -3,16 +3,15 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <thread>
 
-#include <sys/eventfd.h>
-
 #include "common/budget.hpp"
 #include "common/error.hpp"
-#include "common/system/fd.hpp"
-#include "guest/wire/frame.hpp"
+#include "common/system/wakeup.hpp"
+#include "machine/guest/channel_outbox.hpp"
 #include "machine/stopped_calls.hpp"
 
 namespace screenhost::machine {
@@ -88,10 +87,15 @@ public:
     /// Throws SCREEN_UNAVAILABLE if no session begins in time.
     wire::Session await_session(const Budget& budget);
 
-    /// Replaces the listener, once any running callback has returned. A callback must not call listen().
-    void listen(Listener listener) {
+    /// Adds a listener for as long as the result lives. Destroying that waits for any running callback, so a
+    /// callback must do neither.
+    [[nodiscard]] std::shared_ptr<void> listen(Listener listener) {
         const std::lock_guard lock(listener_mutex_);
-        listener_ = std::move(listener);
+        const auto added = listeners_.insert(listeners_.end(), std::move(listener));
+        return {this, [added](Link* link) {
+                    const std::lock_guard again(link->listener_mutex_);
+                    link->listeners_.erase(added);
+                }};
     }
 
     template <typename Request>
@@ -116,6 +120,10 @@ public:
     bool post(const Request& request) {
         return submit_unanswered(Request::tag, wire::encode(request));
     }
+
+    /// Changes what channels have waiting, unless `session` has ended. Their frames are sent only when no
+    /// other request is waiting, so a channel delays a request by one frame at most.
+    void change_channels(wire::Session session, const std::function<void(ChannelOutbox&)>& change);
 
 private:
     struct Outgoing {
@@ -147,14 +155,12 @@ private:
     void receive(const wire::Frame& frame);
     void report_session();
 
-    void wake() const { ::eventfd_write(wakeup_.get(), 1); }
-
     const std::filesystem::path path_;
-    const Fd wakeup_;
+    const Wakeup wakeup_;
 
-    /// This mutex is held while the listener runs, and is locked before `mutex_`.
+    /// This mutex is held while a listener runs, and is locked before `mutex_`.
     std::mutex listener_mutex_;
-    Listener listener_;
+    std::list<Listener> listeners_;
 
     mutable std::mutex mutex_;
     std::condition_variable_any session_changed_;
@@ -163,11 +169,14 @@ private:
     wire::Session session_ = 0;
     std::uint32_t last_id_ = 0;
     std::deque<Outgoing> outbox_;
+    ChannelOutbox channels_;
     std::map<std::uint32_t, std::shared_ptr<PendingRequest>> waiting_;
 
     wire::Session reported_session_ = 0;
     std::jthread thread_;
 };
+
+Error error_from(const wire::Failure& failure);
 
 /// Runs requests that change nothing a user could see, and turns OUTCOME_UNKNOWN into SCREEN_UNAVAILABLE.
 template <typename Calls>

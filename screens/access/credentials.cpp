@@ -102,9 +102,21 @@ Caller Credentials::authenticate_session(std::string_view token) {
     return caller;
 }
 
+Caller Credentials::stand_in_for(const Actor& actor) {
+    const auto began = Budget::Steady::now();
+    Caller caller{actor, {Permission::Network}, Scope::whole_server()};
+    if (actor.type != store::ActorType::Person) {
+        caller = caller_of(store_.keys.find(actor.id));
+    } else if (!store_.users.find(actor.id)) {
+        throw unauthenticated("revoked", "The person's account has been deleted.");
+    }
+    require_trusted();
+    caller.authenticated_at = began;
+    return caller;
+}
+
 void Credentials::confirm(const Caller& caller) {
-    caller.is_person() ? caller_of(store_.sessions.find(caller.session_id))
-                       : caller_of(store_.keys.find(caller.actor.id));
+    caller.is_person() ? caller_of(store_.sessions.find(caller.session_id)) : stand_in_for(caller.actor);
 }
 
 Caller Credentials::caller_of(const std::optional<store::Session>& session) const {
@@ -116,7 +128,7 @@ Caller Credentials::caller_of(const std::optional<store::Session>& session) cons
     require_trusted();
     using enum Permission;
     return {.actor = {store::ActorType::Person, user->id, user->name},
-            .permissions = {Read, Control, Exec, Power},
+            .permissions = {Read, Control, Exec, Power, Network},
             .scope = Scope::whole_server(),
             .expires_at = session->expires_at,
             .session_id = session->id};

@@ -14,12 +14,13 @@ struct Caller {
     /// The default scope, for a caller without a credential, covers no screen.
     Scope scope{std::set<std::string>()};
     std::optional<Time> expires_at;
-    /// Empty unless the caller is a person.
+    /// Empty unless the caller is a person who is signed in.
     std::string session_id;
     /// The credential was still valid at this time.
     Budget::Steady::time_point authenticated_at;
 
-    bool is_person() const { return actor.type == store::ActorType::Person; }
+    /// False for the visitors of a port, even if a person has opened it. They are treated as agents.
+    bool is_person() const { return !session_id.empty(); }
 };
 
 Error unauthenticated(const std::string& reason, const std::string& message);
@@ -43,9 +44,12 @@ public:
     /// Throws SCREEN_UNAVAILABLE once the time given to trust_until() has passed.
     void require_trusted() const;
 
-    // The next three functions throw UNAUTHENTICATED, or the error of require_trusted().
+    // The next four functions throw UNAUTHENTICATED, or the error of require_trusted().
     Caller authenticate_key(std::string_view secret);
     Caller authenticate_session(std::string_view token);
+    /// Returns the caller that a port's visitors count as, for as long as its key or its person's account
+    /// lasts.
+    Caller stand_in_for(const Actor& actor);
     /// Checks that the API key or session of an already authenticated caller is still valid.
     void confirm(const Caller& caller);
     /// Throws SECRET_BLOCKED if the text contains one of this server's API keys.

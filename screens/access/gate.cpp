@@ -68,7 +68,7 @@ std::optional<Error> Pass::interruption() const {
 
 void Pass::check_hold(const ScreenRow& row) const {
     if (in_hold_ == InHold::Refused || (in_hold_ == InHold::RefusedForKeys && !caller_.is_person())) {
-        refuse_if_held(row, caller_.actor, clock_->now());
+        refuse_if_held(row, caller_.is_person() ? caller_.actor : Actor(), clock_->now());
     }
 }
 
@@ -123,9 +123,10 @@ Gate::Seat Gate::count(const Caller& caller) {
                                 context_.settings.requests_per_minute, wait->count()))
             .retry_after(*wait);
     }
-    if (caller.is_person()) {
-        return nullptr;
-    }
+    return caller.is_person() ? nullptr : take_seat();
+}
+
+Gate::Seat Gate::take_seat() {
     const int taken = ++seats_taken_;
     Seat seat(this, [](Gate* gate) { --gate->seats_taken_; });
     if (taken > max_open_for_keys) {
@@ -216,6 +217,13 @@ Pass Gate::admit(const Caller& caller, Access access, const std::string& request
         require_control(screen.row, caller.actor, context_.clock.now());
     }
     return pass;
+}
+
+Pass Gate::admit_stream(const Caller& caller, Access access, const std::string& screen_id) {
+    Arrival arrival = arrive(caller, access, authorize(caller, access, screen_id));
+    // A stream lasts too long to keep a place in the line of input.
+    arrival.ticket.reset();
+    return admit(caller, access, {}, std::move(arrival));
 }
 
 void Gate::close() {

@@ -135,6 +135,8 @@ public:
 
     /// Counts a call against the caller's rate. Throws RATE_LIMITED.
     [[nodiscard]] Seat count(const Caller& caller);
+    /// Throws RATE_LIMITED if all seats are taken. count() calls this for an API key.
+    [[nodiscard]] Seat take_seat();
     /// API keys, people and anonymous callers have separate budgets, so no group crowds out the others.
     MemoryBudget& memory_for(const Caller& caller);
     /// Throws unless the caller may make such a call, and returns its screen.
@@ -145,6 +147,8 @@ public:
                    std::shared_ptr<MemoryBudget::Share> memory = nullptr);
     /// Throws unless the screen's state and control allow the call now.
     Pass admit(const Caller& caller, Access access, const std::string& request_id, Arrival arrival) const;
+    /// Authorizes and admits something that outlasts the call that opens it, such as a view or a tunnel.
+    Pass admit_stream(const Caller& caller, Access access, const std::string& screen_id);
 
     /// Ends waiting calls and refuses new ones, for the server's shutdown.
     void close();

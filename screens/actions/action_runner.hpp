@@ -61,6 +61,8 @@ struct ActionRunner {
     void report_window(std::uint32_t id) const;
     /// Throws INVALID_ARGUMENT unless `wanted` identifies an application.
     wire::App find_app(const std::string& wanted) const;
+    /// Whether the application's last launch has opened no window yet, but still may.
+    bool is_still_starting(const wire::App& app) const;
 };
 
 }  // namespace screenhost::screens

@@ -146,6 +146,8 @@ struct Batch {
     std::optional<Expectation> expect;
     /// If set, `space` applies even where it differs from the named screenshot's size.
     bool own_space = false;
+    /// Asks for the window that each input goes to, and for BatchResult::windows.
+    bool notes_windows = false;
 };
 
 enum class ActionStatus { NotExecuted, Ok, Failed };
@@ -183,6 +185,11 @@ struct ActionResult {
     std::optional<PageReport> page;
 };
 
+struct WindowChanges {
+    std::optional<wire::Window> active;
+    std::vector<wire::Window> opened;
+};
+
 struct BatchResult {
     std::vector<ActionResult> results;
     /// The error code of the action that failed.
@@ -194,6 +201,7 @@ struct BatchResult {
     Size space;
     std::optional<Outline> tree;
     std::optional<Verdict> expectation;
+    std::optional<WindowChanges> windows;
 };
 
 struct ActionServices {

@@ -1,8 +1,8 @@
 #include "common/chores.hpp"
 #include "common/scope_guard.hpp"
 #include "display/change.hpp"
-#include "screens/actions/action_runner.hpp"
 #include "screens/actions/pending_input.hpp"
+#include "screens/actions/window_notes.hpp"
 #include "screens/live/control.hpp"
 
 namespace screenhost::screens {
@@ -40,8 +40,8 @@ public:
         }
         if (std::ranges::any_of(batch_.actions, is_input)) {
             pass_.check_may_send_input();
+            require_look(pass_);
         }
-        refuse_if_not_seen();
         look_up_names();
         const bool watching = batch_.after != AfterShot::None;
         if (watching) {
@@ -64,6 +64,7 @@ public:
         if (batch_.tree) {
             try_to_attach("tree", [&] { attach_tree(*batch_.tree); });
         }
+        windows_.conclude(result_);
         return std::move(result_);
     }
 
@@ -125,16 +126,6 @@ private:
         elements_[*id] = *listed;
     }
 
-    void refuse_if_not_seen() const {
-        if (!pass_.caller().is_person() && must_look(screen_.row(), pass_.caller().actor) &&
-            std::ranges::any_of(batch_.actions, is_input)) {
-            throw stale(
-                "A person has used the screen since this key last saw it, so nothing was done. Take a "
-                "new screenshot.",
-                1);
-        }
-    }
-
     void step(std::size_t index, bool watching) {
         const Action& action = batch_.actions[index];
         ActionResult& result = result_.results[index];
@@ -153,12 +144,14 @@ private:
             if (watching && unwatched_ != nullptr && is_input(action)) {
                 note_change(screenshots_.capture(pass_).frame);
             }
+            windows_.before_action();
             began = Budget::Steady::now();
             if (is_input(action)) {
                 runner.aim(planned_on_ ? first_frame_ : nullptr);
                 send_input(runner, action);
                 result_.input_pending |= result.input_pending;
                 unwatched_ = &result;
+                windows_.after_input(runner);
             } else {
                 std::visit(runner, action.what);
                 pass_.check();
@@ -301,6 +294,7 @@ private:
     std::optional<store::ScreenshotRow> planned_on_;
     std::map<int, ListedElement> elements_;
     BatchResult result_;
+    WindowNotes windows_{services_, pass_, batch_.notes_windows};
     bool sent_input_ = false;
     /// `if_changed` and guards compare the desktop with this frame.
     display::FramePtr first_frame_;

@@ -81,13 +81,6 @@ bool has_processes(const std::optional<wire::LaunchState>& state) {
     return !state || !state->pids.empty();
 }
 
-bool is_still_starting(const ActionRunner& runner, const wire::App& app, const LastLaunch& last) {
-    if (last.window || runner.services.context.clock.now() > last.at + longest_start) {
-        return false;
-    }
-    return has_processes(runner.applications.follow_launch(app.id, runner.budget));
-}
-
 wire::Window await_window(const ActionRunner& runner, const wire::App& app, LastLaunch& launch) {
     const WindowSearch search(app, launch.before);
     std::optional<wire::LaunchState> state;
@@ -152,6 +145,15 @@ wire::App ActionRunner::find_app(const std::string& wanted) const {
                               several ? "several applications" : "no application", fmt::join(ids, ", ")));
 }
 
+bool ActionRunner::is_still_starting(const wire::App& app) const {
+    const LastLaunch& last = pass.screen().launches[app.id];
+    if (last.incarnation != pass.screen().incarnation() || last.window ||
+        services.context.clock.now() > last.at + longest_start) {
+        return false;
+    }
+    return has_processes(applications.follow_launch(app.id, budget));
+}
+
 void ActionRunner::operator()(const action::Launch& launch) const {
     const wire::App app = find_app(launch.app);
     result.app = app.id;
@@ -165,7 +167,7 @@ void ActionRunner::operator()(const action::Launch& launch) const {
     if (window) {
         last = {.incarnation = incarnation, .window = window};
     } else {
-        if (!launch.reuse || !is_still_starting(*this, app, last)) {
+        if (!launch.reuse || !is_still_starting(app)) {
             applications.launch({app.id}, budget);
             last = {incarnation, services.context.clock.now(), std::move(open)};
         }

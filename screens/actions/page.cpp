@@ -33,6 +33,14 @@ void relaunch_browser(const ActionRunner& runner) {
         return windows;
     };
     const std::vector<wire::Window> old = its_windows();
+    const auto await_tabs = [&] {
+        return runner.await(runner.budget.left() - 3s, [&] { return !open_tabs(runner).empty(); });
+    };
+    // A second start would open a second window, once the first start gets that far.
+    if (old.empty() && runner.is_still_starting(browser)) {
+        await_tabs();
+        return;
+    }
     ActionRunner::after_first_effect([&] {
         for (const wire::Window& window : old) {
             runner.applications.arrange({window.id, wire::ArrangeWindow::Verb::Close}, runner.budget);
@@ -42,8 +50,13 @@ void relaunch_browser(const ActionRunner& runner) {
         runner.pause(old.empty() ? 0s : 2s);
         std::vector<std::string> flags{fmt::format("--remote-debugging-port={}", wire::devtools_port)};
         flags.insert(flags.end(), old.empty() ? 0 : 1, "--restore-last-session");
+        const std::vector<wire::Window> before = runner.windows();
         runner.applications.launch({browser.id, flags}, runner.budget);
-        runner.await(20s, [&] { return !open_tabs(runner).empty(); });
+        const Time launched_at = runner.services.context.clock.now();
+        if (!await_tabs()) {
+            runner.pass.screen().launches[browser.id] = {runner.pass.screen().incarnation(), launched_at,
+                                                         before};
+        }
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/crypto.hpp"
 #include "common/text.hpp"
+#include "screens/commands/command_input.hpp"
 #include "screens/live/control.hpp"
 
 namespace screenhost::screens {
@@ -17,26 +18,113 @@ constexpr std::size_t memory_per_output_byte = 16;
 
 const CommandQuery sizes_only{.out = {.max_bytes = 0}, .err = {.max_bytes = 0}};
 
+CommandView view_of(TrackedCommand& command, const Caller& caller, const CommandQuery& query) {
+    const std::scoped_lock lock(command.mutex);
+    if (command.is_hidden_from(caller)) {
+        return {command.row};
+    }
+    const bool ended = command.row.ended_at.has_value();
+    return {command.row, command.out.slice(query.out, ended), command.err.slice(query.err, ended)};
+}
+
+void record_end(store::CommandRow& row, const machine::CommandUpdate& update, Time now) {
+    row.status = name_of(update.status);
+    row.exit_code = update.exit_code;
+    row.signal = update.signal;
+    row.out_of_memory = update.out_of_memory;
+    row.ended_at = now;
+    if (update.duration) {
+        // The guest is untrusted, so its duration may not exceed the time that the host has measured.
+        const Millis duration = std::clamp(*update.duration, 0ms, std::max(0ms, now - row.started_at));
+        row.duration_ms = duration.count();
+        row.ended_at = row.started_at + duration;
+    }
+}
+
+store::CommandRow row_with_output(const TrackedCommand& command) {
+    store::CommandRow row = command.row;
+    const auto stored = [&](const OutputTail& tail) {
+        return row.person_typed ? machine::OutputChunk{tail.end()} : tail.kept();
+    };
+    machine::OutputChunk out = stored(command.out);
+    machine::OutputChunk err = stored(command.err);
+    row.out_offset = static_cast<std::int64_t>(out.offset);
+    row.err_offset = static_cast<std::int64_t>(err.offset);
+    row.out.bytes = std::move(out.bytes);
+    row.err.bytes = std::move(err.bytes);
+    return row;
+}
+
+CommandView await_view(const Pass& pass, TrackedCommand& command, const CommandQuery& query) {
+    pass.screen().changes.wait(pass.budget().at_most(query.wait), [&] {
+        const CommandView seen = view_of(command, pass.caller(), sizes_only);
+        return seen.row.ended_at || (query.until == Until::Output &&
+                                     (seen.out.total > query.out.from || seen.err.total > query.err.from));
+    });
+    CommandView seen = view_of(command, pass.caller(), query);
+    pass.reserve_memory(memory_per_output_byte * (seen.out.bytes.size() + seen.err.bytes.size()));
+    return seen;
+}
+
 }  // namespace
 
 CommandTracker::CommandTracker(const Context& context, const History& history, const Secrets& secrets)
     : context_(context), history_(history), secrets_(secrets) {
     for (store::CommandRow& row : context.store.unfinished_commands()) {
         // Take the secrets out of the row. It is next stored when the command has ended, and needs none.
-        const SecretValues given = secrets.unpack(std::exchange(row.secrets, std::nullopt));
-        unstored_[row.id] = {.row = row, .given = given};
+        SecretValues given = secrets.unpack(std::exchange(row.secrets, std::nullopt));
+        track(row, std::move(given));
     }
 }
 
-std::vector<std::string> CommandTracker::running_on(const Screen& screen) {
+void CommandTracker::track(const store::CommandRow& row, SecretValues given) {
+    const auto command = std::make_shared<TrackedCommand>();
+    command->row = row;
+    command->given = std::move(given);
     const std::scoped_lock lock(mutex_);
-    std::vector<std::string> ids;
+    unstored_[row.id] = {row.screen_id, command};
+}
+
+std::shared_ptr<TrackedCommand> CommandTracker::find_unstored(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = unstored_.find(id);
+    return found != unstored_.end() ? found->second.second : nullptr;
+}
+
+std::vector<std::shared_ptr<TrackedCommand>> CommandTracker::unstored_on(const Screen& screen) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::shared_ptr<TrackedCommand>> commands;
     for (const auto& [id, entry] : unstored_) {
-        if (entry.row.screen_id == screen.id() && !entry.row.ended_at) {
-            ids.push_back(id);
+        if (entry.first == screen.id()) {
+            commands.push_back(entry.second);
+        }
+    }
+    return commands;
+}
+
+std::vector<std::string> CommandTracker::running_on(const Screen& screen) {
+    std::vector<std::string> ids;
+    for (const std::shared_ptr<TrackedCommand>& command : unstored_on(screen)) {
+        if (const std::scoped_lock lock(command->mutex); !command->row.ended_at) {
+            ids.push_back(command->row.id);
         }
     }
     return ids;
+}
+
+std::shared_ptr<TrackedCommand> CommandTracker::find(const Screen& screen, const std::string& id) {
+    std::shared_ptr<TrackedCommand> command = find_unstored(id);
+    if (std::optional<store::CommandRow> row = command ? std::nullopt : context_.store.commands.find(id)) {
+        command = std::make_shared<TrackedCommand>();
+        command->out.append({static_cast<std::uint64_t>(row->out_offset), std::exchange(row->out.bytes, {})});
+        command->err.append({static_cast<std::uint64_t>(row->err_offset), std::exchange(row->err.bytes, {})});
+        command->row = std::move(*row);
+    }
+    if (!command || command->row.screen_id != screen.id()) {
+        throw Error(Code::NotFound,
+                    "This screen has no command with that id. Ended commands are kept for 24 hours.");
+    }
+    return command;
 }
 
 CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, WithSecrets with_secrets,
@@ -60,12 +148,16 @@ CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, W
                                 .incarnation = screen.incarnation(),
                                 .command = history_.keeps_detail(screen) ? std::optional(text) : std::nullopt,
                                 .status = std::string(name_of(CommandStatus::Running)),
-                                .started_at = context_.clock.now()};
+                                .started_at = context_.clock.now(),
+                                .interactive = spec.interactive,
+                                .on_terminal = spec.terminal.has_value(),
+                                .private_to = spec.terminal && pass.caller().is_person()
+                                                  ? std::optional(pass.caller().actor.id)
+                                                  : std::nullopt};
+    const std::string first_input = spec.interactive ? std::exchange(spec.input, {}) : "";
     context_.store.commands.put(row);
-    {
-        const std::scoped_lock lock(mutex_);
-        unstored_[row.id] = {.row = row, .given = secrets};
-    }
+    track(row, secrets);
+    const std::shared_ptr<TrackedCommand> command = find(screen, row.id);
     try {
         // If the call has been interrupted, lose() may have missed this command, so do not start it.
         pass.check();
@@ -82,70 +174,39 @@ CommandView CommandTracker::start(const Pass& pass, machine::CommandSpec spec, W
         throw;
     }
     try {
-        return read(pass, row.id, query);
+        if (!first_input.empty()) {
+            write_input(context_, pass, *command, first_input, EndInput::No);
+        }
+        return await_view(pass, *command, query);
     } catch (const Error& error) {
         throw error.midway().with("exec_id", row.id);
     }
 }
 
 CommandView CommandTracker::read(const Pass& pass, const std::string& id, const CommandQuery& query) {
-    const auto ready = [&] {
-        const std::optional<CommandView> running = view_unstored(pass.screen(), id, sizes_only);
-        if (!running || running->row.ended_at) {
-            return true;
-        }
-        return query.until == Until::Output &&
-               (running->out.total > query.out.from || running->err.total > query.err.from);
-    };
-    pass.screen().changes.wait(pass.budget().at_most(query.wait), ready);
-    CommandView seen = view(pass.screen(), id, query);
-    pass.reserve_memory(memory_per_output_byte * (seen.out.bytes.size() + seen.err.bytes.size()));
-    return seen;
+    const std::shared_ptr<TrackedCommand> command = find(pass.screen(), id);
+    command->refuse_if_hidden_from(pass.caller());
+    return await_view(pass, *command, query);
 }
 
 CommandView CommandTracker::kill(const Pass& pass, const std::string& id, machine::Signal signal) {
-    if (!view(pass.screen(), id, {}).row.ended_at) {
+    const std::shared_ptr<TrackedCommand> command = find(pass.screen(), id);
+    if (!view_of(*command, pass.caller(), sizes_only).row.ended_at) {
         pass.machine().commands().kill(id, signal, pass.budget());
     }
     // Wait briefly. Most programs exit at once, and the reply can then report the exit.
-    return read(pass, id, {.wait = 1s});
+    return await_view(pass, *command, {.wait = 1s});
 }
 
 std::vector<CommandView> CommandTracker::list_running(const Pass& pass) {
     std::vector<CommandView> views;
-    for (const std::string& id : running_on(pass.screen())) {
-        if (const std::optional<CommandView> seen = view_unstored(pass.screen(), id, sizes_only)) {
-            views.push_back(*seen);
+    for (const std::shared_ptr<TrackedCommand>& command : unstored_on(pass.screen())) {
+        if (CommandView seen = view_of(*command, pass.caller(), sizes_only); !seen.row.ended_at) {
+            views.push_back(std::move(seen));
         }
     }
     std::ranges::sort(views, std::greater(), [](const CommandView& seen) { return seen.row.started_at; });
     return views;
-}
-
-std::optional<CommandView> CommandTracker::view_unstored(const Screen& screen, const std::string& id,
-                                                         const CommandQuery& query) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = unstored_.find(id);
-    if (found == unstored_.end() || found->second.row.screen_id != screen.id()) {
-        return std::nullopt;
-    }
-    return found->second.view(query);
-}
-
-CommandView CommandTracker::view(const Screen& screen, const std::string& id, const CommandQuery& query) {
-    if (std::optional<CommandView> seen = view_unstored(screen, id, query)) {
-        return std::move(*seen);
-    }
-    std::optional<store::CommandRow> row = context_.store.commands.find(id);
-    if (!row || row->screen_id != screen.id()) {
-        throw Error(Code::NotFound,
-                    "This screen has no command with that id. Ended commands are kept for 24 hours.");
-    }
-    Entry entry;
-    entry.out.append({static_cast<std::uint64_t>(row->out_offset), std::exchange(row->out.bytes, {})});
-    entry.err.append({static_cast<std::uint64_t>(row->err_offset), std::exchange(row->err.bytes, {})});
-    entry.row = std::move(*row);
-    return entry.view(query);
 }
 
 // The captured references are safe: the screen outlives its machine, which outlives its watchers.
@@ -156,6 +217,9 @@ machine::Commands::Watcher CommandTracker::watcher(Screen& screen, machine::Comm
         screen.changes.notify();
         if (stored) {
             commands.forget(id);
+        } else if (const std::shared_ptr<TrackedCommand> command = find_unstored(id)) {
+            const std::scoped_lock lock(command->mutex);
+            command->pace_output(commands);
         }
     };
 }
@@ -164,49 +228,39 @@ bool CommandTracker::apply(const Screen& screen, const std::string& id,
                            const machine::CommandUpdate& update) {
     // Fetch the secrets anew each time, since a command can print one that was set after it began.
     Mask secrets = secrets_.of(screen.id());
-    std::unique_lock lock(mutex_);
-    const auto found = unstored_.find(id);
-    if (found == unstored_.end() || found->second.row.ended_at) {
-        return found == unstored_.end();
+    const std::shared_ptr<TrackedCommand> command = find_unstored(id);
+    if (!command) {
+        return true;
     }
-    Entry& entry = found->second;
+    std::unique_lock lock(command->mutex);
+    if (command->row.ended_at) {
+        return false;
+    }
     const bool ended = update.status != CommandStatus::Running;
-    for (const auto& [name, value] : entry.given) {
+    for (const auto& [name, value] : command->given) {
         secrets.add(name, value);
     }
-    entry.out.append(entry.out_mask.pass(secrets, update.out, ended));
-    entry.err.append(entry.err_mask.pass(secrets, update.err, ended));
+    const auto typed =
+        command->row.on_terminal ? std::optional<std::string_view>(command->typed_line) : std::nullopt;
+    command->out.append(command->out_mask.pass(secrets, update.out, ended, typed));
+    command->err.append(command->err_mask.pass(secrets, update.err, ended));
+    for (const Follower* follower : command->followers) {
+        follower->wakeup.wake();
+    }
     if (!ended) {
         return false;
     }
-    entry.row.status = name_of(update.status);
-    entry.row.exit_code = update.exit_code;
-    entry.row.signal = update.signal;
-    entry.row.out_of_memory = update.out_of_memory;
-    entry.row.ended_at = context_.clock.now();
-    if (update.duration) {
-        // The guest is untrusted, so its duration may not exceed the time that the host has measured.
-        const Millis duration =
-            std::clamp(*update.duration, 0ms, std::max(0ms, *entry.row.ended_at - entry.row.started_at));
-        entry.row.duration_ms = duration.count();
-        entry.row.ended_at = entry.row.started_at + duration;
-    }
-    store::CommandRow row = entry.row;
-    machine::OutputChunk out = entry.out.kept();
-    machine::OutputChunk err = entry.err.kept();
+    record_end(command->row, update, context_.clock.now());
+    store::CommandRow row = row_with_output(*command);
     lock.unlock();
 
-    row.out_offset = static_cast<std::int64_t>(out.offset);
-    row.err_offset = static_cast<std::int64_t>(err.offset);
-    row.out.bytes = std::move(out.bytes);
-    row.err.bytes = std::move(err.bytes);
     try {
         context_.store.commands.put(std::move(row));
     } catch (const std::exception& error) {
         spdlog::error("Cannot store the result of {}, so it stays in memory: {}", id, error.what());
         return false;
     }
-    lock.lock();
+    const std::scoped_lock untrack(mutex_);
     unstored_.erase(id);
     return true;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "screens/commands/output_tail.hpp"
+#include "screens/commands/tracked_command.hpp"
 #include "screens/history/history.hpp"
 #include "screens/secrets/secrets.hpp"
 
@@ -44,6 +44,8 @@ public:
     /// Lists the running commands, newest first, with the sizes of their output but not the output itself.
     std::vector<CommandView> list_running(const Pass& pass);
 
+    /// Returns one of the screen's commands, running or ended. Throws NOT_FOUND.
+    std::shared_ptr<TrackedCommand> find(const Screen& screen, const std::string& id);
     std::vector<std::string> running_on(const Screen& screen);
     /// Picks up the commands that an earlier server process left running.
     void follow(Screen& screen, machine::Machine& machine);
@@ -51,24 +53,9 @@ public:
     void lose(Screen& screen);
 
 private:
-    struct Entry {
-        store::CommandRow row;
-        OutputTail out;
-        OutputTail err;
-        /// The secrets given to the command, kept so they stay masked even if the encryption key is lost.
-        SecretValues given;
-        StreamMask out_mask;
-        StreamMask err_mask;
-
-        CommandView view(const CommandQuery& query) const {
-            const bool ended = row.ended_at.has_value();
-            return {row, out.slice(query.out, ended), err.slice(query.err, ended)};
-        }
-    };
-
-    std::optional<CommandView> view_unstored(const Screen& screen, const std::string& id,
-                                             const CommandQuery& query);
-    CommandView view(const Screen& screen, const std::string& id, const CommandQuery& query);
+    void track(const store::CommandRow& row, SecretValues given);
+    std::shared_ptr<TrackedCommand> find_unstored(const std::string& id);
+    std::vector<std::shared_ptr<TrackedCommand>> unstored_on(const Screen& screen);
     machine::Commands::Watcher watcher(Screen& screen, machine::Commands& commands, const std::string& id);
     /// Records an update from the guest. Returns true once the command has ended and is stored.
     bool apply(const Screen& screen, const std::string& id, const machine::CommandUpdate& update);
@@ -77,7 +64,8 @@ private:
     const History& history_;
     const Secrets& secrets_;
     std::mutex mutex_;
-    std::map<std::string, Entry> unstored_;
+    /// By command id, each with its screen's id.
+    std::map<std::string, std::pair<std::string, std::shared_ptr<TrackedCommand>>> unstored_;
 };
 
 }  // namespace screenhost::screens

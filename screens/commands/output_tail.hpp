@@ -65,6 +65,13 @@ public:
         return {std::string(bytes), from + bytes.size(), total, window.from < begin()};
     }
 
+    /// Returns bytes from `from`, or from the oldest that is kept, whatever characters they split.
+    machine::OutputChunk bytes_from(std::uint64_t from, std::size_t max_bytes) const {
+        from = std::clamp(from, begin(), end());
+        return {from, bytes_.substr(from - offset_, max_bytes)};
+    }
+
+    std::uint64_t end() const { return offset_ + bytes_.size(); }
     machine::OutputChunk kept() const { return {begin(), bytes_.substr(begin() - offset_)}; }
 
 private:
@@ -85,7 +92,6 @@ private:
         return 0;
     }
 
-    std::uint64_t end() const { return offset_ + bytes_.size(); }
     std::uint64_t begin() const { return end() - std::min(bytes_.size(), machine::kept_output_bytes); }
 
     std::uint64_t offset_ = 0;

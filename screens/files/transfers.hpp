@@ -32,23 +32,26 @@ constexpr Seconds transfer_stall_limit{60};
 constexpr Seconds upload_commit_limit{600};
 constexpr std::size_t spool_piece_bytes = 256 << 10;
 
+/// Throws PAYLOAD_TOO_LARGE if an upload is over the server's limit. `what` is "file" or "folder".
+inline void check_upload_size(const Context& context, const char* what, std::uint64_t size) {
+    if (const std::int64_t limit = context.settings.max_file_bytes;
+        size > static_cast<std::uint64_t>(limit)) {
+        throw Error(Code::PayloadTooLarge,
+                    fmt::format("The {} is over this server's limit of {} bytes.", what, limit))
+            .with("limit_bytes", limit);
+    }
+}
+
 /// Streams a file into the guest. The file appears whole, or not at all.
 inline FileWritten upload_file(const Context& context, const Pass& pass, const FileUpload& file,
                                const Source& source) {
-    const auto check_size = [limit = context.settings.max_file_bytes](std::uint64_t size) {
-        if (size > static_cast<std::uint64_t>(limit)) {
-            throw Error(Code::PayloadTooLarge,
-                        fmt::format("The file is over this server's limit of {} bytes.", limit))
-                .with("limit_bytes", limit);
-        }
-    };
-    check_size(file.size.value_or(0));
+    check_upload_size(context, "file", file.size.value_or(0));
     const auto upload = pass.machine().files().upload(file.path, file.mode, pass.budget());
     Sha256 hash;
     std::uint64_t size = 0;
     const auto next = [&] { return source(pass.step(transfer_stall_limit)); };
     for (std::string_view piece = next(); !piece.empty(); piece = next()) {
-        check_size(size += piece.size());
+        check_upload_size(context, "file", size += piece.size());
         upload->write(piece, pass.step(transfer_stall_limit));
         hash.add(piece);
     }

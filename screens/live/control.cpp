@@ -4,6 +4,7 @@
 
 #include "machine/stopped_calls.hpp"
 #include "screens/actions/pending_input.hpp"
+#include "screens/reading/screenshots.hpp"
 
 namespace screenhost::screens {
 namespace {
@@ -300,6 +301,15 @@ void keep_control(const Context& context, Screen& screen, const Actor& person) {
 
 bool must_look(const ScreenRow& row, const Actor& key) {
     return row.keys_that_looked && !row.keys_that_looked->contains(key.id);
+}
+
+void require_look(const Pass& pass) {
+    if (!pass.caller().is_person() && must_look(pass.screen().row(), pass.caller().actor)) {
+        throw stale(
+            "A person has used the screen since this key last saw it, so nothing was done. Take a new "
+            "screenshot.",
+            1);
+    }
 }
 
 void note_look(const Pass& pass) {

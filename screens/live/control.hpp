@@ -45,6 +45,8 @@ void keep_paste_from_keys(const Pass& pass);
 
 /// Whether a person has sent input since this API key last saw the desktop.
 bool must_look(const ScreenRow& row, const Actor& key);
+/// Throws STALE_OBSERVATION if the caller is a key that must look.
+void require_look(const Pass& pass);
 /// Records that the calling API key has seen the desktop. Call this whenever it is shown, in any form.
 void note_look(const Pass& pass);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "screens/access/tickets.hpp"
 #include "screens/live/view.hpp"
 
 namespace screenhost::screens {
@@ -37,24 +38,13 @@ public:
     void tick();
 
 private:
-    struct Ticket {
-        std::string hash;
-        Caller maker;
-        ViewLink link;
-        bool used = false;
-    };
+    using Ticket = Tickets<ViewLink>::Ticket;
 
     struct OpenView {
         View* view = nullptr;
         Time ends_at;
 
         bool is_live() const { return !view->ending(); }
-    };
-
-    struct ScreenViews {
-        /// Oldest first. Expired tickets are kept for a day, so that an error can say "expired".
-        std::deque<Ticket> tickets;
-        std::vector<OpenView> open;
     };
 
     std::pair<Ticket, Pass> admit(const std::string& screen_id, const std::string& ticket);
@@ -67,7 +57,8 @@ private:
     Credentials& credentials_;
     Gate& gate_;
     mutable std::mutex mutex_;
-    std::map<std::string, ScreenViews> screens_;
+    Tickets<ViewLink> tickets_;
+    std::map<std::string, std::vector<OpenView>> open_;
 };
 
 }  // namespace screenhost::screens

@@ -62,6 +62,9 @@ public:
         return shown(pass, pass.machine().applications().windows(pass.budget()), space);
     }
 
+    /// Returns the ordinary windows as a caller sees them: masked, and in `space`.
+    std::vector<wire::Window> shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const;
+
     std::vector<AppView> apps(const Pass& pass) const;
     /// Reads the accessibility tree. Boxes are in the coordinate space of the named screenshot, which must
     /// not be stale. If none is named, the call takes a screenshot without an image.
@@ -72,7 +75,6 @@ public:
 private:
     /// The boxes in the result, and `options.region`, are in desktop pixels.
     Outline read_at(const Pass& pass, const TreeOptions& options, Moment moment) const;
-    std::vector<wire::Window> shown(const Pass& pass, std::vector<wire::Window> windows, Size space) const;
 
     Screenshots& screenshots_;
     const Secrets& secrets_;

@@ -239,6 +239,15 @@ bool is_within_label(const Mask::Match& match, std::string_view text, const Mask
            secrets.has_name(near.substr(open + 1, close - open - 1));
 }
 
+/// Whether a terminal's output from `begin` on is an echo, or is the letter that ends a control sequence.
+bool is_terminals_own(std::string_view output, std::size_t begin, std::string_view typed) {
+    const std::string_view before = output.substr(0, begin);
+    const bool ends_sequence =
+        begin + 1 == output.size() &&
+        before.substr(0, before.find_last_not_of("0123456789;?") + 1).ends_with("\x1b[");
+    return ends_sequence || typed.find(output.substr(begin)) != std::string_view::npos;
+}
+
 std::string with_labels(std::string text, std::vector<Mask::Match> matches, const Mask& secrets) {
     std::erase_if(matches, [&](const Mask::Match& match) { return is_within_label(match, text, secrets); });
     if (matches.empty()) {
@@ -278,11 +287,13 @@ std::string masked_if_whole(std::string text, const Mask& secrets) {
     return with_labels(std::move(text), std::move(matches.complete), secrets);
 }
 
-machine::OutputChunk StreamMask::pass(const Mask& secrets, const machine::OutputChunk& piece, bool last) {
+machine::OutputChunk StreamMask::pass(const Mask& secrets, const machine::OutputChunk& piece, bool last,
+                                      std::optional<std::string_view> typed) {
     if (piece.offset > offset_ + held_.size()) {
         held_.clear();
         starred_.clear();
         offset_ = piece.offset;
+        shown_ = 0;
         after_gap_ = true;
     }
     const std::size_t known =
@@ -295,12 +306,18 @@ machine::OutputChunk StreamMask::pass(const Mask& secrets, const machine::Output
         starred_.replace(match.begin, match.end - match.begin, match.end - match.begin, '*');
     }
     std::size_t decided = held_.size();
+    std::size_t shown = held_.size();
     for (const Mask::Match& part : matches.cut_short) {
         if (!last && part.end == held_.size()) {
             decided = std::min(decided, part.begin);
+            if (!typed || !is_terminals_own(held_, part.begin, *typed)) {
+                shown = std::min(shown, part.begin);
+            }
         }
     }
-    machine::OutputChunk result{offset_, starred_.substr(0, decided)};
+    shown = std::max(shown, shown_);
+    machine::OutputChunk result{offset_ + shown_, starred_.substr(shown_, shown - shown_)};
+    shown_ = shown - decided;
     held_.erase(0, decided);
     starred_.erase(0, decided);
     offset_ += decided;

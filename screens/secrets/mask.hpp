@@ -87,13 +87,18 @@ std::string masked_if_whole(std::string text, const Mask& secrets);
 class StreamMask {
 public:
     /// Returns the masked output. Unless `last` is set, trailing bytes that may begin a secret are held back.
-    machine::OutputChunk pass(const Mask& secrets, const machine::OutputChunk& piece, bool last);
+    /// For a terminal, `typed` is the line that is being typed. Neither its echo nor the last letter of an
+    /// escape sequence is held back, since no more output may follow until they have been seen.
+    machine::OutputChunk pass(const Mask& secrets, const machine::OutputChunk& piece, bool last,
+                              std::optional<std::string_view> typed = {});
 
 private:
     /// The held-back output from `offset_` on: the original in `held_`, and the masked copy in `starred_`.
     std::string held_;
     std::string starred_;
     std::uint64_t offset_ = 0;
+    /// This many bytes of `held_` have been given out, and are kept only to match what follows.
+    std::size_t shown_ = 0;
     /// Output was dropped just before `offset_`, perhaps with the start of a value.
     bool after_gap_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include <fcntl.h>
 #include <sys/wait.h>
 
 #include "common/crypto.hpp"
@@ -58,6 +59,8 @@ public:
 
     const std::filesystem::path& folder() const { return scratch_.path(); }
 
+    pid_t pid() const { return first_->pid(); }
+
     std::vector<std::string> inside(std::vector<std::string> argv) const {
         const std::string spaces = "/proc/" + std::to_string(first_->pid()) + "/ns/";
         argv.insert(argv.begin(), {"nsenter", "--target", std::to_string(first_->pid()), "--mount", "--net",
@@ -103,7 +106,7 @@ Helper::Helper(Os system)
       home(stage.folder() / "home"),
       daemon(stage, role("daemon")),
       // This launcher takes the place of qemu-ga.
-      commands(link, [this](std::vector<std::string> argv, const Budget&) {
+      commands(link, channels, [this](std::vector<std::string> argv, const Budget&) {
           argv.insert(argv.begin(), os == Os::Windows ? "wine" : "env");
           beside(argv);
       }) {}
@@ -115,6 +118,10 @@ std::vector<std::string> Helper::role(const std::string& name) const {
     const std::string programs = "/run/screenhost/current/screenhost-";
     return name == "desktop" ? std::vector{programs + name}
                              : std::vector<std::string>{programs + "helper", name, "--stdio"};
+}
+
+Fd Helper::network_namespace() const {
+    return open_file("/proc/" + std::to_string(stage.pid()) + "/ns/net", O_RDONLY);
 }
 
 std::string Helper::beside(const std::vector<std::string>& argv, const std::string& input) const {

@@ -5,6 +5,7 @@
 #include "common/shape.hpp"
 #include "machine/guest/guest_commands.hpp"
 #include "machine/guest/guest_files.hpp"
+#include "machine/guest/guest_folders.hpp"
 #include "tests/support/client.hpp"
 
 namespace screenhost::test {
@@ -56,6 +57,7 @@ struct Helper {
 
     /// Runs one of the host's programs on the stage, with its X server.
     std::string beside(const std::vector<std::string>& argv, const std::string& input = "") const;
+    Fd network_namespace() const;
     /// Returns the command line that starts the helper's program in a role.
     std::vector<std::string> role(const std::string& name) const;
 
@@ -70,6 +72,8 @@ struct Helper {
     HelperProcess daemon;
     machine::Link& link = *daemon.link;
     machine::GuestFiles files{daemon.link};
+    machine::GuestChannels channels{link};
+    machine::GuestFolders folders{channels};
     machine::GuestCommands commands;
 };
 

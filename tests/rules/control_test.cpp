@@ -44,7 +44,8 @@ BOOST_AUTO_TEST_CASE(
         "getReady",      "getMetrics",         "listTemplates", "getTemplate",      "deleteTemplate",
         "listSnapshots", "listSecrets",        "setSecret",     "deleteSecret",     "callMcp",
         "openMcpStream", "endMcpSession",      "listHosts",     "takeFleetChanges", "purgeScreen",
-        "getHandover"};
+        "getHandover",   "openDevTools",       "streamExec",    "listPorts",        "getPort",
+        "closePort"};
     take();
     std::size_t refused = 0;
     for (auto [path, item] : openapi()["paths"].members()) {

@@ -4,6 +4,7 @@
 
 #include "machine/machine.hpp"
 #include "screens/notifier.hpp"
+#include "tests/rules/fake_channels.hpp"
 #include "tests/rules/fake_desk.hpp"
 
 namespace screenhost::test {
@@ -46,6 +47,9 @@ public:
     std::optional<std::string> file(const std::string& path);
 
     FakeDesk desk{[this](const std::string& entry) { log(entry); }};
+    FakeChannels channels;
+    /// Nothing listens on this port. Any other takes connections.
+    static constexpr int closed_port = 9;
     Barrier booting;
     /// Each typed character passes this barrier.
     Barrier typing;
@@ -53,6 +57,7 @@ public:
     Barrier hang;
     /// The file opens even if the call is interrupted here, as when the guest's answer was on its way.
     Barrier opening_upload;
+    std::atomic<bool> output_is_paused = false;
     std::atomic<bool> clipboard_fails = false;
     std::atomic<bool> input_fails = false;
     std::atomic<bool> application_is_behind = false;
@@ -78,6 +83,10 @@ public:
     machine::Browser& browser() override { return desk; }
     machine::Commands& commands() override { return *this; }
     machine::Files& files() override { return *this; }
+    machine::Folders& folders() override { return channels; }
+    std::unique_ptr<machine::Channel> connect(std::uint16_t port, const Budget& /*budget*/) override {
+        return port != closed_port ? channels.open() : throw Error(Code::PortUnreachable, "Nothing listens.");
+    }
     void flush_disk(const Budget& /*budget*/) override { log("flush"); }
     void request_shutdown(const Budget& budget) override;
 
@@ -121,6 +130,15 @@ private:
                const Budget& budget) override;
     void follow(const std::string& id, Watcher watcher) override;
     void kill(const std::string& id, machine::Signal signal, const Budget& budget) override;
+    std::unique_ptr<machine::Channel> open_input(const std::string& /*id*/,
+                                                 const Budget& /*budget*/) override {
+        return channels.open();
+    }
+    void close_input(const std::string& /*id*/, const Budget& /*budget*/) override { log("close input"); }
+    void resize(const std::string& /*id*/, Size terminal, const Budget& /*budget*/) override {
+        log("resize " + std::to_string(terminal.width) + "x" + std::to_string(terminal.height));
+    }
+    void pause_output(const std::string& /*id*/, bool paused) override { output_is_paused = paused; }
     void forget(const std::string& id) override;
 
     std::unique_ptr<machine::Upload> upload(const std::string& path, std::optional<unsigned> mode,

@@ -226,7 +226,8 @@ BOOST_AUTO_TEST_CASE(a_connection_needs_the_hosts_name_in_its_certificate_and_is
         BOOST_TEST(connection->request("GET", "/v1/health", {}, {}, budget).status == 200);
         connection->read_body(budget);
         // The inode tells one socket from the next, which the descriptor's number does not.
-        return read_symlink(path_of_open(connection->socket())).string();
+        const int socket = connection->prepare_wait({.receive = true}).value().fd;
+        return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(socket)).string();
     };
     BOOST_TEST(call(address_of("b")) == call(address_of("b")));
 

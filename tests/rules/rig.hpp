@@ -50,7 +50,8 @@ struct Rig {
     FakeHost host;
     screens::Settings settings{.scratch_folder = folder.path(),
                                .secrets_key = folder.path() / store::secrets_key_name,
-                               .default_image = "fake"};
+                               .default_image = "fake",
+                               .port_domain = "localhost"};
     store::Store store{folder.path()};
     std::optional<screens::Service> service;
     /// They count once the settings have a `host_name`.
@@ -59,7 +60,7 @@ struct Rig {
     std::optional<api::Listener> listener;
     const int port = start(0);
     Client api{port, make_key({store::Permission::Read, store::Permission::Control, store::Permission::Exec,
-                               store::Permission::Power})};
+                               store::Permission::Power, store::Permission::Network})};
     const std::string id = create();
     Client screen = api.on(id);
     std::shared_ptr<FakeMachine> vm = host.vm(id);

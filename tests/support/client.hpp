@@ -71,6 +71,8 @@ public:
     /// which can stall or leave. `headers` are whole lines, each ending in CRLF.
     Fd open_raw(const std::string& method, const std::string& path, const std::string& headers = "") const;
 
+    int port() const { return port_; }
+    const std::string& prefix() const { return prefix_; }
     const std::string& key() const { return key_; }
     const Headers& usual_headers() const { return usual_; }
 

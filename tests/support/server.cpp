@@ -16,7 +16,7 @@ Server::Server(std::filesystem::path state, std::vector<std::string> flags,
                std::vector<std::string> variables, int port)
     : state_(std::move(state)), flags_(std::move(flags)), variables_(std::move(variables)), port_(port) {
     std::signal(SIGPIPE, SIG_IGN);
-    key_ = make_key("read,control,exec,power");
+    key_ = make_key("read,control,exec,power,network");
     start();
 }
 

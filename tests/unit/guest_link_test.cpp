@@ -167,7 +167,8 @@ BOOST_AUTO_TEST_CASE(a_command_withdrawn_from_a_hung_agent_is_not_applied) {
         hold_commands(server);
         server.handle<wire::WithdrawCommand>([](const auto&) { return wire::Withdrawal{true}; });
     });
-    GuestCommands commands(link, [](const auto&, const Budget&) { throw unavailable("Hung."); });
+    GuestChannels channels(link);
+    GuestCommands commands(link, channels, [](const auto&, const Budget&) { throw unavailable("Hung."); });
     BOOST_TEST(code_from([&] { commands.start("ex", {.command = ":"}, {}, Budget(2s)); }) ==
                "SCREEN_UNAVAILABLE");
 }
@@ -183,7 +184,8 @@ BOOST_AUTO_TEST_CASE(a_command_that_cannot_be_withdrawn_is_unknown_and_still_fol
         });
     });
     std::promise<CommandUpdate> last;
-    GuestCommands commands(link, [](const auto&, const Budget&) {});
+    GuestChannels channels(link);
+    GuestCommands commands(link, channels, [](const auto&, const Budget&) {});
     const auto watcher = [&](const CommandUpdate& update) { last.set_value(update); };
     BOOST_TEST(code_from([&] { commands.start("ex", {.command = ":"}, watcher, Budget(2s)); }) ==
                "OUTCOME_UNKNOWN");
@@ -208,7 +210,8 @@ BOOST_AUTO_TEST_CASE(output_that_a_guest_repeats_or_misplaces_reaches_the_watche
                "SCREEN_UNAVAILABLE");
     std::string seen;
     std::promise<CommandStatus> ended;
-    GuestCommands commands(link, {});
+    GuestChannels channels(link);
+    GuestCommands commands(link, channels, {});
     commands.follow("ex", [&](const CommandUpdate& update) {
         seen += std::to_string(update.out.offset) + update.out.bytes;
         if (update.status != CommandStatus::Running) {

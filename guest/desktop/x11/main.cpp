@@ -14,6 +14,7 @@
 #include "guest/desktop/x11/plain_display.hpp"
 #include "guest/desktop/x11/state_watch.hpp"
 #include "guest/desktop/x11/windows/new_windows.hpp"
+#include "guest/desktop/x11/windows/window_changes.hpp"
 #include "guest/desktop/x11/windows/window_list.hpp"
 #include "guest/linux/serial_port.hpp"
 
@@ -68,6 +69,7 @@ private:
     StateWatch state(x, loop, server, status);
     keep_display_plain(x, loop);
     NewWindows new_windows(x, loop);
+    WindowChanges windows(x, loop, server);
     Applications applications(x, loop, server);
     Keyboard keyboard(x, loop, server, applications, status);
     ClipboardOwner clipboard(x, loop);
@@ -121,7 +123,7 @@ private:
         return applications.classify(applications.find(Applications::Which::Focused));
     });
 
-    routes.now<wire::ListWindows>([&](wire::ListWindows) { return list_windows(x); });
+    routes.now<wire::ListWindows>([&](wire::ListWindows) { return windows.list(); });
     routes.now<wire::ArrangeWindow>([&](const wire::ArrangeWindow& request) {
         arrange_window(x, request);
         xcb_flush(x.get());
@@ -140,6 +142,7 @@ private:
                 state.push();
                 status.push_all();
                 applications.push_focus();
+                windows.push();
             } else {
                 keyboard.restore([] {});
             }

@@ -1,5 +1,6 @@
 #include "guest/linux/helper/daemon.hpp"
 
+#include <csignal>
 #include <cstdio>
 
 #include <fcntl.h>
@@ -8,15 +9,18 @@
 #include <sys/wait.h>
 
 #include "guest/core/file_service.hpp"
+#include "guest/core/folder_service.hpp"
 #include "guest/linux/folder.hpp"
 #include "guest/linux/helper/commands/cgroup.hpp"
 #include "guest/linux/helper/commands/command_service.hpp"
 #include "guest/linux/helper/commands/out_of_memory.hpp"
 #include "guest/linux/helper/commands/spawn.hpp"
+#include "guest/linux/helper/files/linux_disk.hpp"
 #include "guest/linux/helper/files/staged_file.hpp"
 #include "guest/linux/helper/files/user_files.hpp"
 #include "guest/linux/helper/identity.hpp"
 #include "guest/linux/helper/launches.hpp"
+#include "guest/linux/helper/loopback.hpp"
 #include "guest/linux/helper/places.hpp"
 #include "guest/linux/serial_port.hpp"
 #include "guest/linux/system.hpp"
@@ -112,6 +116,8 @@ void run_daemon(bool on_stdin) {
     ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 8 << 20);
     ::umask(022);
+    // A command may close its input while the daemon writes to it.
+    ::signal(SIGPIPE, SIG_IGN);
 
     SerialPort port(on_stdin ? Fd(STDIN_FILENO) : open_port("org.screenhost.helper.0"));
     StagedFile::sweep();
@@ -121,7 +127,10 @@ void run_daemon(bool on_stdin) {
     SessionFinder sessions;
     UserFiles files(sessions);
     const FileService file_service(server, files);
-    const CommandService command_service(server, sessions, boot_id);
+    ChannelService channels(server);
+    answer_port_requests(channels, connect_to_loopback);
+    answer_folder_requests(channels, [&] { return open_disk_as(sessions.current().user); });
+    const CommandService command_service(server, channels, sessions, boot_id);
     answer_state_requests(server, boot_id);
     answer_identity_requests(server, sessions);
     LaunchService launch_service(server, sessions);

@@ -12,15 +12,16 @@ int main(int argc, char** argv) {
         if (role == "daemon" && (argc == 2 || std::string_view(argv[2]) == "--stdio")) {
             screenhost::guest::run_daemon(argc > 2);
         }
-        if (role == "run" && argc == 3) {
-            return screenhost::guest::run_wrapper(argv[2]);
+        if (role == "run" && (argc == 3 || argc == 4)) {
+            return screenhost::guest::run_wrapper(argv[2], argc == 4);
         }
         if (role == "adopt" && argc > 2) {
             return screenhost::guest::adopt(argv + 2);
         }
         std::fputs(
             "The screenhost server runs this program.\n"
-            "Usage: screenhost-helper daemon [--stdio] | run ID | adopt PROGRAM [ARGUMENT...]\n",
+            "Usage: screenhost-helper daemon [--stdio] | run ID [--interactive] | adopt PROGRAM "
+            "[ARGUMENT...]\n",
             stderr);
         return 2;
     } catch (const std::exception& error) {

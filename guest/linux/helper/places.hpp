@@ -17,4 +17,9 @@ inline std::string command_socket(const std::string& id) {
     return "/run/screenhost/state/commands/" + id;
 }
 
+/// An interactive command's wrapper passes the command's input, as an open file, to whoever connects here.
+inline std::string input_socket(const std::string& id) {
+    return command_socket(id) + ".input";
+}
+
 }  // namespace screenhost::guest::places

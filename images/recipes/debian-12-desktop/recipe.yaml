@@ -18,7 +18,7 @@ packages: [
   # Fonts
   fonts-dejavu-core, fonts-liberation2, fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji,
   # Shell tools
-  bash-completion, curl, file, git, jq, less, nano, openssh-client, procps, psmisc, unzip, wget,
+  bash-completion, curl, file, git, jq, less, nano, openssh-client, procps, psmisc, unzip, vim-tiny, wget,
   xz-utils, zip, python3, python3-gi, python3-pyatspi, python3-venv, gir1.2-gtk-3.0,
 ]
 

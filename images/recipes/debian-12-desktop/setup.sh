@@ -9,6 +9,7 @@ update-locale LANG=en_US.UTF-8
 
 update-alternatives --quiet --set x-terminal-emulator /usr/bin/xfce4-terminal.wrapper
 update-alternatives --quiet --set x-session-manager /usr/bin/startxfce4
+ln -s vim.tiny /usr/bin/vim
 runuser -u user -- mkdir -p /home/user/Desktop /home/user/Documents /home/user/Downloads /home/user/Pictures
 
 # Nothing runs on a timer, and nothing starts that a screen has no use for.

@@ -103,7 +103,8 @@ void hear_command(Listening& host) {
     screens::OutputTail tail;
     std::atomic<bool> ended = false;
     {
-        machine::GuestCommands commands(daemon.desktop().link(), {});
+        machine::GuestChannels channels(daemon.desktop().link());
+        machine::GuestCommands commands(daemon.desktop().link(), channels, {});
         commands.follow("ex", [&](const machine::CommandUpdate& update) {
             tail.append(update.out);
             ended = update.status != machine::CommandStatus::Running;

@@ -1,6 +1,7 @@
 // The protocol tests run this program as a command. It is built for both systems, and acts the same on each.
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -74,6 +75,11 @@ void start_child(const fs::path& program, const fs::path& file) {
 }
 #endif
 
+/// Reads up to either line end, since a Windows console gives both.
+const char* read_line(std::array<char, 100>& line) {
+    return std::scanf("%99[^\r\n]", line.data()) == 1 ? line.data() : "";
+}
+
 int act(const std::vector<fs::path>& words) {
     const fs::path& role = words.at(1);
     if (role == "arguments") {
@@ -85,6 +91,12 @@ int act(const std::vector<fs::path>& words) {
         for (int byte = std::getchar(); byte != EOF; byte = std::getchar()) {
             std::putchar(byte);
         }
+    } else if (role == "line") {
+        std::array<char, 100> line{};
+        std::printf("terminal=%d ready", ::isatty(0) != 0 && ::isatty(1) != 0 ? 1 : 0);
+        std::fflush(stdout);
+        std::printf("got:%s", read_line(line));
+        return 7;
     } else if (role == "exit") {
         return static_cast<int>(std::stoul(words.at(2).string()));
     } else if (role == "flood") {

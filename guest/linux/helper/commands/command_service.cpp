@@ -17,11 +17,13 @@ void watch_readable(const Fd& events, int descriptor) {
 
 }  // namespace
 
-CommandService::CommandService(Server& server, SessionFinder& sessions, std::string boot_id)
+CommandService::CommandService(Server& server, ChannelService& channels, SessionFinder& sessions,
+                               std::string boot_id)
     : server_(server),
       sessions_(sessions),
       boot_id_(std::move(boot_id)),
       cgroups_(own_cgroups()),
+      inputs_(server, channels),
       events_(checked(::epoll_create1(EPOLL_CLOEXEC), "Cannot watch for commands")) {
     ::unlink(places::daemon_socket);
     listener_ = listen_at(places::daemon_socket);
@@ -29,6 +31,15 @@ CommandService::CommandService(Server& server, SessionFinder& sessions, std::str
 
     server.handle<wire::PrepareCommand>(
         [this](wire::PrepareCommand request) { return prepare(std::move(request)); });
+    server.handle<wire::PrepareInput>([this](const wire::PrepareInput& request) {
+        const std::lock_guard lock(mutex_);
+        waiting_[request.id].input = request;
+        return wire::Done{};
+    });
+    server.handle<wire::CloseCommandInput>([this](const auto& request) {
+        close_input(request);
+        return wire::Done{};
+    });
     server.handle<wire::WithdrawCommand>([this](const auto& request) { return withdraw(request); });
     server.handle<wire::FollowCommand>([this](const auto& request) {
         follow(request);
@@ -45,6 +56,9 @@ CommandService::CommandService(Server& server, SessionFinder& sessions, std::str
     server.on_session([this](bool) {
         const std::lock_guard lock(mutex_);
         waiting_.clear();
+        for (const auto& [id, wrapper] : wrappers_) {
+            wrapper->link.send(HostLeft{});
+        }
     });
     thread_ = std::jthread([this] { relay(); });
 }
@@ -54,6 +68,9 @@ wire::Prepared CommandService::prepare(wire::PrepareCommand request) {
     UserSession session = sessions_.current();
     const std::lock_guard lock(mutex_);
     Waiting& command = waiting_[request.id];
+    if (command.input) {
+        reply.wrapper.emplace_back("--interactive");
+    }
     command.session = std::move(session);
     command.pieces.push_back(std::move(request));
     return reply;
@@ -73,7 +90,7 @@ void CommandService::follow(const wire::FollowCommand& request) {
     // If no wrapper has claimed the command yet, drop it. It is reported as lost below, so it must never run.
     const bool unclaimed = waiting_.erase(request.id) != 0;
     if (Peer* peer = unclaimed ? nullptr : reach(request.id)) {
-        peer->channel.send(request);
+        peer->link.send(request);
     } else {
         server_.push(wire::CommandNews{.id = request.id, .end = wire::CommandEnd{wire::Ending::Lost}});
     }
@@ -82,16 +99,24 @@ void CommandService::follow(const wire::FollowCommand& request) {
 void CommandService::kill(const wire::KillCommand& request) {
     const std::lock_guard lock(mutex_);
     Peer* peer = waiting_.erase(request.id) != 0 ? nullptr : reach(request.id);
-    if (peer != nullptr && !peer->channel.send(request)) {
+    if (peer != nullptr && !peer->link.send(request)) {
         throw wire::Refusal(wire::Fault::Unavailable, "The signal did not reach the command. Try again.");
+    }
+}
+
+void CommandService::close_input(const wire::CloseCommandInput& request) {
+    inputs_.close(request.id);
+    const std::lock_guard lock(mutex_);
+    if (Peer* peer = reach(request.id); peer != nullptr && !peer->link.send(request)) {
+        throw wire::Refusal(wire::Fault::Unavailable, "The command's input could not be closed. Try again.");
     }
 }
 
 void CommandService::forget(const wire::ForgetCommand& request) {
     const std::lock_guard lock(mutex_);
     if (Peer* peer = waiting_.erase(request.id) != 0 ? nullptr : reach(request.id)) {
-        peer->channel.send(request);
-        peer->channel.hang_up();
+        peer->link.send(request);
+        peer->link.hang_up();
         peer->id.clear();
         wrappers_.erase(request.id);
     }
@@ -101,7 +126,7 @@ void CommandService::forget(const wire::ForgetCommand& request) {
 CommandService::Peer& CommandService::add_peer(Fd socket, const std::string& id) {
     const int descriptor = socket.get();
     watch_readable(events_, descriptor);
-    return peers_.emplace(descriptor, Peer{Channel(std::move(socket)), id}).first->second;
+    return peers_.emplace(descriptor, Peer{WrapperLink(std::move(socket)), id}).first->second;
 }
 
 CommandService::Peer* CommandService::reach(const std::string& id) {
@@ -129,17 +154,17 @@ void CommandService::relay() {
 }
 
 void CommandService::hear(Peer& peer) {
-    if (!peer.channel.receive()) {
+    if (!peer.link.receive()) {
         if (wrappers_.erase(peer.id) != 0) {
             // The wrapper disconnected. An empty CommandNews makes the host send FollowCommand again, and
             // follow() then finds out whether the wrapper has died.
             server_.push(wire::CommandNews{.id = peer.id});
         }
-        ::epoll_ctl(events_.get(), EPOLL_CTL_DEL, peer.channel.descriptor(), nullptr);
-        peers_.erase(peer.channel.descriptor());
+        ::epoll_ctl(events_.get(), EPOLL_CTL_DEL, peer.link.descriptor(), nullptr);
+        peers_.erase(peer.link.descriptor());
         return;
     }
-    while (const auto frame = peer.channel.next()) {
+    while (const auto frame = peer.link.next()) {
         if (frame->is<Claim>()) {
             grant(peer, frame->as<Claim>().id);
         } else if (frame->is<wire::CommandNews>()) {
@@ -153,15 +178,18 @@ void CommandService::hear(Peer& peer) {
 void CommandService::grant(Peer& peer, const std::string& id) {
     auto command = waiting_.extract(id);
     if (!command) {
-        peer.channel.hang_up();
+        peer.link.hang_up();
         return;
     }
     peer.id = id;
     wrappers_[id] = &peer;
-    for (const wire::PrepareCommand& piece : command.mapped().pieces) {
-        peer.channel.send(piece);
+    if (const std::optional<wire::PrepareInput>& input = command.mapped().input) {
+        peer.link.send(*input);
     }
-    peer.channel.send(Launch{std::move(command.mapped().session), cgroups_});
+    for (const wire::PrepareCommand& piece : command.mapped().pieces) {
+        peer.link.send(piece);
+    }
+    peer.link.send(Launch{std::move(command.mapped().session), cgroups_});
     server_.push(wire::CommandClaimed{id});
 }
 

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "guest/core/server.hpp"
-#include "guest/linux/helper/commands/channel.hpp"
+#include "guest/linux/helper/commands/command_inputs.hpp"
+#include "guest/linux/helper/commands/wrapper_link.hpp"
 
 namespace screenhost::guest {
 
@@ -11,15 +11,16 @@ namespace screenhost::guest {
 /// host. For a running command it keeps only a connection to the wrapper, and reconnects if needed.
 class CommandService {
 public:
-    CommandService(Server& server, SessionFinder& sessions, std::string boot_id);
+    CommandService(Server& server, ChannelService& channels, SessionFinder& sessions, std::string boot_id);
 
 private:
     struct Waiting {
         std::vector<wire::PrepareCommand> pieces;
+        std::optional<wire::PrepareInput> input;
         UserSession session;
     };
     struct Peer {
-        Channel channel;
+        WrapperLink link;
         /// The command's id is empty until a new wrapper has made its claim.
         std::string id;
     };
@@ -28,6 +29,7 @@ private:
     wire::Withdrawal withdraw(const wire::WithdrawCommand& request);
     void follow(const wire::FollowCommand& request);
     void kill(const wire::KillCommand& request);
+    void close_input(const wire::CloseCommandInput& request);
     void forget(const wire::ForgetCommand& request);
 
     Peer& add_peer(Fd socket, const std::string& id);
@@ -41,6 +43,7 @@ private:
     SessionFinder& sessions_;
     const std::string boot_id_;
     const std::vector<std::string> cgroups_;
+    CommandInputs inputs_;
     Fd listener_;
     Fd events_;
 

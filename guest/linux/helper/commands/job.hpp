@@ -5,7 +5,7 @@
 
 #include "common/system/fd.hpp"
 #include "guest/core/spool.hpp"
-#include "guest/linux/helper/session.hpp"
+#include "guest/linux/helper/commands/open_input.hpp"
 
 namespace screenhost::guest {
 
@@ -22,7 +22,12 @@ public:
         Spool spool;
     };
 
-    Job(std::string id, UserSession session, const wire::Command& command);
+    /// `interaction` is set for an interactive command, whose `input` is already listening.
+    Job(std::string id, UserSession session, const wire::Command& command,
+        const std::optional<wire::PrepareInput>& interaction, OpenInput input);
+
+    bool is_interactive() const { return is_interactive_; }
+    OpenInput& input() { return input_; }
 
     const Stream& out() const { return streams_[0]; }
     const Stream& err() const { return streams_[1]; }
@@ -45,12 +50,21 @@ public:
     void kill(wire::Signal signal);
 
 private:
-    void start(const UserSession& session, const wire::Command& command);
+    void start(const UserSession& session, const wire::Command& command,
+               const std::optional<wire::TerminalSize>& terminal);
+    /// Returns the command's stdin, stdout and stderr.
+    std::array<Fd, 3> open_pipes(const User& user, const std::string& given_input);
+    void open_terminal(const User& user, wire::TerminalSize size);
+    void collect_last_output(std::size_t stream);
     void terminate();
     void signal_group(int signal) const;
     void finish(wire::CommandEnd end);
 
     std::string id_;
+    bool is_interactive_;
+    OpenInput input_;
+    /// The command's side of its terminal. Keeping it open stops a hang-up while the command still runs.
+    Fd terminal_;
     std::array<Stream, 2> streams_;
     Fd child_signals_;
     pid_t leader_ = 0;

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -62,6 +63,9 @@ std::vector<std::string> environment_block(const std::vector<wire::Variable>& en
     for (const int descriptor : program.descriptors) {
         ::dup2(descriptor, number);
         ::fcntl(number++, F_SETFD, 0);
+    }
+    if (program.on_terminal) {
+        ::ioctl(STDIN_FILENO, TIOCSCTTY, 0);
     }
     sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -12,6 +12,8 @@ struct Program {
     std::vector<int> descriptors;
     int oom_score = oom_score::helper;
     bool dies_with_caller = false;
+    /// Makes descriptor 0 the program's controlling terminal.
+    bool on_terminal = false;
 };
 
 /// Starts a program as the user, as the leader of a new session and process group. A program that cannot

@@ -5,8 +5,8 @@
 #include "common/system/socket.hpp"
 #include "guest/core/reporter.hpp"
 #include "guest/linux/helper/commands/cgroup.hpp"
-#include "guest/linux/helper/commands/channel.hpp"
 #include "guest/linux/helper/commands/job.hpp"
+#include "guest/linux/helper/commands/wrapper_link.hpp"
 #include "guest/linux/helper/places.hpp"
 #include "guest/linux/processes.hpp"
 
@@ -15,12 +15,16 @@ namespace {
 
 class Wrapper {
 public:
-    Wrapper(const std::string& id, Fd listener, Channel daemon, Job job)
+    Wrapper(const std::string& id, Fd listener, WrapperLink daemon, Job job)
         : id_(id),
           listener_(std::move(listener)),
           daemon_(std::move(daemon)),
           job_(std::move(job)),
-          reporter_(id) {}
+          reporter_(id) {
+        if (job_.is_interactive()) {
+            reporter_.make_interactive();
+        }
+    }
 
     void run() {
         obey_daemon();
@@ -37,11 +41,14 @@ public:
 
 private:
     void wait_and_handle() {
-        std::array<pollfd, 5> watched{{{job_.out().pipe.get(), POLLIN, 0},
-                                       {job_.err().pipe.get(), POLLIN, 0},
+        const bool waits_for_host =
+            !job_.end() && reporter_.is_ahead_of_host(job_.out().spool, job_.err().spool);
+        std::array<pollfd, 6> watched{{{waits_for_host ? -1 : job_.out().pipe.get(), POLLIN, 0},
+                                       {waits_for_host ? -1 : job_.err().pipe.get(), POLLIN, 0},
                                        {job_.exit_descriptor(), POLLIN, 0},
                                        {daemon_ ? daemon_->descriptor() : -1, POLLIN, 0},
-                                       {listener_.get(), POLLIN, 0}}};
+                                       {listener_.get(), POLLIN, 0},
+                                       {job_.input().listener(), POLLIN, 0}}};
         ::poll(watched.data(), watched.size(),
                static_cast<int>(reporter_.patience(job_.next_alarm()).count()));
         for (const std::size_t stream : {0, 1}) {
@@ -62,6 +69,9 @@ private:
         } else if (watched[4].revents != 0) {
             daemon_.emplace(Fd(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)));
         }
+        if (watched[5].revents != 0) {
+            job_.input().lend();
+        }
     }
 
     void obey_daemon() {
@@ -70,6 +80,10 @@ private:
                 reporter_.want(frame->as<wire::FollowCommand>());
             } else if (frame->is<wire::KillCommand>()) {
                 job_.kill(frame->as<wire::KillCommand>().signal);
+            } else if (frame->is<wire::CloseCommandInput>()) {
+                job_.input().close();
+            } else if (frame->is<HostLeft>()) {
+                reporter_.want(std::nullopt);
             } else if (frame->is<wire::ForgetCommand>()) {
                 forget();
             }
@@ -94,14 +108,20 @@ private:
     std::string id_;
     /// The socket on which a daemon can reconnect. Closed at ForgetCommand, or a day after the command ends.
     Fd listener_;
-    std::optional<Channel> daemon_;
+    std::optional<WrapperLink> daemon_;
     Job job_;
     Reporter reporter_;
 };
 
 /// Returns nothing if the command was withdrawn, or if another wrapper has claimed it.
-std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
+std::optional<Job> claim_and_start(WrapperLink& daemon, const std::string& id, bool interactive) {
     std::string command;
+    std::optional<wire::PrepareInput> input;
+    // Listen before the claim: the host may send input as soon as it hears that the command has started.
+    OpenInput open_input;
+    if (interactive) {
+        open_input.listen(id);
+    }
     daemon.send(Claim{id});
     while (daemon.receive()) {
         while (const auto frame = daemon.next()) {
@@ -111,24 +131,30 @@ std::optional<Job> claim_and_start(Channel& daemon, const std::string& id) {
                 detach_into(own ? std::vector{*own} : launch.cgroups);
                 // The wrapper must survive when memory runs out, so that it can report what happened.
                 set_oom_score(::getpid(), oom_score::helper);
-                return Job(id, std::move(launch.session), wire::decode<wire::Command>(command));
+                return Job(id, std::move(launch.session), wire::decode<wire::Command>(command), input,
+                           std::move(open_input));
             }
-            command += frame->as<wire::PrepareCommand>().piece;
+            if (frame->is<wire::PrepareInput>()) {
+                input = frame->as<wire::PrepareInput>();
+            } else {
+                command += frame->as<wire::PrepareCommand>().piece;
+            }
         }
     }
+    open_input.close();
     return std::nullopt;
 }
 
 }  // namespace
 
-int run_wrapper(const std::string& id) {
+int run_wrapper(const std::string& id, bool interactive) {
     const std::string path = places::command_socket(id);
     Fd listener = listen_at(path);
     if (!listener) {
         return 1;
     }
-    Channel daemon(unix_socket(::connect, places::daemon_socket));
-    std::optional<Job> job = claim_and_start(daemon, id);
+    WrapperLink daemon(unix_socket(::connect, places::daemon_socket));
+    std::optional<Job> job = claim_and_start(daemon, id, interactive);
     if (!job) {
         ::unlink(path.c_str());
         return 1;

@@ -31,7 +31,7 @@ public:
             throw wire::Refusal(
                 wire::Fault::Invalid,
                 failure_ + (S_ISDIR(status.st_mode)
-                                ? ": it is a folder. List it, or pack it with a command."
+                                ? ": it is a folder. List it, or download it as an archive."
                                 : ": it is a pipe, socket or device. Read it with a command."));
         }
         size_ = static_cast<std::uint64_t>(status.st_size);
@@ -82,10 +82,7 @@ private:
 wire::Entry describe_entry(const std::string& folder, const std::string& name, bool is_folder) {
     wire::Entry entry{name, is_folder ? wire::EntryType::Dir : wire::EntryType::Other};
     if (struct stat status{}; ::lstat((folder + "/" + name).c_str(), &status) == 0) {
-        entry.type = S_ISDIR(status.st_mode)   ? wire::EntryType::Dir
-                     : S_ISREG(status.st_mode) ? wire::EntryType::File
-                     : S_ISLNK(status.st_mode) ? wire::EntryType::Symlink
-                                               : wire::EntryType::Other;
+        entry.type = entry_type_of(status.st_mode);
         entry.size = static_cast<std::uint64_t>(status.st_size);
         entry.modified_ms = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
     }
@@ -93,6 +90,17 @@ wire::Entry describe_entry(const std::string& folder, const std::string& name, b
 }
 
 }  // namespace
+
+std::unique_ptr<OpenFile> open_regular_file(const std::string& path) {
+    return std::make_unique<RegularFile>(path);
+}
+
+wire::EntryType entry_type_of(mode_t mode) {
+    return S_ISDIR(mode)   ? wire::EntryType::Dir
+           : S_ISREG(mode) ? wire::EntryType::File
+           : S_ISLNK(mode) ? wire::EntryType::Symlink
+                           : wire::EntryType::Other;
+}
 
 std::unique_ptr<NewFile> UserFiles::create(const std::string& path, std::optional<std::uint32_t> mode) {
     const User user = sessions_.current().user;
@@ -102,7 +110,7 @@ std::unique_ptr<NewFile> UserFiles::create(const std::string& path, std::optiona
 std::unique_ptr<OpenFile> UserFiles::open(const std::string& path) {
     const User user = sessions_.current().user;
     const AsUser as_user(user);
-    return std::make_unique<RegularFile>(absolute_path(user, path));
+    return open_regular_file(absolute_path(user, path));
 }
 
 std::vector<wire::Entry> UserFiles::list(const std::string& path, const std::optional<wire::Entry>& after,

@@ -5,6 +5,10 @@
 
 namespace screenhost::guest {
 
+/// Opens a file at an absolute path for reading, with the calling thread's rights.
+std::unique_ptr<OpenFile> open_regular_file(const std::string& path);
+wire::EntryType entry_type_of(mode_t mode);
+
 /// Reads and writes the guest's files with the desktop user's rights.
 class UserFiles final : public FileSystem {
 public:

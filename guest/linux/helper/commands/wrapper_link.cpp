@@ -1,15 +1,15 @@
-#include "guest/linux/helper/commands/channel.hpp"
+#include "guest/linux/helper/commands/wrapper_link.hpp"
 
 #include "common/system/socket.hpp"
 
 namespace screenhost::guest {
 
-Channel::Channel(Fd socket) : socket_(std::move(socket)) {
+WrapperLink::WrapperLink(Fd socket) : socket_(std::move(socket)) {
     const timeval patience{.tv_sec = 5};
     ::setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
 }
 
-bool Channel::receive() {
+bool WrapperLink::receive() {
     const std::span<char> space = reader_.space();
     const ssize_t count = TEMP_FAILURE_RETRY(::read(socket_.get(), space.data(), space.size()));
     if (count <= 0) {
@@ -19,11 +19,11 @@ bool Channel::receive() {
     return true;
 }
 
-void Channel::hang_up() {
+void WrapperLink::hang_up() {
     ::shutdown(socket_.get(), SHUT_RDWR);
 }
 
-bool Channel::write(std::string_view bytes) {
+bool WrapperLink::write(std::string_view bytes) {
     const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (count != std::ssize(bytes)) {
         hang_up();

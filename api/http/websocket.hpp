@@ -8,7 +8,7 @@
 
 namespace screenhost::api {
 
-/// Completes the WebSocket handshake, and serves `reply.view` until the view or the connection ends.
-void serve_view(const Fd& socket, const boost::beast::http::request_header<>& request, const Reply& reply);
+/// Completes the WebSocket handshake, and serves `reply.conversation` until it or the connection ends.
+void serve_websocket(const Fd& socket, const boost::beast::http::request_header<>& request, Reply reply);
 
 }  // namespace screenhost::api

@@ -6,7 +6,7 @@
 namespace screenhost::guest {
 
 /// The first message from a command's wrapper process to the helper daemon, asking for the command to run.
-/// The daemon either hangs up, or sends the command in PrepareCommand pieces followed by a Launch.
+/// The daemon either hangs up, or sends any PrepareInput, the PrepareCommand pieces and then a Launch.
 struct Claim {
     static constexpr wire::Tag tag = 50;
     std::string id;
@@ -19,14 +19,19 @@ struct Launch {
     std::vector<std::string> cgroups;
 };
 
+/// Tells a wrapper that the host's session has ended, so that its command no longer waits for that host.
+struct HostLeft {
+    static constexpr wire::Tag tag = 52;
+};
+
 /// A socket connection between the helper daemon and the wrapper process that runs one command.
-class Channel {
+class WrapperLink {
 public:
-    explicit Channel(Fd socket);
+    explicit WrapperLink(Fd socket);
 
     int descriptor() const { return socket_.get(); }
 
-    /// Sends a message. If that blocks for 5 seconds, the channel hangs up, and receive() then returns false
+    /// Sends a message. If that blocks for 5 seconds, the link hangs up, and receive() then returns false
     /// on both sides.
     template <typename Message>
     bool send(const Message& message) {
