@@ -58,7 +58,8 @@ void download_file(GuestFiles& guest, const fs::path& from, fs::path to) {
     Fd file;
     std::optional<Progress> progress;
     const auto open_target = [&](const ReplyHeaders& headers) {
-        if (to != "-" && fs::is_directory(to)) {
+        if (to != "-" && (!to.has_filename() || fs::is_directory(to))) {
+            make_local_folder(to);
             to = local_path_in(to, from.filename());
         }
         if (to == "-" || fs::is_other(to)) {

@@ -80,6 +80,13 @@ inline std::filesystem::path local_path_in(const std::filesystem::path& folder,
     return path;
 }
 
+inline void make_local_folder(const std::filesystem::path& path) {
+    if (std::error_code failure; std::filesystem::create_directories(path, failure), failure) {
+        throw Error(Code::InvalidArgument,
+                    fmt::format("Cannot make the folder '{}': {}.", path.string(), failure.message()));
+    }
+}
+
 inline std::int64_t number_in(const ReplyHeaders& headers, const std::string& name) {
     return headers.contains(name) ? parse_int(headers.at(name)).value_or(0) : 0;
 }

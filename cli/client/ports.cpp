@@ -57,14 +57,14 @@ void add_browser(CLI::App& app) {
     CLI::App& command = add_screen_command(
         app, "browser", "Start the browser if need be, and print a DevTools URL for Playwright or Puppeteer");
     on_screen(command, [](Remote& remote, const std::string& screen) {
-        // The server answers 503 if a cold browser takes longer to start than one call may take.
+        // A cold browser can take longer to start than one call may take, and asking again does no harm.
         constexpr int most_calls = 5;
         for (int calls = 1;; ++calls) {
             try {
                 return fmt::print("{}\n",
                                   remote.send({"POST", screen + "/browser"}).json()["cdp_url"].as_string());
             } catch (const RemoteError& error) {
-                if (error.status != 503 || calls == most_calls) {
+                if ((error.status != 503 && error.status != 504) || calls == most_calls) {
                     throw;
                 }
                 std::this_thread::sleep_for(1s);

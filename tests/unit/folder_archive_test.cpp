@@ -68,7 +68,8 @@ std::string names_under(const fs::path& folder) {
 
 std::string pack_all(FolderPacker& packer) {
     std::string bytes;
-    for (std::array<char, 1000> piece{}; const std::size_t count = packer.read(piece);) {
+    std::array<char, 1000> piece{};
+    while (const std::size_t count = packer.read(piece)) {
         bytes.append(piece.data(), count);
     }
     return bytes;

@@ -53,7 +53,9 @@ struct ReachingShell : Shell {
             write_all(socket, bytes);
             ::shutdown(socket.get(), SHUT_WR);
         });
-        return read_all(socket);
+        std::string reply = read_all(socket);
+        sending.get();
+        return reply;
     }
 
     std::string running_terminal() {
@@ -230,7 +232,8 @@ BOOST_AUTO_TEST_CASE(forward_passes_half_closes_and_fails_at_once_on_what_cannot
     BOOST_TEST(mentions(run({narrow, program, "forward", "fresh", "0:80"}, "").err, "PERMISSION_DENIED"));
     BOOST_TEST(cli({"rm", "fresh"}).status == 0);
     const Fd too_late = connect_to(echo);
-    forward.await("SCREEN_NOT_");
+    forward.await("SCREEN_NOT_FOUND");
+    BOOST_TEST(forward.await_exit() == 1);
 }
 
 BOOST_AUTO_TEST_CASE(cp_names_its_target_as_scp_does_and_follows_no_link_of_a_guest, *slow) {
@@ -244,6 +247,7 @@ BOOST_AUTO_TEST_CASE(cp_names_its_target_as_scp_does_and_follows_no_link_of_a_gu
         screenhost cp $S:t/new/d new; screenhost cp $S:t/new/d/ new; screenhost cp $S:t/new/d slash/
         screenhost cp $S:t/new/d/. slash; find . -type f | sort | xargs; screenhost cp $S:t/new/d - | tar t)");
     BOOST_TEST(down.out == "./new/d/f ./new/f ./slash/d/f ./slash/f\nf\n", down.out << down.err);
+    BOOST_TEST(script("screenhost cp $S:t/f made/ && cat made/f").out == "1\n");
     BOOST_TEST(cli({"cp", "fresh:t", "d/f"}).status == 1);
     BOOST_TEST(cli({"cp", "d", "fresh:t/f"}).status == 1);
     BOOST_TEST(mentions(cli({"cp", "fresh:missing/", "none"}).err, "FILE_NOT_FOUND"));
@@ -276,7 +280,8 @@ BOOST_AUTO_TEST_CASE(port_and_browser_print_addresses_that_work, *slow) {
     BOOST_TEST(cli({"port", "open", "fresh", "8000", "--link"}).status == 1);
     BOOST_TEST(cli({"port", "close", "fresh", "8000"}).status == 0);
     BOOST_TEST(script("curl -s $(screenhost port open $S 8000 --link)/page").out == "served\n");
-    BOOST_TEST(cli({"browser", "fresh"}).out.starts_with("ws://127.0.0.1:"));
+    const ProcessResult browser = cli({"browser", "fresh"});
+    BOOST_TEST(browser.out.starts_with("ws://127.0.0.1:"), browser.out << browser.err);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

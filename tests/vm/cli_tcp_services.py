@@ -1,7 +1,7 @@
 """Two TCP services for the tests of `screenhost forward`.
 
-Port 7001 echoes, and says "bye" once the client has ended its direction. Port 7002 ends its own direction first, and
-then writes all that it gets to the file `heard`.
+Port 7001 echoes, and says "bye" once the client has ended its direction. Port 7002 ends its own direction
+first, and then writes all that it gets to the file `heard`.
 """
 import socket
 import socketserver

@@ -39,10 +39,7 @@ Fd open_target_folder(const fs::path& from, fs::path to) {
     if (!to.has_filename() || fs::is_directory(to)) {
         to = local_path_in(to, folder_name(from));
     }
-    if (std::error_code failure; fs::create_directories(to, failure), failure) {
-        throw Error(Code::InvalidArgument,
-                    fmt::format("Cannot make the folder '{}': {}.", to.string(), failure.message()));
-    }
+    make_local_folder(to);
     return open_file(to, O_PATH | O_DIRECTORY);
 }
 

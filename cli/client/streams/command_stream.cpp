@@ -163,17 +163,18 @@ void CommandStream::skip_to(const Json& position) {
 }
 
 void CommandStream::note_dropped_input(const Json& error) {
-    if (input_ == Input::Keys) {
-        // Every key gets this answer, and a line for each would bury the output.
-        if (const auto now = SteadyClock::now(); now >= next_complaint_) {
-            next_complaint_ = now + 5s;
-            print_notice("input was dropped: " + text_of_error(error));
+    if (error["code"] == "INVALID_ARGUMENT") {
+        // The command has ended, or has closed its input as `head` does. It wants no more, so none is missed.
+        // Keys are still read, since they can tell this program to leave.
+        if (input_ == Input::Data) {
+            stop_input();
         }
-    } else if (error["code"] == "INVALID_ARGUMENT") {
-        // The command has closed its input, as `head` does, and so wants no more.
-        stop_input();
-    } else {
+    } else if (input_ == Input::Data) {
         stop_input(text_of_error(error));
+    } else if (const auto now = SteadyClock::now(); now >= next_complaint_) {
+        // Every key gets this answer, and a line for each would bury the output.
+        next_complaint_ = now + 5s;
+        print_notice("input was dropped: " + text_of_error(error));
     }
 }
 
