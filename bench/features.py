@@ -88,3 +88,13 @@ def upload_of(local: str, path: str) -> Feature:
 def download_of(path: str, local: str) -> Feature:
     return Feature("Download", None, lambda _, screen: screen.download(path, local),
                    ("download", path, local), cli=("cp", f"{SCREEN}:{path}", local))
+
+
+def upload_of_folder(local: str, path: str) -> Feature:
+    return Feature("Upload of a folder", None, lambda _, screen: screen.upload_dir(local, path),
+                   ("uploadDir", local, path), cli=("cp", local, f"{SCREEN}:{path}"))
+
+
+def download_of_folder(path: str, local: str) -> Feature:
+    return Feature("Download of a folder", None, lambda _, screen: screen.download_dir(path, local),
+                   ("downloadDir", path, local), cli=("cp", f"{SCREEN}:{path}", local))

@@ -58,6 +58,17 @@ def converse(lab: Lab, stack: ExitStack, *argv: str | Path) -> Callable[[object]
     return ask
 
 
+def bundle(lab: Lab, name: str) -> Path:
+    """Makes a program of bench/node ready for Node, which finds its libraries beside it."""
+    program, libraries = lab.folder / f"{name}.mjs", lab.folder / "node_modules"
+    if not libraries.is_symlink():
+        libraries.symlink_to(ROOT / "dashboard/node_modules")
+    run(libraries / ".bin/esbuild", ROOT / f"bench/node/{name}.ts", f"--outfile={program}",
+        "--bundle", "--platform=node", "--format=esm",
+        *(f"--external:{library}" for library in ("playwright-core", "tar", "ws")))
+    return program
+
+
 def from_python(lab: Lab, stack: ExitStack) -> list[Interface]:
     rest, variables = lab.server.rest, lab.server.variables
 
@@ -102,10 +113,7 @@ def over_mcp(lab: Lab, stack: ExitStack) -> list[Interface]:
 
 
 def from_node(lab: Lab, stack: ExitStack) -> list[Interface]:
-    bundle = lab.folder / "timer.mjs"
-    run(ROOT / "build/dashboard/node_modules/.bin/esbuild", ROOT / "bench/node/timer.ts",
-        "--bundle", "--platform=node", "--format=esm", f"--outfile={bundle}")
-    node = converse(lab, stack, "node", bundle, lab.screen.id)
+    node = converse(lab, stack, "node", bundle(lab, "timer"), lab.screen.id)
 
     def plain(feature: Feature) -> Timer | None:
         if not feature.rest:

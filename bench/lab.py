@@ -9,6 +9,7 @@ from pathlib import Path
 from bench.plain_vm import PlainVm, domain_of, start_plain_vm, wait_until_idle
 from bench.rest import Rest, Screen
 from bench.server import Server, create_screen, start_server
+from bench.ssh import Ssh, install_sshd
 from bench.support import SCENES, BenchError, say
 from bench.vnc_proxy import VncProxy, start_vnc_proxy
 from bench.xvfb import Xvfb, start_xvfb
@@ -73,7 +74,7 @@ class Lab(ExitStack):
         return self.server
 
     def stop_server(self) -> None:
-        for part in "server", "screen", "person", "plain_vm", "_peers_vm":
+        for part in "server", "screen", "person", "plain_vm", "_peers_vm", "ssh":
             vars(self).pop(part, None)
         self._flags = ()
         with self._server_life:
@@ -127,6 +128,16 @@ class Lab(ExitStack):
         """qemu-ga needs no desktop, which would take most of a minute to start."""
         self._peers_vm.stop_desktop()
         return self._peers_vm
+
+    def plain_vm_with_desktop(self) -> PlainVm:
+        self._peers_vm.start_desktop()
+        vars(self).pop("plain_vm", None)
+        return self._peers_vm
+
+    @cached_property
+    def ssh(self) -> Ssh:
+        """Ask for the plain VM first, with its desktop or without."""
+        return install_sshd(self._peers_vm, self.folder)
 
     def vnc_proxy_instead_of_screen(self) -> AbstractContextManager[VncProxy]:
         """Each desktop has the host to itself. A later row gets a new screen."""

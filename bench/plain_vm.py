@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import socket
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,10 +16,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from bench.support import MIB, BenchError, require, run, say, wait_until
+from bench.support import MIB, BenchError, free_port, require, run, say, wait_until
 
 DIRECT_PORT = "org.screenhost.bench.0"
 QEMU_XML = "{http://libvirt.org/schemas/domain/qemu/1.0}"
+SESSION = ("DISPLAY=:0", "XDG_RUNTIME_DIR=/run/user/1000",
+           "DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/1000/bus")
 
 
 def virsh(*arguments: str | Path) -> str:
@@ -75,8 +78,10 @@ class AgentFiles:
 
 
 class PlainVm:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, ssh_port: int) -> None:
         self.name = name
+        #: The port on the host's loopback address that leads to the guest's port 22.
+        self.ssh_port = ssh_port
 
     def answers(self) -> bool:
         try:
@@ -91,10 +96,11 @@ class PlainVm:
             return False
         return True
 
-    def execute(self, *argv: str) -> None:
+    def execute(self, *argv: str, every_s: float = 0) -> None:
+        """Asking for the status without a rest is quickest, but slows a long command down."""
         pid = self._call("guest-exec", {"path": argv[0], "arg": argv[1:], "capture-output": True})["pid"]
         while not (status := self._call("guest-exec-status", {"pid": pid}))["exited"]:
-            pass
+            time.sleep(every_s)
         require(status.get("exitcode") == 0, f"A command in the plain VM failed: {status}")
 
     @contextmanager
@@ -110,6 +116,18 @@ class PlainVm:
             yield AgentFiles(connection)
         self.execute("systemctl", "stop", "direct-agent")
 
+    @contextmanager
+    def running(self, *argv: str) -> Iterator[None]:
+        self.execute("systemd-run", "--unit=scene", "--collect", "--uid=user", "env", *SESSION, *argv)
+        wait_until_idle(self.name)
+        yield
+        self.execute("systemctl", "stop", "scene")
+
+    def start_desktop(self) -> None:
+        self.execute("systemctl", "--no-block", "start", "screenhost-desktop.service")
+        wait_until(lambda: self.succeeds("pidof", "xfdesktop"), "the plain VM's desktop", 600, every_s=2)
+        wait_until_idle(self.name)
+
     def stop_desktop(self) -> None:
         self.execute("systemctl", "--no-block", "stop", "screenhost-desktop.service")
         wait_until_idle(self.name)
@@ -119,7 +137,7 @@ class PlainVm:
         return json.loads(virsh("qemu-agent-command", self.name, request))["return"]
 
 
-def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.Element:
+def describe(name: str, model: ElementTree.Element, disk: Path, ssh_port: int) -> ElementTree.Element:
     domain = ElementTree.parse(Path(__file__).with_name("plain_vm.xml")).getroot()
     domain.set("type", model.attrib["type"])
     ElementTree.SubElement(domain, "name").text = name
@@ -130,6 +148,10 @@ def describe(name: str, model: ElementTree.Element, disk: Path) -> ElementTree.E
     for flag, value in itertools.pairwise(model.iter(f"{QEMU_XML}arg")):
         if flag.get("value") == "-global":
             arguments.extend([flag, value])
+    # With `restrict`, the guest reaches neither the host nor any network. libvirt has no setting for that.
+    for word in ("-netdev", f"user,id=ssh,restrict=on,ipv6=off,hostfwd=tcp:127.0.0.1:{ssh_port}-:22",
+                 "-device", "virtio-net-pci,netdev=ssh,romfile=,bus=pcie.0,addr=0x10"):
+        ElementTree.SubElement(arguments, f"{QEMU_XML}arg", value=word)
     domain.findall("devices/disk/source")[0].set("file", str(disk))
     domain.findall("devices")[0].extend(model.findall("devices/video") + model.findall("devices/input"))
     return domain
@@ -142,10 +164,10 @@ def start_plain_vm(screen_id: str, image: Path, folder: Path) -> Iterator[PlainV
     # QEMU's user must reach its disk and the image, and libvirt would take over the image itself.
     folder.chmod(0o711)
     run("qemu-img", "convert", "-f", "qcow2", "-O", "qcow2", image, disk)
-    ElementTree.ElementTree(describe(name, model_of(screen_id), disk)).write(xml)
+    vm = PlainVm(name, free_port())
+    ElementTree.ElementTree(describe(name, model_of(screen_id), disk, vm.ssh_port)).write(xml)
     virsh("create", xml)
     try:
-        vm = PlainVm(name)
         wait_until(vm.answers, "qemu-ga in the plain VM", limit_s=600, every_s=0.5)
         yield vm
     finally:

@@ -1,4 +1,4 @@
-<!-- plain_vm.py adds the name, the disk's path, and a screen's processor, memory, display and input. -->
+<!-- plain_vm.py adds the name, the disk's path, a network card for ssh, and a screen's processor, memory, display and input. -->
 <domain>
   <devices>
     <disk type="file" device="disk">

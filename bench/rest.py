@@ -106,6 +106,11 @@ class Screen:
         self.post(f"/exec/{command}/kill", signal="KILL")
         self.get(f"/exec/{command}?wait_s=25")
 
+    @contextmanager
+    def open_port(self, port: int) -> Iterator[Any]:
+        yield self._rest.call("PUT", f"{self._path}/ports/{port}", {})
+        self._rest.open("DELETE", f"{self._path}/ports/{port}").read()
+
     def open_viewer(self, mode: str = "view") -> Viewer:
         ticket = self.post("/viewer", mode=mode)["url"].rpartition("#t=")[2]
         return self._rest.open_viewer(f"{self._path}/viewer", ticket)

@@ -58,7 +58,7 @@ def start_server(program: Path, images: Path, folder: Path, *flags: str) -> Iter
     # The host's own settings are not what is being measured.
     env = {name: value for name, value in os.environ.items() if not name.startswith("SCREENHOST_")}
     key = run(program, "key", "create", "--state", state, "--name", "bench",
-              "--permissions", "read,control,exec,power", env=env).strip()
+              "--permissions", "read,control,exec,power,network", env=env).strip()
     port = free_port()
     variables = {"SCREENHOST_URL": f"http://127.0.0.1:{port}", "SCREENHOST_KEY": key}
 

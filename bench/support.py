@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -79,3 +79,14 @@ def sample(call: Callable[[], object], count: int, rest_s: float = 0.05) -> list
         time.sleep(rest_s)
         seconds.append(timed(call))
     return seconds
+
+
+def in_turns(calls: Mapping[str, Callable[[], object]], count: int,
+             warm_up_turns: int = 5) -> dict[str, list[float]]:
+    """The seconds of each call, by its name. They take turns, so that a drift in speed falls on all."""
+    seconds: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(warm_up_turns + count):
+        for name, call in calls.items():
+            time.sleep(0.05)
+            seconds[name].append(timed(call))
+    return {name: taken[warm_up_turns:] for name, taken in seconds.items()}

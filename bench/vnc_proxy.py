@@ -6,12 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from xml.etree import ElementTree
 
-from bench.plain_vm import PlainVm, virsh, wait_until_idle
-from bench.support import await_listener, background, free_port, require, wait_until
+from bench.plain_vm import PlainVm, virsh
+from bench.support import await_listener, background, free_port, require
 from bench.viewer import Viewer
-
-SESSION = ("DISPLAY=:0", "XDG_RUNTIME_DIR=/run/user/1000",
-           "DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/1000/bus")
 
 
 class VncProxy:
@@ -30,19 +27,10 @@ class VncProxy:
         reply = json.loads(virsh("qemu-monitor-command", self.vm.name, request))
         require("return" in reply, f"The plain VM refused a key: {reply}")
 
-    @contextmanager
-    def running(self, *argv: str) -> Iterator[None]:
-        self.vm.execute("systemd-run", "--unit=scene", "--collect", "--uid=user", "env", *SESSION, *argv)
-        wait_until_idle(self.vm.name)
-        yield
-        self.vm.execute("systemctl", "stop", "scene")
-
 
 @contextmanager
 def start_vnc_proxy(vm: PlainVm) -> Iterator[VncProxy]:
-    vm.execute("systemctl", "--no-block", "start", "screenhost-desktop.service")
-    wait_until(lambda: vm.succeeds("pidof", "xfdesktop"), "the plain VM's desktop", 600, every_s=2)
-    wait_until_idle(vm.name)
+    vm.start_desktop()
     listen = ElementTree.fromstring(virsh("dumpxml", vm.name)).findall("devices/graphics/listen")[0]
     port = free_port()
     with background("websockify", f"--unix-target={listen.attrib['socket']}", f"127.0.0.1:{port}",

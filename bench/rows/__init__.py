@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from bench.lab import Lab
 from bench.report import Comparison
-from bench.rows import (agents, commands, crowd, each_interface, files, fleet, idle, live_view,
-                        pointer_and_keys, saving, screenshots, starts, stored_rows, tls)
+from bench.rows import (agents, commands, crowd, devtools, each_interface, files, fleet, folders, idle,
+                        live_view, pointer_and_keys, ports, saving, screenshots, starts, stored_rows,
+                        terminals, tls)
 
 #: In the order in which they run: the peers' VM starts only once the display rows are done.
 ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
@@ -20,11 +21,17 @@ ROWS: dict[str, Callable[[Lab], list[Comparison]]] = {
     "step": agents.step,
     "interfaces": each_interface.every_feature,
     "tree": agents.tree,
+    "busy-click": ports.click_during_transfer,
     "viewers": live_view.screenshots_with_viewers,
     "control": live_view.take_control,
     "view": live_view.against_proxy,
+    "playwright": devtools.playwright,
     "command": commands.nothing,
     "files": files.both_ways,
+    "folders": folders.both_ways,
+    "throughput": ports.throughput,
+    "request": ports.small_request,
+    "echo": terminals.echo,
     "start": starts.from_memory,
     "removal": starts.beside_a_removal,
     "save": saving.against_virsh,

@@ -128,7 +128,7 @@ def measure_peer(lab: Lab, photo: bytes) -> Measured:
             files.upload(PHOTO_FILE, [photo])
             for file in SCENES.glob("*.*"):
                 files.upload(f"{GUEST_FOLDER}/{file.name}", [file.read_bytes()])
-        return measure(lab, Side("websockify", proxy.running, proxy.open_viewer,
+        return measure(lab, Side("websockify", proxy.vm.running, proxy.open_viewer,
                                  lambda: closing(proxy.open_viewer()), time_agent_key))
 
 
