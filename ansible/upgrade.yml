@@ -40,8 +40,9 @@
 
     # A new version can need new settings there, such as a log that leaves out a new kind of secret.
     - name: Update HAProxy's settings
-      ansible.builtin.import_role:
+      ansible.builtin.include_role:
         name: proxy
+      when: "'haproxy' in preflight_installed"
 
     - name: Wait until it can start screens, and is back in its fleet
       ansible.builtin.uri:
