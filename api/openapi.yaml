@@ -2455,7 +2455,7 @@ components:
       type: object
       required: [cdp_url, expires_at]
       properties:
-        cdp_url: {type: string, format: uri, description: A WebSocket URL that holds its own ticket.}
+        cdp_url: {type: string, pattern: '^wss?://.*$', description: A WebSocket URL that holds its own ticket.}
         expires_at: {<<: *time, description: New connections are refused after this. Open ones go on.}
     ExecList:
       <<: *page

@@ -19,7 +19,6 @@ pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 file(GLOB sources CONFIGURE_DEPENDS client/archive/*.cpp)
 add_library(cli_archive STATIC ${sources})
 target_link_libraries(cli_archive PUBLIC common PkgConfig::LIBARCHIVE PRIVATE cli_client)
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries unit_tests PRIVATE cli_archive)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp doctor/*.cpp)
 add_executable(screenhost-full ${sources})

@@ -40,7 +40,7 @@ target_link_options(kill_point PRIVATE -fno-sanitize=all)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE image_vms machine images hypervisor test_pixels test_main)
+target_link_libraries(unit_tests PRIVATE cli_archive image_vms machine images hypervisor test_pixels test_main)
 add_subdirectory(fleet)
 add_subdirectory(fuzz)
 add_subdirectory(host)

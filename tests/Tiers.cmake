@@ -63,6 +63,7 @@ tier_test(slow firefox/control 60 ${run_node} tests/browser/main.ts control)
 set_property(TEST firefox/keyboard firefox/control PROPERTY ENVIRONMENT SCREENHOST_TEST_BROWSER=firefox)
 
 tier_test(main install/package 20 ${unittest} tests/install/test_package.py)
+tier_test(main install/proxy 15 ${unittest} tests/install/test_proxy.py)
 
 # Each suite below is one test, because its cases share a host or an image that is slow to make.
 tier_test(slow windows 900 windows_tests)

@@ -12,11 +12,18 @@ constexpr Seconds no_limit = 24h * 365;
 }  // namespace
 
 void Flow::release(std::size_t count) {
-    if (released_.empty() && count == held.size()) {
-        released_.swap(held);
-    } else {
-        released_.append(held, 0, count);
-        held.erase(0, count);
+    if (released_.empty() && released_early_ == 0 && count == held.size()) {
+        return released_.swap(held);
+    }
+    release_early(count);
+    held.erase(0, count);
+    released_early_ -= count;
+}
+
+void Flow::release_early(std::size_t count) {
+    if (count > released_early_) {
+        released_.append(held, released_early_, count - released_early_);
+        released_early_ = count;
     }
 }
 

@@ -16,6 +16,8 @@ public:
 
     /// Lets the first `count` held bytes be sent.
     void release(std::size_t count);
+    /// The same, but the bytes also stay held, for a parser that has yet to read them.
+    void release_early(std::size_t count);
     void release_all() { release(held.size()); }
     /// Sends other bytes, behind those released so far.
     void insert(std::string_view bytes) { released_.append(bytes); }
@@ -38,6 +40,7 @@ private:
     Duplex& from_;
     Duplex& to_;
     std::string released_;
+    std::size_t released_early_ = 0;
     std::size_t sent_ = 0;
     bool source_has_ended_ = false;
     bool receiver_has_gone_ = false;

@@ -13,7 +13,7 @@ namespace {
 
 namespace http = boost::beast::http;
 
-/// The same as the playbook's HAProxy allows.
+/// The playbook's HAProxy allows a minute more.
 constexpr Seconds http_silence_limit{300};
 constexpr std::uint32_t max_response_head_bytes = 32 << 10;
 
@@ -56,6 +56,17 @@ std::size_t parse_some(http::basic_parser<is_request>& parser, std::string_view 
             : bad_gateway(error.message());
     }
     return used;
+}
+
+/// Releases the held bytes that belong to the parser's message.
+template <bool is_request>
+void release_message(http::basic_parser<is_request>& parser, Flow& flow) {
+    flow.release(parse_some(parser, flow.held));
+    // Beast takes the line end behind a chunk only with the next chunk. Some clients show no chunk without
+    // it.
+    if (!parser.is_done() && flow.held.starts_with("\r\n")) {
+        flow.release_early(2);
+    }
 }
 
 /// Removes the headers that are about one connection. Those of an upgrade stay.
@@ -132,7 +143,7 @@ private:
     }
 
     void release_request() {
-        up_.release(parse_some(request_, up_.held));
+        release_message(request_, up_);
         if (!request_.is_done() && (up_.is_full() || up_.source_has_ended())) {
             throw Error(Code::InvalidArgument, "The request's body ended early, or is malformed.");
         }
@@ -142,7 +153,7 @@ private:
         while (!response_has_begun_ && read_response_head()) {
         }
         if (response_has_begun_ && !is_upgraded_) {
-            down_.release(parse_some(*response_, down_.held));
+            release_message(*response_, down_);
         }
         if (!is_upgraded_ && !response_has_ended() && (down_.is_full() || down_.source_has_ended())) {
             throw bad_gateway(down_.source_has_ended() ? "it closed the connection" : "a line is too long");

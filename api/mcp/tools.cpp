@@ -158,8 +158,13 @@ private:
                                     .set("screenshot_options", Json::object({{"format", picture_format}}))
                                     .set("tree_options", Json::object({{"format", "text"}}))});
         for (const Json& result : done["results"].items()) {
-            say(only(result, {"type", "status", "value", "checked", "expanded", "window", "screen_changed"})
-                    .dump());
+            Json brief = only(result, {"type", "status", "value", "checked", "expanded", "screen_changed"});
+            // Every input has a window, but a model needs to read only those that it has opened or arranged.
+            const Json type = result["type"];
+            if (result.has("window") && (type == "launch" || type == "focus" || type == "window")) {
+                brief.set("window", result["window"]);
+            }
+            say(brief.dump());
             if (result.has("error")) {
                 fail(result["error"].set("retryable", false));
                 say("The actions with the status \"ok\" have run. Do not send those again.");

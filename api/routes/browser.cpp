@@ -16,10 +16,12 @@ Reply start_browser(Call& call) {
     const screens::ActionResult result =
         screens::run_batch(call.service.action_services, call.pass, {.actions = {{"page", "", prepare}}})
             .results.front();
-    if (result.error) {
-        throw result.error->midway();
+    call.pass.check();
+    // A browser that is starting may be too busy to answer. Asking again does not start it a second time.
+    if (result.error && result.error->code() != Code::OutcomeUnknown) {
+        throw Error(*result.error);
     }
-    if (!result.page.value().ready) {
+    if (result.error || !result.page.value().ready) {
         throw unavailable("The browser has been started, but is not ready yet. Ask again.").retry_after(1s);
     }
     const screens::DevToolsTicket ticket = call.service.connections.issue_ticket(call.pass);

@@ -5,8 +5,9 @@
 #include <fcntl.h>
 
 #include "common/system/process.hpp"
-#include "tests/rules/rig.hpp"
+#include "tests/rules/port_rig.hpp"
 #include "tests/support/daemon.hpp"
+#include "tests/support/websocket.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
@@ -125,6 +126,52 @@ struct JoinedFleet : SmallFleet {
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(fleet_rules, JoinedFleet)
+
+BOOST_AUTO_TEST_CASE(ports_tunnels_terminals_and_folders_work_through_any_host) {
+    Client far = b.api.on(a.id);
+    // The guest echoes, and so stops reading when it cannot write. Both directions must keep moving.
+    const std::string large(20'000'000, 'x');
+    for (const char* access : {R"({"access": "token"})", R"({"access": "link"})"}) {
+        const OpenPort web(far.put("/ports/8000", access).ok());
+        const Fd visitor = connect_to(c.port);
+        auto sender = std::async(std::launch::async, [&] {
+            write_all(visitor,
+                      web.head("POST", "/echo", "Connection: close\r\nContent-Length: 20000000\r\n") + large);
+        });
+        auto reader = std::async(std::launch::async, [&] { return read_all(visitor); });
+        const Fd guest = a.vm->channels.accept();
+        const std::string head = read_until(guest, blank_line);
+        BOOST_TEST((head.starts_with("POST /echo ") && !has(head, "screenhost")), head);
+        write_all(guest, "HTTP/1.1 200 OK\r\nContent-Length: 20000000\r\n\r\n");
+        SocketDuplex echo(guest);
+        for (std::size_t left = large.size(); left > 0;) {
+            const std::string_view piece = echo.await_bytes(Budget(60s));
+            write_all(guest, piece);
+            left -= piece.size();
+        }
+        BOOST_TEST(reader.get().ends_with(large));
+        far.del("/ports/8000");
+        BOOST_TEST(web.refusal(c.port) == "404 NOT_FOUND");
+    }
+
+    auto folder = std::async(std::launch::async, [far]() mutable { return far.get("/archive?path=a"); });
+    write_all(a.vm->channels.accept(),
+              wire::item_head({"name", wire::EntryType::File, 0, large.size()}) + large);
+    BOOST_TEST(folder.get().body.size() == 512 + large.size() + 256 + 1024);
+
+    const std::string exec = far.post("/exec", R"({"tty": {}})").ok()["id"].as_string();
+    WebSocket terminal(far, "/exec/" + exec + "/stream");
+    terminal.send("keys");
+    read_until(a.vm->channels.accept(), "keys");
+    WebSocket tunnel(far, "/tunnel/22");
+    const Fd guest = a.vm->channels.accept();
+    write_all(guest, "hello");
+    tunnel.await_bytes("hello");
+    a.take();
+    BOOST_TEST(a.vm->channels.count() == 0);
+    BOOST_TEST(tunnel.await_close() == 4005);
+    BOOST_TEST(WebSocket(far, "/tunnel/22").outcome == "409 CONTROL_HELD");
+}
 
 BOOST_AUTO_TEST_CASE(hosts_join_with_their_data_and_any_of_them_takes_any_call) {
     Client far = a.api.with_key(c.api.key());

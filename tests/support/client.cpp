@@ -64,7 +64,7 @@ Response Client::send(cli::HttpRequest request) {
     if (!key_.empty()) {
         request.headers.emplace("Authorization", "Bearer " + key_);
     }
-    request.headers.emplace("Content-Type", path.find("/files") != std::string::npos
+    request.headers.emplace("Content-Type", path.find("/files?") != std::string::npos
                                                 ? "application/octet-stream"
                                                 : "application/json");
     Response response{http_.send(request)};

@@ -223,6 +223,56 @@ BOOST_AUTO_TEST_CASE(output_that_a_guest_repeats_or_misplaces_reaches_the_watche
     helper.reset();
 }
 
+BOOST_AUTO_TEST_CASE(a_channel_fails_if_the_guest_sends_more_than_its_credit_or_restarts) {
+    const auto accept_any_port = [](guest::Server& server) {
+        server.handle<wire::ConnectPort>([](const auto&) { return wire::Done{}; });
+        server.handle<wire::CloseChannel>([](const auto&) { return std::uint64_t{0}; });
+    };
+    start_helper(accept_any_port);
+    GuestChannels channels(link);
+    const Budget budget(link_patience);
+    const auto flooded = channels.connect(1, budget);
+    const auto other = channels.connect(2, budget);
+    const std::string piece(wire::max_channel_piece, 'x');
+    for (int i = 0; i < 20; ++i) {
+        helper->server.push(wire::ChannelData{1, piece});
+    }
+    helper->server.push(wire::ChannelData{2, "calm"});
+    BOOST_TEST(other->await_bytes(budget) == "calm");
+    BOOST_TEST(flooded->await_bytes(budget).size() == wire::channel_window);
+    BOOST_TEST(code_from([&] { flooded->receive(); }) == "SCREEN_UNAVAILABLE");
+
+    start_helper(accept_any_port);
+    BOOST_CHECK_EXCEPTION(other->await_bytes(budget), Error, [](const Error& error) {
+        return std::string_view(error.what()).find("restarted") != std::string_view::npos;
+    });
+}
+
+BOOST_AUTO_TEST_CASE(channels_take_turns_on_the_link_and_each_ends_behind_its_bytes) {
+    ChannelOutbox outbox;
+    outbox.add(1, std::string(2 * wire::max_channel_piece + 1, 'x'));
+    outbox.add_end(1);
+    outbox.add(2, "k");
+    outbox.add(3, "dropped");
+    outbox.drop(3);
+    std::vector<std::string> order;
+    for (wire::FrameReader reader; !outbox.empty();) {
+        const std::string bytes = outbox.next_frame(5);
+        for (std::size_t at = 0; at < bytes.size();) {
+            const std::span<char> space = reader.space();
+            const std::size_t count = bytes.copy(space.data(), space.size(), at);
+            reader.filled(count);
+            at += count;
+            while (const auto frame = reader.next()) {
+                order.push_back(frame->is<wire::ChannelEnd>()
+                                    ? "end"
+                                    : std::to_string(frame->as<wire::ChannelData>().channel));
+            }
+        }
+    }
+    BOOST_TEST(order == (std::vector<std::string>{"1", "2", "1", "1", "end"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

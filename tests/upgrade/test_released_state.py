@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.request import Request, urlopen
 
 from bench.rest import Rest, Screen
 from bench.server import Server, start_server
@@ -118,20 +119,31 @@ class ReleasedState(unittest.TestCase):
 
         created = rest.finish(rest.call("POST", "/screens", {"template_id": stored.template}))
         self.assertTrue(created["from_memory"])
-        self.check_works(Screen(rest, created["screen_id"]))
+        self.check_works(rest, created["screen_id"])
 
-    def check_works(self, screen: Screen) -> None:
+    def check_works(self, rest: Rest, screen_id: str) -> None:
         """It came from the template, and so with the released program's helper."""
+        screen = Screen(rest, screen_id)
         self.assertEqual(screen.execute(command=READ_NOTES), "first\nfirst\n")
         screen.act("/move", x=640, y=360)
         self.assertTrue(screen.execute(command="xdotool getmouselocation").startswith("x:960 y:540"))
+        self.assertEqual(screen.execute(command="stty size", tty={"cols": 90, "rows": 20}), "20 90\r\n")
+        screen.execute(command="mkdir -p site; echo served >site/index.html; "
+                               "setsid -f python3 -m http.server -d site 8123 >/dev/null 2>&1; "
+                               "until curl -s localhost:8123; do sleep 0.2; done")
+        self.assertIn(b"served", screen.get("/archive?path=site"))
+        # The released program's key has no `network` permission, and a person has all.
+        with closing(Rest.of_person(rest.port, "dana", PASSWORD)) as person:
+            port = person.call("PUT", f"/screens/{screen.id}/ports/8123", {})
+        with urlopen(Request(port["url"], headers={"Kubi-Port-Token": port["token"]})) as reply:
+            self.assertEqual(reply.read(), b"served\n")
 
     def test_its_state_folder_opens_whole(self) -> None:
         with self.serving(self.folder) as rest:
             self.check_records(rest)
             running = f"/screens/{self.stored.running}"
             wait_until(lambda: bool(rest.call("GET", running)["health"]["exec"] == "ok"), "its adoption")
-            self.check_works(Screen(rest, self.stored.running))
+            self.check_works(rest, self.stored.running)
             self.check_memory_and_disks(rest)
             with closing(Rest.of_person(rest.port, "dana", PASSWORD)) as person:
                 Screen(person, self.stored.deleted).operate("/restore")

@@ -97,7 +97,7 @@ void hear_event(Listening& host) {
 
 /// The same news twice, as after a break, and then the command's end.
 void hear_command(Listening& host) {
-    // Commands take the place of a link's listener.
+    // The commands' events would also reach the other hearers' link.
     static LyingHelper daemon;
     daemon.reply_with(wire::Kind::Reply, {""});
     screens::OutputTail tail;
