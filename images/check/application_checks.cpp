@@ -1,6 +1,7 @@
 #include "images/check/application_checks.hpp"
 
 #include "guest/wire/browser.hpp"
+#include "images/check/channel_checks.hpp"
 #include "images/check/command.hpp"
 
 namespace screenhost::images {
@@ -93,7 +94,8 @@ struct ApplicationChecks {
                 throw Error(Code::Internal, "The browser does not show the test page.");
             }
         }
-        return "opened and read through the debugging port";
+        check_connection(machine, budget);
+        return "opened and read through the debugging port, which a tunnel reaches too";
     }
 
     /// Presses keys that the system handles before any application. Each press must also be acknowledged.

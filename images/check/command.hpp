@@ -23,7 +23,7 @@ public:
                                           const Budget& budget) {
         auto run = std::make_shared<Command>();
         commands.start(
-            new_id("probe"), spec,
+            run->id, spec,
             [run](const machine::CommandUpdate& update) {
                 const std::scoped_lock lock(run->mutex_);
                 run->out_ += update.out.bytes.substr(0, machine::kept_output_bytes - run->out_.size());
@@ -34,6 +34,8 @@ public:
             budget);
         return run;
     }
+
+    const std::string id = new_id("probe");
 
     /// Waits for the next line of output. Throws, with the command's errors, if none comes.
     std::string line(const std::string& otherwise, const Budget& budget) {

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "display/change.hpp"
 #include "images/check/application_checks.hpp"
+#include "images/check/channel_checks.hpp"
 #include "images/check/command.hpp"
 
 namespace screenhost {
@@ -197,6 +198,8 @@ void check_guest(machine::Machine& machine, Os os, const std::stop_token& stop, 
     check("screenshot", &GuestChecks::screenshot);
     check("command", &GuestChecks::command);
     check("file", &GuestChecks::file);
+    run("terminal", [&] { return check_terminal(machine, os, Budget(check_limit, stop)); });
+    run("folder", [&] { return check_folder(machine, Budget(check_limit, stop)); });
     check("clipboard", &GuestChecks::clipboard);
     check("click", &GuestChecks::click);
     check("tree", &GuestChecks::tree);

@@ -35,8 +35,8 @@ BOOST_AUTO_TEST_CASE(linux_on_it_passes_image_check) {
     const ProcessResult check = run_process({program, "image", "check", "uefi", "--images", uefi_images()});
     BOOST_TEST(check.status == 0, check.out + check.err);
     for (const char* line : {"start       linux on the windows profile", "screenshot  1920x1080",
-                             "command     runs as user", "file", "clipboard", "click", "tree", "typing",
-                             "launch      chromium", "page", "shortcut", "fork"}) {
+                             "command     runs as user", "file", "terminal", "folder", "clipboard", "click",
+                             "tree", "typing", "launch      chromium", "page", "shortcut", "fork"}) {
         BOOST_TEST(mentions(check.out, std::string("ok      ") + line));
     }
     BOOST_TEST(!mentions(run_checked({"virsh", "-c", "qemu:///system", "list", "--all"}), "scr_copy"));
