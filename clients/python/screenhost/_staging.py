@@ -59,8 +59,11 @@ class Staging:
     """
 
     def __init__(self, folder: str) -> None:
-        self._folder = folder
-        self._made = {folder}
+        self._folder = os.path.join(folder, "entries")
+        # A new folder's mode shows the umask, which cannot be read without changing it for all threads.
+        os.mkdir(self._folder)
+        self._allowed_mode = os.stat(self._folder).st_mode & 0o777
+        self._made = {self._folder}
         self._folders: list[tuple[str, int, float]] = []
         self._links: list[tuple[str, str, str, float]] = []
 
@@ -74,7 +77,7 @@ class Staging:
             file = open(path, "xb")
         with file:
             file.writelines(pieces)
-        os.chmod(path, mode & 0o777)
+        os.chmod(path, mode & self._allowed_mode)
         os.utime(path, (mtime, mtime))
 
     def add_link(self, name: str, leads_to: str, mtime: float) -> None:
@@ -90,7 +93,7 @@ class Staging:
                 os.utime(path, (mtime, mtime), follow_symlinks=False)
         for path, mode, mtime in self._folders:
             # Without its owner's rights, a folder could not be moved now or added to later.
-            os.chmod(path, mode & 0o777 | 0o700)
+            os.chmod(path, mode & self._allowed_mode | 0o700)
             os.utime(path, (mtime, mtime))
         # The whole list comes first, so that a conflict leaves the target as it was.
         for new, old, link_in_the_way in list(_moves(self._folder, target)):

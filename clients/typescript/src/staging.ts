@@ -55,8 +55,15 @@ export class Staging {
   private readonly folders: (Entry & { path: string })[] = [];
   private readonly links: (Entry & { path: string; leadsTo: string })[] = [];
   private file?: Entry & { descriptor: number };
+  private readonly folder: string;
+  private readonly allowedMode: number;
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly parent: string) {
+    this.folder = join(parent, 'entries');
+    // A new folder's mode shows the umask, which cannot be read without changing it for all threads.
+    fs.mkdirSync(this.folder);
+    this.allowedMode = fs.statSync(this.folder).mode & 0o777;
+  }
 
   addFolder(entry: Entry): void {
     const parts = partsOf(entry.name);
@@ -84,7 +91,7 @@ export class Staging {
     const { descriptor, mode, mtime } = this.file;
     this.file = undefined;
     try {
-      fs.fchmodSync(descriptor, mode & 0o777);
+      fs.fchmodSync(descriptor, mode & this.allowedMode);
       fs.futimesSync(descriptor, mtime, mtime);
     } finally {
       fs.closeSync(descriptor);
@@ -98,7 +105,7 @@ export class Staging {
     }
     for (const { path, mode, mtime } of this.folders) {
       // Without its owner's rights, a folder could not be moved now or added to later.
-      fs.chmodSync(path, (mode & 0o777) | 0o700);
+      fs.chmodSync(path, (mode & this.allowedMode) | 0o700);
       fs.utimesSync(path, mtime, mtime);
     }
     // The whole list comes first, so that a conflict leaves the target as it was.
@@ -110,7 +117,7 @@ export class Staging {
 
   async remove(): Promise<void> {
     if (this.file) fs.closeSync(this.file.descriptor);
-    await rm(this.folder, { recursive: true });
+    await rm(this.parent, { recursive: true });
   }
 
   private place(name: string): string {
