@@ -1,4 +1,7 @@
-"""Runs the program that each guide shows on real VMs, and compares its output with the guide's."""
+"""Runs the Python program that each guide shows on real VMs, and compares its output with the guide's.
+
+tests/clients/real/devtools.ts runs the guide to Playwright.
+"""
 
 import os
 import re
@@ -12,7 +15,7 @@ from pathlib import Path
 
 from bench.rest import Screen
 from bench.server import Server, start_server
-from bench.support import background
+from bench.support import background, run
 from tests.support import shared_saves
 
 from .pages import GUIDES, ROOT, code_block
@@ -23,8 +26,9 @@ FLAGS = ["--pool", "0", "--memory-overcommit", "2", "--accelerator", shared_save
 
 
 def stable_part(output: str) -> str:
-    """Drops what differs between runs: a view link, and an element's id and position."""
-    return re.sub(r"http://\S+/view/scr_\w+#t=\w+|\[[er]\d+\]|@\d+,\d+ \d+x\d+", "…", output).strip()
+    """Drops what differs between runs: a view link, a port's link, and an element's id and position."""
+    links = r"http://\S+/view/scr_\w+#t=\w+|http://[\w-]+\.localhost:\d+"
+    return re.sub(links + r"|\[[er]\d+\]|@\d+,\d+ \d+x\d+", "…", output).strip()
 
 
 class Guides(unittest.TestCase):
@@ -91,6 +95,19 @@ class Guides(unittest.TestCase):
     def test_fill_in_a_web_form(self) -> None:
         self.create_demo()
         self.check_guide("fill-in-a-web-form", "demo")
+
+    def test_open_a_web_app(self) -> None:
+        screen = self.create_demo()
+
+        def try_the_app(line: str) -> None:
+            if line.startswith("Please try"):
+                curl = "curl", "--silent", "--show-error", "--noproxy", "*", line.split()[-1]
+                self.assertIn("What do you think?", run(*curl))
+                # Once it has the verdict, the program closes the port, and so may cut this reply.
+                subprocess.run([*curl, "--data", "verdict=Ship+it"], capture_output=True)
+
+        self.check_guide("open-a-web-app", "demo", on_line=try_the_app)
+        self.assertEqual(self.person.call("GET", f"/screens/{screen.id}/ports")["data"], [])
 
     def test_run_episodes(self) -> None:
         templates = self.ids_of("/templates")

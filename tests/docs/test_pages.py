@@ -27,9 +27,11 @@ class Pages(unittest.TestCase):
         self.assertEqual([str(page.relative_to(ROOT)) for page in manual if page not in linked], [])
 
     def test_each_guide_shows_the_program_that_the_linters_check(self) -> None:
-        guides = sorted(GUIDES.glob("*.md"))
+        # The reader of the guide to vim works by hand.
+        guides = sorted(set(GUIDES.glob("*.md")) - {GUIDES / "edit-with-vim.md"})
         self.assertTrue(guides)
         for guide in guides:
             with self.subTest(guide.name):
-                program = ROOT / "clients/examples" / f"{guide.stem.replace('-', '_')}.py"
-                self.assertEqual(code_block(guide, "python"), program.read_text(encoding="utf-8"))
+                [program] = ROOT.glob(f"clients/examples/{guide.stem.replace('-', '_')}.*")
+                language = {".py": "python", ".mts": "ts"}[program.suffix]
+                self.assertEqual(code_block(guide, language), program.read_text(encoding="utf-8"))

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import socket
+import ssl
+import sys
 import threading
 import unittest
 from collections.abc import Callable
@@ -112,6 +115,17 @@ class Mock(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.answers: list[Any] = []
         self.seen: list[Seen] = []
+        #: With this, new connections use TLS.
+        self.tls: ssl.SSLContext | None = None
+
+    def get_request(self) -> tuple[socket.socket, Any]:
+        connection, address = super().get_request()
+        return self.tls.wrap_socket(connection, server_side=True) if self.tls else connection, address
+
+    def handle_error(self, request: Any, address: Any) -> None:
+        # A client that refuses a download, or closes a forward, hangs up in the middle of an answer.
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, address)
 
 
 class MockTest(unittest.TestCase):

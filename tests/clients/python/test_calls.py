@@ -1,12 +1,14 @@
 import os
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
 from screenhost import ActionFailed, Client, ControlHeld, ScreenhostError, StaleObservation
 
-from .mock import COMPLETED, DONE, Handler, MockTest, error, refuse, reply
+from .mock import COMPLETED, DONE, SCREEN, Handler, MockTest, error, refuse, reply
 
 
 class Calls(MockTest):
@@ -34,6 +36,23 @@ class Calls(MockTest):
         self.assertEqual(self.seen[0].query, {"query": "a+b &東", "max_elements": "5"})
         self.assertEqual([each.json for each in self.seen[1:]], [
             {"x": 0, "y": 2, "guard": False}, {"name": "new"}, {"ends_at": None}, {"snapshot_id": None}])
+
+    def test_a_number_goes_in_the_path_and_a_reserved_word_in_the_body(self) -> None:
+        self.answer({}, {})
+        self.screen.open_port(8000, access="link")
+        self.screen.move_file(from_="a", to="b")
+        self.assertEqual([(each.path, each.json) for each in self.seen], [
+            (f"{SCREEN}/ports/8000", {"access": "link"}), (f"{SCREEN}/files/move", {"from": "a", "to": "b"})])
+
+    def test_browser_waits_for_a_cold_browser(self) -> None:
+        starting = reply({"error": error("SCREEN_UNAVAILABLE", retryable=True, retry_after=0)}, 503)
+        self.answer(starting, starting, {"cdp_url": "ws://it"})
+        self.assertEqual(self.screen.browser()["cdp_url"], "ws://it")
+
+    def test_importing_the_package_loads_no_library_for_folders_or_forwards(self) -> None:
+        heavy = "{'asyncio', 'tarfile', 'wsproto'} & sys.modules.keys()"
+        program = f"import sys, screenhost; print(len({heavy})); screenhost.Forward; print(len({heavy}))"
+        self.assertEqual(subprocess.check_output([sys.executable, "-B", "-c", program]).split(), [b"0", b"2"])
 
     def test_calls_share_one_connection(self) -> None:
         self.answer({}, refuse("NOT_FOUND"), b"text", {})

@@ -4,7 +4,7 @@ from clients.generate import generated_files
 from clients.generate.spec import Spec
 
 from .mock import MockTest
-from .routes import routes
+from .routes import CALLED_LATER, routes
 
 
 class Generated(MockTest):
@@ -16,7 +16,7 @@ class Generated(MockTest):
     def test_every_operation_for_keys_has_a_method_or_a_reason(self) -> None:
         spec = Spec()
         for_keys = [each.id for each in spec.operations.values() if not each.people_only]
-        covered = {route["operation"] for route in routes(spec)}
+        covered = {route["operation"] for route in routes(spec)} | {CALLED_LATER}
         left_out = [each.id for each in spec.operations.values() if each.why_no_client]
         self.assertCountEqual([*covered, *left_out], for_keys, "Give it x-client in api/openapi.yaml.")
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, type PromiseWithChild } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,7 +19,8 @@ export class Rig {
   /** With `browserOpen`, the screen starts from the shared template in which Chromium runs. */
   constructor(private readonly options = { browserOpen: false }) {
     this.server = new Server({ template: options.browserOpen });
-    this.key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']);
+    const permissions = 'read,control,exec,power,network';
+    this.key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', permissions]);
   }
 
   get url(): string {
@@ -59,11 +60,16 @@ export class Rig {
     return this.client.create({ kind: 'disposable', template_id: template.id });
   }
 
-  /** Runs a program in the folder, as a user would who has pasted the server's settings. Returns its output. */
-  async run(program: string, ...args: string[]): Promise<string> {
+  /** Starts a program in the folder, as a user would who has pasted the server's settings. */
+  launch(program: string, ...args: string[]): PromiseWithChild<{ stdout: string }> {
     const settings = { SCREENHOST_URL: this.url, SCREENHOST_KEY: this.key };
     const env = { PATH: process.env.PATH, HOME: this.folder, PYTHONPATH: join(this.folder, 'python'), ...settings };
-    return (await promisify(execFile)(program, args, { cwd: this.folder, env })).stdout;
+    return promisify(execFile)(program, args, { cwd: this.folder, env });
+  }
+
+  /** Returns the program's output. */
+  async run(program: string, ...args: string[]): Promise<string> {
+    return (await this.launch(program, ...args)).stdout;
   }
 
   async asPerson(method: string, path: string, body?: object): Promise<void> {

@@ -1,29 +1,14 @@
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { it } from 'node:test';
-import { ControlHeld, StaleObservation, type Screen } from '../../../clients/typescript/src/index';
+import { join } from 'node:path';
+import { ControlHeld, StaleObservation } from '../../../clients/typescript/src/index';
+import { testsInBoth } from './both';
 import { comeAndGo, withPin } from './person';
 import type { Rig } from './Rig';
 
 export function clientTests(rig: Rig): void {
-  /** The Python half is the test of that name in on_screen.py. */
-  function inBoth(
-    name: string,
-    check: (screen: Screen) => Promise<void>,
-    around = (work: () => Promise<unknown>) => work(),
-  ) {
-    void it(`TypeScript: ${name}`, async () => {
-      const screen = await rig.screen();
-      await around(() => check(screen));
-    });
-    void it(`Python: ${name}`, async () => {
-      const { id } = await rig.screen();
-      const test = `OnScreen.test_${name.replaceAll(' ', '_')}`;
-      await around(() => rig.run('/usr/bin/python3', resolve('tests/clients/real/on_screen.py'), id, test));
-    });
-  }
+  const inBoth = testsInBoth(rig, 'on_screen.py');
 
   inBoth('output comes while a command runs', async (screen) => {
     const command = await screen.spawn('echo first; until rm go 2>/dev/null; do sleep 0.1; done; echo é >&2; exit 3', {

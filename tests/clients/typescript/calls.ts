@@ -66,6 +66,12 @@ export function callTests(): void {
     assert.deepEqual(mock.bodies(), ['', { x: 0, y: 2, guard: false }, { ends_at: null }, { snapshot_id: null }]);
   });
 
+  test('browser waits for a cold browser', async (mock, screen) => {
+    const starting = reply({ error: error('SCREEN_UNAVAILABLE', { retryable: true, retry_after: 0 }) }, 503);
+    mock.answer(starting, starting, { cdp_url: 'ws://it' });
+    assert.equal((await screen.browser()).cdp_url, 'ws://it');
+  });
+
   test('calls share one connection', async (mock, screen, client) => {
     mock.answer({}, refuse('NOT_FOUND'), 'text', {});
     await client.me();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, ServerResponse, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { it } from 'node:test';
@@ -53,10 +53,22 @@ export async function all<T>(items: AsyncIterable<T>): Promise<T[]> {
 }
 
 /** A server on loopback that records requests, and gives the answers that a test has lined up. */
-class Mock {
+export class Mock {
   readonly answers: unknown[] = [];
   readonly seen: Seen[] = [];
-  readonly server = createServer((request, response) => {
+  readonly server = createServer((request, response) => this.serve(request, response)).on(
+    'upgrade',
+    (request: IncomingMessage) => {
+      const response = new ServerResponse(request);
+      response.assignSocket(request.socket.on('error', () => undefined));
+      this.serve(
+        request,
+        response.on('finish', () => request.socket.end()),
+      );
+    },
+  );
+
+  private serve(request: IncomingMessage, response: ServerResponse): void {
     const { method: verb, headers, socket } = request;
     const url = new URL(request.url ?? '', this.url);
     const query = Object.fromEntries(url.searchParams);
@@ -64,7 +76,7 @@ class Mock {
     this.seen.push(seen);
     const answer = this.answers.shift() ?? refuse('UNEXPECTED_CALL');
     (typeof answer === 'function' ? (answer as Answer) : reply(answer))(request, response, seen);
-  });
+  }
 
   get url(): string {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
