@@ -1,4 +1,4 @@
-import { call, get, refusal, request, withQuery } from '../api/client';
+import { call, get, hasStatus, refusal, request, withQuery } from '../api/client';
 import type { FileEntry, FileInfo, Page } from '../api/types';
 
 export const maxPageSize = 1000;
@@ -16,11 +16,11 @@ export class GuestFiles {
   }
 
   makeFolder(path: string): Promise<unknown> {
-    return call('POST', `/screens/${this.screenId}/dir`, { body: { path } });
+    return this.create(path, 'dir', { path });
   }
 
   move(from: string, to: string): Promise<unknown> {
-    return call('POST', `/screens/${this.screenId}/files/move`, { body: { from, to } });
+    return this.create(to, 'files/move', { from, to });
   }
 
   delete(path: string, { recursive }: { recursive: boolean }): Promise<unknown> {
@@ -55,6 +55,16 @@ export class GuestFiles {
       signal.addEventListener('abort', abort);
       upload.send(file);
     });
+  }
+
+  /** Makes a call that puts something new at `path`. A name that is taken has no error code of its own. */
+  private async create(path: string, name: string, body: object): Promise<unknown> {
+    try {
+      return await call('POST', `/screens/${this.screenId}/${name}`, { body });
+    } catch (error) {
+      const taken = hasStatus(error, 400) && (await this.stat(path).catch(() => false));
+      throw taken ? new Error('Something else has that name.') : error;
+    }
   }
 
   private route(name: string, query: Parameters<typeof withQuery>[1]): string {

@@ -12,10 +12,7 @@ const causes: Partial<Record<ErrorBody['code'], string>> = {
 };
 
 function causeOf(error: unknown): string {
-  if (!(error instanceof ApiError)) return messageOf(error);
-  const { code, details, message } = error.body;
-  if (details.field === 'to' && details.problem === 'conflict') return 'Something else has that name.';
-  return causes[code] ?? message;
+  return (error instanceof ApiError ? causes[error.body.code] : undefined) ?? messageOf(error);
 }
 
 /** Waits for a file call. Its error says that the person could not do `action`, and why. */
