@@ -23,6 +23,7 @@ export function accountTests(rig: Rig): void {
     await button(page, 'New key').click();
     await page.getByLabel('Name').fill('watcher');
     await page.getByRole('checkbox', { name: /^control/ }).uncheck();
+    await page.getByRole('checkbox', { name: /^network/ }).check();
     await page.getByRole('combobox', { name: 'Screens' }).selectOption('Only some');
     await page.getByRole('checkbox', { name: screenName }).check();
     await page.getByRole('combobox', { name: 'Expires' }).selectOption('In 7 days');
@@ -32,7 +33,7 @@ export function accountTests(rig: Rig): void {
 
     const watcher = new Agent(rig.server, secret);
     const { credential } = await watcher.call<{ credential: Record<string, unknown> }>('GET', '/me');
-    assert.deepEqual(credential.permissions, ['read', 'exec']);
+    assert.deepEqual(credential.permissions, ['read', 'exec', 'network']);
     assert.deepEqual(credential.screen_ids, [screen.id]);
     assert.notEqual(credential.expires_at, null);
 
@@ -57,6 +58,8 @@ export function accountTests(rig: Rig): void {
       .nth(calls.length - 1)
       .waitFor();
     await sees(page, `curl -X POST "${rig.server.url}/v1/screens/$SCREEN_ID/click"`);
+    await sees(page, `${rig.server.url.replace('http', 'ws')}/v1/screens/$SCREEN_ID/tunnel/$PORT`);
+    await sees(page, '-T folder.tar');
     await sees(page, '{"vendor":"anthropic","items":[{"type":"tool_use"');
   });
 }

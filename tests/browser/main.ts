@@ -4,17 +4,20 @@ import { accountTests } from './account';
 import { clipboardTests } from './clipboard';
 import { connectionTests } from './connection';
 import { controlTests } from './control';
+import { fileTests } from './files';
 import { historyTests } from './history';
 import { hostTests } from './hosts';
 import { keyboardTests } from './keyboard';
 import { linkTests } from './links';
 import { phoneTests } from './phone';
+import { portTests } from './ports';
 import { proxyTests } from './proxy';
 import { savingTests } from './saving';
 import { creationTests, deletionTests } from './screens';
 import { secretTests } from './secrets';
 import { isChromium } from './support/browsers';
 import { Rig } from './support/Rig';
+import { terminalTests } from './terminal';
 
 // The tests of a group share a server, a browser and a screen, and run in this order.
 const groups: Record<string, ((rig: Rig) => void)[]> = {
@@ -23,6 +26,7 @@ const groups: Record<string, ((rig: Rig) => void)[]> = {
   saving: [savingTests],
   control: [controlTests, linkTests, connectionTests, proxyTests],
   keyboard: [keyboardTests, clipboardTests, ...(isChromium ? [phoneTests] : [])],
+  reach: [terminalTests, fileTests, portTests],
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);

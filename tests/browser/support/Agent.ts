@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { ErrorBody, Operation } from '../../../dashboard/src/api/types';
+import type { ErrorBody, Exec, Operation } from '../../../dashboard/src/api/types';
 import type { Server } from './Server';
 
 /** A caller with an API key. Paths are relative to `base`. */
@@ -31,6 +31,13 @@ export class Agent {
     const text = await response.text();
     assert.ok(response.ok, `${method} ${path}: ${text}`);
     return JSON.parse(text) as T;
+  }
+
+  /** Runs a command that must succeed, and returns its output. */
+  async shell(command: string, stdin?: string): Promise<string> {
+    const exec = await this.call<Exec>('POST', '/exec', { command, stdin });
+    assert.equal(exec.exit_code, 0, exec.stderr);
+    return exec.stdout;
   }
 
   /** Returns the screenshot's id. */

@@ -28,9 +28,14 @@ export class Line {
     this.heldBack = null;
   }
 
+  /** Drops the connections that are open. New ones work. */
+  cut(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+
   close(): void {
     this.listener.close();
-    for (const socket of this.sockets) socket.destroy();
+    this.cut();
   }
 
   private join(browser: Socket) {

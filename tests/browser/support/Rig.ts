@@ -15,7 +15,7 @@ export const screenName = 'browser-test';
 
 // Browsers log each refused or failed request, and noVNC each lost connection. Both remark on plain http.
 const expectedNoise =
-  /^Failed to load resource|^WebSocket connection to|^Firefox can’t establish|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
+  /^Failed to load resource|^WebSocket connection to|^Access to fetch at|^Firefox can’t establish|^Failed (when|while) conn|requires a secure context|origin was untrustworthy/;
 
 /** What a group's tests share: one server, one browser and one screen. Each test has its own tabs. */
 export class Rig {
@@ -30,7 +30,8 @@ export class Rig {
 
   async start(): Promise<void> {
     this.server = new Server();
-    const key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', 'read,control,exec,power']);
+    const permissions = 'read,control,exec,power,network';
+    const key = this.server.run(['key', 'create', '--name', 'robot', '--permissions', permissions]);
     this.api = new Agent(this.server, key);
     for (const name of ['ada', 'grace']) this.server.run(['user', 'create', name], `${password}\n`);
     await this.server.start();

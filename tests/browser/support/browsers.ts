@@ -2,7 +2,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chromium, firefox, type Browser } from 'playwright-core';
 
-/** Browsers take this name for loopback, but not for a secure origin: it stands for a LAN address. */
+/**
+ * Browsers take this name for loopback, but not for a secure origin: it stands for a LAN address. Chromium takes the
+ * names under it for loopback too.
+ */
 export const lanHost = 'screenhost.test';
 
 const pathOf = (program: string) => execFileSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).trim();
@@ -11,7 +14,7 @@ const launchers: Partial<Record<string, () => Promise<Browser>>> = {
   chromium: () =>
     chromium.launch({
       executablePath: pathOf('chromium'),
-      args: ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=MAP ${lanHost} 127.0.0.1`],
+      args: ['--disable-gpu', '--disable-quic', '--no-proxy-server', `--host-resolver-rules=MAP *${lanHost} 127.0.0.1`],
     }),
   // This channel drives a stock Firefox, through WebDriver BiDi.
   firefox: () =>
