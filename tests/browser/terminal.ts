@@ -110,7 +110,9 @@ export function terminalTests(rig: Rig): void {
     await release(page);
 
     const other = await rig.signedIn(route, 'grace');
-    await takeControl(other);
+    await button(other, 'Take control').click();
+    await sees(dialog(other), 'A terminal');
+    await button(dialog(other), 'Take control').click();
     await sees(page, 'grace has control, so you cannot type here');
     await page.locator('.xterm').click();
     await page.keyboard.type('locked');

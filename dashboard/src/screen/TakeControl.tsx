@@ -12,11 +12,15 @@ function Command({ screenId, exec }: { screenId: string; exec: Exec }) {
   const task = useTask();
   const path = `/screens/${screenId}/exec/${exec.id}`;
   // The button stays busy for as long as the command takes to end.
-  const stop = () => change('POST', `${path}/kill`).then(() => get(`${path}?wait_s=15&max_bytes=1`));
+  const stop = async () => {
+    await change('POST', `${path}/kill`);
+    // Only its owner can follow a person's terminal.
+    if (!exec.private_to) await get(`${path}?wait_s=15&max_bytes=1`);
+  };
   return (
     <li>
       <div>
-        <code>{exec.command ?? (exec.tty ? 'A terminal' : exec.id)}</code>
+        <code>{exec.command || (exec.tty ? 'A terminal' : exec.id)}</code>
         <small>Started {fromNow(exec.started_at)}</small>
         <Problem error={task.error} />
       </div>

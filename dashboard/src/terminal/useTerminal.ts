@@ -28,7 +28,11 @@ export function useTerminal(surface: RefObject<HTMLElement>, exec: Exec, oldByte
       const stream = new ExecStream(`/screens/${exec.screen_id}/exec/${exec.id}`, oldBytes, {
         onOutput: (output) => emulator.write(output),
         onConnection: setConnection,
-        onRefusal: ({ message }) => toast({ text: `Some input did not reach the terminal. ${message}`, tone: 'warn' }),
+        onRefusal: ({ code, message }) => {
+          // The terminal's own banner tells of a screen that stops or pauses.
+          if (code !== 'SCREEN_NOT_RUNNING')
+            toast({ text: `Some input did not reach the terminal. ${message}`, tone: 'warn' });
+        },
       });
       const emulator: Emulator = new Emulator(element, {
         onInput: (bytes) => isLocked.current || stream.write(bytes),
