@@ -11,16 +11,18 @@ wire::Refusal channel_closed() {
 
 }  // namespace
 
-std::string_view Channel::peek() {
+std::string_view Channel::peek(Sink* sink) {
     std::unique_lock lock(mutex_);
     const bool needs_piece = piece_consumed_ == piece_.size();
+    idle_sink_ = sink;
     readable_.wait(lock, [&] { return closed_ || !needs_piece || ended_ || !received_.empty(); });
+    idle_sink_ = nullptr;
     if (closed_) {
         throw channel_closed();
     }
     if (needs_piece && received_.empty()) {
         lock.unlock();
-        give_credit();
+        give_credit(0, 1);
         return {};
     }
     if (needs_piece) {
@@ -33,16 +35,27 @@ std::string_view Channel::peek() {
 
 void Channel::consume(std::size_t count) {
     piece_consumed_ += count;
+    give_credit(count, wire::channel_credit_step);
+}
+
+void Channel::give_credit(std::size_t count, std::size_t step) {
+    std::unique_lock lock(mutex_);
     consumed_ += count;
     credit_owed_ += count;
-    if (credit_owed_ >= wire::channel_credit_step) {
-        give_credit();
+    if (credit_owed_ >= step) {
+        const wire::ChannelCredit credit{id_, static_cast<std::uint32_t>(std::exchange(credit_owed_, 0))};
+        lock.unlock();
+        opener_.push(credit);
     }
 }
 
-void Channel::give_credit() {
-    if (credit_owed_ > 0) {
-        opener_.push(wire::ChannelCredit{id_, static_cast<std::uint32_t>(std::exchange(credit_owed_, 0))});
+void Channel::pour_into(Sink& sink) {
+    for (std::string_view bytes = peek(&sink); !bytes.empty(); bytes = peek(&sink)) {
+        if (const std::size_t count = sink.write_some(bytes); count > 0) {
+            consume(count);
+        } else {
+            sink.await_room();
+        }
     }
 }
 
@@ -97,15 +110,25 @@ bool Channel::was_reset() {
 }
 
 void Channel::receive(std::string_view bytes) {
-    if (bytes.empty()) {
-        return;
+    std::unique_lock lock(mutex_);
+    // Write the bytes from this thread if they fit. Waking the reading thread would cost as much as the
+    // write.
+    std::size_t written = 0;
+    if (idle_sink_ != nullptr && received_.empty()) {
+        try {
+            written = idle_sink_->write_some(bytes);
+        } catch (const wire::Refusal&) {
+            written = 0;  // The reading thread meets the same error, and reports it.
+        }
     }
-    std::string piece(bytes);
-    {
-        const std::lock_guard lock(mutex_);
-        received_.push_back(std::move(piece));
+    consumed_ += written;
+    credit_owed_ += written;
+    if (written < bytes.size()) {
+        received_.emplace_back(bytes.substr(written));
+        readable_.notify_one();
     }
-    readable_.notify_one();
+    lock.unlock();
+    give_credit(0, wire::channel_credit_step);
 }
 
 void Channel::receive_end() {
@@ -152,12 +175,6 @@ void Channel::run(const std::function<void()>& work) {
 bool Channel::has_run() {
     const std::lock_guard lock(mutex_);
     return has_run_;
-}
-
-void pour(Channel& channel, Sink& sink) {
-    for (std::string_view bytes = channel.peek(); !bytes.empty(); bytes = channel.peek()) {
-        channel.consume(sink.write_some(bytes));
-    }
 }
 
 }  // namespace screenhost::guest

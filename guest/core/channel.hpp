@@ -8,6 +8,19 @@
 
 namespace screenhost::guest {
 
+/// Somewhere that takes a channel's bytes. Any thread may use it, but only one at a time.
+class Sink {
+public:
+    /// The longest that await_room() waits, so that closing a stalled channel takes no longer.
+    static constexpr int patience_ms = 50;
+
+    virtual ~Sink() = default;
+    /// Never blocks. Returns how many bytes were taken, which may be none. Throws if no more can ever be
+    /// taken.
+    virtual std::size_t write_some(std::string_view bytes) = 0;
+    virtual void await_room() = 0;
+};
+
 /// The guest's end of a channel (see guest/wire/channels.hpp). One thread may read while another writes. Once
 /// the host has closed the channel, reading and writing throw.
 class Channel {
@@ -24,9 +37,11 @@ public:
     }
 
     /// Waits for the host's next bytes, which stay valid until consume(). Returns none at the end.
-    std::string_view peek();
+    std::string_view peek() { return peek(nullptr); }
     /// Marks the first bytes of peek() as passed on.
     void consume(std::size_t count);
+    /// Writes the host's bytes to the sink, until the host's direction ends.
+    void pour_into(Sink& sink);
     /// Blocks while the host is behind with reading.
     void write(std::string_view bytes);
     /// Ends the guest's direction.
@@ -52,23 +67,28 @@ public:
     bool has_run();
 
 private:
-    void give_credit();
+    /// While this waits, receive() may write to `sink` itself.
+    std::string_view peek(Sink* sink);
+    /// Counts bytes as passed on, and gives the host credit once at least `step` bytes are owed.
+    void give_credit(std::size_t count, std::size_t step);
 
     const wire::ChannelId id_;
     const Responder opener_;
     std::mutex& sending_;
     bool accepted_ = false;
 
-    // Only the reading thread uses these three.
+    // Only the reading thread uses these two.
     std::string piece_;
     std::size_t piece_consumed_ = 0;
-    std::size_t credit_owed_ = 0;
 
     std::mutex mutex_;
     std::condition_variable readable_;
     std::condition_variable writable_;
     std::deque<std::string> received_;
+    /// Set while the reading thread has nothing to write to this sink.
+    Sink* idle_sink_ = nullptr;
     std::atomic<std::uint64_t> consumed_ = 0;
+    std::size_t credit_owed_ = 0;
     std::size_t credit_ = wire::channel_window;
     bool ended_ = false;
     bool closed_ = false;
@@ -76,19 +96,5 @@ private:
     bool has_run_ = false;
     std::optional<Responder> closer_;
 };
-
-/// Somewhere that takes a channel's bytes.
-class Sink {
-public:
-    /// The longest that write_some() waits for room, so that closing a stalled channel takes no longer.
-    static constexpr int patience_ms = 50;
-
-    virtual ~Sink() = default;
-    /// Returns how many bytes were taken, which may be none. Throws if no more can ever be taken.
-    virtual std::size_t write_some(std::string_view bytes) = 0;
-};
-
-/// Writes the host's bytes to the sink, until the host's direction ends.
-void pour(Channel& channel, Sink& sink);
 
 }  // namespace screenhost::guest

@@ -4,6 +4,35 @@ namespace screenhost::guest {
 
 using Links = UserDisk::Links;
 
+namespace {
+
+bool has_folder_above(const std::string& path) {
+    return path != "/" && path.find('/') != std::string::npos;
+}
+
+bool is_root(UserDisk& disk, const std::string& path) {
+    if (!has_folder_above(path)) {
+        return true;
+    }
+    const std::optional<UserDisk::Identity> own = disk.identity(path, Links::Describe);
+    const std::optional<UserDisk::Identity> above = disk.identity(path_above(path), Links::Follow);
+    return own && (!above || above->volume != own->volume) &&
+           existing(disk, path, Links::Describe).type == wire::EntryType::Dir;
+}
+
+/// Compares identities, since Windows has many spellings of one path.
+bool holds_home(UserDisk& disk, const std::string& path) {
+    const std::optional<UserDisk::Identity> own = disk.identity(path, Links::Describe);
+    for (std::string place = path_on(disk, "~"); own && has_folder_above(place); place = path_above(place)) {
+        if (own == disk.identity(place, Links::Follow) || own == disk.identity(place, Links::Describe)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
 std::string path_on(UserDisk& disk, const std::string& given) {
     std::string path = disk.absolute(given);
     while (path.size() > 1 && path.back() == '/') {
@@ -76,6 +105,11 @@ void move_path(UserDisk& disk, const std::string& from, const std::string& to, b
                                 "'" + disk.native(to) + "' exists. To replace it, set 'overwrite'.");
         }
     }
+    if (const auto replaced = disk.identity(to, Links::Describe);
+        replaced && replaced == disk.identity(from, Links::Follow)) {
+        throw wire::Refusal(wire::Fault::Invalid,
+                            "'" + disk.native(from) + "' and '" + disk.native(to) + "' are the same file.");
+    }
     make_folders(disk, path_above(to));
     disk.rename(from, to);
 }
@@ -95,12 +129,10 @@ void remove_tree(UserDisk& disk, const std::string& path, const std::function<vo
 }
 
 void refuse_whole_place(UserDisk& disk, const std::string& path) {
-    const bool is_root = path == "/" || path.find('/') == std::string::npos;
-    if (is_root || path.ends_with("/.") || path.ends_with("/..") ||
-        disk.native(path) == disk.native(path_on(disk, "~"))) {
-        throw wire::Refusal(
-            wire::Fault::Invalid,
-            "The path is the home folder or a root, or ends in '.' or '..'. Name what is in it.");
+    if (path.ends_with("/.") || path.ends_with("/..") || is_root(disk, path) || holds_home(disk, path)) {
+        throw wire::Refusal(wire::Fault::Invalid,
+                            "The path is the home folder, a folder above it or a file system's root, or ends "
+                            "in '.' or '..'. Name what is in it.");
     }
 }
 

@@ -19,7 +19,7 @@ void make_folders(UserDisk& disk, const std::string& path);
 void move_path(UserDisk& disk, const std::string& from, const std::string& to, bool overwrite);
 /// Removes a path and all below it, and follows no link. `before_each` can throw to stop the work.
 void remove_tree(UserDisk& disk, const std::string& path, const std::function<void()>& before_each);
-/// Throws if the path is the user's home or a root, or ends in `.` or `..`. Removing those is a slip.
+/// Throws if the path holds the user's home, is a root, or ends in `.` or `..`. Removing those is a slip.
 void refuse_whole_place(UserDisk& disk, const std::string& path);
 
 }  // namespace screenhost::guest

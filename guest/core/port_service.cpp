@@ -23,7 +23,7 @@ void relay(LocalConnection& connection, Channel& channel) {
         }
     });
     try {
-        pour(channel, connection);
+        channel.pour_into(connection);
         connection.finish();
         channel.await_close();
     } catch (const std::exception&) {

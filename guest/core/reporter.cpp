@@ -20,6 +20,9 @@ std::optional<wire::CommandNews> Reporter::news(const Spool& out, const Spool& e
     if (end && !forgotten_) {
         lapses_at_ = std::min(lapses_at_, now + keep_unread_for);
     }
+    if (awaits_stop_ && !wanted_ && end && end->ending != wire::Ending::Exited) {
+        wanted_ = reported_;
+    }
     if (!wanted_ || (!end && out.total() <= wanted_->out_from && err.total() <= wanted_->err_from)) {
         report_at_ = never;
         return std::nullopt;
@@ -30,11 +33,12 @@ std::optional<wire::CommandNews> Reporter::news(const Spool& out, const Spool& e
     }
     wire::CommandNews news{id_, out.read(wanted_->out_from, wire::max_news_output),
                            err.read(wanted_->err_from, wire::max_news_output)};
-    if (news.out.offset + news.out.bytes.size() == out.total() &&
-        news.err.offset + news.err.bytes.size() == err.total()) {
+    reported_ = {id_, news.out.offset + news.out.bytes.size(), news.err.offset + news.err.bytes.size()};
+    if (reported_.out_from == out.total() && reported_.err_from == err.total()) {
         news.end = end;
     }
     wanted_.reset();
+    awaits_stop_ = false;
     report_at_ = never;
     return news;
 }

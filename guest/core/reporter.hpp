@@ -22,6 +22,8 @@ public:
 
     /// Records the output offsets from which the host wants to read. Pass nullopt when the host has gone.
     void want(const std::optional<wire::FollowCommand>& position) { wanted_ = host_position_ = position; }
+    /// See wire::AwaitCommandStop.
+    void await_stop() { awaits_stop_ = true; }
     /// Returns the CommandNews to send now, or nothing if none is due.
     std::optional<wire::CommandNews> news(const Spool& out, const Spool& err,
                                           const std::optional<wire::CommandEnd>& end);
@@ -40,6 +42,9 @@ private:
     std::optional<wire::FollowCommand> wanted_ = wire::FollowCommand{};
     /// How far the host had read when it last asked. Unset while no host follows the command.
     std::optional<wire::FollowCommand> host_position_ = wanted_;
+    /// Where the last CommandNews ended.
+    wire::FollowCommand reported_;
+    bool awaits_stop_ = false;
     bool interactive_ = false;
     bool forgotten_ = false;
     Clock::time_point report_at_ = never;

@@ -23,33 +23,37 @@ public:
         }
         make_folders(disk, place);
         require_writable(place);
-        staging_ = path_below(place, ".screenhost-" + std::to_string(wire::new_nonce()));
-        disk.make_folder(staging_, 0700);
+        hidden_ = path_below(place, ".screenhost-" + std::to_string(wire::new_nonce()));
+        staging_ = path_below(hidden_, "new");
+        disk.make_folder(hidden_, 0700);
     }
 
     Unpacker(const Unpacker&) = delete;
 
     ~Unpacker() {
         try {
-            remove_tree(disk_, staging_, [] {});
+            if (!holds_users_files_) {
+                remove_tree(disk_, hidden_, [] {});
+            }
         } catch (const wire::Refusal&) {
             return;  // The host has been told of the failure that matters.
         }
     }
 
     void run() {
+        disk_.make_folder(staging_, 0700);
         channel_.accept(wire::Done{});
         while (!channel_.peek().empty()) {
             const auto length = wire::decode<std::uint32_t>(read(sizeof(std::uint32_t)));
             stage(wire::decode<wire::FolderItem>(read(length)));
         }
         // Links come last, so that no item can be written through one.
-        for (const auto& [path, target] : symlinks_) {
-            disk_.make_symlink(path_below(staging_, path), target);
+        for (const auto& [path, item] : symlinks_) {
+            disk_.make_symlink(path_below(staging_, path), item);
         }
         plan("");
-        channel_.write(disk_.native(target_));
         commit();
+        channel_.write(disk_.native(target_));
     }
 
 private:
@@ -84,12 +88,20 @@ private:
             throw twice(item.path);
         }
         if (item.type == wire::EntryType::Symlink) {
-            symlinks_[item.path] = item.link;
+            symlinks_[item.path] = item;
         } else if (!item.link.empty()) {
-            disk_.check_item_path(item.link);
-            disk_.make_hard_link(path, path_below(staging_, item.link));
+            stage_hard_link(item);
         } else {
             disk_.write_file(path, item, [&](const UserDisk::Write& write) { read(item.size, write); });
+        }
+    }
+
+    void stage_hard_link(const wire::FolderItem& item) {
+        disk_.check_item_path(item.link);
+        if (const auto symlink = symlinks_.find(item.link); symlink != symlinks_.end()) {
+            symlinks_[item.path] = symlink->second;
+        } else if (item.link != item.path) {  // tar links a file to itself if it is given the file twice.
+            disk_.make_hard_link(path_below(staging_, item.path), path_below(staging_, item.link));
         }
     }
 
@@ -98,8 +110,10 @@ private:
         if (folders_.contains(relative)) {
             return;
         }
+        disk_.check_item_path(relative);
         stage_folder(folder_of(relative));
-        if (symlinks_.contains(relative)) {
+        if (symlinks_.contains(relative) ||
+            disk_.identity(path_below(staging_, relative), UserDisk::Links::Describe)) {
             throw twice(relative);
         }
         disk_.make_folder(path_below(staging_, relative), 0755);
@@ -112,8 +126,8 @@ private:
     }
 
     static wire::Refusal twice(const std::string& relative) {
-        return {wire::Fault::Invalid,
-                "The archive has '" + relative + "' both as a folder and as no folder."};
+        return {wire::Fault::Invalid, "The archive has '" + relative +
+                                          "' both as a folder and as no folder, or in two letter cases."};
     }
 
     void require_writable(const std::string& folder) {
@@ -156,8 +170,14 @@ private:
         if (moves_ == std::vector<std::string>{""}) {
             make_folders(disk_, path_above(target_));
         }
-        for (const std::string& relative : moves_) {
-            disk_.rename(path_below(staging_, relative), path_below(target_, relative));
+        try {
+            for (const std::string& relative : moves_) {
+                channel_.require_open();
+                move_into_place(relative);
+            }
+        } catch (const std::exception&) {
+            undo_renames();
+            throw;
         }
         // Folders get their modes last and from the inside out, since a mode may forbid any further work.
         for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) {
@@ -167,15 +187,45 @@ private:
         }
     }
 
+    void move_into_place(const std::string& relative) {
+        const auto rename = [this](const std::string& from, const std::string& to) {
+            disk_.rename(from, to);
+            renames_.emplace_back(from, to);
+        };
+        const std::string path = path_below(target_, relative);
+        // Keep what is replaced, in case a later move fails.
+        if (disk_.identity(path, UserDisk::Links::Describe)) {
+            rename(path, path_below(hidden_, std::to_string(renames_.size())));
+        }
+        rename(path_below(staging_, relative), path);
+    }
+
+    void undo_renames() {
+        try {
+            for (; !renames_.empty(); renames_.pop_back()) {
+                disk_.rename(renames_.back().second, renames_.back().first);
+            }
+        } catch (const wire::Refusal& refusal) {
+            holds_users_files_ = true;
+            throw wire::Refusal(wire::Fault::Unavailable, std::string(refusal.what()) +
+                                                              " The files that were replaced are in '" +
+                                                              disk_.native(hidden_) + "'.");
+        }
+    }
+
     UserDisk& disk_;
     const std::string target_;
     Channel& channel_;
+    /// Holds the staging folder, and the files that the commit has replaced.
+    std::string hidden_;
     std::string staging_;
+    bool holds_users_files_ = false;
     /// The staged folders, each with the status that it is to get, if any.
     std::map<std::string, std::optional<wire::FolderItem>> folders_{
         {"", wire::FolderItem{.mode = 0755, .modified_ms = now_ms()}}};
-    std::map<std::string, std::string> symlinks_;
+    std::map<std::string, wire::FolderItem> symlinks_;
     std::vector<std::string> moves_;
+    std::vector<std::pair<std::string, std::string>> renames_;
 };
 
 }  // namespace

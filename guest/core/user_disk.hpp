@@ -16,6 +16,13 @@ public:
     enum class Links { Follow, Describe };
     enum class Right { Read, Write };
 
+    /// Tells a file from every other, whichever path leads to it.
+    struct Identity {
+        std::uint64_t volume = 0;
+        std::uint64_t file = 0;
+        bool operator==(const Identity&) const = default;
+    };
+
     virtual ~UserDisk() = default;
 
     /// Makes a caller's path absolute. A relative one starts at the user's home.
@@ -27,6 +34,8 @@ public:
 
     /// Returns nothing if the path does not exist. The item's own `path` is left empty.
     virtual std::optional<wire::FolderItem> status(const std::string& path, Links links) = 0;
+    /// Returns nothing if the path cannot be reached.
+    virtual std::optional<Identity> identity(const std::string& path, Links links) = 0;
     virtual bool allows(const std::string& path, Right right) = 0;
     virtual std::vector<std::string> names_in(const std::string& folder) = 0;
     virtual std::unique_ptr<OpenFile> open(const std::string& path) = 0;
@@ -37,7 +46,7 @@ public:
                             const std::function<void(const Write&)>& fill) = 0;
     /// Does nothing if the folder exists.
     virtual void make_folder(const std::string& path, std::uint32_t mode) = 0;
-    virtual void make_symlink(const std::string& path, const std::string& target) = 0;
+    virtual void make_symlink(const std::string& path, const wire::FolderItem& item) = 0;
     virtual void make_hard_link(const std::string& path, const std::string& existing) = 0;
     /// Gives a folder the item's mode and time, as far as its file system has those.
     virtual void set_folder_status(const std::string& path, const wire::FolderItem& item) = 0;

@@ -30,9 +30,7 @@ public:
 
     std::size_t write_some(std::string_view bytes) override {
         constexpr std::size_t most_at_once = 16 << 10;
-        std::unique_lock lock(mutex_);
-        input_taken_.wait_for(lock, std::chrono::milliseconds(patience_ms),
-                              [this] { return input_.empty(); });
+        const std::lock_guard lock(mutex_);
         if (input_is_closed_) {
             throw wire::input_is_closed();
         }
@@ -42,6 +40,12 @@ public:
         input_ = bytes.substr(0, most_at_once);
         ::SetEvent(changed_.get());
         return input_.size();
+    }
+
+    void await_room() override {
+        std::unique_lock lock(mutex_);
+        input_taken_.wait_for(lock, std::chrono::milliseconds(patience_ms),
+                              [this] { return input_.empty(); });
     }
 
     void close_input() {
@@ -60,6 +64,9 @@ public:
 
     void follow(const std::optional<wire::FollowCommand>& position) {
         change([&] { reporter_.want(position); });
+    }
+    void await_stop() {
+        change([&] { reporter_.await_stop(); });
     }
     void kill() {
         change([&] { killed_ = true; });
@@ -182,6 +189,12 @@ CommandService::CommandService(Server& server, ChannelService& channels, std::st
         }
         return wire::Done{};
     });
+    server.handle<wire::AwaitCommandStop>([this](const wire::AwaitCommandStop& request) {
+        if (Run* run = settle(request.id)) {
+            run->await_stop();
+        }
+        return wire::Done{};
+    });
     server.handle<wire::KillCommand>([this](const wire::KillCommand& request) {
         if (request.signal == wire::Signal::Int) {
             throw wire::Refusal(wire::Fault::Unsupported,
@@ -216,7 +229,7 @@ void CommandService::answer_input_requests(ChannelService& channels) {
     channels.serve<wire::OpenCommandInput>([this](const wire::OpenCommandInput& request, Channel& channel) {
         const std::shared_ptr<Run> run = find(request.id);
         channel.accept(wire::Done{});
-        pour(channel, *run);
+        channel.pour_into(*run);
         channel.finish();
     });
     server_.handle<wire::CloseCommandInput>([this](const wire::CloseCommandInput& request) {

@@ -36,6 +36,7 @@ public:
             if (count >= 0) {
                 return count;
             }
+            require_only_a_wait();
             await(POLLRDNORM, 5 * patience_ms);
         }
         return 0;
@@ -44,10 +45,12 @@ public:
     std::size_t write_some(std::string_view bytes) override {
         const int count = ::send(socket_, bytes.data(), static_cast<int>(bytes.size()), 0);
         if (count < 0) {
-            await(POLLWRNORM, patience_ms);
+            require_only_a_wait();
         }
         return std::max(count, 0);
     }
+
+    void await_room() override { await(POLLWRNORM, patience_ms); }
 
     void finish() override { ::shutdown(socket_, SD_SEND); }
 
@@ -65,10 +68,13 @@ private:
     }
 
     /// Follows a call that has failed. Throws unless that call would only have had to wait.
-    void await(short event, int limit_ms) const {
+    static void require_only_a_wait() {
         if (const int error = ::WSAGetLastError(); error != WSAEWOULDBLOCK) {
             throw system_refusal("The connection was lost in the guest", error);
         }
+    }
+
+    void await(short event, int limit_ms) const {
         WSAPOLLFD watched{socket_, event, 0};
         ::WSAPoll(&watched, 1, limit_ms);
     }

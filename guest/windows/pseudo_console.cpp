@@ -1,6 +1,8 @@
 #include "guest/windows/pseudo_console.hpp"
 
+#include <algorithm>
 #include <array>
+#include <climits>
 
 namespace screenhost::guest {
 namespace {
@@ -23,14 +25,6 @@ bool read_size(HANDLE pipe, COORD& size) {
     return ::ReadFile(pipe, &size, sizeof size, &count, nullptr) != 0 && count == sizeof size;
 }
 
-void copy_output(const Handle& from, HANDLE to) {
-    std::array<char, 16 << 10> piece{};
-    DWORD count = 0;
-    while (::ReadFile(from.get(), piece.data(), piece.size(), &count, nullptr) != 0) {
-        ::WriteFile(to, piece.data(), count, &count, nullptr);
-    }
-}
-
 }  // namespace
 
 PseudoConsole::PseudoConsole(const Handle& input, const Handle& output, const Handle& sizes)
@@ -46,7 +40,8 @@ PseudoConsole::PseudoConsole(const Handle& input, const Handle& output, const Ha
     HANDLE writing = nullptr;
     require(read_size(sizes.get(), size) && ::CreatePipe(&reading, &writing, &inherited, 0) != 0, failure);
     // The output goes through this process, because only a pipe's end says when the console has written all.
-    copier_ = std::jthread([from = Handle(reading), to = output.get()] { copy_output(from, to); });
+    from_console_ = Handle(reading);
+    copier_ = std::jthread([this, to = output.get()] { copy_output(to); });
     const Handle consoles_end(writing);
     require(SUCCEEDED(create(size, input.get(), writing, 0, &console_)), failure);
 
@@ -71,6 +66,25 @@ PseudoConsole::~PseudoConsole() {
         ::Sleep(1);
     }
     close_(console_);
+    // A process that the console has started may hold the pipe open, so a long silence counts as its end.
+    constexpr ULONGLONG silence_limit_ms = 2000;
+    for (const ULONGLONG closed_at = ::GetTickCount64(); !copier_has_ended_; ::Sleep(1)) {
+        if (const ULONGLONG since = std::max(closed_at, reading_since_.load());
+            since < ::GetTickCount64() - silence_limit_ms) {
+            ::CancelIoEx(from_console_.get(), nullptr);
+        }
+    }
+}
+
+void PseudoConsole::copy_output(HANDLE to) {
+    std::array<char, 16 << 10> piece{};
+    DWORD count = 0;
+    while (::ReadFile(from_console_.get(), piece.data(), piece.size(), &count, nullptr) != 0) {
+        reading_since_ = ULLONG_MAX;
+        ::WriteFile(to, piece.data(), count, &count, nullptr);
+        reading_since_ = ::GetTickCount64();
+    }
+    copier_has_ended_ = true;
 }
 
 }  // namespace screenhost::guest

@@ -22,10 +22,16 @@ public:
     }
 
 private:
+    void copy_output(HANDLE to);
+
     HANDLE sizes_;
     void(WINAPI* close_)(void*);
     void* console_ = nullptr;
     std::atomic<bool> resizer_has_ended_ = false;
+    Handle from_console_;
+    /// When the copier began to wait for more output, by GetTickCount64(). The largest value while it writes.
+    std::atomic<ULONGLONG> reading_since_ = 0;
+    std::atomic<bool> copier_has_ended_ = false;
     std::vector<char> attributes_;
     std::jthread copier_;
     std::jthread resizer_;

@@ -25,6 +25,27 @@ Handle open_for_status(const std::string& path, DWORD access, DWORD flags) {
     return Handle(file == INVALID_HANDLE_VALUE ? nullptr : file);  // NOLINT(performance-no-int-to-ptr)
 }
 
+Handle open_to_look(const std::string& path, UserDisk::Links links) {
+    return open_for_status(path, FILE_READ_ATTRIBUTES,
+                           links == UserDisk::Links::Follow ? 0 : FILE_FLAG_OPEN_REPARSE_POINT);
+}
+
+std::optional<BY_HANDLE_FILE_INFORMATION> information_on(const Handle& file) {
+    BY_HANDLE_FILE_INFORMATION found{};
+    return file && ::GetFileInformationByHandle(file.get(), &found) != 0 ? std::optional(found)
+                                                                         : std::nullopt;
+}
+
+/// Whether programs would open a device in place of the path's last name, as with `NUL` or `com1.txt`.
+bool names_a_device(const std::string& path) {
+    std::string stem = path.substr(path.rfind('/') + 1);
+    stem = stem.substr(0, stem.find('.'));
+    ::CharLowerA(stem.data());
+    const bool is_numbered = stem.size() == 4 && stem[3] >= '1' && stem[3] <= '9';
+    return is_numbered ? stem.starts_with("com") || stem.starts_with("lpt")
+                       : stem == "con" || stem == "prn" || stem == "aux" || stem == "nul";
+}
+
 void set_modified(const Handle& file, std::int64_t modified_ms) {
     const auto ticks = static_cast<std::uint64_t>(modified_ms + from_1601_to_1970_ms) * 10'000;
     const FILETIME time{static_cast<DWORD>(ticks), static_cast<DWORD>(ticks >> 32)};
@@ -53,27 +74,26 @@ public:
         // Windows drops a dot or a space at the end of a name, so such a file could not be opened again.
         const std::string ended = path + "/";
         if (path.find_first_of("\\:<>\"|?*") != std::string::npos || ended.find("./") != std::string::npos ||
-            ended.find(" /") != std::string::npos) {
+            ended.find(" /") != std::string::npos || names_a_device(path)) {
             throw wire::Refusal(wire::Fault::Invalid,
                                 "'" + path +
-                                    "' is no name of a file on Windows. It has one of \\ : < > \" | ? *, or "
-                                    "ends in a dot or a space.");
+                                    "' is no name of a file on Windows. It has one of \\ : < > \" | ? *, "
+                                    "ends in a dot or a space, or is a device's, such as NUL.");
         }
     }
 
     std::optional<wire::FolderItem> status(const std::string& path, Links links) override {
-        const Handle file = open_for_status(path, FILE_READ_ATTRIBUTES,
-                                            links == Links::Follow ? 0 : FILE_FLAG_OPEN_REPARSE_POINT);
-        BY_HANDLE_FILE_INFORMATION found{};
-        if (!file || ::GetFileInformationByHandle(file.get(), &found) == 0) {
+        const Handle file = open_to_look(path, links);
+        const std::optional<BY_HANDLE_FILE_INFORMATION> found = information_on(file);
+        if (!found) {
             const DWORD error = ::GetLastError();
             check(error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND, "Cannot look at", path);
             return std::nullopt;
         }
-        const DWORD attributes = found.dwFileAttributes;
+        const DWORD attributes = found->dwFileAttributes;
         wire::FolderItem item{.mode = (attributes & FILE_ATTRIBUTE_READONLY) != 0 ? 0444U : 0644U,
-                              .size = std::uint64_t{found.nFileSizeHigh} << 32 | found.nFileSizeLow,
-                              .modified_ms = unix_ms(found.ftLastWriteTime)};
+                              .size = std::uint64_t{found->nFileSizeHigh} << 32 | found->nFileSizeLow,
+                              .modified_ms = unix_ms(found->ftLastWriteTime)};
         FILE_ATTRIBUTE_TAG_INFO tag{};
         if (links == Links::Describe && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
             ::GetFileInformationByHandleEx(file.get(), FileAttributeTagInfo, &tag, sizeof tag) != 0 &&
@@ -85,6 +105,15 @@ public:
             item.mode = 0755;
         }
         return item;
+    }
+
+    std::optional<Identity> identity(const std::string& path, Links links) override {
+        const std::optional<BY_HANDLE_FILE_INFORMATION> found = information_on(open_to_look(path, links));
+        if (!found) {
+            return std::nullopt;
+        }
+        return Identity{found->dwVolumeSerialNumber,
+                        std::uint64_t{found->nFileIndexHigh} << 32 | found->nFileIndexLow};
     }
 
     // Access lists are too varied to judge beforehand, so the step itself reports a refusal.
@@ -124,12 +153,12 @@ public:
               "Cannot make the folder", path);
     }
 
-    void make_symlink(const std::string& path, const std::string& target) override {
+    void make_symlink(const std::string& path, const wire::FolderItem& item) override {
         const std::wstring link = with_backslashes(path);
-        const std::wstring leads_to = with_backslashes(target);
-        const std::wstring beside_link = link.substr(0, link.rfind(L'\\') + 1) + leads_to;
-        const DWORD kind =
-            is_folder(::GetFileAttributesW(beside_link.c_str())) ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0;
+        const std::wstring leads_to = with_backslashes(item.link);
+        const bool is_absolute = leads_to.starts_with(L'\\') || leads_to.find(L':') != std::wstring::npos;
+        const std::wstring whole = is_absolute ? leads_to : link.substr(0, link.rfind(L'\\') + 1) + leads_to;
+        const DWORD kind = is_folder(::GetFileAttributesW(whole.c_str())) ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0;
         check(::CreateSymbolicLinkW(long_path(link).c_str(), leads_to.c_str(),
                                     kind | SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE) != 0,
               "Cannot make the link", path);
@@ -147,7 +176,7 @@ public:
     void rename(const std::string& from, const std::string& to) override {
         make_writable(to);
         if (const DWORD error = move_patiently(system_path(from), system_path(to), 0)) {
-            throw system_refusal("Cannot move a file or folder to '" + native(to) + "'", error);
+            throw system_refusal("Cannot move '" + native(from) + "' to '" + native(to) + "'", error);
         }
     }
 

@@ -114,6 +114,14 @@ struct FollowCommand {
     std::uint64_t err_from = 0;
 };
 
+/// Asks for the next CommandNews of an interactive command, but only once it has been killed or has timed
+/// out. The host sends this while it takes no output, so that a stalled reader cannot hide such an end.
+struct AwaitCommandStop {
+    static constexpr Tag tag = 19;
+    using Reply = Done;
+    std::string id;
+};
+
 struct Output {
     std::uint64_t offset = 0;
     std::string bytes;

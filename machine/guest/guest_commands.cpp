@@ -290,7 +290,9 @@ void GuestCommands::deliver(const std::stop_token& stop) {
         }
         lock.lock();
         command->is_unrequested = !command->ended && command->paused;
-        if (!command->ended && !command->paused) {
+        if (command->is_unrequested) {
+            link_.post(wire::AwaitCommandStop{command->position.id});
+        } else if (!command->ended) {
             link_.post(command->position);
         }
     }

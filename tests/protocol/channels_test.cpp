@@ -183,6 +183,14 @@ ON_BOTH(a_commands_input_stays_open_and_no_output_is_lost_while_it_is_paused, In
     BOOST_TEST(refusal_of([&] { type(id, "late"); }) == "INVALID_ARGUMENT");
 }
 
+ON_BOTH(a_kill_is_reported_while_the_output_is_paused, Interactive) {
+    const std::string id = begin({"flood", "100000000"});
+    commands.pause_output(id, true);
+    eventually("some output", [&] { return !so_far(id).out.empty(); });
+    commands.kill(id, machine::Signal::Kill, budget);
+    BOOST_TEST(name_of(await(id).last.status) == "killed");
+}
+
 ON_BOTH(a_command_on_a_terminal_reads_a_line_and_gives_its_exit_code, Interactive) {
     const std::string id = begin({"line"}, Size{100, 30});
     await_output(id, "ready");

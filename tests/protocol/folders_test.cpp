@@ -1,5 +1,7 @@
 #include "common/crypto.hpp"
+#include "common/text.hpp"
 #include "tests/protocol/stage.hpp"
+#include "tests/support/scratch.hpp"
 
 using namespace screenhost;
 using namespace screenhost::test;
@@ -104,11 +106,57 @@ ON_BOTH(an_unfinished_or_conflicting_folder_changes_nothing, WithFolder) {
 }
 
 ON_WINDOWS(a_name_that_windows_would_read_as_another_is_refused, WithFolder) {
-    for (const char* bad : {R"(..\..\out)", "a:stream", "dot."}) {
+    for (const char* bad : {R"(..\..\out)", "a:stream", "dot.", "NUL.txt", "com1/a"}) {
         BOOST_TEST(refusal_of([&] { unpack({{bad, "x"}}); }) == "INVALID_ARGUMENT", bad);
     }
     BOOST_TEST(refusal_of([&] { unpack({{"Name", "1"}, {"name", "2"}}); }) == "INVALID_ARGUMENT");
+    BOOST_TEST(refusal_of([&] { unpack({{"Dir/a", "1"}, {"dir/b", "2"}}); }) == "INVALID_ARGUMENT");
     BOOST_TEST(!std::filesystem::exists(home / top));
+}
+
+ON_LINUX(a_commit_that_fails_midway_is_undone, WithFolder) {
+    Contents before;
+    Contents after{{"far/a", "new"}};
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+        before[{letter}] = "old";
+        after[{letter}] = after[{letter, '2'}] = "new";
+    }
+    unpack(before);
+    // No file can be renamed onto another file system.
+    const Scratch far("/dev/shm");
+    std::filesystem::create_directory_symlink(far.path(), home / name / "far");
+    BOOST_TEST(refusal_of([&] { unpack(after); }) != "nothing");
+    std::filesystem::remove(home / name / "far");
+    BOOST_TEST((pack() == before));
+    BOOST_TEST(!has_staging_folder());
+}
+
+ON_LINUX(links_as_tar_writes_them_are_unpacked_and_none_replaces_its_own_target, WithFolder) {
+    const auto channel = send({{"a", "text"}});
+    channel->send_all(wire::item_head({"a", EntryType::File, 0, 0, 0, "a"}) +
+                          wire::item_head({"soft", EntryType::Symlink, 0777, 0, modified_ms, "nowhere"}) +
+                          wire::item_head({"again", EntryType::File, 0, 0, 0, "soft"}) +
+                          wire::item_head({"to_a", EntryType::Symlink, 0777, 0, 0, "a"}),
+                      budget);
+    channel->finish();
+    channel->await_bytes(budget);
+    BOOST_TEST(folders.describe(name + "/again", budget).link == "nowhere");
+    BOOST_TEST(folders.describe(name + "/soft", budget).modified_ms == modified_ms);
+    BOOST_TEST(refusal_of([&] { folders.move(name + "/to_a", name + "/a", true, budget); }) ==
+               "INVALID_ARGUMENT");
+    BOOST_TEST(download(name + "/a") == "text");
+}
+
+ON_BOTH(the_home_folder_is_not_removed_by_any_name_or_from_above, WithFolder) {
+    const std::string own = folders.describe("~", budget).path;
+    const bool is_windows = own.find('\\') != std::string::npos;
+    // None of these is recursive, so a failure of the guard costs nothing.
+    for (const std::string& path :
+         {own.substr(0, own.find_last_of("/\\")), is_windows ? lower_case(own) : own}) {
+        BOOST_CHECK_EXCEPTION(folders.remove(path, false, budget), Error, [](const Error& error) {
+            return std::string_view(error.what()).find("home folder") != std::string_view::npos;
+        });
+    }
 }
 
 ON_BOTH(paths_are_made_described_moved_and_removed, WithFolder) {

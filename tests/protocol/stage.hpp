@@ -100,6 +100,8 @@ std::string refusal_of(const std::function<void()>& call);
                      HELPER_CASE_ON(name, _on_linux, Linux) HELPER_CASE_ON(name, _under_wine, Windows))
 /// Defines a test of a feature that only Windows has.
 #define ON_WINDOWS(name, fixture) HELPER_CASE_BODY(name, fixture, HELPER_CASE_ON(name, _under_wine, Windows))
+/// Defines a test of a feature that only Linux has.
+#define ON_LINUX(name, fixture) HELPER_CASE_BODY(name, fixture, HELPER_CASE_ON(name, _on_linux, Linux))
 /// Defines a test that would suit Windows too, but that Wine cannot run. docs/windows.md must list each.
-#define NOT_UNDER_WINE(name, fixture) HELPER_CASE_BODY(name, fixture, HELPER_CASE_ON(name, _on_linux, Linux))
+#define NOT_UNDER_WINE(name, fixture) ON_LINUX(name, fixture)
 // NOLINTEND(bugprone-macro-parentheses)

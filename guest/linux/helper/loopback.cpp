@@ -33,12 +33,12 @@ public:
 
     std::size_t write_some(std::string_view bytes) override {
         const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-        if (count < 0 && errno == EAGAIN) {
-            pollfd room{socket_.get(), POLLOUT, 0};
-            ::poll(&room, 1, patience_ms);
-            return 0;
-        }
-        return checked(count, connection_lost);
+        return count < 0 && errno == EAGAIN ? 0 : checked(count, connection_lost);
+    }
+
+    void await_room() override {
+        pollfd room{socket_.get(), POLLOUT, 0};
+        ::poll(&room, 1, patience_ms);
     }
 
     void finish() override { ::shutdown(socket_.get(), SHUT_WR); }

@@ -14,18 +14,21 @@ public:
     explicit Input(Fd file) : file_(std::move(file)) {}
 
     std::size_t write_some(std::string_view bytes) override {
-        std::unique_lock lock(mutex_);
+        const std::lock_guard lock(mutex_);
         const ssize_t count = ::write(file_.get(), bytes.data(), bytes.size());
-        if (count >= 0) {
-            return count;
-        }
-        pollfd room{file_.get(), POLLOUT, 0};
-        const bool is_full = errno == EAGAIN;
-        lock.unlock();
-        if (!is_full || (::poll(&room, 1, patience_ms) > 0 && (room.revents & POLLHUP) != 0)) {
+        if (count < 0 && errno != EAGAIN) {
             throw wire::input_is_closed();
         }
-        return 0;
+        return std::max<ssize_t>(count, 0);
+    }
+
+    void await_room() override {
+        std::unique_lock lock(mutex_);
+        pollfd room{file_.get(), POLLOUT, 0};
+        lock.unlock();
+        if (::poll(&room, 1, patience_ms) > 0 && (room.revents & POLLHUP) != 0) {
+            throw wire::input_is_closed();
+        }
     }
 
     void resize(wire::TerminalSize size) {
@@ -48,7 +51,7 @@ CommandInputs::CommandInputs(Server& server, ChannelService& channels) : resizin
     channels.serve<wire::OpenCommandInput>([this](const wire::OpenCommandInput& request, Channel& channel) {
         const std::shared_ptr<Input> input = borrow(request.id);
         channel.accept(wire::Done{});
-        pour(channel, *input);
+        channel.pour_into(*input);
         channel.finish();
     });
     resizing_.handle<wire::ResizeTerminal>([this](const wire::ResizeTerminal& request) {
@@ -59,8 +62,10 @@ CommandInputs::CommandInputs(Server& server, ChannelService& channels) : resizin
 
 std::shared_ptr<CommandInputs::Input> CommandInputs::borrow(const std::string& id) {
     const Fd wrapper = unix_socket(::connect, places::input_socket(id));
-    const timeval patience{.tv_sec = 20};
-    ::setsockopt(wrapper.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    constexpr int patience_ms = 20'000;
+    if (pollfd answer{wrapper.get(), POLLIN, 0}; wrapper && ::poll(&answer, 1, patience_ms) == 0) {
+        throw wire::Refusal(wire::Fault::Unavailable, "The guest is too busy to take the input. Try again.");
+    }
     std::vector<Fd> files = receive_fds(wrapper);
     if (files.empty()) {
         throw wire::input_is_closed();

@@ -45,6 +45,13 @@ CommandService::CommandService(Server& server, ChannelService& channels, Session
         follow(request);
         return wire::Done{};
     });
+    server.handle<wire::AwaitCommandStop>([this](const auto& request) {
+        const std::lock_guard lock(mutex_);
+        if (Peer* peer = reach(request.id)) {
+            peer->link.send(request);
+        }
+        return wire::Done{};
+    });
     server.handle<wire::KillCommand>([this](const auto& request) {
         kill(request);
         return wire::Done{};

@@ -78,6 +78,8 @@ private:
         while (const auto frame = daemon_->next()) {
             if (frame->is<wire::FollowCommand>()) {
                 reporter_.want(frame->as<wire::FollowCommand>());
+            } else if (frame->is<wire::AwaitCommandStop>()) {
+                reporter_.await_stop();
             } else if (frame->is<wire::KillCommand>()) {
                 job_.kill(frame->as<wire::KillCommand>().signal);
             } else if (frame->is<wire::CloseCommandInput>()) {

@@ -55,6 +55,12 @@ public:
             .link = S_ISLNK(found.st_mode) ? link_target(path) : ""};
     }
 
+    std::optional<Identity> identity(const std::string& path, Links links) override {
+        struct stat found{};
+        const bool exists = (links == Links::Follow ? ::stat : ::lstat)(path.c_str(), &found) == 0;
+        return exists ? std::optional(Identity{found.st_dev, found.st_ino}) : std::nullopt;
+    }
+
     bool allows(const std::string& path, Right right) override {
         return ::faccessat(AT_FDCWD, path.c_str(), right == Right::Read ? R_OK : W_OK, AT_EACCESS) == 0;
     }
@@ -97,8 +103,9 @@ public:
         }
     }
 
-    void make_symlink(const std::string& path, const std::string& target) override {
-        require(::symlink(target.c_str(), path.c_str()) == 0, "Cannot make the link", path);
+    void make_symlink(const std::string& path, const wire::FolderItem& item) override {
+        require(::symlink(item.link.c_str(), path.c_str()) == 0, "Cannot make the link", item.path);
+        ::utimensat(AT_FDCWD, path.c_str(), times_of(item).data(), AT_SYMLINK_NOFOLLOW);
     }
 
     void make_hard_link(const std::string& path, const std::string& existing) override {
@@ -111,7 +118,10 @@ public:
     }
 
     void rename(const std::string& from, const std::string& to) override {
-        require(::rename(from.c_str(), to.c_str()) == 0, "Cannot move a file or folder to", to);
+        if (::rename(from.c_str(), to.c_str()) != 0) {
+            const int error = errno;
+            throw system_refusal("Cannot move '" + from + "' to '" + to + "'", error);
+        }
     }
 
     void remove(const std::string& path, wire::EntryType type) override {
