@@ -1961,7 +1961,7 @@ components:
             input: *condition
             exec: *condition
             viewer: *condition
-            observed_at: {<<: *time_or_null, description: When the server read these. Null while the VM is off.}
+            observed_at: {<<: *time_or_null, description: When the server read these. Null while the VM is off or its host is down.}
         control: {$ref: '#/components/schemas/Control'}
         viewers: &count {type: integer, minimum: 0}
         incarnation: {type: integer, minimum: 0, description: Rises at every boot or reset.}

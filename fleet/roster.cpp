@@ -164,7 +164,7 @@ screens::Page<Json> Roster::list(const screens::Scope& scope, const Query& query
         }
         const Json& json = found.emplace_back(Json::parse(entry.text));
         for (const auto& [part, condition] : (owner->is_live() ? Json() : json["health"]).members()) {
-            json["health"].set(part, "down");
+            json["health"].set(part, part == "observed_at" ? Json() : Json("down"));
         }
     }
     return screens::Page<Json>::of(std::move(found), query.filter.limit);

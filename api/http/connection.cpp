@@ -88,6 +88,7 @@ bool Connection::serve_one() {
         return false;
     }
     client_awaits_continue_ = boost::beast::iequals(parser.get()[http::field::expect], "100-continue");
+    client_knows_chunks_ = parser.get().version() >= 11;
 
     const Request request = error ? Request() : request_of(parser, peer_);
     Exchange exchange(server_, request);
@@ -232,7 +233,7 @@ void Connection::send(Reply reply, bool head_only, const std::stop_token& interr
         response.set(name, value);
     }
     if (reply.stream && !reply.stream_size) {
-        response.chunked(true);
+        client_knows_chunks_ ? response.chunked(true) : response.keep_alive(false);
     } else if (reply.status > 101 && response.result() != http::status::no_content &&
                response.result() != http::status::not_modified) {
         response.content_length(reply.stream ? *reply.stream_size : reply.body.size());
@@ -251,6 +252,7 @@ void Connection::send(Reply reply, bool head_only, const std::stop_token& interr
 
 // A failure here closes the connection, and the client sees that the body is short.
 void Connection::send_stream(const Reply& reply, const std::stop_token& interruption) {
+    const bool is_chunked = !reply.stream_size && client_knows_chunks_;
     for (std::uint64_t left = reply.stream_size.value_or(UINT64_MAX); left > 0;) {
         const std::string_view piece = reply.stream().substr(0, left);
         stream_.set_budget(Budget(send_limit, interruption), TcpStream::Limit::Stall);
@@ -258,11 +260,12 @@ void Connection::send_stream(const Reply& reply, const std::stop_token& interrup
             throw Error(Code::Internal, "A file ended early.");
         }
         if (piece.empty()) {
-            boost::asio::write(stream_, http::make_chunk_last());
+            // Without chunks, only the end of the connection can end the body.
+            is_chunked ? void(boost::asio::write(stream_, http::make_chunk_last())) : stream_.shut(SHUT_RDWR);
             return;
         }
-        reply.stream_size ? boost::asio::write(stream_, boost::asio::buffer(piece))
-                          : boost::asio::write(stream_, http::make_chunk(boost::asio::buffer(piece)));
+        is_chunked ? boost::asio::write(stream_, http::make_chunk(boost::asio::buffer(piece)))
+                   : boost::asio::write(stream_, boost::asio::buffer(piece));
         left -= piece.size();
     }
 }

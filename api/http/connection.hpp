@@ -54,6 +54,7 @@ private:
     boost::beast::flat_buffer buffer_;
     std::string piece_;
     bool client_awaits_continue_ = false;
+    bool client_knows_chunks_ = true;
     std::atomic<Budget::Steady::time_point> idle_since_{Budget::Steady::now()};
 };
 

@@ -58,6 +58,16 @@ std::size_t parse_some(http::basic_parser<is_request>& parser, std::string_view 
     return used;
 }
 
+/// Refuses a line feed in a chunk's extension. Beast allows one, and a proxy may end the line there.
+struct ChunkHeadCheck {
+    void operator()(std::uint64_t /*size*/, boost::beast::string_view extensions,
+                    boost::system::error_code& error) const {
+        if (extensions.find_first_of("\r\n") != boost::beast::string_view::npos) {
+            error = http::error::bad_chunk_extension;
+        }
+    }
+};
+
 /// Releases the held bytes that belong to the parser's message.
 template <bool is_request>
 void release_message(http::basic_parser<is_request>& parser, Flow& flow) {
@@ -86,10 +96,11 @@ public:
           edit_(edit),
           is_head_(head.method() == http::verb::head),
           may_upgrade_(head.count(http::field::upgrade) != 0),
+          knows_interim_(head.version() == 11),
           client_keeps_(head.version() == 11 &&
                         !http::token_list(head[http::field::connection]).exists("close")) {
         // Answer this here. A server that speaks HTTP/1.0 never would, and the client would wait.
-        if (boost::beast::iequals(head[http::field::expect], "100-continue")) {
+        if (knows_interim_ && boost::beast::iequals(head[http::field::expect], "100-continue")) {
             head.erase(http::field::expect);
             down_.insert("HTTP/1.1 100 Continue\r\n\r\n");
         }
@@ -135,6 +146,7 @@ private:
         response_->header_limit(max_response_head_bytes);
         response_->body_limit(UINT64_MAX);
         response_->skip(is_head_);
+        response_->on_chunk_header(check_chunk_head_);
     }
 
     bool response_has_ended() const {
@@ -167,6 +179,10 @@ private:
             return false;
         }
         ResponseHead head = response_->get().base();
+        // A proxy would take such a response as the final one, and the next as the answer to another request.
+        if (head.result_int() < 100) {
+            throw bad_gateway("its status is below 100");
+        }
         is_upgraded_ = head.result() == http::status::switching_protocols;
         if (is_upgraded_ && !may_upgrade_) {
             throw bad_gateway("it switched protocols unasked");
@@ -180,7 +196,9 @@ private:
         }
         head.version(11);
         edit_(head);
-        down_.insert(text_of(head));
+        if (response_has_begun_ || knows_interim_) {
+            down_.insert(text_of(head));
+        }
         response_has_begun_ ? response_->eager(true) : await_response();
         return true;
     }
@@ -191,6 +209,9 @@ private:
     const std::function<void(ResponseHead&)>& edit_;
     const bool is_head_;
     const bool may_upgrade_;
+    /// Whether the client's HTTP has informational responses.
+    const bool knows_interim_;
+    ChunkHeadCheck check_chunk_head_;
     bool client_keeps_;
     bool service_keeps_ = false;
     http::request_parser<SkippedBody> request_;

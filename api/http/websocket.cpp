@@ -35,6 +35,9 @@ public:
         if (limits_.silence) {
             socket_.set_option(websocket::stream_base::timeout{close_limit, *limits_.silence, true});
         }
+        socket_.control_callback([this](websocket::frame_type type, boost::beast::string_view /*payload*/) {
+            client_has_sent_close_ = client_has_sent_close_ || type == websocket::frame_type::close;
+        });
         socket_.auto_fragment(false);
         socket_.read_message_max(0);
     }
@@ -53,7 +56,7 @@ public:
         step();
         io_.run();
         if (conversation_) {
-            conversation_->client_left();
+            conversation_->client_left(client_has_sent_close_);
         }
     }
 
@@ -147,6 +150,7 @@ private:
     /// The message that is being written.
     std::optional<Conversation::Message> outgoing_;
     bool reading_ = false;
+    bool client_has_sent_close_ = false;
     bool awaiting_files_ = false;
     Budget::Steady::time_point alarm_ = Budget::Steady::time_point::max();
 

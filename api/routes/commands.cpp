@@ -100,6 +100,19 @@ machine::CommandSpec read_command(const Field& body) {
     return spec;
 }
 
+/// Returns the reply of a call that has acted on a command, and keeps it for an interruption or a repeat.
+Json outcome_json(Call& call, screens::CommandView view, bool as_base64) {
+    // Output stays readable while a person has control, so an interrupted call can still get the whole reply.
+    call.receipt = command_json(view, as_base64);
+    if (view.row.person_typed) {
+        // The reply for a repeat goes into the database, and the output has the echo of the person's keys.
+        view.out.bytes = view.err.bytes = "";
+        view.out.dropped = true;
+        call.stored_reply = command_json(view, as_base64);
+    }
+    return *call.receipt;
+}
+
 Reply start_exec(Call& call) {
     const machine::CommandSpec spec = read_command(call.body);
     const screens::CommandQuery query = read_command_query(call.body, is_users_shell(spec) ? 0s : 25s);
@@ -113,9 +126,8 @@ Reply start_exec(Call& call) {
         call.summarize("run a command", fmt::format("run {}{}", spec.command, fmt::join(spec.argv, " ")));
     }
     const screens::CommandView view = call.service.commands.start(call.pass, spec, with_secrets, query);
-    // Output stays readable while a person has control, so an interrupted call can still get the whole reply.
-    call.receipt = command_json(view, wants_base64(call.body));
-    Reply reply = json_reply(*call.receipt, view.row.ended_at ? 200 : 202);
+    Reply reply =
+        json_reply(outcome_json(call, view, wants_base64(call.body)), view.row.ended_at ? 200 : 202);
     if (!view.row.ended_at) {
         reply.headers["Location"] = fmt::format("/v1/screens/{}/exec/{}", view.row.screen_id, view.row.id);
     }
@@ -141,8 +153,8 @@ Reply kill_exec(Call& call) {
     const machine::Signal signal =
         call.body["signal"].choice<machine::Signal>().value_or(machine::Signal::Term);
     call.summarize(fmt::format("send {} to {}", name_of(signal), clip(call.path.at("exec_id"), 30)));
-    call.receipt = command_json(call.service.commands.kill(call.pass, call.path.at("exec_id"), signal));
-    return json_reply(*call.receipt);
+    return json_reply(
+        outcome_json(call, call.service.commands.kill(call.pass, call.path.at("exec_id"), signal), false));
 }
 
 Reply write_stdin(Call& call) {

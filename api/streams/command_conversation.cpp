@@ -46,6 +46,9 @@ public:
             return text_message(
                 Json::object({{"type", "error"}, {"error", error_json(*error, request_id_)}}));
         }
+        if (!exit_was_queued_ && stream_->take_input_ended()) {
+            return text_message(Json::object({{"type", "stdin_closed"}}));
+        }
         if (exit_was_queued_) {
             exit_was_sent_ = true;
             return std::nullopt;
@@ -69,7 +72,7 @@ public:
         return files && !exit_was_sent_ ? Wait{std::move(*files)} : Wait::none();
     }
 
-    void client_left() override { stream_->flush_input(); }
+    void client_left(bool /*has_sent_close*/) override { stream_->flush_input(); }
 
 private:
     static Message text_message(const Json& json) { return {json.dump(), true}; }

@@ -61,8 +61,8 @@ public:
     virtual std::optional<Message> next_message() = 0;
     /// While `is_writing`, there is no use in waking for output.
     virtual Wait prepare_wait(bool is_writing) = 0;
-    /// Called when the client has gone. It may block, to pass on the client's last input.
-    virtual void client_left() {}
+    /// Called when the client has gone, in order or not. It may block, to pass on the client's last input.
+    virtual void client_left(bool /*has_sent_close*/) {}
 };
 
 /// Throws unless the request asks for a WebSocket.

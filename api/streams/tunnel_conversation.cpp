@@ -11,6 +11,13 @@ public:
     TunnelConversation(std::unique_ptr<screens::GuestStream> guest, HalfClose half_close)
         : guest_(std::move(guest)), half_close_(half_close) {}
 
+    ~TunnelConversation() override {
+        // Reset the connection, so that the guest does not take a part of the client's bytes for the whole.
+        if (!has_passed_all_on_ && !(guest_has_ended_ && half_close_ == HalfClose::No)) {
+            guest_->abort();
+        }
+    }
+
     std::optional<Closing> advance() override {
         guest_->check();
         if (guest_has_ended_ && half_close_ == HalfClose::No) {
@@ -20,7 +27,7 @@ public:
             unsent_.erase(0, guest_->send(unsent_));
         }
         if (client_has_ended_ && guest_has_ended_) {
-            client_left();
+            pass_the_rest_on();
             return Closing();
         }
         if (client_has_ended_) {
@@ -61,18 +68,26 @@ public:
         return wait ? Wait{{*wait}} : Wait::none();
     }
 
-    void client_left() override {
-        guest_->send_all(unsent_, guest_->pass().step(last_bytes_limit));
-        guest_->flush(last_bytes_limit);
+    void client_left(bool has_sent_close) override {
+        if (has_sent_close || client_has_ended_) {
+            pass_the_rest_on();
+        }
     }
 
 private:
+    void pass_the_rest_on() {
+        guest_->send_all(unsent_, guest_->pass().step(last_bytes_limit));
+        guest_->flush(last_bytes_limit);
+        has_passed_all_on_ = true;
+    }
+
     const std::unique_ptr<screens::GuestStream> guest_;
     const HalfClose half_close_;
     std::string unsent_;
     bool message_is_empty_ = true;
     bool client_has_ended_ = false;
     bool guest_has_ended_ = false;
+    bool has_passed_all_on_ = false;
 };
 
 }  // namespace

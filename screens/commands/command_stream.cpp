@@ -65,9 +65,8 @@ Pass CommandStream::admit_input() {
 void CommandStream::end_input() {
     if (command_->row.on_terminal) {
         unsent_ += end_of_terminal_input;
-    } else {
-        is_ending_input_ = true;
     }
+    is_ending_input_ = true;
 }
 
 void CommandStream::resize(Size terminal) {
@@ -122,7 +121,10 @@ void CommandStream::send_input() {
     if (const std::optional<std::string_view> bytes = input_->receive(); bytes && bytes->empty()) {
         input_.reset();
         if (std::exchange(is_ending_input_, false)) {
-            close_input(admit_input(), *command_);
+            if (!command_->row.on_terminal) {
+                close_input(admit_input(), *command_);
+            }
+            has_ended_input_ = true;
         }
     }
 }
@@ -134,6 +136,10 @@ void CommandStream::flush_input() {
 }
 
 std::optional<std::vector<pollfd>> CommandStream::prepare_wait() {
+    // advance() may have cleared the wake-up of an interruption.
+    if (pass_.interruption()) {
+        return std::nullopt;
+    }
     std::vector<pollfd> watched{follower_.wakeup.watched()};
     if (!input_) {
         return wants_input() ? std::optional(watched) : std::nullopt;

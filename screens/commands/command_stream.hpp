@@ -30,6 +30,8 @@ public:
     bool wants_input() const { return unsent_.empty() && !is_ending_input_; }
     void type(std::string_view bytes) { unsent_.append(bytes); }
     void end_input();
+    /// Returns true once, when the command has been given all input up to end_input().
+    bool take_input_ended() { return std::exchange(has_ended_input_, false); }
     // The next two functions throw if they have dropped input. The stream can still be used.
     void resize(Size terminal);
     /// Sends the input that can go without waiting. Call this whenever a wait has ended, before next().
@@ -55,6 +57,7 @@ private:
     std::optional<GuestStream> input_;
     std::string unsent_;
     bool is_ending_input_ = false;
+    bool has_ended_input_ = false;
     /// Why some input for a command with no terminal was dropped. All later input is then refused too.
     std::optional<Error> gap_in_pipe_;
 };

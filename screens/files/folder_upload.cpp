@@ -53,6 +53,10 @@ wire::FolderItem item_of(archive_entry* entry) {
     } else {
         throw refusal("is a pipe or a device. Only files, folders and links can be unpacked");
     }
+    // libarchive would skip these bytes unseen, and so past every limit.
+    if (item.size == 0 && archive_entry_size(entry) > 0) {
+        throw refusal("is a link or a folder, but has contents");
+    }
     const bool is_link = item.type == wire::EntryType::Symlink || archive_entry_hardlink(entry) != nullptr;
     if ((item.path.empty() && item.type != wire::EntryType::Dir) || (is_link && item.link.empty()) ||
         item.link.size() >= PATH_MAX) {
@@ -68,6 +72,10 @@ public:
         archive_read_support_format_tar(archive_.get());
         archive_read_support_filter_gzip(archive_.get());
         check(archive_read_open(archive_.get(), this, nullptr, read_source, nullptr));
+        // The body itself counts as a filter. Each layer of gzip can grow a thousandfold.
+        if (archive_filter_count(archive_.get()) > 2) {
+            throw bad_archive("The archive is compressed more than once.");
+        }
     }
 
     std::optional<wire::FolderItem> next_item() {
@@ -160,7 +168,7 @@ std::string commit_folder(const Pass& pass, machine::Channel& guest) {
             path += piece.substr(0, PATH_MAX - path.size());
         }
     } catch (const Error& error) {
-        // The guest sends the path just before it moves the first item.
+        // The guest sends the path once every item is in place. Before that, it undoes a commit that fails.
         const bool was_refused = path.empty() && error.code() != Code::ScreenUnavailable;
         throw was_refused ? error : pass.interruption().value_or(error).midway();
     }

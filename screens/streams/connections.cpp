@@ -87,7 +87,10 @@ std::unique_ptr<GuestStream> Connections::connect(Pass pass, std::uint16_t port,
     std::unique_ptr<machine::Channel> channel;
     try {
         if (port == wire::devtools_port) {
-            require_look(pass);
+            // A port that a person has opened acts for them, though it has no session.
+            if (pass.caller().actor.type != store::ActorType::Person) {
+                require_look(pass);
+            }
             keep_paste_from_keys(pass);
         }
         channel = pass.machine().connect(port, pass.budget());
@@ -100,10 +103,23 @@ std::unique_ptr<GuestStream> Connections::connect(Pass pass, std::uint16_t port,
                                          std::move(port_closed));
 }
 
+Gate::Seat Connections::take_visitors_seat() {
+    Gate::Seat among_keys = gate_.take_seat();
+    const int taken = ++visitors_;
+    Gate::Seat seat(this, [among_keys](Connections* connections) { --connections->visitors_; });
+    if (taken > max_visitors) {
+        throw Error(
+            Code::RateLimited,
+            fmt::format("This server has {} connections to ports. Wait for one to end.", max_visitors))
+            .retry_after(1s);
+    }
+    return seat;
+}
+
 std::unique_ptr<GuestStream> Connections::to_port(const Caller& caller, const std::string& screen_id,
                                                   std::uint16_t port, std::stop_token port_closed) {
     // A tunnel has the seat of the call that opened it.
-    Gate::Seat seat = port_closed.stop_possible() ? gate_.take_seat() : nullptr;
+    Gate::Seat seat = port_closed.stop_possible() ? take_visitors_seat() : nullptr;
     std::unique_ptr<GuestStream> stream =
         connect(gate_.admit_stream(caller, {Permission::Network, Target::Desktop}, screen_id), port,
                 std::move(seat), std::move(port_closed));

@@ -15,6 +15,8 @@ class Connections {
 public:
     /// The limit for one screen. It leaves some of the guest's channels for terminals and folders.
     static constexpr int max_open = 192;
+    /// The limit for all screens' ports. Anyone can visit a link, and must not be able to lock the keys out.
+    static constexpr int max_visitors = Gate::max_open_for_keys / 2;
     static constexpr std::chrono::minutes ticket_life{10};
 
     Connections(const Context& context, Credentials& credentials, Gate& gate)
@@ -34,12 +36,14 @@ public:
     void prune();
 
 private:
+    Gate::Seat take_visitors_seat();
     std::unique_ptr<GuestStream> connect(Pass pass, std::uint16_t port, Gate::Seat seat,
                                          std::stop_token port_closed);
 
     const Context& context_;
     Credentials& credentials_;
     Gate& gate_;
+    std::atomic<int> visitors_ = 0;
     std::mutex mutex_;
     Tickets<std::monostate> tickets_;
 };

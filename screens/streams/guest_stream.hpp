@@ -35,6 +35,7 @@ public:
 
     /// Lets the guest take what has been sent, for up to `limit`. See machine::Channel::flush().
     void flush(Seconds limit) { channel_->flush(pass_.step(limit)); }
+    void abort() { channel_->abort(); }
     /// Closes the stream, and returns whether the guest has passed on all that was sent.
     bool close();
 

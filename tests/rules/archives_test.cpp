@@ -60,6 +60,16 @@ BOOST_AUTO_TEST_CASE(a_guests_items_become_an_ordinary_tar) {
     BOOST_TEST(on_host("tar -t", download("").value()) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_client_of_http_1_0_gets_the_tar_without_chunks) {
+    const Fd client = connect_to(port);
+    write_all(client, "GET /v1/screens/" + id +
+                          "/archive?path=a HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer " +
+                          screen.key() + "\r\n\r\n");
+    write_all(vm->channels.accept(), item_head({"file"}));
+    const std::string reply = read_all(client);
+    BOOST_TEST(on_host("tar -t", reply.substr(reply.find(blank_line) + 4)) == "file\n");
+}
+
 BOOST_AUTO_TEST_CASE(nothing_from_a_guest_can_be_unpacked_outside_the_target) {
     const std::string link = item_head({"a", EntryType::Symlink, 0777, 0, 0, "/tmp"});
     const std::string dir = item_head({"a", EntryType::Dir});
@@ -102,6 +112,10 @@ BOOST_AUTO_TEST_CASE(a_bad_archive_is_refused_with_its_cause) {
         {"seq 9999 >a; tar -cz a | head -c 9000", "not a whole tar"},
         {"touch a; tar -cP \"$PWD/a\"", "leads outside"},
         {"touch a; mkdir d; tar -cP d/../a", "leads outside"},
+        {"touch a; tar -cz a | gzip", "compressed more than once"},
+        {R"sh(python3 -c "import sys, tarfile as t; h = t.TarInfo('b'); h.type = t.LNKTYPE; h.linkname = 'a'
+h.pax_headers = {'size': '512'}; sys.stdout.buffer.write(h.tobuf(t.PAX_FORMAT) + bytes(2048))")sh",
+         "but has contents"},
         {"mkfifo a; tar -c a", "is a pipe"},
         {"truncate -s 1T a; tar -czS a", "limit of 1048576 bytes"}};
     for (const auto& [script, cause] : causes) {

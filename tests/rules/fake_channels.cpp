@@ -6,8 +6,8 @@ namespace screenhost::test {
 
 class FakeChannels::FakeChannel final : public machine::Channel {
 public:
-    FakeChannel(Fd socket, std::atomic<int>& count) : socket_(std::move(socket)), count_(count) { ++count_; }
-    ~FakeChannel() override { --count_; }
+    FakeChannel(Fd socket, FakeChannels& all) : socket_(std::move(socket)), all_(all) { ++all_.count_; }
+    ~FakeChannel() override { --all_.count_; }
 
     std::optional<std::string_view> receive() override {
         const std::optional<std::string_view> bytes = duplex_.receive();
@@ -25,7 +25,7 @@ public:
     void flush(const Budget& /*budget*/) override { finish(); }
 
     void abort() override {
-        aborted_ = true;
+        all_.aborted += aborted_.exchange(true) ? 0 : 1;
         ::shutdown(socket_.get(), SHUT_RDWR);
     }
 
@@ -34,7 +34,7 @@ public:
 private:
     const Fd socket_;
     SocketDuplex duplex_{socket_};
-    std::atomic<int>& count_;
+    FakeChannels& all_;
     std::atomic<bool> aborted_ = false;
     std::uint64_t sent_ = 0;
 };
@@ -42,7 +42,7 @@ private:
 std::unique_ptr<machine::Channel> FakeChannels::open() {
     std::array<int, 2> ends{};
     ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-    auto channel = std::make_unique<FakeChannel>(Fd(ends[0]), count_);
+    auto channel = std::make_unique<FakeChannel>(Fd(ends[0]), *this);
     {
         const std::scoped_lock lock(mutex_);
         waiting_.emplace_back(ends[1]);

@@ -18,6 +18,8 @@ public:
     Fd accept();
     /// How many channels the server has open.
     int count() const { return count_; }
+    /// How many channels the server has aborted, which resets a real guest's connection.
+    std::atomic<int> aborted = 0;
 
     machine::PackedFolder pack(const std::string& /*path*/, const Budget& /*budget*/) override {
         return {{}, open()};

@@ -13,7 +13,10 @@ BOOST_AUTO_TEST_CASE(a_repeat_gets_the_stored_reply_and_a_fresh_screenshot) {
     const Response second = screen.post("/click", R"({"screenshot":"after","y":1,"x":1})", once);
     BOOST_TEST(first.header("Idempotent-Replayed").empty());
     BOOST_TEST(second.header("Idempotent-Replayed") == "true");
-    BOOST_TEST(second.ok()["results"] == first.ok()["results"]);
+    // Windows' titles are part of the desktop, which is never stored.
+    BOOST_TEST(!second.ok()["results"].at(0).has("window"));
+    BOOST_TEST(second.ok()["results"].at(0).deep_copy().set(
+                   "window", first.ok()["results"].at(0)["window"]) == first.ok()["results"].at(0));
     BOOST_TEST(second.ok()["screenshot"]["screenshot_id"].as_string() !=
                first.ok()["screenshot"]["screenshot_id"].as_string());
     BOOST_TEST(screen.post("/click", R"({"x": 2, "y": 1})", once).outcome() == "422 IDEMPOTENCY_KEY_REUSED");

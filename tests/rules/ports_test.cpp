@@ -204,6 +204,7 @@ BOOST_AUTO_TEST_CASE(messages_pass_unchanged_however_they_are_cut) {
 BOOST_AUTO_TEST_CASE(a_service_that_fails_is_a_502_or_a_reset_and_never_a_whole_answer) {
     for (const std::string& answer :
          {std::string(), std::string("SSH-2.0-OpenSSH\r\n\r\n"), std::string(empty_answer, 20),
+          std::string("HTTP/1.1 099 Final for a proxy\r\n\r\n") + empty_answer,
           std::string("HTTP/1.1 101 Unasked\r\n\r\n"), "HTTP/1.1 200 OK\r\nX: " + std::string(40'000, 'x')}) {
         const Fd visitor = web.get(port);
         {
@@ -220,6 +221,14 @@ BOOST_AUTO_TEST_CASE(a_service_that_fails_is_a_502_or_a_reset_and_never_a_whole_
     read_until(visitor, "short");
     guest = Fd();
     BOOST_TEST(ends_in_reset(visitor));
+
+    const Fd misled = web.get(port);
+    guest = vm->channels.accept();
+    read_until(guest, blank_line);
+    write_all(guest, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n");
+    read_until(misled, blank_line);
+    write_all(guest, "1;a=\"\n\"\r\nx\r\n0\r\n\r\n");
+    BOOST_TEST(ends_in_reset(misled));
 
     // A body with no length is whole when the guest closes.
     auto [reader, writer] = begin_events(web);

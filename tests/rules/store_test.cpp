@@ -90,8 +90,12 @@ BOOST_FIXTURE_TEST_CASE(operations_that_an_earlier_release_left_unfinished_are_r
              .save_id = cases[i].kind == SaveSnapshot ? std::optional("snap_1") : std::nullopt,
              .progress = cases[i].progress});
     }
-    for (const char* undo : {"DROP TRIGGER event_added", "DROP TRIGGER event_pruned", "DROP TABLE events",
-                             "ALTER TABLE operations DROP COLUMN step", "PRAGMA user_version = 5"}) {
+    for (const char* undo :
+         {"DROP TRIGGER event_added", "DROP TRIGGER event_pruned", "DROP TABLE events",
+          "ALTER TABLE operations DROP COLUMN step", "DROP TRIGGER ports_end_with_screen", "DROP TABLE ports",
+          "ALTER TABLE commands DROP COLUMN interactive", "ALTER TABLE commands DROP COLUMN on_terminal",
+          "ALTER TABLE commands DROP COLUMN private_to", "ALTER TABLE commands DROP COLUMN person_typed",
+          "PRAGMA user_version = 5"}) {
         store.database.write(undo);
     }
 

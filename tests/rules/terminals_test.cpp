@@ -79,7 +79,8 @@ BOOST_AUTO_TEST_CASE(a_pipe_takes_input_until_it_is_closed_and_history_has_none_
     stream.send("last");
     stream.say(R"({"type": "close_stdin"})");
     BOOST_TEST(read_all(vm->channels.accept()) == "last");
-    eventually("the input to close", [&] { return vm->take_log() == Log{"close input"}; });
+    stream.await_text("stdin_closed");
+    BOOST_TEST(vm->take_log() == Log{"close input"});
     stream.say(R"({"type": "resize", "cols": 1, "rows": 1})");
     BOOST_TEST(stream.await_text("error")["error"]["code"] == "INVALID_ARGUMENT");
     BOOST_TEST(screen.post(exec + "/stdin", R"({"data": "x"})").outcome() == "400 INVALID_ARGUMENT");
@@ -150,7 +151,7 @@ BOOST_AUTO_TEST_CASE(rule_13_a_persons_terminal_is_theirs_alone_and_their_keys_a
     restart();
     vm = host.vm(id);
     print("typed-by-dana");
-    end(0);
+    BOOST_TEST(screen.post(exec + "/kill", "", {{"Idempotency-Key", "b"}}).ok()["id"] == exec_id);
     BOOST_TEST(screen.get(exec).ok()["output_dropped"] == true);
     BOOST_TEST(!is_stored("typed-by-dana"));
 }

@@ -104,6 +104,12 @@ BOOST_AUTO_TEST_CASE(a_tunnel_carries_bytes_and_each_side_can_end_its_direction)
     leaving.send("last words");
     leaving.close();
     BOOST_TEST(read_all(vm->channels.accept()) == "last words");
+
+    std::optional<WebSocket> lost(std::in_place, screen, "/tunnel/5432");
+    guest = vm->channels.accept();
+    lost.reset();
+    BOOST_TEST(read_all(guest) == "");
+    BOOST_TEST(vm->channels.aborted == 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_tunnel_that_cannot_open_says_why) {

@@ -89,14 +89,16 @@ void FolderPacker::begin_entry(const Entry& entry) {
     archive_entry_copy_pathname(header.get(), entry.name.c_str());
     archive_entry_set_mode(header.get(), entry.status.st_mode & (S_IFMT | 0777));
     archive_entry_set_mtime(header.get(), entry.status.st_mtime, 0);
-    archive_entry_set_size(header.get(), entry.status.st_size);
+    struct stat opened{};
     if (S_ISLNK(entry.status.st_mode)) {
         archive_entry_copy_symlink(header.get(), fs::read_symlink(folder_ / entry.name).c_str());
-    }
-    bytes_left_ = static_cast<std::size_t>(entry.status.st_size);
-    if (bytes_left_ > 0) {
+    } else if (S_ISREG(entry.status.st_mode)) {
+        // The file may have grown since it was listed.
         file_ = open_file(folder_ / entry.name, O_RDONLY | O_NOFOLLOW);
+        ::fstat(file_.get(), &opened);
     }
+    archive_entry_set_size(header.get(), opened.st_size);
+    bytes_left_ = static_cast<std::size_t>(opened.st_size);
     check(archive_write_header(writer_.get(), header.get()) == ARCHIVE_OK);
 }
 

@@ -93,23 +93,14 @@ private:
         folder_parts_ = parts;
     }
 
-    /// Calls `create` with a name that is not in use, and then `fill`. Whatever has the name `leaf` is
-    /// replaced by a rename, since writing to it would also change the file that it is a hard or symbolic
-    /// link to.
+    /// Calls `create` with a draft's name, then `fill`, and renames the draft to `leaf`. So an interrupted
+    /// copy leaves no short file, and a link in its place is replaced instead of being written through.
     void create_or_replace(const std::string& leaf, const std::function<int(const char*)>& create,
                            const std::function<void()>& fill) {
-        std::string name = leaf;
-        int result = create(name.c_str());
-        if (result < 0 && errno == EEXIST) {
-            name = ".screenhost-" + random_text(8);
-            result = create(name.c_str());
-        }
-        check_call(result);
-        ScopeGuard remove_part([&] { ::unlinkat(folder_.get(), name.c_str(), 0); });
+        check_call(create(draft_.c_str()));
+        ScopeGuard remove_part([&] { ::unlinkat(folder_.get(), draft_.c_str(), 0); });
         fill();
-        if (name != leaf) {
-            check_call(::renameat(folder_.get(), name.c_str(), folder_.get(), leaf.c_str()));
-        }
+        check_call(::renameat(folder_.get(), draft_.c_str(), folder_.get(), leaf.c_str()));
         remove_part.dismiss();
     }
 
@@ -188,6 +179,7 @@ private:
     const Fd& target_;
     const std::function<void(Tally)>& on_progress_;
     const std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
+    const std::string draft_ = ".screenhost-" + random_text(8);
     /// The name of the entry in hand.
     std::string name_;
     /// The folder of the last entry, which the next one most likely shares.

@@ -143,6 +143,9 @@ std::optional<int> CommandStream::show_output(WebSocket& socket) {
             skip_to(event);
         } else if (event["type"] == "error") {
             note_dropped_input(event["error"]);
+        } else if (event["type"] == "stdin_closed") {
+            const std::scoped_lock lock(mutex_);
+            is_input_confirmed_ = true;
         } else if (event["type"] == "exit") {
             has_exited_ = event["status"] == "exited";
             const std::scoped_lock lock(mutex_);
@@ -185,9 +188,9 @@ void CommandStream::note_dropped_connection(const WebSocket::Ending& ending) {
         throw std::runtime_error(ending.reason);
     }
     std::unique_lock lock(mutex_);
-    // The server does not acknowledge input, so nobody knows how much of it has arrived.
-    const bool may_have_lost_data = input_ == Input::Data && has_carried_bytes_ && takes_input_;
-    if (!input_failure_.empty() || (may_have_lost_data && !has_carried_end_)) {
+    // The server confirms only the end of the input. Until then, nobody knows how much has arrived.
+    const bool is_sending_data = input_ == Input::Data && takes_input_ && !is_input_confirmed_;
+    if (!input_failure_.empty() || (is_sending_data && has_carried_bytes_)) {
         const std::string cause = input_failure_.empty() ? ending.reason : input_failure_;
         lock.unlock();
         stop_input();
@@ -196,13 +199,11 @@ void CommandStream::note_dropped_connection(const WebSocket::Ending& ending) {
         }
         throw std::runtime_error("The command did not get all of its input. " + cause);
     }
-    // After bytes that may be lost, a second end of input could make a part look like the whole.
-    if (input_ == Input::Data && has_carried_end_ && !has_carried_bytes_) {
+    if (is_sending_data && has_carried_end_) {
         send_or_keep(text_message(Json::object({{"type", "close_stdin"}})));
     }
     lock.unlock();
-    print_notice(ending.reason + " Attaching again." +
-                 (may_have_lost_data ? " If the last of the input was lost, the command waits for it." : ""));
+    print_notice(ending.reason + " Attaching again.");
 }
 
 void CommandStream::stop_input(const std::string& failure) {

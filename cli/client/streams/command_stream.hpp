@@ -86,6 +86,8 @@ private:
     /// Whether the present connection has carried any bytes of input, and its end.
     bool has_carried_bytes_ = false;
     bool has_carried_end_ = false;
+    /// Whether the server has said that the command has all of its input.
+    bool is_input_confirmed_ = false;
     /// Why the command cannot get all of its input.
     std::string input_failure_;
 
