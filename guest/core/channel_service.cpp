@@ -35,8 +35,8 @@ void ChannelService::open(wire::ChannelId id, const Responder& opener, std::func
                                 " connections, terminals and folder calls. Try again when some have ended.");
     }
     auto running = std::make_unique<Running>(id, opener, sending_);
-    running->thread = std::jthread(
-        [&channel = running->channel, work = std::move(work)] { channel.run([&] { work(channel); }); });
+    running->task =
+        Task([&channel = running->channel, work = std::move(work)] { channel.run([&] { work(channel); }); });
     open_[id] = std::move(running);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <thread>
 
 #include "guest/core/channel.hpp"
+#include "guest/core/task.hpp"
 
 namespace screenhost::guest {
 
@@ -26,7 +26,7 @@ private:
             : channel(id, opener, sending) {}
 
         Channel channel;
-        std::jthread thread;
+        Task task;
     };
 
     void open(wire::ChannelId id, const Responder& opener, std::function<void(Channel&)> work);

@@ -15,7 +15,7 @@ void send_to_host(LocalConnection& connection, Channel& channel) {
 }
 
 void relay(LocalConnection& connection, Channel& channel) {
-    std::jthread reader([&] {
+    const Task reader([&] {
         try {
             send_to_host(connection, channel);
         } catch (const std::exception& error) {
