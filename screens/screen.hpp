@@ -9,6 +9,7 @@
 #include "screens/history/history_writer.hpp"
 #include "screens/notifier.hpp"
 #include "screens/reading/element_ids.hpp"
+#include "screens/streams/right_of_way.hpp"
 
 namespace screenhost::screens {
 
@@ -104,6 +105,7 @@ public:
     std::atomic<std::int64_t> inputs_done;
     /// How many connections to the guest's ports are open. See Connections.
     std::atomic<int> connections = 0;
+    RightOfWay right_of_way;
     /// How the VM ended, unless the server cut its power.
     std::atomic<std::optional<machine::GuestEvent>> vm_end;
 

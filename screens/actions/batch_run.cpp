@@ -306,6 +306,9 @@ private:
 }  // namespace
 
 BatchResult run_batch(const ActionServices& services, Pass& pass, const Batch& batch) {
+    RightOfWay& right_of_way = pass.screen().right_of_way;
+    right_of_way.claim();
+    const ScopeGuard release([&] { right_of_way.release(); });
     return BatchRun(services, pass, batch).run();
 }
 

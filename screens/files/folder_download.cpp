@@ -39,6 +39,7 @@ std::string_view FolderDownload::read() {
         if (received_.empty()) {
             received_ = folder_.items->await_bytes(pass_.step(transfer_stall_limit));
             has_ended_ = received_.empty();
+            pass_.screen().right_of_way.give_way(received_.size());
         }
         if (!has_ended_) {
             convert();

@@ -134,6 +134,7 @@ wire::FolderTotals send_items(const Context& context, const Pass& pass, TarReade
     std::string unsent;
     const auto send_if_over = [&](std::size_t size) {
         if (unsent.size() > size) {
+            pass.screen().right_of_way.give_way(unsent.size());
             guest.send_all(unsent, pass.step(transfer_stall_limit));
             unsent.clear();
         }

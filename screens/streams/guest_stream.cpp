@@ -37,6 +37,7 @@ std::optional<std::string_view> GuestStream::receive() {
         check();
         throw;
     }
+    pass_.screen().right_of_way.give_way(bytes.value_or("").size());
     // Check after the read, so that nothing which the guest has sent since an interruption gets out.
     check();
     if (observer_ && bytes && !bytes->empty()) {
@@ -46,6 +47,7 @@ std::optional<std::string_view> GuestStream::receive() {
 }
 
 std::size_t GuestStream::send(std::string_view bytes) {
+    pass_.screen().right_of_way.give_way(bytes.size());
     check();
     try {
         bytes = bytes.substr(0, channel_->send(bytes));

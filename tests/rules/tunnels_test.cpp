@@ -112,6 +112,19 @@ BOOST_AUTO_TEST_CASE(a_tunnel_carries_bytes_and_each_side_can_end_its_direction)
     BOOST_TEST(vm->channels.aborted == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_transfer_goes_on_during_a_long_batch) {
+    WebSocket tunnel(screen, "/tunnel/5432");
+    const Fd guest = vm->channels.accept();
+    auto typing = block_with("a");
+    const std::string large = std::string(3'000'000, 'x') + ".";
+    auto received = std::async(std::launch::async, [&] { return read_all(guest); });
+    tunnel.send(large);
+    tunnel.send("");
+    BOOST_TEST((received.get() == large));
+    vm->typing.open();
+    typing.get().ok();
+}
+
 BOOST_AUTO_TEST_CASE(a_tunnel_that_cannot_open_says_why) {
     BOOST_TEST(WebSocket(screen, fmt::format("/tunnel/{}", FakeMachine::closed_port)).outcome ==
                "502 PORT_UNREACHABLE");
