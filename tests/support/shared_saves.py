@@ -10,6 +10,7 @@ import hashlib
 import os
 import secrets
 import shutil
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -92,6 +93,8 @@ def main() -> None:
     parser.add_argument("state", type=Path, nargs="?", help="an empty state folder, which gets the boot save")
     parser.add_argument("--template", action="store_true", help='it also gets the template "browser"')
     arguments = parser.parse_args()
+    # scripts/test ends this program when a quick test fails. The server and its screen must go with it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     source = provide(arguments.program.resolve())
     if arguments.state:
         link_saves(source, arguments.state, "*" if arguments.template else "boot_*")

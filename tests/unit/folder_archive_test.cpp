@@ -144,11 +144,18 @@ BOOST_AUTO_TEST_CASE(a_packed_folder_unpacks_the_same_twice_in_a_row) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_file_that_shrinks_while_it_is_packed_is_an_error) {
-    replace_file(target / "log", "a long line");
-    FolderPacker packer(target);
+BOOST_AUTO_TEST_CASE(a_file_is_packed_as_it_is_when_opened_and_must_not_shrink_after_that) {
     replace_file(target / "log", "short");
-    BOOST_CHECK_THROW(pack_all(packer), Error);
+    FolderPacker listed_early(target);
+    replace_file(target / "log", std::string(200'000, 'x'));
+    pack_all(listed_early);
+    BOOST_TEST(listed_early.done().bytes == 200'000);
+
+    FolderPacker begun(target);
+    std::array<char, 1> first{};
+    begun.read(first);
+    std::filesystem::resize_file(target / "log", 5);
+    BOOST_CHECK_THROW(pack_all(begun), Error);
 }
 
 BOOST_AUTO_TEST_CASE(an_empty_folder_and_missing_parents_are_no_error) {

@@ -147,7 +147,7 @@ export interface ScreenInfoHealth {
   input: 'ok' | 'degraded' | 'down' | 'unknown';
   exec: 'ok' | 'degraded' | 'down' | 'unknown';
   viewer: 'ok' | 'degraded' | 'down' | 'unknown';
-  /** When the server read these. Null while the VM is off. */
+  /** When the server read these. Null while the VM is off or its host is down. */
   observed_at: string | null;
 }
 
