@@ -83,7 +83,9 @@ private:
         if (const std::optional<Closing> closing = conversation_->advance()) {
             return close(*closing);
         }
-        if (!outgoing_ && (outgoing_ = conversation_->next_message())) {
+        if (std::optional<Conversation::Message> next =
+                outgoing_ ? std::nullopt : conversation_->next_message()) {
+            outgoing_ = std::move(next);
             socket_.text(outgoing_->is_text);
             socket_.async_write(asio::buffer(outgoing_->bytes),
                                 then([this](std::size_t /*size*/) { outgoing_.reset(); }));

@@ -14,7 +14,7 @@ public:
 
     /// Registers a request that opens a channel. `work(request, channel)` calls Channel::accept(), or throws.
     template <typename Request, typename Work>
-    void serve(Work work) {
+    void serve(const Work& work) {
         server_.handle_later<Request>([this, work](const Request& request, const Responder& responder) {
             open(request.channel, responder, [work, request](Channel& channel) { work(request, channel); });
         });

@@ -20,7 +20,7 @@ struct ArchiveRig : PeopleRig {
 
     /// Returns the archive that the server makes of a guest's bytes, or nothing if it cuts the connection.
     std::optional<std::string> download(const std::string& items) {
-        auto guest = std::async(std::launch::async, [&] {
+        [[maybe_unused]] const auto guest = std::async(std::launch::async, [&] {
             const Fd end = vm->channels.accept();
             ::send(end.get(), items.data(), items.size(), MSG_NOSIGNAL);
         });

@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(ports_tunnels_terminals_and_folders_work_through_any_host) 
     for (const char* access : {R"({"access": "token"})", R"({"access": "link"})"}) {
         const OpenPort web(far.put("/ports/8000", access).ok());
         const Fd visitor = connect_to(c.port);
-        auto sender = std::async(std::launch::async, [&] {
+        [[maybe_unused]] const auto sender = std::async(std::launch::async, [&] {
             write_all(visitor,
                       web.head("POST", "/echo", "Connection: close\r\nContent-Length: 20000000\r\n") + large);
         });

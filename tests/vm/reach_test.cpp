@@ -39,7 +39,7 @@ struct WithSink : WatchedScreen {
 /// Agents that never rest, on a tunnel, a port and a terminal. Each connects again whenever it is cut off.
 struct Senders {
     Senders(const Client& screen, const Json& port, const std::string& terminal) {
-        const auto keep = [&](auto connect_and_send) {
+        const auto keep = [&](const auto& connect_and_send) {
             threads.push_back(std::async(std::launch::async, [this, connect_and_send] {
                 for (; !done; Budget(20ms).pause(20ms)) {
                     connect_and_send();
