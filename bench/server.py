@@ -53,12 +53,13 @@ class Server:
 
 
 @contextmanager
-def start_server(program: Path, images: Path, folder: Path, *flags: str) -> Iterator[Server]:
+def start_server(program: Path, images: Path, folder: Path, *flags: str,
+                 permissions: str = "read,control,exec,power,network") -> Iterator[Server]:
     state, log = folder / "state", folder / "server.log"
     # The host's own settings are not what is being measured.
     env = {name: value for name, value in os.environ.items() if not name.startswith("SCREENHOST_")}
     key = run(program, "key", "create", "--state", state, "--name", "bench",
-              "--permissions", "read,control,exec,power,network", env=env).strip()
+              "--permissions", permissions, env=env).strip()
     port = free_port()
     variables = {"SCREENHOST_URL": f"http://127.0.0.1:{port}", "SCREENHOST_KEY": key}
 

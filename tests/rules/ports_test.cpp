@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/this_process.hpp"
 #include "tests/rules/port_rig.hpp"
 
 using namespace screenhost;
@@ -304,6 +305,22 @@ BOOST_AUTO_TEST_CASE(a_screen_has_a_limit_of_ports_and_of_connections) {
     open.clear();
     eventually("the connections to close", [&] { return vm->channels.count() == 0; });
     seen_by_guest(web.get(port));
+}
+
+BOOST_AUTO_TEST_CASE(visitors_of_many_screens_leave_room_for_keys) {
+    cli::allow_all_descriptors();
+    std::vector<std::pair<Fd, Fd>> open;
+    std::optional<OpenPort> link;
+    for (int count = 0; count < screens::Connections::max_visitors; ++count) {
+        if (count % 150 == 0) {
+            const std::string other = create();
+            vm = host.vm(other);
+            link.emplace(api.on(other).put("/ports/80", as_link).ok());
+        }
+        open.push_back(begin_events(link.value()));
+    }
+    BOOST_TEST(web.refusal(port) == "429 RATE_LIMITED");
+    screen.post("/click", R"({"x": 1, "y": 1})").ok();
 }
 
 BOOST_AUTO_TEST_SUITE_END()

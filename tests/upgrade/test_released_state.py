@@ -74,7 +74,8 @@ class ReleasedState(unittest.TestCase):
         release = Path(built.strip())
         program, cls.images = release / "build/screenhost", release / "images"
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory(dir="/var/tmp")))
-        with start_server(program, cls.images, cls.folder, *FLAGS) as server:
+        with start_server(program, cls.images, cls.folder, *FLAGS,
+                          permissions="read,control,exec,power") as server:
             cls.stored = store_everything(program, cls.folder / "state", server)
             run(program, "backup", "--state", cls.folder / "state", cls.folder / "backup")
 
