@@ -118,11 +118,16 @@ Gate::Seat Connections::take_visitors_seat() {
 
 std::unique_ptr<GuestStream> Connections::to_port(const Caller& caller, const std::string& screen_id,
                                                   std::uint16_t port, std::stop_token port_closed) {
+    const bool is_visitor = port_closed.stop_possible();
     // A tunnel has the seat of the call that opened it.
-    Gate::Seat seat = port_closed.stop_possible() ? take_visitors_seat() : nullptr;
+    Gate::Seat seat = is_visitor ? take_visitors_seat() : nullptr;
+    Pass pass = gate_.admit_stream(caller, {Permission::Network, Target::Desktop}, screen_id);
+    // A port's visitor has no key to look with.
+    if (!is_visitor) {
+        require_look(pass);
+    }
     std::unique_ptr<GuestStream> stream =
-        connect(gate_.admit_stream(caller, {Permission::Network, Target::Desktop}, screen_id), port,
-                std::move(seat), std::move(port_closed));
+        connect(std::move(pass), port, std::move(seat), std::move(port_closed));
     if (port == wire::devtools_port) {
         stream->observe(std::make_unique<DebuggingPortObserver>(context_));
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "screens/live/control.hpp"
+
 namespace screenhost::screens {
 namespace {
 
@@ -27,6 +29,7 @@ Ports::Opened Ports::open(const Pass& pass, int port, PortAccess access) {
             "A link needs a host name of its own, and this server has no domain for that. Start it with "
             "--port-domain, or use \"access\": \"token\".");
     }
+    require_look(pass);
     const std::string& screen_id = pass.screen().id();
     std::unique_lock lock(mutex_);
     if (std::optional<PortRow> row = find(screen_id, port)) {

@@ -272,6 +272,17 @@ BOOST_AUTO_TEST_CASE(rule_17_a_take_over_ends_every_ports_connections_before_it_
     seen_by_guest(web.get(port));
 }
 
+BOOST_AUTO_TEST_CASE(rule_17_after_a_persons_input_a_key_must_look_before_it_opens_a_port) {
+    const OpenPort debugging(screen.put("/ports/9222", "").ok());
+    intervene();
+    BOOST_TEST(screen.put("/ports/3000", "").outcome() == "409 STALE_OBSERVATION");
+    BOOST_TEST(dana.put("/ports/3001", "").status == 201);
+    seen_by_guest(web.get(port));
+    BOOST_TEST(debugging.refusal(port) == "409 STALE_OBSERVATION");
+    shot();
+    BOOST_TEST(screen.put("/ports/3000", "").status == 201);
+}
+
 BOOST_AUTO_TEST_CASE(rule_18_a_port_ends_with_the_key_or_account_that_opened_it) {
     const OpenPort persons(dana.put("/ports/3000", as_link).ok());
     Client other = api.with_key(make_key({Network}, {.name = "other"})).on(id);

@@ -158,6 +158,17 @@ BOOST_AUTO_TEST_CASE(rule_17_and_18_a_tunnel_ends_with_a_code_that_says_why) {
     BOOST_TEST(holders.await_close() == 4003);
 }
 
+BOOST_AUTO_TEST_CASE(rule_17_after_a_persons_input_each_key_must_look_before_it_opens_a_tunnel) {
+    Client other = api.with_key(make_key({Read, Network}, {.name = "other"})).on(id);
+    intervene();
+    BOOST_TEST(WebSocket(screen, "/tunnel/5432").outcome == "409 STALE_OBSERVATION");
+    BOOST_TEST(vm->channels.count() == 0);
+    BOOST_TEST(WebSocket(dana, "/tunnel/5432").outcome == "101");
+    shot();
+    BOOST_TEST(WebSocket(screen, "/tunnel/5432").outcome == "101");
+    BOOST_TEST(WebSocket(other, "/tunnel/5432").outcome == "409 STALE_OBSERVATION");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_SUITE(devtools_rules, DevToolsRig)
@@ -203,9 +214,6 @@ BOOST_AUTO_TEST_CASE(rule_17_a_take_over_cuts_devtools_off_and_the_key_must_look
     intervene();
     BOOST_TEST(WebSocket(port, target, {}).outcome == "409 STALE_OBSERVATION");
     BOOST_TEST(screen.post("/browser").outcome() == "409 STALE_OBSERVATION");
-    BOOST_TEST(WebSocket(screen, "/tunnel/9222").outcome == "409 STALE_OBSERVATION");
-    BOOST_TEST(WebSocket(screen, "/tunnel/5432").outcome == "101");
-    vm->channels.accept();
     shot();
     connect(target);
 }
