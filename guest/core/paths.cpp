@@ -111,7 +111,8 @@ void move_path(UserDisk& disk, const std::string& from, const std::string& to, b
                             "'" + disk.native(from) + "' and '" + disk.native(to) + "' are the same file.");
     }
     make_folders(disk, path_above(to));
-    disk.rename(from, to);
+    // Another call or program may have taken the name since it was checked.
+    disk.rename(from, to, overwrite && !is_folder ? UserDisk::IfTaken::Replace : UserDisk::IfTaken::Refuse);
 }
 
 void remove_tree(UserDisk& disk, const std::string& path, const std::function<void()>& before_each) {

@@ -189,7 +189,7 @@ private:
 
     void move_into_place(const std::string& relative) {
         const auto rename = [this](const std::string& from, const std::string& to) {
-            disk_.rename(from, to);
+            disk_.rename(from, to, UserDisk::IfTaken::Replace);
             renames_.emplace_back(from, to);
         };
         const std::string path = path_below(target_, relative);
@@ -203,7 +203,7 @@ private:
     void undo_renames() {
         try {
             for (; !renames_.empty(); renames_.pop_back()) {
-                disk_.rename(renames_.back().second, renames_.back().first);
+                disk_.rename(renames_.back().second, renames_.back().first, UserDisk::IfTaken::Replace);
             }
         } catch (const wire::Refusal& refusal) {
             holds_users_files_ = true;

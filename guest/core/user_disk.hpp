@@ -15,6 +15,7 @@ class UserDisk {
 public:
     enum class Links { Follow, Describe };
     enum class Right { Read, Write };
+    enum class IfTaken { Refuse, Replace };
 
     /// Tells a file from every other, whichever path leads to it.
     struct Identity {
@@ -50,8 +51,8 @@ public:
     virtual void make_hard_link(const std::string& path, const std::string& existing) = 0;
     /// Gives a folder the item's mode and time, as far as its file system has those.
     virtual void set_folder_status(const std::string& path, const wire::FolderItem& item) = 0;
-    /// Replaces a file or link at `to`.
-    virtual void rename(const std::string& from, const std::string& to) = 0;
+    /// `if_taken` says what happens to a file or link at `to`. The check and the move are one step.
+    virtual void rename(const std::string& from, const std::string& to, IfTaken if_taken) = 0;
     /// Removes a file, a link or an empty folder.
     virtual void remove(const std::string& path, wire::EntryType type) = 0;
     /// Writes the cached changes of the folder's file system to the disk.

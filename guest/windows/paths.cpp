@@ -100,7 +100,7 @@ void for_each_entry(const std::wstring& folder, const std::function<void(wire::E
 
 DWORD move_patiently(const std::wstring& from, const std::wstring& to, DWORD flags) {
     for (int tries_left = 10;; --tries_left) {
-        if (::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | flags) != 0) {
+        if (::MoveFileExW(from.c_str(), to.c_str(), flags) != 0) {
             return ERROR_SUCCESS;
         }
         if (const DWORD error = ::GetLastError();

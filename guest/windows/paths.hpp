@@ -20,7 +20,7 @@ std::int64_t unix_ms(FILETIME time);
 std::unique_ptr<OpenFile> open_regular_file(const std::wstring& path);
 /// Visits each entry except `.` and `..`. Throws if the folder cannot be read.
 void for_each_entry(const std::wstring& folder, const std::function<void(wire::Entry)>& visit);
-/// Moves a path, replacing a file at `to`, and returns the Windows error code. The move is retried, since a
+/// Moves a path with MoveFileEx's flags, and returns the Windows error code. The move is retried, since a
 /// virus scanner holds each new file open for a moment. Both paths must be long paths.
 DWORD move_patiently(const std::wstring& from, const std::wstring& to, DWORD flags);
 

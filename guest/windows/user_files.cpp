@@ -82,7 +82,8 @@ public:
         if (was_read_only) {
             ::SetFileAttributesW(long_path(target_).c_str(), FILE_ATTRIBUTE_NORMAL);
         }
-        if (const DWORD error = move_patiently(scrap_, long_path(target_), MOVEFILE_WRITE_THROUGH)) {
+        if (const DWORD error = move_patiently(scrap_, long_path(target_),
+                                               MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
             if (was_read_only) {
                 ::SetFileAttributesW(long_path(target_).c_str(), before);
             }

@@ -173,9 +173,13 @@ public:
         set_modified(open_for_status(path, FILE_WRITE_ATTRIBUTES, 0), item.modified_ms);
     }
 
-    void rename(const std::string& from, const std::string& to) override {
-        make_writable(to);
-        if (const DWORD error = move_patiently(system_path(from), system_path(to), 0)) {
+    void rename(const std::string& from, const std::string& to, IfTaken if_taken) override {
+        const bool replaces = if_taken == IfTaken::Replace;
+        if (replaces) {
+            make_writable(to);
+        }
+        if (const DWORD error = move_patiently(system_path(from), system_path(to),
+                                               replaces ? MOVEFILE_REPLACE_EXISTING : 0)) {
             throw system_refusal("Cannot move '" + native(from) + "' to '" + native(to) + "'", error);
         }
     }

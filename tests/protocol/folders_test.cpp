@@ -1,3 +1,6 @@
+#include <future>
+#include <set>
+
 #include "common/crypto.hpp"
 #include "common/text.hpp"
 #include "tests/protocol/stage.hpp"
@@ -156,6 +159,27 @@ ON_BOTH(the_home_folder_is_not_removed_by_any_name_or_from_above, WithFolder) {
         BOOST_CHECK_EXCEPTION(folders.remove(path, false, budget), Error, [](const Error& error) {
             return std::string_view(error.what()).find("home folder") != std::string_view::npos;
         });
+    }
+}
+
+ON_LINUX(of_several_moves_to_one_name_only_one_happens, WithFolder) {
+    for (int round = 0; round < 100; ++round) {
+        const std::string place = top + "/" + std::to_string(round);
+        const Contents files{{"a", "1"}, {"b", "2"}, {"c", "3"}, {"d", "4"}};
+        unpack(files);
+        std::vector<std::future<std::string>> moves;
+        for (const auto& file : files) {
+            moves.push_back(std::async(std::launch::async, [&] {
+                return refusal_of(
+                    [&] { folders.move(name + "/" + file.first, place + "/in/one", false, budget); });
+            }));
+        }
+        std::multiset<std::string> outcomes;
+        for (auto& move : moves) {
+            outcomes.insert(move.get());
+        }
+        BOOST_REQUIRE_EQUAL(outcomes.count("nothing"), 1U);
+        BOOST_REQUIRE_EQUAL(outcomes.count("INVALID_ARGUMENT"), 3U);
     }
 }
 

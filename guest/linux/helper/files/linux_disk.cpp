@@ -117,8 +117,13 @@ public:
         ::chmod(path.c_str(), item.mode & ACCESSPERMS);
     }
 
-    void rename(const std::string& from, const std::string& to) override {
-        if (::rename(from.c_str(), to.c_str()) != 0) {
+    void rename(const std::string& from, const std::string& to, IfTaken if_taken) override {
+        const auto rename_with = [&](unsigned flags) {
+            return ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags) == 0;
+        };
+        // NFS and some FUSE file systems know no flags. There, the caller's own check has to do.
+        if (!rename_with(if_taken == IfTaken::Refuse ? RENAME_NOREPLACE : 0) &&
+            !(errno == EINVAL && rename_with(0))) {
             const int error = errno;
             throw system_refusal("Cannot move '" + from + "' to '" + to + "'", error);
         }
