@@ -1364,6 +1364,7 @@ paths:
           headers:
             Screenhost-Archive-Entries: {required: true, description: 'How many files, folders and links there were at the start.', schema: {type: string}}
             Screenhost-Archive-Bytes: {required: true, description: The size of those files together., schema: {type: string}}
+            Screenhost-Archive-Mode: {required: true, description: 'The mode of the folder itself, in octal.', schema: {type: string}}
           content: {application/x-tar: {}}
         default: *error
   /screens/{screen_id}/dir:

@@ -8,7 +8,7 @@
 namespace screenhost::machine {
 
 struct PackedFolder {
-    wire::FolderTotals totals;
+    wire::FolderSummary summary;
     std::unique_ptr<Channel> items;
 };
 

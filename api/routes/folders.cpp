@@ -65,9 +65,13 @@ Reply read_archive(Call& call) {
     const std::string path = read_path(call.query.require("path"));
     call.summarize("download a folder", "download the folder " + path);
     const auto folder = std::make_shared<screens::FolderDownload>(call.pass, path);
+    const wire::FolderSummary& summary = folder->summary();
+    // The stream has no entry for the folder itself, since `tar -x` would give its mode to the current
+    // folder.
     return {.headers = {{"Content-Type", "application/x-tar"},
-                        {"Screenhost-Archive-Entries", std::to_string(folder->totals().items)},
-                        {"Screenhost-Archive-Bytes", std::to_string(folder->totals().bytes)}},
+                        {"Screenhost-Archive-Entries", std::to_string(summary.totals.items)},
+                        {"Screenhost-Archive-Bytes", std::to_string(summary.totals.bytes)},
+                        {"Screenhost-Archive-Mode", fmt::format("{:04o}", summary.mode & 0777)}},
             .stream = [folder] { return folder->read(); }};
 }
 

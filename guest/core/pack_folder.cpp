@@ -13,12 +13,13 @@ public:
         : disk_(disk), folder_(std::move(folder)), channel_(channel) {}
 
     void run() {
-        if (existing(disk_, folder_, UserDisk::Links::Follow).type != wire::EntryType::Dir) {
+        const wire::FolderItem top = existing(disk_, folder_, UserDisk::Links::Follow);
+        if (top.type != wire::EntryType::Dir) {
             throw wire::Refusal(wire::Fault::Invalid,
                                 "'" + disk_.native(folder_) + "' is not a folder. Download it as a file.");
         }
         list("");
-        channel_.accept(wire::FolderTotals{items_.size(), bytes_});
+        channel_.accept(wire::FolderSummary{{items_.size(), bytes_}, top.mode});
         for (wire::FolderItem& item : items_) {
             item.type == wire::EntryType::File ? send_file(item) : send(wire::item_head(item));
         }

@@ -34,10 +34,16 @@ struct FolderTotals {
     std::uint64_t bytes = 0;
 };
 
+struct FolderSummary {
+    FolderTotals totals;
+    /// The mode of the folder itself.
+    std::uint32_t mode = 0;
+};
+
 /// The guest sends the folder's contents: each folder is followed by its own, and names are in byte order.
 struct PackFolder {
     static constexpr Tag tag = 36;
-    using Reply = FolderTotals;
+    using Reply = FolderSummary;
     ChannelId channel = 0;
     std::string path;
 };

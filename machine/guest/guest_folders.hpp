@@ -13,10 +13,10 @@ public:
 
     PackedFolder pack(const std::string& path, const Budget& budget) override {
         std::unique_ptr<GuestChannel> channel = channels_.make(budget);
-        const wire::FolderTotals totals = with_path(path, [&] {
+        const wire::FolderSummary summary = with_path(path, [&] {
             return harmless([&] { return channel->open(wire::PackFolder{.path = path}, budget); });
         });
-        return {totals, std::move(channel)};
+        return {summary, std::move(channel)};
     }
 
     std::unique_ptr<Channel> unpack(const std::string& path, const Budget& budget) override {

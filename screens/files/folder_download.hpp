@@ -12,7 +12,7 @@ class FolderDownload {
 public:
     FolderDownload(const Pass& pass, const std::string& path);
 
-    const wire::FolderTotals& totals() const { return folder_.totals; }
+    const wire::FolderSummary& summary() const { return folder_.summary; }
     /// Returns the next piece, which is valid until the next call, and empty at the end.
     std::string_view read();
 

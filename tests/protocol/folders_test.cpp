@@ -51,7 +51,7 @@ struct WithFolder : Helper {
                 bytes.substr(at + 4 + head.size(), item.size);
             at += 4 + head.size() + item.size;
         }
-        BOOST_TEST(packed.totals.items == contents.size());
+        BOOST_TEST(packed.summary.totals.items == contents.size());
         return contents;
     }
 

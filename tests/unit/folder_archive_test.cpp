@@ -139,7 +139,8 @@ BOOST_AUTO_TEST_CASE(a_packed_folder_unpacks_the_same_twice_in_a_row) {
         BOOST_TEST(unpack(bytes) == "");
         BOOST_TEST(run_process({"diff", "-r", "--no-dereference", source.path(), target}).out == "");
         BOOST_TEST(facts(target) == facts(source.path()));
-        BOOST_TEST((done.entries == 5 && packer.total().entries == 5));
+        // The stream also has the folder itself, which the packer does not count.
+        BOOST_TEST((done.entries == 6 && packer.total().entries == 5));
         BOOST_TEST((done.bytes == 200'000 && packer.total().bytes == 200'000));
     }
 }

@@ -102,8 +102,8 @@ BOOST_AUTO_TEST_CASE(shell_forward_and_cp_reach_into_the_screen) {
 
     const ProcessResult copies = script(R"(set -e
         mkdir -p tree/a/empty; echo 東京 >'tree/a/東 京'; install /dev/null tree/run; ln -s a/missing tree/link
-        screenhost cp tree $S:copy; screenhost cp $S:copy back
-        diff -r --no-dereference tree back; test -x back/run)");
+        chmod 750 tree; screenhost cp tree $S:copy; screenhost cp $S:copy back
+        diff -r --no-dereference tree back; test -x back/run; stat -c %a back | grep -x 750)");
     BOOST_TEST(copies.status == 0, copies.out << copies.err);
     LocalTerminal copy = in_terminal({"cp", "fresh:copy", "back"});
     copy.await("5 of 5 items");

@@ -35,11 +35,18 @@ void upload_folder(GuestFiles& guest, const fs::path& from, fs::path to) {
                        }});
 }
 
-Fd open_target_folder(const fs::path& from, fs::path to) {
+/// A new folder gets the guest's mode, as the folders in it do.
+Fd open_target_folder(const fs::path& from, fs::path to, const ReplyHeaders& headers) {
     if (!to.has_filename() || fs::is_directory(to)) {
         to = local_path_in(to, folder_name(from));
     }
+    const bool is_new = !fs::exists(fs::symlink_status(to));
     make_local_folder(to);
+    if (const auto mode = headers.find("screenhost-archive-mode"); is_new && mode != headers.end()) {
+        const auto allowed = static_cast<fs::perms>(std::strtol(mode->second.c_str(), nullptr, 8));
+        fs::permissions(to, (fs::perms::group_all | fs::perms::others_all) & ~allowed,
+                        fs::perm_options::remove);
+    }
     return open_file(to, O_PATH | O_DIRECTORY);
 }
 
@@ -61,7 +68,8 @@ void download_folder(GuestFiles& guest, const fs::path& from, const fs::path& to
             Progress progress(total);
             unpack_archive(stream, target, [&](Tally done) { progress.show(done); });
         };
-        unpacking = std::async(std::launch::async, unpack, std::move(reading), open_target_folder(from, to));
+        unpacking =
+            std::async(std::launch::async, unpack, std::move(reading), open_target_folder(from, to, headers));
     };
     const auto pass_on = [&](std::string_view bytes) {
         // If unpacking has stopped without an error, these bytes are only padding after the archive's end.

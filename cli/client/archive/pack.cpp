@@ -62,6 +62,13 @@ FolderPacker::FolderPacker(fs::path folder)
     check(archive_write_set_format_gnutar(writer_.get()) == ARCHIVE_OK &&
           archive_write_set_bytes_per_block(writer_.get(), 0) == ARCHIVE_OK &&
           archive_write_open(writer_.get(), &packed_, nullptr, append, nullptr) == ARCHIVE_OK);
+
+    // The folder itself comes first, so that the copy of a private folder is private too.
+    Entry top{"."};
+    if (::stat(folder_.c_str(), &top.status) != 0) {
+        throw errno_error("Cannot read '" + folder_.string() + "'");
+    }
+    begin_entry(top);
 }
 
 std::size_t FolderPacker::read(std::span<char> buffer) try {

@@ -12,6 +12,16 @@ from ._request import Content
 from ._transport import PIECE_BYTES
 
 _TYPES = {stat.S_IFREG: tarfile.REGTYPE, stat.S_IFDIR: tarfile.DIRTYPE, stat.S_IFLNK: tarfile.SYMTYPE}
+# Windows says that everyone may write to every file.
+_KEPT_MODE = 0o755 if os.name == "nt" else 0o777
+
+
+def _header(name: str, status: os.stat_result) -> tarfile.TarInfo:
+    entry = tarfile.TarInfo(name)
+    entry.type = _TYPES[stat.S_IFMT(status.st_mode)]
+    entry.mode, entry.mtime = status.st_mode & _KEPT_MODE, int(status.st_mtime)
+    entry.size = status.st_size if entry.isreg() else 0
+    return entry
 
 
 def _entries(folder: str, prefix: str = "") -> Iterator[tuple[str, tarfile.TarInfo]]:
@@ -21,10 +31,7 @@ def _entries(folder: str, prefix: str = "") -> Iterator[tuple[str, tarfile.TarIn
         status = os.lstat(path)
         if stat.S_IFMT(status.st_mode) not in _TYPES:
             continue
-        entry = tarfile.TarInfo(prefix + name)
-        entry.type = _TYPES[stat.S_IFMT(status.st_mode)]
-        entry.mode, entry.mtime = status.st_mode & 0o777, int(status.st_mtime)
-        entry.size = status.st_size if entry.isreg() else 0
+        entry = _header(prefix + name, status)
         entry.linkname = os.readlink(path) if entry.issym() else ""
         yield path, entry
         if entry.isdir():
@@ -44,11 +51,13 @@ def _contents(path: str, entry: tarfile.TarInfo) -> Iterator[bytes]:
 
 def content_of_folder(folder: str, on_progress: OnProgress) -> Content:
     entries = list(_entries(folder))
+    top = _header(".", os.stat(folder))
     total_bytes = sum(entry.size for _, entry in entries)
 
     def parts() -> Iterator[tuple[bytes, int, int]]:
         """Each part of the archive, with the entries and the files' bytes up to its end."""
         size_bytes = 0
+        yield top.tobuf(tarfile.GNU_FORMAT), 0, 0
         for done, (path, entry) in enumerate(entries):
             yield entry.tobuf(tarfile.GNU_FORMAT), done, size_bytes
             for piece in _contents(path, entry) if entry.size else ():

@@ -188,8 +188,11 @@ class Screen(ScreenCalls):
         from ._unpack import unpack
 
         totals: list[int] = []
+        mode = 0
 
         def begin(response: HTTPResponse) -> None:
+            nonlocal mode
+            mode = int(response.getheader("Screenhost-Archive-Mode", "0"), 8)
             totals.extend(int(response.getheader(f"Screenhost-Archive-{each}", "0"))
                           for each in ("Entries", "Bytes"))
 
@@ -199,7 +202,7 @@ class Screen(ScreenCalls):
 
         request = Request("GET", f"{self._path}/archive", {"path": path})
         with closing(self._api.transport.stream(request, begin)) as pieces:
-            return unpack(pieces, os.fspath(Path(local).absolute()), report)
+            return unpack(pieces, os.fspath(Path(local).absolute()), lambda: mode, report)
 
     def forward(
         self, port: int, local_port: int = 0, *, on_error: Callable[[ScreenhostError], object] | None = None

@@ -59,6 +59,8 @@ class Staging:
     """
 
     def __init__(self, folder: str) -> None:
+        #: The mode for a target that is new.
+        self.top_mode = 0o700
         self._folder = os.path.join(folder, "entries")
         # A new folder's mode shows the umask, which cannot be read without changing it for all threads.
         os.mkdir(self._folder)
@@ -85,21 +87,26 @@ class Staging:
             raise bad_archive(f"the link {name!r} has no valid target")
         self._links.append((name, self._place(name), leads_to, mtime))
 
-    def merge_into(self, target: str) -> None:
+    def merge_into(self, target: str, is_new: bool) -> None:
         for name, path, leads_to, mtime in self._links:
             with self._once(name):
                 os.symlink(leads_to, path)
             if os.utime in os.supports_follow_symlinks:
                 os.utime(path, (mtime, mtime), follow_symlinks=False)
         for path, mode, mtime in self._folders:
-            # Without its owner's rights, a folder could not be moved now or added to later.
-            os.chmod(path, mode & self._allowed_mode | 0o700)
+            self._set_folder_mode(path, mode)
             os.utime(path, (mtime, mtime))
+        if is_new:
+            self._set_folder_mode(target, self.top_mode)
         # The whole list comes first, so that a conflict leaves the target as it was.
         for new, old, link_in_the_way in list(_moves(self._folder, target)):
             if link_in_the_way:
                 os.unlink(old)
             os.replace(new, old)
+
+    def _set_folder_mode(self, path: str, mode: int) -> None:
+        # Without its owner's rights, a folder could not be moved now or added to later.
+        os.chmod(path, mode & self._allowed_mode | 0o700)
 
     def _place(self, name: str) -> str:
         parts = _parts_of(name)
@@ -134,7 +141,7 @@ def staged(target: str) -> Iterator[Staging]:
     try:
         staging = Staging(folder)
         yield staging
-        staging.merge_into(target)
+        staging.merge_into(target, is_new)
         is_new = False
     finally:
         shutil.rmtree(folder)

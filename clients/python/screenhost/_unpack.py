@@ -87,8 +87,13 @@ def _add(staging: Staging, entry: tarfile.TarInfo, contents: Iterator[bytes]) ->
         raise bad_archive(f"{entry.name!r} is not a plain file, a folder or a symbolic link")
 
 
-def unpack(pieces: Iterator[bytes], target: str, report: Callable[[int, int], object]) -> t.ArchiveWritten:
-    """`report` gets the entries and the files' bytes so far, for each piece's worth and at the end."""
+def unpack(
+    pieces: Iterator[bytes], target: str, top_mode: Callable[[], int], report: Callable[[int, int], object]
+) -> t.ArchiveWritten:
+    """`report` gets the entries and the files' bytes so far, for each piece's worth and at the end.
+
+    `top_mode` gives the mode of the guest's folder itself, once the pieces have begun.
+    """
     source = _Source(pieces)
     entries = size_bytes = reported_at = 0
 
@@ -111,5 +116,6 @@ def unpack(pieces: Iterator[bytes], target: str, report: Callable[[int, int], ob
             entries += 1
             report_if_due()
         source.finish()
+        staging.top_mode = top_mode()
         report(entries, size_bytes)
     return {"path": target, "entries": entries, "size_bytes": size_bytes}

@@ -1,6 +1,6 @@
 // Turns a local folder into a tar stream. For small files, Node's blocking calls are several times faster than its
 // others, so this uses them for a piece's worth of files at a time.
-import { closeSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { closeSync, lstatSync, openSync, readlinkSync, readSync, statSync, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -27,6 +27,12 @@ function typeOf(status: Stats): Entry['type'] | undefined {
   return status.isSymbolicLink() ? 'SymbolicLink' : undefined;
 }
 
+function modeOf(status: Stats): number {
+  if (process.platform !== 'win32') return status.mode & 0o777;
+  // On Windows, Node says that everyone may write to every file, and that nobody may enter a folder.
+  return status.isDirectory() ? 0o755 : status.mode & 0o755;
+}
+
 /** Parents come first. Sockets, pipes and devices are left out. */
 async function addEntries(entries: Entry[], folder: string, prefix = ''): Promise<void> {
   for (const name of (await readdir(folder)).sort()) {
@@ -36,7 +42,7 @@ async function addEntries(entries: Entry[], folder: string, prefix = ''): Promis
     if (!type) continue;
     const size = type === 'File' ? status.size : 0;
     const linkpath = type === 'SymbolicLink' ? readlinkSync(local) : undefined;
-    entries.push({ local, path, type, mode: status.mode & 0o777, mtime: status.mtime, size, linkpath });
+    entries.push({ local, path, type, mode: modeOf(status), mtime: status.mtime, size, linkpath });
     if (type === 'Directory') await addEntries(entries, local, `${path}/`);
     if (entries.length % 1000 === 0) await nextTurn();
   }
@@ -67,9 +73,12 @@ function* contentsOf({ local, size }: Entry): Generator<Buffer, void> {
 export async function contentOfFolder(folder: string, { progress }: FolderOptions): Promise<Content> {
   const entries: Entry[] = [];
   await addEntries(entries, folder);
+  const status = statSync(folder);
+  const top: Entry = { local: folder, path: '.', type: 'Directory', mode: modeOf(status), mtime: status.mtime, size: 0 };
   const totals = { total_entries: entries.length, total_bytes: entries.reduce((sum, { size }) => sum + size, 0) };
 
   function* parts(done: { entries: number; size_bytes: number }): Generator<Buffer, void> {
+    yield headerOf(top);
     for (const entry of entries) {
       yield headerOf(entry);
       for (const piece of contentsOf(entry)) {

@@ -148,12 +148,15 @@ export class Screen extends ScreenCalls implements AsyncDisposable {
   async downloadDir(path: string, local: string, options: FolderOptions = {}): Promise<ArchiveWritten> {
     const { unpack } = await import('./unpack.js');
     const totals = { total_entries: 0, total_bytes: 0 };
+    let mode = 0;
     const request = { verb: 'GET', path: `${this.path}/archive`, query: { path } };
     const pieces = this.api.transport.stream(request, ({ headers }) => {
+      mode = parseInt(String(headers['screenhost-archive-mode'] ?? 0), 8);
       totals.total_entries = Number(headers['screenhost-archive-entries'] ?? 0);
       totals.total_bytes = Number(headers['screenhost-archive-bytes'] ?? 0);
     });
-    return unpack(pieces, resolve(local), (done) => options.progress?.({ ...done, ...totals }));
+    const report = (done: Omit<ArchiveWritten, 'path'>) => options.progress?.({ ...done, ...totals });
+    return unpack(pieces, resolve(local), () => mode, report);
   }
 
   /** Listen on 127.0.0.1, and carry each connection to a port of the guest. */

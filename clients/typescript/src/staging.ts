@@ -51,6 +51,8 @@ function* moves(source: string, target: string): Generator<[string, string, bool
  * So no path leads through a link, even where the file system takes two different names for the same one.
  */
 export class Staging {
+  /** The mode for a target that is new. */
+  topMode = 0o700;
   private readonly made = new Set<string>();
   private readonly folders: (Entry & { path: string })[] = [];
   private readonly links: (Entry & { path: string; leadsTo: string })[] = [];
@@ -98,16 +100,16 @@ export class Staging {
     }
   }
 
-  mergeInto(target: string): void {
+  mergeInto(target: string, isNew: boolean): void {
     for (const { name, path, leadsTo, mtime } of this.links) {
       once(name, () => fs.symlinkSync(leadsTo, path));
       fs.lutimesSync(path, mtime, mtime);
     }
     for (const { path, mode, mtime } of this.folders) {
-      // Without its owner's rights, a folder could not be moved now or added to later.
-      fs.chmodSync(path, (mode & this.allowedMode) | 0o700);
+      this.setFolderMode(path, mode);
       fs.utimesSync(path, mtime, mtime);
     }
+    if (isNew) this.setFolderMode(target, this.topMode);
     // The whole list comes first, so that a conflict leaves the target as it was.
     for (const [from, to, linkInTheWay] of [...moves(this.folder, target)]) {
       if (linkInTheWay) fs.unlinkSync(to);
@@ -118,6 +120,11 @@ export class Staging {
   async remove(): Promise<void> {
     if (this.file) fs.closeSync(this.file.descriptor);
     await rm(this.parent, { recursive: true });
+  }
+
+  private setFolderMode(path: string, mode: number): void {
+    // Without its owner's rights, a folder could not be moved now or added to later.
+    fs.chmodSync(path, (mode & this.allowedMode) | 0o700);
   }
 
   private place(name: string): string {
@@ -142,7 +149,7 @@ export async function staged(target: string, fill: (staging: Staging) => Promise
   const staging = new Staging(await mkdtemp(join(target, '.screenhost-')));
   try {
     await fill(staging);
-    staging.mergeInto(target);
+    staging.mergeInto(target, isNew);
     isNew = false;
   } finally {
     await staging.remove();

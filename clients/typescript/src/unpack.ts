@@ -97,10 +97,14 @@ async function add(staging: Staging, header: Header, source: Source, done: Done)
   staging.endFile();
 }
 
-/** `report` gets the entries and the files' bytes so far, after each piece. */
+/**
+ * `report` gets the entries and the files' bytes so far, after each piece. `topMode` gives the mode of the guest's
+ * folder itself, once the pieces have begun.
+ */
 export async function unpack(
   pieces: AsyncGenerator<Buffer, void>,
   target: string,
+  topMode: () => number,
   report: (done: Done) => void,
 ): Promise<ArchiveWritten> {
   const done = { entries: 0, size_bytes: 0 };
@@ -111,6 +115,7 @@ export async function unpack(
   await staged(target, async (staging) => {
     for (let header; (header = await nextHeader(source)); done.entries++) await add(staging, header, source, done);
     await source.finish();
+    staging.topMode = topMode();
     if (done.entries === 0) report(done);
   }).finally(() => pieces.return());
   return { path: target, ...done };

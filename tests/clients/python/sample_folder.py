@@ -13,6 +13,7 @@ SIZE_BYTES = 700_017
 def make(folder: Path) -> None:
     long = "é" * 120
     (folder / "empty").mkdir(0o750, parents=True)
+    folder.chmod(0o750)
     (folder / long / long).mkdir(parents=True)
     (folder / long / long / "a b+ü").write_text("deep")
     (folder / "large").write_bytes(os.urandom(700_003))
@@ -27,7 +28,7 @@ def make(folder: Path) -> None:
 
 def describe(folder: Path) -> str:
     """A line for each entry, with all that a copy must keep."""
-    lines = []
+    lines = [f". {stat.filemode(folder.stat().st_mode)}\n"]
     for parent, folders, files in os.walk(folder):
         for path in (Path(parent, name) for name in folders + files):
             status = path.lstat()

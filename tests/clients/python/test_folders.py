@@ -18,6 +18,7 @@ def chunked(archive: bytes, last_chunk: bytes = b"0\r\n\r\n") -> Answer:
         handler.send_header("Transfer-Encoding", "chunked")
         handler.send_header("Screenhost-Archive-Entries", str(ENTRIES))
         handler.send_header("Screenhost-Archive-Bytes", str(SIZE_BYTES))
+        handler.send_header("Screenhost-Archive-Mode", "0750")
         handler.send_header("Connection", "close")
         handler.end_headers()
         pieces = [archive[at:at + 7001] for at in range(0, len(archive), 7001)]

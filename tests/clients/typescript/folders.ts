@@ -14,7 +14,7 @@ function chunked(archive: Buffer | string, { cut = false } = {}): Answer {
   const data = typeof archive === 'string' ? Buffer.from(archive, 'base64') : archive;
   return (_request, response) => {
     const totals = { 'screenhost-archive-entries': whole.entries, 'screenhost-archive-bytes': whole.size_bytes };
-    response.writeHead(200, totals);
+    response.writeHead(200, { ...totals, 'screenhost-archive-mode': '0750' });
     for (let at = 0; at < data.length; at += 7001) response.write(data.subarray(at, at + 7001));
     if (cut) response.socket?.end();
     else response.end();
