@@ -153,8 +153,9 @@ BOOST_AUTO_TEST_CASE(a_file_is_packed_as_it_is_when_opened_and_must_not_shrink_a
     BOOST_TEST(listed_early.done().bytes == 200'000);
 
     FolderPacker begun(target);
-    std::array<char, 1> first{};
-    begun.read(first);
+    // The headers of the folder and of the file.
+    std::array<char, 1024> headers{};
+    begun.read(headers);
     std::filesystem::resize_file(target / "log", 5);
     BOOST_CHECK_THROW(pack_all(begun), Error);
 }
