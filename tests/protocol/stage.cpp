@@ -38,7 +38,7 @@ Child::~Child() {
 /// The helpers run on a stage: namespaces with no network, an X server, and for Windows a Wine prefix.
 class Stage {
 public:
-    explicit Stage(Os os) {
+    explicit Stage(Os os) : os_(os) {
         std::array<int, 2> ends{};
         ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
         line_ = Fd(ends[0]);
@@ -70,12 +70,18 @@ public:
 
 private:
     std::vector<std::string> with_variables(std::vector<std::string> argv) const {
+        // Debian's Wine has no preloader. Now and then a randomised heap covers an address that Wine needs,
+        // and the program exits with 1 before it has begun.
+        if (os_ == Os::Windows) {
+            argv.insert(argv.begin(), {"setarch", "--addr-no-randomize"});
+        }
         argv.insert(argv.begin(), {"env", "DISPLAY=:0", "LC_ALL=C.UTF-8", "USER=root",
                                    "HOME=" + folder().string(), "WINEPREFIX=" + (folder() / "wine").string(),
                                    "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe="});
         return argv;
     }
 
+    const Os os_;
     Scratch scratch_;
     Fd line_;
     std::optional<Child> first_;
