@@ -10,8 +10,11 @@ const greeting = 'Grüße 你好';
 /** Firefox has no such permissions, and lets a page read what its own site has written. */
 const withClipboard = isChromium ? { permissions: ['clipboard-read', 'clipboard-write'] } : {};
 
+/** Firefox refuses a read that a write overtakes, so a refusal means that the copy has yet to arrive. */
+const clipboardOf = (page: Page) => page.evaluate(() => navigator.clipboard.readText().catch(() => null));
+
 const copyArrives = (page: Page, text: string) =>
-  eventually('the copy to arrive', async () => (await page.evaluate(() => navigator.clipboard.readText())) === text);
+  eventually('the copy to arrive', async () => (await clipboardOf(page)) === text);
 
 async function press(page: Page, ...chords: string[]) {
   for (const keys of chords) await page.keyboard.press(keys);
