@@ -74,7 +74,14 @@ export async function contentOfFolder(folder: string, { progress }: FolderOption
   const entries: Entry[] = [];
   await addEntries(entries, folder);
   const status = statSync(folder);
-  const top: Entry = { local: folder, path: '.', type: 'Directory', mode: modeOf(status), mtime: status.mtime, size: 0 };
+  const top: Entry = {
+    local: folder,
+    path: '.',
+    type: 'Directory',
+    mode: modeOf(status),
+    mtime: status.mtime,
+    size: 0,
+  };
   const totals = { total_entries: entries.length, total_bytes: entries.reduce((sum, { size }) => sum + size, 0) };
 
   function* parts(done: { entries: number; size_bytes: number }): Generator<Buffer, void> {
